@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pytest
 from harness import Player, vitrine, wait_for
 
 
@@ -61,6 +62,27 @@ def test_edits_and_replacements_take_effect_and_a_broken_show_does_not(show):
         shows(player, 90)
         show.write("art/a.png", flat(100))
         shows(player, 100)
+
+
+@pytest.mark.parametrize("start", ["there", "absent", "one file"])
+def test_the_player_answers_whatever_happens_to_the_folder_and_its_neighbours(show, start):
+    new = show.write("../new/a.png", flat(70)).parent.resolve()
+    show.write("a.png", flat(50))
+    if start == "absent":
+        shutil.rmtree(show.folder)
+    named = show.folder / "a.png" if start == "one file" else show.folder
+    with Player(show.scratch, named) as player:
+        if start != "absent":
+            show.folder.rename(show.scratch / "old")
+        has_problem(player, "No such file")
+        shutil.copytree(new, show.folder)
+        shows(player, 70)
+        shutil.rmtree(new)
+        show.write("a.png", flat(80))
+        shows(player, 80)
+        player.ctl("install", show.folder)
+        show.write("neighbour", "")
+        assert player.status()["state"] == "playing"
 
 
 def test_the_last_good_show_outlives_its_folder_and_a_restart(show):

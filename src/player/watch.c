@@ -1,6 +1,7 @@
 #include "player/watch.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
 #include <stdlib.h>
@@ -18,28 +19,28 @@ enum { QUIET_USEC = 250000, ACCURACY_USEC = 10000, DEEPEST = 12, MOST_FOLDERS = 
 	 IN_ONLYDIR)
 #define CONTENTS (IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB)
 
+/* The descriptor is our own, not sd-event's. That never narrows the kernel's mask for a folder, and
+ * loops for ever on an event which none of its present sources asked for. */
 struct watch {
-	sd_event *loop;
 	char *path;
 	void (*changed)(void *);
 	void *data;
-	GPtrArray *folders;
-	sd_event_source *quiet, *mounts;
+	int inotify;
+	GHashTable *folders; /* by watch descriptor */
+	sd_event_source *events, *quiet, *mounts;
 	struct stat watched;
 };
 
 struct folder {
-	struct watch *watch;
-	sd_event_source *source;
-	char *only; /* the one name in it that matters, or NULL for all */
+	uint32_t changes;
+	bool whole;
+	GPtrArray *names; /* those that matter, unless the whole does */
 };
 
 static void folder_destroy(void *data)
 {
-	struct folder *folder = data;
-	sd_event_source_disable_unref(folder->source);
-	g_free(folder->only);
-	g_free(folder);
+	g_ptr_array_unref(((struct folder *)data)->names);
+	g_free(data);
 }
 
 void watch_trigger(struct watch *watch)
@@ -57,35 +58,56 @@ static bool matters(const char *name)
 	       (path_is_ini(name) || !path_has_extension(name, "log txt out sock swp"));
 }
 
-static int on_event(sd_event_source *source G_GNUC_UNUSED, const struct inotify_event *event,
-		    void *data)
+static bool concerns_show(const struct watch *watch, const struct inotify_event *event)
 {
-	const struct folder *folder = data;
-	if (!event->len ||
-	    (folder->only ? g_str_equal(event->name, folder->only) : matters(event->name)))
-		watch_trigger(folder->watch);
+	const struct folder *folder =
+		g_hash_table_lookup(watch->folders, GINT_TO_POINTER(event->wd));
+	if (!folder)
+		return event->mask & IN_Q_OVERFLOW;
+	return !event->len || (folder->whole && matters(event->name)) ||
+	       g_ptr_array_find_with_equal_func(folder->names, event->name, g_str_equal, NULL);
+}
+
+static int on_events(sd_event_source *source G_GNUC_UNUSED, int fd, uint32_t events G_GNUC_UNUSED,
+		     void *watch)
+{
+	_Alignas(struct inotify_event) char bytes[16384];
+	ssize_t size = read(fd, bytes, sizeof bytes);
+	for (ssize_t at = 0; at < size;) {
+		const struct inotify_event *event = (void *)(bytes + at);
+		if (concerns_show(watch, event))
+			watch_trigger(watch);
+		at += (ssize_t)sizeof *event + event->len;
+	}
 	return 0;
 }
 
+/* `only` is the one name in it that matters, or NULL for all. */
 static bool add_folder(struct watch *watch, const char *path, const char *only, uint32_t changes)
 {
-	struct folder *folder = g_new0(struct folder, 1);
-	*folder = (struct folder){.watch = watch, .only = g_strdup(only)};
-	int result =
-		sd_event_add_inotify(watch->loop, &folder->source, path, changes, on_event, folder);
-	if (result >= 0) {
-		g_ptr_array_add(watch->folders, folder);
-		return true;
+	int number = inotify_add_watch(watch->inotify, path, changes | IN_MASK_ADD);
+	if (number < 0) {
+		if (errno != ENOENT && errno != ENOTDIR && !only)
+			log_problem("changes to %s will go unnoticed: %m", path);
+		return false;
 	}
-	if (result != -ENOENT && result != -ENOTDIR && !only)
-		log_problem("changes to %s will go unnoticed: %s", path, g_strerror(-result));
-	folder_destroy(folder);
-	return false;
+	struct folder *folder = g_hash_table_lookup(watch->folders, GINT_TO_POINTER(number));
+	if (!folder) {
+		folder = g_new0(struct folder, 1);
+		folder->names = g_ptr_array_new_with_free_func(g_free);
+		g_hash_table_insert(watch->folders, GINT_TO_POINTER(number), folder);
+	}
+	folder->whole |= !only;
+	if (only)
+		g_ptr_array_add(folder->names, g_strdup(only));
+	/* Less whatever was wanted of it before this round. */
+	inotify_add_watch(watch->inotify, path, folder->changes |= changes);
+	return true;
 }
 
 static void add_tree(struct watch *watch, const char *path, int depth)
 {
-	if (depth > DEEPEST || watch->folders->len >= MOST_FOLDERS ||
+	if (depth > DEEPEST || g_hash_table_size(watch->folders) >= MOST_FOLDERS ||
 	    !add_folder(watch, path, NULL, NAMES | CONTENTS))
 		return;
 	DIR *entries = opendir(path);
@@ -142,12 +164,8 @@ static int on_mounts(sd_event_source *source G_GNUC_UNUSED, int fd G_GNUC_UNUSED
 	return 0;
 }
 
-static void watch_afresh(struct watch *watch)
+static void add_show(struct watch *watch)
 {
-	/* The old watches go last: closing an inotify descriptor blocks for milliseconds. */
-	g_autoptr(GPtrArray) old = watch->folders;
-	watch->folders = g_ptr_array_new_with_free_func(folder_destroy);
-	watch->watched = identify(watch->path);
 	add_way(watch, watch->path);
 	g_autofree char *real = realpath(watch->path, NULL);
 	/* A folder reports its own going, and its neighbours' comings and goings need wake nobody.
@@ -162,6 +180,19 @@ static void watch_afresh(struct watch *watch)
 	add_tree(watch, path_is_ini(real) ? folder : real, 0);
 }
 
+static void watch_afresh(struct watch *watch)
+{
+	g_autoptr(GHashTable) old = watch->folders;
+	watch->folders = g_hash_table_new_full(NULL, NULL, NULL, folder_destroy);
+	watch->watched = identify(watch->path);
+	add_show(watch);
+	GHashTableIter each;
+	g_hash_table_iter_init(&each, old);
+	for (void *number; g_hash_table_iter_next(&each, &number, NULL);)
+		if (!g_hash_table_contains(watch->folders, number))
+			inotify_rm_watch(watch->inotify, GPOINTER_TO_INT(number));
+}
+
 static int on_quiet(sd_event_source *source G_GNUC_UNUSED, uint64_t usec G_GNUC_UNUSED, void *data)
 {
 	struct watch *watch = data;
@@ -173,7 +204,11 @@ static int on_quiet(sd_event_source *source G_GNUC_UNUSED, uint64_t usec G_GNUC_
 struct watch *watch_create(sd_event *loop, const char *path, void (*changed)(void *), void *data)
 {
 	struct watch *watch = g_new(struct watch, 1);
-	*watch = (struct watch){loop, g_strdup(path), changed, data};
+	*watch = (struct watch){g_strdup(path), changed, data,
+				inotify_init1(IN_CLOEXEC | IN_NONBLOCK),
+				g_hash_table_new(NULL, NULL)};
+	if (sd_event_add_io(loop, &watch->events, watch->inotify, EPOLLIN, on_events, watch) >= 0)
+		sd_event_source_set_io_fd_own(watch->events, true);
 	sd_event_add_time(loop, &watch->quiet, CLOCK_MONOTONIC, UINT64_MAX, ACCURACY_USEC, on_quiet,
 			  watch);
 	int mounts = open("/proc/self/mountinfo", O_RDONLY | O_CLOEXEC);
@@ -191,7 +226,8 @@ void watch_destroy(struct watch *watch)
 		return;
 	sd_event_source_disable_unref(watch->quiet);
 	sd_event_source_disable_unref(watch->mounts);
-	g_ptr_array_unref(watch->folders);
+	sd_event_source_disable_unref(watch->events);
+	g_hash_table_unref(watch->folders);
 	g_free(watch->path);
 	g_free(watch);
 }
