@@ -26,8 +26,8 @@ static bool load_scene(struct player *player, int index, json_t *errors)
 	bool failed = scene->state == LAYER_FAILED;
 	if (failed)
 		json_array_append_new(errors, json_string(scene->problem.text));
-	else
-		scene_check(scene);
+	while (!failed && !scene_check(scene))
+		sd_event_run(player->loop, 20000);
 	scene_destroy(scene);
 	return !failed;
 }

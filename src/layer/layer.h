@@ -48,7 +48,7 @@ struct layer_host {
 		    const struct value *value);
 	/* A whole message ("page.md:3: ...") about something that does not stop the scene. */
 	void (*warn)(void *host, const char *problem);
-	/* Asks for an update(). The only one that another thread may call. */
+	/* Asks for an update(). */
 	void (*wake)(void *host);
 };
 
@@ -132,7 +132,7 @@ struct layer_type {
 	 * handed that, perhaps before its first configure(). */
 	GVariant *(*bookmark)(const void *self);
 	void (*resume)(void *self, GVariant *bookmark);
-	/* Optional: warns of faults that playing would only find later. May block; no gfx or media.
-	 */
-	void (*check)(const struct layer_env *env);
+	/* Optional, for `vitrine check`: warns of faults that playing would only find later. Called
+	 * on a scene that has loaded, after every turn of the event loop, until it returns true. */
+	bool (*check)(void *self);
 };

@@ -11,7 +11,7 @@
 #include "base/text.h"
 #include "media/cache.h"
 #include "media/helper.h"
-#include "media/worker.h"
+#include "process/worker.h"
 
 enum { MOST_SLOTS = 2, MOST_TRIES = 2 };
 #define GIGABYTE ((size_t)1 << 30)

@@ -120,10 +120,9 @@ void scene_destroy(struct scene *scene)
 	g_free(scene);
 }
 
-void scene_check(struct scene *scene)
+bool scene_check(struct scene *scene)
 {
-	if (scene->layer_count > 0 && scene->layers[0].type->check)
-		scene->layers[0].type->check(&scene->layers[0].env);
+	return !scene->layers[0].type->check || scene->layers[0].type->check(scene->layers[0].self);
 }
 
 void scene_reconfigure(struct scene *scene)

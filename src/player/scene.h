@@ -35,7 +35,7 @@ struct scene {
 struct scene *scene_create(struct player *player, struct show *show, int index);
 void scene_destroy(struct scene *scene);
 /* Has the type warn of faults that playing would only find later. May block. */
-void scene_check(struct scene *scene);
+bool scene_check(struct scene *scene);
 /* The view has changed. */
 void scene_reconfigure(struct scene *scene);
 void scene_advance(struct scene *scene, int64_t now, bool shown);

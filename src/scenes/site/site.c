@@ -191,6 +191,12 @@ static void describe(const void *self, json_t *status)
 			  (json_int_t)pictures, "clips", clips));
 }
 
+static bool check(void *self)
+{
+	site_check(((struct site *)self)->env);
+	return true;
+}
+
 const struct layer_type site_scene = {
 	.name = "site",
 	.summary = "Pages of Markdown or HTML, to scroll and browse.",
@@ -211,5 +217,5 @@ const struct layer_type site_scene = {
 	.describe = describe,
 	.bookmark = navigate_bookmark,
 	.resume = navigate_resume,
-	.check = site_check,
+	.check = check,
 };

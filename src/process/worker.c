@@ -1,4 +1,4 @@
-#include "media/worker.h"
+#include "process/worker.h"
 
 #include <stdbool.h>
 #include <sys/eventfd.h>
