@@ -1,0 +1,73 @@
+#include "base/record.h"
+
+#include <glib.h>
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/path.h"
+#include "base/text.h"
+
+enum { MOST_BYTES = 16 << 20 };
+enum side { TWIN, PLAIN };
+
+static char *path_of(const char *name, enum side side)
+{
+	g_autofree char *file = g_strconcat(name, side == TWIN ? ".twin" : "", NULL);
+	return path_in_state(file);
+}
+
+static char *first_line(const char *json, enum side side)
+{
+	g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, json, -1);
+	return side == TWIN ? g_strconcat(sum, "\n", NULL) : g_strdup("");
+}
+
+static json_t *read_side(const char *name, enum side side, struct error *problem)
+{
+	g_autofree char *path = path_of(name, side);
+	if (access(path, F_OK) != 0)
+		return NULL;
+	g_autofree char *text = text_read(path, path, MOST_BYTES, &(struct error){0});
+	const char *json = text && side == TWIN ? strchr(text, '\n') : text;
+	json += json && side == TWIN;
+	g_autofree char *line = json ? first_line(json, side) : NULL;
+	json_t *value = line && g_str_has_prefix(text, line) ? json_loads(json, 0, NULL) : NULL;
+	if (!value)
+		error_set(problem, "%s is damaged, and has no whole copy", path);
+	return value;
+}
+
+static bool write_side(const char *name, enum side side, const json_t *value, struct error *error)
+{
+	json_auto_t *stored = read_side(name, side, &(struct error){0});
+	if (json_equal(stored, value))
+		return true;
+	g_autofree char *path = path_of(name, side), *json = json_dumps(value, JSON_INDENT(2));
+	if (!json || strlen(json) > MOST_BYTES / 2)
+		return error_set(error, "%s: not JSON of at most %d MiB", path, MOST_BYTES >> 21);
+	g_autofree char *line = first_line(json, side), *text = g_strconcat(line, json, NULL);
+	return text_write(path, text, strlen(text), 0644, error);
+}
+
+bool record_save(const char *name, const json_t *value, struct error *error)
+{
+	if (!write_side(name, TWIN, value, error))
+		return false;
+	/* It is stored now, and the next load will try the second file again. */
+	struct error second;
+	if (!write_side(name, PLAIN, value, &second))
+		log_problem("%s", second.text);
+	return true;
+}
+
+json_t *record_load(const char *name, struct error *problem)
+{
+	json_t *value = NULL;
+	struct error damage = {0}, mending;
+	for (enum side side = TWIN; !value && side <= PLAIN; side++)
+		value = read_side(name, side, &damage);
+	if (value && !record_save(name, value, &mending))
+		log_problem("%s", mending.text);
+	*problem = value ? (struct error){0} : damage;
+	return value;
+}
