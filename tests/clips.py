@@ -56,7 +56,7 @@ def frames_from_helper(path, count, build=BUILD):
         pid = os.posix_spawn(command[0], command, os.environ,
                              file_actions=[(os.POSIX_SPAWN_DUP2, far.fileno(), 3)])
     with near, open(path, "rb") as file:
-        socket.send_fds(near, [struct.pack("=I2?2x2i", request, True, False, 4096, 0)],
+        socket.send_fds(near, [struct.pack("=I5i", request, False, True, False, 4096, 0)],
                         [file.fileno()])
         message, fds, _, _ = socket.recv_fds(near, 4096, 1)
         kind, width, height, rgba = struct.unpack_from("=I2i32x?", message.ljust(64))

@@ -10,6 +10,7 @@
 #include "base/path.h"
 #include "media/job.h"
 #include "wire/pixels.h"
+#include "wire/video.h"
 
 #define DEADLINE (60 * SECOND)
 enum { BYTES_A_FRAME = 1 << 20 };
@@ -24,6 +25,7 @@ struct picture {
 	int users;
 	GBytes *request_key; /* NULL if it is not shared */
 	char *name;
+	const char *verb; /* for its problem */
 	struct pixels_request request;
 	bool smooth;
 
@@ -55,8 +57,7 @@ static void settle(struct picture *picture, const char *problem)
 {
 	picture->state = problem ? PICTURE_FAILED : PICTURE_READY;
 	if (problem) {
-		picture->problem = g_strdup_printf("cannot %s \"%s\": %s",
-						   is_saving(picture) ? "save" : "show",
+		picture->problem = g_strdup_printf("cannot %s \"%s\": %s", picture->verb,
 						   picture->name, problem);
 		stop_sharing(picture);
 	}
@@ -99,11 +100,14 @@ static struct picture *start(struct media *media, const char *path,
 	picture->name = g_filename_display_basename(job.save_as ? job.save_as : path);
 	picture->request = *request;
 	picture->request.named_svg = path_has_extension(path, "svg svgz");
+	picture->verb = job.program ? "play" : job.save_as ? "save" : "show";
 
-	job.program = "vitrine-load";
+	if (!job.program) {
+		job.program = "vitrine-load";
+		job.request = &picture->request;
+		job.request_size = sizeof picture->request;
+	}
 	job.paths = (const char *const[]){path, NULL};
-	job.request = &picture->request;
-	job.request_size = sizeof picture->request;
 	job.deadline = DEADLINE;
 	job.most_bytes = sizeof picture->header + (size_t)PIXELS_MAX_SIDE * PIXELS_MAX_SIDE * 4;
 	job.done = on_done;
@@ -181,6 +185,17 @@ struct picture *picture_request(struct media *media, const struct picture_spec *
 	picture->request_key = g_steal_pointer(&key);
 	g_hash_table_insert(by_request, picture->request_key, picture);
 	return picture;
+}
+
+struct picture *picture_measure_clip(struct media *media, const char *path)
+{
+	const struct video_request request = {.measure = true, .max_side = PIXELS_MAX_SIDE};
+	return start(media, path, &(struct pixels_request){.task = PIXELS_MEASURE},
+		     (struct job_spec){.program = "vitrine-video",
+				       .request = &request,
+				       .request_size = sizeof request,
+				       .valid = pixels_valid,
+				       .small = true});
 }
 
 struct picture *picture_save_crop(struct media *media, const char *path, struct box crop,

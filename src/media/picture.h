@@ -46,6 +46,9 @@ struct picture_info {
 /* Never blocks and never fails; the player is woken when the state changes. Equal requests share
  * one texture, so ask for the new before releasing the old. Main thread only. */
 struct picture *picture_request(struct media *media, const struct picture_spec *spec);
+/* As PICTURE_MEASURE, for a clip or an animation: picture_info() gives its upright size in square
+ * pixels, and its problem reads `cannot play "a.mp4": ...`. */
+struct picture *picture_measure_clip(struct media *media, const char *path);
 /* Takes NULL. */
 void picture_release(struct picture *picture);
 

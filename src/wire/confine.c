@@ -67,14 +67,17 @@ static bool add_rules(scmp_filter_ctx filter, unsigned allow)
 
 bool confine(unsigned allow, struct error *error)
 {
+	static unsigned allowed = ~0U; /* filters pile up, so only one that narrows is added */
 	/* Emulators have no filters to offer; the helper is still a process apart. */
-	if (prctl(PR_GET_SECCOMP) < 0 && errno == EINVAL)
+	if (allow == allowed || (prctl(PR_GET_SECCOMP) < 0 && errno == EINVAL))
 		return true;
 
 	scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
 	bool done = filter && !seccomp_attr_set(filter, SCMP_FLTATR_CTL_TSYNC, 1) &&
 		    add_rules(filter, allow) && !seccomp_load(filter);
-	if (!done)
+	if (done)
+		allowed = allow;
+	else
 		error_set(error, "cannot confine the decoder: %m");
 	seccomp_release(filter);
 	return done;

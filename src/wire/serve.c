@@ -59,7 +59,8 @@ static bool reply(const struct wire_message *request, serve_function *answer)
 void serve_jobs(serve_function *answer)
 {
 	struct wire_message request;
-	while (wire_receive(WIRE_SOCKET, &request) && reply(&request, answer))
+	while (wire_receive(WIRE_SOCKET, &request) &&
+	       (request.type != WIRE_REQUEST || reply(&request, answer)))
 		wire_message_finish(&request);
 	_exit(0); /* libraries' exit handlers would reach for what confine() took away */
 }

@@ -23,7 +23,8 @@ enum {
 };
 
 struct video_request {
-	bool loop, try_hardware;
+	int32_t measure; /* as a job: the answer is a pixels_header that gives the upright size */
+	int32_t loop, try_hardware;
 	int max_side;   /* of a texture */
 	int drawn_side; /* or 0 */
 };

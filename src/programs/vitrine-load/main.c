@@ -202,8 +202,7 @@ static bool answer(const struct wire_message *message, int result, struct error 
 		return error_set(error, "vitrine-load is of another version than the player");
 	memcpy(&request, message->bytes, sizeof request);
 
-	static bool confined;
-	if (!confined && !(confined = confine(CONFINE_ALLOW_READING, error)))
+	if (!confine(CONFINE_ALLOW_READING, error))
 		return false;
 	struct original original;
 	bool done = original_init(&original, message->fds[0], request.named_svg, error) &&

@@ -114,17 +114,28 @@ static void look_at_sound(struct clip *clip)
 		clip->sound_end = MAX(track_time(track, track->stream->start_time), 0) + length;
 }
 
+static void clip_close(struct source *source)
+{
+	struct clip *clip = (struct clip *)source;
+	av_frame_free(&clip->decoded);
+	av_frame_free(&clip->copied);
+	track_close(&clip->track);
+	g_free(clip);
+}
+
 struct source *clip_open(int file, bool try_hardware, struct error *error)
 {
 	struct clip *clip = g_new(struct clip, 1);
 	*clip = (struct clip){
-		.source = {clip_read, clip_rewind, clip_describe},
+		.source = {clip_read, clip_rewind, clip_describe, clip_close},
 		.track = {file, AVMEDIA_TYPE_VIDEO, try_hardware},
 		.decoded = av_frame_alloc(),
 		.copied = av_frame_alloc(),
 	};
-	if (!track_open(&clip->track, error))
+	if (!track_open(&clip->track, error)) {
+		clip_close(&clip->source);
 		return NULL;
+	}
 	look_at_sound(clip);
 	return &clip->source;
 }

@@ -9,7 +9,10 @@
 #include "programs/vitrine-video/convert.h"
 #include "wire/blob.h"
 #include "wire/confine.h"
+#include "wire/pixels.h"
 #include "wire/serve.h"
+
+#define NO_FRAME "no frame of it can be decoded; the file is damaged or cut short"
 
 struct feed {
 	struct video_request request;
@@ -103,8 +106,7 @@ static bool send_lap(struct feed *feed, int64_t start, struct error *error)
 		tell(VIDEO_FRAME, &frame, sizeof frame, NULL);
 	}
 	feed->lap++;
-	return feed->sent > first ||
-	       error_set(error, "no frame of it can be decoded; the file is damaged or cut short");
+	return feed->sent > first || error_set(error, NO_FRAME);
 }
 
 static struct source *open_source(const struct feed *feed, struct error *error)
@@ -133,23 +135,44 @@ static bool play(struct feed *feed, struct error *error)
 			return false;
 }
 
+static bool measure(struct feed *feed, int result, struct error *error)
+{
+	struct source *source = open_source(feed, error);
+	if (!source)
+		return false;
+	struct picture first;
+	bool done = source->read(source, &first, false) || error_set(error, NO_FRAME);
+	if (done) {
+		struct video_format format = convert_choose(source, first.frame, &feed->request);
+		struct pixels_header header = {.original_width = format.upright_width,
+					       .original_height = format.upright_height,
+					       .transparent = !format.opaque};
+		done = blob_write(result, &header, sizeof header) || error_set(error, "%m");
+	}
+	source->close(source);
+	return done;
+}
+
+static bool answer(const struct wire_message *message, int result, struct error *error)
+{
+	struct feed feed = {
+		.file = message->fds[0],
+		.sound_socket = message->fd_count > 1 ? message->fds[1] : -1,
+		.duration = SECOND / 25,
+	};
+	memcpy(&feed.request, message->bytes, sizeof feed.request);
+	if (feed.request.measure)
+		return measure(&feed, result, error);
+	if (!play(&feed, error))
+		return false;
+	/* The sound may still be playing; the player says when it is over. */
+	for (;;)
+		hear_player(&feed);
+}
+
 int main(int argc, char **argv)
 {
 	serve_begin(argc, argv);
 	av_log_set_level(AV_LOG_QUIET);
-	struct wire_message message;
-	if (!wire_receive(WIRE_SOCKET, &message))
-		return 0;
-	struct feed feed = {
-		.file = message.fds[0],
-		.sound_socket = message.fd_count > 1 ? message.fds[1] : -1,
-		.duration = SECOND / 25,
-	};
-	memcpy(&feed.request, message.bytes, sizeof feed.request);
-	struct error error;
-	if (!play(&feed, &error))
-		tell(WIRE_PROBLEM, error.text, strlen(error.text), NULL);
-	/* The sound may still be playing; the player says when it is over. */
-	for (;;)
-		hear_player(&feed);
+	serve_jobs(answer);
 }

@@ -17,9 +17,9 @@ struct source {
 	bool (*rewind)(struct source *source, struct error *error);
 	/* After a frame has been read: the decoder, the turn, the sound and the pixels' shape. */
 	void (*describe)(struct source *source, struct video_format *format, double *pixel_aspect);
+	void (*close)(struct source *source);
 	int64_t end; /* once read() has said so: the file lasts until at least this time */
 };
 
-/* Both last as long as the process. */
 struct source *clip_open(int file, bool try_hardware, struct error *error);
 struct source *webp_open(int file, struct error *error);

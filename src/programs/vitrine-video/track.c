@@ -136,6 +136,13 @@ bool track_open(struct track *track, struct error *error)
 	return select_stream(track, index, error) && open_codec(track, error);
 }
 
+void track_close(struct track *track)
+{
+	avcodec_free_context(&track->codec);
+	av_packet_free(&track->packet);
+	close_container(track);
+}
+
 /* Seeking lands on the very first frame in only some containers; opening again does in all. */
 bool track_rewind(struct track *track, struct error *error)
 {

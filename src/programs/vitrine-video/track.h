@@ -24,6 +24,7 @@ struct track {
 
 /* Set `file`, `type` and `hardware` first. Opening again starts over. */
 bool track_open(struct track *track, struct error *error);
+void track_close(struct track *track);
 bool track_rewind(struct track *track, struct error *error);
 /* False at the end. Damaged packets are passed over. */
 bool track_read(struct track *track, AVFrame *frame);

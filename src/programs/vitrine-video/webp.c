@@ -6,6 +6,7 @@
 
 struct webp {
 	struct source source;
+	GMappedFile *mapping;
 	WebPAnimDecoder *decoder;
 	AVFrame *frame;
 	int elapsed_ms;
@@ -38,9 +39,18 @@ static void webp_describe(struct source *source G_GNUC_UNUSED, struct video_form
 	g_strlcpy(format->decoder, "libwebp", sizeof format->decoder);
 }
 
+static void webp_close(struct source *source)
+{
+	struct webp *webp = (struct webp *)source;
+	av_frame_free(&webp->frame);
+	WebPAnimDecoderDelete(webp->decoder);
+	g_mapped_file_unref(webp->mapping);
+	g_free(webp);
+}
+
 struct source *webp_open(int file, struct error *error)
 {
-	GMappedFile *mapping = g_mapped_file_new_from_fd(file, false, NULL);
+	g_autoptr(GMappedFile) mapping = g_mapped_file_new_from_fd(file, false, NULL);
 	WebPAnimDecoder *decoder = NULL;
 	if (mapping)
 		decoder = WebPAnimDecoderNew(
@@ -53,7 +63,10 @@ struct source *webp_open(int file, struct error *error)
 		return NULL;
 	}
 	struct webp *webp = g_new(struct webp, 1);
-	*webp = (struct webp){{webp_read, webp_rewind, webp_describe}, decoder, av_frame_alloc()};
+	*webp = (struct webp){{webp_read, webp_rewind, webp_describe, webp_close},
+			      g_steal_pointer(&mapping),
+			      decoder,
+			      av_frame_alloc()};
 	webp->frame->format = AV_PIX_FMT_RGBA;
 	webp->frame->width = (int)info.canvas_width;
 	webp->frame->height = (int)info.canvas_height;
