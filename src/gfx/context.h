@@ -1,23 +1,9 @@
 /* The player's side of gfx: its life, the screen, and what was drawn. */
 #pragma once
 
-#include <jansson.h>
-
 #include "base/image.h"
+#include "gfx/count.h"
 #include "gfx/gfx.h"
-
-/* The limits of a GPU to keep to, whatever really draws. */
-struct gpu_profile {
-	const char *name;
-	int max_texture;
-	bool mediump_only;
-	const char *mesa_version, *mesa_extensions;
-};
-
-/* "pi3", "pi4" or "mali400"; else NULL. */
-const struct gpu_profile *gpu_profile_find(const char *name);
-/* Hides what that GPU lacks. Call before any context is made. */
-void gpu_profile_impose(const struct gpu_profile *profile);
 
 /* In the current GLES2 context. `like` may be NULL. */
 struct gfx *gfx_create(const struct gpu_profile *like);
@@ -39,9 +25,5 @@ void gfx_read_screen(struct gfx *gfx, const struct screen *screen, struct image 
 void gfx_discard(struct gfx *gfx);
 void gfx_finish(struct gfx *gfx);
 
-/* Counts every draw from now on, starting again from nothing. */
-void gfx_start_counting(struct gfx *gfx);
-/* Adds `passes` and `target_bytes` to a JSON object. */
-void gfx_describe_counts(const struct gfx *gfx, json_t *object);
 /* Textures, buffers and users' programs alive. A built-in program is made once, at first use. */
 int gfx_object_count(const struct gfx *gfx);

@@ -1,7 +1,8 @@
-/* The pixels that each shader really shades, and the memory traffic that goes with them. */
-#include "gfx/state.h"
+#include "gfx/count.h"
 
 #include <math.h>
+
+#include "gfx/state.h"
 
 /* The tile of a Pi's GPU. A triangle cut by four edges has at most seven corners. */
 enum { TILE = 64, MAX_CORNERS = 8 };
@@ -44,7 +45,7 @@ void count_tiles(struct gfx *gfx, bool loaded)
 
 static struct pass *current_pass(struct gfx *gfx)
 {
-	struct pass wanted = {.blend = gfx->blend != BLEND_NONE};
+	struct pass wanted = {.blend = gfx->blend != 0};
 	g_strlcpy(wanted.shader, gfx->program->name, sizeof wanted.shader);
 	for (unsigned i = 0;; i++) {
 		if (i == gfx->passes->len)
@@ -102,12 +103,12 @@ void gfx_count_triangle(struct gfx *gfx, const struct point corners[3])
 	 * quad's two triangles no more than half of the texture. */
 	struct pass *pass = current_pass(gfx);
 	pass->pixels += pixels;
-	for (const struct texture *texture = gfx->bound; texture < gfx->bound + MAX_SAMPLERS;
+	for (const struct sampled *texture = gfx->bound; texture < gfx->bound + MAX_SAMPLERS;
 	     texture++) {
-		double texels = (double)texture->width * texture->height;
 		double target_pixels = (double)gfx->to.width * gfx->to.height;
-		double read = texture->smooth ? pixels * fmin(texels / target_pixels, 1) : pixels;
-		pass->texel_bytes += fmin(read, texels / 2) * texture_pixel_bytes(texture->format);
+		double read =
+			pixels * (texture->smooth ? fmin(texture->texels / target_pixels, 1) : 1);
+		pass->texel_bytes += fmin(read, texture->texels / 2) * texture->pixel_bytes;
 	}
 }
 

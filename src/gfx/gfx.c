@@ -1,125 +1,19 @@
-#include "gfx/state.h"
+#include "gfx/gfx.h"
 
-#include <GLES2/gl2ext.h>
-#include <math.h>
 #include <string.h>
 
-static int fragment_precision(GLenum precision)
-{
-	GLint range[2], bits = 0;
-	glGetShaderPrecisionFormat(GL_FRAGMENT_SHADER, precision, range, &bits);
-	return bits;
-}
-
-static void free_program(void *program)
-{
-	program_destroy(program);
-}
-
-struct gfx *gfx_create(const struct gpu_profile *like)
-{
-	struct gfx *gfx = g_new0(struct gfx, 1);
-	const char *renderer = (const char *)glGetString(GL_RENDERER);
-	/* lima claims highp, and computes in fp16. */
-	bool lima = g_str_has_prefix(renderer, "Mali4") || g_str_has_prefix(renderer, "Mali-4");
-	gfx->mediump_only =
-		lima || (like && like->mediump_only) || !fragment_precision(GL_HIGH_FLOAT);
-	gfx->one_box_tiler = lima || g_str_has_prefix(renderer, "VC4");
-	gfx->caps = (struct gfx_caps){
-		.renderer = renderer,
-		.precision_bits = lima ? 10
-				       : fragment_precision(gfx->mediump_only ? GL_MEDIUM_FLOAT
-									      : GL_HIGH_FLOAT),
-		.software = strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe"),
-	};
-	glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gfx->caps.max_texture);
-	if (like)
-		gfx->caps.max_texture = MIN(gfx->caps.max_texture, like->max_texture);
-
-	glDisable(GL_DITHER);
-	glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-	gfx->programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_program);
-	gfx->fill = program_get(gfx, "fill");
-	gfx->copy = program_get(gfx, "copy");
-	gfx->fade = program_get(gfx, "fade");
-	return gfx;
-}
-
-void gfx_destroy(struct gfx *gfx)
-{
-	if (!gfx)
-		return;
-	g_hash_table_destroy(gfx->programs);
-	if (gfx->passes)
-		g_array_unref(gfx->passes);
-	g_free(gfx);
-}
+#include "gfx/count.h"
+#include "gfx/state.h"
 
 const struct gfx_caps *gfx_caps(const struct gfx *gfx)
 {
 	return &gfx->caps;
 }
 
-int gfx_object_count(const struct gfx *gfx)
-{
-	return gfx->object_count - (int)g_hash_table_size(gfx->programs);
-}
-
-static bool unscissored(const struct destination *to)
-{
-	return to->scissor.width == to->width && to->scissor.height == to->height;
-}
-
-/* The drawing coordinates of a pixel's corner. */
-static struct point from_pixels(const struct destination *to, int pixel_x, int pixel_y)
-{
-	const float *x = to->to_pixels[0], *y = to->to_pixels[1];
-	float across = pixel_x - x[2], down = pixel_y - y[2], area = x[0] * y[1] - x[1] * y[0];
-	return (struct point){(y[1] * across - x[1] * down) / area,
-			      (x[0] * down - y[0] * across) / area};
-}
-
-static struct rect rect_between(struct point a, struct point b)
-{
-	return rect_around(
-		(struct box){fminf(a.x, b.x), fminf(a.y, b.y), fabsf(a.x - b.x), fabsf(a.y - b.y)});
-}
-
-static void set_scissor(struct gfx *gfx, struct rect pixels)
-{
-	struct destination *to = &gfx->to;
-	pixels = rect_intersect(pixels, (struct rect){0, 0, to->width, to->height});
-	if (to->touched && memcmp(&pixels, &to->scissor, sizeof pixels) == 0)
-		return;
-	if (to->touched && gfx->one_box_tiler)
-		glFlush();
-	to->touched = false;
-	to->scissor = pixels;
-	to->clip = rect_between(from_pixels(to, pixels.x, pixels.y),
-				from_pixels(to, pixels.x + pixels.width, pixels.y + pixels.height));
-	if (unscissored(to)) {
-		glDisable(GL_SCISSOR_TEST);
-	} else {
-		glEnable(GL_SCISSOR_TEST);
-		glScissor(pixels.x, pixels.y, pixels.width, pixels.height);
-	}
-}
-
-static void set_destination(struct gfx *gfx, struct destination to)
-{
-	if (gfx->to.touched && gfx->one_box_tiler)
-		glFlush();
-	gfx->to = to;
-	gfx->place_serial++;
-	glBindFramebuffer(GL_FRAMEBUFFER, to.framebuffer);
-	glViewport(0, 0, to.width, to.height);
-	set_scissor(gfx, (struct rect){0, 0, to.width, to.height});
-}
-
 void gfx_target(struct gfx *gfx, const struct texture *target, struct box space)
 {
 	float across = target->width / space.width, down = target->height / space.height;
-	set_destination(gfx, (struct destination){
+	destination_set(gfx, (struct destination){
 				     .framebuffer = target->framebuffer,
 				     .width = target->width,
 				     .height = target->height,
@@ -130,72 +24,15 @@ void gfx_target(struct gfx *gfx, const struct texture *target, struct box space)
 			     });
 }
 
-static struct destination screen_destination(const struct screen *screen)
-{
-	struct point origin = point_turn((struct point){0, 0}, screen->quarter_turns);
-	struct point right = point_turn((struct point){1, 0}, screen->quarter_turns);
-	struct point down = point_turn((struct point){0, 1}, screen->quarter_turns);
-	return (struct destination){
-		.framebuffer = screen->framebuffer,
-		.width = screen->width,
-		.height = screen->height,
-		.pixel_bytes = 4,
-		.is_screen = true,
-		.to_pixels = {{right.x - origin.x, down.x - origin.x, origin.x * screen->width},
-			      {origin.y - right.y, origin.y - down.y,
-			       (1 - origin.y) * screen->height}},
-	};
-}
-
-void gfx_screen(struct gfx *gfx, const struct screen *screen)
-{
-	set_destination(gfx, screen_destination(screen));
-}
-
-static struct rect in_pixels(const struct destination *to, struct rect rect)
-{
-	struct point far = {rect.x + rect.width, rect.y + rect.height};
-	return rect_between(destination_pixel(to, (struct point){rect.x, rect.y}),
-			    destination_pixel(to, far));
-}
-
-struct rect screen_rect(const struct screen *screen, struct rect rect)
-{
-	struct destination to = screen_destination(screen);
-	rect = in_pixels(&to, rect);
-	rect.y = screen->height - rect.y - rect.height;
-	return rect;
-}
-
 void gfx_scissor(struct gfx *gfx, struct rect pixels)
 {
-	set_scissor(gfx, gfx->to.is_screen ? in_pixels(&gfx->to, pixels) : pixels);
+	destination_set_scissor(gfx,
+				gfx->to.is_screen ? destination_rect(&gfx->to, pixels) : pixels);
 }
 
 struct rect gfx_clip(const struct gfx *gfx)
 {
 	return gfx->to.clip;
-}
-
-void gfx_read_screen(struct gfx *gfx, const struct screen *screen, struct image *image)
-{
-	size_t stride = (size_t)screen->width * 4;
-	*image = (struct image){screen->width, screen->height, g_malloc(stride * screen->height)};
-	gfx_screen(gfx, screen);
-	glReadPixels(0, 0, screen->width, screen->height, GL_RGBA, GL_UNSIGNED_BYTE, image->rgba);
-	g_autofree uint8_t *row = g_malloc(stride);
-	uint8_t *top = image->rgba, *bottom = top + stride * (screen->height - 1);
-	for (; top < bottom; top += stride, bottom -= stride) {
-		memcpy(row, top, stride);
-		memcpy(top, bottom, stride);
-		memcpy(bottom, row, stride);
-	}
-}
-
-void gfx_finish(struct gfx *gfx)
-{
-	gfx->to.touched = false;
-	glFinish();
 }
 
 static void fill(struct gfx *gfx, struct box place, struct color color, enum blend blend)
@@ -208,7 +45,7 @@ static void fill(struct gfx *gfx, struct box place, struct color color, enum ble
 void gfx_clear(struct gfx *gfx, struct color color)
 {
 	struct destination *to = &gfx->to;
-	if (unscissored(to)) {
+	if (destination_unscissored(to)) {
 		count_tiles(gfx, false);
 		glClearColor(color.r * color.a, color.g * color.a, color.b * color.a, color.a);
 		glClear(GL_COLOR_BUFFER_BIT | (to->has_depth ? GL_DEPTH_BUFFER_BIT : 0));
@@ -228,35 +65,14 @@ void gfx_clear(struct gfx *gfx, struct color color)
 	}
 }
 
-void gfx_discard(struct gfx *gfx)
-{
-	if (!unscissored(&gfx->to))
-		return;
-	if (gfx->caps.software)
-		count_tiles(gfx, false);
-	else
-		gfx_clear(gfx, (struct color){0, 0, 0, 1});
-}
-
 static void set_blend(enum blend blend)
 {
-	static const struct {
-		GLenum equation, source, target;
-	} modes[] = {
-		[BLEND_OVER] = {GL_FUNC_ADD, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
-		[BLEND_ADD] = {GL_FUNC_ADD, GL_ONE, GL_ONE},
-		[BLEND_SUBTRACT] = {GL_FUNC_REVERSE_SUBTRACT, GL_ONE, GL_ONE},
-		[BLEND_MULTIPLY] = {GL_FUNC_ADD, GL_ZERO, GL_SRC_COLOR},
-		[BLEND_SCREEN] = {GL_FUNC_ADD, GL_ONE, GL_ONE_MINUS_SRC_COLOR},
-		[BLEND_MAX] = {GL_MAX_EXT, GL_ONE, GL_ONE},
-	};
 	if (blend == BLEND_NONE) {
 		glDisable(GL_BLEND);
 		return;
 	}
 	glEnable(GL_BLEND);
-	glBlendEquation(modes[blend].equation);
-	glBlendFunc(modes[blend].source, modes[blend].target);
+	glBlendFunc(GL_ONE, blend == BLEND_ADD ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
 }
 
 void gfx_use(struct gfx *gfx, struct program *program, enum blend blend)
@@ -282,7 +98,9 @@ void gfx_bind(struct gfx *gfx, const char *sampler, const struct texture *textur
 	const struct uniform *uniform = program_find(gfx->program, sampler);
 	if (!uniform || uniform->type != GL_SAMPLER_2D)
 		return;
-	gfx->bound[uniform->unit] = *texture;
+	gfx->bound[uniform->unit] =
+		(struct sampled){(double)texture->width * texture->height,
+				 texture_pixel_bytes(texture->format), texture->smooth};
 	glActiveTexture(GL_TEXTURE0 + uniform->unit);
 	glBindTexture(GL_TEXTURE_2D, texture->id);
 }

@@ -3,15 +3,9 @@
 #pragma once
 
 #include "base/color.h"
+#include "gfx/gpu.h"
 #include "gfx/program.h"
 #include "gfx/texture.h"
-
-struct gfx_caps {
-	const char *renderer;
-	int max_texture;
-	int precision_bits; /* of fragment floats in use: 23, or 10 for fp16 */
-	bool software;      /* drawn by the CPU, whatever GPU it imitates */
-};
 
 /* Attributes a_position, a_uv and a_data; quad.vert hands on the last two as v_uv and v_data. */
 struct vertex {
@@ -23,10 +17,6 @@ enum blend {
 	BLEND_NONE,
 	BLEND_OVER, /* premultiplied */
 	BLEND_ADD,
-	BLEND_SUBTRACT, /* the target less the source */
-	BLEND_MULTIPLY,
-	BLEND_SCREEN,
-	BLEND_MAX, /* EXT_blend_minmax, which every supported GPU has */
 };
 
 const struct gfx_caps *gfx_caps(const struct gfx *gfx);
@@ -64,9 +54,3 @@ void gfx_copy(struct gfx *gfx, const struct texture *texture, struct box place, 
 /* A texture blended over the target at an opacity. */
 void gfx_fade(struct gfx *gfx, const struct texture *texture, struct box place, struct box uv,
 	      float opacity);
-
-/* For the files of gfx/ that issue their own GL draw: when counting, report one draw and then
- * each triangle that it shades, in drawing coordinates. */
-bool gfx_counting(const struct gfx *gfx);
-void gfx_count_draw(struct gfx *gfx);
-void gfx_count_triangle(struct gfx *gfx, const struct point corners[3]);

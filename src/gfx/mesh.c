@@ -1,5 +1,6 @@
 #include "gfx/mesh.h"
 
+#include "gfx/count.h"
 #include "gfx/state.h"
 
 enum { VERTICES, INDICES };

@@ -1,10 +1,11 @@
-#include "gfx/state.h"
+#include "gfx/program.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #include "base/embedded.h"
 #include "base/log.h"
+#include "gfx/state.h"
 
 /* The built-in file that this line includes, if it is such a line. */
 static const struct embedded_file *included_by(const char *line)

@@ -19,3 +19,4 @@ struct program *program_create(struct gfx *gfx, const char *name, const char *fr
 void program_destroy(struct program *program);
 /* Whether the uniform survived compilation. */
 bool program_uses(const struct program *program, const char *uniform);
+const struct uniform *program_find(const struct program *program, const char *name);

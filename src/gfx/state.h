@@ -4,7 +4,8 @@
 #include <GLES2/gl2.h>
 #include <glib.h>
 
-#include "gfx/context.h"
+#include "base/geometry.h"
+#include "gfx/gpu.h"
 
 enum { ATTRIBUTE_POSITION, ATTRIBUTE_UV, ATTRIBUTE_DATA, MAX_SAMPLERS = 7 };
 
@@ -46,15 +47,16 @@ struct gfx {
 	struct destination to;
 	unsigned place_serial;
 	struct program *program;
-	enum blend blend;
-	struct texture bound[MAX_SAMPLERS];
+	unsigned blend; /* 0 for none */
+	struct sampled {
+		double texels;
+		int pixel_bytes;
+		bool smooth;
+	} bound[MAX_SAMPLERS];
 
 	GArray *passes; /* NULL unless counting */
 	double target_bytes;
 };
-
-const struct uniform *program_find(const struct program *program, const char *name);
-int texture_pixel_bytes(enum texture_format format);
 
 static inline struct point destination_pixel(const struct destination *to, struct point at)
 {
@@ -62,5 +64,8 @@ static inline struct point destination_pixel(const struct destination *to, struc
 	return (struct point){x[0] * at.x + x[1] * at.y + x[2], y[0] * at.x + y[1] * at.y + y[2]};
 }
 
-/* The tiles under the scissor are stored, and loaded first unless they start from a clear. */
-void count_tiles(struct gfx *gfx, bool loaded);
+void destination_set(struct gfx *gfx, struct destination to);
+void destination_set_scissor(struct gfx *gfx, struct rect pixels);
+bool destination_unscissored(const struct destination *to);
+/* A rectangle of drawing coordinates, in pixels. */
+struct rect destination_rect(const struct destination *to, struct rect rect);

@@ -1,3 +1,5 @@
+#include "gfx/texture.h"
+
 #include "gfx/state.h"
 
 static const struct {

@@ -27,6 +27,7 @@ struct texture {
 	bool smooth;
 };
 
+int texture_pixel_bytes(enum texture_format format);
 /* Replaces what `texture` held. Fails past gfx_caps()->max_texture, or with no memory. */
 bool texture_init(struct texture *texture, struct gfx *gfx, const struct texture_spec *spec,
 		  struct error *error);

@@ -1,6 +1,6 @@
-#include <glib.h>
+#include "gfx/gpu.h"
 
-#include "gfx/context.h"
+#include <glib.h>
 
 #define ONLY_GLES2 \
 	"-GL_ARB_ES3_compatibility -GL_ARB_ES3_1_compatibility -GL_ARB_ES3_2_compatibility" \

@@ -1,0 +1,122 @@
+#include "gfx/context.h"
+
+#include <string.h>
+
+#include "gfx/state.h"
+
+static int fragment_precision(GLenum precision)
+{
+	GLint range[2], bits = 0;
+	glGetShaderPrecisionFormat(GL_FRAGMENT_SHADER, precision, range, &bits);
+	return bits;
+}
+
+static void free_program(void *program)
+{
+	program_destroy(program);
+}
+
+struct gfx *gfx_create(const struct gpu_profile *like)
+{
+	struct gfx *gfx = g_new0(struct gfx, 1);
+	const char *renderer = (const char *)glGetString(GL_RENDERER);
+	/* lima claims highp, and computes in fp16. */
+	bool lima = g_str_has_prefix(renderer, "Mali4") || g_str_has_prefix(renderer, "Mali-4");
+	gfx->mediump_only =
+		lima || (like && like->mediump_only) || !fragment_precision(GL_HIGH_FLOAT);
+	gfx->one_box_tiler = lima || g_str_has_prefix(renderer, "VC4");
+	gfx->caps = (struct gfx_caps){
+		.renderer = renderer,
+		.precision_bits = lima ? 10
+				       : fragment_precision(gfx->mediump_only ? GL_MEDIUM_FLOAT
+									      : GL_HIGH_FLOAT),
+		.software = strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe"),
+	};
+	glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gfx->caps.max_texture);
+	if (like)
+		gfx->caps.max_texture = MIN(gfx->caps.max_texture, like->max_texture);
+
+	glDisable(GL_DITHER);
+	glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+	gfx->programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_program);
+	gfx->fill = program_get(gfx, "fill");
+	gfx->copy = program_get(gfx, "copy");
+	gfx->fade = program_get(gfx, "fade");
+	return gfx;
+}
+
+void gfx_destroy(struct gfx *gfx)
+{
+	if (!gfx)
+		return;
+	g_hash_table_destroy(gfx->programs);
+	if (gfx->passes)
+		g_array_unref(gfx->passes);
+	g_free(gfx);
+}
+
+int gfx_object_count(const struct gfx *gfx)
+{
+	return gfx->object_count - (int)g_hash_table_size(gfx->programs);
+}
+
+static struct destination screen_destination(const struct screen *screen)
+{
+	struct point origin = point_turn((struct point){0, 0}, screen->quarter_turns);
+	struct point right = point_turn((struct point){1, 0}, screen->quarter_turns);
+	struct point down = point_turn((struct point){0, 1}, screen->quarter_turns);
+	return (struct destination){
+		.framebuffer = screen->framebuffer,
+		.width = screen->width,
+		.height = screen->height,
+		.pixel_bytes = 4,
+		.is_screen = true,
+		.to_pixels = {{right.x - origin.x, down.x - origin.x, origin.x * screen->width},
+			      {origin.y - right.y, origin.y - down.y,
+			       (1 - origin.y) * screen->height}},
+	};
+}
+
+void gfx_screen(struct gfx *gfx, const struct screen *screen)
+{
+	destination_set(gfx, screen_destination(screen));
+}
+
+struct rect screen_rect(const struct screen *screen, struct rect rect)
+{
+	struct destination to = screen_destination(screen);
+	rect = destination_rect(&to, rect);
+	rect.y = screen->height - rect.y - rect.height;
+	return rect;
+}
+
+void gfx_read_screen(struct gfx *gfx, const struct screen *screen, struct image *image)
+{
+	size_t stride = (size_t)screen->width * 4;
+	*image = (struct image){screen->width, screen->height, g_malloc(stride * screen->height)};
+	gfx_screen(gfx, screen);
+	glReadPixels(0, 0, screen->width, screen->height, GL_RGBA, GL_UNSIGNED_BYTE, image->rgba);
+	g_autofree uint8_t *row = g_malloc(stride);
+	uint8_t *top = image->rgba, *bottom = top + stride * (screen->height - 1);
+	for (; top < bottom; top += stride, bottom -= stride) {
+		memcpy(row, top, stride);
+		memcpy(top, bottom, stride);
+		memcpy(bottom, row, stride);
+	}
+}
+
+void gfx_finish(struct gfx *gfx)
+{
+	gfx->to.touched = false;
+	glFinish();
+}
+
+void gfx_discard(struct gfx *gfx)
+{
+	if (!destination_unscissored(&gfx->to))
+		return;
+	if (gfx->caps.software)
+		count_tiles(gfx, false);
+	else
+		gfx_clear(gfx, (struct color){0, 0, 0, 1});
+}

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <stdbool.h>
+
+struct gfx_caps {
+	const char *renderer;
+	int max_texture;
+	int precision_bits; /* of fragment floats in use: 23, or 10 for fp16 */
+	bool software;      /* drawn by the CPU, whatever GPU it imitates */
+};
+
+/* The limits of a GPU to keep to, whatever really draws. */
+struct gpu_profile {
+	const char *name;
+	int max_texture;
+	bool mediump_only;
+	const char *mesa_version, *mesa_extensions;
+};
+
+/* "pi3", "pi4" or "mali400"; else NULL. */
+const struct gpu_profile *gpu_profile_find(const char *name);
+/* Hides what that GPU lacks. Call before any context is made. */
+void gpu_profile_impose(const struct gpu_profile *profile);

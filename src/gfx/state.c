@@ -1,0 +1,62 @@
+#include "gfx/state.h"
+
+#include <math.h>
+#include <string.h>
+
+bool destination_unscissored(const struct destination *to)
+{
+	return to->scissor.width == to->width && to->scissor.height == to->height;
+}
+
+/* The drawing coordinates of a pixel's corner. */
+static struct point from_pixels(const struct destination *to, int pixel_x, int pixel_y)
+{
+	const float *x = to->to_pixels[0], *y = to->to_pixels[1];
+	float across = pixel_x - x[2], down = pixel_y - y[2], area = x[0] * y[1] - x[1] * y[0];
+	return (struct point){(y[1] * across - x[1] * down) / area,
+			      (x[0] * down - y[0] * across) / area};
+}
+
+static struct rect rect_between(struct point a, struct point b)
+{
+	return rect_around(
+		(struct box){fminf(a.x, b.x), fminf(a.y, b.y), fabsf(a.x - b.x), fabsf(a.y - b.y)});
+}
+
+void destination_set_scissor(struct gfx *gfx, struct rect pixels)
+{
+	struct destination *to = &gfx->to;
+	pixels = rect_intersect(pixels, (struct rect){0, 0, to->width, to->height});
+	if (to->touched && memcmp(&pixels, &to->scissor, sizeof pixels) == 0)
+		return;
+	if (to->touched && gfx->one_box_tiler)
+		glFlush();
+	to->touched = false;
+	to->scissor = pixels;
+	to->clip = rect_between(from_pixels(to, pixels.x, pixels.y),
+				from_pixels(to, pixels.x + pixels.width, pixels.y + pixels.height));
+	if (destination_unscissored(to)) {
+		glDisable(GL_SCISSOR_TEST);
+	} else {
+		glEnable(GL_SCISSOR_TEST);
+		glScissor(pixels.x, pixels.y, pixels.width, pixels.height);
+	}
+}
+
+void destination_set(struct gfx *gfx, struct destination to)
+{
+	if (gfx->to.touched && gfx->one_box_tiler)
+		glFlush();
+	gfx->to = to;
+	gfx->place_serial++;
+	glBindFramebuffer(GL_FRAMEBUFFER, to.framebuffer);
+	glViewport(0, 0, to.width, to.height);
+	destination_set_scissor(gfx, (struct rect){0, 0, to.width, to.height});
+}
+
+struct rect destination_rect(const struct destination *to, struct rect rect)
+{
+	struct point far = {rect.x + rect.width, rect.y + rect.height};
+	return rect_between(destination_pixel(to, (struct point){rect.x, rect.y}),
+			    destination_pixel(to, far));
+}
