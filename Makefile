@@ -21,7 +21,11 @@ LIBRARY_LIBS = $(call once,LIBRARY_LIBS,$(PKG_CONFIG) --libs $(LIBRARIES))
 C_OPTIONS = -std=gnu11 -D_GNU_SOURCE -DVITRINE_VERSION='"$(VERSION)"' -Isrc $(LIBRARY_CFLAGS) \
 	-Wall -Wextra -Werror -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes \
 	-Wno-missing-field-initializers -Wno-format-truncation -fno-math-errno
-COMPILE = $(CC) $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -MMD -MP
+# Objects name no folder, so that every checkout shares one cache. Comments can silence warnings.
+CCACHE = $(call once,CCACHE,command -v ccache)
+export CCACHE_COMMENTS := 1
+COMPILE = $(CCACHE) $(CC) $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -MMD -MP \
+	-fdebug-prefix-map="$(CURDIR)"=.
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBRARY_LIBS) \
 	-lmeshoptimizer -lm -pthread
 
@@ -32,7 +36,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIBRARY := $(BUILD)/libvitrine.a
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 
-.PHONY: all programs deps run unit-tests sanitized test bench lint keys format install uninstall clean
+.PHONY: all programs deps run unit-tests sanitized test bench lint-deps lint keys format install uninstall clean
 .SECONDARY:
 .SECONDEXPANSION:
 .DELETE_ON_ERROR:
@@ -100,8 +104,11 @@ bench:
 	+@$(SUBMAKE) programs
 	@$(PYTHON) tests/bench/run.py $(BENCH)
 
-lint:
+# Apart, since make expands all of a recipe, and so asks for the libraries, before running any of it.
+lint-deps:
 	@board/scripts/install-packages board/packages/build board/packages/test board/packages/lint
+
+lint: lint-deps
 	@.ci/lint $(FILES) -- $(C_OPTIONS)
 
 keys: all
