@@ -5,7 +5,8 @@ import subprocess
 import time
 
 import pytest
-from harness import BUILD, assert_no_sanitizer_report, read_png
+from clips import encode, numbered
+from harness import BUILD, Player, assert_no_sanitizer_report, read_png, wait_for
 from PIL import Image
 
 RED, BLUE = (200, 0, 0), (0, 0, 200)
@@ -126,6 +127,25 @@ def test_a_helper_gets_no_third(rig, fault, cause):
     complaint = rig.render().splitlines()[-1]
     assert 'show.ini:3: cannot show "a.png": ' in complaint and cause in complaint
     assert rig.runs == 2
+
+
+def test_killed_helpers_are_reaped_even_if_the_player_inherits_an_ignored_signal(show):
+    encode(show.folder / "a.mkv", numbered(30), "-c:v", "ffv1")
+    show.write("show.ini", "[show]\ntransition = none\n[scene still]\ntype = picture\n"
+               "[scene clip]\ntype = video\nvideo = a.mkv\n")
+    player = Player(show.scratch, show.folder)
+    player.command = ["env", "--ignore-signal=CHLD", *player.command]
+
+    def decoders():
+        return subprocess.run(["pgrep", "-x", "-P", str(player.process.pid), "vitrine-video"],
+                              capture_output=True).stdout.split()
+
+    with player:
+        player.ctl("goto", "clip")
+        os.kill(int(*decoders()), 9)
+        wait_for(lambda: "the decoder was killed" in player.log and decoders())
+        player.ctl("goto", "still")
+        wait_for(lambda: not decoders())
 
 
 def test_a_missing_helper_is_named(rig):

@@ -2,7 +2,8 @@
  * For one file in and one result out, use media/job.h, which adds a queue, a cache and a retry. */
 #pragma once
 
-#include "media/media.h"
+#include <systemd/sd-event.h>
+
 #include "wire/wire.h"
 
 struct helper;
@@ -19,8 +20,7 @@ struct helper_spec {
 	void *data;
 };
 
-struct helper *helper_start(struct media *media, const struct helper_spec *spec,
-			    struct error *error);
+struct helper *helper_start(sd_event *loop, const struct helper_spec *spec, struct error *error);
 /* Kills and reaps it without blocking. No call follows. Takes NULL. */
 void helper_destroy(struct helper *helper);
 /* Never blocks. False if the helper has gone or has stopped reading; ended() will follow. */

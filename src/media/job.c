@@ -34,7 +34,9 @@ struct slot {
 };
 
 struct jobs {
-	struct media *media;
+	sd_event *loop;
+	void (*wake)(void *); /* or NULL */
+	void *data;
 	struct cache cache;
 	struct worker *reader, *writer;
 	GQueue waiting;
@@ -123,7 +125,8 @@ static void report(struct job *job)
 		log_problem("cannot save %s: %s", job->spec.save_as, job->problem);
 	if (!job->abandoned) {
 		job->spec.done(job->spec.data, job->problem ? NULL : &job->result, job->problem);
-		media_wake(job->jobs->media);
+		if (job->jobs->wake)
+			job->jobs->wake(job->jobs->data);
 	}
 	release(job);
 }
@@ -222,7 +225,7 @@ static bool begin(struct slot *slot, struct job *job)
 				   .ended = on_ended,
 				   .data = slot};
 	if (!slot->helper)
-		slot->helper = helper_start(slot->jobs->media, &spec, &error);
+		slot->helper = helper_start(slot->jobs->loop, &spec, &error);
 	if (slot->helper) {
 		slot->job = job;
 		job->tries++;
@@ -298,10 +301,10 @@ static void after_looking(void *data)
 	advance(job->jobs);
 }
 
-struct job *job_start(struct media *media, const struct job_spec *spec)
+struct job *jobs_add(struct jobs *jobs, const struct job_spec *spec)
 {
 	struct job *job = g_rc_box_new0(struct job);
-	job->jobs = media_jobs(media);
+	job->jobs = jobs;
 	job->spec = *spec;
 	job->spec.paths = (const char *const *)g_strdupv((char **)spec->paths);
 	job->spec.request = g_memdup2(spec->request, spec->request_size);
@@ -333,18 +336,18 @@ void job_destroy(struct job *job)
 	release(job);
 }
 
-struct jobs *jobs_create(struct media *media)
+struct jobs *jobs_create(sd_event *loop, void (*wake)(void *), void *data)
 {
 	size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-	struct jobs *jobs = g_new0(struct jobs, 1);
-	jobs->media = media;
+	struct jobs *jobs = g_new(struct jobs, 1);
+	*jobs = (struct jobs){loop, wake, data};
 	jobs->most_memory = MIN(memory / 3 * 2, 2 * GIGABYTE);
 	jobs->slot_count = memory > 3 * GIGABYTE ? MOST_SLOTS : 1;
 	for (int i = 0; i < jobs->slot_count; i++)
 		jobs->slots[i].jobs = jobs;
 	cache_init(&jobs->cache);
-	jobs->reader = worker_create(media_loop(media), look_in_cache, after_looking);
-	jobs->writer = worker_create(media_loop(media), write_result, after_writing);
+	jobs->reader = worker_create(loop, look_in_cache, after_looking);
+	jobs->writer = worker_create(loop, write_result, after_writing);
 	return jobs;
 }
 

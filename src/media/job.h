@@ -2,10 +2,12 @@
  * start runs no helper. Few run at once; one that dies or hangs is given a second try. */
 #pragma once
 
-#include "media/media.h"
+#include <systemd/sd-event.h>
+
 #include "wire/blob.h"
 
 struct job;
+struct media;
 
 struct job_spec {
 	const char *program;      /* "vitrine-model" */
@@ -33,6 +35,8 @@ struct job *job_start(struct media *media, const struct job_spec *spec);
 /* Cancels it if need be, though a file being saved is still finished. Takes NULL. */
 void job_destroy(struct job *job);
 
-/* For media.c. Destroying waits until what is being written is on the disk. */
-struct jobs *jobs_create(struct media *media);
+/* For media.c, whose job_start() adds to the queue that it keeps. */
+struct jobs *jobs_create(sd_event *loop, void (*wake)(void *), void *data);
+/* Waits until what is being written is on the disk. */
 void jobs_destroy(struct jobs *jobs);
+struct job *jobs_add(struct jobs *jobs, const struct job_spec *spec);

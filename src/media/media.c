@@ -1,9 +1,8 @@
 #include "media/media.h"
 
-#include <glib.h>
-
 #include "media/job.h"
-#include "media/picture.h"
+
+enum { BYTES_A_FRAME = 1 << 20 };
 
 struct media {
 	sd_event *loop;
@@ -11,15 +10,16 @@ struct media {
 	void (*wake)(void *);
 	void *data;
 	struct jobs *jobs;
-	struct pictures *pictures;
+	GHashTable *shared;
+	GQueue uploads;
 };
 
 struct media *media_create(sd_event *loop, struct gfx *gfx, void (*wake)(void *), void *data)
 {
 	struct media *media = g_new(struct media, 1);
 	*media = (struct media){sd_event_ref(loop), gfx, wake, data};
-	media->jobs = jobs_create(media);
-	media->pictures = pictures_create();
+	media->jobs = jobs_create(loop, wake, data);
+	media->shared = g_hash_table_new(g_bytes_hash, g_bytes_equal);
 	return media;
 }
 
@@ -27,7 +27,7 @@ void media_destroy(struct media *media)
 {
 	if (!media)
 		return;
-	pictures_destroy(media->pictures);
+	g_hash_table_unref(media->shared);
 	jobs_destroy(media->jobs);
 	sd_event_unref(media->loop);
 	g_free(media);
@@ -35,7 +35,21 @@ void media_destroy(struct media *media)
 
 bool media_upload(struct media *media, bool all)
 {
-	return pictures_upload(media->pictures, all);
+	for (size_t sent = 0; media->uploads.head && (all || sent < BYTES_A_FRAME);) {
+		struct media_upload *upload = media->uploads.head->data;
+		sent += upload->send(upload->data, all ? SIZE_MAX : BYTES_A_FRAME - sent);
+	}
+	return media->uploads.head;
+}
+
+void media_add_upload(struct media *media, struct media_upload *upload)
+{
+	g_queue_push_tail(&media->uploads, upload);
+}
+
+void media_drop_upload(struct media *media, struct media_upload *upload)
+{
+	g_queue_remove(&media->uploads, upload);
 }
 
 sd_event *media_loop(const struct media *media)
@@ -54,12 +68,12 @@ void media_wake(struct media *media)
 		media->wake(media->data);
 }
 
-struct jobs *media_jobs(const struct media *media)
+GHashTable *media_shared(const struct media *media)
 {
-	return media->jobs;
+	return media->shared;
 }
 
-struct pictures *media_pictures(const struct media *media)
+struct job *job_start(struct media *media, const struct job_spec *spec)
 {
-	return media->pictures;
+	return jobs_add(media->jobs, spec);
 }

@@ -1,6 +1,7 @@
 /* Runs the decoding helpers and holds what they return. */
 #pragma once
 
+#include <glib.h>
 #include <systemd/sd-event.h>
 
 #include "gfx/gfx.h"
@@ -20,5 +21,14 @@ bool media_upload(struct media *media, bool all);
 sd_event *media_loop(const struct media *media);
 struct gfx *media_gfx(const struct media *media);
 void media_wake(struct media *media);
-struct jobs *media_jobs(const struct media *media);
-struct pictures *media_pictures(const struct media *media);
+/* The assets in use, by the GBytes of their requests. */
+GHashTable *media_shared(const struct media *media);
+
+struct media_upload {
+	/* Sends about so many bytes to the GPU, and says how many. Called until it is dropped. */
+	size_t (*send)(void *data, size_t allowance);
+	void *data;
+};
+
+void media_add_upload(struct media *media, struct media_upload *upload);
+void media_drop_upload(struct media *media, struct media_upload *upload);

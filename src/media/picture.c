@@ -13,12 +13,6 @@
 #include "wire/video.h"
 
 #define DEADLINE (60 * SECOND)
-enum { BYTES_A_FRAME = 1 << 20 };
-
-struct pictures {
-	GHashTable *by_request; /* of those in use, for sharing */
-	GQueue arrived;         /* still to be uploaded */
-};
 
 struct picture {
 	struct media *media;
@@ -32,6 +26,7 @@ struct picture {
 	struct job *job;
 	struct pixels_header header;
 	const uint8_t *rgba; /* the job's */
+	struct media_upload upload;
 	int rows_uploaded;
 
 	enum picture_state state;
@@ -48,8 +43,7 @@ static bool is_saving(const struct picture *picture)
 static void stop_sharing(struct picture *picture)
 {
 	if (picture->request_key)
-		g_hash_table_remove(media_pictures(picture->media)->by_request,
-				    picture->request_key);
+		g_hash_table_remove(media_shared(picture->media), picture->request_key);
 	g_clear_pointer(&picture->request_key, g_bytes_unref);
 }
 
@@ -61,7 +55,38 @@ static void settle(struct picture *picture, const char *problem)
 						   picture->name, problem);
 		stop_sharing(picture);
 	}
+	media_drop_upload(picture->media, &picture->upload);
 	g_clear_pointer(&picture->job, job_destroy);
+}
+
+static size_t upload(void *data, size_t allowance)
+{
+	struct picture *picture = data;
+	const struct pixels_header *header = &picture->header;
+	struct gfx *gfx = media_gfx(picture->media);
+	size_t stride = (size_t)header->width * 4;
+	size_t rows_left = header->height - picture->rows_uploaded;
+	int rows = (int)CLAMP(allowance / stride, 1, rows_left);
+	struct texture_spec spec = {
+		.width = header->width,
+		.height = header->height,
+		.smooth = picture->smooth || header->width != header->shown_width ||
+			  header->height != header->shown_height,
+		.pixels = rows == header->height ? picture->rgba : NULL,
+	};
+	struct error error;
+	if (!picture->rows_uploaded && !texture_init(&picture->texture, gfx, &spec, &error)) {
+		settle(picture, error.text);
+		return 0;
+	}
+	if (!spec.pixels)
+		texture_upload(&picture->texture, gfx,
+			       (struct rect){0, picture->rows_uploaded, header->width, rows},
+			       picture->rgba + picture->rows_uploaded * stride);
+	picture->rows_uploaded += rows;
+	if (picture->rows_uploaded == header->height)
+		settle(picture, NULL);
+	return rows * stride;
 }
 
 static bool is_as_asked(const struct pixels_header *header, const struct pixels_request *request)
@@ -86,7 +111,8 @@ static void on_done(void *data, const struct blob *result, const char *problem)
 		size_t survey_size = pixels_block_count(&picture->header) * sizeof *picture->survey;
 		picture->survey = g_memdup2(
 			(const char *)result->bytes + result->size - survey_size, survey_size);
-		g_queue_push_tail(&media_pictures(picture->media)->arrived, picture);
+		picture->upload = (struct media_upload){upload, picture};
+		media_add_upload(picture->media, &picture->upload);
 	}
 }
 
@@ -169,7 +195,7 @@ static GBytes *key_for(const struct picture_spec *spec, const struct pixels_requ
 
 struct picture *picture_request(struct media *media, const struct picture_spec *spec)
 {
-	GHashTable *by_request = media_pictures(media)->by_request;
+	GHashTable *by_request = media_shared(media);
 	struct pixels_request request = request_for(media, spec);
 	g_autoptr(GBytes) key = key_for(spec, &request);
 	struct picture *picture = g_hash_table_lookup(by_request, key);
@@ -213,7 +239,7 @@ void picture_release(struct picture *picture)
 	if (!picture || --picture->users > 0)
 		return;
 	stop_sharing(picture);
-	g_queue_remove(&media_pictures(picture->media)->arrived, picture);
+	media_drop_upload(picture->media, &picture->upload);
 	job_destroy(picture->job);
 	if (picture->texture.id)
 		texture_finish(&picture->texture, media_gfx(picture->media));
@@ -277,58 +303,4 @@ void pictures_measure(const char *const *paths, int count, struct picture_size *
 	}
 	media_destroy(media);
 	sd_event_unref(loop);
-}
-
-/* Returns the bytes that it sent to the GPU. */
-static size_t upload(struct picture *picture, size_t allowance)
-{
-	const struct pixels_header *header = &picture->header;
-	struct gfx *gfx = media_gfx(picture->media);
-	size_t stride = (size_t)header->width * 4;
-	size_t rows_left = header->height - picture->rows_uploaded;
-	int rows = (int)CLAMP(allowance / stride, 1, rows_left);
-	struct texture_spec spec = {
-		.width = header->width,
-		.height = header->height,
-		.smooth = picture->smooth || header->width != header->shown_width ||
-			  header->height != header->shown_height,
-		.pixels = rows == header->height ? picture->rgba : NULL,
-	};
-	struct error error;
-	if (!picture->rows_uploaded && !texture_init(&picture->texture, gfx, &spec, &error)) {
-		settle(picture, error.text);
-		return 0;
-	}
-	if (!spec.pixels)
-		texture_upload(&picture->texture, gfx,
-			       (struct rect){0, picture->rows_uploaded, header->width, rows},
-			       picture->rgba + picture->rows_uploaded * stride);
-	picture->rows_uploaded += rows;
-	if (picture->rows_uploaded == header->height)
-		settle(picture, NULL);
-	return rows * stride;
-}
-
-bool pictures_upload(struct pictures *pictures, bool all)
-{
-	for (size_t sent = 0; pictures->arrived.head && (all || sent < BYTES_A_FRAME);) {
-		struct picture *picture = pictures->arrived.head->data;
-		sent += upload(picture, all ? SIZE_MAX : BYTES_A_FRAME - sent);
-		if (picture->state != PICTURE_LOADING)
-			g_queue_pop_head(&pictures->arrived);
-	}
-	return pictures->arrived.head;
-}
-
-struct pictures *pictures_create(void)
-{
-	struct pictures *pictures = g_new0(struct pictures, 1);
-	pictures->by_request = g_hash_table_new(g_bytes_hash, g_bytes_equal);
-	return pictures;
-}
-
-void pictures_destroy(struct pictures *pictures)
-{
-	g_hash_table_unref(pictures->by_request);
-	g_free(pictures);
 }

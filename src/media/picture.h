@@ -76,8 +76,3 @@ struct picture_size {
 
 /* Measures many pictures with one helper, or none when cached. Blocks; any thread may call it. */
 void pictures_measure(const char *const *paths, int count, struct picture_size *sizes);
-
-/* For media.c. */
-struct pictures *pictures_create(void);
-void pictures_destroy(struct pictures *pictures);
-bool pictures_upload(struct pictures *pictures, bool all);

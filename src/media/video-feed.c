@@ -42,7 +42,7 @@ static void start_speaker(struct video_feed *feed)
 					 .ended = on_ended,
 					 .data = feed};
 	struct error error;
-	feed->speaker = helper_start(feed->media, &spec, &error);
+	feed->speaker = helper_start(media_loop(feed->media), &spec, &error);
 	if (feed->speaker)
 		helper_send(feed->speaker, WIRE_REQUEST, NULL, 0, &feed->sound_socket, 1);
 	else
@@ -124,7 +124,7 @@ struct video_feed *video_feed_start(struct media *media, const char *path,
 					 .message = on_decoder_message,
 					 .ended = on_ended,
 					 .data = feed};
-	feed->decoder = helper_start(media, &spec, &feed->problem);
+	feed->decoder = helper_start(media_loop(media), &spec, &feed->problem);
 	if (feed->decoder) {
 		helper_send(feed->decoder, WIRE_REQUEST, request, sizeof *request,
 			    (int[]){file, ends[1]}, sound ? 2 : 1);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "media/helper.h"
+#include "media/media.h"
 #include "wire/blob.h"
 #include "wire/video.h"
 

@@ -54,10 +54,9 @@ static bool ask_decoder(int file, struct video_size *size, struct error *error)
 	sd_event *loop = NULL;
 	if (sd_event_new(&loop) < 0)
 		return error_set(error, "out of file descriptors or memory");
-	struct media *media = media_create(loop, NULL, NULL, NULL);
 	struct probe probe = {size, error};
 	struct helper_spec spec = {DECODER, DECODER_MEMORY, true, on_message, on_ended, &probe};
-	struct helper *decoder = helper_start(media, &spec, error);
+	struct helper *decoder = helper_start(loop, &spec, error);
 	if (decoder) {
 		helper_set_deadline(decoder, DEADLINE);
 		helper_send(decoder, WIRE_REQUEST, &REQUEST, sizeof REQUEST, &file, 1);
@@ -65,7 +64,6 @@ static bool ask_decoder(int file, struct video_size *size, struct error *error)
 			sd_event_run(loop, UINT64_MAX);
 	}
 	helper_destroy(decoder);
-	media_destroy(media);
 	sd_event_unref(loop);
 	return is_sound(*size);
 }

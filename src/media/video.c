@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "base/backoff.h"
 #include "base/clock.h"
 #include "base/log.h"
 #include "media/video-feed.h"
@@ -12,9 +13,7 @@
 /* Later than the first, the decoder leaves frames out; later than the second, the clock waits. */
 #define LATE (60 * MILLISECOND)
 #define TOO_LATE (400 * MILLISECOND)
-#define FIRST_RETRY (100 * MILLISECOND)
-/* A loop that ran so long did not break because of its file. */
-#define HEALTHY_RUN (10 * SECOND)
+#define FIRST_RETRY (200 * MILLISECOND)
 
 enum { MOST_RETRIES = 3 };
 
@@ -30,7 +29,7 @@ struct video {
 	int64_t position, last_now, lateness;
 	int64_t frames_shown, frames_dropped;
 	unsigned laps;
-	int breakdowns;
+	struct backoff breakdowns;
 	int64_t retry_at;
 	struct error problem; /* set when it has failed for good */
 };
@@ -41,7 +40,7 @@ static void start(struct video *video)
 	const struct video_request request = {
 		.loop = options->loop,
 		/* Decoders differ in their last bits, and may be what keeps breaking. */
-		.try_hardware = !options->offline && video->breakdowns < 2,
+		.try_hardware = !options->offline && video->breakdowns.failures < 2,
 		.max_side = gfx_caps(video->planes.gfx)->max_texture,
 		.drawn_side = options->longest_side,
 	};
@@ -56,7 +55,8 @@ struct video *video_open(struct media *media, struct gfx *gfx, const char *path,
 			 const struct video_options *options)
 {
 	struct video *video = g_new(struct video, 1);
-	*video = (struct video){media, g_strdup(path), *options, .retry_at = NEVER};
+	*video = (struct video){media, g_strdup(path), *options,
+				.breakdowns = {FIRST_RETRY, SECOND}, .retry_at = NEVER};
 	video_planes_init(&video->planes, gfx);
 	start(video);
 	return video;
@@ -102,14 +102,13 @@ static void recover(struct video *video, int64_t now)
 	}
 	if (!video->feed || video->feed->state == FEED_RUNNING)
 		return;
-	if (video->options.loop && video->position > HEALTHY_RUN)
-		video->breakdowns = 0;
+	int64_t pause = backoff_fail(&video->breakdowns, now);
 	if (video->feed->state == FEED_REFUSED || video->options.offline ||
-	    video->breakdowns == MOST_RETRIES) {
+	    video->breakdowns.failures > MOST_RETRIES) {
 		video->problem = video->feed->problem;
 	} else {
 		log_problem("%s: %s; starting it again", video->path, video->feed->problem.text);
-		video->retry_at = now + (FIRST_RETRY << 2 * video->breakdowns++);
+		video->retry_at = now + pause;
 	}
 	g_clear_pointer(&video->feed, video_feed_destroy);
 }
@@ -150,6 +149,9 @@ static void advance(struct video *video, int64_t now, bool playing, struct video
 	video->running = playing && feed->taken > 0 && !over;
 	if (slipped || video->running != was_running)
 		tell_sound(video);
+	/* A loop that goes on for long does not break because of its file. */
+	if (video->running && video->options.loop)
+		backoff_recover(&video->breakdowns, now);
 
 	if (over)
 		status->state = VIDEO_FINISHED;

@@ -29,7 +29,7 @@ static void cap_memory(rlim_t bytes)
 
 void serve_begin(int argc, char **argv)
 {
-	if (argc != 4 || strcmp(argv[1], SERVE_FLAG) != 0) {
+	if (argc != 4 || strcmp(argv[1], WIRE_FLAG) != 0) {
 		bool asked =
 			argc == 2 && (!strcmp(argv[1], "--help") || !strcmp(argv[1], "--version"));
 		fprintf(asked ? stdout : stderr,

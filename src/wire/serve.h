@@ -3,9 +3,6 @@
 
 #include "wire/wire.h"
 
-/* A helper is run as: NAME --serve MOST_MEMORY NICENESS */
-#define SERVE_FLAG "--serve"
-
 /* Checks that the player started this program, and takes on the memory cap and the low priority
  * that it asked for. When run by hand it prints what the program is for, and exits. */
 void serve_begin(int argc, char **argv);

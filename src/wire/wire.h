@@ -6,6 +6,9 @@
 
 #include "base/error.h"
 
+/* A helper is run as: NAME --serve MEMORY_BUDGET NICENESS */
+#define WIRE_FLAG "--serve"
+
 enum {
 	WIRE_SOCKET = 3, /* a helper's end */
 	WIRE_MAX_BYTES = 2048,

@@ -13,10 +13,9 @@ struct helper {
 	struct helper_spec spec;
 };
 
-struct helper *helper_start(struct media *media, const struct helper_spec *spec,
-			    struct error *error)
+struct helper *helper_start(sd_event *loop, const struct helper_spec *spec, struct error *error)
 {
-	(void)media, (void)error;
+	(void)loop, (void)error;
 	return g_memdup2(spec, sizeof(*spec));
 }
 
@@ -47,6 +46,12 @@ int helper_open(const char *path, struct error *error)
 void media_wake(struct media *media)
 {
 	(void)media;
+}
+
+sd_event *media_loop(const struct media *media)
+{
+	(void)media;
+	return NULL;
 }
 
 struct gfx *media_gfx(const struct media *media)
