@@ -1,8 +1,13 @@
-# The layout tests and the site's benchmark read pages through this program.
-unit-tests: $(BUILD)/tests/page-layout
+# The layout tests and the site's benchmark read pages through this program, which finds the
+# helpers beside itself.
+unit-tests: $(BUILD)/page-layout
 
-$(BUILD)/tests/page-layout: $(BUILD)/obj/tests/tools/page-layout.o $(LIBRARY)
-	@mkdir -p $(@D)
+$(BUILD)/page-layout: $(BUILD)/obj/tests/tools/page-layout.o $(LIBRARY)
 	@$(LINK)
+
+$(BUILD)/tests/fuzz/page: $(BUILD)/obj/tests/fuzz/page.o \
+		$(call objects,$(filter-out %/main.c,$(wildcard src/programs/vitrine-page/*.c))) $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(LINK) -fsanitize=fuzzer
 
 -include $(BUILD)/obj/tests/tools/page-layout.d

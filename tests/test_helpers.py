@@ -162,6 +162,7 @@ def test_a_truncated_picture_is_named_and_not_tried_twice(rig):
 def test_a_page_of_many_pictures_is_measured_without_a_helper_for_each(rig):
     for number in range(60):
         Image.new("RGB", (300, 600 + number), BLUE).save(rig.show.folder / f"{number}.png")
+    (rig.folder / "vitrine-page").symlink_to(BUILD / "vitrine-page")
     rig.show.write("page.md", "".join(f"![]({number}.png)\n\n" for number in range(60)))
     rig.show.write("show.ini", "[scene it]\ntype = site\npage = page.md\n")
     assert isinstance(rig.render("320x180"), tuple)

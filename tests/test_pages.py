@@ -15,7 +15,7 @@ READ_AS_EMPHASIS = 173, 356
 
 
 def lay_out_files(paths, size=(1280, 720)):
-    done = subprocess.run([BUILD / "tests/page-layout", *map(str, size), *paths],
+    done = subprocess.run([BUILD / "page-layout", *map(str, size), *paths],
                           capture_output=True, text=True, timeout=600)
     assert_no_sanitizer_report(done.stderr)
     assert done.returncode == 0 and not done.stderr, done.stderr
@@ -221,15 +221,33 @@ def test_drawings_and_formulas_cannot_stop_the_parser(lay_out):
                     "<table><svg><select><foreignObject><select></table>ab",
                     "<table><math><mi><![CDATA[ ]]>a</mi></math>b",
                     "<!-- <svg> -->a<p title='<svg>'>b<svg>" + "<path/>" * 3000 + "</svg>",
-                    "<p " + "a=1 " * 600 + ">", extension="html")
-    assert [text_of(page["body"]) for page in pages[:4]] == ["ab"] * 4
-    assert "attributes" in pages[4]["refused"]
+                    "<textarea><!--</textarea><table><svg><select><foreignObject><select></table>b",
+                    "<p><svg><title/><svg><text>x</text></svg><text>y</text></svg\n>a<svg/>b",
+                    extension="html")
+    assert [text_of(page["body"]) for page in pages] == ["ab"] * 4 + ["<!--b", "ab"]
 
 
-def test_html_that_trips_the_parser_is_only_refused(lay_out):
-    hidden = "<textarea><!--</textarea><table><svg><select><foreignObject><select></table>"
-    tangled, after = lay_out(hidden, "<p>ab", extension="html")
-    assert "tangled" in tangled["refused"] and text_of(after["body"]) == "ab"
+def test_what_would_keep_the_parser_for_minutes_is_refused(lay_out):
+    prose = "<p>Some <b>words</b>" * 5000
+    few, many, *deep = lay_out("<p " + "a=1 " * 600 + ">ab",
+                               "<p " + "".join(f"a{n}=1 " for n in range(300000)) + ">",
+                               prose + "<div>" * 500000, prose + "<table>" + "<div>" * 500000,
+                               "<template>" + "<div>" * 500000, extension="html")
+    assert text_of(few["body"]) == "ab"
+    assert many["refused"].startswith("1.html: a tag has hundreds of attributes")
+    assert all("nested more than 200 deep" in page["refused"] for page in deep)
+
+
+def test_bad_bytes_are_named_by_their_line(lay_out):
+    latin, overflow = lay_out(b"One\r\n\r\nCaf\xe9", "<p>a&#x800000ff;b", extension="html")
+    assert latin["refused"].startswith("0.html:3: this text is not UTF-8")
+    assert text_of(overflow["body"]) == "a\ufffdb"
+
+
+def test_only_the_helper_holds_the_parsers():
+    for program in "vitrine-page", "vitrine-player", "vitrine-window":
+        libraries = subprocess.check_output(["readelf", "-d", BUILD / program], text=True)
+        assert {name in libraries for name in ("gumbo", "md4c")} == {program == "vitrine-page"}
 
 
 def test_very_long_words_and_paragraphs_lose_no_text(lay_out):

@@ -15,18 +15,27 @@ struct worker {
 	sd_event_source *listener;
 };
 
+struct errand {
+	void (*work)(void *item);
+	void (*after)(void *item);
+	void *item;
+};
+
 static void run(void *item, void *data)
 {
 	struct worker *worker = data;
-	worker->work(item);
-	g_async_queue_push(worker->finished, item);
+	struct errand *errand = item;
+	errand->work(errand->item);
+	g_async_queue_push(worker->finished, errand);
 	eventfd_write(worker->bell, 1);
 }
 
 static void hand_back(struct worker *worker)
 {
-	for (void *item; (item = g_async_queue_try_pop(worker->finished));)
-		worker->after(item);
+	for (struct errand *errand; (errand = g_async_queue_try_pop(worker->finished));) {
+		errand->after(errand->item);
+		g_free(errand);
+	}
 }
 
 static int on_bell(sd_event_source *source G_GNUC_UNUSED, int fd, uint32_t events G_GNUC_UNUSED,
@@ -51,9 +60,11 @@ struct worker *worker_create(sd_event *loop, void (*work)(void *item), void (*af
 
 void worker_destroy(struct worker *worker)
 {
-	if (worker->thread)
-		g_thread_pool_free(worker->thread, false, true);
-	hand_back(worker);
+	/* `after` may add more. */
+	while (worker->thread) {
+		g_thread_pool_free(g_steal_pointer(&worker->thread), false, true);
+		hand_back(worker);
+	}
 	sd_event_source_disable_unref(worker->listener);
 	close(worker->bell);
 	g_async_queue_unref(worker->finished);
@@ -62,8 +73,15 @@ void worker_destroy(struct worker *worker)
 
 void worker_add(struct worker *worker, void *item)
 {
+	worker_run(worker, worker->work, worker->after, item);
+}
+
+void worker_run(struct worker *worker, void (*work)(void *item), void (*after)(void *item),
+		void *item)
+{
+	struct errand errand = {work, after, item};
 	/* Exclusive, because GLib's shared threads wake on timers while they are idle. */
 	if (!worker->thread)
 		worker->thread = g_thread_pool_new(run, worker, 1, true, NULL);
-	g_thread_pool_push(worker->thread, item, NULL);
+	g_thread_pool_push(worker->thread, g_memdup2(&errand, sizeof errand), NULL);
 }

@@ -1,4 +1,4 @@
-/* A thread for work that waits on the disk, so that the frame loop never does. */
+/* A thread for work that is slow or waits on the disk, so that the frame loop never does. */
 #pragma once
 
 #include <systemd/sd-event.h>
@@ -10,3 +10,6 @@ struct worker *worker_create(sd_event *loop, void (*work)(void *item), void (*af
 /* Finishes every item first. */
 void worker_destroy(struct worker *worker);
 void worker_add(struct worker *worker, void *item);
+/* The same with the item's own functions; a worker that has no other use takes NULL for its. */
+void worker_run(struct worker *worker, void (*work)(void *item), void (*after)(void *item),
+		void *item);

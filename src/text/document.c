@@ -69,19 +69,6 @@ struct block *document_add_block(struct document *document, struct block *parent
 	return block;
 }
 
-struct block *document_add_text(struct document *document, struct block *parent,
-				enum text_style style, const char *text, int link)
-{
-	struct block *block = document_add_block(document, parent, BLOCK_TEXT);
-	struct span whole = {.link = link};
-	block->style = style;
-	block->link = link;
-	g_string_append(block->text, text);
-	g_array_append_val(block->spans, whole);
-	block_finish(block, DIRECTION_LTR);
-	return block;
-}
-
 /* Text with a stray "%", or that is not UTF-8 once unescaped, was never meant as escaped. */
 static char *unescape(const char *text, size_t length)
 {
@@ -191,8 +178,27 @@ static void inherit_direction(struct block *block, enum direction fallback)
 		inherit_direction(child, block->direction);
 }
 
-void block_finish(struct block *block, enum direction fallback)
+static void finish(struct block *block, enum direction fallback)
 {
 	count(block);
 	inherit_direction(block, fallback);
+}
+
+void document_finish(struct document *document)
+{
+	finish(document->body, DIRECTION_LTR);
+	finish(document->header, document->body->direction);
+}
+
+struct block *document_add_text(struct document *document, struct block *parent,
+				enum text_style style, const char *text, int link)
+{
+	struct block *block = document_add_block(document, parent, BLOCK_TEXT);
+	struct span whole = {.link = link};
+	block->style = style;
+	block->link = link;
+	g_string_append(block->text, text);
+	g_array_append_val(block->spans, whole);
+	finish(block, DIRECTION_LTR);
+	return block;
 }

@@ -2,8 +2,18 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
-#include "base/error.h"
+#define MARKDOWN_EXTENSIONS "md markdown"
+#define PAGE_EXTENSIONS MARKDOWN_EXTENSIONS " html htm xhtml"
+
+enum {
+	MAX_PAGE_BYTES = 4 << 20,
+	MAX_PAGE_BLOCKS = 50000,
+	MAX_PAGE_NESTING = 200,
+	MAX_ASKED_WIDTH = 10000,
+	MAX_CELL_SPAN = 1000,
+};
 
 enum { NO_REFERENCE = -1 };
 
@@ -31,6 +41,7 @@ struct reference {
 	/* Left for whoever finds the files. A picture or clip with no size shows its `alt` text. */
 	char *path;
 	int width, height;
+	bool animated;
 	bool current; /* it leads to the page that is being shown */
 };
 
@@ -126,9 +137,6 @@ struct document {
 
 enum document_part { DOCUMENT_PAGE, DOCUMENT_HEADER /* all of it goes into `header` */ };
 
-/* `source` is UTF-8, and Markdown if `name` says so by its extension, else HTML. */
-struct document *document_parse(const char *source, const char *name, enum document_part part,
-				struct error *error);
 struct document *document_create(const char *name);
 void document_destroy(struct document *document);
 
@@ -141,8 +149,8 @@ struct block *document_add_text(struct document *document, struct block *parent,
 /* `kind` is REFERENCE_PAGE for any link, whose true kind is then read from `written`. */
 int document_add_reference(struct document *document, enum reference_kind kind,
 			   const char *written);
-/* Counts the text in a block and all within it, and settles their directions. */
-void block_finish(struct block *block, enum direction fallback);
+/* Counts the text in every block, and settles their directions. */
+void document_finish(struct document *document);
 /* The index of the block that an anchor names, which may be one past the last; or -1. */
 int document_find_anchor(const struct document *document, const char *anchor);
 

@@ -34,9 +34,9 @@ def texture_megabytes(show):
 
 def layout_seconds(*shows):
     """The first page is laid out once more beforehand, to load the fonts."""
-    output_of("make", "-C", ROOT, "build/tests/page-layout")
+    output_of("make", "-C", ROOT, "build/page-layout")
     pages = [show / "index.md" for show in (shows[0], *shows)]
-    lines = output_of("env", "TIME_ONLY=1", ROOT / "build/tests/page-layout", 1920, 1080, *pages)
+    lines = output_of("env", "TIME_ONLY=1", ROOT / "build/page-layout", 1920, 1080, *pages)
     return [json.loads(line)["cpu_seconds"] for line in lines.splitlines()[1:]]
 
 
@@ -59,7 +59,7 @@ def run():
     report("  textures in mid-fling, short and long",
            f"{texture_megabytes(short):.1f}, {texture_megabytes(long):.1f} MB", "the same")
     once, tenfold = layout_seconds(short, long)
-    report("  parsing and layout, off the frame's thread", f"{tenfold / once:.1f}x", "about 10x")
+    report("  layout, off the frame's thread", f"{tenfold / once:.1f}x", "about 10x")
 
     # Upper bounds: flat out, a frame also waits for the text and pictures that it will show,
     # whereas on a screen it goes up without them.

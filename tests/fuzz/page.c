@@ -1,75 +1,60 @@
-/* A page, parsed, laid out and drawn. The first byte picks the format and the screen. */
-#include "fuzz.h"
-#include "text/fonts.h"
-#include "text/layout.h"
+/* A page, parsed, handed over, laid out and drawn. The first byte picks the format and the screen.
+ * Whatever the helper's code makes, the player's must take. */
+#include <setjmp.h>
+#include <signal.h>
 
-/* In place of finding files: most pictures get a size, some of them absurd. */
-static void size_pictures(struct document *document)
+#include "layout.h"
+#include "programs/vitrine-page/reader.h"
+
+/* Where the helper would end a process, the fuzzer has to go on. */
+static sigjmp_buf stopped;
+
+static void on_abort(int number G_GNUC_UNUSED)
 {
-	static const int sides[] = {1200, 800, 0, 1, 10000000, 48, 3000};
-
-	for (int i = 0; i < (int)document->references->len; i++) {
-		struct reference *reference = document_reference(document, i);
-		guint hash = g_str_hash(reference->written);
-
-		if (reference->kind != REFERENCE_PICTURE && reference->kind != REFERENCE_CLIP)
-			continue;
-		reference->width = sides[hash % G_N_ELEMENTS(sides)];
-		reference->height =
-			reference->width ? MAX(sides[hash / 8 % G_N_ELEMENTS(sides)], 1) : 0;
-	}
+	siglongjmp(stopped, 1);
 }
 
-static void check_layout(struct layout *layout)
+static void give_up(const char *cause G_GNUC_UNUSED)
 {
-	static uint8_t coverage[256 * 64];
+	siglongjmp(stopped, 1);
+}
 
-	assert(layout->height >= 0);
-	for (int row = 0; row <= MIN(layout_row_of(layout->height), 50); row++) {
-		int count;
-		const int *pieces = layout_row(layout, row, &count);
+static bool parse(struct markup *markup)
+{
+	static struct sigaction fuzzers;
 
-		for (int i = 0; i < count; i++)
-			assert(pieces[i] >= 0 && pieces[i] < (int)layout->pieces->len);
+	sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort}, &fuzzers);
+	if (sigsetjmp(stopped, true)) {
+		sigaction(SIGABRT, &fuzzers, NULL);
+		return false;
 	}
-	for (int i = 0; i < (int)layout->targets->len; i++) {
-		int link = LAYOUT_ITEM(layout, target, i)->link;
-
-		assert(link >= 0 && link < (int)layout->document->references->len);
-	}
-	layout_target_at(layout, (struct point){100, 100}, 40);
-	layout_raster(layout, (struct rect){40, 40, 256, 64}, coverage);
-	layout_destroy(layout);
+	markup_parse(markup, give_up);
+	sigaction(SIGABRT, &fuzzers, NULL);
+	return true;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-	static const int screens[][2] = {{1920, 1080}, {480, 800}, {3840, 2160}, {64, 64}};
-	static struct fonts *fonts;
-
 	if (size == 0)
 		return 0;
-	if (!fonts)
-		fonts = fonts_create(NULL);
 
 	g_autofree char *text = fuzz_text(bytes + 1, size - 1);
-	const int *screen = screens[bytes[0] >> 1 & 3];
-	struct layout_spec spec = {fonts_context(fonts), NULL, screen[0], screen[1], 1};
-	struct error error = {""};
-	struct document *document =
-		document_parse(text, bytes[0] & 1 ? "page.html" : "page.md", DOCUMENT_PAGE, &error);
+	struct error error = {"the parser was stopped"};
+	struct markup *markup =
+		markup_create(text, strlen(text), !(bytes[0] & 1), bytes[0] & 8, &error);
+	enum document_part part = (bytes[0] & 0xc0) == 0xc0 ? DOCUMENT_HEADER : DOCUMENT_PAGE;
+	g_autoptr(GByteArray) flat =
+		markup && parse(markup) ? reader_flatten(markup, part, &error) : NULL;
 
-	if (!document) {
+	markup_destroy(markup);
+	if (!flat) {
 		fuzz_expect_cause(&error);
 		return 0;
 	}
-	size_pictures(document);
 
-	struct layout *header = layout_header(document, &spec, "Title", true);
+	struct document *document = flat_read(flat->data, flat->len, "page");
 
-	spec.header_height = header->height;
-	check_layout(header);
-	check_layout(layout_page(document, &spec));
-	document_destroy(document);
+	assert(document);
+	fuzz_lay_out(document, bytes[0] >> 1);
 	return 0;
 }

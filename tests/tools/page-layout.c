@@ -5,11 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
-#include "base/text.h"
+#include "media/media.h"
+#include "scenes/site/source.h"
 #include "text/fonts.h"
 #include "text/layout.h"
-#include "text/markup.h"
 
 static bool is_inked(const struct layout *layout, struct rect rect)
 {
@@ -64,41 +63,69 @@ static json_t *describe_texts(const struct layout *layout)
 	return texts;
 }
 
-static json_t *describe_page(const char *path, const struct layout_spec *spec, bool with_texts)
+static json_t *describe_page(const struct source *source, const struct layout_spec *spec,
+			     bool with_texts)
 {
-	struct error error;
-	int64_t began = clock_read(CLOCK_PROCESS_CPUTIME_ID);
-	g_autofree char *name = g_path_get_basename(path);
-	g_autofree char *source = text_read(path, name, MAX_PAGE_BYTES, &error);
-	struct document *document =
-		source ? document_parse(source, name, DOCUMENT_PAGE, &error) : NULL;
+	int64_t began = clock_read(CLOCK_THREAD_CPUTIME_ID);
+	struct document *document = source_document(source);
 	if (!document)
-		return json_pack("{ss}", "refused", error.text);
+		return json_pack("{ss}", "refused", source_problems(source)->pdata[0]);
 
 	struct layout *header = layout_header(document, spec, NULL, false);
 	struct layout *body = layout_page(document, spec);
-	double seconds = clock_seconds(clock_read(CLOCK_PROCESS_CPUTIME_ID) - began);
+	double seconds = clock_seconds(clock_read(CLOCK_THREAD_CPUTIME_ID) - began);
 	json_t *page = json_pack("{si sf so* so*}", "height", body->height, "cpu_seconds", seconds,
 				 "header", with_texts ? describe_texts(header) : NULL, "body",
 				 with_texts ? describe_texts(body) : NULL);
 	layout_destroy(header);
 	layout_destroy(body);
-	document_destroy(document);
 	return page;
+}
+
+static bool has_scene(void *host G_GNUC_UNUSED, const char *scene G_GNUC_UNUSED)
+{
+	return true;
+}
+
+static void wake(void *host G_GNUC_UNUSED)
+{
 }
 
 int main(int argc, char **argv)
 {
-	if (argc < 4)
+	sd_event *loop = NULL;
+	if (argc < 4 || sd_event_new(&loop) < 0)
 		return 2;
+	struct media *media = media_create(loop, NULL, NULL, NULL);
+	struct worker *worker = worker_create(loop, NULL, NULL);
+	struct layer_host calls = {.has_scene = has_scene, .wake = wake};
 	struct fonts *fonts = fonts_create(NULL);
 	struct layout_spec spec = {fonts_context(fonts), NULL, atoi(argv[1]), atoi(argv[2]), 1};
+	struct file {
+		struct layer_env env;
+		struct source *source;
+	} *files = g_new(struct file, argc);
+
 	for (int i = 3; i < argc; i++) {
-		json_t *page = describe_page(argv[i], &spec, !getenv("TIME_ONLY"));
+		g_autofree char *path = realpath(argv[i], NULL);
+		files[i].env = (struct layer_env){
+			.media = media, .folder = g_path_get_dirname(path), .calls = &calls};
+		files[i].source = source_load(&files[i].env, worker, path, DOCUMENT_PAGE);
+	}
+	for (int i = 3; i < argc; i++) {
+		while (!source_advance(files[i].source))
+			sd_event_run(loop, UINT64_MAX);
+		json_t *page = describe_page(files[i].source, &spec, !getenv("TIME_ONLY"));
 		json_dumpf(page, stdout, JSON_COMPACT);
 		putchar('\n');
 		json_decref(page);
+		source_destroy(files[i].source);
+		g_free((char *)files[i].env.folder);
 	}
+	worker_destroy(worker);
+	media_destroy(media);
+	sd_event_unref(loop);
 	fonts_destroy(fonts);
+	g_free(files);
 	return 0;
 }

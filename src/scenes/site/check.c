@@ -1,70 +1,102 @@
 #include "scenes/site/check.h"
 
 #include "scenes/site/keys.h"
-#include "scenes/site/source.h"
+
+/* Enough for one helper to go from page to page. */
+enum { PAGES_AT_ONCE = 16 };
 
 struct crawl {
 	const struct layer_env *env;
-	GPtrArray *problems;
-	GPtrArray *documents; /* in the order in which they were found */
-	GHashTable *by_path;  /* NULL for a page that was refused */
+	struct worker *worker;
+	GQueue found;        /* the paths that are still to be loaded */
+	GPtrArray *sources;  /* in the order in which they were found */
+	GHashTable *by_path; /* of the pages' sources; NULL for one that is only found */
+	unsigned finished;
 };
 
-static void free_document(void *document)
+static void find(struct crawl *crawl, char *path)
 {
-	document_destroy(document);
+	if (g_hash_table_contains(crawl->by_path, path))
+		return;
+	g_hash_table_insert(crawl->by_path, path, NULL);
+	g_queue_push_tail(&crawl->found, path);
 }
 
-static const struct document *visit(struct crawl *crawl, const char *path, enum document_part part)
+struct crawl *crawl_create(const struct layer_env *env, struct worker *worker)
 {
-	struct document *document = NULL;
-	if (g_hash_table_lookup_extended(crawl->by_path, path, NULL, (void **)&document))
-		return document;
-
-	struct source_request request = {crawl->env->folder, path, part, crawl->problems};
-	struct error error;
-	document = source_load(&request, &error);
-	if (part == DOCUMENT_PAGE)
-		g_hash_table_insert(crawl->by_path, (char *)path, document);
-	if (document) {
-		/* Only its links and anchors are still wanted, and a site may be large. */
-		document->body = document->header = NULL;
-		g_ptr_array_set_size(document->blocks, 0);
-		g_ptr_array_add(crawl->documents, document);
-	} else {
-		g_ptr_array_add(crawl->problems, g_strdup(error.text));
-	}
-	return document;
+	const struct value *values = env->settings->values;
+	struct crawl *crawl = g_new(struct crawl, 1);
+	*crawl = (struct crawl){env, worker, .sources = g_ptr_array_new(),
+				.by_path = g_hash_table_new(g_str_hash, g_str_equal)};
+	if (values[SITE_HEADER].path)
+		g_ptr_array_add(crawl->sources, source_load(env, worker, values[SITE_HEADER].path,
+							    DOCUMENT_HEADER));
+	find(crawl, (char *)values[SITE_PAGE].path);
+	return crawl;
 }
 
-static void follow_links(struct crawl *crawl, const struct document *document)
+void crawl_destroy(struct crawl *crawl)
 {
-	source_check_scenes(crawl->problems, document, crawl->env);
+	if (!crawl)
+		return;
+	for (unsigned i = 0; i < crawl->sources->len; i++)
+		source_destroy(crawl->sources->pdata[i]);
+	g_ptr_array_unref(crawl->sources);
+	g_hash_table_unref(crawl->by_path);
+	g_queue_clear(&crawl->found);
+	g_free(crawl);
+}
+
+static void follow_links(struct crawl *crawl, struct document *document)
+{
+	/* Only its links and anchors are still wanted, and a site may be large. */
+	document->body = document->header = NULL;
+	g_ptr_array_set_size(document->blocks, 0);
 	for (unsigned i = 0; i < document->references->len; i++) {
 		const struct reference *link = document_reference(document, i);
-		if (link->kind != REFERENCE_PAGE || !link->path)
+		if (link->kind == REFERENCE_PAGE && link->path)
+			find(crawl, link->path);
+	}
+}
+
+static void report(const struct crawl *crawl, const struct source *source)
+{
+	const struct document *document = source_document(source);
+	GPtrArray *problems = source_problems(source);
+	for (unsigned i = 0; document && i < document->references->len; i++) {
+		const struct reference *link = document_reference(document, i);
+		if (link->kind != REFERENCE_PAGE || !link->path || !link->anchor)
 			continue;
-		const struct document *target = visit(crawl, link->path, DOCUMENT_PAGE);
-		if (target && link->anchor && document_find_anchor(target, link->anchor) < 0)
-			source_blame(crawl->problems, document, link,
+		const struct document *target =
+			source_document(g_hash_table_lookup(crawl->by_path, link->path));
+		if (target && document_find_anchor(target, link->anchor) < 0)
+			source_blame(problems, document, link,
 				     "broken link: no heading or id \"%s\" in %s", link->anchor,
 				     target->name);
 	}
+	for (unsigned i = 0; i < problems->len; i++)
+		crawl->env->calls->warn(crawl->env->host, problems->pdata[i]);
 }
 
-void site_check(const struct layer_env *env)
+bool crawl_advance(struct crawl *crawl)
 {
-	g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GPtrArray) documents = g_ptr_array_new_with_free_func(free_document);
-	g_autoptr(GHashTable) by_path = g_hash_table_new(g_str_hash, g_str_equal);
-	struct crawl crawl = {env, problems, documents, by_path};
-	const struct value *values = env->settings->values;
-
-	if (values[SITE_HEADER].path)
-		visit(&crawl, values[SITE_HEADER].path, DOCUMENT_HEADER);
-	visit(&crawl, values[SITE_PAGE].path, DOCUMENT_PAGE);
-	for (unsigned i = 0; i < documents->len; i++)
-		follow_links(&crawl, documents->pdata[i]);
-	for (unsigned i = 0; i < problems->len; i++)
-		env->calls->warn(env->host, problems->pdata[i]);
+	GPtrArray *sources = crawl->sources;
+	for (unsigned i = crawl->finished; i < sources->len; i++) {
+		if (!source_advance(sources->pdata[i]) || i > crawl->finished)
+			continue;
+		if (source_document(sources->pdata[i]))
+			follow_links(crawl, source_document(sources->pdata[i]));
+		crawl->finished++;
+	}
+	while (crawl->found.head && sources->len < crawl->finished + PAGES_AT_ONCE) {
+		char *path = g_queue_pop_head(&crawl->found);
+		struct source *source = source_load(crawl->env, crawl->worker, path, DOCUMENT_PAGE);
+		g_hash_table_insert(crawl->by_path, path, source);
+		g_ptr_array_add(sources, source);
+	}
+	if (crawl->finished < sources->len)
+		return false;
+	for (unsigned i = 0; i < sources->len; i++)
+		report(crawl, sources->pdata[i]);
+	return true;
 }

@@ -1,6 +1,10 @@
+/* Follows every link from the home page, and warns of all that is broken or missing. */
 #pragma once
 
-#include "layer/layer.h"
+#include "scenes/site/source.h"
 
-/* Follows every link from the home page, and warns of all that is broken or missing. */
-void site_check(const struct layer_env *env);
+struct crawl *crawl_create(const struct layer_env *env, struct worker *worker);
+/* Takes NULL. */
+void crawl_destroy(struct crawl *crawl);
+/* Call it after each turn of the event loop, until it returns true. */
+bool crawl_advance(struct crawl *crawl);

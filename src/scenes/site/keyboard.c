@@ -118,7 +118,7 @@ static bool scroll_by(struct site *site, double screens)
 
 static bool step_sideways(struct site *site, bool rightwards)
 {
-	bool mirrored = site->shown->page->document->body->direction == DIRECTION_RTL;
+	bool mirrored = site->shown->body.layout->document->body->direction == DIRECTION_RTL;
 	return move_focus(site, rightwards != mirrored ? 1 : -1);
 }
 

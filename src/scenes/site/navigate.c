@@ -15,9 +15,8 @@ static const char *home_path(const struct site *site)
 
 static struct visit *load(struct site *site, const char *path, bool with_back)
 {
-	struct visit *visit =
-		visit_create(page_load(site->worker, site->env, site->look, path, with_back));
-	visit_destroy(site->coming, site);
+	struct visit *visit = visit_create(page_load(&site->press, path, with_back));
+	visit_destroy(site->coming, site->tiles);
 	return site->coming = visit;
 }
 
@@ -95,7 +94,7 @@ void navigate_resume(void *self, GVariant *bookmark)
 		g_array_append_val(site->history, page);
 
 	/* The home page may have been loaded ahead, and must not be seen first. */
-	visit_destroy(g_steal_pointer(&site->shown), site);
+	visit_destroy(g_steal_pointer(&site->shown), site->tiles);
 	load(site, page.path, site->history->len > 0)->arrival = ARRIVAL_AGAIN;
 	site->coming->place = page.place;
 	g_free(page.path);
@@ -105,7 +104,7 @@ void navigate_close_card(struct site *site)
 {
 	if (site->card_ready)
 		damage_add_all(&site->damage);
-	visit_destroy(g_steal_pointer(&site->card), site);
+	visit_destroy(g_steal_pointer(&site->card), site->tiles);
 	site->card_ready = false;
 }
 
@@ -132,7 +131,7 @@ void navigate_follow(struct site *site, struct pane *pane, int link, bool phanto
 	case REFERENCE_OUTSIDE: {
 		g_autofree char *address = g_strconcat(reference->written[0] == '/' ? "https:" : "",
 						       reference->written, NULL);
-		site->card = visit_create(page_card(site->worker, env, site->look, address));
+		site->card = visit_create(page_card(&site->press, address));
 		break;
 	}
 	case REFERENCE_CLIP:
@@ -165,7 +164,7 @@ static void arrive(struct site *site)
 	struct visit *visit = g_steal_pointer(&site->coming);
 	record_arrival(site, visit);
 	page_report(visit->page);
-	visit_destroy(site->shown, site);
+	visit_destroy(site->shown, site->tiles);
 	site->shown = visit;
 	site->fresh = true;
 	site->tabbed_out = false;
@@ -175,12 +174,12 @@ static void arrive(struct site *site)
 
 static void give_up(struct site *site)
 {
-	const struct error *cause = &site->coming->page->failure;
+	const char *cause = page_failure(site->coming->page);
 	if (site->shown)
-		site->env->calls->warn(site->env->host, cause->text);
+		site->env->calls->warn(site->env->host, cause);
 	else
-		site->failure = *cause;
-	visit_destroy(g_steal_pointer(&site->coming), site);
+		error_set(&site->failure, "%s", cause);
+	visit_destroy(g_steal_pointer(&site->coming), site->tiles);
 }
 
 static void move_sheets(struct site *site, struct layer_status *status)
@@ -205,13 +204,13 @@ static void move_sheets(struct site *site, struct layer_status *status)
 static bool prepare_coming(struct site *site, struct layer_status *status)
 {
 	struct visit *visit = site->coming;
-	if (!visit->page->task.done)
+	if (!page_advance(visit->page))
 		return false;
-	if (!visit_open(visit, site))
+	if (!visit_open(visit, &site->view))
 		return true;
 
 	struct pane_tick tick = {&site->view, site->now, false, NEVER, site->tiles};
-	if (visit_update(visit, site, &tick, status))
+	if (visit_update(visit, &tick, status))
 		return true;
 	if (site->sheets != SHEETS_COVERING || site->env->offline)
 		return false;

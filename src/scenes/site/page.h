@@ -1,37 +1,41 @@
-/* A page, or the card of an outside link, made ready by the worker. */
+/* A page, or the card of an outside link, laid out by the worker. */
 #pragma once
 
-#include "scenes/site/worker.h"
+#include "scenes/site/source.h"
+#include "text/fonts.h"
 #include "text/layout.h"
 
-/* All that a layout depends on, besides its files. */
-struct look {
+/* All that a page is made with, besides its files. */
+struct press {
+	const struct layer_env *env;
+	struct worker *worker;
+	struct fonts *fonts; /* the worker's alone */
 	int width, height;
 	float text_size;
 	const char *family; /* interned, or NULL */
 };
 
 struct page {
-	struct task task, disposal;
-	atomic_bool abandoned;
-	const struct layer_env *env;
-	struct look look;
+	struct press press;
 	char *path; /* or a card's address */
 	bool with_back;
+	enum { PAGE_LOADING, PAGE_LAYING_OUT, PAGE_DONE } stage;
+	atomic_bool abandoned;
+	struct source *source, *menu; /* the second is the scene's `header` */
+	struct document *card;
 
-	/* Once task.done. `body` is NULL if the page was refused, and `header` on a card. */
+	/* Once it is done. `body` is NULL if the page was refused, and `header` on a card. */
 	struct layout *body, *header;
-	struct document *document, *header_document;
-	struct error failure;
-	GPtrArray *problems;
 	bool font_missing;
 };
 
-struct page *page_load(struct page_worker *worker, const struct layer_env *env, struct look look,
-		       const char *path, bool with_back);
-struct page *page_card(struct page_worker *worker, const struct layer_env *env, struct look look,
-		       const char *address);
-/* At any time. The worker frees it, after any task that reads it. */
-void page_discard(struct page *page, struct page_worker *worker);
+struct page *page_load(const struct press *press, const char *path, bool with_back);
+struct page *page_card(const struct press *press, const char *address);
+/* Call it when the layer is woken. Returns whether the page is done. */
+bool page_advance(struct page *page);
+/* At any time. The worker frees it, after all that reads it. */
+void page_discard(struct page *page);
+/* Why it was refused. */
+const char *page_failure(const struct page *page);
 /* Warns of what was wrong with a page that has loaded. */
-void page_report(struct page *page);
+void page_report(const struct page *page);

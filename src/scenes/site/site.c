@@ -3,10 +3,8 @@
 
 #include <math.h>
 
-#include "scenes/site/check.h"
+#include "media/media.h"
 #include "scenes/site/keys.h"
-#include "scenes/site/source.h"
-#include "text/markup.h"
 #include "ui/sheets.h"
 
 static const float CARD_SHADOW = 0.6f;
@@ -20,7 +18,8 @@ static void *create(const struct layer_env *env)
 {
 	struct site *site = g_new0(struct site, 1);
 	site->env = env;
-	site->worker = page_worker_create(env);
+	site->press = (struct press){env, worker_create(media_loop(env->media), NULL, NULL),
+				     fonts_create(env->folder)};
 	site->history = g_array_new(FALSE, FALSE, sizeof(struct footprint));
 	g_array_set_clear_func(site->history, clear_footprint);
 	return site;
@@ -29,11 +28,13 @@ static void *create(const struct layer_env *env)
 static void destroy(void *self)
 {
 	struct site *site = self;
-	visit_destroy(site->card, site);
-	visit_destroy(site->coming, site);
-	visit_destroy(site->shown, site);
+	visit_destroy(site->card, site->tiles);
+	visit_destroy(site->coming, site->tiles);
+	visit_destroy(site->shown, site->tiles);
 	tiles_destroy(site->tiles);
-	page_worker_destroy(site->worker);
+	crawl_destroy(site->crawl);
+	worker_destroy(site->press.worker);
+	fonts_destroy(site->press.fonts);
 	g_array_unref(site->history);
 	g_free(site);
 }
@@ -49,13 +50,19 @@ static void configure(void *self, const struct view *view)
 	struct site *site = self;
 	const struct layer_env *env = site->env;
 	const struct value *values = env->settings->values;
-	struct look look = {view->width, view->height, (float)values[SITE_TEXT_SIZE].number,
-			    g_intern_string(site_family(env->settings))};
-	bool resized = look.width != site->look.width || look.height != site->look.height;
-	bool restyled = look.text_size != site->look.text_size || look.family != site->look.family;
+	struct press press = {env,
+			      site->press.worker,
+			      site->press.fonts,
+			      view->width,
+			      view->height,
+			      (float)values[SITE_TEXT_SIZE].number,
+			      g_intern_string(site_family(env->settings))};
+	bool resized = press.width != site->press.width || press.height != site->press.height;
+	bool restyled =
+		press.text_size != site->press.text_size || press.family != site->press.family;
 
 	site->view = *view;
-	site->look = look;
+	site->press = press;
 	site->palette =
 		palette_make(view->background, text_color(&values[SITE_TEXT], view->background),
 			     values[SITE_ACCENT].color);
@@ -63,7 +70,7 @@ static void configure(void *self, const struct view *view)
 		navigate_again(site);
 	if (resized) {
 		tiles_destroy(site->tiles);
-		site->tiles = tiles_create(env->gfx, site->worker, view, &site->failure);
+		site->tiles = tiles_create(env, press.worker, view, &site->failure);
 		paint_load(env->gfx);
 		sheets_load(env->gfx);
 	}
@@ -88,13 +95,13 @@ static void update_shown(struct site *site, bool screen_on, struct layer_status 
 		tick.enter_at = site->cover > 0 ? site->now + SHEETS_DURATION / 3 : NEVER;
 	site->fresh = false;
 	pointer_hover(site);
-	status->waiting |= !visit_update(site->shown, site, &tick, status);
+	status->waiting |= !visit_update(site->shown, &tick, status);
 }
 
 static void update_card(struct site *site, struct layer_status *status)
 {
 	struct pane_tick tick = {&site->view, site->now, site->card_ready, NEVER, site->tiles};
-	if (!visit_open(site->card, site) || !visit_update(site->card, site, &tick, status)) {
+	if (!visit_open(site->card, &site->view) || !visit_update(site->card, &tick, status)) {
 		status->waiting = true;
 	} else if (!site->card_ready) {
 		site->card_ready = true;
@@ -149,10 +156,12 @@ static void draw(const void *self, struct gfx *gfx, G_GNUC_UNUSED const struct t
 	const struct site *site = self;
 	if (!site->shown || !site->tiles)
 		return;
-	visit_draw(site->shown, site, gfx, sheets_uncovered(&site->view, site->cover));
+	visit_draw(site->shown, gfx, &site->view, site->tiles, &site->palette,
+		   sheets_uncovered(&site->view, site->cover));
 	if (site->card_ready) {
 		gfx_fill(gfx, view_box(&site->view), (struct color){0, 0, 0, CARD_SHADOW});
-		visit_draw(site->card, site, gfx, view_rect(&site->view));
+		visit_draw(site->card, gfx, &site->view, site->tiles, &site->palette,
+			   view_rect(&site->view));
 	}
 	struct sheet_colors colors = sheets_shades(site->palette.of[SHADE_ACCENT]);
 	sheets_draw(gfx, &site->view, site->cover, &colors);
@@ -193,8 +202,10 @@ static void describe(const void *self, json_t *status)
 
 static bool check(void *self)
 {
-	site_check(((struct site *)self)->env);
-	return true;
+	struct site *site = self;
+	if (!site->crawl)
+		site->crawl = crawl_create(site->env, site->press.worker);
+	return crawl_advance(site->crawl);
 }
 
 const struct layer_type site_scene = {

@@ -1,21 +1,8 @@
 /* What the files of the site scene share. */
 #pragma once
 
-#include "scenes/site/page.h"
-#include "scenes/site/paint.h"
-#include "scenes/site/scroll.h"
-
-/* A page that is on the screen, or on its way there. */
-struct visit {
-	struct page *page;
-	struct pane header, body; /* once the page has loaded */
-	struct scroll scroll;
-
-	/* Where it opens: at the anchor, else this far down, as a fraction. */
-	char *anchor;
-	double place;
-	enum { ARRIVAL_FORWARD, ARRIVAL_BACK, ARRIVAL_AGAIN } arrival;
-};
+#include "scenes/site/check.h"
+#include "scenes/site/visit.h"
 
 struct footprint {
 	char *path;
@@ -31,10 +18,10 @@ struct touch {
 
 struct site {
 	const struct layer_env *env;
-	struct page_worker *worker;
+	struct press press;
+	struct crawl *crawl; /* for `check` */
 	struct tiles *tiles;
 	struct view view;
-	struct look look;
 	struct palette palette;
 	struct error failure; /* empty unless the scene cannot play */
 
@@ -53,24 +40,6 @@ struct site {
 	struct point mouse;
 	bool tabbed_out; /* the focus left by one end, and so comes back by the other */
 };
-
-/* visit.c */
-
-struct visit *visit_create(struct page *page);
-void visit_destroy(struct visit *visit, struct site *site);
-/* Sets up its panes once the worker has finished; returns whether they are set up. */
-bool visit_open(struct visit *visit, const struct site *site);
-/* Returns whether all that is in sight can be drawn. */
-bool visit_update(struct visit *visit, const struct site *site, const struct pane_tick *tick,
-		  struct layer_status *status);
-void visit_draw(const struct visit *visit, const struct site *site, struct gfx *gfx,
-		struct rect seen);
-/* How far down it stands, as a fraction. */
-double visit_place(const struct visit *visit);
-/* Where the page stands with this anchor at the top; its top if there is no such anchor. */
-double visit_anchor_position(const struct visit *visit, const char *anchor);
-/* The scroll indicator's track. */
-struct box visit_track(const struct visit *visit);
 
 /* navigate.c */
 

@@ -1,16 +1,36 @@
 #include "scenes/site/source.h"
 
+#include <stdatomic.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/path.h"
-#include "base/text.h"
+#include "media/job.h"
 #include "media/model.h"
 #include "media/picture.h"
-#include "media/video-measure.h"
 #include "media/video.h"
-#include "text/markup.h"
+#include "text/flat.h"
 
-enum { PICTURES_MEASURED_AT_ONCE = 32, USUAL_CLIP_WIDTH = 1920 };
+/* The first is enough to keep one helper at work from one frame to the next. */
+enum { MEASURED_AT_ONCE = 256, USUAL_CLIP_WIDTH = 1920 };
+
+struct source {
+	const struct layer_env *env;
+	struct worker *worker;
+	char *path;
+	const char *name;
+	struct page_request request;
+	enum { PARSING, FINDING, MEASURING, DONE } stage; /* the worker has it while FINDING */
+	atomic_bool abandoned;
+	struct job *job;
+	const struct blob *flat; /* the job's */
+	struct document *document;
+	GPtrArray *problems;
+
+	GPtrArray *media; /* references: the clips and then the pictures, a run for each helper */
+	struct picture *sizes[MEASURED_AT_ONCE]; /* a ring, of those from `measured` to `asked` */
+	unsigned measured, asked;
+};
 
 const char *source_name(const char *folder, const char *path)
 {
@@ -40,10 +60,9 @@ static bool refuse_model(const char *address, struct error *error)
 		address);
 }
 
-static bool can_show(const char *path)
+static bool is_media(const char *path)
 {
-	return path_has_extension(path,
-				  PAGE_EXTENSIONS " " PICTURE_EXTENSIONS " " VIDEO_EXTENSIONS);
+	return path_has_extension(path, PICTURE_EXTENSIONS " " VIDEO_EXTENSIONS);
 }
 
 /* As on the web, "about" and "about/" name a page too; and "about.html" may be kept as Markdown. */
@@ -52,7 +71,7 @@ static char *find_page(const char *folder, const char *directory, const char *ad
 {
 	static const char *const ENDINGS[] = {"/index.md", "/index.html", ".md", ".html"};
 	char *path = path_resolve(folder, directory, address, error);
-	if (path && !can_show(path)) {
+	if (path && !is_media(path) && !path_has_extension(path, PAGE_EXTENSIONS)) {
 		if (path_has_extension(path, MODEL_EXTENSIONS))
 			refuse_model(address, error);
 		else
@@ -90,144 +109,236 @@ static bool find_media(struct reference *media, const char *folder, const char *
 		media->kind = REFERENCE_PICTURE;
 	else if (media->kind == REFERENCE_CLIP || path_has_extension(media->path, VIDEO_EXTENSIONS))
 		media->kind = REFERENCE_CLIP;
+	media->animated = media->kind == REFERENCE_PICTURE && video_is_animation(media->path);
 	return true;
 }
 
-static bool find_link(struct reference *link, const struct document *document,
-		      const struct source_request *request, const char *directory,
+static bool find_link(struct reference *link, const struct source *source, const char *directory,
 		      struct error *error)
 {
 	if (link->outside)
 		return error_set(error, "\"%s\" is not in the show", link->written);
 	if (*link->address)
-		return (link->path = find_page(request->folder, directory, link->address, error));
-	if (link->anchor && request->part == DOCUMENT_PAGE &&
-	    document_find_anchor(document, link->anchor) < 0)
+		return (link->path =
+				find_page(source->env->folder, directory, link->address, error));
+	if (link->anchor && source->request.part == DOCUMENT_PAGE &&
+	    document_find_anchor(source->document, link->anchor) < 0)
 		return error_set(error, "no heading or id \"%s\" on this page", link->anchor);
 	return true;
 }
 
-static bool abandoned(const struct source_request *request)
+static void find_file(struct source *source, struct reference *reference, const char *directory)
 {
-	return request->abandon && *request->abandon;
-}
-
-static void find_files(struct document *document, const struct source_request *request)
-{
-	g_autofree char *directory = g_path_get_dirname(request->path);
-	for (unsigned i = 0; i < document->references->len && !abandoned(request); i++) {
-		struct reference *reference = document_reference(document, i);
-		struct error error;
-		if (reference->kind == REFERENCE_PAGE) {
-			if (find_link(reference, document, request, directory, &error))
-				continue;
-			error_prefix(&error, "broken link: ");
-		} else if (reference->kind == REFERENCE_PICTURE ||
-			   reference->kind == REFERENCE_CLIP) {
-			if (find_media(reference, request->folder, directory, &error))
-				continue;
-			error_prefix(&error, "missing %s: ",
-				     reference->kind == REFERENCE_CLIP ? "clip" : "picture");
-		} else {
-			continue;
-		}
-		source_blame(request->problems, document, reference, "%s", error.text);
-		reference->kind = REFERENCE_BROKEN;
-	}
-}
-
-static void take_size(const struct document *document, struct reference *picture,
-		      struct picture_size size, GPtrArray *problems)
-{
-	if (size.problem) {
-		source_blame(problems, document, picture, "%s", size.problem);
-		picture->kind = REFERENCE_BROKEN;
-		g_free(size.problem);
+	struct error error;
+	if (reference->kind == REFERENCE_PAGE) {
+		if (find_link(reference, source, directory, &error))
+			return;
+		error_prefix(&error, "broken link: ");
+	} else if (reference->kind == REFERENCE_PICTURE || reference->kind == REFERENCE_CLIP) {
+		if (find_media(reference, source->env->folder, directory, &error))
+			return;
+		error_prefix(&error, "missing %s: ",
+			     reference->kind == REFERENCE_CLIP ? "clip" : "picture");
+	} else {
 		return;
 	}
-	picture->width = size.width;
-	picture->height = size.height;
-	if (video_is_animation(picture->path))
-		picture->kind = REFERENCE_CLIP;
+	source_blame(source->problems, source->document, reference, "%s", error.text);
+	reference->kind = REFERENCE_BROKEN;
 }
 
-static void measure_pictures(struct document *document, const struct source_request *request)
+/* For a file with nothing to parse: an empty one, a picture or a clip. */
+static struct document *make_document(const struct source *source)
 {
-	for (unsigned next = 0; next < document->references->len && !abandoned(request);) {
-		struct reference *batch[PICTURES_MEASURED_AT_ONCE];
-		const char *paths[PICTURES_MEASURED_AT_ONCE];
-		struct picture_size sizes[PICTURES_MEASURED_AT_ONCE];
-		int count = 0;
-
-		for (; next < document->references->len && count < PICTURES_MEASURED_AT_ONCE;
-		     next++) {
-			batch[count] = document_reference(document, next);
-			paths[count] = batch[count]->path;
-			count += batch[count]->kind == REFERENCE_PICTURE;
-		}
-		if (count > 0)
-			pictures_measure(paths, count, sizes);
-		for (int i = 0; i < count; i++)
-			take_size(document, batch[i], sizes[i], request->problems);
+	struct document *document = document_create(source->name);
+	if (is_media(source->path)) {
+		g_autofree char *file =
+			g_uri_escape_string(strrchr(source->path, '/') + 1, NULL, FALSE);
+		bool heads = source->request.part == DOCUMENT_HEADER;
+		struct block *block = document_add_block(
+			document, heads ? document->header : document->body, BLOCK_MEDIA);
+		block->media = document_add_reference(document, REFERENCE_PICTURE, file);
+		block->alignment = ALIGN_CENTER;
+		block->asked_width = MAX_ASKED_WIDTH;
 	}
-}
-
-static void measure_clips(struct document *document, const struct source_request *request)
-{
-	for (unsigned i = 0; i < document->references->len && !abandoned(request); i++) {
-		struct reference *clip = document_reference(document, i);
-		struct video_size size;
-		struct error error;
-		if (clip->kind != REFERENCE_CLIP)
-			continue;
-		if (video_measure(clip->path, &size, &error)) {
-			/* Unlike a small picture, a small clip is still given the whole column. */
-			clip->width = USUAL_CLIP_WIDTH;
-			clip->height =
-				MAX(1, (int)((int64_t)USUAL_CLIP_WIDTH * size.height / size.width));
-		} else {
-			source_blame(request->problems, document, clip, "cannot play \"%s\": %s",
-				     clip->address, error.text);
-			clip->kind = REFERENCE_BROKEN;
-		}
-	}
-}
-
-static struct document *read_document(const struct source_request *request, struct error *error)
-{
-	const char *name = source_name(request->folder, request->path);
-	if (!path_has_extension(name, PICTURE_EXTENSIONS " " VIDEO_EXTENSIONS)) {
-		g_autofree char *text = text_read(request->path, name, MAX_PAGE_BYTES, error);
-		return text ? document_parse(text, name, request->part, error) : NULL;
-	}
-	g_autofree char *file = g_uri_escape_string(strrchr(request->path, '/') + 1, NULL, FALSE);
-	g_autofree char *html = g_strdup_printf("<center><img src='%s' width=10000>", file);
-	return document_parse(html, name, request->part, error);
-}
-
-struct document *source_load(const struct source_request *request, struct error *error)
-{
-	struct document *document = read_document(request, error);
-	if (document) {
-		if (!document->body->first && !document->header->first)
-			g_ptr_array_add(request->problems,
-					g_strdup_printf("%s: the page has nothing to show",
-							document->name));
-		find_files(document, request);
-		measure_clips(document, request);
-		measure_pictures(document, request);
-	}
+	document_finish(document);
 	return document;
 }
 
-void source_check_scenes(GPtrArray *problems, const struct document *document,
-			 const struct layer_env *env)
+static void list_media(struct source *source, enum reference_kind kind)
 {
-	for (unsigned i = 0; i < document->references->len; i++) {
-		const struct reference *link = document_reference(document, i);
+	for (unsigned i = 0; i < source->document->references->len; i++)
+		if (document_reference(source->document, i)->kind == kind)
+			g_ptr_array_add(source->media, document_reference(source->document, i));
+}
+
+static void find_files(void *data)
+{
+	struct source *source = data;
+	g_autofree char *directory = g_path_get_dirname(source->path);
+	struct document *document = source->document =
+		source->flat ? flat_read(source->flat->bytes, source->flat->size, source->name)
+			     : make_document(source);
+	if (!document->body->first && !document->header->first)
+		source_blame(source->problems, document, &(struct reference){0},
+			     "the page has nothing to show");
+	for (unsigned i = 0; i < document->references->len && !source->abandoned; i++)
+		find_file(source, document_reference(document, i), directory);
+	list_media(source, REFERENCE_CLIP);
+	list_media(source, REFERENCE_PICTURE);
+}
+
+static void after_finding(void *data)
+{
+	struct source *source = data;
+	g_clear_pointer(&source->job, job_destroy);
+	source->stage = MEASURING;
+	if (source->abandoned)
+		return;
+	for (unsigned i = 0; i < source->document->references->len; i++) {
+		const struct reference *link = document_reference(source->document, i);
 		if (link->kind == REFERENCE_SCENE &&
-		    !env->calls->has_scene(env->host, link->address))
-			source_blame(problems, document, link, "broken link: no scene \"%s\"",
-				     link->address);
+		    !source->env->calls->has_scene(source->env->host, link->address))
+			source_blame(source->problems, source->document, link,
+				     "broken link: no scene \"%s\"", link->address);
 	}
+	source_advance(source);
+	source->env->calls->wake(source->env->host);
+}
+
+static void find(struct source *source, const struct blob *flat)
+{
+	source->stage = FINDING;
+	source->flat = flat;
+	worker_run(source->worker, find_files, after_finding, source);
+}
+
+static bool is_document(const void *bytes, size_t size)
+{
+	struct document *document = flat_read(bytes, size, "");
+	bool valid = document != NULL;
+	document_destroy(document);
+	return valid;
+}
+
+static void on_parsed(void *data, const struct blob *result, const char *problem)
+{
+	struct source *source = data;
+	if (result) {
+		find(source, result);
+	} else {
+		g_ptr_array_add(source->problems,
+				g_strconcat(source->name, g_ascii_isdigit(*problem) ? ":" : ": ",
+					    problem, NULL));
+		source->stage = DONE;
+	}
+}
+
+static void parse(struct source *source)
+{
+	struct stat file = {.st_size = 1};
+	stat(source->path, &file);
+	if (is_media(source->path) || (S_ISREG(file.st_mode) && file.st_size == 0)) {
+		find(source, NULL);
+		return;
+	}
+	struct job_spec spec = {
+		.program = "vitrine-page",
+		.paths = (const char *const[]){source->path, NULL},
+		.request = &source->request,
+		.request_size = sizeof source->request,
+		.deadline = 10 * SECOND * (1 + (MIN(file.st_size, MAX_PAGE_BYTES) >> 20)),
+		.most_bytes = MAX_FLAT_BYTES,
+		.small = true,
+		.valid = is_document,
+		.done = on_parsed,
+		.data = source,
+	};
+	source->job = job_start(source->env->media, &spec);
+}
+
+struct source *source_load(const struct layer_env *env, struct worker *worker, const char *path,
+			   enum document_part part)
+{
+	struct source *source = g_new(struct source, 1);
+	*source = (struct source){env,
+				  worker,
+				  g_strdup(path),
+				  .request = {part, path_has_extension(path, MARKDOWN_EXTENSIONS)},
+				  .problems = g_ptr_array_new_with_free_func(g_free),
+				  .media = g_ptr_array_new()};
+	source->name = source_name(env->folder, source->path);
+	parse(source);
+	return source;
+}
+
+static void take_size(struct source *source, struct reference *media, const struct picture *measure)
+{
+	if (picture_state(measure) == PICTURE_FAILED) {
+		source_blame(source->problems, source->document, media, "%s",
+			     picture_problem(measure));
+		media->kind = REFERENCE_BROKEN;
+		return;
+	}
+	struct picture_info info = picture_info(measure);
+	/* Unlike a small picture, a small clip is still given the whole column. */
+	media->width = media->kind == REFERENCE_CLIP ? USUAL_CLIP_WIDTH : info.width;
+	media->height =
+		(int)CLAMP((int64_t)media->width * info.height / info.width, 1, INT_MAX / 2);
+	if (media->animated)
+		media->kind = REFERENCE_CLIP;
+}
+
+bool source_advance(struct source *source)
+{
+	while (source->stage == MEASURING) {
+		struct picture *oldest = source->sizes[source->measured % MEASURED_AT_ONCE];
+		if (source->asked < MIN(source->media->len, source->measured + MEASURED_AT_ONCE)) {
+			const struct reference *media = source->media->pdata[source->asked];
+			struct picture_spec spec = {media->path, .fit = PICTURE_MEASURE};
+			source->sizes[source->asked++ % MEASURED_AT_ONCE] =
+				media->kind == REFERENCE_CLIP
+					? picture_measure_clip(source->env->media, media->path)
+					: picture_request(source->env->media, &spec);
+		} else if (source->measured == source->asked) {
+			source->stage = DONE;
+		} else if (picture_state(oldest) == PICTURE_LOADING) {
+			break;
+		} else {
+			take_size(source, source->media->pdata[source->measured++], oldest);
+			picture_release(oldest);
+		}
+	}
+	return source->stage == DONE;
+}
+
+static void dispose(void *data)
+{
+	struct source *source = data;
+	document_destroy(source->document);
+	g_ptr_array_unref(source->problems);
+	g_ptr_array_unref(source->media);
+	g_free(source->path);
+}
+
+void source_destroy(struct source *source)
+{
+	if (!source)
+		return;
+	source->abandoned = true;
+	if (source->stage != FINDING)
+		job_destroy(source->job);
+	/* The last first, so that no helper is started only to be stopped. */
+	while (source->asked > source->measured)
+		picture_release(source->sizes[--source->asked % MEASURED_AT_ONCE]);
+	worker_run(source->worker, dispose, g_free, source);
+}
+
+struct document *source_document(const struct source *source)
+{
+	return source->document;
+}
+
+GPtrArray *source_problems(const struct source *source)
+{
+	return source->problems;
 }

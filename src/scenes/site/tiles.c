@@ -19,8 +19,8 @@ struct slot {
 
 /* A tile on its way through the worker. */
 struct raster {
-	struct task task;
-	bool busy, upload_due;
+	const struct layer_env *env;
+	bool busy, done, upload_due;
 	struct slot *slot; /* NULL if no longer wanted */
 	const struct layout *layout;
 	struct rect area; /* of the layout */
@@ -28,9 +28,8 @@ struct raster {
 };
 
 struct tiles {
-	struct task disposal;
 	struct gfx *gfx;
-	struct page_worker *worker;
+	struct worker *worker;
 	int texture_width, slot_count;
 	struct slot *slots;
 	struct raster rasters[RASTERS];
@@ -38,19 +37,25 @@ struct tiles {
 	bool upload_chosen; /* in this frame */
 };
 
-static void rasterise(struct task *task, G_GNUC_UNUSED struct fonts *fonts)
+static void rasterise(void *data)
 {
-	struct raster *raster = (struct raster *)task;
+	struct raster *raster = data;
 	layout_raster(raster->layout, raster->area, raster->coverage);
 }
 
-static void dispose(struct task *task, G_GNUC_UNUSED struct fonts *fonts)
+static void after_rasterising(void *data)
 {
-	struct tiles *tiles = (struct tiles *)task;
+	struct raster *raster = data;
+	raster->done = true;
+	raster->env->calls->wake(raster->env->host);
+}
+
+static void dispose(void *data)
+{
+	struct tiles *tiles = data;
 	for (int i = 0; i < RASTERS; i++)
 		g_free(tiles->rasters[i].coverage);
 	g_free(tiles->slots);
-	g_free(tiles);
 }
 
 static int round_up_to_4(int number)
@@ -58,14 +63,14 @@ static int round_up_to_4(int number)
 	return (number + 3) & ~3;
 }
 
-struct tiles *tiles_create(struct gfx *gfx, struct page_worker *worker, const struct view *view,
-			   struct error *error)
+struct tiles *tiles_create(const struct layer_env *env, struct worker *worker,
+			   const struct view *view, struct error *error)
 {
+	struct gfx *gfx = env->gfx;
 	int widest = MIN(gfx_caps(gfx)->max_texture, WIDEST_TEXTURE) - 4;
 	int columns = (view->width + widest - 1) / widest;
 	struct tiles *tiles = g_new(struct tiles, 1);
 	*tiles = (struct tiles){
-		.disposal = {dispose, .frees_itself = true},
 		.gfx = gfx,
 		.worker = worker,
 		.texture_width = round_up_to_4((view->width + columns - 1) / columns + 2),
@@ -73,7 +78,7 @@ struct tiles *tiles_create(struct gfx *gfx, struct page_worker *worker, const st
 	};
 	tiles->slots = g_new0(struct slot, tiles->slot_count);
 	for (int i = 0; i < RASTERS; i++) {
-		tiles->rasters[i].task.run = rasterise;
+		tiles->rasters[i].env = env;
 		tiles->rasters[i].coverage = g_malloc(tiles->texture_width * TEXTURE_HEIGHT);
 	}
 
@@ -93,7 +98,7 @@ void tiles_destroy(struct tiles *tiles)
 		return;
 	for (int i = 0; i < tiles->slot_count; i++)
 		texture_finish(&tiles->slots[i].tile.texture, tiles->gfx);
-	page_worker_submit(tiles->worker, &tiles->disposal);
+	worker_run(tiles->worker, dispose, g_free, tiles);
 }
 
 static void free_slot(struct tiles *tiles, struct slot *slot)
@@ -117,7 +122,7 @@ bool tiles_begin(struct tiles *tiles)
 	bool arrived = false;
 	for (int i = 0; i < RASTERS; i++) {
 		struct raster *raster = &tiles->rasters[i];
-		if (!raster->busy || !raster->task.done)
+		if (!raster->busy || !raster->done)
 			continue;
 		if (raster->slot && raster->slot->wanted_in != tiles->frame)
 			free_slot(tiles, raster->slot);
@@ -166,14 +171,15 @@ static void advance(struct tiles *tiles, struct slot *slot, struct rect text, bo
 	for (struct raster *raster = tiles->rasters; raster < tiles->rasters + RASTERS; raster++) {
 		if (slot->state == SLOT_WANTED && !raster->busy) {
 			raster->busy = true;
+			raster->done = false;
 			raster->slot = slot;
 			raster->layout = slot->layout;
 			raster->area = inked_area(tiles, slot, text);
 			slot->state = SLOT_RASTERING;
-			page_worker_submit(tiles->worker, &raster->task);
+			worker_run(tiles->worker, rasterise, after_rasterising, raster);
 			return;
 		}
-		if (slot->state == SLOT_RASTERING && raster->slot == slot && raster->task.done &&
+		if (slot->state == SLOT_RASTERING && raster->slot == slot && raster->done &&
 		    (urgent || !tiles->upload_chosen)) {
 			raster->upload_due = tiles->upload_chosen = true;
 			slot->state = SLOT_READY;

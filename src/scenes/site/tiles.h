@@ -2,7 +2,8 @@
  * is one row of a layout, or part of one on a screen wider than a texture may be. */
 #pragma once
 
-#include "scenes/site/worker.h"
+#include "layer/layer.h"
+#include "process/worker.h"
 #include "text/layout.h"
 
 struct tiles;
@@ -12,8 +13,8 @@ struct tile {
 	struct rect area; /* of the layout; the texture has one pixel more on each side */
 };
 
-struct tiles *tiles_create(struct gfx *gfx, struct page_worker *worker, const struct view *view,
-			   struct error *error);
+struct tiles *tiles_create(const struct layer_env *env, struct worker *worker,
+			   const struct view *view, struct error *error);
 void tiles_destroy(struct tiles *tiles);
 
 /* In each update(): begin, then ask for rows, the most urgent first. Returns whether tiles will be

@@ -1,7 +1,8 @@
+#include "scenes/site/visit.h"
+
 #include <math.h>
 
 #include "scenes/site/keys.h"
-#include "scenes/site/site.h"
 
 struct visit *visit_create(struct page *page)
 {
@@ -10,13 +11,13 @@ struct visit *visit_create(struct page *page)
 	return visit;
 }
 
-void visit_destroy(struct visit *visit, struct site *site)
+void visit_destroy(struct visit *visit, struct tiles *tiles)
 {
 	if (!visit)
 		return;
-	pane_finish(&visit->header, site->tiles);
-	pane_finish(&visit->body, site->tiles);
-	page_discard(visit->page, site->worker);
+	pane_finish(&visit->header, tiles);
+	pane_finish(&visit->body, tiles);
+	page_discard(visit->page);
 	g_free(visit->anchor);
 	g_free(visit);
 }
@@ -32,25 +33,25 @@ double visit_anchor_position(const struct visit *visit, const char *anchor)
 	return anchor ? MAX(0, layout_anchor_top(body, anchor) - (double)body->em) : 0;
 }
 
-bool visit_open(struct visit *visit, const struct site *site)
+bool visit_open(struct visit *visit, const struct view *view)
 {
 	const struct page *page = visit->page;
-	if (visit->body.layout || !page->task.done || !page->body)
+	if (visit->body.layout || page->stage != PAGE_DONE || !page->body)
 		return visit->body.layout != NULL;
 
-	struct rect window = {0, 0, page->look.width, 0};
+	struct rect window = {0, 0, page->press.width, 0};
 	if (page->header) {
 		/* However many lines it runs to, it leaves the page half the screen. */
-		window.height = MIN(page->header->height, page->look.height / 2);
-		pane_init(&visit->header, site->env, page->header, window);
+		window.height = MIN(page->header->height, page->press.height / 2);
+		pane_init(&visit->header, page->press.env, page->header, window);
 	}
-	window = (struct rect){0, window.height, window.width, page->look.height - window.height};
-	pane_init(&visit->body, site->env, page->body, window);
+	window = (struct rect){0, window.height, window.width, page->press.height - window.height};
+	pane_init(&visit->body, page->press.env, page->body, window);
 
 	visit->scroll = (struct scroll){
 		.end = MAX(0, page->body->height - window.height),
 		.screen = window.height,
-		.scale = site->view.scale,
+		.scale = view->scale,
 		.stepped = NEVER,
 	};
 	scroll_place(&visit->scroll, visit->anchor ? visit_anchor_position(visit, visit->anchor)
@@ -58,15 +59,16 @@ bool visit_open(struct visit *visit, const struct site *site)
 	return true;
 }
 
-bool visit_update(struct visit *visit, const struct site *site, const struct pane_tick *tick,
-		  struct layer_status *status)
+bool visit_update(struct visit *visit, const struct pane_tick *tick, struct layer_status *status)
 {
 	struct pane *body = &visit->body;
 	if (scroll_step(&visit->scroll, tick->now))
 		status->wake = tick->now;
 
-	body->lively = !site->view.reduce_motion && visit != site->card;
-	float stretch = body->lively ? (float)site->env->settings->values[SITE_STRETCH].number : 0;
+	body->lively = !tick->view->reduce_motion && !visit->page->card;
+	float stretch =
+		body->lively ? (float)visit->page->press.env->settings->values[SITE_STRETCH].number
+			     : 0;
 	struct warp warp = warp_make(body->warp.window, stretch * visit->scroll.pull);
 	int scroll = (int)lround(visit->scroll.position);
 	/* The header too, since a tiled GPU then has no old pixels to load. */
@@ -103,17 +105,17 @@ static void draw_indicator(const struct visit *visit, struct quads *quads, struc
 	quads_rounded(quads, thumb, thumb.width, 0, color);
 }
 
-void visit_draw(const struct visit *visit, const struct site *site, struct gfx *gfx,
-		struct rect seen)
+void visit_draw(const struct visit *visit, struct gfx *gfx, const struct view *view,
+		const struct tiles *tiles, const struct palette *palette, struct rect seen)
 {
-	const struct color *shades = site->palette.of;
+	const struct color *shades = palette->of;
 	struct box window = visit->body.warp.window;
 	struct quads quads;
 
-	paint_pane(&visit->body, gfx, site->tiles, &site->palette, seen);
-	paint_pane(&visit->header, gfx, site->tiles, &site->palette, seen);
+	paint_pane(&visit->body, gfx, tiles, palette, seen);
+	paint_pane(&visit->header, gfx, tiles, palette, seen);
 	if (window.y > 0) {
-		float line = fmaxf(1, roundf(site->view.scale));
+		float line = fmaxf(1, roundf(view->scale));
 		gfx_fill(gfx, (struct box){0, window.y - line, window.width, line},
 			 shades[SHADE_HAIRLINE]);
 	}

@@ -4,16 +4,20 @@
 #include <gumbo.h>
 
 #include "base/error.h"
+#include "text/flat.h"
 
-#define MARKDOWN_EXTENSIONS "md markdown"
-#define PAGE_EXTENSIONS MARKDOWN_EXTENSIONS " html htm xhtml"
-
-enum { MAX_PAGE_BYTES = 4 << 20, MAX_PAGE_NESTING = 200 };
+#define PAGE_TOO_DEEP "elements are nested more than 200 deep"
+#define PAGE_TOO_FULL "the page has too many elements; split it"
+G_STATIC_ASSERT(MAX_PAGE_NESTING == 200);
 
 struct markup;
 
-/* `source` is UTF-8. The extension of `name` tells its format, and messages begin with `name`. */
-struct markup *markup_parse(const char *source, const char *name, struct error *error);
+/* From a file's bytes, as far as HTML. With `cautious`, drawings are cut out of it and formulas
+ * made plain. */
+struct markup *markup_create(const char *bytes, size_t size, bool markdown, bool cautious,
+			     struct error *error);
+/* Runs Gumbo, which may abort(). Past a limit, calls `give_up`, which must not return. */
+void markup_parse(struct markup *markup, void (*give_up)(const char *cause));
 void markup_destroy(struct markup *markup);
 
 const GumboNode *markup_root(const struct markup *markup);

@@ -1,11 +1,11 @@
-/* Walks a tree of HTML elements and builds the document's blocks. */
+#include "programs/vitrine-page/reader.h"
+
 #include <string.h>
 
 #include "base/text.h"
-#include "text/elements.h"
+#include "programs/vitrine-page/elements.h"
 
 enum {
-	MAX_BLOCKS = 50000,
 	MAX_TEXT_BYTES = 1 << 20,
 	/* A <header> or <nav> that holds more than this is part of the page. */
 	HEADER_CHARACTERS = 110,
@@ -162,7 +162,7 @@ static void read_media(struct reader *reader, const GumboElement *element, struc
 	block->media = add_reference(
 		reader, element, element->tag == GUMBO_TAG_IMG ? REFERENCE_PICTURE : REFERENCE_CLIP,
 		element_source(element));
-	block->asked_width = element_number(element, "width", 0, 1, 10000);
+	block->asked_width = element_number(element, "width", 0, 1, MAX_ASKED_WIDTH);
 	block->breadth = element_is(element, "full")   ? BREADTH_FULL
 			 : element_is(element, "wide") ? BREADTH_WIDE
 						       : BREADTH_COLUMN;
@@ -314,8 +314,8 @@ static void read_block(struct reader *reader, const GumboElement *element, struc
 	case GUMBO_TAG_TD:
 	case GUMBO_TAG_TH:
 		context.parent = add_block(reader, &context, BLOCK_FLOW);
-		context.parent->columns = element_number(element, "colspan", 1, 1, 1000);
-		context.parent->rows = element_number(element, "rowspan", 1, 1, 1000);
+		context.parent->columns = element_number(element, "colspan", 1, 1, MAX_CELL_SPAN);
+		context.parent->rows = element_number(element, "rowspan", 1, 1, MAX_CELL_SPAN);
 		break;
 	default:
 		break;
@@ -394,7 +394,8 @@ static void read_element(struct reader *reader, const GumboElement *element, str
 
 static bool too_long(const struct reader *reader)
 {
-	return reader->document->blocks->len > MAX_BLOCKS || reader->text_bytes > MAX_TEXT_BYTES;
+	return reader->document->blocks->len > MAX_PAGE_BLOCKS ||
+	       reader->text_bytes > MAX_TEXT_BYTES;
 }
 
 static void read_node(struct reader *reader, const GumboNode *node, struct context context)
@@ -403,22 +404,19 @@ static void read_node(struct reader *reader, const GumboNode *node, struct conte
 	if (reader->too_deep || too_long(reader))
 		return;
 	if (node->type == GUMBO_NODE_ELEMENT) {
-		if (!element_is_hidden(&node->v.element))
+		if (element_is_drawing(&node->v.element))
+			add_text(reader, &context, " ");
+		else if (!element_is_hidden(&node->v.element))
 			read_element(reader, &node->v.element, context);
 	} else if (node->type == GUMBO_NODE_TEXT || node->type == GUMBO_NODE_WHITESPACE) {
 		add_text(reader, &context, node->v.text.text);
 	}
 }
 
-struct document *document_parse(const char *source, const char *name, enum document_part part,
-				struct error *error)
+GByteArray *reader_flatten(struct markup *markup, enum document_part part, struct error *error)
 {
-	struct markup *markup = markup_parse(source, name, error);
-	if (!markup)
-		return NULL;
-
 	g_autoptr(GHashTable) slugs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	struct document *document = document_create(name);
+	struct document *document = document_create("");
 	struct reader reader = {markup, document, .slug_counts = slugs};
 	read_node(&reader, markup_root(markup),
 		  (struct context){
@@ -428,19 +426,16 @@ struct document *document_parse(const char *source, const char *name, enum docum
 			  .link = NO_REFERENCE,
 		  });
 	close_text(&reader);
-	markup_destroy(markup);
 
-	if (reader.too_deep) {
-		error_set(error, "%s: elements are nested more than %d deep", name,
-			  MAX_PAGE_NESTING);
-	} else if (too_long(&reader)) {
-		error_set(error, "%s: the page has more than %d MB of text or %d blocks; split it",
-			  name, MAX_TEXT_BYTES >> 20, MAX_BLOCKS);
-	} else {
-		block_finish(document->body, DIRECTION_LTR);
-		block_finish(document->header, document->body->direction);
-		return document;
-	}
+	g_autoptr(GByteArray) flat = flat_write(document);
+	if (reader.too_deep)
+		error_set(error, PAGE_TOO_DEEP);
+	else if (too_long(&reader))
+		error_set(error, "the page has more than %d MB of text or %d blocks; split it",
+			  MAX_TEXT_BYTES >> 20, MAX_PAGE_BLOCKS);
+	else if (flat->len > MAX_FLAT_BYTES)
+		error_set(error, PAGE_TOO_FULL);
+	bool fits = !reader.too_deep && !too_long(&reader) && flat->len <= MAX_FLAT_BYTES;
 	document_destroy(document);
-	return NULL;
+	return fits ? g_steal_pointer(&flat) : NULL;
 }

@@ -1,4 +1,4 @@
-#include "text/elements.h"
+#include "programs/vitrine-page/elements.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -87,10 +87,19 @@ bool element_breaks(const GumboElement *element)
 	return TRAITS[element->tag] & BREAKS;
 }
 
+bool element_is_drawing(const GumboElement *element)
+{
+	const GumboStringPiece *end = &element->original_end_tag;
+	bool closed =
+		end->length > strlen("</svg") && g_ascii_strncasecmp(end->data, "</svg", 5) == 0;
+	return element->tag == GUMBO_TAG_SVG && (closed || element->children.length == 0);
+}
+
 bool element_is_hidden(const GumboElement *element)
 {
 	const char *style = element_attribute(element, "style");
-	return TRAITS[element->tag] & HIDDEN || element_attribute(element, "hidden") ||
+	return TRAITS[element->tag] & HIDDEN || element_is_drawing(element) ||
+	       element_attribute(element, "hidden") ||
 	       (style && (strstr(style, "display:none") || strstr(style, "display: none"))) ||
 	       element_is(element, "sr-only") || element_is(element, "visually-hidden");
 }

@@ -1,11 +1,12 @@
 /* What HTML elements mean to a reader with no style sheet. */
 #pragma once
 
-#include "text/document.h"
-#include "text/markup.h"
+#include "programs/vitrine-page/markup.h"
 
 /* Whether the element begins and ends a block of text. */
 bool element_breaks(const GumboElement *element);
+/* An <svg>, unless it is never closed: that one may hold the rest of the page. */
+bool element_is_drawing(const GumboElement *element);
 /* Whether a browser would show nothing of it that can be shown here. */
 bool element_is_hidden(const GumboElement *element);
 /* Any of enum mark. */

@@ -1,0 +1,99 @@
+/* vitrine-page: turns Markdown or HTML into a flat document, apart from the player. Gumbo cannot be
+ * told to stop, and some pages trip its assertions, so each try is a confined process of its own.
+ * This one only waits for them, and never reads a page. */
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "programs/vitrine-page/reader.h"
+#include "wire/blob.h"
+#include "wire/confine.h"
+#include "wire/serve.h"
+
+/* In a try, WIRE_SOCKET is a pipe for the cause of a refusal. */
+static _Noreturn void give_up(const char *cause)
+{
+	blob_write(WIRE_SOCKET, cause, strlen(cause));
+	_exit(1);
+}
+
+static bool read_page(const struct page_request *request, int fd, bool cautious, int result,
+		      struct error *error)
+{
+	if (!confine(0, error))
+		return false;
+	char *source = g_malloc(MAX_PAGE_BYTES + 1);
+	ssize_t size = pread(fd, source, MAX_PAGE_BYTES + 1, 0);
+	if (size < 0)
+		return error_set(error, "%m");
+	if (size > MAX_PAGE_BYTES)
+		return error_set(error, "the page is larger than %d MB; split it",
+				 MAX_PAGE_BYTES >> 20);
+	struct markup *markup = markup_create(source, size, request->markdown, cautious, error);
+	if (!markup)
+		return false;
+
+	stderr = fmemopen(NULL, 1, "w+"); /* an assertion's own words would only puzzle */
+	markup_parse(markup, give_up);
+	GByteArray *flat = reader_flatten(markup, request->part, error);
+	return flat && (blob_write(result, flat->data, flat->len) ||
+			error_set(error, "cannot hand it over: %m"));
+}
+
+/* Returns how the try ended, as waitpid() gives it, or -1. */
+static int try(const struct wire_message *message, bool cautious, int result, struct error *error)
+{
+	int ends[2], status = -1;
+	if (pipe2(ends, O_CLOEXEC) < 0)
+		return status;
+	pid_t parent = getpid(), child = fork();
+	if (child == 0) {
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		dup2(ends[1], WIRE_SOCKET);
+		if (getppid() != parent || !read_page((const void *)message->bytes, message->fds[0],
+						      cautious, result, error))
+			give_up(error->text);
+		_exit(0);
+	}
+	close(ends[1]);
+	/* A helper that does nothing at all for some seconds is taken for hung. */
+	while (poll(&(struct pollfd){ends[0], POLLIN}, 1, 1000) <= 0)
+		continue;
+	ssize_t length = read(ends[0], error->text, sizeof error->text - 1);
+	if (length > 0)
+		error->text[length] = '\0';
+	close(ends[0]);
+	if (child > 0)
+		waitpid(child, &status, 0);
+	return status;
+}
+
+static bool answer(const struct wire_message *message, int result, struct error *error)
+{
+	if (message->size != sizeof(struct page_request) || message->fd_count != 1)
+		return error_set(error, "the request makes no sense");
+	int status = try(message, false, result, error);
+	if (WIFSIGNALED(status))
+		status = try(message, true, result, error);
+
+	if (status < 0)
+		return error_set(error, "cannot start the parser: out of memory or of processes");
+	if (!WIFSIGNALED(status))
+		return status == 0;
+	if (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTRAP)
+		return error_set(error, "there is not enough memory to read the page; split it");
+	return error_set(error,
+			 "the HTML is too tangled to read; look for tags that are not closed");
+}
+
+int main(int argc, char **argv)
+{
+	serve_begin(argc, argv);
+	signal(SIGCHLD, SIG_DFL);
+	serve_jobs(answer);
+}

@@ -1,0 +1,286 @@
+#include "programs/vitrine-page/markup.h"
+
+#include <md4c-html.h>
+#include <string.h>
+
+enum {
+	MAX_HTML_BYTES = 2 * MAX_PAGE_BYTES,
+	MAX_TREE_BYTES = 96 << 20,
+	ARENA_CHUNK = 256 << 10,
+	MAX_BYTES_SEARCHED = 256 << 20, /* for line numbers; later references get none */
+	/* Above the real limit, which counts only what is shown. */
+	MAX_OPEN_ELEMENTS = 2 * MAX_PAGE_NESTING,
+	NODES_A_LOOK = 1024,
+	MAX_PIECES_A_NODE = 3 * 500, /* an attribute is three */
+};
+
+struct markup {
+	char *source;
+	GString *html;
+	bool converted; /* from Markdown */
+	char *language;
+	GumboOutput *output;
+	void (*give_up)(const char *cause);
+
+	/* The tree lives in an arena: that bounds it, and freeing it needs no recursion. */
+	GPtrArray *chunks;
+	char *spare;
+	size_t spare_bytes, tree_bytes;
+	int nodes, pieces; /* the second since the last node, less those given back */
+
+	const char *cursor; /* where markup_line() last found an address */
+	int cursor_line;
+	size_t bytes_searched;
+};
+
+static const char *skip_front_matter(struct markup *markup)
+{
+	g_autoptr(GRegex) fence = g_regex_new(
+		"\\A(?:---|\\+\\+\\+)[ \\t]*\\n\\s*(?:#.*\\n\\s*)*[\\w\"'-]+[ \\t]*[:=][\\s\\S]*?"
+		"^(?:---|\\+\\+\\+|\\.\\.\\.)[ \\t]*$",
+		G_REGEX_MULTILINE | G_REGEX_ANCHORED, 0, NULL);
+	g_autoptr(GMatchInfo) matter = NULL;
+	if (!g_regex_match(fence, markup->source, 0, &matter))
+		return markup->source;
+
+	g_autofree char *text = g_match_info_fetch(matter, 0);
+	g_autoptr(GRegex) key = g_regex_new("^lang(?:uage)?\\s*[:=]\\s*[\"']?([A-Za-z-]{1,35})",
+					    G_REGEX_MULTILINE, 0, NULL);
+	g_autoptr(GMatchInfo) language = NULL;
+	if (g_regex_match(key, text, 0, &language))
+		markup->language = g_match_info_fetch(language, 1);
+	return markup->source + strlen(text);
+}
+
+static void collect_html(const char *bytes, MD_SIZE size, void *data)
+{
+	GString *html = data;
+	if (html->len <= MAX_HTML_BYTES)
+		g_string_append_len(html, bytes, size);
+}
+
+static bool convert_markdown(struct markup *markup)
+{
+	const char *text = skip_front_matter(markup);
+	return md_html(text, strlen(text), collect_html, markup->html, MD_DIALECT_GITHUB, 0) == 0 &&
+	       markup->html->len <= MAX_HTML_BYTES;
+}
+
+static void replace(GString *text, const char *pattern, GRegexEvalCallback with, const void *data)
+{
+	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+	g_autofree char *changed =
+		g_regex_replace_eval(regex, text->str, -1, 0, 0, with, (void *)data, NULL);
+	if (changed)
+		g_string_assign(text, changed);
+}
+
+static gboolean with_text(const GMatchInfo *match, GString *result, void *text)
+{
+	g_autofree char *expanded = g_match_info_expand_references(match, text, NULL);
+	g_string_append(result, expanded);
+	return FALSE;
+}
+
+static gboolean with_blanks(const GMatchInfo *match, GString *result, void *unused G_GNUC_UNUSED)
+{
+	g_autofree char *found = g_match_info_fetch(match, 0);
+	g_string_append(result, g_strcanon(found, "\n", ' '));
+	return FALSE;
+}
+
+/* Steers round Gumbo's faults, keeping every line where it was. */
+static void mend_html(GString *html, bool cautious)
+{
+	/* A character's number may overflow, into bytes that are not UTF-8. */
+	replace(html, "&#(?:x0*+[0-9a-f]{8,}|0*+\\d{10,})", with_text, "&#xfffd");
+	/* It misses these end tags if they have space in them, as formatters write them. */
+	replace(html, "</(svg|math)(\\s++)>", with_text, "</\\1></wbr\\2>");
+	if (!cautious)
+		return;
+	/* Blind to comments and quotes, and so kept for a page that cannot be read as it is. */
+	replace(html, "<svg\\b[^<>]*+(?<=/)>|<svg\\b(?:[^<]++|<(?!/?svg\\b)|(?R))*+</svg>",
+		with_blanks, NULL);
+	replace(html, "<(/?)(?:svg|math)\\b", with_text, "<\\1span");
+}
+
+struct markup *markup_create(const char *bytes, size_t size, bool markdown, bool cautious,
+			     struct error *error)
+{
+	const char *end;
+	bool valid = g_utf8_validate_len(bytes, size, &end);
+	GString *text = g_string_new_len(bytes, end - bytes);
+	if (g_str_has_prefix(text->str, "\xef\xbb\xbf"))
+		g_string_erase(text, 0, 3);
+	replace(text, "\\r\\n?", with_text, "\n");
+
+	struct markup *markup = g_new(struct markup, 1);
+	*markup = (struct markup){.html = g_string_new(markdown ? NULL : text->str),
+				  .converted = markdown,
+				  .chunks = g_ptr_array_new_with_free_func(g_free),
+				  .cursor_line = 1};
+	markup->cursor = markup->source = g_string_free(text, FALSE);
+	if (!valid) {
+		int line = 1;
+		for (const char *at = markup->source; *at; at++)
+			line += *at == '\n';
+		error_set(error,
+			  "%d: this text is not UTF-8; save it again with the encoding UTF-8",
+			  line);
+	} else if (markup->converted && !convert_markdown(markup)) {
+		error_set(error, PAGE_TOO_FULL);
+	} else {
+		mend_html(markup->html, cautious);
+		return markup;
+	}
+	markup_destroy(markup);
+	return NULL;
+}
+
+/* Whether the end of the tree, where it grows, lies more than `room` levels down. */
+static bool grows_below(const GumboNode *node, int room)
+{
+	if (!node || (node->type != GUMBO_NODE_ELEMENT && node->type != GUMBO_NODE_TEMPLATE))
+		return false;
+	const GumboVector *children = &node->v.element.children;
+	if (room == 0 || children->length == 0)
+		return room == 0;
+	/* What strays into a table is put in front of it. */
+	const GumboNode *last = children->data[children->length - 1];
+	return grows_below(last, room - 1) ||
+	       (children->length > 1 && last->type == GUMBO_NODE_ELEMENT &&
+		last->v.element.tag == GUMBO_TAG_TABLE &&
+		grows_below(children->data[children->length - 2], room - 1));
+}
+
+/* Gumbo's time grows with the square of the depth and of a tag's attributes. Its only calls out
+ * are for memory, so that is where both are watched. */
+static void watch(struct markup *markup, size_t size)
+{
+	if (++markup->pieces > MAX_PIECES_A_NODE)
+		markup->give_up("a tag has hundreds of attributes; is a \">\" missing?");
+	if (size != sizeof(GumboNode))
+		return;
+	markup->pieces = 0;
+	if (++markup->nodes % NODES_A_LOOK == 0 && markup->output &&
+	    grows_below(markup->output->root, MAX_OPEN_ELEMENTS))
+		markup->give_up(PAGE_TOO_DEEP);
+}
+
+static void *arena_allocate(void *data, size_t size)
+{
+	struct markup *markup = data;
+	bool is_output = !markup->spare && size == sizeof(GumboOutput);
+	watch(markup, size);
+	size = (size + 15) & ~(size_t)15;
+	if (size > markup->spare_bytes || !markup->spare) {
+		markup->spare_bytes = MAX(size, ARENA_CHUNK);
+		markup->tree_bytes += markup->spare_bytes;
+		if (markup->tree_bytes > MAX_TREE_BYTES)
+			markup->give_up(PAGE_TOO_FULL);
+		markup->spare = g_malloc(markup->spare_bytes);
+		g_ptr_array_add(markup->chunks, markup->spare);
+	}
+	if (is_output)
+		markup->output = (GumboOutput *)markup->spare;
+	markup->spare_bytes -= size;
+	markup->spare += size;
+	return markup->spare - size;
+}
+
+static void arena_keep(void *data, void *memory)
+{
+	((struct markup *)data)->pieces -= memory != NULL;
+}
+
+void markup_parse(struct markup *markup, void (*give_up)(const char *cause))
+{
+	GumboOptions options = kGumboDefaultOptions;
+	options.allocator = arena_allocate;
+	options.deallocator = arena_keep;
+	options.userdata = markup;
+	options.max_errors = 0;
+	markup->give_up = give_up;
+	markup->output =
+		gumbo_parse_with_options(&options, markup->html->str, strlen(markup->html->str));
+}
+
+void markup_destroy(struct markup *markup)
+{
+	if (!markup)
+		return;
+	g_string_free(markup->html, TRUE);
+	g_ptr_array_unref(markup->chunks);
+	g_free(markup->language);
+	g_free(markup->source);
+	g_free(markup);
+}
+
+const GumboNode *markup_root(const struct markup *markup)
+{
+	return markup->output->root;
+}
+
+const char *markup_language(const struct markup *markup)
+{
+	return markup->language;
+}
+
+/* The first place where the text stands as an address, and not as part of a sentence. */
+static const char *find_address(struct markup *markup, const char *from, const char *address)
+{
+	const char *source = markup->source;
+	size_t length = strlen(address);
+	for (const char *at = from; length > 0 && (at = strstr(at, address)); at++) {
+		bool defined = at - source >= 2 && at[-2] == ':' && at[-1] == ' ';
+		if ((defined || (at > source && strchr("(<\"'=", at[-1]))) &&
+		    strchr(")>\"' \n", at[length]))
+			return at;
+	}
+	markup->bytes_searched += strlen(from);
+	return NULL;
+}
+
+int markup_line(struct markup *markup, const GumboElement *element, const char *address)
+{
+	if (!markup->converted)
+		return (int)element->start_pos.line;
+	if (markup->bytes_searched > MAX_BYTES_SEARCHED)
+		return 0;
+
+	/* The converter keeps no positions, and escapes spaces and letters beyond ASCII. */
+	g_autofree char *unescaped = g_uri_unescape_string(address, NULL);
+	const char *from = markup->cursor, *found = NULL;
+	for (int pass = 0; pass < 2 && !found; pass++, from = markup->source) {
+		found = find_address(markup, from, address);
+		if (!found && unescaped)
+			found = find_address(markup, from, unescaped);
+	}
+	if (!found)
+		return 0;
+	for (; markup->cursor <= found; markup->cursor++)
+		markup->cursor_line += *markup->cursor == '\n';
+	while (markup->cursor > found + 1)
+		markup->cursor_line -= *--markup->cursor == '\n';
+	return markup->cursor_line;
+}
+
+const char *element_attribute(const GumboElement *element, const char *name)
+{
+	const GumboAttribute *attribute = gumbo_get_attribute(&element->attributes, name);
+	return attribute ? attribute->value : NULL;
+}
+
+bool element_is(const GumboElement *element, const char *word)
+{
+	const char *title = element_attribute(element, "title");
+	if (title && g_ascii_strcasecmp(title, word) == 0)
+		return true;
+	for (const char *at = element_attribute(element, "class"); at && *at;) {
+		size_t length = strcspn(at, " \t\n");
+		if (length == strlen(word) && g_ascii_strncasecmp(at, word, length) == 0)
+			return true;
+		at += MAX(length, 1);
+	}
+	return false;
+}

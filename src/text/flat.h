@@ -1,0 +1,18 @@
+/* What passes between the player and vitrine-page: a request, and a document as flat bytes. */
+#pragma once
+
+#include <stdint.h>
+
+#include "text/document.h"
+
+enum { MAX_FLAT_BYTES = 32 << 20 };
+
+/* A refusal that concerns one line starts with its number: "3: ...". */
+struct page_request {
+	uint8_t part; /* enum document_part */
+	uint8_t markdown;
+};
+
+GByteArray *flat_write(const struct document *document);
+/* A finished document, or NULL unless the bytes keep every rule that layouts rely on. */
+struct document *flat_read(const void *bytes, size_t size, const char *name);
