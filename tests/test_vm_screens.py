@@ -218,6 +218,28 @@ def test_devices_lists_what_an_installer_needs(vm):
     assert "Virtual-2: no screen" in text and "10 fingers, 4096x4096 steps" in text
 
 
+def test_a_show_is_checked_beside_the_playing_one_installed_and_rolled_back(vm):
+    new = Show(vm.share / "new")
+    new.write("show.ini", "[scene new]\ntype = shader\nshader = new.frag\n")
+    shader = "void mainImage(out vec4 c, vec2 at) { c = vec4(%s, 30., 30., 255.) / 255.; }\n"
+    with play(vm) as player:
+        player.wait_for_scanout(filled(BLUE))
+        # Only a GL driver can find this fault.
+        new.write("new.frag", shader % "crimson")
+        assert "crimson" in player.command("install", "/share/new/show", status=1)
+        assert filled(BLUE)(vm.scanout())
+
+        new.write("new.frag", shader % "220.")
+        player.command("install", "/share/new/show")
+        player.wait_for_scanout(filled(RED))
+        assert {"scene": "new", "source": "installed"}.items() <= player.status().items()
+        player.command("rollback")
+        player.wait_for_scanout(filled(BLUE))
+        status = player.status()
+        assert (status["scene"], status["source"], status["problems"]) == ("blue", "named", [])
+        assert player.job.log.count("showing") == 1, "the player lost the card meanwhile"
+
+
 def test_a_card_that_comes_late_is_used_and_one_that_goes_is_waited_for(vm):
     driver = "/sys/bus/virtio/drivers/virtio_gpu"
     name = vm.run(f"basename {driver}/virtio*").strip()

@@ -31,9 +31,7 @@ class GuestPlayer:
         self.machine = machine
         command = shlex.join([str(PLAYER), "/share/show", "--socket", SOCKET,
                               "--unit", "/dev/null", *arguments])
-        # Gone from the guest alone: it would copy the show and check every scene at each start.
-        installer = shlex.quote(str(RELEASE / "vitrine-install"))
-        self.job = machine.start(f"rm -f {installer}; mkdir -p -m 777 /run/player;"
+        self.job = machine.start(f"mkdir -p -m 777 /run/player;"
                                  f"{SETTINGS} exec {through} {command}")
 
     def __enter__(self):
@@ -55,6 +53,11 @@ class GuestPlayer:
         reply = self.ask(verb, argument)
         assert reply["ok"], reply
         return reply.get("result")
+
+    def command(self, *words, status=0):
+        """`vitrine ctl` itself. Returns what it printed."""
+        command = shlex.join([str(PLAYER), "ctl", "--socket", SOCKET, *words])
+        return self.machine.run(command, status)
 
     def status(self):
         return self.ctl("status")
