@@ -8,12 +8,15 @@ import random
 import shutil
 import signal
 import socket
+import subprocess
 from pathlib import Path
 from time import sleep
 
-from harness import BUILD, DEMO, RELEASE, Player, wait_for
+import pytest
+from harness import BUILD, DEMO, RELEASE, ROOT, Player, wait_for
 
 CHANGES = int(os.environ.get("SOAK_CHANGES", 120))
+MOST_BYTES_A_CHANGE = 128
 
 
 def ask(player, verb, argument=None):
@@ -46,23 +49,42 @@ def signal_helper(pid, number):
         os.kill(pid, number)
 
 
-def resources(player):
+def watch_heap(player):
+    """Call before the player starts. Freed blocks that a thread keeps would count as used."""
+    probe = player.scratch / "heap.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", "-o", probe,
+                    ROOT / "tests/tools/heap.c"], check=True)
+    if CHANGES < 1000:  # too few for the free memory that malloc keeps to have levelled out
+        player.env["HEAP_TRIM"] = "1"
+    player.command[:1] = ["env", f"LD_PRELOAD={probe}", f"HEAP_SOCKET={player.scratch}/heap",
+                          "GLIBC_TUNABLES=glibc.malloc.tcache_count=0", RELEASE / "vitrine-player"]
+
+
+def heap_bytes(player):
+    with socket.socket(socket.AF_UNIX) as link:
+        link.connect(str(player.scratch / "heap"))
+        return int(link.makefile().read())
+
+
+def resources(player, build):
     """With the empty scene up and every helper gone."""
     wait_for(lambda: ask(player, "goto", "rest")["ok"] and not helpers(player)
              and ask(player, "status")["result"]["scene"] == "rest")
     process = Path(f"/proc/{player.process.pid}")
-    memory = dict(line.split(":") for line in (process / "status").read_text().splitlines())
     counts = []
     for _ in range(20):  # the last request's own connection takes a moment to close
         counts.append(len(list((process / "fd").iterdir())))
         sleep(0.05)
     player.screenshot()  # so that its mirror, which is kept for a few seconds, always counts
+    gl_objects = ask(player, "status")["result"]["gl_objects"]
+    heap = {"heap": heap_bytes(player)} if build == RELEASE else {}
+    memory = dict(line.split(":") for line in (process / "status").read_text().splitlines())
     return {"KiB": int(memory["RssAnon"].split()[0]) + int(memory["RssShmem"].split()[0]),
-            "descriptors": min(counts),
-            "GL objects": ask(player, "status")["result"]["gl_objects"]}
+            "descriptors": min(counts), "GL objects": gl_objects, **heap}
 
 
-def test_resources_stay_flat_and_the_picture_stays(tmp_path):
+@pytest.mark.parametrize("build", sorted({BUILD, RELEASE}), ids=lambda build: build.name)
+def test_resources_stay_flat_and_the_picture_stays(tmp_path, build):
     rng = random.Random(7)
     folder = shutil.copytree(DEMO, tmp_path / "show")
     text = (folder / "show.ini").read_text() + (
@@ -91,19 +113,27 @@ def test_resources_stay_flat_and_the_picture_stays(tmp_path):
             for pid in victims:
                 signal_helper(pid, signal.SIGKILL)
 
-    with Player(tmp_path, folder, "--input", tmp_path / "fingers.txt", "--set",
-                "show.transition=none", "--set", "show.swipe=none", size=(256, 144)) as player:
+    player = Player(tmp_path, folder, "--input", tmp_path / "fingers.txt", "--set",
+                    "show.transition=none", "--set", "show.swipe=none", size=(256, 144))
+    if build == RELEASE:
+        watch_heap(player)
+    with player:
         for name in names:
             assert ask(player, "goto", name)["ok"]
         churn(player, CHANGES // 4)
-        before = resources(player)
+        before = resources(player, build)
+        readings = [before]
         for _ in range(4):
             churn(player, CHANGES // 4)
-            after = resources(player)
+            after = resources(player, build)
+            readings.append(after)
             print(after, flush=True)
         print(f"\n{CHANGES} changes, {CHANGES // 10} reloads: {before} -> {after}")
     assert after["descriptors"] <= before["descriptors"]
     assert after["GL objects"] <= before["GL objects"]
     # The sanitizers hold freed memory back, and report leaks themselves at the exit.
-    if BUILD == RELEASE:
+    if build == RELEASE:
         assert after["KiB"] < before["KiB"] * 1.1
+        # A cache grows now and then; a leak, in every quarter.
+        growth = [late["heap"] - early["heap"] for early, late in zip(readings, readings[1:])]
+        assert min(growth) < MOST_BYTES_A_CHANGE * (CHANGES // 4), growth
