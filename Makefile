@@ -93,11 +93,12 @@ sanitized:
 	+@$(SUBMAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g -fno-omit-frame-pointer' \
 		SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all' programs unit-tests
 
+# Tests spend much of their time waiting, so there are more workers than cores.
 test:
 	@board/scripts/install-packages board/packages/build board/packages/test*
 	+@$(SUBMAKE) programs
 	+@$(SUBMAKE) sanitized
-	$(PYTHON) -m pytest -n $(JOBS) $(or $(TESTS),tests)
+	$(PYTHON) -m pytest -n $$(($(JOBS) + 2)) $(or $(TESTS),tests)
 
 bench:
 	@board/scripts/install-packages board/packages/build board/packages/test*

@@ -1,8 +1,10 @@
 # make gpu-budget [CASE=word] [GPU=vc4]    what a frame costs on the boards' real GPU drivers
-.PHONY: gpu-budget
-gpu-budget: sysroot
-	+@$(SUBMAKE) programs
+.PHONY: gpu-budget gpu-programs
+gpu-programs: sysroot
 	+@$(MAKE_ARM64) $(addprefix $(ARM64)/,vitrine-player gpu/witness.so gpu/every-shader)
+
+gpu-budget: gpu-programs
+	+@$(SUBMAKE) programs
 	@$(PYTHON) tests/gpu/budget.py --sysroot $(SYSROOT) --arm64 $(ARM64) --helpers $(BUILD) \
 		--case '$(CASE)' --gpu '$(GPU)' $(if $(PASSES)$(CASE),--passes)
 

@@ -1,9 +1,11 @@
 """The project's own checks can fail."""
+import shutil
 import subprocess
 
 import pytest
 from harness import ROOT
 from remote import make_folder
+from sanitizers import name_frames
 
 
 def rooms(folder, files):
@@ -41,3 +43,33 @@ def test_a_circle_of_five_is_named(tmp_path, files):
     ({"gfx/a.c": '#include "base/b.h"', "base/b.h": "", "gfx/base/b.h": ""}, "may mean")])
 def test_other_faults_of_rooms(tmp_path, files, words):
     assert words in rooms(tmp_path, files)
+
+
+@pytest.mark.skipif(not shutil.which("clang-tidy"), reason="`make lint` installs clang-tidy")
+def test_a_file_that_passed_is_looked_at_again_when_anything_changes(tmp_path):
+    def passes(*options, **files):
+        make_folder(tmp_path, {**good, **files})
+        return subprocess.run([ROOT / ".ci/tidy", *options], input=b"a.c\n", cwd=tmp_path,
+                              capture_output=True).returncode == 0
+
+    checks = "{Checks: '-*,%s', WarningsAsErrors: '*', HeaderFilterRegex: '.*'}"
+    good = {".clang-tidy": checks % "misc-redundant-expression",
+            "a.c": '#include "a.h"\nint f(int x, int y, int z) { return x == OTHER; }\n',
+            "a.h": "#define OTHER y\nint g(int x) { return x == x; } // NOLINT\n"}
+    assert passes() and passes()
+    for _ in range(2):
+        assert not passes(**{"a.h": good["a.h"].replace("NOLINT", "")})
+    assert not passes(**{"a.c": good["a.c"].replace("OTHER", "x")})
+    assert not passes(**{".clang-tidy": checks % "misc-unused-parameters"})
+    assert not passes("-Dz=y")
+    assert passes()
+
+
+def test_a_leak_is_reported_and_its_line_is_found(tmp_path):
+    make_folder(tmp_path, {"a.c": "#include <stdlib.h>\nint main(void) {\n"
+                                  "for (int i = 0; i < 9; i++) malloc(7);\n}\n"})
+    subprocess.run(["cc", "-g", "-w", "-fno-builtin", "-fsanitize=address,undefined", "a.c"],
+                   cwd=tmp_path, check=True)
+    done = subprocess.run([tmp_path / "a.out"], capture_output=True, text=True)
+    assert done.returncode != 0 and "LeakSanitizer" in done.stderr
+    assert f"#1 main at {tmp_path}/a.c:3" in name_frames(done.stderr)
