@@ -1,9 +1,10 @@
+// Text, in a label or a page, is kept as coverage alone and takes its colour from the vertices.
 precision highp float;
 uniform sampler2D u_texture;
-uniform vec4 u_color;
 varying vec2 v_uv;
+varying vec4 v_data;
 
 void main()
 {
-	gl_FragColor = u_color * texture2D(u_texture, v_uv).a;
+	gl_FragColor = v_data * texture2D(u_texture, v_uv).a;
 }

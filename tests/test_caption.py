@@ -148,3 +148,11 @@ def test_the_shows_own_face_fills_a_gap_but_never_through_a_link(show, tmp_path)
     assert lacking()
     show.write("Fonts/signs/Own.TTF", face_with(0x10fffd))
     assert not lacking()
+
+
+def test_emoji_and_flags_keep_their_colours_in_captions_and_buttons(show):
+    show.write("show.ini", "[scene a]\ntype = picture\nbackground = #808080\n"
+                           "caption = \U0001f499 and\nbutton = \U0001f1ef\U0001f1f5 Next -> a\n")
+    red, green, blue = np.moveaxis(show.render(size=SIZE), 2, 0)
+    heart, sun = np.nonzero(blue > red + 100)[1], np.nonzero(red > green + 100)[1]
+    assert len(heart) > 150 and len(sun) > 20 and heart.max() < sun.min()

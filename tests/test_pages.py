@@ -1,13 +1,16 @@
 """Markdown and HTML laid out with no GL: no text is lost, and every script is set rightly."""
 import json
+import os
 import random
 import re
+import signal
 import subprocess
 from collections import Counter
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
-from harness import BUILD, ROOT, SHARED, assert_no_sanitizer_report, needs_shared
+from harness import BUILD, ROOT, SHARED, assert_no_sanitizer_report, needs_shared, wait_for
 
 CORPUS = SHARED / "corpus/markdown"
 # Examples newer than md4c 0.4, which takes their stars for emphasis and keeps the words.
@@ -242,6 +245,32 @@ def test_bad_bytes_are_named_by_their_line(lay_out):
     latin, overflow = lay_out(b"One\r\n\r\nCaf\xe9", "<p>a&#x800000ff;b", extension="html")
     assert latin["refused"].startswith("0.html:3: this text is not UTF-8")
     assert text_of(overflow["body"]) == "a\ufffdb"
+
+
+def children(pid):
+    return subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True).stdout.split()
+
+
+def filters(pid):
+    return int(re.search(r"Seccomp_filters:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
+
+
+def test_a_page_that_always_trips_the_parser_is_only_refused(tmp_path):
+    """Each try is confined, and slow enough to be given the signal of a failed assertion."""
+    (tmp_path / "slow.html").write_text("<div>" * 390 + "</li>" * 800000)
+    (tmp_path / "next.html").write_text("<p>ab")
+    with subprocess.Popen([BUILD / "page-layout", "640", "480", "slow.html", "next.html"],
+                          cwd=tmp_path, stdout=subprocess.PIPE, text=True) as tool:
+        helper, = wait_for(lambda: children(tool.pid))
+        tried = set()
+        for _ in range(2):
+            parser, = wait_for(lambda: set(children(helper)) - tried)
+            wait_for(lambda: filters(parser) > filters("self"))
+            os.kill(int(parser), signal.SIGABRT)
+            tried.add(parser)
+        tangled, after = map(json.loads, tool.stdout)
+    assert tangled["refused"].startswith("slow.html: the HTML is too tangled")
+    assert text_of(after["body"]) == "ab"
 
 
 def test_only_the_helper_holds_the_parsers():

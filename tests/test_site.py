@@ -234,6 +234,14 @@ def test_an_outside_link_is_a_qr_code(site):
     assert np.array_equal(site.play(opening + tap(0.5, 0.9, 0.5), 1), site.play())
 
 
+def test_a_double_tap_on_an_outside_link_leaves_its_card_open(site):
+    site.show.write("index.md", "[![](green.png)](https://example.org/)")
+    x, y = site.centre_of(GREEN)
+    for second, card in (0.3, "https://example.org/"), (0.9, None):
+        site.play(tap(x, y) + tap(x, y, second), 1.2, *STILL)
+        assert site.status["site"]["qr"] == card
+
+
 def test_the_focus_ring_is_seen_and_scrolls_into_view(site):
     site.show.write("index.md", PROSE * 9 + "[![](green.png)](second.md)\n\n" + PROSE * 9)
     picture = site.play(keys("Tab", "Tab"), 1.2, *STILL)
@@ -312,7 +320,7 @@ def test_a_long_page_costs_no_more_than_a_short_one(site):
         site.show.write("index.md", (PROSE * 3 + "![](green.png)\n\n") * repeats)
         site.play(drag(0.9, 0.3, 0.1), 1)
         drawn = {p["shader"]: (p["draws"], p["pixels"]) for p in site.show.stats["passes"]
-                 if p["shader"] != "page-rounded.frag"}
+                 if p["shader"] != "plate.frag"}
         return drawn, [site.status["site"][f"{kind}_texture_bytes"] for kind in ("text", "picture")]
     assert costs(20) == costs(200)
 
@@ -445,6 +453,16 @@ def test_check_lists_all_that_is_broken_with_its_page(site, tmp_path):
     for place, cause in expected.items():
         assert [cause in line for line in lines if place in line] == [True], (place, lines)
     assert site.page_after("", 0) == "index.md", "these are only warnings"
+
+
+def test_check_reaches_the_end_of_a_site_of_many_pages_and_pictures(site):
+    for number in range(40):
+        site.show.write(f"{number}.md", f"[on]({number + 1}.md) [home](index.md#end)")
+    site.show.write("bad.png", "not a picture")
+    site.show.write("index.md", "".join(f"[a]({number}.md)" for number in range(30)) + "\n\n"
+                    + "![](green.png)\n\n" * 300 + "![](bad.png)\n\n# End")
+    lines = site.show.check(status=None).splitlines()
+    assert [line.split(": ")[0] for line in lines if ".md" in line] == ["index.md:603", "39.md:1"]
 
 
 def test_a_refused_page_leaves_the_last_one_up(site):

@@ -1,7 +1,7 @@
 /* An outside address as a QR code, for the visitor's own phone. */
 #include <qrencode.h>
 
-#include "text/compose.h"
+#include "text/typeset.h"
 
 enum { QUIET_MODULES = 4, LONGEST_SHOWN = 96 };
 

@@ -1,4 +1,4 @@
-/* What the files that build layouts share. */
+/* A layout in the making. */
 #pragma once
 
 #include <math.h>
@@ -41,44 +41,10 @@ void compose_move(struct composer *composer, struct bookmark from, struct bookma
 		  int dy);
 /* `link`, unless it is broken. */
 int compose_live_link(const struct composer *composer, int link);
+/* Where something of this width starts in a lane. */
+int lane_align(struct lane lane, int width, enum alignment alignment, enum direction direction);
 
 static inline int ems(const struct composer *composer, float count)
 {
 	return (int)lroundf(count * composer->layout->em);
 }
-
-/* typeset.c */
-
-/* What a block of text came to. */
-struct setting {
-	int width, height;
-	int lines_height; /* without ink that hangs below them, so that labels centre alike */
-};
-
-struct text_options {
-	enum text_style style;
-	enum alignment alignment;
-	bool plain_links; /* the caller gives them their colour and their target */
-};
-
-struct setting typeset(struct composer *composer, const struct block *block, struct lane lane,
-		       int top, struct text_options options);
-/* The space that a style wants above and below it, in ems. */
-float style_space_before(enum text_style style);
-float style_space_after(enum text_style style);
-
-/* flow.c */
-
-/* Both return the bottom edge. */
-int flow_blocks(struct composer *composer, const struct block *parent, struct lane lane, int top);
-int flow_block(struct composer *composer, const struct block *block, struct lane lane, int top);
-/* A label in a pill, with its corner at the origin. Returns its rect. */
-struct rect flow_button(struct composer *composer, const struct block *label, int widest,
-			bool leading);
-/* Where something of this width starts in a lane. */
-int lane_align(struct lane lane, int width, enum alignment alignment, enum direction direction);
-
-/* grid.c; both return the bottom edge. */
-
-int grid_columns(struct composer *composer, const struct block *block, struct lane lane, int top);
-int grid_table(struct composer *composer, const struct block *table, struct lane lane, int top);

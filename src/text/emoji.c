@@ -1,5 +1,6 @@
 #include "text/emoji.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { STRIDE = 4 * EMOJI_SHEET_SIDE };
@@ -51,7 +52,8 @@ static void draw(struct emoji_sheet *sheet, const struct emoji *emoji)
 	}
 }
 
-int emoji_sheet_add(struct emoji_sheet *sheet, PangoFont *font, PangoGlyph glyph)
+/* The glyph's index in `all`, or -1 if the sheet is full. */
+static int add(struct emoji_sheet *sheet, PangoFont *font, PangoGlyph glyph)
 {
 	if (!sheet->all) {
 		sheet->all = g_array_new(FALSE, FALSE, sizeof(struct emoji));
@@ -75,6 +77,34 @@ int emoji_sheet_add(struct emoji_sheet *sheet, PangoFont *font, PangoGlyph glyph
 	g_object_ref(font);
 	g_array_append_val(sheet->all, emoji);
 	return (int)sheet->all->len - 1;
+}
+
+void emoji_lift(struct emoji_sheet *sheet, PangoFont *font, PangoGlyphString *glyphs,
+		struct point origin, GArray *uses)
+{
+	int advance = 0;
+	for (int i = 0; i < glyphs->num_glyphs; i++) {
+		PangoGlyphInfo *info = &glyphs->glyphs[i];
+		struct emoji_use use = {info->attr.is_color ? add(sheet, font, info->glyph) : -1};
+		if (use.index >= 0) {
+			use.rect = g_array_index(sheet->all, struct emoji, use.index).ink;
+			use.rect.x += (int)lroundf(origin.x) +
+				      PANGO_PIXELS(advance + info->geometry.x_offset);
+			use.rect.y +=
+				(int)lroundf(origin.y) + PANGO_PIXELS(info->geometry.y_offset);
+			g_array_append_val(uses, use);
+			info->glyph = PANGO_GLYPH_EMPTY;
+		}
+		advance += info->geometry.width;
+	}
+}
+
+struct box emoji_uv(const struct emoji_sheet *sheet, int index)
+{
+	struct box cell = box_of(g_array_index(sheet->all, struct emoji, index).cell);
+	float width = EMOJI_SHEET_SIDE, height = (float)sheet->height;
+	return (struct box){cell.x / width, cell.y / height, cell.width / width,
+			    cell.height / height};
 }
 
 void emoji_sheet_finish(struct emoji_sheet *sheet)

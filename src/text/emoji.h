@@ -22,6 +22,16 @@ struct emoji_sheet {
 	int x, y; /* where the next one goes */
 };
 
-/* The glyph's index in `all`, or -1 if the sheet is full. */
-int emoji_sheet_add(struct emoji_sheet *sheet, PangoFont *font, PangoGlyph glyph);
+/* One glyph of the sheet, in its place. */
+struct emoji_use {
+	int index; /* in `all` */
+	struct rect rect;
+};
+
+/* Takes the colour glyphs out of a run that starts at `origin`, and adds a struct emoji_use for
+ * each to `uses`. Those that find no room on the sheet stay, as shapes. */
+void emoji_lift(struct emoji_sheet *sheet, PangoFont *font, PangoGlyphString *glyphs,
+		struct point origin, GArray *uses);
+/* Where a glyph is on the sheet, as fractions. */
+struct box emoji_uv(const struct emoji_sheet *sheet, int index);
 void emoji_sheet_finish(struct emoji_sheet *sheet);

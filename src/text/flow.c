@@ -1,19 +1,12 @@
 /* Blocks, one under another, and the page's own grid. */
-#include "text/compose.h"
+#include "text/flow.h"
+
+#include "text/typeset.h"
 
 /* In ems. */
 static const float MEASURE = 36, NARROWEST_INDENTED = 9, WIDTH_FOR_SIDE_HEADS = 46;
 /* How much of a full or wide picture is out of sight, so that it can slide. */
 static const float PARALLAX_SLACK = 0.14f;
-
-int lane_align(struct lane lane, int width, enum alignment alignment, enum direction direction)
-{
-	if (alignment == ALIGN_CENTER)
-		return lane.x + (lane.width - width) / 2;
-	bool right = alignment == ALIGN_RIGHT ||
-		     (alignment == (direction == DIRECTION_RTL ? ALIGN_START : ALIGN_END));
-	return right ? lane.x + lane.width - width : lane.x;
-}
 
 static struct lane indent(const struct composer *composer, struct lane lane, int by,
 			  enum direction direction)
@@ -104,8 +97,9 @@ static int flow_list(struct composer *composer, const struct block *list, struct
 	return top;
 }
 
-struct rect flow_button(struct composer *composer, const struct block *label, int widest,
-			bool leading)
+/* A label in a pill, with its corner at the origin. Returns its rect. */
+static struct rect flow_button(struct composer *composer, const struct block *label, int widest,
+			       bool leading)
 {
 	struct layout *layout = composer->layout;
 	int across = MIN(ems(composer, 1.25f), widest / 4), down = ems(composer, 0.72f);

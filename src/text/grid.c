@@ -1,5 +1,5 @@
 /* Blocks side by side: columns and tables. */
-#include "text/compose.h"
+#include "text/flow.h"
 
 enum { MAX_TABLE_COLUMNS = 32 };
 

@@ -1,5 +1,5 @@
 /* The bar at the top: a way back, the site's name, and its menu at the far end. */
-#include "text/compose.h"
+#include "text/typeset.h"
 
 /* Something in the bar, first laid out with its corner at the origin. */
 struct entry {

@@ -1,7 +1,7 @@
-/* One block of text: shaped and wrapped by Pango, and kept only as glyphs. */
+#include "text/typeset.h"
+
 #include <string.h>
 
-#include "text/compose.h"
 #include "text/fonts.h"
 
 /* Pango's time grows faster than a paragraph or a word does, so longer ones are set in parts. */
@@ -221,25 +221,13 @@ static void finish_stretch(struct typesetter *setter, const struct stretch *stre
 	}
 }
 
-/* Colour glyphs leave their run and become pieces. Those that find no room stay, as shapes. */
 static void lift_emoji(struct composer *composer, const struct run *run)
 {
-	struct emoji_sheet *sheet = &composer->layout->emoji;
-	int advance = 0;
-	for (int i = 0; i < run->glyphs->num_glyphs; i++) {
-		PangoGlyphInfo *info = &run->glyphs->glyphs[i];
-		int index =
-			info->attr.is_color ? emoji_sheet_add(sheet, run->font, info->glyph) : -1;
-		if (index >= 0) {
-			struct rect rect = g_array_index(sheet->all, struct emoji, index).ink;
-			rect.x += (int)lroundf(run->origin.x) +
-				  PANGO_PIXELS(advance + info->geometry.x_offset);
-			rect.y +=
-				(int)lroundf(run->origin.y) + PANGO_PIXELS(info->geometry.y_offset);
-			compose_piece(composer, PIECE_EMOJI, rect, SHADE_WHITE)->first = index;
-			info->glyph = PANGO_GLYPH_EMPTY;
-		}
-		advance += info->geometry.width;
+	g_autoptr(GArray) uses = g_array_new(FALSE, FALSE, sizeof(struct emoji_use));
+	emoji_lift(&composer->layout->emoji, run->font, run->glyphs, run->origin, uses);
+	for (unsigned i = 0; i < uses->len; i++) {
+		struct emoji_use use = g_array_index(uses, struct emoji_use, i);
+		compose_piece(composer, PIECE_EMOJI, use.rect, SHADE_WHITE)->first = use.index;
 	}
 }
 

@@ -5,6 +5,7 @@
 
 #include "text/fonts.h"
 #include "ui/mark.h"
+#include "ui/tap.h"
 
 struct kept_label {
 	struct label label;
@@ -42,7 +43,7 @@ void canvas_configure(void *layer, const struct view *view)
 	struct canvas *canvas = layer;
 
 	canvas->view = *view;
-	canvas->unit = fmaxf(view->scale, fminf(2.0f / 3, MIN(view->width, view->height) / 720.0f));
+	canvas->unit = design_unit(view->width, view->height);
 	canvas->stale = true;
 }
 
@@ -188,10 +189,10 @@ void canvas_prepare(void *layer, struct gfx *gfx)
 	struct canvas *canvas = layer;
 
 	/* Not in create(): most overlays are never seen, and compiling would delay the start. */
-	if (!canvas->shapes && !canvas_empty(canvas))
-		canvas->shapes = program_get(gfx, "widget");
-	if (!canvas->lettering && canvas->labels->len)
-		canvas->lettering = program_get(gfx, "label");
+	if (!canvas_empty(canvas))
+		program_get(gfx, "plate");
+	if (canvas->labels->len)
+		program_get(gfx, "label");
 	for (guint i = canvas->labels->len; i-- > 0;) {
 		struct kept_label *kept = canvas->labels->pdata[i];
 
@@ -214,6 +215,6 @@ void canvas_draw(const void *layer, struct gfx *gfx, const struct texture *below
 		const struct mark *mark = mark_at(canvas->marks, i);
 
 		if (!rect_empty(rect_intersect(mark->bounds, clip)))
-			mark_draw(mark, gfx, mark->label ? canvas->lettering : canvas->shapes);
+			mark_draw(mark, gfx);
 	}
 }

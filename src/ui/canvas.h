@@ -10,15 +10,12 @@
 struct canvas {
 	const struct layer_env *env;
 	struct view view;
-	/* The pixels in one design unit: view.scale, but larger on small panels, where fingers are
-	 * no smaller. The view is at least 720 units each way. */
-	float unit;
+	float unit;    /* design_unit() */
 	float opacity; /* of the marks added from now on */
 	bool stale;    /* the marks must be listed again */
 	GArray *marks, *previous;
 	GPtrArray *labels;
 	struct fonts *fonts;
-	struct program *shapes, *lettering;
 };
 
 enum align { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT };

@@ -2,9 +2,6 @@
 
 #include <xkbcommon/xkbcommon-keysyms.h>
 
-/* How far, in design units, a press may wander and still be a click. */
-static const float SLOP = 28;
-
 static const struct action NOT_MINE = {ACTION_NONE}, TAKEN = {ACTION_TAKEN};
 
 void *form_create(size_t size, const struct layer_env *env)
@@ -33,7 +30,7 @@ static bool is_held(const struct form *form, int id)
 struct target_state form_add(struct form *form, int id, enum target_kind kind, struct box box)
 {
 	if (form->target_count < FORM_MAX_TARGETS)
-		form->targets[form->target_count++] = (struct target){id, kind, box};
+		form->targets[form->target_count++] = (struct form_target){id, kind, box};
 	return (struct target_state){is_held(form, id), form->hover == id, form->focus == id};
 }
 
@@ -87,15 +84,15 @@ static struct action follow(struct form *form, const struct event *event)
 	if (index < 0 || event->type == EVENT_CANCEL)
 		return TAKEN;
 
-	struct target target = form->targets[index];
+	struct form_target target = form->targets[index];
 
 	if (target.kind == TARGET_SLIDER)
 		return (struct action){ACTION_SLIDE, target, event->at};
-	if (point_distance(hold->start, event->at) > SLOP * form->canvas.unit) {
+	if (tap_follow(&hold->tap, event, TAP_REACH * form->canvas.unit) != TAP_NONE)
+		return (struct action){ACTION_CLICK, target, hold->tap.landed};
+	if (!hold->tap.pressing)
 		change(form, &hold->id, NO_TARGET);
-		return TAKEN;
-	}
-	return ends ? (struct action){ACTION_CLICK, target, hold->start} : TAKEN;
+	return TAKEN;
 }
 
 static struct action press(struct form *form, const struct event *event)
@@ -108,8 +105,7 @@ static struct action press(struct form *form, const struct event *event)
 	if (!covers(form, event->at))
 		return NOT_MINE;
 	/* A second finger on the same thing would click it twice, or fight over a slider. */
-	form->holds[event->pointer] =
-		(struct hold){true, is_held(form, id) ? NO_TARGET : id, event->at};
+	form->holds[event->pointer] = (struct hold){true, is_held(form, id) ? NO_TARGET : id};
 	form->canvas.stale = true;
 	return follow(form, event);
 }
@@ -133,7 +129,7 @@ static struct action key(struct form *form, const struct event *event)
 	if (index < 0)
 		return NOT_MINE;
 
-	struct target target = form->targets[index];
+	struct form_target target = form->targets[index];
 
 	switch (event->key) {
 	case XKB_KEY_Return:

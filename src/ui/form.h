@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/canvas.h"
+#include "ui/tap.h"
 
 enum { FORM_MAX_TARGETS = 48, NO_TARGET = -1 };
 
@@ -11,7 +12,7 @@ enum target_kind {
 	TARGET_SLIDER,  /* follows the pointer, and takes Left and Right */
 };
 
-struct target {
+struct form_target {
 	int id;
 	enum target_kind kind;
 	struct box box;
@@ -19,14 +20,14 @@ struct target {
 
 struct form {
 	struct canvas canvas;
-	struct target targets[FORM_MAX_TARGETS]; /* in the order of the focus */
+	struct form_target targets[FORM_MAX_TARGETS]; /* in the order of the focus */
 	int target_count;
 	struct box cover; /* pointers here reach nothing below, even between targets */
 	int focus, hover;
 	struct hold {
 		bool held;
 		int id;
-		struct point start;
+		struct tap tap;
 	} holds[MAX_POINTERS];
 };
 
@@ -40,7 +41,7 @@ enum action_type {
 
 struct action {
 	enum action_type type;
-	struct target target;
+	struct form_target target;
 	struct point at;
 	int step;
 };

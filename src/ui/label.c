@@ -52,6 +52,29 @@ static void balance(PangoLayout *layout)
 	pango_layout_set_width(layout, fits);
 }
 
+static void lift_emoji(struct label *label, PangoLayout *layout, PangoRectangle lines)
+{
+	g_autoptr(PangoLayoutIter) iter = pango_layout_get_iter(layout);
+
+	do {
+		PangoGlyphItem *run = pango_layout_iter_get_run(iter);
+		PangoRectangle place;
+
+		if (!run || !run->item->analysis.font)
+			continue;
+		pango_layout_iter_get_run_extents(iter, NULL, &place);
+		emoji_lift(
+			&label->sheet, run->item->analysis.font, run->glyphs,
+			(struct point){(float)place.x / PANGO_SCALE - lines.x,
+				       (float)pango_layout_iter_get_baseline(iter) / PANGO_SCALE -
+					       lines.y},
+			label->emoji);
+	} while (pango_layout_iter_next_run(iter));
+	for (guint i = 0; i < label->emoji->len; i++)
+		label->ink = rect_union(label->ink,
+					g_array_index(label->emoji, struct emoji_use, i).rect);
+}
+
 static void rasterise(struct label *label, PangoLayout *layout)
 {
 	PangoRectangle ink, lines;
@@ -64,6 +87,7 @@ static void rasterise(struct label *label, PangoLayout *layout)
 		(struct rect){ink.x - lines.x - 1, ink.y - lines.y - 1, ink.width + 2,
 			      ink.height + 2},
 		rect_grow((struct rect){0, 0, lines.width, lines.height}, label->style.size / 2));
+	lift_emoji(label, layout, lines);
 	if (rect_empty(label->ink))
 		return;
 	label->ink.width = cairo_format_stride_for_width(CAIRO_FORMAT_A8, label->ink.width);
@@ -91,7 +115,9 @@ void label_init(struct label *label, struct fonts *fonts, const char *text,
 
 	g_autoptr(PangoLayout) layout = lay_out(fonts, valid, style);
 
-	*label = (struct label){.text = g_strdup(text), .style = *style};
+	*label = (struct label){.text = g_strdup(text),
+				.style = *style,
+				.emoji = g_array_new(FALSE, FALSE, sizeof(struct emoji_use))};
 	if (style->centred)
 		balance(layout);
 	label->cut = too_long || pango_layout_is_ellipsized(layout);
@@ -102,6 +128,9 @@ void label_init(struct label *label, struct fonts *fonts, const char *text,
 void label_finish(struct label *label, struct gfx *gfx)
 {
 	texture_finish(&label->texture, gfx);
+	texture_finish(&label->colors, gfx);
+	emoji_sheet_finish(&label->sheet);
+	g_array_unref(label->emoji);
 	g_free(label->coverage);
 	g_free(label->text);
 }
@@ -120,9 +149,13 @@ void label_upload(struct label *label, struct gfx *gfx)
 {
 	struct texture_spec spec = {label->ink.width, label->ink.height, TEXTURE_ALPHA,
 				    .pixels = label->coverage};
+	struct texture_spec colors = {EMOJI_SHEET_SIDE, label->sheet.height, TEXTURE_RGBA,
+				      .pixels = label->sheet.rgba};
 	struct error error;
 
-	if (label->coverage && !texture_init(&label->texture, gfx, &spec, &error))
+	if ((spec.pixels && !texture_init(&label->texture, gfx, &spec, &error)) ||
+	    (colors.pixels && !texture_init(&label->colors, gfx, &colors, &error)))
 		log_problem("cannot show a label: %s", error.text);
+	g_clear_pointer(&label->sheet.rgba, g_free);
 	g_clear_pointer(&label->coverage, g_free);
 }

@@ -1,7 +1,9 @@
-/* A short text as a texture of coverage: wrapped, in any script and direction, never markup. */
+/* A short text as textures, of coverage and of its emoji: wrapped, in any script and direction,
+ * never markup. */
 #pragma once
 
 #include "gfx/texture.h"
+#include "text/emoji.h"
 
 struct fonts;
 
@@ -22,7 +24,9 @@ struct label {
 	bool cut;          /* some of the text did not fit */
 	bool lacks_glyphs; /* no font has some of its characters */
 	uint8_t *coverage; /* until uploaded */
-	struct texture texture;
+	struct emoji_sheet sheet;
+	GArray *emoji; /* of struct emoji_use, placed as `ink` is */
+	struct texture texture, colors;
 };
 
 /* Makes no GL call. Bytes that are not UTF-8 show as such. */

@@ -1,6 +1,6 @@
 #include "ui/mark.h"
 
-#include <math.h>
+#include "ui/plate.h"
 
 struct quads {
 	struct vertex vertices[8 * 6];
@@ -22,8 +22,9 @@ static void add_quad(struct quads *quads, const struct vertex corners[4])
 		quads->vertices[quads->count++] = corners[order[i]];
 }
 
-static void add_cell(struct quads *quads, struct box place, struct box uv, struct color color)
+static void add_cell(struct quads *quads, struct cell cell, struct color color)
 {
+	struct box place = cell.place, uv = cell.uv;
 	struct vertex corners[4];
 
 	if (place.width <= 0 || place.height <= 0)
@@ -37,50 +38,25 @@ static void add_cell(struct quads *quads, struct box place, struct box uv, struc
 	add_quad(quads, corners);
 }
 
-static void draw_quads(const struct mark *mark, struct gfx *gfx, struct program *program,
-		       const struct quads *quads)
+static void draw_plate(const struct mark *mark, struct gfx *gfx)
 {
-	gfx_use(gfx, program, BLEND_OVER);
-	gfx_set1(gfx, "u_radius", mark->radius);
-	/* A rim that ends outside the edge's ramp is none. */
-	gfx_set1(gfx, "u_rim_width", mark->rim_width > 0 ? mark->rim_width : -1);
-	gfx_set_color(gfx, "u_rim", mark->second);
-	gfx_triangles(gfx, quads->vertices, quads->count);
-}
-
-/* Only the two ends and the rim pay for the shader; what lies between is a flat fill. */
-static void draw_plate(const struct mark *mark, struct gfx *gfx, struct program *program)
-{
-	struct box box = box_of(mark->bounds);
-	float radius = mark->radius, rim = mark->rim_width;
-	float end = fminf(ceilf(radius), box.width / 2);
-	struct box middle = {box.x + end, box.y + rim, box.width - 2 * end, box.height - 2 * rim};
+	struct plate plate = {box_of(mark->bounds), mark->radius, mark->rim_width, mark->second};
+	struct box middle = plate.radius > 0 ? plate_cell(&plate, PLATE_MIDDLE).place : plate.box;
 	struct quads quads;
 
 	if (middle.width > 0 && mark->color.a > 0)
 		gfx_fill(gfx, middle, mark->color);
-	if (radius <= 0)
+	if (plate.radius <= 0)
 		return;
 	quads.count = 0;
-	for (int side = 0; side < 2; side++) {
-		float x = side ? middle.x + middle.width : box.x, u = side - 1;
-
-		add_cell(&quads, (struct box){x, box.y, end, radius}, (struct box){u, -1, 1, 1},
-			 mark->color);
-		add_cell(&quads, (struct box){x, box.y + radius, end, box.height - 2 * radius},
-			 (struct box){u, 0, 1, 0}, mark->color);
-		add_cell(&quads, (struct box){x, box.y + box.height - radius, end, radius},
-			 (struct box){u, 0, 1, 1}, mark->color);
-		add_cell(&quads,
-			 (struct box){middle.x, side ? middle.y + middle.height : box.y,
-				      middle.width, rim},
-			 (struct box){0, side ? 1 - rim / radius : -1, 0, rim / radius},
-			 mark->color);
-	}
-	draw_quads(mark, gfx, program, &quads);
+	for (int i = 0; i < PLATE_CELLS; i++)
+		if (i != PLATE_MIDDLE)
+			add_cell(&quads, plate_cell(&plate, i), mark->color);
+	plate_use(&plate, gfx);
+	gfx_triangles(gfx, quads.vertices, quads.count);
 }
 
-static void draw_stroke(const struct mark *mark, struct gfx *gfx, struct program *program)
+static void draw_stroke(const struct mark *mark, struct gfx *gfx)
 {
 	float length = point_distance(mark->from, mark->to);
 	float reach = mark->radius + 1, radii = reach / mark->radius;
@@ -102,27 +78,40 @@ static void draw_stroke(const struct mark *mark, struct gfx *gfx, struct program
 	quads.count = 0;
 	for (int i = 0; i < 6; i += 2)
 		add_quad(&quads, ribs + i);
-	draw_quads(mark, gfx, program, &quads);
+	plate_use(&(struct plate){.radius = mark->radius, .rim = mark->second}, gfx);
+	gfx_triangles(gfx, quads.vertices, quads.count);
 }
 
-static void draw_label(const struct mark *mark, struct gfx *gfx, struct program *program)
+static void draw_label(const struct mark *mark, struct gfx *gfx)
 {
-	if (!mark->label->texture.id)
+	const struct label *label = mark->label;
+	struct quads quads;
+
+	if (!label->texture.id)
 		return;
-	gfx_use(gfx, program, BLEND_OVER);
-	gfx_bind(gfx, "u_texture", &mark->label->texture);
-	gfx_set_color(gfx, "u_color", mark->color);
-	gfx_quad(gfx, box_of(mark->bounds), BOX_UNIT);
+	quads.count = 0;
+	add_cell(&quads, (struct cell){box_of(mark->bounds), BOX_UNIT}, mark->color);
+	gfx_use(gfx, program_get(gfx, "label"), BLEND_OVER);
+	gfx_bind(gfx, "u_texture", &label->texture);
+	gfx_triangles(gfx, quads.vertices, quads.count);
+	for (guint i = 0; label->colors.id && i < label->emoji->len; i++) {
+		struct emoji_use use = g_array_index(label->emoji, struct emoji_use, i);
+
+		use.rect.x += mark->bounds.x - label->ink.x;
+		use.rect.y += mark->bounds.y - label->ink.y;
+		gfx_fade(gfx, &label->colors, box_of(use.rect), emoji_uv(&label->sheet, use.index),
+			 mark->color.a);
+	}
 }
 
-void mark_draw(const struct mark *mark, struct gfx *gfx, struct program *program)
+void mark_draw(const struct mark *mark, struct gfx *gfx)
 {
 	if (mark->color.a <= 0 && mark->second.a <= 0)
 		return;
 	if (mark->type == MARK_PLATE)
-		draw_plate(mark, gfx, program);
+		draw_plate(mark, gfx);
 	else if (mark->type == MARK_STROKE)
-		draw_stroke(mark, gfx, program);
+		draw_stroke(mark, gfx);
 	else
-		draw_label(mark, gfx, program);
+		draw_label(mark, gfx);
 }

@@ -17,5 +17,4 @@ struct mark {
 	int unused;
 };
 
-/* `program` is "label" for a label, else "widget". */
-void mark_draw(const struct mark *mark, struct gfx *gfx, struct program *program);
+void mark_draw(const struct mark *mark, struct gfx *gfx);

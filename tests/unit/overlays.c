@@ -9,6 +9,7 @@
 
 #include "ui/overlays.h"
 #include "ui/service/keypad.h"
+#include "ui/tap.h"
 
 static struct layer_status after(void *cursor, enum event_type type, int pointer, int64_t wait)
 {
@@ -81,12 +82,38 @@ static void an_hour_forgives(void **state G_GNUC_UNUSED)
 	assert_int_equal(guess(&keypad, "4821", 3601 * SECOND), KEYPAD_ACCEPTED);
 }
 
+/* A press at `x` that goes `travel` pixels out, comes back, and ends. */
+static enum tap_result press(struct tap *tap, int milliseconds, float x, float travel,
+			     enum event_type end)
+{
+	int64_t time = milliseconds * MILLISECOND;
+
+	tap_follow(tap, &(struct event){EVENT_DOWN, time, .at = {x}}, TAP_REACH);
+	tap_follow(tap, &(struct event){EVENT_MOVE, time, .at = {x, travel}}, TAP_REACH);
+	return tap_follow(tap, &(struct event){end, time, .at = {x}}, TAP_REACH);
+}
+
+static void taps_stay_put_and_pair_up_when_near_and_soon(void **state G_GNUC_UNUSED)
+{
+	struct tap tap = {0};
+
+	assert_int_equal(press(&tap, 0, 0, 17, EVENT_UP), TAP_NONE);
+	assert_int_equal(press(&tap, 0, 0, 0, EVENT_CANCEL), TAP_NONE);
+	assert_int_equal(tap_follow(&tap, &(struct event){EVENT_UP}, TAP_REACH), TAP_NONE);
+	assert_int_equal(press(&tap, 100, 0, 15, EVENT_UP), TAP_SINGLE);
+	assert_int_equal(press(&tap, 400, 40, 0, EVENT_UP), TAP_DOUBLE);
+	assert_int_equal(press(&tap, 500, 40, 0, EVENT_UP), TAP_SINGLE);
+	assert_int_equal(press(&tap, 600, 100, 0, EVENT_UP), TAP_SINGLE);
+	assert_int_equal(press(&tap, 1100, 100, 0, EVENT_UP), TAP_SINGLE);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_cursor_shows_only_while_the_mouse_is_in_use),
 		cmocka_unit_test(a_day_of_guessing_tries_about_a_hundred_pins),
 		cmocka_unit_test(an_hour_forgives),
+		cmocka_unit_test(taps_stay_put_and_pair_up_when_near_and_soon),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,9 +3,6 @@
 #include <math.h>
 #include <xkbcommon/xkbcommon-keysyms.h>
 
-#include "base/clock.h"
-
-#define DOUBLE_TAP_TIME (400 * MILLISECOND)
 #define KEY_STEP 0.01f /* of the picture */
 #define SCALE_STEP 1.05f
 
@@ -55,15 +52,6 @@ static void drag(struct hands *hands, struct grip_change change)
 			frame_move(&hands->rules, hands->start, total->shift, total->stretch);
 }
 
-static enum hands_result tap(struct hands *hands, const struct event *event)
-{
-	struct event *last = &hands->last_tap;
-	bool second = last->type == EVENT_UP && event->time - last->time < DOUBLE_TAP_TIME &&
-		      point_distance(event->at, last->at) < hands->reach;
-	*last = second ? (struct event){0} : *event;
-	return second ? HANDS_DOUBLE_TAP : HANDS_TAP;
-}
-
 enum hands_result hands_event(struct hands *hands, const struct event *event, bool locked)
 {
 	if (event->type == EVENT_KEY)
@@ -73,19 +61,22 @@ enum hands_result hands_event(struct hands *hands, const struct event *event, bo
 
 	int fingers = hands->grip.count;
 	struct grip_change change = grip_follow(&hands->grip, event);
-	if (event->type == EVENT_MOVE && fingers > 0) {
-		hands->dragging |= point_distance(event->at, hands->landed) > hands->reach / 6;
-		if (!locked)
-			drag(hands, change);
+	bool moves = event->type == EVENT_MOVE && fingers > 0;
+	enum tap_result tapped = TAP_NONE;
+	if (moves || hands->grip.count != fingers) {
+		tapped = tap_follow(&hands->tap, event, hands->reach);
+		hands->tap.pressing &= hands->grip.count == 1;
+		hands->dragging = hands->grip.count > 0 && !hands->tap.pressing;
 	}
+	if (moves && !locked)
+		drag(hands, change);
 	if (hands->grip.count == fingers)
 		return event->type == EVENT_HOVER ? HANDS_UNUSED : HANDS_USED;
 
-	bool tapped = event->type == EVENT_UP && !hands->dragging;
 	hands_set_frame(hands, hands->frame);
-	hands->dragging = fingers > 0 && hands->grip.count > 0;
-	hands->landed = event->at;
 	hands->held = fingers == 0 ? frame_sides_at(hands->frame, event->at, hands->reach)
 				   : (struct sides){0, 0};
-	return tapped ? tap(hands, event) : HANDS_USED;
+	return tapped == TAP_DOUBLE   ? HANDS_DOUBLE_TAP
+	       : tapped == TAP_SINGLE ? HANDS_TAP
+				      : HANDS_USED;
 }

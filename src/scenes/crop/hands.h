@@ -3,6 +3,7 @@
 
 #include "scenes/crop/frame.h"
 #include "scenes/grip.h"
+#include "ui/tap.h"
 
 struct hands {
 	struct frame_rules rules;
@@ -17,8 +18,7 @@ struct hands {
 	struct grip_change change;
 
 	bool dragging; /* it can no longer be a tap */
-	struct point landed;
-	struct event last_tap;
+	struct tap tap;
 };
 
 enum hands_result { HANDS_UNUSED, HANDS_USED, HANDS_TAP, HANDS_DOUBLE_TAP };

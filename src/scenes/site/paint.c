@@ -33,8 +33,8 @@ struct palette palette_make(struct color background, struct color text, struct c
 void paint_load(struct gfx *gfx)
 {
 	program_get(gfx, "page-fill");
-	program_get(gfx, "page-text");
-	program_get(gfx, "page-rounded");
+	program_get(gfx, "label");
+	program_get(gfx, "plate");
 }
 
 static struct color faded(struct color color, float opacity)
@@ -96,7 +96,7 @@ static void draw_text(struct painter *painter, const struct tiles *tiles)
 	const struct layout *layout = painter->pane->layout;
 	int last_row = layout_row_of(painter->area.y + painter->area.height - 1);
 
-	gfx_use(painter->gfx, program_get(painter->gfx, "page-text"), BLEND_OVER);
+	gfx_use(painter->gfx, program_get(painter->gfx, "label"), BLEND_OVER);
 	for (int row = layout_row_of(painter->area.y); row <= last_row; row++) {
 		painter->tile = NULL;
 		while ((painter->tile = tiles_next(tiles, layout, row, painter->tile))) {
@@ -114,17 +114,12 @@ static void draw_emoji(const struct piece *piece, void *data)
 	struct painter *painter = data;
 	const struct pane *pane = painter->pane;
 	struct pose pose = pane_pose(pane, piece->group);
-	struct box cell =
-		box_of(g_array_index(pane->layout->emoji.all, struct emoji, piece->first).cell);
-	float width = (float)pane->emoji.width, height = (float)pane->emoji.height;
 
 	gfx_use(painter->gfx, program_get(painter->gfx, "fade"), BLEND_OVER);
 	gfx_bind(painter->gfx, "u_texture", &pane->emoji);
 	gfx_set1(painter->gfx, "u_opacity", pose.opacity);
 	quads_add(&painter->quads, place_of(piece->rect, pose),
-		  (struct box){cell.x / width, cell.y / height, cell.width / width,
-			       cell.height / height},
-		  painter->palette->of[SHADE_WHITE]);
+		  emoji_uv(&pane->layout->emoji, piece->first), painter->palette->of[SHADE_WHITE]);
 	quads_flush(&painter->quads);
 }
 

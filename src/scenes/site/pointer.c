@@ -1,10 +1,8 @@
 /* Fingers and the mouse. A touch is a press until it has travelled, and a drag for ever after. */
-#include <math.h>
-
 #include "scenes/site/site.h"
 
 /* In pixels at 1080p, and screens. */
-static const float SLOP = 16, LEAST_SLOP = 8, TRACK_REACH = 16, NOTCH = 0.13f;
+static const float TRACK_REACH = 16, NOTCH = 0.13f;
 
 static struct pane *pane_at(struct site *site, struct point at)
 {
@@ -35,6 +33,12 @@ static void scrub(struct site *site, float y)
 	scroll_to(scroll, page * (y - track.y) / track.height - scroll->screen / 2);
 }
 
+static enum tap_result follow_tap(struct site *site, const struct event *event)
+{
+	return tap_follow(&site->touch.tap, event,
+			  TAP_REACH * design_unit(site->view.width, site->view.height));
+}
+
 /* The latest finger takes over, so that a hand resting on the glass blocks nothing. */
 static void land(struct site *site, const struct event *event)
 {
@@ -43,8 +47,9 @@ static void land(struct site *site, const struct event *event)
 	/* A touch that catches a moving page only stops it. */
 	bool catches = scroll_is_fast(&visit->scroll) && pane_at(site, event->at) == &visit->body;
 
-	site->touch = (struct touch){catches ? TOUCH_DRAGGING : TOUCH_PRESSING, event->pointer,
-				     event->at};
+	site->touch.state = catches ? TOUCH_DRAGGING : TOUCH_PRESSING;
+	site->touch.pointer = event->pointer;
+	follow_tap(site, event);
 	visit->header.focus = visit->body.focus = -1;
 	unpress(site);
 	if (site->card) {
@@ -60,11 +65,11 @@ static void land(struct site *site, const struct event *event)
 	}
 }
 
-static void move(struct site *site, const struct event *event)
+static enum tap_result move(struct site *site, const struct event *event)
 {
 	struct touch *touch = &site->touch;
-	if (touch->state == TOUCH_PRESSING &&
-	    point_distance(event->at, touch->landed) > fmaxf(SLOP * site->view.scale, LEAST_SLOP)) {
+	enum tap_result tapped = follow_tap(site, event);
+	if (touch->state == TOUCH_PRESSING && !touch->tap.pressing && tapped == TAP_NONE) {
 		touch->state = TOUCH_DRAGGING;
 		unpress(site);
 	}
@@ -72,21 +77,22 @@ static void move(struct site *site, const struct event *event)
 		scrub(site, event->at.y);
 	else if (touch->state == TOUCH_DRAGGING && !site->card && event->type == EVENT_MOVE)
 		scroll_drag(&site->shown->scroll, event->at.y, event->time);
+	return tapped;
 }
 
 static void lift(struct site *site, const struct event *event)
 {
 	bool ended_well = event->type == EVENT_UP;
-	if (ended_well)
-		move(site, event);
-	struct pane *pane = pane_at(site, site->touch.landed);
+	enum tap_result tapped = ended_well ? move(site, event) : TAP_NONE;
+	struct pane *pane = pane_at(site, site->touch.tap.landed);
 	int link = site->touch.state == TOUCH_PRESSING ? pane->pressed : NO_REFERENCE;
 
 	scroll_release(&site->shown->scroll, event->time,
 		       ended_well && site->touch.state == TOUCH_DRAGGING);
 	site->touch.state = TOUCH_NONE;
 	unpress(site);
-	if (ended_well && site->card)
+	/* The second half of a double tap must not shut the card that the first opened. */
+	if (ended_well && site->card && tapped != TAP_DOUBLE)
 		navigate_close_card(site);
 	else if (ended_well && link != NO_REFERENCE && site->sheets != SHEETS_COVERING)
 		navigate_follow(site, pane, link, event->phantom);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "media/video.h"
+#include "ui/plate.h"
 
 static const float SHRINK_PER_PULL = 0.00625f, PINCH_PER_PULL = 0.0035f, MOST_SHRINK = 0.6f;
 /* Cells to a window's side: enough that a picture bends with no visible kink. */
@@ -102,26 +103,16 @@ void quads_add(struct quads *quads, struct box place, struct box uv, struct colo
 void quads_rounded(struct quads *quads, struct box place, float radius, float thickness,
 		   struct color color)
 {
-	/* Nine parts, whose coordinates are pixels from the centre of the nearest corner. */
-	radius = fminf(radius, fminf(place.width, place.height) / 2);
-	float rim = radius + 1;
-	float xs[] = {place.x - 1, place.x + radius, place.x + place.width - radius,
-		      place.x + place.width + 1};
-	float ys[] = {place.y - 1, place.y + radius, place.y + place.height - radius,
-		      place.y + place.height + 1};
-	float from_corner[] = {rim, 0, 0, rim};
-
-	gfx_use(quads->gfx, program_get(quads->gfx, "page-rounded"), BLEND_OVER);
-	gfx_set2(quads->gfx, "u_radii", radius, thickness > 0 ? radius - thickness : -1);
-	for (int part = 0; part < 9; part++) {
-		int x = part % 3, y = part / 3;
-		if (thickness == 0 || part != 4)
-			quads_add(quads,
-				  (struct box){xs[x], ys[y], xs[x + 1] - xs[x], ys[y + 1] - ys[y]},
-				  (struct box){from_corner[x], from_corner[y],
-					       from_corner[x + 1] - from_corner[x],
-					       from_corner[y + 1] - from_corner[y]},
-				  color);
+	struct plate plate = {place, fminf(radius, fminf(place.width, place.height) / 2), thickness,
+			      color, .loose = true};
+	if (plate.radius <= 0)
+		return;
+	plate_use(&plate, quads->gfx);
+	for (int i = 0; i < PLATE_CELLS; i++) {
+		struct cell cell = plate_cell(&plate, i);
+		if (thickness == 0 || i != PLATE_MIDDLE)
+			quads_add(quads, cell.place, cell.uv,
+				  thickness > 0 ? (struct color){0} : color);
 	}
 	quads_flush(quads);
 }

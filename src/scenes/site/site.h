@@ -3,6 +3,7 @@
 
 #include "scenes/site/check.h"
 #include "scenes/site/visit.h"
+#include "ui/tap.h"
 
 struct footprint {
 	char *path;
@@ -13,7 +14,7 @@ struct footprint {
 struct touch {
 	enum { TOUCH_NONE, TOUCH_PRESSING, TOUCH_DRAGGING, TOUCH_SCRUBBING } state;
 	int pointer;
-	struct point landed;
+	struct tap tap;
 };
 
 struct site {
