@@ -48,7 +48,7 @@ def decode(path, size, *options):
 def frames_from_helper(path, count, build=BUILD):
     """Yields the first frames of a looping clip, as (seconds, pixels), straight from
     vitrine-video: a render for each would take minutes. Pixels are luma, or premultiplied RGBA."""
-    request, format_, frame, release, slots = 1, 4, 5, 7, 5  # wire/video.h
+    request, format_, frame, release, slots = 1, 5, 6, 8, 5  # wire/video.h
     near, far = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
     near.settimeout(200)
     command = [str(build / "vitrine-video"), "--serve", "0", "0"]

@@ -19,8 +19,8 @@ class Refused(Exception):
 class Loader:
     """One helper. After any but an SVG, HEIF or BMP it can open no fonts or plug-ins."""
 
-    def __init__(self, build=BUILD, most_memory=0):
-        self.command = [str(build / "vitrine-load"), "--serve", str(most_memory), "0"]
+    def __init__(self, build=BUILD, most_memory=0, program="vitrine-load"):
+        self.command = [str(build / program), "--serve", str(most_memory), "0"]
 
     def __enter__(self):
         self.socket, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
@@ -46,6 +46,9 @@ class Loader:
         request = struct.pack("=I5i7f10B2x", REQUEST, TASKS.index(task), *size, limit, 0, *crop,
                               zoom, shift, aspect, *(onto or (0, 0, 0)), *(ink or (0, 0, 0)),
                               onto is not None, pad, ink is not None, path.suffix == ".svg")
+        return self.send(request, path)
+
+    def send(self, request, path):
         with open(path, "rb") as file:
             socket.send_fds(self.socket, [request], [file.fileno()])
         reply, fds, _, _ = socket.recv_fds(self.socket, 4096, 1)
@@ -55,6 +58,15 @@ class Loader:
         with open(fds[0], "rb") as result:
             result.seek(0)
             return result.read()
+
+    def mesh(self, path):
+        """For vitrine-model."""
+        return self.send(struct.pack("=2I1600s", REQUEST, 100000, path.name.encode()), path)
+
+    def clip_size(self, path):
+        """For vitrine-video."""
+        answer = self.send(struct.pack("=I5i", REQUEST, True, False, False, 4096, 0), path)
+        return HEADER.unpack(answer)[4:6]
 
     def pixels(self, path, task="whole", size=(16384, 16384), **options):
         """Rows of premultiplied RGBA. The rest of the answer is left in attributes."""

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import Player, read_png
+from harness import Player, read_png, wait_for
+from remote import needs_namespaces, private_disk, state_folder
 
 SIZE = (640, 360)
 GREY = 150
@@ -141,7 +142,7 @@ def test_the_same_in_fp16(show):
 
 
 def saved_crops():
-    return sorted(Path(os.environ["XDG_STATE_HOME"]).glob("vitrine/crops/*"))
+    return sorted(Path(os.environ["XDG_STATE_HOME"]).glob("vitrine/crops/*/*/*"))
 
 
 def test_status_gives_a_line_to_paste(show, tmp_path):
@@ -159,14 +160,63 @@ def test_saving_is_opt_in_and_at_full_resolution(show):
     assert np.array_equal(read_png(saved), fine_picture()[360:1080, 640:1920])
 
 
-def test_saved_crops_keep_to_their_quota(show):
-    noise = np.random.default_rng(3).integers(0, 256, (360, 360, 3))
-    scene(show, "crop = 0, 0, 1, 1", "save = yes", "quota = 1", picture=noise)
-    names = []
-    for _ in range(3):
+NOISE = np.random.default_rng(3).integers(0, 256, (360, 360, 3))  # 380 KiB as a PNG
+OWN = "a.png (untitled)/c"
+
+
+def plant(crops, *names, size=300 << 10):
+    """Each seems older than the one before, as if the clock had run backwards."""
+    for number, name in enumerate(names):
+        (crops / name).parent.mkdir(parents=True, exist_ok=True)
+        with open(crops / name, "wb") as file:
+            file.truncate(size)
+        os.utime(crops / name, (4e9 - number * 1e5,) * 2)
+    return {crops / name for name in names}
+
+
+def files_in(folder):
+    return {path for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_quota_deletes_only_that_scenes_earliest_crops(show):
+    crops = state_folder() / "crops"
+    others = plant(crops, "2025-01-02_10-00-00-000001.jpg", "a.png (untitled)/d/000001_x.png",
+                   "Fair/c/000001_x.png", f"{OWN}/notes.txt", f"{OWN}/favourite.png")
+    plant(crops, f"{OWN}/999997_2090.png", f"{OWN}/999998_2080.png", f"{OWN}/999999_1970.png")
+    scene(show, "crop = 0, 0, 1, 1", "save = yes", "quota = 1", picture=NOISE)
+    for expected in [999998, 999999, 1000000], [1000000, 1000001]:
         show.render(size=SIZE, at=0.2, gestures=CONFIRM)
-        names.append(saved_crops()[-1])
-    assert saved_crops() == names[1:]
+        assert files_in(crops) > others
+        assert sorted(int(path.name.split("_")[0]) for path in files_in(crops) - others) == expected
+
+
+def test_without_a_quota_nothing_is_deleted(show):
+    earlier = plant(state_folder() / "crops", f"{OWN}/000001_x.png", size=300 << 20)
+    scene(show, "save = yes")
+    show.render(size=SIZE, at=0.2, gestures=CONFIRM)
+    assert len(saved_crops()) == 2 and set(saved_crops()) > earlier
+
+
+@pytest.mark.parametrize("title, folder", [("../Bob's 1/2", "%2E.%2FBob's 1%2F2"), ("..", "%2E.")])
+def test_crops_go_under_the_shows_title_whatever_it_is(show, title, folder):
+    scene(show, "save = yes", "[show]", f"title = {title}")
+    show.render(size=SIZE, at=0.2, gestures=CONFIRM)
+    assert [path.parent for path in saved_crops()] == [state_folder() / "crops" / folder / "c"]
+
+
+@needs_namespaces
+def test_a_low_disk_refuses_the_crop_and_deletes_nothing(show):
+    scene(show, "crop = 0, 0, 1, 1", "save = yes", "quota = 1", picture=NOISE)
+    (show.scratch / "confirm").write_text("1 key Return\n")
+    with private_disk(os.environ["XDG_STATE_HOME"], 60) as inside:
+        crops = Path(f"/proc/{inside[2]}/root{state_folder()}/crops")
+        earlier = plant(crops, *(f"{OWN}/00000{number}_x.png" for number in (1, 2, 3)))
+        player = Player(show.scratch, show.folder, "--input", show.scratch / "confirm")
+        player.command[:0] = inside
+        with player:
+            wait_for(lambda: any(problem.startswith("show.ini:5: cannot save") and "not enough room"
+                                 in problem for problem in player.status()["problems"]))
+        assert files_in(crops) == earlier
 
 
 def test_the_phantom_finger_zooms_but_saves_nothing(show):

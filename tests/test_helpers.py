@@ -3,11 +3,14 @@ import os
 import shutil
 import subprocess
 import time
+import zipfile
+from pathlib import Path
 
 import pytest
 from clips import encode, numbered
 from harness import BUILD, Player, assert_no_sanitizer_report, read_png, wait_for
 from PIL import Image
+from remote import needs_namespaces, private_disk
 
 RED, BLUE = (200, 0, 0), (0, 0, 200)
 DAY = 24 * 3600
@@ -86,10 +89,14 @@ def test_a_copy_of_a_picture_is_not_decoded_again(rig):
     assert len(list((rig.cache.parent / "aliases").iterdir())) == 1
 
 
-def test_a_damaged_cache_entry_is_made_again(rig):
+@pytest.mark.parametrize("damage", [
+    lambda whole: whole[:100], lambda whole: whole[:-900] + bytes(900),
+    lambda whole: whole[:500] + bytes([whole[500] ^ 1]) + whole[501:]],
+    ids=["cut", "zeroed tail", "one bit"])
+def test_a_damaged_cache_entry_is_made_again(rig, damage):
     rig.render()
     (entry,) = rig.cache.iterdir()
-    os.truncate(entry, 100)
+    entry.write_bytes(damage(entry.read_bytes()))
     assert (rig.render(), rig.runs) == (RED, 1)
     assert (rig.render(), rig.runs) == (RED, 0)
 
@@ -105,6 +112,38 @@ def test_a_cache_full_of_what_is_in_use_is_left_alone(rig):
     rig.fill_cache({"a": 60, "b": 60})
     assert rig.render() == RED
     assert {path.name for path in rig.cache.iterdir()} == {"a", "b"}
+    assert not (rig.cache.parent / "aliases").exists()
+
+
+@needs_namespaces
+def test_the_cache_gives_way_to_an_install_if_that_makes_the_room(show):
+    disk = show.scratch / "disk"
+    disk.mkdir()
+    show.write("show.ini", "[scene blank]\ntype = picture\n")
+    with private_disk(disk, 80) as inside:
+        cache = Path(f"/proc/{inside[2]}/root{disk}/vitrine/decoded")
+        cache.mkdir(parents=True)
+        for age in range(15):
+            (cache / str(age)).write_bytes(bytes(1 << 20))
+            os.utime(cache / str(age), (time.time() - age,) * 2)
+        player = Player(show.scratch, size=(64, 36),
+                        env={"XDG_STATE_HOME": str(disk), "XDG_CACHE_HOME": str(disk)})
+        player.command[:0] = inside
+        with player:
+            def kept():
+                return sorted(int(path.name) for path in cache.iterdir() if len(path.name) < 3)
+
+            def install(megabytes, status):
+                with zipfile.ZipFile(show.scratch / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+                    archive.write(show.folder / "show.ini", "show.ini")
+                    archive.writestr("padding", bytes(megabytes << 20))
+                done = player.ctl("install", show.scratch / "a.zip", status=status)
+                return done.stdout + done.stderr
+
+            assert "not enough room" in install(30, status=1)
+            assert len(kept()) == 15
+            install(4, status=0)
+            assert 0 < len(kept()) < 15 and kept() == list(range(len(kept())))
 
 
 def test_pictures_show_where_no_cache_can_be_kept(rig):

@@ -9,6 +9,7 @@ import models
 import numpy as np
 import pytest
 from harness import SHARED, VITRINE, Player, Show, needs_shared, read_png, vitrine, wait_for
+from loader import Loader, Refused
 
 VERTICES, TRIANGLES = TORUS = models.torus()
 TEXT_PLY = (
@@ -144,9 +145,15 @@ BAD_MODELS = [
     ("points.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\np 1 2 3\n", "no faces"),
     ("speck.obj", "v 1 1 1\nv 1 1 1\nv 1 1 1\nf 1 2 3\n", "no size"),
     ("index.ply", models.ply(VERTICES, TRIANGLES + 7), "vertex that the file does not have"),
-    ("short.stl", models.stl(*TORUS)[:9000], "damaged"),
-    ("short.glb", models.glb(*TORUS)[:9000], "damaged"),
-    ("short.ply", models.ply(*TORUS)[:20000], "damaged"),
+    ("short.stl", models.stl(*TORUS)[:9000], "cut short"),
+    ("short.glb", models.glb(*TORUS)[:9000], "cut short"),
+    ("short.ply", models.ply(*TORUS)[:20000], "cut short"),
+    ("faces.ply", models.ply(*TORUS)[:-5], "cut short"),
+    ("strip.ply", models.ply(*TORUS, strips=True)[:-400], "cut short"),
+    ("short.gltf", models.gltf(*TORUS)[:-9], "cut short"),
+    ("face.obj", models.obj(*TORUS) + "f 17 1", "cut short"),
+    ("corner.obj", models.obj(*TORUS) + "vn 0 0 1\nf 1//1 2//1 3/", "cut short"),
+    ("vertex.obj", models.obj(*TORUS) + "v 0.25 0.", "cut short"),
     ("header.ply", models.ply(*TORUS)[:60], "cut short"),
     ("text.ply", TEXT_PLY[:-30], "cut short"),
     ("text.stl", TEXT_STL[:-20], "cut short"),
@@ -165,6 +172,23 @@ def test_each_bad_model_is_named(show):
     problems = show.check()
     for i, (name, _, cause) in enumerate(BAD_MODELS):
         assert re.search(f'show.ini:{3 * i + 3}: cannot show "{name}": .*{cause}', problems)
+
+
+def test_an_obj_needs_no_last_line_end(tmp_path):
+    with Loader(program="vitrine-model") as loader:
+        for ending in "", "\r", " ", "\n# the end", "\nf 1 2 \\\n3", "\nvn 0 0 1\nf 1//1 2//1 3//1":
+            (tmp_path / "a.obj").write_text(models.obj(*TORUS).rstrip() + ending)
+            assert len(loader.mesh(tmp_path / "a.obj")) > VERTICES.nbytes
+
+
+@needs_shared
+def test_sample_models_pass_whole_and_are_refused_by_half(tmp_path):
+    with Loader(program="vitrine-model") as loader:
+        for path in (SHARED / "corpus/models").iterdir():
+            assert loader.mesh(path)
+            (tmp_path / path.name).write_bytes(path.read_bytes()[:path.stat().st_size // 2])
+            with pytest.raises(Refused, match="cut short"):
+                loader.mesh(tmp_path / path.name)
 
 
 def test_an_oversized_file_is_refused_unread(show):

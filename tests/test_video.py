@@ -1,5 +1,6 @@
 """The video scene: colour, shape, time, sound, and files that must be refused."""
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 from clips import decode, encode, ffmpeg, frames_from_helper, number_of, numbered
 from harness import SHARED, Player, needs_shared, vitrine, wait_for
+from loader import Loader, Refused
 from PIL import Image
 
 H264 = "-c:v", "libx264", "-pix_fmt", "yuv420p", "-threads", 1
@@ -161,15 +163,65 @@ def test_files_that_cannot_play_are_named(show):
     show.write("empty.mp4", b"")
     show.write("words.mp4", "Not a video.\n" * 100)
     show.write("cut.webp", b"RIFF\xff\xff\0\0WEBPVP8X" + bytes(40))
+    show.write("odd.webp", b"RIFF\x30\0\0\0WEBPVP8X" + bytes(40))
+    early = encode(show.scratch / "early.mp4", numbered(30), *H264, "-movflags", "faststart")
+    show.write("half.mp4", early.read_bytes()[:-200])
     ffmpeg("-f", "lavfi", "-i", "sine=d=0.1", show.folder / "sound.mp4")
     causes = {"cut.mp4": "cut short", "empty.mp4": "empty", "words.mp4": "not a video",
-              "cut.webp": "damaged", "sound.mp4": "no video"}
+              "cut.webp": "cut short", "odd.webp": "damaged", "half.mp4": "cut short",
+              "sound.mp4": "no video"}
     show.write("show.ini", "".join(f"[scene s{number}]\ntype = video\nvideo = {name}\n"
                                    for number, name in enumerate(causes)))
     problems = show.check().splitlines()
     for number, (name, cause) in enumerate(causes.items()):
         assert any(line.startswith(f'show.ini:{3 * number + 3}: cannot play "{name}"')
                    and cause in line for line in problems), problems
+
+
+def test_every_container_passes_whole_and_is_refused_when_cut_short(tmp_path):
+    kinds = {"early.mp4": "-movflags faststart", "a.mov": "-movflags faststart", "a.mkv": "",
+             "fragments.mp4": "-g 5 -movflags frag_keyframe+empty_moov", "a.webm": "-c:v libvpx",
+             "live.webm": "-c:v libvpx -live 1", "a.avi": "", "a.mpg": "", "a.vob": "", "a.ts": "",
+             "a.m2ts": "", "a.ogv": "", "a.wmv": "", "a.gif": ""}
+    ffmpeg("-f", "lavfi", "-i", "testsrc=s=64x48:d=1", *(
+        word for name, options in kinds.items() for word in (*options.split(), tmp_path / name)))
+    # As a browser records: not even the clusters have a length.
+    (tmp_path / "browser.webm").write_bytes(re.sub(
+        rb"(?s)(\x1f\x43\xb6\x75)(?:[\x40-\x7f].|[\x20-\x3f]..)", b"\\1\xff",
+        (tmp_path / "live.webm").read_bytes()))
+    cut = tmp_path / "cut"
+    with Loader(program="vitrine-video") as loader:
+        for name in *kinds, "browser.webm":
+            assert loader.clip_size(tmp_path / name) == (64, 48), name
+            whole = (tmp_path / name).read_bytes()
+            for share in 0.47, 0.83:
+                cut.write_bytes(whole[:int(len(whole) * share) | 1])
+                with pytest.raises(Refused, match="the file is cut short"):
+                    print(name, share, loader.clip_size(cut))
+
+
+def test_unusual_clips_are_not_taken_for_cut_short(tmp_path):
+    def piped(container, *options):
+        return ffmpeg("-f", "lavfi", "-i", "testsrc=s=64x48:d=0.3", *options, "-f", container, "-")
+    mp4 = encode(tmp_path / "a.mp4", numbered(5, (64, 48)), *H264, "-movflags", "faststart")
+    mp4 = mp4.read_bytes()
+    samples = mp4.index(b"mdat")
+    with Loader(program="vitrine-video") as loader:
+        for content in (piped("avi"), piped("asf"), piped("matroska"), piped("gif")[:-1],
+                        mp4 + b"a phone's own trailer",
+                        mp4[:samples - 4] + bytes(4) + mp4[samples:]):
+            (tmp_path / "clip").write_bytes(content)
+            assert loader.clip_size(tmp_path / "clip") == (64, 48)
+
+
+@needs_shared
+def test_sample_clips_pass_whole_and_are_refused_by_half(tmp_path):
+    with Loader(program="vitrine-video") as loader:
+        for path in *SHARED.glob("corpus/video/*"), *SHARED.glob("corpus/*/animated*"):
+            assert min(loader.clip_size(path)) > 0
+            (tmp_path / "half").write_bytes(path.read_bytes()[:path.stat().st_size // 2])
+            with pytest.raises(Refused, match="the file is cut short"):
+                loader.clip_size(tmp_path / "half")
 
 
 def test_no_reference_is_followed(show):

@@ -1,27 +1,30 @@
 #include "media/cache.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <glib.h>
 
 #include "base/clock.h"
+#include "base/disk.h"
 #include "base/log.h"
 #include "base/path.h"
-#include "base/text.h"
 
 #define MOST_BYTES (INT64_C(512) << 20)
 #define LARGEST_HASHED (64 << 20)
 #define WRITES_PER_SWEEP 256
 #define HOUR (3600 * SECOND)
-
 /* An entry's modification time is its last use, to the hour. What was used within a day is never
  * displaced: a playlist larger than the cache would otherwise rewrite the card on every lap. */
+#define KEEP_FOR (24 * HOUR)
+
 void cache_init(struct cache *cache)
 {
-	*cache = (struct cache){path_in_cache("decoded"), path_in_cache("aliases")};
-	cache->quota = (struct quota){cache->folder, MOST_BYTES, .keep_for = 24 * HOUR};
+	*cache = (struct cache){path_in_cache(DISK_CACHE), path_in_cache("aliases")};
 }
 
 void cache_finish(struct cache *cache)
@@ -111,6 +114,38 @@ static void drop_dead_aliases(const struct cache *cache)
 	}
 }
 
+/* Fletcher's two sums in lanes, which keeps up with memory. It finds accidents, not forgeries. */
+static uint64_t checksum(const uint8_t *bytes, size_t size)
+{
+	typedef uint64_t lanes __attribute__((vector_size(16)));
+	lanes sum = {size, 1}, sum_of_sums = {0}, next;
+	size_t at = 0;
+	for (; at + sizeof next <= size; at += sizeof next) {
+		memcpy(&next, bytes + at, sizeof next);
+		sum_of_sums += sum += next;
+	}
+	uint64_t parts[6] = {sum[0], sum[1], sum_of_sums[0], sum_of_sums[1]}, mixed = 0;
+	memcpy(parts + 4, bytes + at, size - at);
+	for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+		mixed = (mixed ^ mixed >> 29 ^ parts[i]) * UINT64_C(0x9e3779b97f4a7c15);
+	return mixed;
+}
+
+/* An entry is a result and then its checksum, which this takes off. */
+static bool check_entry(struct blob *blob)
+{
+	uint64_t sum;
+	if (blob->size <= sizeof sum)
+		return false;
+	size_t size = blob->size - sizeof sum;
+	memcpy(&sum, (const char *)blob->bytes + size, sizeof sum);
+	if (sum != checksum(blob->bytes, size) ||
+	    mremap(blob->bytes, blob->size, size, 0) == MAP_FAILED)
+		return false;
+	blob->size = size;
+	return true;
+}
+
 bool cache_read(const struct cache *cache, const char *key, size_t most_bytes, struct blob *blob)
 {
 	g_autofree char *path = find_entry(cache, key);
@@ -118,20 +153,58 @@ bool cache_read(const struct cache *cache, const char *key, size_t most_bytes, s
 	if (fd < 0)
 		return false;
 	struct stat file;
-	if (fstat(fd, &file) == 0 && quota_age(&file, clock_read(CLOCK_REALTIME)) > HOUR)
+	if (fstat(fd, &file) == 0 && disk_age(&file) > HOUR)
 		futimens(fd, NULL);
-	bool found = blob_map_file(blob, fd, most_bytes, &(struct error){0});
+	if (blob_map_file(blob, fd, most_bytes + sizeof(uint64_t), &(struct error){0}) &&
+	    !check_entry(blob)) {
+		log_info("%s is damaged; decoding again", path);
+		blob_unmap(blob);
+		unlink(path);
+	}
 	close(fd);
-	return found;
+	return blob->bytes != NULL;
 }
 
-void cache_write(struct cache *cache, const char *key, const struct blob *blob)
+static bool has_room(const struct cache *cache, int64_t size)
 {
-	g_autofree char *path = g_build_filename(cache->folder, key, NULL);
-	struct error error;
+	return size <= MOST_BYTES - cache->used && size <= disk_spare(cache->folder);
+}
+
+static bool make_room(struct cache *cache, int64_t size)
+{
+	if (cache->used && has_room(cache, size))
+		return true;
+	g_autoptr(GArray) files = disk_list(cache->folder, &cache->used);
+	for (unsigned i = 0; i < files->len && !has_room(cache, size); i++) {
+		const struct disk_file *file = &g_array_index(files, struct disk_file, i);
+		if (file->age >= KEEP_FOR && unlink(file->path) == 0)
+			cache->used -= file->size;
+	}
+	return has_room(cache, size);
+}
+
+/* Not flushed: after a power cut the checksum tells, and the card is spared the wait. */
+bool cache_write(struct cache *cache, const char *key, const struct blob *blob)
+{
 	if (cache->writes++ % WRITES_PER_SWEEP == 0)
 		drop_dead_aliases(cache);
-	if (quota_claim(&cache->quota, (int64_t)blob->size) &&
-	    !text_write(path, blob->bytes, blob->size, 0600, &error))
-		log_info("not cached: %s", error.text);
+	int64_t size = MAX((int64_t)blob->size, DISK_BLOCK);
+	if (size > MOST_BYTES || g_mkdir_with_parents(cache->folder, 0755) < 0 ||
+	    !make_room(cache, size))
+		return false;
+	g_autofree char *path = g_build_filename(cache->folder, key, NULL);
+	g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
+	uint64_t sum = checksum(blob->bytes, blob->size);
+	int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0600);
+	bool kept = fd >= 0 && blob_write(fd, blob->bytes, blob->size) &&
+		    blob_write(fd, &sum, sizeof sum) && rename(draft, path) == 0;
+	if (kept) {
+		cache->used += size;
+	} else {
+		log_info("not cached: %s: %m", path);
+		unlink(draft);
+	}
+	if (fd >= 0)
+		close(fd);
+	return kept;
 }

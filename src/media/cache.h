@@ -1,13 +1,14 @@
-/* Decoded results on disk, within a fixed size. Reading and writing block. */
+/* Decoded results on disk, within a fixed size, each with a checksum. Reading and writing block. */
 #pragma once
 
-#include "media/quota.h"
+#include <stdint.h>
+
 #include "wire/blob.h"
 
 struct cache {
 	char *folder;
-	char *aliases;      /* links that give entries further names */
-	struct quota quota; /* the writer's, as is the count */
+	char *aliases; /* links that give entries further names */
+	int64_t used;  /* as far as the writer knows; 0 to look afresh */
 	unsigned writes;
 };
 
@@ -23,5 +24,5 @@ char *cache_content_key(const char *program, const void *request, size_t request
 /* Makes `alias` find what `key` finds, for as long as that is kept. */
 void cache_alias(const struct cache *cache, const char *alias, const char *key);
 bool cache_read(const struct cache *cache, const char *key, size_t most_bytes, struct blob *blob);
-/* One thread only. With no room, or on failure, the result is simply not kept. */
-void cache_write(struct cache *cache, const char *key, const struct blob *blob);
+/* One thread only. With no room, or on failure, the result is not kept. */
+bool cache_write(struct cache *cache, const char *key, const struct blob *blob);

@@ -11,6 +11,7 @@
 
 #include "base/clock.h"
 #include "process/process.h"
+#include "wire/budget.h"
 
 /* A stopped or deadlocked helper is known long before its deadline: its CPU clock stands still. */
 #define LOOK_EVERY (2 * SECOND)
@@ -98,7 +99,7 @@ struct helper *helper_start(sd_event *loop, const struct helper_spec *spec, stru
 	/* After the player itself has stalled, a waiting answer counts before the deadline. */
 	sd_event_source_set_priority(helper->timer, SD_EVENT_PRIORITY_NORMAL + 1);
 
-	g_autofree char *memory = g_strdup_printf("%zu", spec->most_memory);
+	g_autofree char *memory = g_strdup_printf("%zu", budget_size());
 	const char *arguments[] = {spec->program, WIRE_FLAG, memory, spec->background ? "5" : "0",
 				   NULL};
 	const struct process_spec process = {arguments, -1, true, on_readable, on_ended, helper};

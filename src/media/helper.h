@@ -11,8 +11,7 @@ struct helper;
 /* Both calls come from the event loop, and may destroy the helper. */
 struct helper_spec {
 	const char *program; /* "vitrine-video"; its main() starts with serve_begin() */
-	size_t most_memory;  /* bytes of heap and stacks; 0 for no cap */
-	bool background;     /* runs at a lower priority than the player */
+	bool background;     /* ends by itself, and runs at a lower priority than the player */
 	/* The message's descriptors are closed afterwards; see wire_message_finish(). */
 	void (*message)(void *data, struct wire_message *message);
 	/* Once, after its last message: "the decoder crashed (Segmentation fault)". */

@@ -8,10 +8,11 @@
 #include <glib.h>
 
 #include "base/log.h"
-#include "base/text.h"
+#include "media/album.h"
 #include "media/cache.h"
 #include "media/helper.h"
 #include "process/worker.h"
+#include "wire/budget.h"
 
 enum { MOST_SLOTS = 2, MOST_TRIES = 2 };
 #define GIGABYTE ((size_t)1 << 30)
@@ -42,7 +43,6 @@ struct jobs {
 	GQueue waiting;
 	struct slot slots[MOST_SLOTS];
 	int slot_count;
-	size_t most_memory;
 };
 
 struct files {
@@ -134,19 +134,16 @@ static void report(struct job *job)
 static void write_result(void *data)
 {
 	struct job *job = data;
-	if (!job->spec.save_as) {
-		if (!job->spec.fleeting)
-			cache_write(&job->jobs->cache, job->key, &job->result);
-		if (job->content_key && files_are_unchanged(job))
-			cache_alias(&job->jobs->cache, job->content_key, job->key);
-		return;
-	}
-	g_autofree char *folder = g_path_get_dirname(job->spec.save_as);
+	const struct job_spec *spec = &job->spec;
+	struct cache *cache = &job->jobs->cache;
 	struct error error;
-	if (!quota_claim(&(struct quota){folder, job->spec.quota}, (int64_t)job->result.size))
-		job->problem = g_strdup("there is no room for it");
-	else if (!text_write(job->spec.save_as, job->result.bytes, job->result.size, 0644, &error))
-		job->problem = g_strdup(error.text);
+	if (spec->save_as) {
+		if (!album_save(spec->save_as, &job->result, spec->quota, &error))
+			job->problem = g_strdup(error.text);
+	} else if (!spec->fleeting && cache_write(cache, job->key, &job->result) &&
+		   job->content_key && files_are_unchanged(job)) {
+		cache_alias(cache, job->content_key, job->key);
+	}
 }
 
 static void after_writing(void *data)
@@ -177,27 +174,6 @@ static void take_answer(struct job *job, const struct wire_message *message)
 		job->problem = g_strdup(error.text);
 }
 
-static void on_message(void *data, struct wire_message *message)
-{
-	struct slot *slot = data;
-	struct jobs *jobs = slot->jobs;
-	struct job *job = g_steal_pointer(&slot->job);
-	const struct job *next = g_queue_peek_head(&jobs->waiting);
-	if (!job)
-		return;
-	take_answer(job, message);
-	if (!job->spec.small || !next || !next->spec.small ||
-	    strcmp(next->spec.program, job->spec.program) != 0)
-		vacate(slot);
-	advance(jobs);
-
-	bool still_to_save = job->spec.save_as && !job->problem;
-	if (!job->problem)
-		worker_add(jobs->writer, still_to_save ? job : g_rc_box_acquire(job));
-	if (!still_to_save)
-		report(job);
-}
-
 static void on_ended(void *data, const char *cause)
 {
 	struct slot *slot = data;
@@ -212,6 +188,32 @@ static void on_ended(void *data, const char *cause)
 	advance(slot->jobs);
 }
 
+static void on_message(void *data, struct wire_message *message)
+{
+	struct slot *slot = data;
+	struct jobs *jobs = slot->jobs;
+	if (slot->job && message->type == WIRE_CROWDED) {
+		g_autofree char *cause = g_utf8_make_valid(message->bytes, -1);
+		on_ended(slot, cause);
+		return;
+	}
+	struct job *job = g_steal_pointer(&slot->job);
+	const struct job *next = g_queue_peek_head(&jobs->waiting);
+	if (!job)
+		return;
+	take_answer(job, message);
+	if (job->problem || !job->spec.small || !next || !next->spec.small ||
+	    strcmp(next->spec.program, job->spec.program) != 0)
+		vacate(slot);
+	advance(jobs);
+
+	bool still_to_save = job->spec.save_as && !job->problem;
+	if (!job->problem)
+		worker_add(jobs->writer, still_to_save ? job : g_rc_box_acquire(job));
+	if (!still_to_save)
+		report(job);
+}
+
 static bool begin(struct slot *slot, struct job *job)
 {
 	struct files files;
@@ -219,7 +221,6 @@ static bool begin(struct slot *slot, struct job *job)
 		return false;
 	struct error error;
 	struct helper_spec spec = {.program = job->spec.program,
-				   .most_memory = slot->jobs->most_memory,
 				   .background = true,
 				   .message = on_message,
 				   .ended = on_ended,
@@ -338,11 +339,9 @@ void job_destroy(struct job *job)
 
 struct jobs *jobs_create(sd_event *loop, void (*wake)(void *), void *data)
 {
-	size_t memory = (size_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
 	struct jobs *jobs = g_new(struct jobs, 1);
 	*jobs = (struct jobs){loop, wake, data};
-	jobs->most_memory = MIN(memory / 3 * 2, 2 * GIGABYTE);
-	jobs->slot_count = memory > 3 * GIGABYTE ? MOST_SLOTS : 1;
+	jobs->slot_count = budget_size() > 2 * GIGABYTE ? MOST_SLOTS : 1;
 	for (int i = 0; i < jobs->slot_count; i++)
 		jobs->slots[i].jobs = jobs;
 	cache_init(&jobs->cache);

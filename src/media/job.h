@@ -17,8 +17,8 @@ struct job_spec {
 	int64_t deadline;    /* how long one try may take */
 	size_t most_bytes;   /* of the result */
 	bool small;          /* so quick that the same helper may go on to the next such job */
-	const char *save_as; /* optional: the result goes to this file instead of the cache */
-	int64_t quota;       /* with save_as: the oldest files beside it go, to keep within this */
+	const char *save_as; /* optional: the result goes to album_save() instead of the cache */
+	int64_t quota;       /* for that */
 	bool fleeting;       /* not worth caching */
 	/* Whether a result, from a helper or the cache, is safe to use. Pure: any thread calls it.
 	 */

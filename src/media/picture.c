@@ -282,25 +282,3 @@ struct box picture_place(const struct picture *picture)
 	return box_of((struct rect){(picture->request.width - width) / 2,
 				    MAX(picture->request.height - height, 0) / 2, width, height});
 }
-
-void pictures_measure(const char *const *paths, int count, struct picture_size *sizes)
-{
-	sd_event *loop = NULL;
-	if (sd_event_new(&loop) < 0)
-		g_error("out of file descriptors or memory");
-	struct media *media = media_create(loop, NULL, NULL, NULL);
-	g_autofree struct picture **pictures = g_new(struct picture *, count);
-	for (int i = 0; i < count; i++)
-		pictures[i] = picture_request(
-			media, &(struct picture_spec){.path = paths[i], .fit = PICTURE_MEASURE});
-	for (int i = 0; i < count; i++) {
-		while (pictures[i]->state == PICTURE_LOADING)
-			sd_event_run(loop, UINT64_MAX);
-		struct picture_info info = picture_info(pictures[i]);
-		sizes[i] = (struct picture_size){info.width, info.height,
-						 g_strdup(pictures[i]->problem)};
-		picture_release(pictures[i]);
-	}
-	media_destroy(media);
-	sd_event_unref(loop);
-}

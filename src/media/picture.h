@@ -64,15 +64,6 @@ const struct pixels_range *picture_survey(const struct picture *picture);
 struct box picture_place(const struct picture *picture);
 
 /* Saves a crop of the original at full resolution, atomically, as JPEG or PNG by the extension of
- * `destination`. Its folder is made if need be, and the oldest files there are deleted to keep it
- * within `quota` bytes. Poll and release it like any picture. */
+ * `destination`, which goes with `quota` to album_save(). Poll and release it like any picture. */
 struct picture *picture_save_crop(struct media *media, const char *path, struct box crop,
 				  const char *destination, int64_t quota);
-
-struct picture_size {
-	int width, height; /* upright */
-	char *problem;     /* NULL, or as picture_problem(); free with g_free() */
-};
-
-/* Measures many pictures with one helper, or none when cached. Blocks; any thread may call it. */
-void pictures_measure(const char *const *paths, int count, struct picture_size *sizes);

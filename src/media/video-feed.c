@@ -9,7 +9,6 @@
 #include "base/log.h"
 
 #define FRAME_DEADLINE (60 * SECOND)
-#define DECODER_MEMORY ((size_t)1536 << 20)
 
 static void stop(struct video_feed *feed, bool refused, const char *cause)
 {
@@ -100,7 +99,7 @@ static bool take_frame(struct video_feed *feed, const struct wire_message *messa
 static void on_decoder_message(void *data, struct wire_message *message)
 {
 	struct video_feed *feed = data;
-	if (message->type == WIRE_PROBLEM)
+	if (message->type == WIRE_PROBLEM || message->type == WIRE_CROWDED)
 		stop(feed, true, message->bytes);
 	else if (!(message->type == VIDEO_FORMAT ? take_format : take_frame)(feed, message))
 		stop(feed, false, "the decoder's answer makes no sense");
@@ -120,7 +119,6 @@ struct video_feed *video_feed_start(struct media *media, const char *path,
 	sound = sound && socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0;
 	feed->sound_socket = ends[0];
 	const struct helper_spec spec = {.program = "vitrine-video",
-					 .most_memory = DECODER_MEMORY,
 					 .message = on_decoder_message,
 					 .ended = on_ended,
 					 .data = feed};

@@ -5,5 +5,6 @@
 
 #include "base/error.h"
 
-/* Whether the state directory can take `bytes` more and still have 64 MiB free. */
+/* Whether the state directory can take `bytes` more and still have 64 MiB free. Entries of the
+ * cache are deleted, if that makes the room. */
 bool space_allows(uint64_t bytes, struct error *error);

@@ -1,3 +1,4 @@
+#define SERVE_WITHOUT_HEAP
 #include "wire/serve.h"
 
 #include <fcntl.h>
@@ -10,16 +11,11 @@
 #include <unistd.h>
 
 #include "wire/blob.h"
+#include "wire/budget.h"
 
-static void cap_memory(rlim_t bytes)
+/* Should the board run out all the same, the kernel takes this and spares the player. */
+static void offer_to_the_kernel(void)
 {
-#ifdef __SANITIZE_ADDRESS__
-	bytes = 0; /* the sanitizer's shadow alone is terabytes */
-#endif
-	if (bytes)
-		setrlimit(RLIMIT_DATA, &(struct rlimit){bytes, bytes});
-
-	/* Should the board run out all the same, the kernel takes this and spares the player. */
 	int fd = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
 	if (fd >= 0) {
 		blob_write(fd, "1000", 4);
@@ -39,8 +35,10 @@ void serve_begin(int argc, char **argv)
 	}
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-	cap_memory(strtoull(argv[2], NULL, 10));
-	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + (int)strtol(argv[3], NULL, 10));
+	offer_to_the_kernel();
+	int niceness = (int)strtol(argv[3], NULL, 10);
+	setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + niceness);
+	budget_join(strtoull(argv[2], NULL, 10), niceness > 0);
 }
 
 static bool reply(const struct wire_message *request, serve_function *answer)

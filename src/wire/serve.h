@@ -1,10 +1,15 @@
-/* The helper's side: main() of a program that media/job.h or media/helper.h starts. */
+/* The helper's side: main() of a program that media/job.h or media/helper.h starts. Only that
+ * program's main.c may include this. */
 #pragma once
 
 #include "wire/wire.h"
 
-/* Checks that the player started this program, and takes on the memory cap and the low priority
- * that it asked for. When run by hand it prints what the program is for, and exits. */
+#ifndef SERVE_WITHOUT_HEAP
+#include "wire/heap.h"
+#endif
+
+/* Checks that the player started this program, and takes on the memory budget and the low
+ * priority that it asked for. When run by hand it prints what the program is for, and exits. */
 void serve_begin(int argc, char **argv);
 
 /* Writes the answer to `request` into the memfd `result`. Calls confine() before reading files. */

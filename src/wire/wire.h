@@ -19,6 +19,7 @@ enum wire_type {
 	WIRE_REQUEST = 1, /* to a helper: what is wanted, with the opened files */
 	WIRE_RESULT,      /* one sealed memfd */
 	WIRE_PROBLEM,     /* the cause in words, without the file's name */
+	WIRE_CROWDED,     /* the same, when the cause is the memory that other helpers hold */
 	WIRE_OWN,         /* a long-lived helper numbers its own types from here */
 };
 

@@ -7,6 +7,7 @@
 #include "programs/vitrine-load/develop.h"
 #include "programs/vitrine-load/sketch.h"
 #include "wire/blob.h"
+#include "wire/budget.h"
 #include "wire/confine.h"
 #include "wire/pixels.h"
 #include "wire/serve.h"
@@ -154,6 +155,7 @@ static bool write_pixels(const struct pixels_request *request, struct original *
 	for (size_t i = 3; i < size && !header->transparent; i += 4)
 		header->transparent = rgba[i] != 255;
 	header->survey_block = request->survey_block;
+	budget_take(size); /* the answer is a copy */
 	return (blob_write(result, header, sizeof *header) && blob_write(result, rgba, size) &&
 		write_survey(header, rgba, result)) ||
 	       error_set(error, "%m");

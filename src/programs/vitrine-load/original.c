@@ -142,11 +142,6 @@ bool original_blame(const struct original *original, struct error *error)
 {
 	const char *complaint = vips_error_buffer();
 	const char *name = original->format->name;
-	if (strstr(complaint, "memory") || strstr(complaint, "alloc"))
-		return error_set(error,
-				 "this %s needs more memory than a decoder may use here; "
-				 "save a smaller copy",
-				 name);
 	int length = (int)strcspn(complaint, "\n");
 	return error_set(error, "the %s file is cut short or damaged%s%.*s%s", name,
 			 length ? " (" : "", length, complaint, length ? ")" : "");

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "programs/vitrine-model/whole.h"
 
 /* assimp keeps one triangle of each strip. Told that strips are polygons, it keeps every index. */
 static const char strips[] = "element tristrips", polygons[] = "element face     ";
@@ -104,36 +105,11 @@ const char *files_main_name(const struct files *files)
 	return request_of(files)->names[0];
 }
 
-/* Given part of a text file, assimp shows that part without a word, or never returns. */
-static bool inspect_ply(struct files *files, const char *bytes, size_t size)
+static size_t find_strips(const char *bytes, size_t size)
 {
 	const char *body = memmem(bytes, size, "end_header", strlen("end_header"));
-	if (!body)
-		return false;
-	g_autofree char *header = g_strndup(bytes, body - bytes);
-	const char *found = strstr(header, strips);
-	files->strips_at = found ? found - header : 0;
-	if (!strstr(header, "format ascii"))
-		return true;
-
-	uint64_t declared = 0, lines = 0;
-	for (const char *at = header; (at = strstr(at, "\nelement ")); at++) {
-		const char *name = at + strlen("\nelement ");
-		declared += g_ascii_strtoull(name + strcspn(name, " \t"), NULL, 10);
-	}
-	for (const char *at = body; (at = memchr(at, '\n', bytes + size - at)); at++)
-		lines += at + 1 < bytes + size;
-	return lines >= declared;
-}
-
-static bool stl_is_whole(const char *bytes, size_t size)
-{
-	enum { BINARY_HEADER = 84, TAIL = 1024 };
-	if (size >= BINARY_HEADER && memchr(bytes, '\0', BINARY_HEADER))
-		return true; /* binary, whose length assimp does check */
-	size_t tail = MIN(size, TAIL);
-	g_autofree char *end = g_strndup(bytes + size - tail, tail);
-	return strcasestr(end, "endsolid") != NULL;
+	const char *found = body ? memmem(bytes, body - bytes, strips, strlen(strips)) : NULL;
+	return found ? found - bytes : 0;
 }
 
 bool files_init(struct files *files, const struct wire_message *message, struct error *error)
@@ -153,10 +129,8 @@ bool files_init(struct files *files, const struct wire_message *message, struct 
 	if (!bytes)
 		return error_set(error, "it cannot be read");
 	size_t size = g_mapped_file_get_length(file);
-	bool whole = path_has_extension(files_main_name(files), "ply")
-			     ? inspect_ply(files, bytes, size)
-			     : !path_has_extension(files_main_name(files), "stl") ||
-				       stl_is_whole(bytes, size);
-	return whole ||
+	if (path_has_extension(files_main_name(files), "ply"))
+		files->strips_at = find_strips(bytes, size);
+	return model_is_whole(files_main_name(files), bytes, size) ||
 	       error_set(error, "the file is cut short, or not the model that its name says");
 }

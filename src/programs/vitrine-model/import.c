@@ -132,10 +132,6 @@ static void add_node(struct import *import, const struct aiNode *node, mat4 pare
 static bool blame_assimp(struct error *error)
 {
 	g_autofree char *cause = g_utf8_make_valid(aiGetErrorString(), -1);
-	if (strstr(cause, "bad_alloc"))
-		return error_set(
-			error,
-			"it needs more memory than this device can spare; simplify it first");
 	return error_set(error, "it is damaged, or not the model that its name says (%.200s)",
 			 g_strstrip(g_strdelimit(cause, "\r\n", ' ')));
 }
@@ -152,12 +148,8 @@ static bool gather(struct import *import)
 		return false;
 	if (import->index_room == 0)
 		return true;
-	import->surface->vertices = g_try_new(struct mesh_vertex, import->vertex_room);
-	import->surface->indices = g_try_new(uint32_t, import->index_room);
-	if (!import->surface->vertices || !import->surface->indices)
-		return error_set(
-			import->error,
-			"it needs more memory than this device can spare; simplify it first");
+	import->surface->vertices = g_new(struct mesh_vertex, import->vertex_room);
+	import->surface->indices = g_new(uint32_t, import->index_room);
 	add_node(import, root, GLM_MAT4_IDENTITY);
 	return true;
 }

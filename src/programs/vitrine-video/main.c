@@ -6,13 +6,17 @@
 
 #include "base/clock.h"
 #include "programs/vitrine-video/audio.h"
+#include "programs/vitrine-video/container.h"
 #include "programs/vitrine-video/convert.h"
 #include "wire/blob.h"
+#include "wire/budget.h"
 #include "wire/confine.h"
 #include "wire/pixels.h"
 #include "wire/serve.h"
 
 #define NO_FRAME "no frame of it can be decoded; the file is damaged or cut short"
+
+enum { DRIVER_FRAMES = 20 }; /* as many as FFmpeg asks V4L2 for */
 
 struct feed {
 	struct video_request request;
@@ -58,8 +62,13 @@ static bool begin(struct feed *feed, const struct picture *first, struct error *
 	feed->format = convert_choose(feed->source, first->frame, &feed->request);
 	if (!feed->format.hardware && !confine(0, error))
 		return false;
-	int ring = blob_create_shared(&feed->ring, VIDEO_SLOTS * video_frame_bytes(&feed->format),
-				      error);
+	size_t ring_bytes = VIDEO_SLOTS * video_frame_bytes(&feed->format);
+	budget_take(ring_bytes);
+	/* A hardware decoder's frames are the driver's, but come out of the same memory. */
+	if (feed->format.hardware)
+		budget_take((size_t)first->frame->width * first->frame->height * 3 / 2 *
+			    DRIVER_FRAMES);
+	int ring = blob_create_shared(&feed->ring, ring_bytes, error);
 	if (ring < 0)
 		return false;
 	tell(VIDEO_FORMAT, &feed->format, sizeof feed->format, &ring);
@@ -114,6 +123,10 @@ static struct source *open_source(const struct feed *feed, struct error *error)
 	bool hardware = feed->request.try_hardware && access("/sys/class/video4linux", F_OK) == 0;
 	if (!confine(hardware ? CONFINE_ALLOW_DEVICES : 0, error))
 		return NULL;
+	if (container_is_cut_short(feed->file)) {
+		error_set(error, "the file is cut short; copy it again");
+		return NULL;
+	}
 	char magic[4];
 	bool webp = pread(feed->file, magic, sizeof magic, 8) == 4 && !memcmp(magic, "WEBP", 4);
 	return webp ? webp_open(feed->file, error) : clip_open(feed->file, hardware, error);

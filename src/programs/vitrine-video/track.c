@@ -54,10 +54,7 @@ static bool open_container(struct track *track, struct error *error)
 	track->container->io_open = refuse_reference;
 	track->container->format_whitelist = av_strdup(CONTAINERS);
 	track->container->protocol_whitelist = av_strdup("none");
-	int result = avformat_open_input(&track->container, "", NULL, NULL);
-	if (result == AVERROR(ENOMEM))
-		return error_set(error, "it needs too much memory");
-	return result >= 0 ||
+	return avformat_open_input(&track->container, "", NULL, NULL) >= 0 ||
 	       error_set(error, "it is not a video of a known kind, or is cut short");
 }
 

@@ -29,16 +29,18 @@ static const struct param params[] = {
 	[SAVE] = {"save", PARAM_FLAG, "no",
 		  "Save each confirmed crop at full resolution, in the state folder's crops.",
 		  PARAM_LIVE},
-	[QUOTA] = {"quota", PARAM_INTEGER, "200",
-		   "Megabytes that saved crops may fill; the oldest make way for the newest.",
-		   PARAM_LIVE, 1, 100000},
+	[QUOTA] =
+		{"quota", PARAM_INTEGER, NULL,
+		 "Megabytes that this scene's saved crops may fill; its earliest are then deleted. Without it, none is.",
+		 PARAM_LIVE, 1, 100000},
 	{0},
 };
 
 struct crop {
 	struct canvas canvas; /* holds the button, and the view */
 	const struct value *values;
-	struct picture *whole, *detail, *saving;
+	struct picture *whole, *detail;
+	GQueue saving; /* of pictures */
 	bool placed, detail_shown;
 	struct error problem;
 
@@ -86,7 +88,8 @@ static void crop_destroy(void *self)
 	struct crop *crop = self;
 	picture_release(crop->whole);
 	picture_release(crop->detail);
-	picture_release(crop->saving);
+	while (crop->saving.head)
+		picture_release(g_queue_pop_head(&crop->saving));
 	canvas_destroy(crop);
 }
 
@@ -127,18 +130,33 @@ static void place_frame(struct crop *crop)
 	crop->placed = true;
 }
 
+/* A folder's name that no other text gets. */
+static char *folder_for(const char *text)
+{
+	enum { LONGEST = 180 };
+	g_autofree char *name = g_uri_escape_string(text, " !&'+,", true);
+	if (strlen(name) > LONGEST)
+		return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+	return *name == '.' ? g_strconcat("%2E", name + 1, NULL) : g_steal_pointer(&name);
+}
+
+/* Shows with no title are told apart by the picture. */
 static void save(struct crop *crop)
 {
-	const char *path = crop->values[IMAGE].path;
+	const struct layer_env *env = crop->canvas.env;
+	const struct value *image = &crop->values[IMAGE];
+	bool titled = env->title && *env->title;
+	g_autofree char *show = folder_for(titled ? env->title : image->text);
+	g_autofree char *scene = folder_for(env->scene);
 	g_autoptr(GDateTime) now = g_date_time_new_now_local();
-	g_autofree char *time = g_date_time_format(now, "%F_%H-%M-%S-%f");
-	g_autofree char *name =
-		g_strconcat("crops/", time,
-			    path_has_extension(path, "png gif svg svgz") ? ".png" : ".jpg", NULL);
+	g_autofree char *time = g_date_time_format(now, "%F_%H-%M-%S");
+	g_autofree char *name = g_strdup_printf(
+		"crops/%s%s/%s/%s.%s", show, titled ? "" : " (untitled)", scene, time,
+		path_has_extension(image->path, "png gif svg svgz") ? "png" : "jpg");
 	g_autofree char *destination = path_in_state(name);
-	picture_release(crop->saving);
-	crop->saving = picture_save_crop(crop->canvas.env->media, path, crop->part, destination,
-					 (int64_t)crop->values[QUOTA].number << 20);
+	g_queue_push_tail(&crop->saving,
+			  picture_save_crop(env->media, image->path, crop->part, destination,
+					    (int64_t)crop->values[QUOTA].number << 20));
 }
 
 /* Zooms in, or back out. A tap too many in mid-zoom does not undo it. */
@@ -242,7 +260,12 @@ static void follow_detail(struct crop *crop, struct layer_status *status)
 	if (!crop->confirmed)
 		picture_release(g_steal_pointer(&crop->detail));
 	bool loading = awaited(crop, &crop->detail, IMAGE);
-	status->waiting = awaited(crop, &crop->saving, SAVE) || loading;
+	for (struct picture *first;
+	     (first = g_queue_peek_head(&crop->saving)) && !awaited(crop, &first, SAVE);) {
+		picture_release(first);
+		g_queue_pop_head(&crop->saving);
+	}
+	status->waiting = crop->saving.head || loading;
 	bool shown = crop->detail && !loading && crop->zoom == 1;
 	if (shown != crop->detail_shown)
 		damage_add_all(&status->damage);

@@ -1,0 +1,7 @@
+/* FFmpeg plays as much of a file as there is, without a word. Its framing tells what is missing. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Reads little. False whenever it cannot tell. */
+bool container_is_cut_short(int file);
