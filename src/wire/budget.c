@@ -197,7 +197,7 @@ void budget_return(size_t bytes)
 
 void budget_give_up(void)
 {
-	refuse(WIRE_PROBLEM, "the system gives it, which is about", budget.used / MIB);
+	refuse(WIRE_PROBLEM, "the system gives it, which is about", budget.used / MIB - UNCOUNTED);
 }
 
 static int open_ledger(void)

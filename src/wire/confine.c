@@ -67,16 +67,16 @@ static bool add_rules(scmp_filter_ctx filter, unsigned allow)
 
 bool confine(unsigned allow, struct error *error)
 {
-	static unsigned allowed = ~0U; /* filters pile up, so only one that narrows is added */
+	static unsigned applied; /* filters pile up, so each is added only once */
 	/* Emulators have no filters to offer; the helper is still a process apart. */
-	if (allow == allowed || (prctl(PR_GET_SECCOMP) < 0 && errno == EINVAL))
+	if (applied & 1U << allow || (prctl(PR_GET_SECCOMP) < 0 && errno == EINVAL))
 		return true;
 
 	scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
 	bool done = filter && !seccomp_attr_set(filter, SCMP_FLTATR_CTL_TSYNC, 1) &&
 		    add_rules(filter, allow) && !seccomp_load(filter);
 	if (done)
-		allowed = allow;
+		applied |= 1U << allow;
 	else
 		error_set(error, "cannot confine the decoder: %m");
 	seccomp_release(filter);
