@@ -11,6 +11,10 @@ read when the player starts. A line with a mistake is reported, and its key
 keeps its default. It may hold passwords, so only root and the group *vitrine*
 can read it.
 
+A password, PIN or key is taken whole or refused. Put it in quotes if it holds a
+semicolon or a hash sign, or if a comment follows it. The admin page does not
+open beyond loopback with a password that is short or easily guessed.
+
 *[unit]*
 	The screen's name, and the PIN of its service menu.
 

@@ -67,9 +67,10 @@ const struct param remote_params[] = {
 		{"listen", PARAM_TEXT, NULL,
 		 "The admin page's address and port, such as 0.0.0.0:8443; off when left out.",
 		 .check = check_listen},
-	[REMOTE_PASSWORD] = {"password", PARAM_TEXT, NULL,
-			     "Opens the admin page, which does not start without one.",
-			     PARAM_SECRET},
+	[REMOTE_PASSWORD] =
+		{"password", PARAM_TEXT, NULL,
+		 "Opens the admin page, which does not start without one; beyond loopback, one that is hard to guess.",
+		 PARAM_SECRET},
 	[REMOTE_CERTIFICATE] =
 		{"certificate", PARAM_TEXT, NULL,
 		 "A PEM file with the admin page's certificate; left out, the unit makes its own."},

@@ -151,12 +151,64 @@ struct settings *unit_section(struct unit *unit, const char *name)
 	return NULL;
 }
 
+struct reading {
+	struct unit *unit;
+	char **lines;
+};
+
+/* The broker's address is kept out of messages, but is no secret that a comment could cut. */
+static int find_secret(const struct settings *settings, const char *key)
+{
+	int index = settings_find(settings, key);
+	return index >= 0 && settings->params[index].flags & PARAM_SECRET &&
+			       &settings->params[index] != &remote_params[REMOTE_MQTT]
+		       ? index
+		       : -1;
+}
+
+/* Whether " ;tail" is a comment or the end of a password cannot be told, so a secret must either
+ * read the same as it is written, or stand in quotes that leave no doubt. */
+static bool set_secret(struct settings *settings, int index, const char *written, const char *value,
+		       int line, struct error *error)
+{
+	const char *after = strpbrk(written, "=:") + 1;
+	g_autofree char *whole = g_strdup(after + (g_str_has_prefix(after, "\u00a0") ? 2 : 0));
+	g_auto(GStrv) quoted = g_regex_split_simple("^\\h*(?|\"([^\"]*)\"(?:\\h+[;#][^\"]*)?"
+						    "|'([^']*)'(?:\\h+[;#][^']*)?"
+						    "|“([^”]*)”(?:\\h+[;#][^”]*)?)\\h*$",
+						    g_strstrip(whole), 0, 0);
+	bool in_quotes = g_strv_length(quoted) > 1;
+	/* So that a secret that was refused can be told from one that was left out. */
+	if (*whole && !settings->values[index].line)
+		settings->values[index].line = line;
+	if (!in_quotes && !g_str_equal(whole, value))
+		return error_set(
+			error,
+			"%s would be cut short at a comment, a quote or a no-break space: put the whole value in quotes, and any comment on a line of its own",
+			settings->params[index].name);
+	return settings_parse(settings, index, in_quotes ? quoted[1] : whole, NULL, line, error);
+}
+
+static bool set_key(struct settings *settings, const char *written, const char *key,
+		    const char *value, int line, struct error *error)
+{
+	g_autofree char *first_word = g_strndup(key, strcspn(key, " \t"));
+	int secret = find_secret(settings, first_word);
+	if (secret < 0)
+		return ini_file_set(settings, key, value, line, error);
+	/* With its "=" forgotten, the start of the secret would be quoted as a key. */
+	if (!g_str_equal(first_word, key))
+		return error_set(error, "expected \"=\" after %s", first_word);
+	return set_secret(settings, secret, written, value, line, error);
+}
+
 static bool on_line(void *data, const char *section, const char *key, const char *value, int line,
 		    struct error *error)
 {
-	struct settings *settings = unit_section(data, section);
+	const struct reading *reading = data;
+	struct settings *settings = unit_section(reading->unit, section);
 	if (settings && key)
-		return ini_file_set(settings, key, value, line, error);
+		return set_key(settings, reading->lines[line - 1], key, value, line, error);
 	if (settings) {
 		settings->line = line;
 		return true;
@@ -177,8 +229,15 @@ struct unit *unit_load(const char *path, GPtrArray *problems)
 		settings_init(&unit->sections[i], sections[i].name, sections[i].params);
 		unit->sections[i].file = name;
 	}
-	if (path && !g_str_equal(path, "/dev/null"))
-		ini_file_read(path, name, on_line, unit, problems);
+	if (!path || g_str_equal(path, "/dev/null"))
+		return unit;
+	struct error error;
+	g_autofree char *text = text_read(path, name, LARGEST_INI, &error);
+	g_auto(GStrv) lines = text ? g_strsplit(text, "\n", -1) : NULL;
+	if (text)
+		ini_file_parse(text, name, on_line, &(struct reading){unit, lines}, problems);
+	else
+		problems_add(problems, name, 0, error.text);
 	return unit;
 }
 

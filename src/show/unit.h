@@ -28,7 +28,8 @@ struct unit {
 };
 
 /* Reads `path`, if not NULL. Always returns a usable unit: a bad line keeps its key's default
- * and adds a message, to be freed with g_free(), to `problems`. */
+ * and adds a message, to be freed with g_free(), to `problems`. A secret that was refused has its
+ * `line` set, and no text. */
 struct unit *unit_load(const char *path, GPtrArray *problems);
 void unit_destroy(struct unit *unit);
 /* The section's settings, or NULL. */

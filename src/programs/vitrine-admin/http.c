@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "control/lines.h"
 #include "programs/vitrine-admin/certificate.h"
+#include "programs/vitrine-admin/password.h"
 #include "programs/vitrine-admin/routes.h"
 
 enum {
@@ -181,6 +182,13 @@ bool http_start(const struct host *host, struct error *error)
 		return error_set(error, "it stays off until [remote] in unit.ini gives a password");
 	if (!remote_parse_listen(host_text(host, REMOTE_LISTEN), &at, error))
 		return false;
+	const char *weakness =
+		at.secure ? password_weakness(host_text(host, REMOTE_PASSWORD), host->name) : NULL;
+	if (weakness)
+		return error_set(
+			error,
+			"it stays off, as the password in unit.ini %s and could be guessed; choose a few unrelated words of your own",
+			weakness);
 	at.secure |= host_text(host, REMOTE_CERTIFICATE) != NULL;
 	auto_close int listener = open_port(&at, error);
 	/* The library keeps pointers to these. */

@@ -64,7 +64,8 @@ static char *wpa_supplicant_conf(const struct unit *unit)
 	const char *name = system_text(unit, SYSTEM_WIFI_NAME);
 	const char *password = system_text(unit, SYSTEM_WIFI_PASSWORD);
 	const char *country = system_text(unit, SYSTEM_WIFI_COUNTRY);
-	if (!name)
+	/* With its password refused, any open network of the same name would be joined. */
+	if (!name || (!password && unit_value(unit, SECTION_SYSTEM, SYSTEM_WIFI_PASSWORD)->line))
 		return NULL;
 	GString *conf = g_string_new(NULL);
 	if (country)
