@@ -6,15 +6,18 @@ import http.server
 import json
 import os
 import re
+import shutil
 import signal
+import socket
+import socketserver
 import ssl
 import subprocess
 import threading
 
 import pytest
-from harness import RELEASE, ROOT, wait_for
+from harness import BUILD, RELEASE, ROOT, assert_no_sanitizer_report, wait_for
 from remote import (BLUE, GREEN, RED, Unit, color_of, free_port, is_open, make_certificate,
-                    make_folder, needs_namespaces, plain, private_disk, zipped)
+                    make_folder, needs_namespaces, plain, private_disk, state_folder, zipped)
 
 THREE = plain(RED, "red") + plain(GREEN, "green") + plain(BLUE, "blue")
 
@@ -244,3 +247,321 @@ def test_a_download_cannot_fill_the_disk(tmp_path, folder):
             wait_for(lambda: broker.status().get("online"))
             result = broker.order(id=1, verb="install", url=f"{site}/big", sha256="0" * 64)
             assert "not enough room" in result["errors"][0]
+
+
+class Fleet:
+    """A broker, a web server, and the real vitrine-admin before a player that only keeps count.
+
+    A "zip" here is the show's name, and so is the order's id."""
+
+    def __init__(self, scratch, broker, site):
+        self.scratch, self.broker, self.site = scratch, broker, site
+        self.installed, self.replies = [], []
+        self.status = {"store_changes": 0, "installing": False}
+        self.may_finish = threading.Event()
+        self.may_finish.set()
+        self.admin = None
+
+    def serve(self, connection, *_):
+        line, files, _, _ = socket.recv_fds(connection, 65536, 1)
+        verb, reply = json.loads(line)["verb"], {"ok": True, "result": self.status}
+        if verb in ("install", "rollback"):
+            show = verb
+            for descriptor in files:
+                with open(descriptor) as file:
+                    show = file.read()
+            self.status["installing"] = True
+            self.may_finish.wait(60)
+            reply = self.replies.pop(0) if self.replies else {"ok": True}
+            if reply["ok"] or reply.get("switched"):
+                self.switch(show)
+            self.status["installing"] = False
+        with contextlib.suppress(OSError):
+            connection.sendall(json.dumps(reply).encode() + b"\n")
+
+    def switch(self, show):
+        self.installed.append(show)
+        self.status["store_changes"] += 1
+
+    def start(self, name="gallery-07"):
+        """Kills it, if it runs, and returns once it is online again."""
+        self.kill()
+        before = len(self.broker.heard(topic := f"vitrine/unit/{name}/status"))
+        with open(self.scratch / "admin.log", "w") as log:
+            self.admin = subprocess.Popen([BUILD / "vitrine-admin"], stdin=subprocess.PIPE,
+                                          stdout=log, stderr=log, text=True)
+        with self.admin.stdin as settings:
+            json.dump({"socket": str(self.scratch / "player"), "name": name, "folder": "/",
+                       "mqtt": self.broker.url, "mqtt-prefix": "vitrine", "groups": "hall"},
+                      settings)
+        wait_for(lambda: any(status["online"] for status in self.broker.heard(topic)[before:]))
+
+    def kill(self):
+        if self.admin:
+            self.admin.kill()
+            self.admin.wait()
+            assert_no_sanitizer_report((self.scratch / "admin.log").read_text())
+
+    def problems(self):
+        lines = (self.scratch / "admin.log").read_text().split("\n")[:-1]
+        parts = {report["part"]: report.get("problem")
+                 for report in (json.loads(line) for line in lines if line.startswith("{"))}
+        return " ".join(filter(None, parts.values()))
+
+    def upload(self, show):
+        (self.scratch / f"{show}.zip").write_text(show)
+
+    def send(self, show, to="all", issued=None, uploaded=True, retained=True, site=None):
+        if uploaded:
+            self.upload(show)
+        self.broker.publish(f"vitrine/{to}/command", {
+            "id": show, "verb": "install", "url": f"{site or self.site}/{show}.zip",
+            "sha256": hashlib.sha256(show.encode()).hexdigest(),
+            **({"issued": issued} if issued else {})}, *["-r"] * retained)
+
+    def answer(self, show, flag):
+        return wait_for(lambda: [result for result in self.broker.results()
+                                 if result.get("id") == show and result.get(flag)])[-1]
+
+    def settle(self):
+        """Every command so far has had its turn, and no install is pending."""
+        self.broker.order(id=os.urandom(8).hex(), verb="status")
+        assert not self.problems()
+
+
+@pytest.fixture
+def fleet(tmp_path):
+    with Broker(tmp_path) as broker, web_server(tmp_path) as site:
+        fleet = Fleet(tmp_path, broker, site)
+        with socketserver.ThreadingUnixStreamServer(str(tmp_path / "player"),
+                                                    fleet.serve) as player:
+            threading.Thread(target=player.serve_forever, args=(0.02,)).start()
+            try:
+                yield fleet
+            finally:
+                fleet.may_finish.set()
+                player.shutdown()
+                fleet.kill()
+
+
+ALL, HALL, ONE = "all", "group/hall", "unit/gallery-07"
+SPRING, SUMMER, AUTUMN = "2026-03-01", "2026-06-01T10:00+02:00", "2026-09-01T10:00:00,5Z"
+
+
+@pytest.mark.parametrize("dates, winner", [
+    ((AUTUMN, SPRING, SUMMER), 0), ((SPRING, AUTUMN, SUMMER), 1), ((None, None, None), 2),
+    ((SUMMER, SUMMER, SPRING), 1), ((SPRING, None, None), 0),
+    (("2026-06-01T09:00:00", SUMMER, "20260601T083000Z"), 0)])
+def test_a_new_unit_installs_only_the_newest_retained_order(fleet, dates, winner):
+    for number in 2, 1, 0:
+        fleet.send(str(number), (ALL, HALL, ONE)[number], dates[number])
+    fleet.start()
+    fleet.settle()
+    assert fleet.installed == [str(winner)]
+    assert [(result["id"], result.get("superseded", False)) for result in sorted(
+        fleet.broker.results()[:-1], key=lambda result: result["id"])] == [
+            (str(number), number != winner) for number in range(3)]
+
+
+def test_orders_seen_one_after_another(fleet):
+    fleet.start()
+    for show, to, issued, flag in [
+            ("a", ONE, None, "ok"), ("b", ALL, None, "ok"), ("c", ALL, SUMMER, "ok"),
+            ("d", ONE, SPRING, "superseded"), ("e", HALL, None, "ok"),
+            ("f", ONE, SPRING, "superseded"), ("g", ALL, SUMMER, "ok"),
+            ("mistyped", ALL, "2927-01-01", "ok"), ("h", ALL, AUTUMN, "superseded"),
+            ("way-out", ALL, None, "ok"), ("i", ALL, "2926-01-01", "ok")]:
+        fleet.send(show, to, issued)
+        fleet.answer(show, flag)
+        if show in "ce":
+            fleet.start()
+    assert fleet.installed == ["a", "b", "c", "e", "g", "mistyped", "way-out", "i"]
+
+
+def test_a_malformed_order_is_final_and_supersedes_nothing(fleet):
+    fleet.start()
+    fleet.send("late", uploaded=False)
+    for number, issued in enumerate(["yesterday", "01/02/2027", "2027-02-30", 1800000000]):
+        fleet.send(f"bad{number}", ONE, issued)
+        assert '"issued"' in fleet.answer(f"bad{number}", "errors")["errors"][0]
+    fleet.send("ftp", ONE, site="ftp://127.0.0.1")
+    assert "pending" not in fleet.answer("ftp", "errors")
+    fleet.upload("late")
+    fleet.answer("late", "ok")
+    assert fleet.installed == ["late"]
+
+
+@pytest.mark.parametrize("fault", ["404", "sha256", "under way", "stopped", "switched"])
+def test_a_passing_fault_is_tried_again_unasked(fleet, fault):
+    fleet.start()
+    if fault == "sha256":
+        (fleet.scratch / "new.zip").write_text("ne")
+    fleet.status["installing"] = fault == "under way"
+    if fault in ("stopped", "switched"):
+        fleet.replies += [{"ok": False, "errors": [fault], fault: True}] * 50
+    fleet.send("new", uploaded=fault not in ("404", "sha256"), retained=False)
+    assert fault in fleet.answer("new", "pending")["errors"][0]
+    assert '"new" is pending' in fleet.problems() and fault in fleet.problems()
+    assert fleet.broker.order(id="meanwhile", verb="next")["ok"]
+    if fault == "under way":
+        fleet.switch("begun before the order")
+    if fault == "404":
+        fleet.start()
+    fleet.status["installing"] = False
+    fleet.replies.clear()
+    fleet.upload("new")
+    fleet.answer("new", "ok")
+    fleet.settle()
+    assert fleet.installed[-1] == "new"
+
+
+@pytest.mark.parametrize("flag", ["refused", "failed_check"])
+def test_a_refused_show_is_not_tried_again(fleet, flag):
+    fleet.replies.append({"ok": False, "errors": ["no good"], flag: True})
+    fleet.send("bad")
+    fleet.start()
+    assert "pending" not in fleet.answer("bad", flag)
+    fleet.start()
+    fleet.settle()
+    assert fleet.installed == []
+
+
+@pytest.mark.parametrize("later", ["order", "rollback", "local", "local while off"])
+def test_something_later_supersedes_a_pending_order(fleet, later):
+    fleet.start()
+    fleet.send("old", ONE, uploaded=False)
+    fleet.answer("old", "pending")
+    if later == "order":
+        fleet.send(later)
+    elif later == "rollback":
+        fleet.broker.order(id=1, verb="rollback")
+    elif later == "local":
+        fleet.switch(later)
+    else:
+        fleet.kill()
+        fleet.switch(later)
+        fleet.start()
+    fleet.answer("old", "superseded")
+    fleet.settle()
+    fleet.upload("old")
+    fleet.start()
+    fleet.settle()
+    assert fleet.installed == [later]
+
+
+def test_a_silent_server_holds_up_neither_commands_nor_a_newer_order(fleet):
+    fleet.start()
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        fleet.send("old", site="http://127.0.0.1:%d" % silent.getsockname()[1])
+        with silent.accept()[0]:
+            assert fleet.broker.order(id=1, verb="next")["ok"]
+            assert len(fleet.broker.results()) == 1
+            fleet.send("new")
+            fleet.settle()
+    assert fleet.installed == ["new"] and fleet.answer("old", "superseded")
+
+
+def test_commands_held_for_an_absent_unit_keep_their_order(fleet):
+    fleet.start()
+    fleet.kill()
+    wait_for(lambda: not fleet.broker.status()["online"])
+    fleet.broker.publish("vitrine/all/command", {"id": 1, "verb": "rollback"})
+    fleet.send("new", retained=False)
+    fleet.broker.publish("vitrine/all/command", {"id": 2, "verb": "rollback"})
+    fleet.start()
+    fleet.settle()
+    assert fleet.installed == ["rollback", "new", "rollback"]
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_an_order_outlasts_the_install_that_was_under_way(fleet, killed):
+    fleet.start()
+    fleet.may_finish.clear()
+    fleet.send("old")
+    wait_for(lambda: fleet.status["installing"])
+    fleet.send("new", retained=False)
+    wait_for(lambda: "new.zip" in (state_folder() / "orders.json").read_text())
+    if killed:
+        fleet.kill()
+    fleet.may_finish.set()
+    if killed:
+        wait_for(lambda: fleet.installed)
+        fleet.start()
+    else:
+        fleet.answer("old", "ok")
+    fleet.answer("new", "ok")
+    assert fleet.installed == ["old", "new"]
+
+
+@pytest.mark.parametrize("finished", [False, True])
+def test_a_kill_during_an_install_neither_loses_it_nor_runs_it_again(fleet, finished):
+    fleet.start()
+    fleet.may_finish.clear()
+    fleet.send("new", retained=finished)
+    wait_for(lambda: fleet.status["installing"])
+    fleet.kill()
+    fleet.replies.append({"ok": finished})
+    fleet.may_finish.set()
+    wait_for(lambda: not fleet.status["installing"])
+    if finished:
+        fleet.switch("local")
+    fleet.start()
+    fleet.answer("new", "superseded" if finished else "ok")
+    assert fleet.installed == ["new"] + ["local"] * finished
+
+
+def test_neither_a_new_name_nor_a_damaged_file_runs_an_order_again(fleet):
+    fleet.send("once")
+    fleet.start("old-name")
+    wait_for(lambda: fleet.broker.results("old-name"))
+    fleet.kill()
+    files = list(state_folder().iterdir())
+    assert len(files) == 2 and not any(file.stat().st_mode & 0o077 for file in files)
+    for file in files:
+        for damage in "", "{}", None:
+            fleet.kill()
+            file.unlink() if damage is None else file.write_text(damage)
+            fleet.start()
+            fleet.settle()
+    assert fleet.installed == ["once"]
+    fleet.kill()
+    for file in files:
+        file.write_text("")
+    fleet.start()
+    assert "is damaged" in fleet.problems()
+
+
+def test_the_histories_of_format_1_are_taken_in_whole(fleet):
+    shutil.copytree(ROOT / "tests/format-1/commands", state_folder())
+    ids = set()
+    for file in state_folder().iterdir():
+        record = json.loads(file.read_text())
+        ids |= {*record["recent"], *record["retained"].values()}
+    assert {"winter", "summer", "7", "off"} <= ids
+    # It failed to download then, and is older than one that was run.
+    fleet.send("spring", ALL, SPRING)
+    fleet.send("summer", ONE, SUMMER)
+    fleet.start()
+    for id in ids:
+        fleet.send(id, HALL, retained=False)
+    fleet.settle()
+    assert fleet.installed == [] and fleet.answer("spring", "superseded")
+    assert len(fleet.broker.results()) == 2
+
+
+def test_a_real_unit_installs_a_pending_order_after_a_kill(tmp_path, folder):
+    with Broker(tmp_path) as broker, web_server(tmp_path) as site:
+        order = {"verb": "install", "url": f"{site}/show.zip",
+                 "sha256": hashlib.sha256(whole := zipped({"show.ini": plain(BLUE)})).hexdigest()}
+        (tmp_path / "show.zip").write_bytes(whole[:30])
+        with Unit(tmp_path, mqtt=broker.url) as unit:
+            wait_for(lambda: broker.status().get("online"))
+            assert broker.order(id=1, **order)["pending"]
+            unit.wait_for_problem('"1" is pending')
+            unit.process.kill()
+            unit.process.wait()
+        (tmp_path / "show.zip").write_bytes(whole)
+        with Unit(tmp_path, mqtt=broker.url) as unit:
+            wait_for(lambda: broker.results()[-1]["ok"])
+            assert color_of(unit) == BLUE
+            wait_for(lambda: not unit.status()["problems"])

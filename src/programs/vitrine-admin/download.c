@@ -3,12 +3,13 @@
 #include <curl/curl.h>
 
 #include "control/verbs.h"
-#include "programs/vitrine-admin/spool.h"
 
 struct download {
 	struct spool *spool;
 	GChecksum *checksum;
-	struct error error;
+	download_progress *progress;
+	void *data;
+	struct error *error;
 };
 
 void download_init(void)
@@ -21,7 +22,14 @@ static size_t on_bytes(char *bytes, size_t one, size_t size, void *data)
 	(void)one;
 	struct download *download = data;
 	g_checksum_update(download->checksum, (guchar *)bytes, size);
-	return spool_write(download->spool, bytes, size, &download->error) ? size : 0;
+	return spool_write(download->spool, bytes, size, download->error) ? size : 0;
+}
+
+static int on_progress(void *data, curl_off_t size G_GNUC_UNUSED, curl_off_t bytes,
+		       curl_off_t to_send G_GNUC_UNUSED, curl_off_t sent G_GNUC_UNUSED)
+{
+	const struct download *download = data;
+	return !download->progress(download->data, bytes);
 }
 
 static bool fetch(struct download *download, const char *url, const char *authority)
@@ -39,6 +47,9 @@ static bool fetch(struct download *download, const char *url, const char *author
 	curl_easy_setopt(curl, CURLOPT_USERAGENT, "vitrine/" VITRINE_VERSION);
 	curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_bytes);
 	curl_easy_setopt(curl, CURLOPT_WRITEDATA, download);
+	curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+	curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
+	curl_easy_setopt(curl, CURLOPT_XFERINFODATA, download);
 	if (authority) {
 		curl_easy_setopt(curl, CURLOPT_CAINFO, authority);
 		curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
@@ -48,31 +59,42 @@ static bool fetch(struct download *download, const char *url, const char *author
 	curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
 	curl_easy_cleanup(curl);
 	if (result == CURLE_HTTP_RETURNED_ERROR)
-		error_set(&download->error, "the server answered %ld", status);
+		error_set(download->error, "the server answered %ld", status);
 	else if (result && result != CURLE_WRITE_ERROR)
-		error_set(&download->error, "%s", curl_easy_strerror(result));
-	return !result || error_prefix(&download->error, "cannot download the show: ");
+		error_set(download->error, "%s", curl_easy_strerror(result));
+	return !result || error_prefix(download->error, "cannot download the show: ");
 }
 
-json_t *download_install(const struct host *host, const char *url, const char *sha256)
+bool download_is_possible(const json_t *order, struct error *error)
 {
-	if (!url || !sha256 || !g_regex_match_simple("^[0-9a-fA-F]{64}$", sha256, 0, 0))
-		return reply_failure("install needs a \"url\" and the zip's \"sha256\"");
+	const char *url = message_text(order, "url"), *sha256 = message_text(order, "sha256");
+	if (!url || !sha256 || !g_regex_match_simple("^[0-9a-fA-F]{64}\\z", sha256, 0, 0))
+		return error_set(error, "install needs a \"url\" and the zip's \"sha256\"");
+	CURLU *parts = curl_url();
+	char *scheme = NULL;
+	if (!curl_url_set(parts, CURLUPART_URL, url, CURLU_GUESS_SCHEME))
+		curl_url_get(parts, CURLUPART_SCHEME, &scheme, 0);
+	bool is_web = !g_strcmp0(scheme, "http") || !g_strcmp0(scheme, "https");
+	curl_free(scheme);
+	curl_url_cleanup(parts);
+	return is_web ||
+	       error_set(
+		       error,
+		       "\"url\" must be a URL with the protocol http or https, and %%20 for a space");
+}
+
+struct spool *download(const struct host *host, const json_t *order, download_progress *progress,
+		       void *data, struct error *error)
+{
 	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
 	g_autofree char *authority = host_path(host, REMOTE_AUTHORITY);
-	struct download download = {.checksum = checksum};
-	download.spool = spool_create(0, &download.error);
-	json_t *reply;
-	if (!download.spool || !fetch(&download, url, authority)) {
-		reply = reply_failure(download.error.text);
-		json_object_set_new(reply, "unreachable", json_true());
-	} else if (g_ascii_strcasecmp(sha256, g_checksum_get_string(checksum)) != 0) {
-		error_set(&download.error, "the download's sha256 is %s, not the one given",
-			  g_checksum_get_string(checksum));
-		reply = reply_failure(download.error.text);
-	} else {
-		reply = spool_install(download.spool, host);
+	struct download download = {spool_create(0, error), checksum, progress, data, error};
+	if (download.spool && fetch(&download, message_text(order, "url"), authority)) {
+		const char *sum = g_checksum_get_string(checksum);
+		if (!g_ascii_strcasecmp(message_text(order, "sha256"), sum))
+			return download.spool;
+		error_set(error, "the download's sha256 is %s, not the one given", sum);
 	}
 	spool_destroy(download.spool);
-	return reply;
+	return NULL;
 }

@@ -1,54 +1,100 @@
 #include "programs/vitrine-admin/history.h"
 
-#include <glib.h>
-
 #include "base/path.h"
-#include "base/text.h"
+#include "base/record.h"
+#include "programs/vitrine-admin/host.h"
 
+#define FILE_NAME "orders.json"
 enum { MOST_RECENT = 500 };
 
-void history_load(struct history *history, const char *unit)
-{
-	g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, unit, -1);
-	g_autofree char *name = g_strdup_printf("commands-%.16s.json", hash);
-	history->path = path_in_state(name);
-	history->record = json_load_file(history->path, 0, NULL);
-	if (json_unpack(history->record, "{s[] s{}}", "recent", "retained")) {
-		json_decref(history->record);
-		history->record = json_pack("{s[] s{}}", "recent", "retained");
-	}
-}
+struct history {
+	GMutex mutex;
+	json_t *record, *recent, *retained, *imported;
+};
 
-bool history_has(const struct history *history, const char *id)
+static void collect_ids(const json_t *record, json_t *ids)
 {
 	size_t i;
 	const char *topic;
-	json_t *each;
-	json_array_foreach (json_object_get(history->record, "recent"), i, each)
-		if (!g_strcmp0(json_string_value(each), id))
-			return true;
-	json_object_foreach (json_object_get(history->record, "retained"), topic, each)
-		if (!g_strcmp0(json_string_value(each), id))
-			return true;
-	return false;
+	json_t *id;
+	json_array_foreach (json_object_get(record, "recent"), i, id)
+		json_object_set(ids, json_string_value(id), json_true());
+	json_object_foreach (json_object_get(record, "retained"), topic, id)
+		json_object_set(ids, json_string_value(id), json_true());
 }
 
-bool history_add(struct history *history, const char *id, const char *retained_at,
-		 struct error *error)
+/* Format 1 kept a file for each name that the unit had. */
+static void import(json_t *ids, struct error *problem)
 {
-	json_auto_t *before = json_deep_copy(history->record);
-	json_t *recent = json_object_get(history->record, "recent");
-	if (!history_has(history, id))
-		json_array_append_new(recent, json_string(id));
-	if (json_array_size(recent) > MOST_RECENT)
-		json_array_remove(recent, 0);
+	g_autofree char *folder = path_in_state(".");
+	g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+	for (const char *name; files && (name = g_dir_read_name(files));) {
+		if (!g_pattern_match_simple("commands-*.json", name))
+			continue;
+		g_autofree char *path = path_in_state(name);
+		json_auto_t *record = json_load_file(path, 0, NULL);
+		if (!record)
+			error_set(problem, "%s is damaged", path);
+		collect_ids(record, ids);
+	}
+}
+
+struct history *history_open(void)
+{
+	struct history *history = g_new0(struct history, 1);
+	struct error problem;
+	json_auto_t *stored = record_load(FILE_NAME, &problem);
+	bool whole = !json_unpack(stored, "{s[] s{} s{}}", "recent", "retained", "imported");
+	history->record = whole ? json_incref(stored)
+				: json_pack("{s[] s{} s{}}", "recent", "retained", "imported");
+	json_unpack(history->record, "{so so so}", "recent", &history->recent, "retained",
+		    &history->retained, "imported", &history->imported);
+	if (!whole)
+		import(history->imported, &problem);
+	if (*problem.text) {
+		error_set(&problem, "%s, so retained commands may run again", problem.text);
+		host_report("MQTT history", problem.text);
+	}
+	history_note(history, NULL, NULL, NULL);
+	return history;
+}
+
+static bool has(const struct history *history, const char *id)
+{
+	json_auto_t *ids = json_object();
+	collect_ids(history->record, ids);
+	return json_object_get(ids, id) || json_object_get(history->imported, id);
+}
+
+bool history_has(struct history *history, const char *id)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&history->mutex);
+	return has(history, id);
+}
+
+bool history_imported(struct history *history, const char *id)
+{
+	return json_object_get(history->imported, id);
+}
+
+json_t *history_install(struct history *history)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&history->mutex);
+	return json_deep_copy(json_object_get(history->record, "install"));
+}
+
+void history_note(struct history *history, const char *id, const char *retained_at, json_t *install)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&history->mutex);
+	if (id && !has(history, id))
+		json_array_append_new(history->recent, json_string(id));
+	if (json_array_size(history->recent) > MOST_RECENT)
+		json_array_remove(history->recent, 0);
 	if (retained_at)
-		json_object_set_new(json_object_get(history->record, "retained"), retained_at,
-				    json_string(id));
-	if (json_equal(before, history->record))
-		return true;
-	char *text = json_dumps(history->record, JSON_COMPACT);
-	bool saved = text_write(history->path, text, strlen(text), 0644, error);
-	free(text);
-	return saved;
+		json_object_set_new(history->retained, retained_at, json_string(id));
+	if (install)
+		json_object_set_new(history->record, "install", install);
+	struct error error;
+	bool saved = record_save(FILE_NAME, history->record, &error);
+	host_report("MQTT commands", saved ? NULL : error.text);
 }

@@ -1,22 +1,22 @@
-/* The ids of the MQTT commands that have been run, kept across restarts:
+/* What MQTT has asked of this state folder, kept across restarts as a record:
  *
- *     {"recent": [ID, ...], "retained": {TOPIC: ID, ...}}
+ *     {"recent": [ID, ...], "retained": {TOPIC: ID, ...}, "imported": {ID: true, ...},
+ *      "install": {...}}
  *
- * A retained command comes again at every connection, so its id outlasts the recent ones. */
+ * A retained command comes again at every connection, so its id outlasts the recent ones. Any
+ * thread may call these. What cannot be saved is told in the status, and kept in memory. */
 #pragma once
 
 #include <jansson.h>
+#include <stdbool.h>
 
-#include "base/error.h"
-
-struct history {
-	char *path;
-	json_t *record;
-};
-
-void history_load(struct history *history, const char *unit);
-bool history_has(const struct history *history, const char *id);
-/* `retained_at` is the topic, or NULL if the command was not retained. On failure the id is still
- * remembered until the process ends. */
-bool history_add(struct history *history, const char *id, const char *retained_at,
-		 struct error *error);
+struct history *history_open(void);
+bool history_has(struct history *history, const char *id);
+/* Whether the id came from a commands-HASH.json, which does not say when it was issued. */
+bool history_imported(struct history *history, const char *id);
+/* A copy of what was last noted as `install`, or NULL. */
+json_t *history_install(struct history *history);
+/* Saves all in one step. Each may be NULL: `retained_at` is the topic of a retained command, and
+ * the reference to `install` is taken. */
+void history_note(struct history *history, const char *id, const char *retained_at,
+		  json_t *install);

@@ -3,6 +3,7 @@
  * control socket. */
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "control/child.h"
@@ -25,6 +26,7 @@ int main(int argc, char **argv)
 	}
 	child_follow_parent();
 	signal(SIGPIPE, SIG_IGN);
+	umask(077); /* a pending order's URL may hold a secret */
 	/* Encoding pictures for a viewer must give way to drawing them. */
 	setpriority(PRIO_PROCESS, 0, 10);
 	host_report("vitrine-admin", NULL);

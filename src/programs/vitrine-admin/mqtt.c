@@ -6,31 +6,30 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "base/backoff.h"
 #include "base/clock.h"
-#include "base/log.h"
-#include "control/verbs.h"
-#include "programs/vitrine-admin/download.h"
 #include "programs/vitrine-admin/orders.h"
 
 enum {
 	AT_LEAST_ONCE = 1,
 	KEEPALIVE_SECONDS = 30,
 	SESSION_SECONDS = 24 * 3600, /* how long the broker holds commands for an absent unit */
-	LONGEST_PAUSE_MS = 15000,
 	LOOK_MICROSECONDS = 2000000,
 	MOST_PACKET_BYTES = 16384,
-	MOST_WAITING = 1000,
 };
 #define HEARTBEAT (30 * SECOND)
+#define FIRST_PAUSE (SECOND / 4)
+#define LONGEST_PAUSE (15 * SECOND)
 
 struct mqtt {
 	const struct host *host;
 	struct mosquitto *client;
 	char *status_topic, *result_topic;
 	atomic_bool connected;
-	int refusal;         /* the broker's reason, for the last attempt */
-	GAsyncQueue *orders; /* of struct mosquitto_message */
-	GAsyncQueue *news;   /* of JSON objects to add to the status, which then goes out at once */
+	int refusal; /* the broker's reason, for the last attempt */
+	struct backoff backoff;
+	struct orders *orders;
+	GAsyncQueue *news; /* of JSON objects to add to the status, which then goes out at once */
 };
 
 /* A name stays one level of a topic, and never becomes a wildcard. */
@@ -94,26 +93,15 @@ static void *publish_status(void *data)
 	return NULL;
 }
 
-static void *run_orders(void *data)
+static void on_answer(void *data, json_t *reply)
 {
 	struct mqtt *mqtt = data;
-	struct history history;
-	history_load(&history, mqtt->host->name);
-	for (;;) {
-		struct mosquitto_message *message = g_async_queue_pop(mqtt->orders);
-		json_auto_t *order = json_loadb(message->payload, message->payloadlen, 0, NULL);
-		json_t *reply = order_run(mqtt->host, &history, order,
-					  message->retain ? message->topic : NULL);
-		mosquitto_message_free(&message);
-		if (!reply)
-			continue;
-		publish(mqtt, mqtt->result_topic, reply, false);
-		json_object_del(reply, "result");
-		g_async_queue_push(mqtt->news, json_pack("{so}", "last_command", reply));
-	}
-	return NULL;
+	publish(mqtt, mqtt->result_topic, reply, false);
+	json_object_del(reply, "result");
+	g_async_queue_push(mqtt->news, json_pack("{so}", "last_command", reply));
 }
 
+/* The broker is told that the message came only after this, so a kill cannot lose an install. */
 static void on_message(struct mosquitto *client, void *data,
 		       const struct mosquitto_message *message)
 {
@@ -121,13 +109,10 @@ static void on_message(struct mosquitto *client, void *data,
 	struct mqtt *mqtt = data;
 	if (!message->payloadlen)
 		return; /* someone has cleared a retained command */
-	if (g_async_queue_length(mqtt->orders) >= MOST_WAITING) {
-		log_problem("MQTT: a command was dropped, as %d are waiting", MOST_WAITING);
-		return;
-	}
-	struct mosquitto_message *copy = g_new0(struct mosquitto_message, 1);
-	mosquitto_message_copy(copy, message);
-	g_async_queue_push(mqtt->orders, copy);
+	const char *kind = message->topic + strlen(host_text(mqtt->host, REMOTE_MQTT_PREFIX));
+	int narrowness = g_str_has_prefix(kind, "/unit/") ? 2 : g_str_has_prefix(kind, "/group/");
+	orders_take(mqtt->orders, message->payload, message->payloadlen,
+		    message->retain ? message->topic : NULL, narrowness);
 }
 
 static void subscribe(struct mqtt *mqtt, const char *kind, const char *name)
@@ -140,16 +125,27 @@ static void subscribe(struct mqtt *mqtt, const char *kind, const char *name)
 static void on_connect(struct mosquitto *client, void *data, int reason, int flags,
 		       const mosquitto_property *properties)
 {
-	(void)client, (void)flags, (void)properties;
+	(void)flags, (void)properties;
 	struct mqtt *mqtt = data;
 	mqtt->refusal = reason;
 	if (reason)
 		return;
+	orders_gather(mqtt->orders, true);
 	g_auto(GStrv) groups = host_list(mqtt->host, REMOTE_GROUPS);
 	subscribe(mqtt, "", "all");
 	for (char **group = groups; *group; group++)
 		subscribe(mqtt, "group/", *group);
 	subscribe(mqtt, "unit/", mqtt->host->name);
+	/* This changes nothing, but its answer follows the retained commands. */
+	mosquitto_unsubscribe(client, NULL, mqtt->result_topic);
+}
+
+static void on_caught_up(struct mosquitto *client, void *data, int message_id)
+{
+	(void)client, (void)message_id;
+	struct mqtt *mqtt = data;
+	orders_gather(mqtt->orders, false);
+	backoff_recover(&mqtt->backoff, clock_now());
 	host_report("MQTT", NULL);
 	mqtt->connected = true;
 	g_async_queue_push(mqtt->news, json_object());
@@ -190,13 +186,14 @@ static void converse(struct mqtt *mqtt, struct error *error)
 static void *stay_connected(void *data)
 {
 	struct mqtt *mqtt = data;
-	for (int pause_ms = 250;; pause_ms = MIN(2 * pause_ms, LONGEST_PAUSE_MS)) {
+	for (;;) {
 		struct error error;
 		converse(mqtt, &error);
-		if (atomic_exchange(&mqtt->connected, false))
-			pause_ms = 250;
+		mqtt->connected = false;
+		orders_gather(mqtt->orders, false);
 		host_report("MQTT", error.text);
 		/* Spread out, so that a fleet does not knock all at once. */
+		int pause_ms = (int)(backoff_fail(&mqtt->backoff, clock_now()) / MILLISECOND);
 		g_usleep(1000 * g_random_int_range(pause_ms, 2 * pause_ms));
 	}
 	return NULL;
@@ -215,7 +212,6 @@ static void set_will(struct mqtt *mqtt)
 void mqtt_start(const struct host *host)
 {
 	mosquitto_lib_init();
-	download_init();
 	struct mqtt *mqtt = g_new(struct mqtt, 1);
 	/* The broker keeps a session's subscriptions, so a change of groups must begin a new one.
 	 */
@@ -227,7 +223,7 @@ void mqtt_start(const struct host *host)
 		.client = mosquitto_new(id, false, mqtt),
 		.status_topic = topic_of(host, "unit/", host->name, "status"),
 		.result_topic = topic_of(host, "unit/", host->name, "result"),
-		.orders = g_async_queue_new(),
+		.backoff = {FIRST_PAUSE, LONGEST_PAUSE},
 		.news = g_async_queue_new(),
 	};
 	if (!mqtt->client) {
@@ -240,8 +236,9 @@ void mqtt_start(const struct host *host)
 				  host_text(host, REMOTE_MQTT_PASSWORD));
 	mosquitto_connect_v5_callback_set(mqtt->client, on_connect);
 	mosquitto_message_callback_set(mqtt->client, on_message);
+	mosquitto_unsubscribe_callback_set(mqtt->client, on_caught_up);
 	set_will(mqtt);
+	mqtt->orders = orders_start(host, (struct order_listener){on_answer, mqtt});
 	g_thread_unref(g_thread_new("mqtt", stay_connected, mqtt));
 	g_thread_unref(g_thread_new("mqtt-status", publish_status, mqtt));
-	g_thread_unref(g_thread_new("mqtt-orders", run_orders, mqtt));
 }

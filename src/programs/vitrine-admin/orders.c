@@ -1,52 +1,111 @@
 #include "programs/vitrine-admin/orders.h"
 
+#include <stdatomic.h>
+
+#include "base/log.h"
 #include "control/verbs.h"
-#include "programs/vitrine-admin/download.h"
+#include "programs/vitrine-admin/update.h"
 
-enum { MOST_ID_BYTES = 100 };
+enum { MOST_WAITING = 1000 };
 
-static char *id_of(const json_t *order)
+struct turn {
+	struct order order;
+	int ticket; /* of an install; else 0 */
+};
+
+struct orders {
+	const struct host *host;
+	struct order_listener listener;
+	struct history *history;
+	struct update *update;
+	GAsyncQueue *turns;
+	atomic_int rollbacks; /* among them */
+	GQueue gathered;
+	int batch, batches;
+};
+
+static bool has_verb(const struct order *order, enum verb verb)
 {
-	const json_t *id = json_object_get(order, "id");
-	if (json_is_integer(id))
-		return g_strdup_printf("%" JSON_INTEGER_FORMAT, json_integer_value(id));
-	size_t length = json_string_length(id);
-	return length && length <= MOST_ID_BYTES ? g_strdup(json_string_value(id)) : NULL;
+	return !g_strcmp0(message_text(order->message, "verb"), verbs[verb].name);
 }
 
-static void remember(struct history *history, const char *id, const char *retained_at)
+static void turn_destroy(struct turn *turn)
 {
-	struct error error;
-	bool saved = history_add(history, id, retained_at, &error);
-	host_report("MQTT commands", saved ? NULL : error.text);
+	json_decref(turn->order.message);
+	g_free(turn->order.id);
+	g_free(turn->order.retained_at);
+	g_free(turn);
 }
 
-json_t *order_run(const struct host *host, struct history *history, const json_t *order,
-		  const char *retained_at)
+static void run_command(struct orders *orders, const struct order *order)
 {
-	g_autofree char *id = id_of(order);
-	if (!id)
-		return reply_failure(
-			"a command is a JSON object with a \"verb\" and an \"id\" of up to 100 bytes");
-	if (history_has(history, id)) {
-		remember(history, id, retained_at);
-		return NULL;
+	bool is_new = !history_has(orders->history, order->id);
+	if (is_new)
+		update_await(orders->update);
+	history_note(orders->history, order->id, order->retained_at, NULL);
+	if (is_new)
+		order_answer(&orders->listener, order->message,
+			     host_command(orders->host, order->message));
+}
+
+static void *run_turns(void *data)
+{
+	struct orders *orders = data;
+	for (;;) {
+		struct turn *turn = g_async_queue_pop(orders->turns);
+		if (turn->ticket)
+			update_release(orders->update, turn->ticket);
+		else if (turn->order.id)
+			run_command(orders, &turn->order);
+		else
+			order_answer(
+				&orders->listener, NULL,
+				reply_failure(
+					"a command is a JSON object with a \"verb\" and an \"id\" of up to 100 bytes"));
+		orders->rollbacks -= has_verb(&turn->order, VERB_ROLLBACK);
+		turn_destroy(turn);
 	}
-	const char *verb = message_text(order, "verb");
-	json_t *reply;
-	if (!g_strcmp0(verb, verbs[VERB_INSTALL].name)) {
-		/* Noted afterwards, so that an install cut short is tried again when it next comes:
-		 * installing the show that is installed changes nothing. */
-		reply = download_install(host, message_text(order, "url"),
-					 message_text(order, "sha256"));
-		if (!json_object_get(reply, "unreachable"))
-			remember(history, id, retained_at);
-	} else {
-		remember(history, id, retained_at);
-		reply = host_command(host, order);
+	return NULL;
+}
+
+void orders_take(struct orders *orders, const void *payload, size_t size, const char *retained_at,
+		 int narrowness)
+{
+	json_t *message = json_loadb(payload, size, 0, NULL);
+	struct turn *turn = g_new0(struct turn, 1);
+	turn->order = (struct order){message, order_id(message), g_strdup(retained_at), narrowness,
+				     retained_at ? orders->batch : 0};
+	int waiting = g_async_queue_length(orders->turns) + (int)orders->gathered.length;
+	bool wanted = waiting < MOST_WAITING;
+	if (turn->order.id && has_verb(&turn->order, VERB_INSTALL))
+		wanted = (turn->ticket =
+				  update_offer(orders->update, &turn->order, orders->rollbacks));
+	else if (!wanted)
+		log_problem("MQTT: a command was dropped, as %d are waiting", MOST_WAITING);
+	if (!wanted) {
+		turn_destroy(turn);
+		return;
 	}
-	json_object_update_new(reply, json_pack("{so ss*}", "id",
-						json_deep_copy(json_object_get(order, "id")),
-						"verb", verb));
-	return reply;
+	orders->rollbacks += has_verb(&turn->order, VERB_ROLLBACK);
+	if (orders->batch)
+		g_queue_push_tail(&orders->gathered, turn);
+	else
+		g_async_queue_push(orders->turns, turn);
+}
+
+void orders_gather(struct orders *orders, bool gathering)
+{
+	orders->batch = gathering ? ++orders->batches : 0;
+	while (orders->gathered.length)
+		g_async_queue_push(orders->turns, g_queue_pop_head(&orders->gathered));
+}
+
+struct orders *orders_start(const struct host *host, struct order_listener listener)
+{
+	struct orders *orders = g_new(struct orders, 1);
+	struct history *history = history_open();
+	*orders = (struct orders){host, listener, history, update_start(host, history, listener),
+				  g_async_queue_new()};
+	g_thread_unref(g_thread_new("mqtt-orders", run_turns, orders));
+	return orders;
 }

@@ -1,10 +1,14 @@
-/* Commands that came by MQTT: each is run once, however often it arrives. */
+/* Commands that came by MQTT: each is run once, however often it arrives, and in turn. */
 #pragma once
 
-#include "programs/vitrine-admin/history.h"
 #include "programs/vitrine-admin/host.h"
+#include "programs/vitrine-admin/order.h"
 
-/* The reply with the command's "id" and "verb" added, or NULL for a command that was run before.
- * `retained_at` is as for history_add(). */
-json_t *order_run(const struct host *host, struct history *history, const json_t *order,
-		  const char *retained_at);
+/* It then runs, in threads of its own, for as long as the process lives. */
+struct orders *orders_start(const struct host *host, struct order_listener listener);
+
+/* These two are for one thread. An install is on the disk by the time that this returns. */
+void orders_take(struct orders *orders, const void *payload, size_t size, const char *retained_at,
+		 int narrowness);
+/* While a new connection brings the retained commands, they count as seen together, and wait. */
+void orders_gather(struct orders *orders, bool gathering);
