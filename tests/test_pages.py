@@ -10,7 +10,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
-from harness import BUILD, ROOT, SHARED, assert_no_sanitizer_report, needs_shared, wait_for
+from harness import BUILD, RELEASE, ROOT, SHARED, assert_no_sanitizer_report, needs_shared, wait_for
 
 CORPUS = SHARED / "corpus/markdown"
 # Examples newer than md4c 0.4, which takes their stars for emphasis and keeps the words.
@@ -271,6 +271,20 @@ def test_a_page_that_always_trips_the_parser_is_only_refused(tmp_path):
         tangled, after = map(json.loads, tool.stdout)
     assert tangled["refused"].startswith("slow.html: the HTML is too tangled")
     assert text_of(after["body"]) == "ab"
+
+
+def test_a_page_past_the_memory_budget_does_not_spoil_those_after_it(show):
+    """On the release build, since a sanitizer has its own malloc()."""
+    show.write("show.ini", "[scene s]\ntype = site\npage = index.md\n")
+    show.write("index.md", "[a](full.html) [b](b.md#b) [c](c.md#c)")
+    show.write("full.html", "<br>" * 500000)
+    show.write("b.md", "# B")
+    show.write("c.md", "# C")
+    done = subprocess.run([RELEASE / "vitrine", "check", show.folder, "--size", "320x180"],
+                          env={**os.environ, "VITRINE_MEMORY": "128"}, capture_output=True,
+                          text=True)
+    problem, = (line for line in done.stdout.splitlines() if re.search(r"\.(md|html)", line))
+    assert problem.startswith("full.html: it needs more memory")
 
 
 def test_only_the_helper_holds_the_parsers():
