@@ -15,14 +15,11 @@
 #include "wire/confine.h"
 #include "wire/serve.h"
 
-/* How a try exits. With 0, the memory budget has already answered for it. */
-enum { TRY_REFUSED = 1, TRY_READ };
-
 /* In a try, WIRE_SOCKET is a pipe for the cause of a refusal. */
 static _Noreturn void give_up(const char *cause)
 {
 	blob_write(WIRE_SOCKET, cause, strlen(cause));
-	_exit(TRY_REFUSED);
+	_exit(1);
 }
 
 static bool read_page(const struct page_request *request, int fd, bool cautious, int result,
@@ -61,7 +58,7 @@ static int try(const struct wire_message *message, bool cautious, int result, st
 		if (getppid() != parent || !read_page((const void *)message->bytes, message->fds[0],
 						      cautious, result, error))
 			give_up(error->text);
-		_exit(TRY_READ);
+		_exit(0);
 	}
 	close(ends[1]);
 	/* A helper that does nothing at all for some seconds is taken for hung. */
@@ -84,12 +81,10 @@ static bool answer(const struct wire_message *message, int result, struct error 
 	if (WIFSIGNALED(status))
 		status = try(message, true, result, error);
 
-	if (status == 0)
-		_exit(0); /* a second answer would be taken for the next page's */
 	if (status < 0)
 		return error_set(error, "cannot start the parser: out of memory or of processes");
 	if (!WIFSIGNALED(status))
-		return WEXITSTATUS(status) == TRY_READ;
+		return status == 0;
 	if (WTERMSIG(status) == SIGKILL)
 		return error_set(error, "there is not enough memory to read the page; split it");
 	return error_set(error,
