@@ -22,6 +22,7 @@ def folder(tmp_path):
     (" hush;a#b=c:d # e", None), (" #hush and more", None), (' "hush" and more', None),
     (" 'hush and more", None), (f" hush{NBSP}and more", None),
     (f"{NBSP}hush and more", "hush and more"), (" hush and more \t", "hush and more"),
+    (" he\u0301ron and more", "h\u00e9ron and more"),
     (' "hush ;and  # more"', "hush ;and  # more"), (" 'hush \" ;and more'", 'hush " ;and more'),
     (" “ hush ;and more ”", " hush ;and more "), (' "hush and more" ; why', "hush and more"),
     (f' "{NBSP}hush{NBSP};and more"{NBSP}', f"{NBSP}hush{NBSP};and more")])

@@ -97,7 +97,9 @@ static char *authorized_keys(const struct unit *unit)
 
 static char *digest(const char *key)
 {
-	return key ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, key, -1) : NULL;
+	/* Editors differ in how they store an accent. */
+	g_autofree char *same = key ? g_utf8_normalize(key, -1, G_NORMALIZE_NFC) : NULL;
+	return same ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, same, -1) : NULL;
 }
 
 static char *update_key_digest(const struct unit *unit)
