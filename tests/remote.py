@@ -55,6 +55,23 @@ def state_folder():
     return Path(os.environ["XDG_STATE_HOME"]) / "vitrine"
 
 
+def generations(line="shows"):
+    """The folders of a line of the store, the first first; None stands for the demo."""
+    turns = {mark: int(mark.suffix.removeprefix(".turn-"))
+             for mark in state_folder().glob(f"{line}/*.turn-*")}
+    folders = [None if mark.stem == "0" else mark.with_suffix("")
+               for mark in sorted(turns, key=turns.get, reverse=True)]
+    return [folder for folder in folders if not folder or folder.exists()]
+
+
+def copy_is_made(player):
+    wait_for(lambda: player.status()["last_good_copy"] == "current")
+
+
+def problems(player):
+    return " ".join(player.status()["problems"])
+
+
 def installer(*arguments, status=0, **options):
     done = subprocess.run([BUILD / "vitrine-install", "--size", "64x36", *arguments], text=True,
                           capture_output=True, errors="replace", timeout=300, **options)

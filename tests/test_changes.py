@@ -7,8 +7,8 @@ import subprocess
 import numpy as np
 import pytest
 from harness import BUILD, VITRINE, Player, wait_for
-from remote import (BLUE, GREEN, RED, TINY, children, color_of, installer, needs_namespaces,
-                    plain, state_folder)
+from remote import (BLUE, GREEN, RED, TINY, color_of, copy_is_made, installer, needs_namespaces,
+                    plain, problems)
 
 TOP = "[show]\ntransition = none\n"
 BROKEN = b"\x89PNG\r\n"
@@ -24,15 +24,6 @@ def picture(name):
 
 def shows(player, color):
     wait_for(lambda: color_of(player) == color)
-
-
-def problems(player):
-    return " ".join(player.status()["problems"])
-
-
-def copy_is_made(player):
-    wait_for(lambda: list(state_folder().glob("kept-*/*/show"))
-             and not children(player.process.pid, "vitrine-install"))
 
 
 class SlowPlayer(Player):

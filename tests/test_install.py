@@ -2,7 +2,6 @@
 import collections
 import fcntl
 import io
-import json
 import os
 import random
 import re
@@ -17,8 +16,9 @@ import zipfile
 import pytest
 from harness import BUILD, RELEASE, Player, wait_for
 from PIL import Image
-from remote import (BLUE, GREEN, RED, TINY, Unit, children, color_of, installer, make_folder,
-                    needs_namespaces, plain, private_disk, read_folder, state_folder, zipped)
+from remote import (BLUE, GREEN, RED, TINY, Unit, children, color_of, copy_is_made, generations,
+                    installer, make_folder, needs_namespaces, plain, private_disk, read_folder,
+                    state_folder, zipped)
 
 GOOD = {"show.ini": plain(RED)}
 
@@ -29,10 +29,7 @@ def png(color):
 
 
 def installed(which="current"):
-    store = state_folder() / "shows"
-    record = json.loads((store / "slots.json").read_text())
-    assert record["format"] == 1
-    return read_folder(store / str(record[which]))
+    return read_folder(generations()[["current", "previous"].index(which)])
 
 
 def install_zip(tmp_path, data, status=0):
@@ -41,7 +38,7 @@ def install_zip(tmp_path, data, status=0):
 
 
 def assert_store_is_empty():
-    assert [path.name for path in (state_folder() / "shows").iterdir()] == ["lock"]
+    assert sorted(os.listdir(state_folder() / "shows")) == ["lock", "slots.json"]
 
 
 def test_install_and_rollback_beside_a_named_show(tmp_path):
@@ -90,7 +87,7 @@ def test_the_same_show_again_keeps_the_one_before(tmp_path):
     assert install_zip(tmp_path, zipped({"a/show.ini": plain(BLUE)})).endswith("unchanged\n")
     assert installed("previous") == {"show.ini": plain(RED).encode()}
     install_zip(tmp_path, zipped({"show.ini": plain(GREEN)}))
-    assert len(list((state_folder() / "shows").glob("*/"))) == 2
+    assert len(list((state_folder() / "shows").glob("*/show.ini"))) == 2
 
 
 def test_warnings_pass_and_are_shown(tmp_path):
@@ -190,7 +187,7 @@ def test_nothing_fills_the_disk(tmp_path):
 
 
 def test_a_newer_store_is_left_alone(tmp_path):
-    files = {"slots.json": b'{"format": 2}', "lock": b"", "next/a": b"x"}
+    files = {"slots.json": b'{"format": 3}', "lock": b"", "next/a": b"x"}
     store = make_folder(state_folder() / "shows", files)
     assert "newer Vitrine" in install_zip(tmp_path, zipped(GOOD), status=1)
     assert read_folder(store) == files
@@ -239,7 +236,7 @@ def test_200_killed_installs_each_leave_a_whole_show(tmp_path):
             outcomes[now[0] == new] += 1
     assert outcomes[False] > 10 and outcomes[True] > 10, outcomes
     assert traced(log, "install", editions[0])[0] == 0
-    assert len(list(store.iterdir())) == 4
+    assert len(list(store.iterdir())) == 8  # two shows of three entries, the lock and the format
     with Player(tmp_path, size=TINY) as player:
         assert color_of(player) == (0, 0, 0)
 
@@ -247,18 +244,18 @@ def test_200_killed_installs_each_leave_a_whole_show(tmp_path):
 def test_the_show_is_on_the_disk_before_the_switch_and_that_before_the_sweep(tmp_path):
     for number in range(3):
         _, calls = traced(tmp_path / "calls", "install", edition(tmp_path, number))
-    steps = {"w": r"write\(.*/arriving/|rename.*/arriving", "S": r"syncfs\(",
-             "f": r"fsync\(.*slots\.json", "R": r"rename.*slots\.json\"", "d": r"fsync\(.*/shows>",
-             "x": r"(unlink|rmdir).*/shows/1"}
+    steps = {"w": r"write\(.*/arriving/", "S": r"syncfs\(", "f": r"fsync\(.*3\.files",
+             "t": r"mkdir.*3\.turn", "R": r"rename.*/arriving", "d": r"fsync\(.*/shows>",
+             "L": r"rename.*/shows/1\".*/leaving", "x": r"(unlink|rmdir).*/shows/(1|leaving)"}
     order = "".join(step for call in calls for step in steps if re.match(steps[step], call))
-    assert re.fullmatch("w+SfRdx+", order), order
+    assert re.fullmatch("w+SfdtdRdLdx+", order), order
 
 
 def test_the_player_outlives_its_installer(tmp_path):
     green = make_folder(tmp_path / "green", {"show.ini": plain(GREEN)})
     make_folder(state_folder() / "shows", {"lock": ""})
     with Player(tmp_path, make_folder(tmp_path / "named", GOOD), size=TINY) as player:
-        wait_for(lambda: kept_copies() and not children(player.process.pid, "vitrine-install"))
+        copy_is_made(player)
         with open(state_folder() / "shows/lock") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             ctl = subprocess.Popen([BUILD / "vitrine", "ctl", "--socket", player.socket, "install",
@@ -272,7 +269,7 @@ def test_the_player_outlives_its_installer(tmp_path):
 
 
 def kept_copies():
-    return list(state_folder().glob("kept-1/*/show"))
+    return generations("copies/*")
 
 
 def test_the_kept_copy_follows_good_changes_only_and_copies_no_more_than_them(tmp_path):
@@ -287,6 +284,7 @@ def test_the_kept_copy_follows_good_changes_only_and_copies_no_more_than_them(tm
     os.utime(folder / "edited", ns=(times.st_atime_ns, times.st_mtime_ns))
     installer("keep", folder)
     good = read_folder(folder)
+    [kept] = kept_copies()
     assert read_folder(kept) == good and (kept / "a/big").stat().st_ino == inode
     make_folder(folder, {"show.ini": "[scene a]\ntype = none\n"})
     assert "show.ini:2" in installer("keep", folder, status=1)
@@ -294,13 +292,16 @@ def test_the_kept_copy_follows_good_changes_only_and_copies_no_more_than_them(tm
     make_folder(folder, {"show.ini": plain(BLUE)})
     shutil.rmtree(folder / "a")
     installer("keep", folder)
+    [kept] = kept_copies()
     assert read_folder(kept) == read_folder(folder)
 
 
 def test_a_single_file_is_kept_without_its_neighbours_and_old_copies_go(tmp_path):
-    make_folder(state_folder() / "kept-1", {f"{number}/show/a": "" for number in range(8)})
-    os.utime(state_folder() / "kept-1/5", (0, 0))
+    for number in range(8):
+        installer("keep", make_folder(tmp_path / str(number), {"show.ini": plain((number, 0, 0))}))
+    [oldest] = [copy for copy in kept_copies() if "#05" in (copy / "show.ini").read_text()]
+    os.utime(oldest.parent, (0, 0))
     installer("keep", make_folder(tmp_path / "desk", {"a.png": png(RED), "b": "x"}) / "a.png")
     copies = [read_folder(copy) for copy in kept_copies()]
     assert {"a.png": png(RED)} in copies and len(copies) == 8
-    assert not (state_folder() / "kept-1/5").exists()
+    assert not oldest.parent.exists()

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import Player, vitrine, wait_for
+from remote import copy_is_made
 
 
 def flat(grey):
@@ -31,10 +32,6 @@ def two_pictures(show):
     return show.write("show.ini", "[show]\ntransition = none\n"
                                   "[scene a]\ntype = picture\nimage = art/a.png\n"
                                   "[scene b]\ntype = picture\nimage = art/b.png\n")
-
-
-def wait_for_copy():
-    wait_for(lambda: list(Path(os.environ["XDG_STATE_HOME"]).glob("vitrine/kept-*/*/show/*.ini")))
 
 
 def test_edits_and_replacements_take_effect_and_a_broken_show_does_not(show):
@@ -88,7 +85,7 @@ def test_the_player_answers_whatever_happens_to_the_folder_and_its_neighbours(sh
 def test_the_last_good_show_outlives_its_folder_and_a_restart(show):
     two_pictures(show)
     with Player(show.scratch, show.folder) as player:
-        wait_for_copy()
+        copy_is_made(player)
         shutil.rmtree(show.folder)
         has_problem(player, "the last good show plays on")
         player.ctl("next")
@@ -160,7 +157,7 @@ def test_an_untouched_screen_has_no_wake_ups(show):
         return context_switches(player.process.pid) == before
 
     with Player(show.scratch, show.folder) as player:
-        wait_for_copy()
+        copy_is_made(player)
         wait_for(sleeps_for_two_seconds, timeout=20)
         assert sleeps_for_two_seconds()
 

@@ -25,6 +25,13 @@ static inline double clock_seconds(int64_t ns)
 	return (double)ns / SECOND;
 }
 
+/* For status: to an eighth, which prints exactly, and never below 0. */
+static inline double clock_rough_seconds(int64_t ns)
+{
+	int64_t eighths = ns > 0 ? (ns + SECOND / 16) / (SECOND / 8) : 0;
+	return (double)eighths / 8;
+}
+
 static inline int64_t clock_from_seconds(double seconds)
 {
 	return (int64_t)(seconds * SECOND + 0.5);
@@ -34,6 +41,20 @@ static inline int64_t clock_from_seconds(double seconds)
 static inline float clock_phase(int64_t now, int64_t period)
 {
 	return (float)((double)(now % period) / (double)period);
+}
+
+/* The frames' own clock, which only the frame loop moves. */
+struct timebase {
+	_Bool virtual; /* it stands still between frames, and while anything loads */
+	_Bool begun;   /* the first scene, or the notice that there is none, is up */
+	int64_t now;   /* when the latest frame is to be seen */
+	int64_t began; /* when it had begun; until then, when the player started */
+};
+
+/* The present, between frames too. */
+static inline int64_t timebase_present(const struct timebase *time)
+{
+	return time->virtual ? time->now : clock_now();
 }
 
 /* A 60 Hz simulation clock, so that motion is the same at any frame rate. Zero it to restart. */

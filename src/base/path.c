@@ -123,11 +123,14 @@ static char *refuse_outside(const char *written, struct error *error)
 char *path_resolve(const char *folder, const char *directory, const char *written,
 		   struct error *error)
 {
-	if (g_ascii_isalpha(written[0]) && written[1] == ':' && strspn(written + 2, "/\\"))
+	/* A backslash parts folders, unless it is in a file's very name. */
+	g_autofree char *literal = strchr(written, '\\') ? path_if_there(directory, written) : NULL;
+	if (!literal && g_ascii_isalpha(written[0]) && written[1] == ':' &&
+	    strspn(written + 2, "/\\"))
 		return refuse_outside(written, error);
-	bool rooted = written[0] == '/' || written[0] == '\\';
+	bool rooted = written[0] == '/' || (written[0] == '\\' && !literal);
 	g_autofree char *path = g_strdup(rooted ? folder : directory);
-	g_auto(GStrv) parts = g_strsplit_set(written, "/\\", -1);
+	g_auto(GStrv) parts = g_strsplit_set(written, literal ? "/" : "/\\", -1);
 	for (char **part = parts; *part; part++) {
 		if (!**part)
 			continue;

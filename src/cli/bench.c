@@ -2,8 +2,7 @@
 #include <stdio.h>
 
 #include "base/log.h"
-#include "cli/cli.h"
-#include "player/state.h"
+#include "cli/commands.h"
 
 #define WARM_UP (SECOND / 6)
 #define USUAL_SECONDS 10.0
@@ -12,12 +11,13 @@ struct samples {
 	GArray *costs, *delays; /* in milliseconds */
 };
 
-static void on_shown(void *data, int64_t cost, int64_t input_delay)
+static void on_shown(void *data, struct frame_report frame)
 {
 	struct samples *samples = data;
-	g_array_append_val(samples->costs, (double){(double)cost / MILLISECOND});
-	if (input_delay > 0)
-		g_array_append_val(samples->delays, (double){(double)input_delay / MILLISECOND});
+	g_array_append_val(samples->costs, (double){(double)frame.cost / MILLISECOND});
+	if (frame.input_delay > 0)
+		g_array_append_val(samples->delays,
+				   (double){(double)frame.input_delay / MILLISECOND});
 }
 
 static int ascending(const void *a, const void *b)
@@ -36,29 +36,27 @@ static double quantile(GArray *values, double fraction)
 /* Returns false if the player was told to stop. */
 static bool play_for(struct player *player, int64_t length)
 {
-	int64_t start = player_time(player);
-	if (player->offline) {
+	int64_t start = timebase_present(player_facts(player).time);
+	if (player_facts(player).time->virtual) {
 		for (int64_t frame = 1; frame <= (length * 60 + SECOND / 2) / SECOND; frame++)
-			frame_step(player, start + (frame * SECOND + 59) / 60);
+			player_step(player, start + (frame * SECOND + 59) / 60);
 		return true;
 	}
 	for (int64_t left; (left = start + length - clock_now()) > 0;)
-		if (sd_event_run(player->loop, left / 1000 + 1) < 0 ||
-		    sd_event_get_state(player->loop) == SD_EVENT_FINISHED)
+		if (sd_event_run(player_loop(player), left / 1000 + 1) < 0 ||
+		    sd_event_get_state(player_loop(player)) == SD_EVENT_FINISHED)
 			return false;
 	return true;
 }
 
 static bool bring_up(struct player *player, int index)
 {
-	router_cancel_gestures(player, OVERLAY_CURSOR);
-	player->playlist.position = index;
 	bool alive = true;
-	while (alive && !player->gfx)
+	while (alive && !player_facts(player).gfx)
 		alive = play_for(player, SECOND / 60);
 	if (alive)
-		stage_cue(player, (struct cue){player->show, index, TRANSITION_NONE});
-	while (alive && (player->stage.incoming || !player->backend->output.active))
+		player_pin(player, index);
+	while (alive && (player_facts(player).loading || !player_facts(player).output->active))
 		alive = play_for(player, SECOND / 60);
 	return alive;
 }
@@ -67,47 +65,44 @@ static json_t *time_scene(struct player *player, struct replay *strokes, int64_t
 {
 	struct samples samples = {g_array_sized_new(false, false, sizeof(double), 1024),
 				  g_array_sized_new(false, false, sizeof(double), 1024)};
-	player->frames.replay = strokes;
-	replay_start(strokes, player_time(player));
-	frame_request(player);
+	player_replay(player, strokes);
 	bool alive = play_for(player, WARM_UP);
 
-	player->frames.on_shown = on_shown;
-	player->frames.data = &samples;
+	player_watch_frames(player, on_shown, &samples);
 	int64_t cpu = clock_read(CLOCK_PROCESS_CPUTIME_ID), wall = clock_now();
 	alive = alive && play_for(player, length - WARM_UP);
 	cpu = clock_read(CLOCK_PROCESS_CPUTIME_ID) - cpu;
 	wall = clock_now() - wall;
-	player->frames.on_shown = NULL;
-	player->frames.replay = NULL;
+	player_watch_frames(player, NULL, NULL);
+	player_replay(player, NULL);
 
-	const struct scene *scene = player->stage.current;
+	json_auto_t *status = player_status(player);
 	int frames = (int)samples.costs->len;
 	json_t *figures = NULL;
-	if (alive && scene_is_drawable(scene))
-		figures = json_pack("{ss ss ss si sf sf sf sf sf sf}", "name", scene_name(scene),
-				    "type", scene->layers[0].type->name, "quality",
-				    quality_name(quality_view(player, scene).tier), "frames",
-				    frames, "fps", frames / clock_seconds(wall), "cpu_ms_per_frame",
-				    (double)cpu / MILLISECOND / MAX(frames, 1), "median_ms",
-				    quantile(samples.costs, 0.5), "p99_ms",
-				    quantile(samples.costs, 0.99), "slowest_ms",
-				    quantile(samples.costs, 1), "touch_to_flip_ms",
-				    quantile(samples.delays, 0.5));
+	if (alive && player_facts(player).scene >= 0)
+		figures = json_pack(
+			"{sO sO sO si sf sf sf sf sf sf}", "name", json_object_get(status, "scene"),
+			"type", json_object_get(status, "type"), "quality",
+			json_object_get(status, "quality"), "frames", frames, "fps",
+			frames / clock_seconds(wall), "cpu_ms_per_frame",
+			(double)cpu / MILLISECOND / MAX(frames, 1), "median_ms",
+			quantile(samples.costs, 0.5), "p99_ms", quantile(samples.costs, 0.99),
+			"slowest_ms", quantile(samples.costs, 1), "touch_to_flip_ms",
+			quantile(samples.delays, 0.5));
 	g_array_unref(samples.costs);
 	g_array_unref(samples.delays);
 	return figures;
 }
 
-static json_t *describe_device(const struct player *player)
+static json_t *describe_device(const struct player *player, const struct backend_type *backend)
 {
 	g_autofree char *board = NULL;
 	g_file_get_contents("/proc/device-tree/model", &board, NULL, NULL);
-	const struct output *output = &player->backend->output;
+	const struct output *output = player_facts(player).output;
 	return json_pack("{ss ss? ss ss ss si si sb}", "version", VITRINE_VERSION, "board", board,
-			 "gpu", gfx_caps(player->gfx)->renderer, "backend",
-			 player->backend->type->name, "output", output->name, "width",
-			 output->width, "height", output->height, "paced", !player->offline);
+			 "gpu", gfx_caps(player_facts(player).gfx)->renderer, "backend",
+			 backend->name, "output", output->name, "width", output->width, "height",
+			 output->height, "paced", !player_facts(player).time->virtual);
 }
 
 static const char *text_of(const json_t *object, const char *key)
@@ -141,33 +136,33 @@ static void print_report(const json_t *report)
 		       number_of(scene, "touch_to_flip_ms"));
 }
 
-static bool bench(struct player *player, const struct options *options)
+static bool bench(struct player *player, const struct options *options,
+		  const struct backend_type *backend)
 {
-	struct replay *strokes = g_steal_pointer(&player->frames.replay);
+	struct replay *strokes = player_replay(player, NULL);
 	double seconds = options->seconds ? options->seconds
 			 : strokes        ? MAX(clock_seconds(replay_length(strokes)), 0.5)
 					  : USUAL_SECONDS;
 	if (!strokes)
 		strokes = replay_sweep((int)options->fingers, seconds);
-	int first = player->playlist.position,
-	    end = options->scene ? first + 1 : show_length(player->show);
+	int first = player_facts(player).position,
+	    end = options->scene ? first + 1 : show_length(player_show(player));
 	json_t *scenes = json_array();
-	player->playlist.pinned = true;
 	for (int index = first; index < end && bring_up(player, index); index++)
-		if (player->stage.current && player->stage.current->index == index)
+		if (player_facts(player).scene == index)
 			json_array_append_new(
 				scenes, time_scene(player, strokes, clock_from_seconds(seconds)));
 	replay_destroy(strokes);
 
 	bool whole = (int)json_array_size(scenes) == end - first;
-	if (!player->gfx) {
+	if (!player_facts(player).gfx) {
 		json_decref(scenes);
 		return false;
 	}
-	json_auto_t *report = describe_device(player);
+	json_auto_t *report = describe_device(player, backend);
 	json_object_set_new(report, "scenes", scenes);
 	if (options->json)
-		cli_print_json(json_incref(report));
+		print_json(json_incref(report));
 	else
 		print_report(report);
 	return whole;
@@ -175,12 +170,9 @@ static bool bench(struct player *player, const struct options *options)
 
 int bench_main(const struct options *options, const struct backend_type *backend)
 {
-	if (backend != &headless_backend)
-		cli_block_signals();
 	struct player *player = player_create(options, backend);
-	if (player && !player->offline)
-		cli_exit_on_signals(player->loop);
-	bool done = player && player->show->errors->len == 0 && bench(player, options);
+	bool done =
+		player && player_show(player)->errors->len == 0 && bench(player, options, backend);
 	player_destroy(player);
 	return done ? 0 : EXIT_PROBLEM;
 }

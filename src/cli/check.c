@@ -1,9 +1,11 @@
 /* Loads every scene as playing would, so that what passes here also plays. */
-#include <stdio.h>
+#include <sys/stat.h>
 
-#include "cli/cli.h"
-#include "media/media.h"
-#include "player/state.h"
+#include "base/problems.h"
+#include "cli/commands.h"
+#include "control/child.h"
+#include "player/setup.h"
+#include "show/scene-settings.h"
 
 static void add_all(json_t *list, const GPtrArray *problems)
 {
@@ -14,22 +16,59 @@ static void add_all(json_t *list, const GPtrArray *problems)
 	}
 }
 
-static bool load_scene(struct player *player, int index, json_t *errors)
+static bool is_shared(const char *name, const struct show *show, const struct show *old)
 {
-	struct scene *scene = scene_create(player, player->show, index);
-	for (;; sd_event_run(player->loop, scene->wake <= player->now ? 200 : 20000)) {
-		media_upload(player->media, true);
-		scene_advance(scene, player->now, false);
-		if (scene->state != LAYER_LOADING)
-			break;
+	g_autofree char *path = g_build_filename(show->folder, name, NULL);
+	g_autofree char *old_path = g_build_filename(old->folder, name, NULL);
+	struct stat a, b;
+	return stat(path, &a) == 0 && stat(old_path, &b) == 0 && a.st_ino == b.st_ino &&
+	       a.st_dev == b.st_dev;
+}
+
+/* It has the same keys there, and its files are the very same ones. */
+static bool is_unchanged(const struct show *show, int index, const struct show *old)
+{
+	int old_index = old ? show_same_scene(old, show, index) : -1;
+	const struct show_scene *scene = show_scene(show, index);
+	if (old_index < 0 || !scene->type->self_contained ||
+	    !show_scene_equal(scene, show_scene(old, old_index)))
+		return false;
+	if (scene->file)
+		return is_shared(scene->file, show, old);
+	struct scene_settings settings;
+	g_autoptr(GPtrArray) errors = problems_create();
+	bool same = scene_settings_init(&settings, show, scene, errors, NULL);
+	for (const struct settings *group = settings.groups;
+	     group < settings.groups + settings.count; group++)
+		for (const struct value *value = group->values;
+		     value < group->values + group->count; value++)
+			same &= !value->path ||
+				is_shared(value->path + strlen(show->folder), show, old);
+	scene_settings_finish(&settings);
+	return same;
+}
+
+/* In a bare folder a bad file is only skipped. Gives their escaped names, if any other plays. */
+static json_t *load_scenes(struct player *player, const char *since, json_t *errors,
+			   GPtrArray *warnings)
+{
+	const struct show *show = player_show(player);
+	const struct show *old = since ? show_load(since, &setup_catalog) : NULL;
+	json_auto_t *skipped = json_array();
+	for (int i = 0; i < show_length(show); i++) {
+		const struct show_scene *scene = show_scene(show, i);
+		struct error error;
+		if (!scene->type || is_unchanged(show, i, old) ||
+		    player_check_scene(player, i, warnings, &error))
+			continue;
+		json_array_append_new(errors, json_string(error.text));
+		g_autofree char *name = scene->file ? g_strescape(scene->file, NULL) : NULL;
+		json_array_append_new(skipped, json_string(name));
 	}
-	bool failed = scene->state == LAYER_FAILED;
-	if (failed)
-		json_array_append_new(errors, json_string(scene->problem.text));
-	while (!failed && !scene_check(scene))
-		sd_event_run(player->loop, 20000);
-	scene_destroy(scene);
-	return !failed;
+	show_unref(old);
+	int count = (int)json_array_size(skipped);
+	return count > 0 && count < show_length(show) && !show->errors->len ? json_incref(skipped)
+									    : NULL;
 }
 
 static void print_all(const json_t *list, const char *note)
@@ -45,26 +84,27 @@ static void print_all(const json_t *list, const char *note)
 
 int check_main(const struct options *options)
 {
+	if (options->supervised)
+		child_follow_parent();
 	struct player *player = player_create(options, &headless_backend);
 	if (!player)
 		return EXIT_PROBLEM;
 	json_t *errors = json_array(), *warnings = json_array();
 	json_t *report = json_pack("{so so}", "errors", errors, "warnings", warnings);
-	add_all(errors, player->unit_problems);
-	add_all(errors, player->show->errors);
-	int length = show_length(player->show), playable = 0;
-	for (int i = 0; i < length; i++)
-		if (show_scene(player->show, i)->type && !options->quick)
-			playable += load_scene(player, i, errors);
-	/* In a bare folder a bad file is only skipped. */
-	if (!player->show->file && playable > 0 && json_array_size(errors) > 0)
-		json_object_set_new(report, "rest_plays", json_true());
-	add_all(warnings, player->show->warnings);
+	g_autoptr(GPtrArray) found = problems_create();
+	add_all(errors, player_unit_problems(player));
+	add_all(errors, player_show(player)->errors);
+	add_all(warnings, player_show(player)->warnings);
+	if (!options->quick)
+		json_object_set_new(report, "skipped",
+				    load_scenes(player, options->since, errors, found));
+	add_all(warnings, found);
+	int length = show_length(player_show(player));
 	player_destroy(player);
 
 	bool fine = json_array_size(errors) + json_array_size(warnings) == 0;
 	if (options->json) {
-		cli_print_json(report);
+		print_json(report);
 	} else {
 		print_all(errors, "");
 		print_all(warnings, " (a warning: the show still plays)");

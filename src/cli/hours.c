@@ -1,8 +1,9 @@
 #include <stdio.h>
 
 #include "base/log.h"
-#include "cli/cli.h"
-#include "player/state.h"
+#include "cli/commands.h"
+#include "player/setup.h"
+#include "stage/hours.h"
 
 static void list_switches(const struct schedule *hours, GTimeZone *zone, int64_t time, int days,
 			  json_t *list)
@@ -24,12 +25,12 @@ static int print_hours(const struct options *options, const struct unit *unit)
 	g_autoptr(GTimeZone) zone = unit_time_zone(unit);
 	struct error error;
 	int64_t from = clock_read(CLOCK_REALTIME) / SECOND;
-	if (options->time && !opening_parse_time(options->time, zone, &from, &error)) {
+	if (options->time && !hours_parse_time(options->time, zone, &from, &error)) {
 		log_problem("--from: %s", error.text);
 		return EXIT_USAGE;
 	}
 	json_t *list = json_array(), *item;
-	struct schedule *hours = opening_hours(unit);
+	struct schedule *hours = hours_of_unit(unit);
 	if (hours)
 		list_switches(hours, zone, from, (int)options->days, list);
 	if (json_array_size(list) == 0)
@@ -37,7 +38,7 @@ static int print_hours(const struct options *options, const struct unit *unit)
 			 !hours || schedule_is_on(hours, zone, from) ? "on" : "off");
 	schedule_destroy(hours);
 	if (options->json) {
-		cli_print_json(list);
+		print_json(list);
 		return 0;
 	}
 	size_t i;
@@ -51,7 +52,7 @@ static int print_hours(const struct options *options, const struct unit *unit)
 int hours_main(const struct options *options)
 {
 	g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
-	struct unit *unit = player_load_unit(options, problems);
+	struct unit *unit = setup_unit(options, problems);
 	int status = unit && problems->len == 0 ? print_hours(options, unit) : EXIT_PROBLEM;
 	unit_destroy(unit);
 	return status;

@@ -3,9 +3,9 @@
 
 #include "base/log.h"
 #include "base/spelling.h"
-#include "cli/cli.h"
+#include "cli/commands.h"
 #include "layer/common.h"
-#include "player/reload.h"
+#include "player/setup.h"
 #include "show/unit.h"
 
 /* Returns whether it was wanted. */
@@ -37,12 +37,12 @@ int keys_main(const struct options *options)
 	bool found = print_table(wanted, "show", "show.ini: [show]", NULL, show_params, false);
 	found |= print_table(wanted, "scene", "show.ini: every [scene NAME]",
 			     "Each also needs a `type`.", common_params, false);
-	for (const struct layer_type *const *type = player_catalog.scenes; *type; type++) {
+	for (const struct layer_type *const *type = setup_catalog.scenes; *type; type++) {
 		snprintf(heading, sizeof heading, "type = %s", (*type)->name);
 		found |= print_table(wanted, (*type)->name, heading, (*type)->summary,
 				     (*type)->params, false);
 	}
-	for (const struct layer_type *const *type = player_catalog.effects; *type; type++) {
+	for (const struct layer_type *const *type = setup_catalog.effects; *type; type++) {
 		snprintf(heading, sizeof heading, "effects = %s", (*type)->name);
 		found |= print_table(wanted, (*type)->name, heading, (*type)->summary,
 				     (*type)->params, true);

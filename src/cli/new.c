@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cli/cli.h"
+#include "cli/commands.h"
 
 /* show.ini goes last: a folder that has one is whole. */
 static const char *const files[][2] = {

@@ -5,9 +5,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/alarm.h"
 #include "control/client.h"
 #include "control/lines.h"
 
+#define FIRST_WORD (15 * SECOND) /* less than a client's patience */
 enum { MOST_CONNECTIONS = 64, MOST_REQUEST_BYTES = 65536 };
 
 struct server {
@@ -22,7 +24,7 @@ struct server {
 struct connection {
 	struct request request; /* first, so that one is the other */
 	struct server *server;
-	sd_event_source *source;
+	sd_event_source *source, *reminder;
 	int socket;
 	enum { READING, WORKING, ANSWERING } phase;
 	struct inbox inbox;
@@ -34,6 +36,7 @@ static void connection_destroy(struct connection *connection)
 {
 	g_queue_remove(&connection->server->connections, connection);
 	sd_event_source_disable_unref(connection->source);
+	sd_event_source_disable_unref(connection->reminder);
 	close_file(&connection->socket);
 	close_file(&connection->request.file);
 	close_file(&connection->file_to_send);
@@ -59,6 +62,7 @@ static void send_answer(struct connection *connection)
 void request_progress(struct request *request, int percent)
 {
 	struct connection *connection = (struct connection *)request;
+	alarm_set(connection->reminder, NEVER);
 	json_auto_t *message = json_pack("{si}", "progress", percent);
 	if (!connection->outbox->len)
 		lines_append(connection->outbox, message);
@@ -69,6 +73,7 @@ void request_answer_with_file(struct request *request, json_t *reply, int file)
 {
 	struct connection *connection = (struct connection *)request;
 	connection->phase = ANSWERING;
+	alarm_set(connection->reminder, NEVER);
 	connection->file_to_send = file;
 	lines_append(connection->outbox, reply);
 	json_decref(reply);
@@ -78,6 +83,13 @@ void request_answer_with_file(struct request *request, json_t *reply, int file)
 void request_answer(struct request *request, json_t *reply)
 {
 	request_answer_with_file(request, reply, -1);
+}
+
+static int on_reminder(sd_event_source *source, uint64_t usec, void *request)
+{
+	(void)source, (void)usec;
+	request_progress(request, 0);
+	return 0;
 }
 
 static void read_request(struct connection *connection)
@@ -102,6 +114,7 @@ static void read_request(struct connection *connection)
 	request->argument = message_text(request->message, "argument");
 	request->file = g_steal_fd(&connection->inbox.file);
 	connection->phase = WORKING;
+	alarm_set(connection->reminder, clock_now() + FIRST_WORD);
 	sd_event_source_set_enabled(connection->source, SD_EVENT_OFF);
 	connection->server->handler(connection->server->data, request);
 }
@@ -145,6 +158,8 @@ static int on_client(sd_event_source *source, int fd, uint32_t events, void *dat
 					  .socket = g_steal_fd(&client),
 					  .outbox = g_string_new(NULL),
 					  .file_to_send = -1};
+	connection->reminder =
+		alarm_create(sd_event_source_get_event(source), on_reminder, connection);
 	inbox_init(&connection->inbox);
 	g_queue_push_tail(&server->connections, connection);
 	if (sd_event_add_io(sd_event_source_get_event(source), &connection->source,

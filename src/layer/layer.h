@@ -109,6 +109,7 @@ struct layer_type {
 	const char *extensions; /* optional: files that play as this scene with no show.ini... */
 	const char *file_key;   /* ...and the key that then names them */
 	const char *demo;       /* optional: a gesture file's text, for the phantom finger */
+	bool self_contained;    /* it reads no file but those that its keys name */
 	bool backdrop;          /* an effect that lies behind a see-through scene */
 
 	/* Never blocks and never fails: trouble is reported by update(). */

@@ -25,7 +25,6 @@ static const struct {
 	[COMMAND_KEYS] = {"keys", "[NAME]",
 			  "list the keys of every section, scene and effect, or of one"},
 	[COMMAND_NEW] = {"new", "FOLDER", "write a small commented show to start from"},
-	[COMMAND_CTL] = {"ctl", "VERB ...", "talk to a running player; see vitrine ctl --help"},
 };
 
 #define PLAY (1u << COMMAND_PLAY)
@@ -80,6 +79,10 @@ static const struct flag {
 	 FIELD(seconds), 0.5, 3600},
 	{"quick", NULL, CHECK, "only read the keys and find the files; load nothing", FLAG,
 	 FIELD(quick)},
+	{"since", "SHOW", CHECK, "load only what differs from this earlier copy", TEXT,
+	 FIELD(since)},
+	{"supervised", NULL, CHECK, "end with the process that started it", FLAG,
+	 FIELD(supervised)},
 	{"from", "TIME", HOURS, "the ISO 8601 start; default now", TEXT, FIELD(time)},
 	{"days", "N", HOURS, "the span; default 7", WHOLE, FIELD(days), 1, 3660},
 	{"json", NULL, CHECK | BENCH | HOURS | DEVICES, "for programs", FLAG, FIELD(json)},
@@ -93,6 +96,8 @@ static void print_help(enum command command)
 		if (command == COMMAND_PLAY || i == command)
 			printf("%s vitrine %-7s %-9s %s\n", i == command ? "usage:" : "      ",
 			       commands[i].name, commands[i].operand, commands[i].help);
+	if (command == COMMAND_PLAY)
+		puts("       vitrine ctl     VERB ...  talk to a running player; see vitrine ctl --help");
 	printf("\nA SHOW is a folder, with or without a show.ini, or one file.\n\nOptions of %s:\n",
 	       commands[command].name);
 	for (const struct flag *flag = flags; flag < flags + G_N_ELEMENTS(flags); flag++) {
@@ -117,7 +122,7 @@ static bool read_flag(struct options *options, const struct flag *flag, char *te
 		return true;
 	case ASSIGNMENT:
 		g_ptr_array_add(options->assignments, text);
-		return (strchr(text, '=') && strcspn(text, ".") < strcspn(text, "=")) ||
+		return (strchr(text, '.') && strchr(strchr(text, '.'), '=')) ||
 		       error_set(error, "--set takes NAME.KEY=VALUE, not \"%s\"", text);
 	case BACKEND:
 		choice = spelling_find(text, PARAM_CHOICES("auto", "kms", "window", "headless"));
@@ -193,8 +198,7 @@ int options_parse(struct options *options, int argc, char **argv)
 
 	struct error error;
 	enum kind asked = TEXT;
-	for (int code; options->command != COMMAND_CTL &&
-		       (code = getopt_long(argc, argv, "-:o:h", known, NULL)) != -1;) {
+	for (int code; (code = getopt_long(argc, argv, "-:o:h", known, NULL)) != -1;) {
 		const struct flag *flag = code >= FIRST_OPTION ? &flags[code - FIRST_OPTION] : NULL;
 		bool fine = true;
 		if (code == 1) {
@@ -212,10 +216,6 @@ int options_parse(struct options *options, int argc, char **argv)
 		}
 		if (!fine)
 			return refuse(options, &error);
-	}
-	if (options->command == COMMAND_CTL) {
-		options->ctl_index = optind;
-		return -1;
 	}
 	if (asked == HELP)
 		print_help(options->command);

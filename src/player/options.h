@@ -14,7 +14,6 @@ enum command {
 	COMMAND_DEVICES,
 	COMMAND_KEYS,
 	COMMAND_NEW,
-	COMMAND_CTL,
 };
 
 enum backend_choice { BACKEND_AUTO, BACKEND_KMS, BACKEND_WINDOW, BACKEND_HEADLESS };
@@ -25,16 +24,15 @@ enum { EXIT_PROBLEM = 1, EXIT_USAGE = 2 };
 struct options {
 	enum command command;
 	char **argv;
-	int ctl_index;       /* where the arguments of `ctl` begin */
 	const char *operand; /* SHOW, FOLDER or TYPE */
-	const char *scene, *unit, *input, *record, *output, *socket;
+	const char *scene, *unit, *input, *record, *output, *socket, *since;
 	const char *time; /* --from or --clock */
 	GPtrArray *assignments;
 	enum backend_choice backend;
 	const struct gpu_profile *like;
 	int width, height;
 	double at, start, stats_from, seconds, fps, buffers, fingers, days;
-	bool stats, full_redraw, quick, json;
+	bool stats, full_redraw, quick, json, supervised;
 };
 
 /* Returns -1 to go on, or else the exit status, having printed the help or the mistake. */

@@ -1,19 +1,519 @@
+/* Makes the parts, and carries each one's news to the others. */
 #include "player/player.h"
 
 #include <signal.h>
-#include <unistd.h>
 
 #include "base/log.h"
-#include "base/spelling.h"
+#include "base/problems.h"
 #include "media/media.h"
-#include "player/assignment.h"
-#include "player/commands.h"
-#include "player/saved.h"
-#include "player/state.h"
+#include "player/banner.h"
+#include "player/overrides.h"
+#include "player/service.h"
+#include "player/status.h"
 #include "ui/overlays.h"
 
-#define DEFAULT_UNIT "/etc/vitrine/unit.ini"
-enum { BANNER_USEC = 30 * 1000000 };
+/* Until then the screen keeps what it had, which may be a console. */
+#define LONGEST_FIRST_LOAD (2 * SECOND)
+#define UNDISTURBED (3 * SECOND)
+
+struct player {
+	const struct options *options;
+	sd_event *loop;
+	struct unit *unit;
+	GPtrArray *unit_problems;
+	struct saved *saved;
+	struct crash_guard *guard; /* only when playing, as is the next */
+	struct installs *installs;
+
+	struct frames *frames;
+	const struct timebase *time;
+	struct display *display; /* NULL in a quick check */
+	struct rect bounds;
+	struct media *media;
+	struct hours *hours;
+	struct stage *stage;
+	struct playlist *playlist;
+	struct idle *idle;
+	struct visitors *visitors;
+	struct changes *changes;
+	struct supply *supply;
+	struct service service;
+	struct banner *banner;
+
+	struct error bad_setting; /* the first --set that the show last loaded had no use for */
+	bool has_failed;
+	void (*frame_watcher)(void *data, struct frame_report report);
+	void *watcher_data;
+};
+
+static bool is_live(const struct player *player)
+{
+	return player->options->command == COMMAND_PLAY;
+}
+
+static bool is_lit(const struct player *player)
+{
+	return display_output(player->display)->active;
+}
+
+static void wake(void *data)
+{
+	frames_request(((struct player *)data)->frames);
+}
+
+static void begin(struct player *player)
+{
+	frames_begin(player->frames);
+	visitors_begin(player->visitors);
+	/* A technician with no laptop at hand reads the screen. */
+	const GPtrArray *lists[] = {player->unit_problems, supply_refusals(player->supply),
+				    player_show(player)->errors};
+	for (int i = playlist_is_empty(player->playlist) ? 0 : 2; i >= 0 && is_live(player); i--)
+		if (lists[i]->len > 0)
+			banner_show_problem(player->banner, lists[i]->pdata[0]);
+}
+
+/* The frame loop's steps. */
+
+static void read_input(void *data)
+{
+	struct player *player = data;
+	display_read_input(player->display);
+	visitors_play(player->visitors, is_lit(player));
+}
+
+static int64_t plan(void *data)
+{
+	struct player *player = data;
+	int64_t wake_at = hours_update(player->hours);
+	if (!stage_is_open(player->stage))
+		return wake_at;
+	bool at_once = player->time->virtual || !scene_is_drawable(stage_current(player->stage));
+	if (media_upload(player->media, at_once))
+		wake_at = player->time->now;
+	int64_t idle_wake = idle_update(player->idle, is_lit(player));
+	int64_t playlist_wake = playlist_update(player->playlist, is_lit(player));
+	return MIN(wake_at, MIN(idle_wake, playlist_wake));
+}
+
+static int64_t update(void *data, bool *waiting)
+{
+	struct player *player = data;
+	const struct timebase *time = player->time;
+	if (!stage_is_open(player->stage))
+		return NEVER;
+	int64_t wake_at = stage_advance(player->stage, playlist_holds(player->playlist), waiting);
+	if (!time->begun && (stage_current(player->stage) || playlist_is_empty(player->playlist)))
+		begin(player);
+	if (!time->begun && time->now < time->began + LONGEST_FIRST_LOAD)
+		wake_at = MIN(wake_at, time->began + LONGEST_FIRST_LOAD);
+	if (player->options->full_redraw && is_lit(player))
+		return time->now;
+	return MIN(wake_at, visitors_wake(player->visitors));
+}
+
+/* While the scene on screen reloads or is replaced, its last picture stays. */
+static bool has_picture(const struct player *player)
+{
+	const struct scene *current = stage_current(player->stage);
+	if (current || playlist_is_empty(player->playlist))
+		return !current || scene_is_drawable(current);
+	return !player->time->virtual &&
+	       player->time->now >= player->time->began + LONGEST_FIRST_LOAD;
+}
+
+static bool draw(void *data)
+{
+	struct player *player = data;
+	bool drawn = false;
+	if (stage_is_open(player->stage) && is_lit(player) && has_picture(player)) {
+		struct stack stack = stage_stack(player->stage);
+		for (int i = 0; player->options->full_redraw && i < stack.count; i++)
+			damage_add_all(&stack.layers[i]->damage);
+		drawn = display_present(player->display, stack);
+	}
+	playlist_answer(player->playlist);
+	return drawn;
+}
+
+static void on_shown(void *data, struct frame_report report)
+{
+	struct player *player = data;
+	if (player->frame_watcher)
+		player->frame_watcher(player->watcher_data, report);
+	if (report.follows_on)
+		stage_judge_frame(player->stage, report.cost,
+				  player->time->now - idle_audience(player->idle).last_visit >
+					  UNDISTURBED);
+}
+
+/* The backend's news. */
+
+static void on_output_changed(void *data)
+{
+	struct player *player = data;
+	int turns = (int)unit_value(player->unit, SECTION_DISPLAY, DISPLAY_ROTATE)->number;
+	frames_set_refresh(player->frames, display_output(player->display)->refresh);
+	if (display_fit(player->display, turns)) {
+		if (!player->media) {
+			player->media = media_create(player->loop, display_gfx(player->display),
+						     wake, player);
+			stage_open(player->stage, player->display, player->media);
+			service_attach(&player->service);
+		}
+		player->bounds = display_bounds(player->display);
+		stage_configure(player->stage, player->unit);
+	}
+	visitors_configure(player->visitors, player->unit, player->bounds);
+	wake(player);
+}
+
+static void on_frame_done(void *data, int64_t shown_at)
+{
+	frames_shown(((struct player *)data)->frames, shown_at);
+}
+
+static void on_input(void *data, const struct device_event *device)
+{
+	visitors_report(((struct player *)data)->visitors, device, is_lit(data));
+}
+
+static void on_closed(void *player)
+{
+	sd_event_exit(player_loop(player), 0);
+}
+
+static void on_lost(void *player)
+{
+	sd_event_exit(player_loop(player), PLAYER_CARD_LOST);
+}
+
+/* The hours', the stage's, the playlist's and the idle's. */
+
+static void on_power(void *data, bool on)
+{
+	display_set_power(((struct player *)data)->display, on);
+}
+
+static void on_clock_changed(void *data)
+{
+	playlist_recheck(((struct player *)data)->playlist);
+}
+
+static void on_leaving(void *data)
+{
+	visitors_cancel(((struct player *)data)->visitors, ROLE_WIDGET);
+}
+
+static void on_arrived(void *data, const struct scene *scene)
+{
+	struct player *player = data;
+	playlist_arrived(player->playlist, scene);
+	idle_scene_arrived(player->idle);
+}
+
+static void on_failed(void *data, const struct scene *scene)
+{
+	struct player *player = data;
+	player->has_failed = true;
+	playlist_failed(player->playlist, scene);
+}
+
+static void on_go_to(void *data, const char *name)
+{
+	playlist_ask(((struct player *)data)->playlist, (struct destination){name});
+}
+
+static void on_warned(void *data, const struct scene *scene)
+{
+	struct player *player = data;
+	if (player->options->command != COMMAND_CHECK)
+		playlist_warned(player->playlist, scene);
+}
+
+static struct audience audience(void *data)
+{
+	return idle_audience(((struct player *)data)->idle);
+}
+
+static void on_adopted(void *data, const struct show *before)
+{
+	struct player *player = data;
+	const struct show *show = player_show(player);
+	if (before)
+		idle_meet_show(player->idle, before);
+	if (!player->unit_problems->len && !show->errors->len)
+		banner_drop_problem(player->banner);
+	if (player->options->command != COMMAND_CHECK) {
+		problems_log(show->errors);
+		problems_log(show->warnings);
+	}
+}
+
+static bool on_stranded(void *data, const char *cause)
+{
+	struct player *player = data;
+	return player->has_failed && supply_rescue(player->supply, cause);
+}
+
+static void on_notice(void *data, const char *cause)
+{
+	struct player *player = data;
+	notice_set_cause(stage_overlay(player->stage, ROLE_NOTICE), unit_name(player->unit), cause);
+}
+
+static void on_phantom(void *data, const struct event *event)
+{
+	visitors_deliver(((struct player *)data)->visitors, event, true);
+}
+
+static void on_phantom_ended(void *data)
+{
+	visitors_cancel(((struct player *)data)->visitors, ROLE_PHANTOM);
+}
+
+static const struct show *load_show(void *data, const char *path)
+{
+	struct player *player = data;
+	const struct show *show = show_load(path, &setup_catalog);
+	saved_apply(player->saved, &show);
+	if (setup_show(player->options, player->unit, &show, &player->bad_setting))
+		player->bad_setting.text[0] = '\0';
+	return show;
+}
+
+static json_t *status_for_service(void *player)
+{
+	return player_status(player);
+}
+
+static bool make_parts(struct player *player, struct error *error)
+{
+	const struct options *options = player->options;
+	struct hours_setup hours = {
+		is_live(player), options->command == COMMAND_BENCH, 0, on_power, on_clock_changed,
+		player};
+	g_autoptr(GTimeZone) zone = options->time ? unit_time_zone(player->unit) : NULL;
+	if (zone && !hours_parse_time(options->time, zone, &hours.virtual_start, error))
+		return false;
+	player->hours = hours_create(player->loop, player->time, hours);
+	hours_configure(player->hours, player->unit);
+	if (is_live(player)) {
+		g_autofree char *show =
+			options->operand ? g_canonicalize_filename(options->operand, NULL) : NULL;
+		player->guard = crash_guard_open(show ? show : "");
+	}
+	player->saved = saved_create(!player->time->virtual);
+	player->stage = stage_create(player->time, player->guard,
+				     (struct stage_listener){on_leaving, on_arrived, on_failed,
+							     on_go_to, on_warned, wake, player});
+	player->banner = banner_create(player->loop, player->stage, player->frames);
+	player->playlist =
+		playlist_create(player->time, player->stage, player->hours, player->guard,
+				(struct playlist_listener){audience, on_adopted, on_stranded,
+							   on_notice, wake, player});
+	player->idle = idle_create(player->time, player->stage, player->playlist,
+				   (struct idle_listener){on_phantom, on_phantom_ended, player});
+	player->changes = changes_create(player->loop, player->playlist);
+	player->supply = supply_create((struct supply_setup){
+		player->loop, player->changes, options->operand, options->command == COMMAND_RENDER,
+		is_live(player), &player->bounds, load_show, player});
+	if (is_live(player))
+		player->installs = installs_create(player->loop, &player->bounds, player->supply);
+	changes_run(player->changes);
+	*error = player->bad_setting;
+	if (error->text[0] || !options->scene || show_length(player_show(player)) == 0)
+		return !error->text[0];
+	int first = show_find(player_show(player), options->scene, error);
+	playlist_set_home(player->playlist, first);
+	return first >= 0;
+}
+
+static bool open_screen(struct player *player, const struct backend_type *backend,
+			struct error *error)
+{
+	const struct options *options = player->options;
+	struct replay *replay = options->input ? replay_load(options->input, error) : NULL;
+	struct recorder *recorder =
+		options->record ? recorder_create(options->record, error) : NULL;
+	player->visitors = visitors_create((struct visitors_setup){player->frames, player->hours,
+								   player->stage, player->playlist,
+								   player->idle},
+					   recorder, replay);
+	if ((options->input && !replay) || (options->record && !recorder))
+		return false;
+	player->service = (struct service){
+		player->unit,    player->saved,      player->stage, player->visitors,
+		player->changes, status_for_service, player};
+	struct backend_config config = setup_backend(options, player->unit, !player->time->virtual);
+	struct backend_listener listener = {on_output_changed, on_frame_done, on_input,
+					    on_closed,         on_lost,       player};
+	player->display =
+		display_create(player->loop, backend, &config, options->like, &listener, error);
+	/* On the virtual clock the loop turns only when something loads: take the first output
+	 * here. */
+	while (player->display && player->time->virtual && !display_gfx(player->display))
+		sd_event_run(player->loop, UINT64_MAX);
+	return player->display != NULL;
+}
+
+/* Before Mesa starts its threads, for they inherit the mask. */
+static void exit_on_signals(sd_event *loop)
+{
+	static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+	sigset_t signals;
+	sigemptyset(&signals);
+	for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+		sigaddset(&signals, numbers[i]);
+		sigprocmask(SIG_BLOCK, &signals, NULL);
+		sd_event_add_signal(loop, NULL, numbers[i], NULL, NULL);
+	}
+}
+
+struct player *player_create(const struct options *options, const struct backend_type *backend)
+{
+	sd_event *loop;
+	int result = sd_event_new(&loop);
+	if (result < 0) {
+		log_problem("no event loop: %s", g_strerror(-result));
+		return NULL;
+	}
+	bool virtual = backend == &headless_backend && options->command != COMMAND_PLAY;
+	signal(SIGPIPE, SIG_IGN);
+	if (!virtual)
+		exit_on_signals(loop);
+	struct player *player = g_new(struct player, 1);
+	*player = (struct player){options, loop, .unit_problems = problems_create()};
+	player->frames = frames_create(
+		loop, virtual ? clock_from_seconds(options->start) : NEVER,
+		(struct frame_listener){read_input, plan, update, draw, on_shown, player});
+	player->time = frames_time(player->frames);
+	player->unit = setup_unit(options, player->unit_problems);
+	struct error error;
+	if (player->unit && make_parts(player, &error) &&
+	    (options->quick || open_screen(player, backend, &error)))
+		return player;
+	if (player->unit)
+		log_problem("%s", error.text);
+	player_destroy(player);
+	return NULL;
+}
+
+void player_destroy(struct player *player)
+{
+	if (!player)
+		return;
+	changes_destroy(player->changes);
+	installs_destroy(player->installs);
+	supply_destroy(player->supply);
+	visitors_destroy(player->visitors);
+	idle_destroy(player->idle);
+	playlist_destroy(player->playlist);
+	crash_guard_close(player->guard);
+	stage_destroy(player->stage);
+	media_destroy(player->media);
+	display_destroy(player->display);
+	hours_destroy(player->hours);
+	frames_destroy(player->frames);
+	saved_destroy(player->saved);
+	unit_destroy(player->unit);
+	g_ptr_array_unref(player->unit_problems);
+	banner_destroy(player->banner);
+	sd_event_unref(player->loop);
+	g_free(player);
+}
+
+json_t *player_status(const struct player *player)
+{
+	return status_describe(&(struct status_parts){
+		player->unit, player->unit_problems, player->saved, player->frames, player->display,
+		player->hours, player->stage, player->playlist, player->idle, player->visitors,
+		player->changes, player->supply, player->installs});
+}
+
+json_t *player_scenes(const struct player *player)
+{
+	return status_scenes(player_show(player), stage_current(player->stage));
+}
+
+void player_go_to(struct player *player, const char *name, bool direction, struct completion shown)
+{
+	struct error error;
+	if (!playlist_go_to(player->playlist, (struct destination){name, direction}, shown,
+			    &error)) {
+		complete(shown, error.text);
+		return;
+	}
+	idle_interrupt(player->idle);
+	playlist_set_home(player->playlist, -1);
+}
+
+static void on_unit_changed(void *data)
+{
+	struct player *player = data;
+	hours_configure(player->hours, player->unit);
+	playlist_recheck(player->playlist);
+	on_output_changed(player);
+}
+
+void player_set(struct player *player, const char *assignment, struct completion shown)
+{
+	override_key(player->changes, assignment, player->unit,
+		     (struct unit_listener){on_unit_changed, player}, shown);
+}
+
+void player_reload(struct player *player, struct completion shown)
+{
+	supply_reload(player->supply, shown);
+}
+
+void player_set_screen(struct player *player, bool on, struct completion shown)
+{
+	struct error error;
+	if (!hours_force(player->hours, on, &error))
+		log_problem("%s", error.text);
+	playlist_await(player->playlist, shown);
+}
+
+void player_notify(struct player *player, const char *text, float progress, struct completion shown)
+{
+	banner_show(player->banner, text, progress);
+	playlist_await(player->playlist, shown);
+}
+
+bool player_install(struct player *player, int file, struct installer_listener listener,
+		    struct error *error)
+{
+	return installs_begin(player->installs, file, listener, error);
+}
+
+void player_inject(struct player *player, struct event event)
+{
+	event.time = timebase_present(player->time);
+	visitors_deliver(player->visitors, &event, is_lit(player));
+}
+
+bool player_capture(struct player *player, int longest_side, struct image *image,
+		    struct error *error)
+{
+	if (!stage_is_open(player->stage))
+		return error_set(error, "there is no screen yet");
+	wake(player); /* it takes the layers' damage, which the screen must have too */
+	return display_capture(player->display, stage_stack(player->stage),
+			       !hours_why_dark(player->hours), longest_side, image, error);
+}
+
+void player_pin(struct player *player, int index)
+{
+	visitors_cancel(player->visitors, ROLE_CURSOR);
+	playlist_pin(player->playlist, index);
+}
+
+bool player_check_scene(struct player *player, int index, GPtrArray *warnings, struct error *error)
+{
+	return stage_rehearse(player->stage, player->loop, player_show(player), index, warnings,
+			      error);
+}
 
 sd_event *player_loop(const struct player *player)
 {
@@ -25,302 +525,47 @@ const struct unit *player_unit(const struct player *player)
 	return player->unit;
 }
 
-int64_t player_time(const struct player *player)
+const GPtrArray *player_unit_problems(const struct player *player)
 {
-	return player->offline ? player->now : clock_now();
+	return player->unit_problems;
 }
 
-int64_t player_refresh(const struct player *player)
+const struct show *player_show(const struct player *player)
 {
-	return player->backend->output.refresh > 0 ? player->backend->output.refresh : SECOND / 60;
+	return playlist_show(player->playlist);
 }
 
-uint64_t player_frames_drawn(const struct player *player)
+struct player_facts player_facts(const struct player *player)
 {
-	return player->frames.drawn;
+	const struct scene *current = stage_current(player->stage);
+	return (struct player_facts){player->time,
+				     display_output(player->display),
+				     display_gfx(player->display),
+				     current ? current->index : -1,
+				     playlist_position(player->playlist),
+				     stage_incoming(player->stage) != NULL,
+				     player->has_failed,
+				     frames_drawn(player->frames)};
 }
 
-const char *player_show_path(const struct player *player)
+void player_step(struct player *player, int64_t now)
 {
-	return player->reload.path;
+	frames_step(player->frames, now);
 }
 
-bool player_go_to(struct player *player, const char *scene, struct error *error)
+void player_read_screen(struct player *player, struct image *image)
 {
-	if (!playlist_go_to(player, scene, error))
-		return false;
-	idle_interrupt(player);
-	player->playlist.home = player->playlist.position;
-	return true;
+	display_read(player->display, image);
 }
 
-bool player_settled(const struct player *player, struct error *failure)
+struct replay *player_replay(struct player *player, struct replay *replay)
 {
-	*failure = player->playlist.dropped;
-	if (!player->gfx)
-		return true;
-	const struct scene *current = player->stage.current;
-	bool shown = current ? scene_is_drawable(current) && !current->unconfigured
-			     : player->playlist.empty;
-	return shown && !stage_is_changing(player) &&
-	       (!player->frames.wanted || player->frames.in_flight);
+	return visitors_replay(player->visitors, replay);
 }
 
-void player_notify(struct player *player, const char *text, float progress)
+void player_watch_frames(struct player *player, void (*shown)(void *, struct frame_report),
+			 void *data)
 {
-	player->banner_timer = sd_event_source_disable_unref(player->banner_timer);
-	if (player->gfx)
-		notice_set_banner(player->stage.overlays[OVERLAY_NOTICE].self, text, progress);
-	frame_request(player);
-}
-
-void player_inject(struct player *player, struct event event)
-{
-	event.time = player_time(player);
-	router_deliver(player, event);
-}
-
-static int on_banner_read(sd_event_source *source G_GNUC_UNUSED, uint64_t usec G_GNUC_UNUSED,
-			  void *data)
-{
-	player_notify(data, NULL, -1);
-	return 0;
-}
-
-/* A technician with no laptop at hand reads the screen. */
-static void show_first_problem(struct player *player)
-{
-	const GPtrArray *lists[] = {player->unit_problems, player->reload.refusals,
-				    player->show->errors};
-	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-		if (lists[i]->len == 0 || (i > 0 && player->playlist.empty))
-			continue;
-		player_notify(player, lists[i]->pdata[0], -1);
-		sd_event_add_time_relative(player->loop, &player->banner_timer, CLOCK_MONOTONIC,
-					   BANNER_USEC, 0, on_banner_read, player);
-		return;
-	}
-}
-
-void player_begin(struct player *player)
-{
-	player->begun = true;
-	player->began = player->idle.occupied = player->now;
-	if (player->frames.replay)
-		replay_start(player->frames.replay, player->now);
-	frame_request(player);
-	if (player->options->command != COMMAND_PLAY)
-		return;
-	show_first_problem(player);
-	if (player->commands && !player->playlist.empty && player->show->errors->len == 0 &&
-	    player->reload.refusals->len == 0)
-		commands_keep_show(player->commands);
-}
-
-static void on_asset(void *data)
-{
-	frame_request(data);
-}
-
-static void fit_view(struct player *player)
-{
-	const struct output *output = &player->backend->output;
-	struct screen *screen = &player->screen;
-	bool first = !player->gfx;
-	if (first) {
-		player->gfx = gfx_create(player->options->like);
-		player->media = media_create(player->loop, player->gfx, on_asset, player);
-		stage_start(player);
-		saved_connect(player);
-	}
-	bool resized = screen->width != output->width || screen->height != output->height;
-	screen->width = output->width;
-	screen->height = output->height;
-	screen->quarter_turns =
-		(int)unit_value(player->unit, SECTION_DISPLAY, DISPLAY_ROTATE)->number;
-	if (resized)
-		quality_start(player);
-	stage_reconfigure(player);
-
-	struct pointers *pointers = &player->router.pointers;
-	pointers->display_turns = screen->quarter_turns;
-	pointers->touch_turns = (int)unit_value(player->unit, SECTION_TOUCH, TOUCH_ROTATE)->number;
-	pointers->view_width = player->compositor.bounds.width;
-	pointers->view_height = player->compositor.bounds.height;
-}
-
-static void on_output_changed(void *data)
-{
-	struct player *player = data;
-	const struct output *output = &player->backend->output;
-	if (output->has_context && output->width > 0)
-		fit_view(player);
-	frame_request(player);
-}
-
-void player_apply_unit(struct player *player)
-{
-	opening_configure(player);
-	on_output_changed(player);
-}
-
-static void on_frame_done(void *data, int64_t shown_at)
-{
-	frame_done(data, shown_at);
-}
-
-static void on_input(void *data, const struct device_event *device)
-{
-	struct player *player = data;
-	struct event event;
-	player->touch_seen |= device->type == DEVICE_TOUCH_DOWN;
-	if (!pointers_translate(&player->router.pointers, device, &event))
-		return;
-	if (!player->frames.input_time && !player->frames.in_flight)
-		player->frames.input_time = event.time;
-	router_deliver(player, event);
-}
-
-static void on_closed(void *data)
-{
-	sd_event_exit(player_loop(data), 0);
-}
-
-static void on_lost(void *data)
-{
-	struct player *player = data;
-	player->card_lost = true;
-	sd_event_exit(player->loop, EXIT_PROBLEM);
-}
-
-struct unit *player_load_unit(const struct options *options, GPtrArray *problems)
-{
-	bool use_default = options->command != COMMAND_RENDER && access(DEFAULT_UNIT, R_OK) == 0;
-	struct unit *unit = unit_load(options->unit ? options->unit
-				      : use_default ? DEFAULT_UNIT
-						    : NULL,
-				      problems);
-	for (unsigned i = 0; options->command != COMMAND_CHECK && i < problems->len; i++)
-		log_problem("%s", (char *)problems->pdata[i]);
-	for (unsigned i = 0; unit && i < options->assignments->len; i++) {
-		struct assignment assignment;
-		struct error error;
-		assignment_init(&assignment, options->assignments->pdata[i]);
-		bool has_no_show = options->command == COMMAND_HOURS;
-		if ((assignment_is_for_unit(&assignment, unit, NULL) ||
-		     (has_no_show && unit_section(unit, assignment.name))) &&
-		    !assignment_apply_to_unit(&assignment, unit, &error)) {
-			log_problem("--set %s: %s", assignment.name_and_key, error.text);
-			g_clear_pointer(&unit, unit_destroy);
-		}
-		assignment_finish(&assignment);
-	}
-	return unit;
-}
-
-static bool open_backend(struct player *player, const struct backend_type *type,
-			 struct error *error)
-{
-	const struct options *options = player->options;
-	const char *output = unit_value(player->unit, SECTION_DISPLAY, DISPLAY_OUTPUT)->text;
-	struct backend_config config = {
-		.width = options->width,
-		.height = options->height,
-		.max_side = options->like ? options->like->max_texture : 0,
-		.output = spelling_same(output, "auto") ? NULL : output,
-		.buffers = (int)options->buffers,
-		.paced = !player->offline,
-	};
-	unit_parse_mode(unit_value(player->unit, SECTION_DISPLAY, DISPLAY_MODE)->text,
-			&config.mode_width, &config.mode_height, &config.mode_hz, error);
-	if (options->like)
-		gpu_profile_impose(options->like);
-	struct backend_listener listener = {on_output_changed, on_frame_done, on_input,
-					    on_closed,         on_lost,       player};
-	player->backend = type->create(player->loop, &config, &listener, error);
-	return player->backend != NULL;
-}
-
-static bool start(struct player *player, const struct backend_type *backend, struct error *error)
-{
-	const struct options *options = player->options;
-	opening_configure(player);
-	if (options->time && !opening_parse_time(options->time, player->opening.zone,
-						 &player->opening.virtual_start, error))
-		return false;
-	if (!reload_start(player, error))
-		return false;
-	if (options->quick)
-		return true;
-	if (options->input && !(player->frames.replay = replay_load(options->input, error)))
-		return false;
-	if (options->record && !(player->router.recorder = recorder_create(options->record, error)))
-		return false;
-	frame_start(player);
-	if (!open_backend(player, backend, error))
-		return false;
-	/* Offline, the loop turns only when something loads: take the first output here. */
-	while (player->offline && !player->gfx)
-		sd_event_run(player->loop, UINT64_MAX);
-	return true;
-}
-
-struct player *player_create(const struct options *options, const struct backend_type *backend)
-{
-	/* Before Mesa starts its threads, for they inherit the mask. */
-	sigset_t signals;
-	sigemptyset(&signals);
-	sigaddset(&signals, SIGCHLD);
-	sigprocmask(SIG_BLOCK, &signals, NULL);
-	signal(SIGPIPE, SIG_IGN);
-
-	struct player *player = g_new0(struct player, 1);
-	player->options = options;
-	player->offline = backend == &headless_backend && options->command != COMMAND_PLAY;
-	player->now = player->began =
-		player->offline ? clock_from_seconds(options->start) : clock_now();
-	player->unit_problems = g_ptr_array_new_with_free_func(g_free);
-
-	pointers_init(&player->router.pointers);
-
-	struct error error;
-	bool started = false;
-	int result = sd_event_new(&player->loop);
-	if (result < 0)
-		log_problem("no event loop: %s", g_strerror(-result));
-	else if ((player->unit = player_load_unit(options, player->unit_problems)) &&
-		 !(started = start(player, backend, &error)))
-		log_problem("%s", error.text);
-	if (!started)
-		g_clear_pointer(&player, player_destroy);
-	return player;
-}
-
-void player_destroy(struct player *player)
-{
-	if (!player)
-		return;
-	crash_guard_close(g_steal_pointer(&player->crash_guard));
-	commands_stop(player->commands);
-	sd_event_source_disable_unref(player->banner_timer);
-	sd_event_source_disable_unref(player->mirror_timer);
-	stage_finish(player);
-	compositor_finish(&player->compositor);
-	if (player->media)
-		media_destroy(player->media);
-	gfx_destroy(player->gfx);
-	if (player->backend)
-		player->backend->type->destroy(player->backend);
-	frame_finish(&player->frames);
-	recorder_destroy(player->router.recorder);
-	idle_finish(&player->idle);
-	quality_finish(player);
-	opening_finish(&player->opening);
-	reload_finish(&player->reload);
-	playlist_finish(&player->playlist);
-	show_unref(player->show);
-	unit_destroy(player->unit);
-	g_ptr_array_unref(player->unit_problems);
-	sd_event_unref(player->loop);
-	g_free(player);
+	player->frame_watcher = shown;
+	player->watcher_data = data;
 }

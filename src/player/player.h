@@ -1,47 +1,80 @@
-/* A running player, as commands see it. Call between frames, from the event loop. */
+/* A player, as the commands see it. Call between frames, from the event loop. */
 #pragma once
 
-#include <jansson.h>
-#include <systemd/sd-event.h>
+#include "base/completion.h"
+#include "compose/frame.h"
+#include "input/gesture.h"
+#include "player/installer.h"
+#include "player/options.h"
+#include "player/setup.h"
 
-#include "base/error.h"
-#include "base/event.h"
-#include "base/image.h"
+/* What its loop ends with when the graphics card has gone; after a signal, it is 0. */
+enum { PLAYER_CARD_LOST = 75 };
 
 struct player;
-struct unit;
+
+/* Reads the unit and the show, and opens the backend. Logs why it fails. On the real clock, SIGINT,
+ * SIGTERM and SIGHUP end its loop, so that the console is given back. */
+struct player *player_create(const struct options *options, const struct backend_type *backend);
+/* Takes NULL. Nothing more is completed. */
+void player_destroy(struct player *player);
 
 sd_event *player_loop(const struct player *player);
 const struct unit *player_unit(const struct player *player);
-
+const GPtrArray *player_unit_problems(const struct player *player);
+const struct show *player_show(const struct player *player);
 /* Both return a new reference. */
 json_t *player_status(const struct player *player);
 /* [{name, type, current, controls: [{key: "car.fluid.hue", label, help, type, value, min, max,
  * choices}]}]; only the current scene has controls. */
 json_t *player_scenes(const struct player *player);
 
-/* A scene's name, or "next", "previous", "back" or "home". */
-bool player_go_to(struct player *player, const char *scene, struct error *error);
+/* Each of these is completed when the screen shows the change, or with why it will not. */
+
+/* A scene's name, or "next", "previous", "back" or "home"; as a `direction`, only the latter. */
+void player_go_to(struct player *player, const char *name, bool direction, struct completion shown);
 /* "NAME.KEY=VALUE" */
-bool player_set(struct player *player, const char *assignment, struct error *error);
-/* Reads the show at this absolute path, to take over. On failure the old one plays on. */
-bool player_reload(struct player *player, const char *path, struct error *error);
-/* Absolute. A new one counts once it is on the screen. */
-const char *player_show_path(const struct player *player);
-/* Whether a new show is loading beside the old. */
-bool player_is_trying_show(const struct player *player);
-/* False while the last change is still loading. If it had to be dropped, `failure` says why. */
-bool player_settled(const struct player *player, struct error *failure);
+void player_set(struct player *player, const char *assignment, struct completion shown);
+/* On failure the last good show plays on. */
+void player_reload(struct player *player, struct completion shown);
 /* Overrides the opening hours until they next switch. */
-void player_set_screen(struct player *player, bool on);
+void player_set_screen(struct player *player, bool on, struct completion shown);
 /* A banner over the show; NULL takes it away. `progress` is 0 to 1, or negative for none. */
-void player_notify(struct player *player, const char *text, float progress);
+void player_notify(struct player *player, const char *text, float progress,
+		   struct completion shown);
+/* As installs_begin(). */
+bool player_install(struct player *player, int file, struct installer_listener listener,
+		    struct error *error);
+
 /* Input from afar. `at` is in fractions of the view; the time is filled in. */
 void player_inject(struct player *player, struct event event);
-
-/* Goes up whenever the picture changes. */
-uint64_t player_frames_drawn(const struct player *player);
-/* Draws the screen again off-screen, secrets left out; free image->rgba with g_free(). With a
- * `longest_side` it is that small and upright, and with 0 the panel's own pixels. */
+/* As display_capture(). */
 bool player_capture(struct player *player, int longest_side, struct image *image,
 		    struct error *error);
+
+/* For rendering, checking and timing. */
+
+struct player_facts {
+	const struct timebase *time;
+	const struct output *output;
+	struct gfx *gfx; /* NULL until there is a card */
+	/* Indices into the show: the scene on screen, or -1; and that or the one on its way. */
+	int scene, position;
+	bool loading;
+	bool has_failed; /* any scene, so far */
+	uint64_t frames_drawn;
+};
+
+struct player_facts player_facts(const struct player *player);
+/* As frames_step(). */
+void player_step(struct player *player, int64_t now);
+/* As display_read(). */
+void player_read_screen(struct player *player, struct image *image);
+/* Goes to this scene, and stays. */
+void player_pin(struct player *player, int index);
+/* Plays these gestures, or none, from now. Hands back those that it had. */
+struct replay *player_replay(struct player *player, struct replay *replay);
+void player_watch_frames(struct player *player, void (*shown)(void *, struct frame_report),
+			 void *data);
+/* Loads a scene unseen, as playing would, and adds what it warns of. Blocks. */
+bool player_check_scene(struct player *player, int index, GPtrArray *warnings, struct error *error);

@@ -1,141 +1,130 @@
 #include "player/saved.h"
 
-#include <unistd.h>
-
 #include "base/log.h"
-#include "base/path.h"
-#include "base/text.h"
-#include "player/state.h"
-#include "ui/overlays.h"
+#include "base/record.h"
 
+#define RECORD "saved.json"
 enum { FORMAT = 1 };
 
-static json_t *load(struct error *error)
+struct saved {
+	json_t *record;
+	bool is_later; /* a later release's, which is left alone */
+	struct error problem;
+};
+
+static void read_once(struct saved *saved)
 {
-	g_autofree char *path = path_in_state("saved.json");
-	if (access(path, F_OK) != 0)
-		return json_pack("{si s{}}", "format", FORMAT, "scenes");
-	json_t *saved = json_load_file(path, 0, NULL);
-	if (json_integer_value(json_object_get(saved, "format")) == FORMAT &&
-	    json_is_object(json_object_get(saved, "scenes")))
-		return saved;
-	json_decref(saved);
-	error_set(error, "%s is damaged or from a later release, and is left alone", path);
-	return NULL;
+	if (saved->record)
+		return;
+	json_auto_t *record = record_load(RECORD, &saved->problem);
+	json_int_t format = json_integer_value(json_object_get(record, "format"));
+	saved->is_later = format > FORMAT;
+	if (format == FORMAT && json_is_object(json_object_get(record, "scenes")))
+		saved->record = json_incref(record);
+	else if (record)
+		error_set(&saved->problem, RECORD " is %s",
+			  saved->is_later ? "from a later release" : "damaged");
+	if (!saved->record)
+		saved->record = json_pack("{si s{}}", "format", FORMAT, "scenes");
+	if (saved_problem(saved)) {
+		error_prefix(&saved->problem,
+			     "the touch calibration and saved panel values are not in force: ");
+		log_problem("%s", saved->problem.text);
+	}
 }
 
-static bool store(const json_t *saved, struct error *error)
+struct saved *saved_create(bool in_force)
 {
-	g_autofree char *path = path_in_state("saved.json");
-	g_autofree char *text = json_dumps(saved, JSON_INDENT(2) | JSON_REAL_PRECISION(7));
-	return text_write(path, text, strlen(text), 0644, error);
+	struct saved *saved = g_new0(struct saved, 1);
+	if (in_force)
+		read_once(saved);
+	return saved;
 }
 
-void saved_apply(struct show *show)
+void saved_destroy(struct saved *saved)
 {
-	struct error error;
-	json_auto_t *saved = load(&error);
-	if (!saved)
-		log_problem("%s", error.text);
-	const char *name, *key, *set_key;
+	if (saved)
+		json_decref(saved->record);
+	g_free(saved);
+}
+
+const char *saved_problem(const struct saved *saved)
+{
+	return saved->problem.text[0] ? saved->problem.text : NULL;
+}
+
+static bool store(struct saved *saved, json_t *record, struct error *error)
+{
+	if (saved->is_later)
+		return error_set(error, RECORD " is from a later release, and is left alone");
+	if (!record_save(RECORD, record, error))
+		return false;
+	json_decref(saved->record);
+	*saved = (struct saved){json_incref(record)};
+	return true;
+}
+
+static const char *written(const struct show *show, int scene, const char *key)
+{
+	const struct entry *entry = show_scene_entry(show_scene(show, scene), key, false);
+	return entry ? entry->text : "";
+}
+
+void saved_apply(const struct saved *saved, const struct show **show)
+{
+	const char *name, *key, *text, *over;
 	json_t *keys, *value;
-	json_object_foreach (json_object_get(saved, "scenes"), name, keys) {
+	json_object_foreach (json_object_get(saved->record, "scenes"), name, keys) {
+		int scene = show_find(*show, name, NULL);
 		json_object_foreach (keys, key, value) {
-			int scene = show_find(show, name, NULL);
-			g_autofree char *name_and_key = g_strjoin(".", name, key, NULL);
-			const char *text, *over;
+			const struct show *next;
 			if (scene >= 0 &&
 			    json_unpack(value, "{ss ss}", "value", &text, "over", &over) == 0 &&
-			    g_str_equal(over, show_scene_written(show_scene(show, scene), key)))
-				show_set(show, name_and_key, text, &scene, &set_key, &error);
+			    g_str_equal(over, written(*show, scene, key)) &&
+			    (next = show_override(*show, scene, key, text, &(struct error){0})))
+				show_replace(show, next);
 		}
 	}
 }
 
-static bool save_panel(void *data, struct error *error)
+struct panel {
+	const struct scene *scene;
+	json_t *keys;
+};
+
+static void add_key(void *data, const char *key, const char *text)
 {
-	struct player *player = data;
-	struct scene *current = player->stage.current;
-	if (!current)
-		return error_set(error, "no scene is playing");
-	json_auto_t *saved = load(error);
-	if (!saved)
-		return false;
-	scene_keep_visitor_keys(current);
-	struct show_scene *scene = show_scene(current->show, current->index);
-	json_t *scenes = json_object_get(saved, "scenes");
+	const struct panel *panel = data;
+	json_object_set_new(panel->keys, key,
+			    json_pack("{ss ss}", "value", text, "over",
+				      written(panel->scene->show, panel->scene->index, key)));
+}
+
+bool saved_store_panel(struct saved *saved, const struct scene *scene, struct error *error)
+{
+	read_once(saved);
+	json_auto_t *record = json_deep_copy(saved->record);
+	json_t *scenes = json_object_get(record, "scenes");
 	if (!json_is_object(json_object_get(scenes, scene->name)))
 		json_object_set_new(scenes, scene->name, json_object());
-	/* Only what differs from the show's file, so that the rest still follows it. */
-	for (unsigned i = 0; scene->entries && i < scene->entries->len; i++) {
-		const struct entry *entry = &g_array_index(scene->entries, struct entry, i);
-		int index;
-		const struct settings *group =
-			scene_settings_find(&current->settings, entry->key, &index);
-		if (entry->origin != ORIGIN_FILE && group &&
-		    group->params[index].flags & PARAM_PANEL)
-			json_object_set_new(json_object_get(scenes, scene->name), entry->key,
-					    json_pack("{ss ss}", "value", entry->text, "over",
-						      show_scene_written(scene, entry->key)));
-	}
-	if (!store(saved, error))
-		return false;
-	saved_apply(current->show);
-	return true;
+	scene_each_changed_key(scene, true, add_key,
+			       &(struct panel){scene, json_object_get(scenes, scene->name)});
+	return store(saved, record, error);
 }
 
-static bool store_calibration(struct player *player, const float matrix[6], struct error *error)
+void saved_get_calibration(const struct saved *saved, float matrix[6])
 {
-	json_auto_t *saved = load(error);
-	if (!saved)
-		return false;
-	json_object_set_new(saved, "calibration",
+	const json_t *stored = json_object_get(saved->record, "calibration");
+	for (size_t i = 0; json_array_size(stored) == 6 && i < 6; i++)
+		matrix[i] = json_number_value(json_array_get(stored, i));
+}
+
+bool saved_store_calibration(struct saved *saved, const float matrix[6], struct error *error)
+{
+	read_once(saved);
+	json_auto_t *record = json_deep_copy(saved->record);
+	json_object_set_new(record, "calibration",
 			    json_pack("[ffffff]", matrix[0], matrix[1], matrix[2], matrix[3],
 				      matrix[4], matrix[5]));
-	if (!store(saved, error))
-		return false;
-	memcpy(player->router.pointers.calibration, matrix, 6 * sizeof *matrix);
-	return true;
-}
-
-static bool calibrate(void *data, const float correction[6], struct error *error)
-{
-	struct player *player = data;
-	struct pointers corrected = player->router.pointers;
-	pointers_correct(&corrected, correction);
-	return store_calibration(player, corrected.calibration, error);
-}
-
-static bool reset_calibration(void *data, struct error *error)
-{
-	return store_calibration(data, (float[])CALIBRATION_NONE, error);
-}
-
-static const char *pin(void *data)
-{
-	return unit_value(player_unit(data), SECTION_UNIT, UNIT_PIN)->text;
-}
-
-static json_t *status(void *data)
-{
-	return player_status(data);
-}
-
-static void opened(void *data)
-{
-	router_cancel_gestures(data, OVERLAY_NOTICE);
-}
-
-void saved_connect(struct player *player)
-{
-	static const struct service_calls calls = {pin,        status,    opened,
-						   save_panel, calibrate, reset_calibration};
-	service_connect(player->stage.overlays[OVERLAY_SERVICE].self, &calls, player);
-
-	struct error logged_with_the_show;
-	json_auto_t *saved = player->offline ? NULL : load(&logged_with_the_show);
-	const json_t *matrix = json_object_get(saved, "calibration");
-	for (size_t i = 0; json_array_size(matrix) == 6 && i < 6; i++)
-		player->router.pointers.calibration[i] =
-			json_number_value(json_array_get(matrix, i));
+	return store(saved, record, error);
 }

@@ -9,10 +9,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/log.h"
+#include "base/alarm.h"
+#include "base/error.h"
 #include "base/path.h"
 
-enum { QUIET_USEC = 250000, ACCURACY_USEC = 10000, DEEPEST = 12, MOST_FOLDERS = 2000 };
+#define QUIET (250 * MILLISECOND)
+enum { DEEPEST = 32, MOST_FOLDERS = 100000 };
 
 #define NAMES \
 	(IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO | IN_DELETE_SELF | IN_MOVE_SELF | \
@@ -29,6 +31,7 @@ struct watch {
 	GHashTable *folders; /* by watch descriptor */
 	sd_event_source *events, *quiet, *mounts;
 	struct stat watched;
+	struct error problem;
 };
 
 struct folder {
@@ -43,12 +46,9 @@ static void folder_destroy(void *data)
 	g_free(data);
 }
 
-void watch_trigger(struct watch *watch)
+static void watch_trigger(struct watch *watch)
 {
-	if (!watch)
-		return;
-	sd_event_source_set_time_relative(watch->quiet, QUIET_USEC);
-	sd_event_source_set_enabled(watch->quiet, SD_EVENT_ONESHOT);
+	alarm_set(watch->quiet, clock_now() + QUIET);
 }
 
 /* Logs, notes and recordings kept beside a show must not restart it. */
@@ -68,17 +68,22 @@ static bool concerns_show(const struct watch *watch, const struct inotify_event 
 	       g_ptr_array_find_with_equal_func(folder->names, event->name, g_str_equal, NULL);
 }
 
-static int on_events(sd_event_source *source G_GNUC_UNUSED, int fd, uint32_t events G_GNUC_UNUSED,
-		     void *watch)
+static void read_events(struct watch *watch)
 {
 	_Alignas(struct inotify_event) char bytes[16384];
-	ssize_t size = read(fd, bytes, sizeof bytes);
+	ssize_t size = read(watch->inotify, bytes, sizeof bytes);
 	for (ssize_t at = 0; at < size;) {
 		const struct inotify_event *event = (void *)(bytes + at);
 		if (concerns_show(watch, event))
 			watch_trigger(watch);
 		at += (ssize_t)sizeof *event + event->len;
 	}
+}
+
+static int on_events(sd_event_source *source G_GNUC_UNUSED, int fd G_GNUC_UNUSED,
+		     uint32_t events G_GNUC_UNUSED, void *watch)
+{
+	read_events(watch);
 	return 0;
 }
 
@@ -88,7 +93,9 @@ static bool add_folder(struct watch *watch, const char *path, const char *only, 
 	int number = inotify_add_watch(watch->inotify, path, changes | IN_MASK_ADD);
 	if (number < 0) {
 		if (errno != ENOENT && errno != ENOTDIR && !only)
-			log_problem("changes to %s will go unnoticed: %m", path);
+			error_set(&watch->problem, "changes to %s will go unnoticed: %s", path,
+				  errno == ENOSPC ? "the system can watch no more folders"
+						  : g_strerror(errno));
 		return false;
 	}
 	struct folder *folder = g_hash_table_lookup(watch->folders, GINT_TO_POINTER(number));
@@ -107,8 +114,13 @@ static bool add_folder(struct watch *watch, const char *path, const char *only, 
 
 static void add_tree(struct watch *watch, const char *path, int depth)
 {
-	if (depth > DEEPEST || g_hash_table_size(watch->folders) >= MOST_FOLDERS ||
-	    !add_folder(watch, path, NULL, NAMES | CONTENTS))
+	if (depth > DEEPEST || g_hash_table_size(watch->folders) >= MOST_FOLDERS) {
+		error_set(&watch->problem,
+			  "changes to %.300s will go unnoticed: the limits are %d folders, %d deep",
+			  path, MOST_FOLDERS, DEEPEST);
+		return;
+	}
+	if (!add_folder(watch, path, NULL, NAMES | CONTENTS))
 		return;
 	DIR *entries = opendir(path);
 	if (!entries)
@@ -185,6 +197,7 @@ static void watch_afresh(struct watch *watch)
 	g_autoptr(GHashTable) old = watch->folders;
 	watch->folders = g_hash_table_new_full(NULL, NULL, NULL, folder_destroy);
 	watch->watched = identify(watch->path);
+	watch->problem.text[0] = '\0';
 	add_show(watch);
 	GHashTableIter each;
 	g_hash_table_iter_init(&each, old);
@@ -201,23 +214,44 @@ static int on_quiet(sd_event_source *source G_GNUC_UNUSED, uint64_t usec G_GNUC_
 	return 0;
 }
 
-struct watch *watch_create(sd_event *loop, const char *path, void (*changed)(void *), void *data)
+struct watch *watch_create(sd_event *loop, void (*changed)(void *), void *data)
 {
 	struct watch *watch = g_new(struct watch, 1);
-	*watch = (struct watch){g_strdup(path), changed, data,
-				inotify_init1(IN_CLOEXEC | IN_NONBLOCK),
+	*watch = (struct watch){NULL, changed, data, inotify_init1(IN_CLOEXEC | IN_NONBLOCK),
 				g_hash_table_new(NULL, NULL)};
 	if (sd_event_add_io(loop, &watch->events, watch->inotify, EPOLLIN, on_events, watch) >= 0)
 		sd_event_source_set_io_fd_own(watch->events, true);
-	sd_event_add_time(loop, &watch->quiet, CLOCK_MONOTONIC, UINT64_MAX, ACCURACY_USEC, on_quiet,
-			  watch);
+	watch->quiet = alarm_create(loop, on_quiet, watch);
 	int mounts = open("/proc/self/mountinfo", O_RDONLY | O_CLOEXEC);
 	if (sd_event_add_io(loop, &watch->mounts, mounts, EPOLLPRI, on_mounts, watch) >= 0)
 		sd_event_source_set_io_fd_own(watch->mounts, true);
 	else if (mounts >= 0)
 		close(mounts);
-	watch_afresh(watch);
 	return watch;
+}
+
+void watch_follow(struct watch *watch, const char *path)
+{
+	if (g_strcmp0(path, watch->path) == 0)
+		return;
+	g_free(watch->path);
+	watch->path = g_strdup(path);
+	alarm_set(watch->quiet, NEVER);
+	watch_afresh(watch);
+}
+
+void watch_catch_up(struct watch *watch)
+{
+	read_events(watch);
+	if (sd_event_source_get_enabled(watch->quiet, NULL) <= 0)
+		return;
+	alarm_set(watch->quiet, NEVER);
+	watch_afresh(watch);
+}
+
+const char *watch_problem(const struct watch *watch)
+{
+	return watch->problem.text[0] ? watch->problem.text : NULL;
 }
 
 void watch_destroy(struct watch *watch)

@@ -5,8 +5,13 @@
 
 struct watch;
 
-/* `changed` is called once things have been quiet for a moment. `path` is absolute. */
-struct watch *watch_create(sd_event *loop, const char *path, void (*changed)(void *), void *data);
+/* `changed` is called once things have been quiet for a moment. */
+struct watch *watch_create(sd_event *loop, void (*changed)(void *), void *data);
+/* Takes NULL. */
 void watch_destroy(struct watch *watch);
-/* As if something had changed. */
-void watch_trigger(struct watch *watch);
+/* In place of what it followed. `path` is absolute. */
+void watch_follow(struct watch *watch, const char *path);
+/* The show is about to be read anyway, so what has happened so far need not be told. */
+void watch_catch_up(struct watch *watch);
+/* Why some changes will not be noticed, or NULL. */
+const char *watch_problem(const struct watch *watch);

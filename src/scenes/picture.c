@@ -134,6 +134,7 @@ const struct layer_type picture_scene = {
 	.params = params,
 	.extensions = PICTURE_EXTENSIONS,
 	.file_key = "image",
+	.self_contained = true,
 	.create = create,
 	.destroy = destroy,
 	.configure = configure,

@@ -120,6 +120,7 @@ const struct layer_type video_scene = {
 	.background = "#000000",
 	.extensions = VIDEO_EXTENSIONS,
 	.file_key = "video",
+	.self_contained = true,
 	.create = create,
 	.destroy = destroy,
 	.configure = configure,

@@ -11,21 +11,19 @@ struct listed {
 	char *name, *folded;
 };
 
-static struct show *refuse(const char *folder, const struct catalog *catalog,
-			   const struct error *error)
-{
-	struct show *show = show_create(folder, NULL, catalog);
-	problems_add(show->errors, NULL, 0, error->text);
-	return show;
-}
-
-static struct show *load_ini(const char *folder, const char *name, const struct catalog *catalog)
+/* Its real path is looked up so that a link cannot bring in a file from outside. */
+static const struct show *load_ini(const char *folder, const char *name,
+				   const struct catalog *catalog)
 {
 	struct error error;
-	g_autofree char *path = g_build_filename(folder, name, NULL);
+	g_autofree char *path = path_resolve(folder, folder, name, &error);
 	g_autofree char *shown = g_utf8_make_valid(name, -1);
-	g_autofree char *text = text_read(path, shown, LARGEST_INI, &error);
-	return text ? show_parse(text, folder, shown, catalog) : refuse(folder, catalog, &error);
+	g_autofree char *text = path ? text_read(path, shown, LARGEST_INI, &error) : NULL;
+	if (text)
+		return show_parse(text, folder, shown, catalog);
+	struct show *show = show_create(folder, shown, catalog);
+	problems_add(show->errors, NULL, 0, error.text);
+	return show;
 }
 
 /* The scene is named after the file: without its extension, unless that name is taken. */
@@ -94,14 +92,14 @@ static const char *find_ini(const GArray *files)
 	return NULL;
 }
 
-static struct show *load_folder(const char *folder, const char *written,
-				const struct catalog *catalog)
+static const struct show *load_folder(const char *folder, const char *written,
+				      const struct catalog *catalog)
 {
 	struct error error;
 	g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
 	if (!entries) {
 		error_set(&error, "%s: %m", written);
-		return refuse(folder, catalog, &error);
+		return show_refuse(folder, catalog, error.text);
 	}
 	g_autoptr(GArray) files = g_array_new(false, false, sizeof(struct listed));
 	g_array_set_clear_func(files, listed_finish);
@@ -129,13 +127,13 @@ static struct show *load_folder(const char *folder, const char *written,
 	return show;
 }
 
-struct show *show_load(const char *path, const struct catalog *catalog)
+const struct show *show_load(const char *path, const struct catalog *catalog)
 {
 	struct error error;
 	g_autofree char *real = realpath(path, NULL);
 	if (!real) {
 		error_set(&error, "%s: %m", path);
-		return refuse(path, catalog, &error);
+		return show_refuse(path, catalog, error.text);
 	}
 	if (g_file_test(real, G_FILE_TEST_IS_DIR))
 		return load_folder(real, path, catalog);

@@ -32,14 +32,10 @@ static const struct entry *entry_at(const struct show_scene *scene, unsigned ind
 		       : NULL;
 }
 
-/* The first entry for this key among those of the latest origin. */
 static const struct entry *deciding_entry(const struct show_scene *scene, const char *key)
 {
-	const struct entry *found = NULL, *entry;
-	for (unsigned i = 0; (entry = entry_at(scene, i)); i++)
-		if (spelling_same(entry->key, key) && (!found || entry->origin > found->origin))
-			found = entry;
-	return found;
+	const struct entry *override = show_scene_entry(scene, key, true);
+	return override ? override : show_scene_entry(scene, key, false);
 }
 
 static void add_group(struct scene_settings *settings, const struct show *show,
@@ -137,7 +133,7 @@ static bool apply(struct scene_settings *settings, const struct show *show,
 		  struct error *error)
 {
 	const struct entry *first = deciding_entry(scene, entry->key);
-	if (first->origin > entry->origin)
+	if (entry->line && !first->line)
 		return true;
 	if (spelling_same(entry->key, "type"))
 		return first == entry ||

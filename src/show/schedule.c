@@ -3,6 +3,8 @@
 #include "base/period.h"
 
 enum { DAY = 24 * 60 * 60 };
+/* No clock that runs this can truly read less than 1 January 2027. */
+#define WRITTEN INT64_C(1798761600)
 
 struct schedule {
 	GArray *open, *closed; /* of struct period */
@@ -124,6 +126,26 @@ bool schedule_is_on(const struct schedule *schedule, GTimeZone *zone, int64_t ti
 		}
 	}
 	return on;
+}
+
+bool schedule_may_be_on(const struct schedule *schedule, GTimeZone *zone, int64_t known)
+{
+	int64_t time = MAX(known, WRITTEN);
+	struct day day = day_numbered(day_number(zone, time));
+	for (unsigned i = 0; i < schedule->open->len; i++) {
+		const struct period *period = &g_array_index(schedule->open, struct period, i);
+		if (!period->date_count)
+			return true;
+		bool begun = !period->time_count ||
+			     period_has_date(period, day_numbered(day.number - 1).date);
+		for (int j = 0; j < period->time_count; j++)
+			begun |= time >= instant(zone, day, period->times[j].start);
+		/* Of the season nothing is known, unless the time once was. */
+		bool yearly = period->dates[0].first < 10000;
+		if (begun && period_has_date(period, day.date) && (known >= WRITTEN || !yearly))
+			return true;
+	}
+	return false;
 }
 
 int64_t schedule_next_change(const struct schedule *schedule, GTimeZone *zone, int64_t time,

@@ -15,6 +15,9 @@ struct schedule;
 struct schedule *schedule_create(const struct value *open, const struct value *closed);
 void schedule_destroy(struct schedule *schedule);
 bool schedule_is_on(const struct schedule *schedule, GTimeZone *zone, int64_t time);
+/* With the clock unknown, but not before `known` (0 if it never was): any day and hour may have
+ * come, but only the dates that held then. */
+bool schedule_may_be_on(const struct schedule *schedule, GTimeZone *zone, int64_t known);
 /* The first change after `time`, or `limit` if none comes sooner. */
 int64_t schedule_next_change(const struct schedule *schedule, GTimeZone *zone, int64_t time,
 			     int64_t limit);

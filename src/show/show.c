@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/path.h"
+#include "base/problems.h"
 #include "base/spelling.h"
 #include "base/text.h"
 #include "layer/common.h"
@@ -40,7 +40,7 @@ static void entry_finish(void *data)
 	g_free(entry->text);
 }
 
-static void scene_destroy(void *data)
+static void scene_finish(void *data)
 {
 	struct show_scene *scene = data;
 	g_clear_pointer(&scene->entries, g_array_unref);
@@ -48,7 +48,11 @@ static void scene_destroy(void *data)
 	schedule_destroy(scene->when);
 	g_free(scene->name);
 	g_free(scene->file);
-	g_free(scene);
+}
+
+static void scene_unref(void *scene)
+{
+	g_rc_box_release_full(scene, scene_finish);
 }
 
 static void show_finish(void *data)
@@ -60,34 +64,48 @@ static void show_finish(void *data)
 	g_hash_table_unref(show->by_name);
 	settings_finish(&show->settings);
 	g_free(show->folder);
-	g_free(show->file);
 }
 
-struct show *show_ref(struct show *show)
+const struct show *show_ref(const struct show *show)
 {
-	return g_rc_box_acquire(show);
+	return g_rc_box_acquire((void *)show);
 }
 
-void show_unref(struct show *show)
+void show_unref(const struct show *show)
 {
 	if (show)
-		g_rc_box_release_full(show, show_finish);
+		g_rc_box_release_full((void *)show, show_finish);
+}
+
+void show_replace(const struct show **place, const struct show *show)
+{
+	show_unref(*place);
+	*place = show;
 }
 
 struct show *show_create(const char *folder, const char *file, const struct catalog *catalog)
 {
+	static unsigned editions;
 	struct show *show = g_rc_box_new0(struct show);
 	*show = (struct show){
 		.catalog = catalog,
+		.edition = ++editions,
 		.folder = g_strdup(folder),
-		.file = g_strdup(file),
-		.scenes = g_ptr_array_new_with_free_func(scene_destroy),
+		.file = g_intern_string(file),
+		.scenes = g_ptr_array_new_with_free_func(scene_unref),
 		.by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-		.errors = g_ptr_array_new_with_free_func(g_free),
-		.warnings = g_ptr_array_new_with_free_func(g_free),
+		.errors = problems_create(),
+		.warnings = problems_create(),
 	};
 	settings_init(&show->settings, "show", show_params);
 	show->settings.file = show->file;
+	return show;
+}
+
+const struct show *show_refuse(const char *folder, const struct catalog *catalog, const char *cause)
+{
+	struct show *show = show_create(folder, NULL, catalog);
+	problems_note(show->errors, cause);
 	return show;
 }
 
@@ -104,7 +122,7 @@ struct show_scene *show_add_scene(struct show *show, const char *name, int line,
 		error_set(error, "more than the limit of %d scenes", MAX_SCENES);
 		return NULL;
 	}
-	struct show_scene *scene = g_new0(struct show_scene, 1);
+	struct show_scene *scene = g_rc_box_new0(struct show_scene);
 	scene->name = g_utf8_make_valid(name, -1);
 	scene->line = line;
 	g_ptr_array_add(show->scenes, scene);
@@ -137,52 +155,60 @@ bool show_is_direction(const char *name)
 	return spelling_find(name, PARAM_CHOICES("next", "previous", "back", "home")) >= 0;
 }
 
-static GArray *entries_create(void)
+#define ATTRACT_KINDS PARAM_CHOICES("none", "demo", "playlist")
+
+enum attract show_attract(const struct show *show)
 {
-	GArray *entries = g_array_new(false, false, sizeof(struct entry));
-	g_array_set_clear_func(entries, entry_finish);
-	return entries;
+	return spelling_find(show->settings.values[SHOW_ATTRACT].text, ATTRACT_KINDS);
 }
 
-static void append_entry(struct show_scene *scene, const char *key, const char *text, int line,
-			 enum origin origin)
+int show_attract_scene(const struct show *show)
 {
-	if (!scene->entries)
-		scene->entries = entries_create();
-	struct entry entry = {g_strdup(key), g_strdup(text), line, origin};
+	return show_attract(show) == ATTRACT_SCENE
+		       ? show_find(show, show->settings.values[SHOW_ATTRACT].text, NULL)
+		       : -1;
+}
+
+bool show_holds_back(const struct show *show)
+{
+	for (int i = 0; i < show_length(show); i++)
+		if (show_scene(show, i)->when || show_scene(show, i)->held_back)
+			return true;
+	return false;
+}
+
+static void append_entry(struct show_scene *scene, const char *key, const char *text, int line)
+{
+	if (!scene->entries) {
+		scene->entries = g_array_new(false, false, sizeof(struct entry));
+		g_array_set_clear_func(scene->entries, entry_finish);
+	}
+	struct entry entry = {g_strdup(key), g_strdup(text), line};
 	g_array_append_val(scene->entries, entry);
 }
 
-/* Of this origin or a later one; with no `key`, for every key. */
-static void remove_entries(struct show_scene *scene, const char *key, enum origin origin)
-{
-	for (unsigned i = scene->entries ? scene->entries->len : 0; i-- > 0;) {
-		const struct entry *entry = &g_array_index(scene->entries, struct entry, i);
-		if (entry->origin >= origin && (!key || spelling_same(entry->key, key)))
-			g_array_remove_index(scene->entries, i);
-	}
-}
-
-void show_scene_put(struct show_scene *scene, const char *key, const char *text, enum origin origin)
-{
-	remove_entries(scene, key, origin);
-	append_entry(scene, key, text, 0, origin);
-}
-
-const char *show_scene_written(const struct show_scene *scene, const char *key)
+const struct entry *show_scene_entry(const struct show_scene *scene, const char *key,
+				     bool overriding)
 {
 	for (unsigned i = 0; scene->entries && i < scene->entries->len; i++) {
 		const struct entry *entry = &g_array_index(scene->entries, struct entry, i);
-		if (entry->origin == ORIGIN_FILE && spelling_same(entry->key, key))
-			return entry->text;
+		if (!entry->line == overriding && spelling_same(entry->key, key))
+			return entry;
 	}
-	return "";
+	return NULL;
 }
 
-void show_forget_visitors(struct show *show)
+bool show_scene_equal(const struct show_scene *a, const struct show_scene *b)
 {
-	for (int i = 0; i < show_length(show); i++)
-		remove_entries(show_scene(show, i), NULL, ORIGIN_VISITOR);
+	unsigned count = a->entries ? a->entries->len : 0;
+	bool equal = count == (b->entries ? b->entries->len : 0) && !g_strcmp0(a->file, b->file);
+	for (unsigned i = 0; equal && i < count; i++) {
+		const struct entry *ours = &g_array_index(a->entries, struct entry, i),
+				   *theirs = &g_array_index(b->entries, struct entry, i);
+		equal = g_str_equal(ours->key, theirs->key) &&
+			g_str_equal(ours->text, theirs->text);
+	}
+	return equal;
 }
 
 static void check_buttons(const struct show *show, const struct value *button, GPtrArray *errors)
@@ -200,20 +226,21 @@ static void check_buttons(const struct show *show, const struct value *button, G
 }
 
 /* Checks every key, and keeps what the playlist needs to know of a scene that is not loaded. */
-static void examine_scene(struct show *show, struct show_scene *scene, GPtrArray *errors,
+static void examine_scene(const struct show *show, struct show_scene *scene, GPtrArray *errors,
 			  GPtrArray *warnings)
 {
 	struct scene_settings settings;
-	bool playable = scene_settings_init(&settings, show, scene, errors, warnings);
+	/* Past the limit of problems its last keys go unread, and one may be a `when`. */
+	bool playable = scene_settings_init(&settings, show, scene, errors, warnings) &&
+			errors->len < MAX_PROBLEMS;
 	if (playable || !scene->file)
 		scene->type = playable ? settings.types[GROUP_SCENE] : NULL;
-	g_clear_pointer(&scene->when, schedule_destroy);
-	g_clear_pointer(&scene->bindings, g_array_unref);
 	if (settings.count > 0) {
 		const struct value *common = settings.groups[GROUP_COMMON].values;
 		check_buttons(show, &common[COMMON_BUTTON], errors);
 		if (common[COMMON_WHEN].given)
 			scene->when = schedule_create(&common[COMMON_WHEN], NULL);
+		scene->held_back &= !scene->when;
 		for (const struct value *key = &common[COMMON_KEY]; key && key->text;
 		     key = key->next) {
 			struct binding binding;
@@ -229,8 +256,7 @@ static void examine_scene(struct show *show, struct show_scene *scene, GPtrArray
 
 static bool check_attract(const struct show *show, const char *attract, struct error *error)
 {
-	return spelling_find(attract, PARAM_CHOICES("demo", "playlist", "none")) >= 0 ||
-	       show_find(show, attract, error) >= 0 ||
+	return spelling_find(attract, ATTRACT_KINDS) >= 0 || show_find(show, attract, error) >= 0 ||
 	       error_prefix(error, "attract must be demo, playlist, none or a scene's name: ");
 }
 
@@ -270,10 +296,10 @@ static bool on_line(void *data, const char *section, const char *key, const char
 		return begin_section(show, section, line, error);
 	if (!scene_name_in(section))
 		return ini_file_set(&show->settings, key, value, line, error);
-	struct show_scene *scene = show_scene(show, show_length(show) - 1);
+	struct show_scene *scene = show->scenes->pdata[show_length(show) - 1];
 	if (scene->entries && scene->entries->len == MAX_KEYS)
 		return error_set(error, "more than %d keys in one scene", MAX_KEYS);
-	append_entry(scene, key, value, line, ORIGIN_FILE);
+	append_entry(scene, key, value, line);
 	return true;
 }
 
@@ -282,13 +308,44 @@ static int by_line(const void *a, const void *b)
 	return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
+/* The key may be the very thing that is wrong with the line: "wehn = ...", "when 2030-01-01". */
+static bool tries_to_say_when(const char *line)
+{
+	while (*line && !g_ascii_isalpha(*line))
+		line++;
+	g_autofree char *word = g_strndup(line, strspn(line, G_CSET_a_2_z G_CSET_A_2_Z));
+	struct suggestion suggestion = {.word = word};
+	suggestion_offer(&suggestion, "when");
+	return suggestion.best[0] && suggestion.distance <= 1;
+}
+
+static void hold_back_unreadable(struct show *show, const char *text)
+{
+	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+	long count = g_strv_length(lines);
+	for (unsigned i = 0; i < show->errors->len; i++) {
+		const char *error = show->errors->pdata[i];
+		long line = g_str_has_prefix(error, show->file) && error[strlen(show->file)] == ':'
+				    ? strtol(error + strlen(show->file) + 1, NULL, 10)
+				    : 0;
+		if (line < 1 || line > count || !tries_to_say_when(lines[line - 1]))
+			continue;
+		int index = show_length(show) - 1;
+		while (index >= 0 && show_scene(show, index)->line > line)
+			index--;
+		struct show_scene *scene = index >= 0 ? show->scenes->pdata[index] : NULL;
+		if (scene)
+			scene->held_back = !scene->when;
+	}
+}
+
 struct show *show_parse(const char *text, const char *folder, const char *file,
 			const struct catalog *catalog)
 {
 	struct show *show = show_create(folder, file, catalog);
 	ini_file_parse(text, file, on_line, show, show->errors);
 	for (int i = 0; i < show_length(show) && show->errors->len < MAX_PROBLEMS; i++)
-		examine_scene(show, show_scene(show, i), show->errors, show->warnings);
+		examine_scene(show, show->scenes->pdata[i], show->errors, show->warnings);
 
 	struct error error;
 	const struct value *attract = &show->settings.values[SHOW_ATTRACT];
@@ -297,46 +354,70 @@ struct show *show_parse(const char *text, const char *folder, const char *file,
 	if (show_length(show) == 0 && show->errors->len == 0)
 		problems_add(show->errors, file, 1,
 			     "no scenes; begin one with a line such as [scene welcome]");
+	if (show->errors->len > 0)
+		hold_back_unreadable(show, text);
 	g_ptr_array_sort(show->errors, by_line);
 	return show;
 }
 
-GArray *show_scene_copy_keys(const struct show_scene *scene)
+static void *share_scene(const void *scene, void *data G_GNUC_UNUSED)
 {
-	const GArray *entries = scene->entries;
-	struct show_scene copy = {.entries = entries_create()};
-	for (unsigned i = 0; entries && i < entries->len; i++) {
-		const struct entry *entry = &g_array_index(entries, struct entry, i);
-		append_entry(&copy, entry->key, entry->text, entry->line, entry->origin);
-	}
-	return copy.entries;
+	return g_rc_box_acquire((void *)scene);
 }
 
-void show_scene_restore_keys(struct show *show, struct show_scene *scene, GArray *keys)
+static struct show *derive(const struct show *show, const char *folder)
 {
-	g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
-	g_clear_pointer(&scene->entries, g_array_unref);
-	scene->entries = g_array_ref(keys);
-	examine_scene(show, scene, known, NULL);
+	struct show *copy = g_rc_box_dup(sizeof *show, (struct show *)show);
+	copy->folder = g_strdup(folder);
+	copy->scenes = g_ptr_array_copy(show->scenes, share_scene, NULL);
+	copy->errors = problems_create();
+	for (unsigned i = 0; i < show->errors->len; i++)
+		problems_note(copy->errors, show->errors->pdata[i]);
+	g_hash_table_ref(copy->by_name);
+	g_ptr_array_ref(copy->warnings);
+	struct settings *settings = &copy->settings;
+	settings->values = g_memdup2(settings->values, settings->count * sizeof *settings->values);
+	for (int i = 0; i < settings->count; i++)
+		settings->values[i].text = g_strdup(settings->values[i].text);
+	return copy;
+}
+
+const struct show *show_move(const struct show *show, const char *folder)
+{
+	return derive(show, folder);
+}
+
+/* With the override in place of any earlier one for its key; with no key, just a copy. */
+static struct show_scene *examined_copy(const struct show *show, const struct show_scene *old,
+					const char *key, const char *text, GPtrArray *errors)
+{
+	struct show_scene *scene = g_rc_box_new0(struct show_scene);
+	*scene = (struct show_scene){g_strdup(old->name), old->line, old->type, g_strdup(old->file),
+				     .held_back = old->held_back};
+	const struct entry *replaced = key ? show_scene_entry(old, key, true) : NULL;
+	for (unsigned i = 0; old->entries && i < old->entries->len; i++) {
+		const struct entry *entry = &g_array_index(old->entries, struct entry, i);
+		if (entry != replaced)
+			append_entry(scene, entry->key, entry->text, entry->line);
+	}
+	if (key)
+		append_entry(scene, key, text, 0);
+	examine_scene(show, scene, errors, NULL);
+	return scene;
 }
 
 /* Only a fault that the change brings refuses it; one that it mends leaves the show's list. */
-static bool set_scene_key(struct show *show, struct show_scene *scene, const char *key,
-			  const char *text, struct error *error)
+static bool override_scene(struct show *show, int index, const char *key, const char *text,
+			   struct error *error)
 {
-	g_autoptr(GPtrArray) before = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GPtrArray) after = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GArray) old_entries = show_scene_copy_keys(scene);
-	examine_scene(show, scene, before, NULL);
-	show_scene_put(scene, key, text, ORIGIN_OPERATOR);
-	examine_scene(show, scene, after, NULL);
-	for (unsigned i = 0; i < after->len; i++) {
-		if (g_ptr_array_find_with_equal_func(before, after->pdata[i], g_str_equal, NULL))
-			continue;
-		error_set(error, "%s", (char *)after->pdata[i]);
-		show_scene_restore_keys(show, scene, old_entries);
-		return false;
-	}
+	g_autoptr(GPtrArray) before = problems_create(), after = problems_create();
+	struct show_scene *old = show->scenes->pdata[index];
+	scene_unref(examined_copy(show, old, NULL, NULL, before));
+	show->scenes->pdata[index] = examined_copy(show, old, key, text, after);
+	scene_unref(old);
+	for (unsigned i = 0; i < after->len; i++)
+		if (!g_ptr_array_find_with_equal_func(before, after->pdata[i], g_str_equal, NULL))
+			return error_set(error, "%s", (char *)after->pdata[i]);
 	for (unsigned i = 0, at; i < before->len; i++)
 		if (!g_ptr_array_find_with_equal_func(after, before->pdata[i], g_str_equal, NULL) &&
 		    g_ptr_array_find_with_equal_func(show->errors, before->pdata[i], g_str_equal,
@@ -345,31 +426,14 @@ static bool set_scene_key(struct show *show, struct show_scene *scene, const cha
 	return true;
 }
 
-bool show_set(struct show *show, const char *name_and_key, const char *text, int *scene,
-	      const char **key, struct error *error)
+const struct show *show_override(const struct show *show, int scene, const char *key,
+				 const char *text, struct error *error)
 {
-	const char *first_dot = strchr(name_and_key, '.');
-	if (!first_dot)
-		return error_set(error, "\"%.80s\" must read NAME.KEY=VALUE", name_and_key);
-	g_autofree char *first = g_strndup(name_and_key, first_dot - name_and_key);
-	bool own_key =
-		spelling_same(first, "show") && settings_find(&show->settings, first_dot + 1) >= 0;
-
-	/* A scene's name may hold dots, and so may a key: the longest name wins. */
-	*scene = -1;
-	*key = first_dot + 1;
-	for (const char *dot = first_dot; dot && !own_key; dot = strchr(dot + 1, '.')) {
-		g_autofree char *name = g_strndup(name_and_key, dot - name_and_key);
-		int index = show_find(show, name, NULL);
-		if (index >= 0) {
-			*scene = index;
-			*key = dot + 1;
-		}
-	}
-	if (*scene >= 0)
-		return set_scene_key(show, show_scene(show, *scene), *key, text, error);
-	if (!spelling_same(first, "show"))
-		return show_find(show, first, error) >= 0;
-	return (!spelling_same(*key, "attract") || check_attract(show, text, error)) &&
-	       ini_file_set(&show->settings, *key, text, 0, error);
+	struct show *next = derive(show, show->folder);
+	if (scene >= 0 ? override_scene(next, scene, key, text, error)
+		       : (!spelling_same(key, "attract") || check_attract(next, text, error)) &&
+				 ini_file_set(&next->settings, key, text, 0, error))
+		return next;
+	show_unref(next);
+	return NULL;
 }

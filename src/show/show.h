@@ -1,6 +1,6 @@
-/* A show as it was written: its scenes in order, each a list of keys. A scene's values are worked
- * out only when it is about to play (show/scene-settings.h), so a long show costs next to nothing.
- */
+/* A show: its scenes in order, each a list of keys. Once loaded it never changes; an override makes
+ * another, which shares all the rest. A scene's values are worked out only when it is about to play
+ * (show/scene-settings.h), so a long show costs next to nothing. */
 #pragma once
 
 #include <glib.h>
@@ -20,6 +20,7 @@ enum {
 	SHOW_SWIPE
 };
 enum transition_kind { TRANSITION_SHEETS, TRANSITION_FADE, TRANSITION_NONE };
+enum attract { ATTRACT_SCENE = -1, ATTRACT_NONE, ATTRACT_DEMO, ATTRACT_PLAYLIST };
 enum { SWIPE_AUTO, SWIPE_EDGE, SWIPE_ANYWHERE, SWIPE_NONE };
 
 extern const struct param show_params[];
@@ -31,13 +32,9 @@ struct catalog {
 	const struct layer_type *(*type_for_file)(const char *folder, const char *name);
 };
 
-/* Later origins override earlier ones. */
-enum origin { ORIGIN_FILE, ORIGIN_OPERATOR, ORIGIN_VISITOR };
-
 struct entry {
 	char *key, *text;
-	int line;
-	enum origin origin;
+	int line; /* 0 for an override, which stands beside the file's lines and wins */
 };
 
 struct show_scene {
@@ -47,13 +44,15 @@ struct show_scene {
 	char *file;                    /* what it plays, in a show with no show.ini */
 	GArray *entries;               /* of struct entry; may be NULL */
 	struct schedule *when;         /* NULL for always */
+	bool held_back;                /* never, for want of a `when` that can be read */
 	GArray *bindings;              /* of struct binding; may be NULL */
 };
 
 struct show {
 	const struct catalog *catalog;
-	char *folder; /* a real path */
-	char *file;   /* the name of its show.ini, or NULL */
+	unsigned edition; /* shared by all that stem from one reading of the files */
+	char *folder;     /* a real path */
+	const char *file; /* the name of its show.ini, or NULL */
 	struct settings settings;
 	GPtrArray *scenes;
 	GHashTable *by_name;
@@ -61,18 +60,24 @@ struct show {
 };
 
 /* A folder, a show.ini or one file. Always gives a show, which may have errors and no scenes. */
-struct show *show_load(const char *path, const struct catalog *catalog);
+const struct show *show_load(const char *path, const struct catalog *catalog);
 /* The text of `file`, whose paths start from `folder`. */
 struct show *show_parse(const char *text, const char *folder, const char *file,
 			const struct catalog *catalog);
-/* With no scenes yet. */
+/* For loading: with no scenes yet. */
 struct show *show_create(const char *folder, const char *file, const struct catalog *catalog);
 struct show_scene *show_add_scene(struct show *show, const char *name, int line,
 				  struct error *error);
-struct show *show_ref(struct show *show);
-void show_unref(struct show *show);
+/* With no scenes, and this one error. */
+const struct show *show_refuse(const char *folder, const struct catalog *catalog,
+			       const char *cause);
+const struct show *show_ref(const struct show *show);
+/* Takes NULL. */
+void show_unref(const struct show *show);
+/* Puts a reference, or NULL, in the place of another. */
+void show_replace(const struct show **place, const struct show *show);
 
-static inline struct show_scene *show_scene(const struct show *show, int index)
+static inline const struct show_scene *show_scene(const struct show *show, int index)
 {
 	return show->scenes->pdata[index];
 }
@@ -94,17 +99,19 @@ int show_same_scene(const struct show *show, const struct show *old, int index);
 /* Whether this is "next", "previous", "back" or "home". A scene of that name comes first. */
 bool show_is_direction(const char *name);
 
-/* "show.KEY" or "SCENE.KEY", as an operator gives it. Changes nothing on failure. Sets `scene` to
- * the scene's index, or to -1 for the show's own keys, and `key` to the part after the name. */
-bool show_set(struct show *show, const char *name_and_key, const char *text, int *scene,
-	      const char **key, struct error *error);
-/* For undoing show_set(). */
-GArray *show_scene_copy_keys(const struct show_scene *scene);
-void show_scene_restore_keys(struct show *show, struct show_scene *scene, GArray *keys);
-/* Records a key with no check, in place of what the same or a later origin gave. */
-void show_scene_put(struct show_scene *scene, const char *key, const char *text,
-		    enum origin origin);
-/* What the file says for this key, or "". */
-const char *show_scene_written(const struct show_scene *scene, const char *key);
-/* Forgets what visitors changed. */
-void show_forget_visitors(struct show *show);
+enum attract show_attract(const struct show *show);
+/* The scene that `attract` names, or -1. */
+int show_attract_scene(const struct show *show);
+/* Whether any scene is, or at some time may be, held back. */
+bool show_holds_back(const struct show *show);
+
+/* The show with one more override, for a scene or with -1 for its own keys; or NULL. */
+const struct show *show_override(const struct show *show, int scene, const char *key,
+				 const char *text, struct error *error);
+/* The show with its files taken from a copy of its folder. */
+const struct show *show_move(const struct show *show, const char *folder);
+/* Whether the two are written alike. */
+bool show_scene_equal(const struct show_scene *a, const struct show_scene *b);
+/* The first of the file's lines for this key, or with `overriding` its override; or NULL. */
+const struct entry *show_scene_entry(const struct show_scene *scene, const char *key,
+				     bool overriding);

@@ -77,8 +77,7 @@ def open_ports(machine):
 def test_ten_power_cuts(card, tmp_path, seed):
     """Each start has a new show on the drive. Its import is begun by hand, once the screen has been
     checked, and is cut at a random point; every third cut comes later, in play."""
-    whole = ("(cd /var/lib/vitrine/shows && cd $(sed -n 's/.*\"current\": *\\([0-9]*\\).*/\\1/p'"
-             " slots.json) && md5sum --quiet -c sums)")
+    whole = "(cd $(vitrine ctl status | sed -n 's/^show  *//p') && md5sum --quiet -c sums)"
     chance, possible, duration = random.Random(seed), [], 0
     for number in range(1, 12):
         card.drive.replace_show(make_show(tmp_path, number, ballast=20))

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "player/governor.h"
+#include "stage/governor.h"
 
 #define REFRESH (SECOND / 60)
 #define MINUTE (60 * SECOND)

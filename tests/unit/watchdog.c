@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "player/state.h"
+#include "player/player.h"
 
 static struct backend_type freezing;
 static bool frozen;
@@ -34,7 +34,7 @@ static int count_feeds(struct player *player, int manager, int64_t length)
 	int feeds = 0;
 	char message[64];
 	for (int64_t end = clock_now() + length; clock_now() < end;) {
-		sd_event_run(player->loop, 10000);
+		sd_event_run(player_loop(player), 10000);
 		while (recv(manager, message, sizeof message, MSG_DONTWAIT) > 0)
 			feeds++;
 	}
@@ -63,14 +63,14 @@ static void the_watchdog_starves_when_the_picture_freezes(void **state)
 	freezing.create = create;
 	freezing.present = present;
 	struct player *player = player_create(&options, &freezing);
-	while (!player_settled(player, &error) || player->frames.drawn == 0 ||
-	       player->frames.in_flight)
+	while (player_facts(player).frames_drawn == 0)
 		count_feeds(player, manager, 10 * MILLISECOND);
 	assert_true(count_feeds(player, manager, SECOND) > 0);
 
 	frozen = true;
-	assert_true(player_set(player, "a.background=#123456", &error));
-	while (!player->frames.in_flight)
+	uint64_t drawn = player_facts(player).frames_drawn;
+	player_set(player, "a.background=#123456", (struct completion){0});
+	while (player_facts(player).frames_drawn == drawn)
 		count_feeds(player, manager, 10 * MILLISECOND);
 	count_feeds(player, manager, 100 * MILLISECOND);
 	assert_int_equal(count_feeds(player, manager, SECOND / 2), 0);

@@ -3,8 +3,8 @@
 #include <glib.h>
 #include <xkbcommon/xkbcommon.h>
 
-#include "backend/alarm.h"
 #include "backend/kms/vt.h"
+#include "base/alarm.h"
 
 #define REPEAT_DELAY (400 * MILLISECOND)
 #define REPEAT_PERIOD (40 * MILLISECOND)

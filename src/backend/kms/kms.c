@@ -4,13 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backend/alarm.h"
 #include "backend/kms/backlight.h"
 #include "backend/kms/node.h"
 #include "backend/kms/search.h"
 #include "backend/kms/seat.h"
 #include "backend/kms/swapchain.h"
 #include "backend/kms/vt.h"
+#include "base/alarm.h"
 #include "base/log.h"
 
 #define BUSY_RETRY (2 * MILLISECOND)

@@ -6,8 +6,8 @@
 #include <SDL_syswm.h>
 #include <glib.h>
 
-#include "backend/alarm.h"
 #include "backend/window/events.h"
+#include "base/alarm.h"
 
 struct window {
 	struct backend base;

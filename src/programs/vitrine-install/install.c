@@ -7,29 +7,76 @@
 #include "control/lines.h"
 #include "programs/vitrine-install/tree.h"
 #include "programs/vitrine-install/unpack.h"
-#include "store/slots.h"
+#include "store/manifest.h"
+#include "store/store.h"
 
-static bool open_store(struct job *job, struct slots *slots)
+static const struct generation *generation_at(const GPtrArray *list, unsigned index)
 {
-	g_autofree char *store = slots_folder();
-	return job_lock(job, store) && slots_read(slots, &job->error);
+	return list->pdata[index];
 }
 
-/* Removes all that slots.json does not name: older shows, and whatever a killed run left. */
-static void sweep(void)
+/* One that has lost its manifest, or is older than they are, earns a new one by a quick check. */
+static bool is_whole(const struct job *job, const struct generation *generation,
+		     struct error *cause)
 {
-	struct slots slots;
-	if (!slots_read(&slots, &(struct error){0}))
-		return;
-	g_autofree char *store = slots_folder(), *current = slots_path(slots.current),
-			*previous = slots_path(slots.previous);
-	g_autoptr(GDir) listing = g_dir_open(store, 0, NULL);
-	for (const char *name; listing && (name = g_dir_read_name(listing));) {
-		g_autofree char *path = g_build_filename(store, name, NULL);
-		if (!g_str_equal(path, current) && !g_str_equal(path, previous) &&
-		    !g_str_equal(name, "slots.json") && !g_str_equal(name, "lock"))
-			folder_remove(path);
+	if (generation->number == DEMO_GENERATION)
+		return true;
+	g_autoptr(GHashTable) manifest = manifest_read(generation->folder);
+	if (manifest)
+		return manifest_verify(manifest, generation->folder, false, cause);
+	json_auto_t *reply = json_object();
+	struct job own = {.size = job->size, .reply = reply};
+	auto_tree struct tree tree = {0};
+	if (!job_check(&own, generation->folder, "--quick")) {
+		const char *first =
+			json_string_value(json_array_get(json_object_get(reply, "errors"), 0));
+		/* A check that did not run says nothing against it. */
+		return !first || error_set(cause, "%s", first);
 	}
+	if (!tree_list(&tree, generation->folder, 0, cause) ||
+	    !(manifest = tree_manifest(&tree, cause)))
+		return false;
+	manifest_write(manifest, generation->folder, &(struct error){0});
+	return true;
+}
+
+/* From the number of each damaged generation to the cause. It stops at the second whole one. */
+static json_t *find_damage(const struct job *job, const GPtrArray *list)
+{
+	json_t *damaged = json_object();
+	for (unsigned i = 0, whole = 0; i < list->len && whole < 2; i++) {
+		struct error cause;
+		g_autofree char *number = g_strdup_printf("%d", generation_at(list, i)->number);
+		if (is_whole(job, generation_at(list, i), &cause))
+			whole++;
+		else
+			json_object_set_new(damaged, number, json_string(cause.text));
+	}
+	return damaged;
+}
+
+/* Keeps two: the whole before the damaged, and then the first. The first show stays in any case. */
+static void keep_best(const char *line, const GPtrArray *list, const json_t *damaged)
+{
+	int kept[2] = {-1, -1}, count = 0;
+	for (int take_any = 0; take_any < 2; take_any++) {
+		for (unsigned i = 0; i < list->len && count < 2; i++) {
+			int number = generation_at(list, i)->number;
+			g_autofree char *key = g_strdup_printf("%d", number);
+			if (number != kept[0] &&
+			    (take_any || i == 0 || !json_object_get(damaged, key)))
+				kept[count++] = number;
+		}
+	}
+	store_sweep(line, kept[0], kept[1]);
+}
+
+static void tidy(const struct job *job, const char *line)
+{
+	g_autoptr(GPtrArray) list = store_list(line, &(struct error){0});
+	json_auto_t *damaged = list && list->len > 2 ? find_damage(job, list) : NULL;
+	if (list)
+		keep_best(line, list, damaged);
 }
 
 static bool copy_folder(struct job *job, const char *source, const char *folder)
@@ -72,59 +119,106 @@ static char *innermost(const char *folder)
 	return g_strdup(folder);
 }
 
-static bool is_installed(const char *show, int slot)
+static bool is_installed(GHashTable *manifest, const struct generation *first)
 {
-	g_autofree char *installed = slots_path(slot);
-	auto_tree struct tree new = {0}, old = {0};
-	struct error error;
-	bool same = tree_list(&new, show, 0, &error) && tree_list(&old, installed, 0, &error) &&
-		    new.bytes == old.bytes &&new.entries->len == old.entries->len;
-	for (unsigned i = 0; same && i < new.entries->len; i++) {
-		const struct entry *entry = tree_entry(&new, i);
-		same = g_str_equal(entry->name, tree_entry(&old, i)->name) &&
-		       (entry->is_folder || tree_matches(&new, entry, installed));
-	}
-	return same;
+	g_autoptr(GHashTable) old = first->number ? manifest_read(first->folder) : NULL;
+	if (!old || g_hash_table_size(old) != g_hash_table_size(manifest))
+		return false;
+	return manifest_verify(manifest, first->folder, false, &(struct error){0});
 }
 
-static bool fill_spare_slot(struct job *job, const char *source, struct slots slots)
+static bool add_show(struct job *job, const char *source, const char *line)
 {
-	g_autofree char *store = slots_folder();
-	g_autofree char *arriving = g_build_filename(store, "arriving", NULL);
-	if (!folder_add_folder(store, "arriving", &job->error) || !receive(job, source, arriving))
+	g_autofree char *arriving = g_build_filename(line, "arriving", NULL);
+	if (!folder_add_folder(line, "arriving", &job->error) || !receive(job, source, arriving))
 		return false;
-	int spare = MAX(slots.current, slots.previous) + 1;
-	g_autofree char *show = innermost(arriving), *slot = slots_path(spare);
-	if (rename(show, slot))
-		return error_set(&job->error, "%s: %m", slot);
-	if (!job_check(job, slot))
+	g_autofree char *show = innermost(arriving);
+	auto_tree struct tree tree = {0};
+	if (!job_check(job, show, NULL) || !tree_list(&tree, show, 0, &job->error))
+		return false;
+	g_autoptr(GHashTable) manifest = tree_manifest(&tree, &job->error);
+	g_autoptr(GPtrArray) list = manifest ? store_list(line, &job->error) : NULL;
+	if (!list)
 		return false;
 	/* The same stick at every boot must not push out the show to roll back to. */
-	if (is_installed(slot, slots.current)) {
+	if (list->len > 0 && is_installed(manifest, generation_at(list, 0))) {
 		job_flag(job, "unchanged");
-		return true;
+		return store_promote(line, generation_at(list, 0)->number, &job->error);
 	}
-	return job_flush(job) && slots_write((struct slots){spare, slots.current}, &job->error);
+	return job_flush(job) && store_add(line, show, manifest, &job->error);
 }
 
-bool install_show(struct job *job, const char *source)
+bool install_show(struct job *job, const char *source, bool on_trial)
 {
-	struct slots slots;
-	if (!open_store(job, &slots))
+	g_autofree char *line = store_line(NULL);
+	g_autoptr(GPtrArray) list = job_open_line(job, line);
+	if (!list)
 		return false;
-	sweep();
-	bool installed = fill_spare_slot(job, source, slots);
-	sweep();
+	/* So that one from before there were manifests can be known again. */
+	g_autoptr(GHashTable) manifest =
+		list->len ? manifest_read(generation_at(list, 0)->folder) : NULL;
+	if (list->len > 0 && !manifest)
+		is_whole(job, generation_at(list, 0), &(struct error){0});
+	tidy(job, line);
+	bool installed = add_show(job, source, line);
+	if (!installed || !on_trial)
+		tidy(job, line);
 	return installed;
+}
+
+bool discard_show(struct job *job)
+{
+	g_autofree char *line = store_line(NULL);
+	g_autoptr(GPtrArray) list = job_open_line(job, line);
+	if (list && list->len > 1)
+		store_sweep(line, generation_at(list, 1)->number,
+			    list->len > 2 ? generation_at(list, 2)->number : -1);
+	return list != NULL;
 }
 
 bool roll_back(struct job *job)
 {
-	struct slots slots;
-	if (!open_store(job, &slots))
+	g_autofree char *line = store_line(NULL);
+	g_autoptr(GPtrArray) list = job_open_line(job, line);
+	if (!list)
 		return false;
-	if (!slots.current && !slots.previous)
+	struct error cause;
+	for (unsigned i = 1; i < list->len; i++)
+		if (is_whole(job, generation_at(list, i), &cause))
+			return store_promote(line, generation_at(list, i)->number, &job->error);
+	if (list->len > 1)
+		return error_set(&job->error, "the show before this one is damaged: %s",
+				 cause.text);
+	return error_set(&job->error,
+			 "nothing has been installed, so there is nothing to roll back");
+}
+
+static bool same_generations(const GPtrArray *a, const GPtrArray *b)
+{
+	bool same = a->len == b->len;
+	for (unsigned i = 0; same && i < a->len; i++)
+		same = generation_at(a, i)->number == generation_at(b, i)->number &&
+		       generation_at(a, i)->turn == generation_at(b, i)->turn;
+	return same;
+}
+
+/* It reads without the lock, for that may take minutes. */
+bool verify_shows(struct job *job)
+{
+	job_give_way();
+	g_autofree char *line = store_line(NULL);
+	g_autoptr(GPtrArray) before = store_list(line, &job->error);
+	if (!before)
+		return false;
+	json_auto_t *damaged = find_damage(job, before);
+	/* On a disk that cannot be written, the findings are still worth having. */
+	g_autoptr(GPtrArray) locked = job_open_line(job, line);
+	g_autoptr(GPtrArray) now = store_list(line, &job->error);
+	if (!now || !same_generations(before, now))
 		return error_set(&job->error,
-				 "nothing has been installed, so there is nothing to roll back");
-	return slots_write((struct slots){slots.previous, slots.current}, &job->error);
+				 "the installed shows changed while they were being read");
+	if (locked)
+		keep_best(line, now, damaged);
+	json_object_set(job->reply, "damaged", damaged);
+	return true;
 }

@@ -1,8 +1,13 @@
-/* Changes to the installed show (store/slots.h). */
+/* Changes to the installed show (store/store.h). */
 #pragma once
 
 #include "programs/vitrine-install/job.h"
 
-/* `source` is a folder, a zip, or "-" for a zip or a packed folder on standard input. */
-bool install_show(struct job *job, const char *source);
+/* `source` is a folder, a zip, or "-" for a zip or a packed folder on standard input.
+ * With `on_trial` nothing older is removed yet, so that discard_show() can put all back. */
+bool install_show(struct job *job, const char *source, bool on_trial);
+bool discard_show(struct job *job);
 bool roll_back(struct job *job);
+/* Reads every installed file, lists in "damaged" the cause for each generation that is, and keeps
+ * the best two. */
+bool verify_shows(struct job *job);

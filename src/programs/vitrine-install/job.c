@@ -1,15 +1,18 @@
 #include "programs/vitrine-install/job.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
+#include <linux/ioprio.h>
 #include <sys/file.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/path.h"
+#include "base/clock.h"
 #include "control/child.h"
 #include "control/verbs.h"
 #include "store/space.h"
+#include "store/store.h"
 
 enum {
 	COPY_PERCENT = 90, /* the rest is the check */
@@ -18,20 +21,29 @@ enum {
 	MOST_LISTED = 100,
 };
 
-bool job_lock(struct job *job, const char *folder)
+GPtrArray *job_open_line(struct job *job, const char *line)
 {
-	g_autofree char *path = g_build_filename(folder, "lock", NULL);
-	if (g_mkdir_with_parents(folder, 0755) ||
+	g_autofree char *path = g_build_filename(line, "lock", NULL);
+	if (g_mkdir_with_parents(line, 0755) ||
 	    (job->lock = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0644)) < 0 ||
-	    flock(job->lock, LOCK_EX))
-		return error_set(&job->error, "%s: %m", folder);
-	return true;
+	    flock(job->lock, LOCK_EX)) {
+		error_set(&job->error, "%s: %m", line);
+		return NULL;
+	}
+	return store_migrate(line, &job->error) ? store_list(line, &job->error) : NULL;
+}
+
+void job_give_way(void)
+{
+	setpriority(PRIO_PROCESS, 0, 19);
+	syscall(SYS_ioprio_set, IOPRIO_WHO_PROCESS, 0, IOPRIO_PRIO_VALUE(IOPRIO_CLASS_IDLE, 0));
 }
 
 bool job_expect(struct job *job, uint64_t bytes, uint64_t entries)
 {
 	job->bytes_expected = bytes;
-	return space_allows(bytes + entries * BYTES_PER_ENTRY, &job->error);
+	job->disk_failed = !space_allows(bytes + entries * BYTES_PER_ENTRY, &job->error);
+	return !job->disk_failed;
 }
 
 bool job_write(struct job *job, int file, const char *name, const void *bytes, size_t size)
@@ -40,20 +52,14 @@ bool job_write(struct job *job, int file, const char *name, const void *bytes, s
 	if (job->bytes_written > job->bytes_expected)
 		return error_set(&job->error, "%s: is larger than it was said to be", name);
 	for (ssize_t done = 0, step; done < (ssize_t)size; done += step)
-		if ((step = write(file, (const char *)bytes + done, size - done)) < 0)
+		if ((job->disk_failed =
+			     (step = write(file, (const char *)bytes + done, size - done)) < 0))
 			return error_set(&job->error, "cannot store %s: %m", name);
 	int percent = job->bytes_written * COPY_PERCENT / job->bytes_expected;
 	if (percent > job->percent)
 		printf(job->as_json ? "{\"progress\": %d}\n" : "progress %d\n", percent);
 	job->percent = percent;
 	return true;
-}
-
-static void limit_check(void *data)
-{
-	(void)data;
-	child_follow_parent();
-	alarm(CHECK_SECONDS);
 }
 
 /* Where the copy lies is of no interest to whoever sent the show. */
@@ -76,35 +82,58 @@ static size_t list_problems(struct job *job, const json_t *verdict, const char *
 	return count;
 }
 
-bool job_check(struct job *job, const char *show)
+struct check {
+	json_t *verdict;
+	bool ended;
+};
+
+static void on_verdict(void *data, json_t *message)
 {
-	g_autofree char *player = path_installed("vitrine");
+	struct check *check = data;
+	json_decref(check->verdict);
+	check->verdict = json_incref(message);
+}
+
+static void on_check_ended(void *data)
+{
+	((struct check *)data)->ended = true;
+}
+
+static json_t *run_check(const char *const *arguments, struct error *error)
+{
+	__attribute__((cleanup(sd_event_unrefp))) sd_event *loop = NULL;
+	struct check check = {0};
+	error_set(error, "the check of the show did not run to its end");
+	struct child *child =
+		sd_event_new(&loop) < 0
+			? NULL
+			: child_start(loop, arguments, -1,
+				      (struct child_listener){on_verdict, on_check_ended, &check},
+				      error);
+	int64_t deadline = clock_now() + CHECK_SECONDS * SECOND;
+	for (int64_t left; child && !check.ended && (left = deadline - clock_now()) > 0;)
+		sd_event_run(loop, left / 1000);
+	child_destroy(check.ended ? NULL : child);
+	return check.verdict;
+}
+
+bool job_check(struct job *job, const char *show, const char *option)
+{
 	/* With an empty unit, because a slip in unit.ini is not the show's fault. */
-	const char *arguments[] = {player,
-				   "check",
-				   show,
-				   "--json",
-				   "--unit",
-				   "/dev/null",
-				   job->quick  ? "--quick"
-				   : job->size ? "--size"
-					       : NULL,
-				   job->quick ? NULL : job->size,
-				   NULL};
-	g_autofree char *output = NULL;
-	g_autoptr(GError) failure = NULL;
-	int status;
-	if (!g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_DEFAULT, limit_check, NULL,
-			  &output, NULL, &status, &failure))
-		return error_set(&job->error, "cannot check the show: %s", failure->message);
-	json_auto_t *verdict = json_loads(output, 0, NULL);
-	if (!WIFEXITED(status) || !json_is_array(json_object_get(verdict, "errors")))
-		return error_set(&job->error, "the check of the show did not run to its end");
+	json_auto_t *verdict =
+		run_check((const char *[]){"vitrine-player", "check", show, "--json",
+					   "--supervised", "--unit", "/dev/null", "--size",
+					   job->size ? job->size : "1920x1080", option, NULL},
+			  &job->error);
+	if (!json_is_array(json_object_get(verdict, "errors")))
+		return false;
+	job->error.text[0] = '\0';
 	list_problems(job, verdict, "warnings", show);
 	if (!list_problems(job, verdict, "errors", show))
 		return true;
 	job_flag(job, "failed_check");
-	job->rest_plays = json_is_true(json_object_get(verdict, "rest_plays"));
+	job_flag(job, "refused");
+	job->skipped = json_incref(json_object_get(verdict, "skipped"));
 	return false;
 }
 
@@ -145,6 +174,13 @@ void job_report(struct job *job, bool done)
 	}
 	print_lines(json_object_get(job->reply, "warnings"), "warning");
 	print_lines(json_object_get(job->reply, "errors"), "error");
+	const char *number;
+	json_t *cause;
+	json_object_foreach (json_object_get(job->reply, "damaged"), number, cause) {
+		json_auto_t *line = json_pack("[o]", json_sprintf("show %s is damaged: %s", number,
+								  json_string_value(cause)));
+		print_lines(line, "warning");
+	}
 	if (done)
 		puts(json_object_get(job->reply, "unchanged") ? "unchanged" : "done");
 }

@@ -1,6 +1,7 @@
 /* One run of the installer, and what it tells whoever started it. */
 #pragma once
 
+#include <glib.h>
 #include <jansson.h>
 #include <stdint.h>
 
@@ -14,19 +15,24 @@ struct job {
 	int lock;
 	uint64_t bytes_expected, bytes_written;
 	int percent;
-	bool quick;      /* the check loads nothing */
-	bool rest_plays; /* the check failed only on files that playing skips */
+	bool disk_failed; /* and not the show */
+	json_t *skipped;  /* the files of a bare folder that failed the check, if the rest plays */
 };
 
-/* Makes `folder` if need be, and waits until no other run is at work in it. */
-bool job_lock(struct job *job, const char *folder);
+/* Makes the line if need be, waits until no other run is at work in it, and migrates it. Gives its
+ * generations (store/store.h), or NULL. */
+GPtrArray *job_open_line(struct job *job, const char *line);
+/* For work that nobody is waiting for. */
+void job_give_way(void);
 /* Refuses what the disk cannot spare. From then on, no more than `bytes` may be written. */
 bool job_expect(struct job *job, uint64_t bytes, uint64_t entries);
 /* `name` is for messages. */
 bool job_write(struct job *job, int file, const char *name, const void *bytes, size_t size);
-/* Runs `vitrine check`. Warnings pass; both they and the errors go into the reply. */
-bool job_check(struct job *job, const char *show);
+/* Runs `vitrine check`, with one more option or NULL. Warnings pass; both they and the errors go
+ * into the reply. */
+bool job_check(struct job *job, const char *show, const char *option);
 /* Sends everything written so far to the disk. */
 bool job_flush(struct job *job);
+/* "refused" says that the show itself is at fault, so that trying again is no use. */
 void job_flag(struct job *job, const char *flag);
 void job_report(struct job *job, bool done);

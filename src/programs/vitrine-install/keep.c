@@ -1,60 +1,92 @@
+/* The new copy shares every unchanged file with the old, and only the rest is read and checked. */
 #include "programs/vitrine-install/keep.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <linux/ioprio.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/path.h"
+#include "media/picture.h"
 #include "programs/vitrine-install/tree.h"
-#include "store/kept.h"
+#include "store/manifest.h"
 #include "store/space.h"
+#include "store/store.h"
 
-enum {
-	SMALL_FILE = 65536, /* compared byte for byte: quick edits can share one time stamp */
-	MOST_KEPT_SHOWS = 8,
+enum { MOST_KEPT_SHOWS = 8 };
+
+struct update {
+	struct job *job;
+	struct tree source;
+	const char *old; /* the present copy's folder, or NULL */
+	GHashTable *old_files, *files;
+	GHashTable *reused; /* of names, a set */
+	int64_t listed_at, old_written;
+	bool restamped;
 };
 
-static void give_way(void)
+static int64_t nanoseconds(struct timespec time)
 {
-	setpriority(PRIO_PROCESS, 0, 19);
-	syscall(SYS_ioprio_set, IOPRIO_WHO_PROCESS, 0, IOPRIO_PRIO_VALUE(IOPRIO_CLASS_IDLE, 0));
+	return time.tv_sec * SECOND + time.tv_nsec;
 }
 
-static bool same_time(struct timespec a, struct timespec b)
+/* No program can put a change time back. But a second edit within one tick of the file system's
+ * clock would leave it as it is, so a file that young gets no stamp, and is read next time. */
+static void stamp_of(const struct update *update, const struct entry *entry,
+		     struct manifest_entry *listed)
 {
-	return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
+	int64_t changed = nanoseconds(entry->changed);
+	int64_t tick = changed % (10 * MILLISECOND) ? 20 * MILLISECOND : 2 * SECOND;
+	if (llabs(update->listed_at - changed) < tick)
+		g_strlcpy(listed->stamp, "-", sizeof listed->stamp);
+	else
+		g_snprintf(listed->stamp, sizeof listed->stamp, "%jx.%jx", (uintmax_t)entry->inode,
+			   (uintmax_t)changed);
 }
 
-/* A copy carries its source's change time, which no program can put back. */
-static bool is_kept(const struct tree *tree, const struct entry *entry, const char *kept)
+/* Lists the file if the present copy has it, undamaged. */
+static bool reuse(struct update *update, const struct entry *entry)
 {
-	g_autofree char *path = g_build_filename(kept, entry->name, NULL);
+	const struct manifest_entry *old = g_hash_table_lookup(update->old_files, entry->name);
+	g_autofree char *path = old ? g_build_filename(update->old, entry->name, NULL) : NULL;
 	struct stat copy;
-	if (stat(path, &copy) || entry->is_folder != S_ISDIR(copy.st_mode))
+	if (!old || old->size != entry->size || stat(path, &copy) ||
+	    (uint64_t)copy.st_size != old->size)
 		return false;
-	if (entry->is_folder)
-		return true;
-	return (uint64_t)copy.st_size == entry->size &&
-	       (entry->size <= SMALL_FILE ? tree_matches(tree, entry, kept)
-					  : same_time(copy.st_mtim, entry->changed));
+	struct manifest_entry listed = *old;
+	stamp_of(update, entry, &listed);
+	if (*listed.stamp == '-' || !g_str_equal(listed.stamp, old->stamp) ||
+	    nanoseconds(copy.st_mtim) > update->old_written || path_is_ini(entry->name)) {
+		g_autoptr(GHashTable) one = manifest_create();
+		if (!manifest_add(one, update->source.root, entry->name, &(struct error){0}) ||
+		    !manifest_verify(one, update->old, false, &(struct error){0}))
+			return false;
+		memcpy(listed.sum,
+		       ((struct manifest_entry *)g_hash_table_lookup(one, entry->name))->sum,
+		       sizeof listed.sum);
+	}
+	update->restamped |= !g_str_equal(listed.stamp, old->stamp);
+	g_hash_table_insert(update->files, g_strdup(entry->name),
+			    g_memdup2(&listed, sizeof listed));
+	return g_hash_table_add(update->reused, entry->name);
 }
 
-static bool add_entry(struct job *job, const struct tree *tree, const struct entry *entry,
-		      const char *reuse_from, const char *next)
+static bool add_entry(struct update *update, const struct entry *entry, const char *next)
 {
-	g_autofree char *path = g_build_filename(next, entry->name, NULL);
-	if (reuse_from && !entry->is_folder) {
-		g_autofree char *old = g_build_filename(reuse_from, entry->name, NULL);
-		return !link(old, path) || error_set(&job->error, "%s: %m", path);
+	struct job *job = update->job;
+	if (g_hash_table_contains(update->reused, entry->name)) {
+		g_autofree char *from = g_build_filename(update->old, entry->name, NULL);
+		g_autofree char *to = g_build_filename(next, entry->name, NULL);
+		return !link(from, to) || error_set(&job->error, "%s: %m", to);
 	}
-	if (!tree_copy_entry(job, tree, entry, next))
+	if (!tree_copy_entry(job, &update->source, entry, next))
 		return false;
-	utimensat(AT_FDCWD, path, (struct timespec[]){entry->changed, entry->changed}, 0);
-	return true;
+	struct manifest_entry *listed =
+		entry->is_folder ? NULL
+				 : manifest_add(update->files, next, entry->name, &job->error);
+	if (listed)
+		stamp_of(update, entry, listed);
+	return listed || entry->is_folder;
 }
 
 /* A copy made during an update would be part old and part new. */
@@ -63,97 +95,185 @@ static bool stood_still(const struct tree *tree, const char *source)
 	auto_tree struct tree now;
 	bool same = tree_list(&now, source, TREE_SKIP_STRANGERS, &(struct error){0}) &&
 		    now.entries->len == tree->entries->len;
-	for (unsigned i = 0; same && i < now.entries->len; i++)
-		same = g_str_equal(tree_entry(&now, i)->name, tree_entry(tree, i)->name) &&
-		       same_time(tree_entry(&now, i)->changed, tree_entry(tree, i)->changed);
+	for (unsigned i = 0; same && i < now.entries->len; i++) {
+		const struct entry *a = tree_entry(&now, i), *b = tree_entry(tree, i);
+		same = g_str_equal(a->name, b->name) &&
+		       (a->is_folder || (a->inode == b->inode && a->size == b->size &&
+					 nanoseconds(a->changed) == nanoseconds(b->changed)));
+	}
 	return same;
 }
 
-/* `next_show` is what to check: `next`, or the ini file in it. */
-static bool copy_changes(struct job *job, const char *source, const char *kept, const char *next,
-			 const char *next_show)
+static bool has_ini(GHashTable *files)
 {
-	auto_tree struct tree tree, old = {0};
-	if (!tree_list(&tree, source, TREE_SKIP_STRANGERS, &job->error))
-		return false;
-	unsigned count = tree.entries->len, reused = 0;
-	g_autofree bool *reusable = g_new(bool, count);
-	uint64_t bytes = 0;
-	for (unsigned i = 0; i < count; i++) {
-		reusable[i] = is_kept(&tree, tree_entry(&tree, i), kept);
-		reused += reusable[i];
-		bytes += reusable[i] ? 0 : tree_entry(&tree, i)->size;
+	GHashTableIter each;
+	g_hash_table_iter_init(&each, files);
+	for (void *name; g_hash_table_iter_next(&each, &name, NULL);)
+		if (!strchr(name, '/') && path_is_ini(name))
+			return true;
+	return false;
+}
+
+/* A file has gone, or has shrunk and is of a kind in which the check may not notice half. */
+static bool has_lost_files(const struct update *update)
+{
+	GHashTableIter each;
+	g_hash_table_iter_init(&each, update->old_files);
+	for (void *name, *old; g_hash_table_iter_next(&each, &name, &old);) {
+		const struct manifest_entry *now = g_hash_table_lookup(update->files, name);
+		if (!now || (now->size < ((struct manifest_entry *)old)->size &&
+			     !path_is_ini(name) && !path_has_extension(name, PICTURE_EXTENSIONS)))
+			return true;
 	}
-	if (reused == count && tree_list(&old, kept, 0, &(struct error){0}) &&
-	    old.entries->len == count) {
+	return false;
+}
+
+/* A bare folder's broken files are left out, unless one would take the place of a good one. */
+static bool leave_out_skipped(struct update *update, const char *next)
+{
+	size_t i;
+	json_t *skipped;
+	json_array_foreach (update->job->skipped, i, skipped) {
+		g_autofree char *name = g_strcompress(json_string_value(skipped));
+		g_autofree char *path = g_build_filename(next, name, NULL);
+		if (g_hash_table_contains(update->old_files, name) ||
+		    !g_hash_table_remove(update->files, name) || unlink(path))
+			return false;
+	}
+	return update->job->skipped != NULL;
+}
+
+/* `ini` is the name of the file to play, after a slash, or is empty. */
+static bool passes(struct update *update, const char *next, const char *ini,
+		   struct keep_terms terms)
+{
+	struct job *job = update->job;
+	g_autofree char *show = g_strconcat(next, ini, NULL);
+	/* The first copy pushes out no better one, and must not burden the player's start. */
+	g_autofree char *option =
+		update->old ? g_strconcat("--since=", update->old, ini, NULL) : g_strdup("--quick");
+	if (!job_check(job, show, option) && !leave_out_skipped(update, next))
+		return false;
+	if ((terms.unsettled && has_lost_files(update)) ||
+	    (terms.with_ini && !has_ini(update->files))) {
+		job_flag(job, "unsettled");
+		return error_set(&job->error, "the show has lost files, and may not be whole");
+	}
+	return true;
+}
+
+static bool copy_changes(struct update *update, const char *source, const char *ini,
+			 const char *line, struct keep_terms terms)
+{
+	struct job *job = update->job;
+	const struct tree *tree = &update->source;
+	uint64_t bytes = 0, others = 0, new_files = 0;
+	for (unsigned i = 0; i < tree->entries->len; i++) {
+		const struct entry *entry = tree_entry(tree, i);
+		if (!entry->is_folder && reuse(update, entry))
+			continue;
+		bytes += entry->size;
+		others++;
+		new_files += !entry->is_folder;
+	}
+	if (update->old && !new_files &&
+	    g_hash_table_size(update->files) == g_hash_table_size(update->old_files)) {
 		job_flag(job, "unchanged");
+		/* Only new stamps are worth wearing the card for. */
+		if (update->restamped)
+			manifest_write(update->files, update->old, &(struct error){0});
 		return true;
 	}
+	g_autofree char *next = g_build_filename(line, "arriving", NULL);
 	/* Nobody asked for this copy, so it takes half of the room at most. */
-	bool copied = space_allows(2 * bytes, &job->error) &&
-		      job_expect(job, bytes, count - reused) &&
+	bool copied = space_allows(2 * bytes, &job->error) && job_expect(job, bytes, others) &&
 		      folder_add_folder(next, "", &job->error);
-	for (unsigned i = 0; copied && i < count; i++)
-		copied = add_entry(job, &tree, tree_entry(&tree, i), reusable[i] ? kept : NULL,
-				   next);
-	if (!stood_still(&tree, source)) {
+	for (unsigned i = 0; copied && i < tree->entries->len; i++)
+		copied = add_entry(update, tree_entry(tree, i), next);
+	if (!stood_still(tree, source)) {
 		job_flag(job, "overtaken");
 		return error_set(&job->error, "the show changed while it was being copied");
 	}
-	if (!copied || !(job_check(job, next_show) || job->rest_plays) || !job_flush(job))
-		return false;
-	if (renameat2(AT_FDCWD, next, AT_FDCWD, kept, RENAME_EXCHANGE) &&
-	    (errno != ENOENT || rename(next, kept)))
-		return error_set(&job->error, "%s: %m", kept);
-	/* Before the old copy is taken apart. */
-	return job_flush(job);
+	return copied && passes(update, next, ini, terms) && job_flush(job) &&
+	       store_add(line, next, update->files, &job->error);
+}
+
+/* One from before there were manifests, or whose own is damaged, is taken as it is. */
+static GHashTable *list_old_files(struct update *update)
+{
+	g_autofree char *path = g_strconcat(update->old, ".files", NULL);
+	GHashTable *files = manifest_read(update->old);
+	struct stat written;
+	if (files && stat(path, &written) == 0)
+		update->old_written = nanoseconds(written.st_mtim);
+	auto_tree struct tree tree = {0};
+	if (!files && tree_list(&tree, update->old, TREE_SKIP_STRANGERS, &(struct error){0}))
+		files = tree_manifest(&tree, &(struct error){0});
+	return files;
 }
 
 /* On a desk, where many shows are tried, the least recently played one goes. */
 static void forget_oldest(const char *own)
 {
-	g_autofree char *shelf = g_path_get_dirname(own), *oldest = NULL;
-	g_autoptr(GDir) listing = g_dir_open(shelf, 0, NULL);
+	g_autofree char *oldest = NULL;
 	time_t oldest_time = 0;
 	int count = 1;
-	for (const char *name; listing && (name = g_dir_read_name(listing));) {
-		g_autofree char *path = g_build_filename(shelf, name, NULL);
-		struct stat status;
-		if (g_str_equal(path, own) || stat(path, &status))
-			continue;
-		count++;
-		if (!oldest || status.st_mtime < oldest_time) {
-			g_free(oldest);
-			oldest = g_steal_pointer(&path);
-			oldest_time = status.st_mtime;
+	for (const char *const *shelf = (const char *[]){"copies", "kept-1", NULL}; *shelf;
+	     shelf++) {
+		g_autofree char *folder = path_in_state(*shelf);
+		g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+		for (const char *name; listing && (name = g_dir_read_name(listing));) {
+			g_autofree char *path = g_build_filename(folder, name, NULL);
+			struct stat status;
+			if (g_str_equal(path, own) || stat(path, &status))
+				continue;
+			count++;
+			if (!oldest || status.st_mtime < oldest_time) {
+				g_free(oldest);
+				oldest = g_steal_pointer(&path);
+				oldest_time = status.st_mtime;
+			}
 		}
 	}
-	if (count <= MOST_KEPT_SHOWS)
-		return;
 	/* Out of sight first, so that half a copy is never played. */
-	g_autofree char *leaving = g_build_filename(own, "next", NULL);
-	if (!rename(oldest, leaving))
+	g_autofree char *leaving = g_build_filename(own, "leaving", NULL);
+	if (count > MOST_KEPT_SHOWS && !rename(oldest, leaving))
 		folder_remove(leaving);
 }
 
-bool keep_show(struct job *job, const char *show)
+static void keep_first(const char *line)
 {
-	give_way();
-	g_autofree char *folder = kept_folder(show);
-	if (!job_lock(job, folder))
+	g_autoptr(GPtrArray) list = store_list(line, &(struct error){0});
+	if (list)
+		store_sweep(line, list->len ? ((struct generation *)list->pdata[0])->number : -1,
+			    -1);
+}
+
+bool keep_show(struct job *job, const char *show, struct keep_terms terms)
+{
+	job_give_way();
+	g_autofree char *line = store_line(show), *real = realpath(show, NULL);
+	g_autoptr(GPtrArray) list = job_open_line(job, line);
+	if (!list)
 		return false;
-	g_autofree char *kept = g_build_filename(folder, "show", NULL);
-	g_autofree char *next = g_build_filename(folder, "next", NULL);
-	g_autofree char *real = realpath(show, NULL);
+	keep_first(line);
+	forget_oldest(line);
 	bool is_ini = real && path_is_ini(real);
 	g_autofree char *source = is_ini ? g_path_get_dirname(real) : g_strdup(show);
-	g_autofree char *next_show = g_strconcat(next, is_ini ? strrchr(real, '/') : "", NULL);
-	folder_remove(next);
-	forget_oldest(folder);
-	/* The first copy pushes out no better one, and must not burden the player's start. */
-	job->quick = !g_file_test(kept, G_FILE_TEST_IS_DIR);
-	bool done = copy_changes(job, source, kept, next, next_show);
-	folder_remove(next);
-	utimensat(AT_FDCWD, folder, NULL, 0);
+	g_autoptr(GHashTable) files = manifest_create(),
+			      reused = g_hash_table_new(g_str_hash, g_str_equal);
+	struct update update = {job, .files = files, .reused = reused,
+				.old = list->len ? ((struct generation *)list->pdata[0])->folder
+						 : NULL,
+				.listed_at = clock_read(CLOCK_REALTIME)};
+	g_autoptr(GHashTable) old_files = update.old ? list_old_files(&update) : NULL;
+	if (!old_files)
+		old_files = manifest_create();
+	update.old_files = old_files;
+	bool done = tree_list(&update.source, source, TREE_SKIP_STRANGERS, &job->error) &&
+		    copy_changes(&update, source, is_ini ? strrchr(real, '/') : "", line, terms);
+	tree_finish(&update.source);
+	keep_first(line);
+	utimensat(AT_FDCWD, line, NULL, 0);
 	return done;
 }

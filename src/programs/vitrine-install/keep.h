@@ -3,4 +3,10 @@
 
 #include "programs/vitrine-install/job.h"
 
-bool keep_show(struct job *job, const char *show);
+struct keep_terms {
+	gboolean unsettled; /* it may be half way through being emptied or replaced */
+	gboolean with_ini;
+};
+
+/* The reply's "unsettled" means that only those terms stood in the way. */
+bool keep_show(struct job *job, const char *show, struct keep_terms terms);

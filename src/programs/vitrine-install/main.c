@@ -15,29 +15,40 @@
 #define USAGE \
 	"usage: vitrine-install [--json] [--size WxH] VERB\n" \
 	"\n" \
-	"  install FOLDER_OR_ZIP  copy to a spare slot, check, and switch; - is standard input\n" \
+	"  install FOLDER_OR_ZIP  copy, check, and switch; - is standard input\n" \
 	"  rollback               change places with the show installed before\n" \
-	"  keep SHOW              bring the private copy of a folder or file up to date\n" \
+	"  verify                 read the installed shows, and name any damage\n" \
+	"  keep SHOW              bring the last good copy of a folder or file up to date\n" \
 	"  pack FOLDER            write a folder to a pipe, for `install -`\n" \
 	"\n" \
 	"  --size WxH             the screen that the show is checked for\n" \
-	"  --json                 for the player: one object a line\n" \
+	"\n" \
+	"For the player:\n" \
+	"  --json                 one object a line\n" \
+	"  --on-trial             with install: remove nothing, so that `discard` can undo it\n" \
+	"  --unsettled            with keep: not if files have been lost\n" \
+	"  --with-ini             with keep: not without its show.ini\n" \
 	"\n" \
 	"Prints lines of \"progress PERCENT\", \"warning TEXT\" and \"error TEXT\", and last, if all\n" \
 	"went well, \"done\". Installing what is already installed changes nothing, and ends with\n" \
 	"\"unchanged\".\n"
 
-static int run(struct job *job, const char *verb, const char *path)
+static int run(struct job *job, const char *verb, const char *path, bool on_trial,
+	       struct keep_terms terms)
 {
 	bool done;
 	if (g_str_equal(verb, "pack") && path)
 		return pack_folder(path) ? 0 : 1;
 	if (g_str_equal(verb, "install") && path)
-		done = install_show(job, path);
+		done = install_show(job, path, on_trial);
 	else if (g_str_equal(verb, "keep") && path)
-		done = keep_show(job, path);
+		done = keep_show(job, path, terms);
 	else if (g_str_equal(verb, "rollback") && !path)
 		done = roll_back(job);
+	else if (g_str_equal(verb, "discard") && !path)
+		done = discard_show(job);
+	else if (g_str_equal(verb, "verify") && !path)
+		done = verify_shows(job);
 	else
 		return 2;
 	job_report(job, done);
@@ -52,11 +63,15 @@ int main(int argc, char **argv)
 	signal(SIGPIPE, SIG_IGN);
 	setlinebuf(stdout);
 
-	gboolean json = false, help = false, version = false;
+	gboolean json = false, help = false, version = false, on_trial = false;
+	struct keep_terms terms = {0};
 	g_autofree char *size = NULL;
 	g_auto(GStrv) words = NULL;
 	const GOptionEntry entries[] = {
 		{"json", 0, 0, G_OPTION_ARG_NONE, &json},
+		{"on-trial", 0, 0, G_OPTION_ARG_NONE, &on_trial},
+		{"unsettled", 0, 0, G_OPTION_ARG_NONE, &terms.unsettled},
+		{"with-ini", 0, 0, G_OPTION_ARG_NONE, &terms.with_ini},
 		{"size", 0, 0, G_OPTION_ARG_STRING, &size},
 		{"help", 'h', 0, G_OPTION_ARG_NONE, &help},
 		{"version", 0, 0, G_OPTION_ARG_NONE, &version},
@@ -80,8 +95,9 @@ int main(int argc, char **argv)
 	if (understood && words && g_strv_length(words) <= 2) {
 		struct job job = {
 			.as_json = json, .size = size, .reply = json_object(), .lock = -1};
-		status = run(&job, words[0], words[1]);
+		status = run(&job, words[0], words[1], on_trial, terms);
 		json_decref(job.reply);
+		json_decref(job.skipped);
 		close_file(&job.lock);
 	}
 	if (status == 2)

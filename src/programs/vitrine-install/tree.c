@@ -3,12 +3,12 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/path.h"
 #include "control/lines.h"
+#include "store/manifest.h"
 
 struct walk {
 	struct tree *tree;
@@ -19,12 +19,14 @@ struct walk {
 
 static bool add_folder_contents(struct walk *walk, const char *name, int depth);
 
+/* Only a link or a folder needs its real path, which costs a call for each of its parts. */
 static bool examine(const struct walk *walk, const char *name, char **real, struct stat *status)
 {
 	g_autofree char *path = g_build_filename(walk->tree->root, name, NULL);
-	if (!(*real = realpath(path, NULL)) || stat(*real, status) || access(*real, R_OK))
+	if (lstat(path, status) || access(path, R_OK) ||
+	    (!S_ISREG(status->st_mode) && (!(*real = realpath(path, NULL)) || stat(*real, status))))
 		return error_set(walk->error, "%s: %m", name);
-	if (!path_inside(walk->tree->root, *real))
+	if (*real && !path_inside(walk->tree->root, *real))
 		return error_set(walk->error, "%s: is a link to something outside the show", name);
 	if (!S_ISREG(status->st_mode) && !S_ISDIR(status->st_mode))
 		return error_set(walk->error, "%s: is neither a file nor a folder", name);
@@ -41,7 +43,7 @@ static bool add_entry(struct walk *walk, const char *name, int depth)
 		*walk->error->text = 0;
 		return true;
 	}
-	if (!g_strcmp0(real, walk->state))
+	if (real && !g_strcmp0(real, walk->state))
 		return true;
 	if (walk->tree->entries->len == MOST_ENTRIES)
 		return error_set(walk->error, "a show holds %d files at most", MOST_ENTRIES);
@@ -50,7 +52,7 @@ static bool add_entry(struct walk *walk, const char *name, int depth)
 				 MOST_DEPTH);
 	bool is_folder = S_ISDIR(status.st_mode);
 	struct entry entry = {g_strdup(name), is_folder, is_folder ? 0 : status.st_size,
-			      status.st_ctim};
+			      status.st_ino, status.st_ctim};
 	g_array_append_val(walk->tree->entries, entry);
 	walk->tree->bytes += entry.size;
 	return !is_folder || add_folder_contents(walk, name, depth + 1);
@@ -119,19 +121,14 @@ int tree_open(const struct tree *tree, const struct entry *entry, struct error *
 	return file;
 }
 
-bool tree_matches(const struct tree *tree, const struct entry *entry, const char *folder)
+GHashTable *tree_manifest(const struct tree *tree, struct error *error)
 {
-	static char ours[COPY_BYTES], theirs[COPY_BYTES];
-	auto_close int file = open_in(tree->root, entry->name, O_RDONLY);
-	auto_close int other = open_in(folder, entry->name, O_RDONLY);
-	for (;;) {
-		ssize_t size = read(file, ours, sizeof ours);
-		if (size < 0 || read(other, theirs, sizeof theirs) != size ||
-		    memcmp(ours, theirs, size) != 0)
-			return false;
-		if (!size)
-			return true;
-	}
+	g_autoptr(GHashTable) manifest = manifest_create();
+	for (unsigned i = 0; i < tree->entries->len; i++)
+		if (!tree_entry(tree, i)->is_folder &&
+		    !manifest_add(manifest, tree->root, tree_entry(tree, i)->name, error))
+			return NULL;
+	return g_steal_pointer(&manifest);
 }
 
 bool tree_copy_entry(struct job *job, const struct tree *tree, const struct entry *entry,
@@ -170,16 +167,4 @@ int folder_add_file(const char *folder, const char *name, struct error *error)
 	else if (file < 0)
 		error_set(error, "cannot store %s: %m", name);
 	return file;
-}
-
-static int remove_one(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-	(void)status, (void)type, (void)place;
-	remove(path);
-	return 0;
-}
-
-void folder_remove(const char *path)
-{
-	nftw(path, remove_one, MOST_DEPTH, FTW_DEPTH | FTW_PHYS);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <sys/types.h>
 #include <time.h>
 
 #include "programs/vitrine-install/job.h"
@@ -12,6 +13,7 @@ struct entry {
 	char *name; /* relative to the root */
 	bool is_folder;
 	uint64_t size;
+	ino_t inode;
 	struct timespec changed;
 };
 
@@ -36,13 +38,11 @@ static inline const struct entry *tree_entry(const struct tree *tree, unsigned i
 
 /* Opens the entry to read; -1 on failure. */
 int tree_open(const struct tree *tree, const struct entry *entry, struct error *error);
-/* Whether `folder` has a file of this entry's name, with the same bytes. */
-bool tree_matches(const struct tree *tree, const struct entry *entry, const char *folder);
+/* Reads every file; NULL on failure. */
+GHashTable *tree_manifest(const struct tree *tree, struct error *error);
 bool tree_copy_entry(struct job *job, const struct tree *tree, const struct entry *entry,
 		     const char *folder);
 
 /* A new file in `folder`, with any folders on its way; -1 on failure. */
 int folder_add_file(const char *folder, const char *name, struct error *error);
 bool folder_add_folder(const char *folder, const char *name, struct error *error);
-/* Follows no link. */
-void folder_remove(const char *path);

@@ -29,7 +29,7 @@ static bool blame_archive(struct job *job, struct archive *archive, const char *
 }
 
 /* The entry's name, made safe and UTF-8: empty for litter, NULL if refused. */
-static char *safe_name(struct archive_entry *entry, struct error *error)
+static char *safe_name(struct archive_entry *entry, bool is_zip, struct error *error)
 {
 	const char *raw = archive_entry_pathname(entry);
 	/* Explorer writes names in the DOS code page, and does not say which. */
@@ -41,7 +41,8 @@ static char *safe_name(struct archive_entry *entry, struct error *error)
 		error_set(error, "the archive holds a name that cannot be read");
 		return NULL;
 	}
-	g_auto(GStrv) parts = g_strsplit(g_strdelimit(name, "\\", '/'), "/", MOST_DEPTH + 3);
+	g_auto(GStrv) parts =
+		g_strsplit(g_strdelimit(name, is_zip ? "\\" : "", '/'), "/", MOST_DEPTH + 3);
 	const char *fault = NULL;
 	if (*name == '/' || g_strv_contains((const char *const *)parts, ".."))
 		fault = "would lie outside the show";
@@ -66,6 +67,7 @@ static bool store_entry(struct job *job, struct archive *archive, const char *na
 			const char *folder)
 {
 	auto_close int file = folder_add_file(folder, name, &job->error);
+	job->disk_failed = file < 0 && (errno == ENOSPC || errno == EIO || errno == EROFS);
 	if (file < 0)
 		return false;
 	static char bytes[COPY_BYTES];
@@ -97,7 +99,10 @@ static bool read_entries(struct job *job, struct archive *archive, const char *f
 		if (++totals->entries > MOST_ENTRIES)
 			return error_set(&job->error, "a show holds %d files at most",
 					 MOST_ENTRIES);
-		g_autofree char *name = safe_name(entry, &job->error);
+		g_autofree char *name = safe_name(
+			entry,
+			(archive_format(archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_ZIP,
+			&job->error);
 		if (!name)
 			return false;
 		if (!*name)
@@ -135,6 +140,8 @@ bool unpack_zip(struct job *job, int file, const char *folder)
 	setrlimit(RLIMIT_DATA, &(struct rlimit){MOST_MEMORY, usual.rlim_max});
 #endif
 	bool unpacked = read_zip(job, file, NULL) && read_zip(job, file, folder);
+	if (!unpacked && !job->disk_failed)
+		job_flag(job, "refused");
 	setrlimit(RLIMIT_DATA, &usual);
 	return unpacked;
 }

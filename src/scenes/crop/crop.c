@@ -361,6 +361,7 @@ const struct layer_type crop_scene = {
 		"9.0 down 0 0.60 0.45\n9.9 move 0 0.50 0.50\n10.0 up 0\n"
 		"10.5 down 0 0.48 0.485\n10.5 down 1 0.54 0.555\n"
 		"11.5 move 0 0.44 0.44\n11.5 move 1 0.58 0.60\n11.7 up 0\n11.7 up 1\n",
+	.self_contained = true,
 	.create = crop_create,
 	.destroy = crop_destroy,
 	.configure = crop_configure,

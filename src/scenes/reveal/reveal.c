@@ -320,6 +320,7 @@ const struct layer_type reveal_scene = {
 	.params = params,
 	.background = "#f4eee0",
 	.demo = demo,
+	.self_contained = true,
 	.create = create,
 	.destroy = destroy,
 	.configure = configure,

@@ -1,0 +1,78 @@
+/* Draws a stack of layers, and only where they have changed. */
+#pragma once
+
+#include "gfx/context.h"
+#include "layer/layer.h"
+
+enum { MAX_KEPT = 4, MAX_AGE = 4 };
+
+/* What a layer is there for, from the bottom up. The overlays lie above every scene. */
+enum role {
+	ROLE_SCENE,
+	ROLE_EFFECT,
+	ROLE_WIDGET,
+	ROLE_TRANSITION,
+	ROLE_PHANTOM,
+	ROLE_NOTICE,
+	ROLE_SERVICE,
+	ROLE_CURSOR,
+	ROLE_COUNT,
+	FIRST_OVERLAY = ROLE_TRANSITION,
+};
+
+/* A living layer. It must not move in memory. */
+struct layer {
+	const struct layer_type *type;
+	void *self;
+	enum role role;
+	bool deaf; /* its scene cannot be seen at present, so no gesture may begin on it */
+	struct layer_env env;
+	struct layer_status status;
+	struct damage damage; /* since it was last drawn */
+};
+
+void layer_init(struct layer *layer, const struct layer_type *type, enum role role,
+		struct layer_env env);
+/* Safe on a zeroed layer. */
+void layer_finish(struct layer *layer);
+void layer_configure(struct layer *layer, const struct view *view);
+/* update(), then prepare(). */
+void layer_advance(struct layer *layer, const struct tick *tick);
+
+/* From the bottom up. */
+struct stack {
+	struct layer *const *layers;
+	int count;
+	struct color background;
+};
+
+/* Less the layers of this role and above. */
+struct stack stack_below(struct stack stack, enum role role);
+
+/* A picture of the view that is brought up to date only when it is needed. */
+struct kept {
+	const void *owner;
+	struct texture texture;
+	struct damage stale;
+};
+
+struct compositor {
+	struct gfx *gfx;
+	struct rect bounds;
+	struct kept below[MAX_KEPT]; /* for the layers that read what is below them */
+	struct kept mirror;          /* for screenshots */
+	struct damage changed;       /* since the last frame */
+	struct damage history[MAX_AGE];
+};
+
+/* Forgets all that was drawn: after a change of scene, size or surface. */
+void compositor_reset(struct compositor *compositor, struct gfx *gfx, struct rect bounds);
+void compositor_finish(struct compositor *compositor);
+/* Takes the layers' damage and redraws what they read. Returns whether the screen must change. */
+bool compositor_prepare(struct compositor *compositor, const struct stack *stack);
+/* Into a surface of this age. Gives what changed since the last frame, in the surface's pixels. */
+void compositor_draw(struct compositor *compositor, const struct stack *stack,
+		     const struct screen *screen, int age, struct damage *changed);
+/* After compositor_prepare(): the stack in a view-sized texture, which `kept` holds. */
+bool compositor_snapshot(struct compositor *compositor, const struct stack *stack,
+			 struct kept *kept, struct error *error);

@@ -1,0 +1,60 @@
+#include "player/service.h"
+
+#include "player/overrides.h"
+#include "ui/overlays.h"
+
+static const char *pin(void *data)
+{
+	return unit_value(((struct service *)data)->unit, SECTION_UNIT, UNIT_PIN)->text;
+}
+
+static json_t *status(void *data)
+{
+	const struct service *service = data;
+	return service->status(service->data);
+}
+
+static void opened(void *data)
+{
+	visitors_cancel(((struct service *)data)->visitors, ROLE_NOTICE);
+}
+
+static bool save_panel(void *data, struct error *error)
+{
+	struct service *service = data;
+	const struct scene *current = stage_current(service->stage);
+	if (!current)
+		return error_set(error, "no scene is playing");
+	if (!saved_store_panel(service->saved, current, error))
+		return false;
+	override_saved(service->changes, service->saved);
+	return true;
+}
+
+static bool set_calibration(struct service *service, const float matrix[6], struct error *error)
+{
+	if (!saved_store_calibration(service->saved, matrix, error))
+		return false;
+	saved_get_calibration(service->saved, visitors_pointers(service->visitors)->calibration);
+	return true;
+}
+
+static bool calibrate(void *data, const float correction[6], struct error *error)
+{
+	struct pointers corrected = *visitors_pointers(((struct service *)data)->visitors);
+	pointers_correct(&corrected, correction);
+	return set_calibration(data, corrected.calibration, error);
+}
+
+static bool reset_calibration(void *data, struct error *error)
+{
+	return set_calibration(data, (float[])CALIBRATION_NONE, error);
+}
+
+void service_attach(struct service *service)
+{
+	static const struct service_calls calls = {pin,        status,    opened,
+						   save_panel, calibrate, reset_calibration};
+	service_connect(stage_overlay(service->stage, ROLE_SERVICE), &calls, service);
+	saved_get_calibration(service->saved, visitors_pointers(service->visitors)->calibration);
+}

@@ -1,0 +1,81 @@
+#include "player/setup.h"
+
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/problems.h"
+#include "base/spelling.h"
+#include "effects/registry.h"
+#include "scenes/registry.h"
+#include "show/assignment.h"
+#include "show/ini-file.h"
+
+#define DEFAULT_UNIT "/etc/vitrine/unit.ini"
+
+const struct catalog setup_catalog = {scene_types, effect_types, scene_type_for_file};
+
+struct unit *setup_unit(const struct options *options, GPtrArray *problems)
+{
+	bool use_default = options->command != COMMAND_RENDER && access(DEFAULT_UNIT, R_OK) == 0;
+	struct unit *unit = unit_load(options->unit ? options->unit
+				      : use_default ? DEFAULT_UNIT
+						    : NULL,
+				      problems);
+	if (options->command != COMMAND_CHECK)
+		problems_log(problems);
+	for (unsigned i = 0; unit && i < options->assignments->len; i++) {
+		auto_assignment struct assignment assignment;
+		assignment_init(&assignment, options->assignments->pdata[i], NULL);
+		struct settings *section = assignment_section(&assignment, unit);
+		struct error error;
+		/* A key that the section lacks may yet be a scene's of that name. */
+		if (section &&
+		    (settings_find(section, assignment.key) >= 0 ||
+		     options->command == COMMAND_HOURS) &&
+		    !ini_file_set(section, assignment.key, assignment.text, 0, &error)) {
+			log_problem("--set %s.%s: %s", assignment.name, assignment.key, error.text);
+			g_clear_pointer(&unit, unit_destroy);
+		}
+	}
+	return unit;
+}
+
+bool setup_show(const struct options *options, struct unit *unit, const struct show **show,
+		struct error *error)
+{
+	bool fine = true;
+	for (unsigned i = 0; i < options->assignments->len && show_length(*show) > 0; i++) {
+		auto_assignment struct assignment assignment;
+		assignment_init(&assignment, options->assignments->pdata[i], *show);
+		struct settings *section = assignment_section(&assignment, unit);
+		if (section && settings_find(section, assignment.key) >= 0)
+			continue;
+		struct error cause;
+		const struct show *next = NULL;
+		if (section)
+			ini_file_set(section, assignment.key, assignment.text, 0, &cause);
+		else if ((next = assignment_apply(&assignment, *show, &cause)))
+			show_replace(show, next);
+		if (!next && fine)
+			fine = error_set(error, "--set %s.%s: %s", assignment.name, assignment.key,
+					 cause.text);
+	}
+	return fine;
+}
+
+struct backend_config setup_backend(const struct options *options, const struct unit *unit,
+				    bool paced)
+{
+	const char *output = unit_value(unit, SECTION_DISPLAY, DISPLAY_OUTPUT)->text;
+	struct backend_config config = {
+		.width = options->width,
+		.height = options->height,
+		.max_side = options->like ? options->like->max_texture : 0,
+		.output = spelling_same(output, "auto") ? NULL : output,
+		.buffers = (int)options->buffers,
+		.paced = paced,
+	};
+	unit_parse_mode(unit_value(unit, SECTION_DISPLAY, DISPLAY_MODE)->text, &config.mode_width,
+			&config.mode_height, &config.mode_hz, &(struct error){0});
+	return config;
+}

@@ -1,0 +1,18 @@
+/* From the command line to a unit, a show and a display's settings. */
+#pragma once
+
+#include "backend/backend.h"
+#include "player/options.h"
+#include "show/show.h"
+#include "show/unit.h"
+
+extern const struct catalog setup_catalog;
+
+/* The unit, with what the command line sets; NULL, with the cause logged, if that is wrong. */
+struct unit *setup_unit(const struct options *options, GPtrArray *problems);
+/* Lays what the command line sets over `*show`. Does all that it can, and fails with the first that
+ * it cannot. */
+bool setup_show(const struct options *options, struct unit *unit, const struct show **show,
+		struct error *error);
+struct backend_config setup_backend(const struct options *options, const struct unit *unit,
+				    bool paced);

@@ -1,0 +1,162 @@
+#include "player/shelf.h"
+
+#include "base/log.h"
+#include "base/path.h"
+#include "base/problems.h"
+#include "control/verbs.h"
+#include "store/manifest.h"
+#include "store/store.h"
+
+struct shelf {
+	struct shelf_listener listener;
+	struct installer *verifier;
+	GPtrArray *generations;
+	json_t *damaged;     /* from a generation's number to the cause */
+	struct error remark; /* stays until the next install or rollback */
+};
+
+struct shelf *shelf_create(sd_event *loop, const struct rect *screen,
+			   struct shelf_listener listener)
+{
+	struct shelf shelf = {listener, installer_create(loop, screen), g_ptr_array_new(),
+			      json_object()};
+	return g_memdup2(&shelf, sizeof shelf);
+}
+
+void shelf_destroy(struct shelf *shelf)
+{
+	if (!shelf)
+		return;
+	installer_destroy(shelf->verifier);
+	g_ptr_array_unref(shelf->generations);
+	json_decref(shelf->damaged);
+	g_free(shelf);
+}
+
+void shelf_read(struct shelf *shelf)
+{
+	g_autofree char *line = store_line(NULL);
+	struct error remark;
+	GPtrArray *list = store_list(line, &remark);
+	int64_t before = shelf_changes(shelf);
+	g_ptr_array_unref(shelf->generations);
+	shelf->generations = list ? list : g_ptr_array_new();
+	if (shelf_changes(shelf) != before) {
+		json_object_clear(shelf->damaged);
+		shelf->remark.text[0] = '\0';
+	}
+	if (remark.text[0] && !g_str_equal(remark.text, shelf->remark.text)) {
+		log_problem("%s", remark.text);
+		shelf->remark = remark;
+	}
+}
+
+static const struct generation *generation_at(const struct shelf *shelf, unsigned index)
+{
+	return index < shelf->generations->len ? shelf->generations->pdata[index] : NULL;
+}
+
+static const char *damage_of(const struct shelf *shelf, const struct generation *generation)
+{
+	char number[16];
+	g_snprintf(number, sizeof number, "%d", generation->number);
+	return message_text(shelf->damaged, number);
+}
+
+/* NULL if its settings are not what was installed, for then anything might play. */
+static const struct show *open_generation(const struct shelf *shelf,
+					  const struct generation *generation, struct error *cause)
+{
+	g_autoptr(GHashTable) manifest = manifest_read(generation->folder);
+	if (manifest && !manifest_verify(manifest, generation->folder, true, cause))
+		return NULL;
+	const struct show *show = shelf->listener.load(shelf->listener.data, generation->folder);
+	const char *damage =
+		show->errors->len ? show->errors->pdata[0] : damage_of(shelf, generation);
+	error_set(cause, "%s", damage ? damage : "");
+	return show;
+}
+
+const struct show *shelf_choose(struct shelf *shelf, char **path, GPtrArray *problems)
+{
+	shelf_read(shelf);
+	*path = shelf_first(shelf) == DEMO_GENERATION ? path_installed("assets/demo") : NULL;
+	if (*path)
+		return shelf->listener.load(shelf->listener.data, *path);
+	const struct show *best = NULL;
+	const struct generation *generation, *chosen = generation_at(shelf, 0);
+	for (unsigned i = 0; (generation = generation_at(shelf, i)); i++) {
+		if (generation->number == DEMO_GENERATION)
+			continue;
+		struct error cause;
+		const struct show *show = open_generation(shelf, generation, &cause);
+		if (show && (!cause.text[0] || (!best && show_length(show) > 0))) {
+			show_replace(&best, show_ref(show));
+			chosen = generation;
+		}
+		show_unref(show);
+		if (!cause.text[0])
+			break;
+		g_ptr_array_add(
+			problems,
+			g_strdup_printf(i ? "so is the one before it: %s"
+					  : "the installed show is damaged: %s; install it again",
+					cause.text));
+	}
+	if (chosen != generation_at(shelf, 0))
+		problems_note(problems, "the show that was installed before it plays");
+	*path = g_strdup(chosen->folder);
+	return best ? best : show_refuse(*path, NULL, problems->pdata[0]);
+}
+
+static void on_verified(void *data, json_t *reply)
+{
+	struct shelf *shelf = data;
+	json_t *damaged = json_object_get(reply, "damaged"), *cause;
+	if (!damaged || json_equal(damaged, shelf->damaged))
+		return;
+	const char *number;
+	json_object_foreach (damaged, number, cause)
+		log_problem("installed show %s is damaged: %s", number, json_string_value(cause));
+	json_decref(shelf->damaged);
+	shelf->damaged = json_incref(damaged);
+	shelf->listener.damage_changed(shelf->listener.data);
+}
+
+void shelf_verify(struct shelf *shelf)
+{
+	if (shelf->generations->len > 0)
+		installer_run(shelf->verifier, (const char *[]){"verify", NULL}, -1,
+			      (struct installer_listener){on_verified, NULL, shelf});
+}
+
+void shelf_stop(struct shelf *shelf)
+{
+	installer_stop(shelf->verifier);
+}
+
+int64_t shelf_changes(const struct shelf *shelf)
+{
+	return generation_at(shelf, 0) ? generation_at(shelf, 0)->turn : 0;
+}
+
+int shelf_first(const struct shelf *shelf)
+{
+	return generation_at(shelf, 0) ? generation_at(shelf, 0)->number : DEMO_GENERATION;
+}
+
+bool shelf_can_roll_back(const struct shelf *shelf)
+{
+	return generation_at(shelf, 1) && !damage_of(shelf, generation_at(shelf, 1));
+}
+
+bool shelf_is_verifying(const struct shelf *shelf)
+{
+	return installer_is_running(shelf->verifier);
+}
+
+void shelf_list_problems(const struct shelf *shelf, GPtrArray *problems)
+{
+	if (shelf->remark.text[0])
+		problems_note(problems, shelf->remark.text);
+}

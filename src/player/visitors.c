@@ -1,0 +1,192 @@
+#include "player/visitors.h"
+
+#include <xkbcommon/xkbcommon.h>
+
+#include "base/problems.h"
+#include "compose/router.h"
+#include "layer/common.h"
+
+struct visitors {
+	struct visitors_setup parts;
+	const struct timebase *time;
+	struct recorder *recorder;
+	struct replay *replay;
+	struct router *router;
+	struct pointers pointers;
+	bool touch_expected, touch_seen;
+	int64_t touches;
+	int touch_day;
+};
+
+static bool call_bound_scene(void *data, const struct event *event)
+{
+	struct playlist *playlist = ((struct visitors *)data)->parts.playlist;
+	const struct show *show = playlist_show(playlist);
+	for (int i = 0; i < show_length(show); i++) {
+		const struct show_scene *scene = show_scene(show, i);
+		for (unsigned j = 0; scene->bindings && j < scene->bindings->len; j++) {
+			struct binding binding = g_array_index(scene->bindings, struct binding, j);
+			bool same = binding.code ? binding.code == event->code
+						 : xkb_keysym_to_lower(binding.key) ==
+							   xkb_keysym_to_lower(event->key);
+			if (same && (event->shift || !binding.shift)) {
+				playlist_ask(playlist, (struct destination){scene->name});
+				return true;
+			}
+		}
+	}
+	return false;
+}
+
+static void on_step(void *data, const char *direction)
+{
+	playlist_ask(((struct visitors *)data)->parts.playlist,
+		     (struct destination){direction, true});
+}
+
+static void on_swipe(void *data, struct swipe swipe)
+{
+	const struct show *show = playlist_show(((struct visitors *)data)->parts.playlist);
+	int where = (int)show->settings.values[SHOW_SWIPE].number;
+	if (where != SWIPE_NONE &&
+	    (swipe.from_edge || where == SWIPE_ANYWHERE || (where == SWIPE_AUTO && swipe.ignored)))
+		on_step(data, swipe.forward ? "next" : "previous");
+}
+
+struct visitors *visitors_create(struct visitors_setup setup, struct recorder *recorder,
+				 struct replay *replay)
+{
+	struct visitors *visitors = g_new(struct visitors, 1);
+	struct router_listener listener = {call_bound_scene, on_step, on_swipe, visitors};
+	*visitors = (struct visitors){setup, frames_time(setup.frames), recorder, replay,
+				      router_create(stage_targets(setup.stage), listener)};
+	pointers_init(&visitors->pointers);
+	return visitors;
+}
+
+void visitors_destroy(struct visitors *visitors)
+{
+	if (!visitors)
+		return;
+	router_destroy(visitors->router);
+	recorder_destroy(visitors->recorder);
+	replay_destroy(visitors->replay);
+	g_free(visitors);
+}
+
+void visitors_configure(struct visitors *visitors, const struct unit *unit, struct rect bounds)
+{
+	struct pointers *pointers = &visitors->pointers;
+	pointers->display_turns = (int)unit_value(unit, SECTION_DISPLAY, DISPLAY_ROTATE)->number;
+	pointers->touch_turns = (int)unit_value(unit, SECTION_TOUCH, TOUCH_ROTATE)->number;
+	pointers->view_width = bounds.width;
+	pointers->view_height = bounds.height;
+	visitors->touch_expected = unit_value(unit, SECTION_TOUCH, TOUCH_EXPECTED)->number != 0;
+	router_set_bounds(visitors->router, bounds);
+}
+
+struct pointers *visitors_pointers(struct visitors *visitors)
+{
+	return &visitors->pointers;
+}
+
+static int64_t touches_today(const struct visitors *visitors)
+{
+	return visitors->touch_day == hours_today(visitors->parts.hours) ? visitors->touches : 0;
+}
+
+/* Returns whether the event must not reach the show: it only wakes, or it is a fault. */
+static bool notice(struct visitors *visitors, const struct event *event, bool lit)
+{
+	struct hours *hours = visitors->parts.hours;
+	/* While the service menu is open, input may spell the PIN. */
+	if (visitors->recorder && visitors->time->begun &&
+	    !idle_audience(visitors->parts.idle).operating) {
+		struct event recorded = *event;
+		recorded.time = MAX(event->time - visitors->time->began, 0);
+		recorder_add(visitors->recorder, &recorded);
+	}
+	enum sign sign = idle_notice(visitors->parts.idle, event);
+	if (sign == SIGN_OF_NOBODY || sign == SIGN_OF_FAULT)
+		return sign == SIGN_OF_FAULT || !lit;
+	if (event->type == EVENT_DOWN) {
+		visitors->touches = touches_today(visitors) + 1;
+		visitors->touch_day = hours_today(hours);
+	}
+	hours_visit(hours);
+	return sign == SIGN_OF_WAKING || hours_why_dark(hours);
+}
+
+void visitors_deliver(struct visitors *visitors, const struct event *event, bool lit)
+{
+	if (!stage_is_open(visitors->parts.stage) || event->pointer < 0 ||
+	    event->pointer >= MAX_POINTERS)
+		return;
+	frames_request(visitors->parts.frames);
+	router_deliver(visitors->router, event, !event->phantom && notice(visitors, event, lit));
+}
+
+void visitors_report(struct visitors *visitors, const struct device_event *device, bool lit)
+{
+	struct event event;
+	visitors->touch_seen |= device->type == DEVICE_TOUCH_DOWN;
+	if (!pointers_translate(&visitors->pointers, device, &event))
+		return;
+	frames_note_input(visitors->parts.frames, event.time);
+	visitors_deliver(visitors, &event, lit);
+}
+
+void visitors_cancel(struct visitors *visitors, enum role highest)
+{
+	router_cancel(visitors->router, highest, timebase_present(visitors->time));
+}
+
+void visitors_begin(struct visitors *visitors)
+{
+	if (visitors->replay)
+		replay_start(visitors->replay, visitors->time->now);
+}
+
+struct replay *visitors_replay(struct visitors *visitors, struct replay *replay)
+{
+	struct replay *old = visitors->replay;
+	visitors->replay = replay;
+	if (replay)
+		replay_start(replay, timebase_present(visitors->time));
+	frames_request(visitors->parts.frames);
+	return old;
+}
+
+void visitors_play(struct visitors *visitors, bool lit)
+{
+	const struct timebase *time = visitors->time;
+	for (struct event event;
+	     visitors->replay && time->begun && replay_next(visitors->replay, time->now, &event);) {
+		frames_note_input(visitors->parts.frames, clock_now());
+		visitors_deliver(visitors, &event, lit);
+	}
+}
+
+int64_t visitors_wake(const struct visitors *visitors)
+{
+	return visitors->replay && visitors->time->begun
+		       ? replay_wake(visitors->replay, visitors->time->now)
+		       : NEVER;
+}
+
+void visitors_describe(const struct visitors *visitors, json_t *devices, json_t *status,
+		       GPtrArray *problems)
+{
+	bool missing = (visitors->touch_expected || (visitors->touch_seen && devices)) &&
+		       json_array_size(devices) == 0;
+	if (missing)
+		problems_note(problems, "the touchscreen is missing");
+	idle_list_problems(visitors->parts.idle, problems);
+	int64_t since = MAX(idle_audience(visitors->parts.idle).last_visit, visitors->time->began);
+	json_object_update_new(
+		status,
+		json_pack("{so sb sI sf}", "touch_devices",
+			  devices ? json_incref(devices) : json_array(), "touch_missing", missing,
+			  "touches_today", (json_int_t)touches_today(visitors), "idle_seconds",
+			  clock_rough_seconds(timebase_present(visitors->time) - since)));
+}

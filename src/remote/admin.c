@@ -1,0 +1,121 @@
+#include "remote/admin.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/alarm.h"
+#include "base/backoff.h"
+#include "base/log.h"
+#include "control/child.h"
+#include "control/lines.h"
+#include "control/verbs.h"
+#include "show/unit-remote.h"
+#include "show/unit.h"
+
+struct admin {
+	sd_event *loop;
+	json_t *configuration;
+	struct child *child;
+	sd_event_source *timer;
+	struct backoff backoff;
+	json_t *problems; /* one for each part that has any */
+};
+
+static const char *remote_text(const struct unit *unit, int key)
+{
+	const char *text = unit_value(unit, SECTION_REMOTE, key)->text;
+	return text && *text ? text : NULL;
+}
+
+bool admin_is_wanted(const struct unit *unit)
+{
+	return remote_text(unit, REMOTE_LISTEN) || remote_text(unit, REMOTE_MQTT);
+}
+
+static void note_problem(struct admin *admin, const char *part, const char *problem)
+{
+	if (!problem) {
+		json_object_del(admin->problems, part);
+	} else if (g_strcmp0(problem, message_text(admin->problems, part)) != 0) {
+		log_problem("%s", problem);
+		json_object_set_new(admin->problems, part, message_string(problem));
+	}
+}
+
+static void on_message(void *data, json_t *message)
+{
+	struct admin *admin = data;
+	note_problem(admin, "process", NULL);
+	if (message_text(message, "part"))
+		note_problem(admin, message_text(message, "part"),
+			     message_text(message, "problem"));
+}
+
+static void start_again(struct admin *admin, const char *cause)
+{
+	admin->child = NULL;
+	json_object_clear(admin->problems);
+	note_problem(admin, "process", cause);
+	alarm_set(admin->timer, clock_now() + backoff_fail(&admin->backoff, clock_now()));
+}
+
+static void on_ended(void *data)
+{
+	start_again(data, "vitrine-admin has stopped, and will be started again");
+}
+
+static int on_timer(sd_event_source *source, uint64_t now, void *data)
+{
+	(void)source, (void)now;
+	struct admin *admin = data;
+	/* On its standard input: arguments and the environment are there for others to read. */
+	auto_close int input = memfd_create("configuration", MFD_CLOEXEC);
+	json_dumpfd(admin->configuration, input, 0);
+	lseek(input, 0, SEEK_SET);
+	struct error error;
+	backoff_recover(&admin->backoff, clock_now());
+	admin->child = child_start(admin->loop, (const char *[]){"vitrine-admin", NULL}, input,
+				   (struct child_listener){on_message, on_ended, admin}, &error);
+	if (!admin->child)
+		start_again(admin, error.text);
+	return 0;
+}
+
+struct admin *admin_start(struct player *player, const char *socket)
+{
+	const struct unit *unit = player_unit(player);
+	g_autofree char *folder = g_path_get_dirname(unit->path ? unit->path : "");
+	struct admin *admin = g_new0(struct admin, 1);
+	admin->loop = player_loop(player);
+	admin->problems = json_object();
+	admin->configuration =
+		json_pack("{so so so}", "socket", message_string(socket), "name",
+			  message_string(unit_name(unit)), "folder", message_string(folder));
+	for (int key = 0; remote_params[key].name; key++)
+		if (remote_text(unit, key))
+			json_object_set_new(admin->configuration, remote_params[key].name,
+					    message_string(remote_text(unit, key)));
+	admin->backoff = (struct backoff){SECOND / 2, 30 * SECOND};
+	admin->timer = alarm_create(admin->loop, on_timer, admin);
+	alarm_set(admin->timer, 0);
+	return admin;
+}
+
+void admin_stop(struct admin *admin)
+{
+	if (!admin)
+		return;
+	child_destroy(admin->child);
+	sd_event_source_disable_unref(admin->timer);
+	json_decref(admin->configuration);
+	json_decref(admin->problems);
+	g_free(admin);
+}
+
+void admin_describe(const struct admin *admin, json_t *status)
+{
+	const char *part;
+	json_t *problem;
+	json_object_foreach (admin ? admin->problems : NULL, part, problem)
+		json_array_append(json_object_get(status, "problems"), problem);
+}

@@ -1,0 +1,166 @@
+#include "stage/lineup.h"
+
+#include "base/backoff.h"
+#include "base/log.h"
+#include "base/problems.h"
+
+enum { MOST_WARNINGS = 100 };
+
+struct trouble {
+	char *problem; /* NULL once it has recovered */
+	struct backoff backoff;
+	int64_t retry_at;
+	GPtrArray *warnings;
+};
+
+struct lineup {
+	const struct show *show;
+	const struct timebase *time;
+	struct hours *hours;
+	struct trouble **troubles; /* by scene; mostly NULL */
+};
+
+static void trouble_destroy(struct trouble *trouble)
+{
+	if (!trouble)
+		return;
+	g_ptr_array_unref(trouble->warnings);
+	g_free(trouble->problem);
+	g_free(trouble);
+}
+
+struct lineup *lineup_create(const struct show *show, const struct timebase *time,
+			     struct hours *hours)
+{
+	struct lineup lineup = {show_ref(show), time, hours,
+				g_new0(struct trouble *, show_length(show))};
+	return g_memdup2(&lineup, sizeof lineup);
+}
+
+void lineup_destroy(struct lineup *lineup)
+{
+	if (!lineup)
+		return;
+	for (int i = 0; i < show_length(lineup->show); i++)
+		trouble_destroy(lineup->troubles[i]);
+	show_unref(lineup->show);
+	g_free(lineup->troubles);
+	g_free(lineup);
+}
+
+void lineup_inherit(struct lineup *lineup, struct lineup *from, int edited)
+{
+	for (int i = 0; i < show_length(lineup->show); i++)
+		if (i != edited && !lineup->troubles[i])
+			lineup->troubles[i] = g_steal_pointer(&from->troubles[i]);
+}
+
+static struct trouble *trouble_of(struct lineup *lineup, int scene)
+{
+	if (!lineup->troubles[scene]) {
+		struct trouble trouble = {NULL, {2 * SECOND, 600 * SECOND}, 0, problems_create()};
+		lineup->troubles[scene] = g_memdup2(&trouble, sizeof trouble);
+	}
+	return lineup->troubles[scene];
+}
+
+void lineup_fail(struct lineup *lineup, int scene, const char *problem)
+{
+	struct trouble *trouble = trouble_of(lineup, scene);
+	if (g_strcmp0(trouble->problem, problem) != 0)
+		log_problem("%s", problem);
+	g_free(trouble->problem);
+	trouble->problem = g_strdup(problem);
+	int64_t now = clock_now();
+	trouble->retry_at = lineup->time->virtual ? NEVER
+						  : now + backoff_fail(&trouble->backoff, now);
+}
+
+void lineup_suspect(struct lineup *lineup, const struct crash_guard *guard)
+{
+	for (int i = 0; guard && i < show_length(lineup->show); i++) {
+		const char *name = show_scene(lineup->show, i)->name;
+		if (!crash_guard_suspects(guard, name))
+			continue;
+		g_autofree char *problem = g_strdup_printf(
+			"the scene \"%s\" took the player down twice, and is set aside for an hour",
+			name);
+		lineup_fail(lineup, i, problem);
+		lineup->troubles[i]->retry_at = clock_now() + SET_ASIDE_FOR;
+	}
+}
+
+void lineup_recover(struct lineup *lineup, int scene)
+{
+	struct trouble *trouble = lineup->troubles[scene];
+	if (!trouble)
+		return;
+	g_clear_pointer(&trouble->problem, g_free);
+	trouble->retry_at = 0;
+	backoff_recover(&trouble->backoff, clock_now());
+}
+
+void lineup_warn(struct lineup *lineup, int scene, const GPtrArray *warnings)
+{
+	for (unsigned i = 0; i < MIN(warnings->len, MOST_WARNINGS); i++) {
+		GPtrArray *known = trouble_of(lineup, scene)->warnings;
+		if (known->len < MOST_WARNINGS && problems_note(known, warnings->pdata[i]))
+			log_problem("%s", (char *)warnings->pdata[i]);
+	}
+}
+
+static int64_t retry_at(const struct lineup *lineup, int scene)
+{
+	return lineup->troubles[scene] ? lineup->troubles[scene]->retry_at : 0;
+}
+
+int lineup_seek(const struct lineup *lineup, int index, int direction)
+{
+	int64_t now = MAX(lineup->time->now, timebase_present(lineup->time));
+	for (int length = show_length(lineup->show), tried = 0; tried < length; tried++) {
+		int at = (index + tried * direction + 2 * length) % length;
+		const struct show_scene *scene = show_scene(lineup->show, at);
+		if (scene->type && now >= retry_at(lineup, at) && hours_allow(lineup->hours, scene))
+			return at;
+	}
+	return -1;
+}
+
+int64_t lineup_next_change(const struct lineup *lineup)
+{
+	int64_t soonest = NEVER;
+	for (int i = 0; i < show_length(lineup->show); i++) {
+		const struct schedule *when = show_scene(lineup->show, i)->when;
+		if (retry_at(lineup, i) > lineup->time->now)
+			soonest = MIN(soonest, retry_at(lineup, i));
+		if (when)
+			soonest = hours_next_change(lineup->hours, when, soonest);
+	}
+	return soonest;
+}
+
+const char *lineup_fault(const struct lineup *lineup)
+{
+	if (lineup->show->errors->len > 0)
+		return lineup->show->errors->pdata[0];
+	for (int i = 0; i < show_length(lineup->show); i++)
+		if (retry_at(lineup, i))
+			return lineup->troubles[i]->problem;
+	return NULL;
+}
+
+void lineup_list_problems(const struct lineup *lineup, GPtrArray *problems)
+{
+	g_autoptr(GPtrArray) failed = g_ptr_array_new(), warnings = g_ptr_array_new();
+	g_ptr_array_extend(warnings, lineup->show->warnings, NULL, NULL);
+	for (int i = 0; i < show_length(lineup->show); i++) {
+		const struct trouble *trouble = lineup->troubles[i];
+		if (trouble && trouble->problem)
+			g_ptr_array_add(failed, trouble->problem);
+		if (trouble)
+			g_ptr_array_extend(warnings, trouble->warnings, NULL, NULL);
+	}
+	problems_sample(problems, lineup->show->errors);
+	problems_sample(problems, warnings);
+	problems_sample(problems, failed);
+}
