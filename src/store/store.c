@@ -197,15 +197,19 @@ void store_sweep(const char *line, int kept, int also_kept)
 	}
 }
 
+static bool move_in(const char *line, const char *from, const char *to, struct error *error)
+{
+	return (!rename(from, to) || error_set(error, "%s: %m", to)) && flush_line(line, error);
+}
+
 static bool migrate_copy(const char *line, struct error *error)
 {
 	g_autofree char *old = format_1_copy(line), *new = g_build_filename(line, "1", NULL);
 	g_autofree char *old_line = g_path_get_dirname(old), *shelf = g_path_get_dirname(old_line);
 	g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(generation_destroy);
 	list_folders(list, line);
-	if (list->len == 0 && rename(old, new) && errno != ENOENT)
-		return error_set(error, "%s: %m", old);
-	if (access(old_line, F_OK) == 0 && !flush_line(line, error))
+	if (list->len == 0 && access(old, F_OK) == 0 &&
+	    !(set_turn(line, 1, 1, error) && move_in(line, old, new, error)))
 		return false;
 	folder_remove(old_line);
 	rmdir(shelf);
@@ -256,6 +260,5 @@ bool store_add(const char *line, const char *folder, GHashTable *manifest, struc
 	     !store_promote(line, DEMO_GENERATION, error)) ||
 	    !manifest_write(manifest, path, error) || !store_promote(line, number, error))
 		return false;
-	return (!rename(folder, path) || error_set(error, "%s: %m", path)) &&
-	       flush_line(line, error);
+	return move_in(line, folder, path, error);
 }
