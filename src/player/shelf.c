@@ -137,7 +137,7 @@ void shelf_stop(struct shelf *shelf)
 
 int64_t shelf_changes(const struct shelf *shelf)
 {
-	return generation_at(shelf, 0) ? generation_at(shelf, 0)->turn : 0;
+	return generation_at(shelf, 0) ? generation_at(shelf, 0)->turn : 1; /* the demo's first */
 }
 
 int shelf_first(const struct shelf *shelf)

@@ -28,7 +28,7 @@ void shelf_verify(struct shelf *shelf);
 /* An install or a rollback is about to change all that is known. */
 void shelf_stop(struct shelf *shelf);
 
-/* Goes up with every install and rollback. */
+/* Goes up by one with every install and rollback. */
 int64_t shelf_changes(const struct shelf *shelf);
 /* The first generation's number. */
 int shelf_first(const struct shelf *shelf);
