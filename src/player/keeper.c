@@ -40,7 +40,9 @@ static void note_findings(struct keeper *keeper, const json_t *reply)
 			problems_note(keeper->problems,
 				      json_string_value(json_array_get(errors, i)));
 	} else if (!reply_is_ok(reply)) {
-		if (!json_object_get(reply, "overtaken"))
+		/* One run that was killed is no news. */
+		bool stopped = json_object_get(reply, "stopped") && keeper->backoff.failures < 3;
+		if (!stopped && !json_object_get(reply, "overtaken"))
 			g_ptr_array_add(
 				keeper->problems,
 				g_strdup_printf("no spare copy of the show was made: %s",
@@ -94,7 +96,7 @@ struct keeper *keeper_create(sd_event *loop, const char *named, const struct rec
 				  copied,
 				  data,
 				  alarm_create(loop, on_later, keeper),
-				  {SETTLING, 3600 * SECOND},
+				  {2 * SECOND, 3600 * SECOND},
 				  .problems = problems_create()};
 	return keeper;
 }
