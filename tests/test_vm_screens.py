@@ -8,7 +8,7 @@ import pytest
 from harness import ROOT, Show
 from vm.inputs import Buttons, Touchscreen
 from vm.machine import Machine, wait_for
-from vm.player import PLAYER, GuestPlayer, near, needs_vm, pixel
+from vm.player import PLAYER, GuestPlayer, compiled_shaders, near, needs_vm, pixel
 
 pytestmark = [needs_vm, pytest.mark.xdist_group("vm-screens")]
 
@@ -42,7 +42,8 @@ def booted(tmp_path_factory):
             base = green.png
             edge = soft
             """)
-        yield vm
+        with compiled_shaders(vm, "screens"):
+            yield vm
 
 
 @pytest.fixture

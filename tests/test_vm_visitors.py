@@ -5,7 +5,7 @@ from clips import encode, number_of, numbered
 from harness import Show
 from vm.inputs import Buttons, Mouse, Touchscreen
 from vm.machine import Machine, wait_for
-from vm.player import GuestPlayer, near, needs_vm, pixel
+from vm.player import GuestPlayer, compiled_shaders, near, needs_vm, pixel
 
 pytestmark = [needs_vm, pytest.mark.xdist_group("vm-visitors")]
 
@@ -75,7 +75,8 @@ def vm(tmp_path_factory):
         encode(show.folder / "clip.mp4", numbered(200), "-f", "lavfi", "-i", "sine=d=6",
                "-pix_fmt", "yuv420p")
         show.write("show.ini", SCENES + "".join(PAINTING % name for name in PAINTINGS))
-        yield machine
+        with compiled_shaders(machine, "visitors"):
+            yield machine
 
 
 @pytest.fixture(scope="class")

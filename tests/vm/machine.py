@@ -20,6 +20,8 @@ import harness
 HERE = Path(__file__).resolve().parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "vitrine-vm"
 QEMU = "qemu-system-x86_64 -M q35,i8042=off -nodefaults -nic none -display none -no-reboot".split()
+# At fixed addresses, QEMU translates a library once, and not for each process that loads it.
+QUICKLY = "mitigations=off cryptomgr.notests norandmaps nokaslr init_on_alloc=0"
 
 
 def wait_for(condition):
@@ -102,8 +104,7 @@ class Machine:
             -mon qmp,mode=control -serial file:console.log""")
         self.command += [
             "-kernel", folder / "vmlinuz", "-initrd", folder / "initrd.cpio", "-append",
-            f'console=ttyS0 quiet panic=-1 mitigations=off cryptomgr.notests drivers="{drivers}"',
-            *extra]
+            f'console=ttyS0 quiet panic=-1 {QUICKLY} drivers="{drivers}"', *extra]
         for tag, path, frozen in (("host", "/", "on"), ("tools", folder / "tools", "on"),
                                   ("share", self.share, "off")):
             self.command += ["-virtfs", f"local,mount_tag={tag},path={path},readonly={frozen},"

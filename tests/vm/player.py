@@ -1,12 +1,15 @@
 """The release build of the player, in the guest."""
+import contextlib
+import os
 import platform
 import shlex
+import shutil
 import sys
 
 import numpy as np
 import pytest
 from harness import RELEASE
-from vm.machine import wait_for
+from vm.machine import CACHE, wait_for
 
 needs_vm = pytest.mark.skipif(platform.machine() != "x86_64", reason="the guest is a PC")
 PLAYER = RELEASE / "vitrine"
@@ -22,6 +25,19 @@ def near(pixels, colour, tolerance=12):
 def pixel(picture, x, y):
     """At fractions of the picture."""
     return picture[int(y * picture.shape[0]), int(x * picture.shape[1])]
+
+
+@contextlib.contextmanager
+def compiled_shaders(machine, name):
+    """Carries Mesa's cache over from the last boot: compiling is slow under emulation."""
+    kept, shared = CACHE / f"{name}-shaders.tar", machine.share / "shaders.tar"
+    if kept.exists():
+        shutil.copy(kept, shared)
+        machine.run("mkdir -m 777 /run/player; tar -xf /share/shaders.tar -C /run/player", None)
+    yield
+    machine.run("cd /run/player && tar -cf /share/shaders.tar mesa*", None)
+    if shared.exists():
+        os.replace(shutil.copy(shared, f"{kept}.{os.getpid()}"), kept)
 
 
 class GuestPlayer:
