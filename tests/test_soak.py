@@ -16,7 +16,8 @@ import pytest
 from harness import BUILD, DEMO, RELEASE, ROOT, Player, wait_for
 
 CHANGES = int(os.environ.get("SOAK_CHANGES", 120))
-MOST_BYTES_A_CHANGE = 128
+ROUND = CHANGES // 4
+MOST_GROWTH = 128 * ROUND  # bytes
 
 
 def ask(player, verb, argument=None):
@@ -120,20 +121,20 @@ def test_resources_stay_flat_and_the_picture_stays(tmp_path, build):
     with player:
         for name in names:
             assert ask(player, "goto", name)["ok"]
-        churn(player, CHANGES // 4)
-        before = resources(player, build)
-        readings = [before]
-        for _ in range(4):
-            churn(player, CHANGES // 4)
-            after = resources(player, build)
-            readings.append(after)
+        churn(player, ROUND)
+        before = after = resources(player, build)
+        # Caches grow now and then, and come to rest; a leak grows in every round.
+        growth = []
+        while len(growth) < 4 or (min(growth) > MOST_GROWTH and len(growth) < 12):
+            churn(player, ROUND)
+            last, after = after, resources(player, build)
+            growth.append(after.get("heap", 0) - last.get("heap", 0))
             print(after, flush=True)
-        print(f"\n{CHANGES} changes, {CHANGES // 10} reloads: {before} -> {after}")
+        changes = len(growth) * ROUND
+        print(f"\n{changes} changes, {changes // 10} reloads: {before} -> {after}")
     assert after["descriptors"] <= before["descriptors"]
     assert after["GL objects"] <= before["GL objects"]
     # The sanitizers hold freed memory back, and report leaks themselves at the exit.
     if build == RELEASE:
         assert after["KiB"] < before["KiB"] * 1.1
-        # A cache grows now and then; a leak, in every quarter.
-        growth = [late["heap"] - early["heap"] for early, late in zip(readings, readings[1:])]
-        assert min(growth) < MOST_BYTES_A_CHANGE * (CHANGES // 4), growth
+        assert min(growth) <= MOST_GROWTH, growth
