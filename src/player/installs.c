@@ -118,16 +118,12 @@ bool installs_begin(struct installs *installs, int file, struct installer_listen
 	installs->is_install = file >= 0;
 	installs->changes_before = shelf_changes(installs->shelf);
 	installs->first_before = shelf_first(installs->shelf);
-	if (file < 0 && installs->place.in_reach && !installs->place.store_moved) {
-		installs->reply = reply_success(NULL);
-		installs->switched = false;
-		play(installs);
-		return true;
-	}
+	/* Where only the screen goes back, the store still counts that as a change. */
+	bool in_place = installs->place.in_reach && !installs->place.store_moved;
 	shelf_stop(installs->shelf);
 	installer_run(installs->installer,
 		      file >= 0 ? (const char *[]){"--on-trial", "install", "-", NULL}
-				: (const char *[]){"rollback", NULL},
+				: (const char *[]){in_place ? "touch" : "rollback", NULL},
 		      file, (struct installer_listener){on_stored, on_progress, installs});
 	return true;
 }

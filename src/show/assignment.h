@@ -10,7 +10,7 @@ struct assignment {
 };
 
 /* The show, which may be NULL, tells where a name with dots or "=" in it ends. */
-void assignment_init(struct assignment *assignment, const char *text, const struct show *show);
+void assignment_init(struct assignment *assignment, const char *raw, const struct show *show);
 void assignment_finish(struct assignment *assignment);
 #define auto_assignment __attribute__((cleanup(assignment_finish)))
 

@@ -176,6 +176,13 @@ bool discard_show(struct job *job)
 	return list != NULL;
 }
 
+bool touch_show(struct job *job)
+{
+	g_autofree char *line = store_line(NULL);
+	g_autoptr(GPtrArray) list = job_open_line(job, line);
+	return list && (!list->len || store_promote(line, generation_at(list, 0)->number, &job->error));
+}
+
 bool roll_back(struct job *job)
 {
 	g_autofree char *line = store_line(NULL);

@@ -179,8 +179,8 @@ static bool copy_changes(struct update *update, const char *source, const char *
 	if (update->old && !new_files &&
 	    g_hash_table_size(update->files) == g_hash_table_size(update->old_files)) {
 		job_flag(job, "unchanged");
-		/* Only new stamps are worth wearing the card for. */
-		if (update->restamped)
+		/* Only new stamps, or a lost manifest, are worth wearing the card for. */
+		if (update->restamped || !update->old_written)
 			manifest_write(update->files, update->old, &(struct error){0});
 		return true;
 	}

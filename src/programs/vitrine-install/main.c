@@ -24,8 +24,9 @@
 	"  --size WxH             the screen that the show is checked for\n" \
 	"\n" \
 	"For the player:\n" \
+	"  discard, touch         undo an install on trial; count as a change, and make none\n" \
 	"  --json                 one object a line\n" \
-	"  --on-trial             with install: remove nothing, so that `discard` can undo it\n" \
+	"  --on-trial             with install: remove nothing yet\n" \
 	"  --unsettled            with keep: not if files have been lost\n" \
 	"  --with-ini             with keep: not without its show.ini\n" \
 	"\n" \
@@ -47,6 +48,8 @@ static int run(struct job *job, const char *verb, const char *path, bool on_tria
 		done = roll_back(job);
 	else if (g_str_equal(verb, "discard") && !path)
 		done = discard_show(job);
+	else if (g_str_equal(verb, "touch") && !path)
+		done = touch_show(job);
 	else if (g_str_equal(verb, "verify") && !path)
 		done = verify_shows(job);
 	else
