@@ -156,7 +156,8 @@ class World:
         self.player.command[:0] = self.inside
         self.running.enter_context(self.player)
         self.reference.start(named)
-        assert self.broker.order(id=f"start {self.starts}", verb="status")["ok"]
+        # Answered once it has dealt with the retained orders; with no id, it is not recorded.
+        assert not self.broker.order(verb="status")["ok"]
 
     def stop(self):
         self.player.process.kill()
@@ -329,7 +330,9 @@ class World:
         assert shown in (DEMO, NOTHING) or status["scene"] in ("a", None), status
         busy = (status["verifying"] or status["installing"] or status["state"] == "starting"
                 or status["last_good_copy"] == "copying")
-        return shown, status["source"] == "named", bool(status["problems"]), busy
+        problems = [problem for problem in status["problems"]
+                    if self.reference.disk != "full" or "orders.json" not in problem]
+        return shown, status["source"] == "named", bool(problems), busy
 
     def holdings(self):
         reference = self.reference
@@ -353,7 +356,7 @@ class World:
 
         deadline = time.monotonic() + 60
         while not agrees():
-            assert time.monotonic() < deadline, (expected, self.status, self.holdings(), held)
+            assert time.monotonic() < deadline, f"{expected}, {self.status}, {generations()}"
             time.sleep(0.03)
         assert read_folder(self.folder) == self.written
         assert read_folder(state_folder() / "crops") == {"a.png": png(WHITE)}

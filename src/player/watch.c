@@ -22,7 +22,7 @@ enum { DEEPEST = 32, MOST_FOLDERS = 100000 };
 #define CONTENTS (IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB)
 
 /* The descriptor is our own, not sd-event's. That never narrows the kernel's mask for a folder, and
- * loops for ever on an event which none of its present sources asked for. */
+ * Debian 12's loops for ever on an event which none of its present sources asked for. */
 struct watch {
 	char *path;
 	void (*changed)(void *);

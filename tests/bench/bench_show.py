@@ -56,6 +56,40 @@ def photos(count):
     return folder
 
 
+def cpu_to_add_photos(count, size):
+    """The median milliseconds for one more, in the player and all that it starts."""
+    folder, path = scratch(), scratch() / "socket"
+    coarse = np.random.default_rng(2).integers(0, 256, (30, 40, 3), np.uint8)
+    Image.fromarray(coarse).resize(size, Image.BICUBIC).save(photo := scratch() / "a.jpg", quality=40)
+    data = photo.read_bytes()
+    for number in range(count):
+        (folder / f"IMG_{number}.jpg").write_bytes(data + b"%d" % number)
+
+    def spent(change):
+        def caught_up():
+            time.sleep(0.2)
+            now = status(path)
+            return now.get("change", 0) > change and now["last_good_copy"] == "current"
+        until(caught_up)
+        time.sleep(1)
+        fields = Path(f"/proc/{player.pid}/stat").read_text().rpartition(")")[2].split()
+        return sum(map(int, fields[11:15])) * 1000 / os.sysconf("SC_CLK_TCK")
+
+    player = subprocess.Popen([VITRINE, folder, "--backend", "headless", "--socket", path, "--set",
+                               "show.duration=0", "--set", "show.transition=none"],
+                              stderr=subprocess.DEVNULL)
+    try:
+        totals = [spent(0)]
+        for number in range(7):
+            change = status(path)["change"]
+            (folder / f"new {number}.jpg").write_bytes(data + b"new %d %d" % (count, number))
+            totals.append(spent(change))
+        return statistics.median(np.diff(totals))
+    finally:
+        player.terminate()
+        player.wait()
+
+
 def timed(*command):
     def once():
         began = time.monotonic()
@@ -79,6 +113,11 @@ def run():
         small, large = (statistics.median(run[side][index] for run in runs) for side in (0, 1))
         report(f"{what}, 2,000 photos over 20 ({large:.0f} and {small:.0f} {unit})",
                f"{large / small:.2f}x", "about 1")
+
+    for size in (480, 270), (4000, 3000):
+        small, large = (cpu_to_add_photos(count, size) for count in (20, 2000))
+        report(f"CPU to add a {size[0]}x{size[1]} photo, 2,000 over 20 ({large:.0f} and {small:.0f} ms)",
+               f"{large / small:.2f}x", "under 2")
 
     def edit(path):
         (few / "show.ini").write_text("[scene new]\ntype = picture\nimage = IMG_7.jpg\n")
