@@ -131,3 +131,35 @@ def test_the_player_keeps_the_ordinary_allocator():
         return subprocess.run(["nm", "-D", "--defined-only", RELEASE / program], check=True,
                               capture_output=True, text=True).stdout.split()
     assert "malloc" in defined("vitrine-load") and "malloc" not in defined("vitrine-player")
+
+
+def test_an_ordinary_show_is_installed_while_a_small_board_plays_a_clip(show, files, monkeypatch):
+    monkeypatch.setenv("VITRINE_MEMORY", SMALL_BOARD)
+    show.write("a.mp4", (files / "hd.mp4").read_bytes())
+    new = show.scratch / "new"
+    new.mkdir()
+    for name in "hd.mp4", "colour.jpg":
+        (new / name).write_bytes((files / name).read_bytes())
+    with play(show) as player:
+        assert decoders_of(player)
+        assert json.loads(player.ctl("install", new, "--json").stdout) == {
+            "ok": True, "errors": [], "warnings": []}
+
+
+def test_a_page_does_not_wait_for_the_pictures_that_are_queued(show, files, monkeypatch, tmp_path):
+    monkeypatch.setenv("VITRINE_MEMORY", SMALL_BOARD)  # which has one decoder at a time
+    monkeypatch.setenv("CACHE_DIRECTORY", str(tmp_path / "cache"))
+    show.write("a.jpg", (files / "colour.jpg").read_bytes())
+    # Just out of sight, so that they are decoded once the page is up.
+    show.write("long.html", "<p>a" + "<br>a" * 28 + "<table><tr>" +
+               "".join(f"<td><img src=a.jpg width={width}>" for width in range(20, 32)))
+    show.write("short.md", "Hello")
+    show.write("show.ini", "[show]\ntransition = none\n[scene long]\ntype = site\n"
+               "page = long.html\n[scene short]\ntype = site\npage = short.md\n")
+    with play(show, size=(1440, 720)) as player:
+        wait_for(lambda: player.status()["site"]["picture_texture_bytes"])
+        player.ctl("goto", "short")
+        wait_for(lambda: player.status()["scene"] == "short")
+    decoded = [entry for entry in (tmp_path / "cache/decoded").iterdir()
+               if entry.stat().st_size > 1000]
+    assert 1 <= len(decoded) < 10

@@ -255,9 +255,13 @@ static struct slot *slot_for(struct jobs *jobs, const struct job *job)
 
 static void advance(struct jobs *jobs)
 {
-	struct slot *slot;
-	while (jobs->waiting.head && (slot = slot_for(jobs, jobs->waiting.head->data))) {
-		struct job *job = g_queue_pop_head(&jobs->waiting);
+	for (GList *link = jobs->waiting.head, *next; link; link = next) {
+		struct job *job = link->data;
+		struct slot *slot = slot_for(jobs, job);
+		next = link->next;
+		if (!slot)
+			continue;
+		g_queue_delete_link(&jobs->waiting, link);
 		if (!begin(slot, job)) {
 			vacate(slot);
 			worker_add(jobs->reader, job); /* only to be reported from the loop */
@@ -291,6 +295,13 @@ static void look_in_cache(void *data)
 	close_files(&files);
 }
 
+/* A page or a measurement takes moments, and must not wait for a queue of photos. */
+static int small_first(const void *waiting, const void *new, void *unused G_GNUC_UNUSED)
+{
+	const struct job *a = waiting, *b = new;
+	return b->spec.small && !a->spec.small ? 1 : -1;
+}
+
 static void after_looking(void *data)
 {
 	struct job *job = data;
@@ -298,7 +309,7 @@ static void after_looking(void *data)
 		report(job);
 		return;
 	}
-	g_queue_push_tail(&job->jobs->waiting, job);
+	g_queue_insert_sorted(&job->jobs->waiting, job, small_first, NULL);
 	advance(job->jobs);
 }
 

@@ -16,7 +16,7 @@ struct job_spec {
 	size_t request_size;
 	int64_t deadline;    /* how long one try may take */
 	size_t most_bytes;   /* of the result */
-	bool small;          /* so quick that the same helper may go on to the next such job */
+	bool small;          /* so quick that it goes first, and its helper on to the next such */
 	const char *save_as; /* optional: the result goes to album_save() instead of the cache */
 	int64_t quota;       /* for that */
 	bool fleeting;       /* not worth caching */
