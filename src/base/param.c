@@ -25,42 +25,29 @@ static void value_finish(struct value *value)
 
 void param_describe(const struct param *param, char *text, size_t size)
 {
+	static const char *const fixed[] = {
+		[PARAM_DURATION] = "a time such as 30s or 1m30s",
+		[PARAM_RATIO] = "a ratio such as 16:9, or free",
+		[PARAM_FLAG] = "yes or no",
+		[PARAM_COLOR] = "a colour such as #ffaa00",
+		[PARAM_BOX] = "x, y, width, height as fractions that stay within 0 to 1",
+		[PARAM_TEXT] = "text",
+		[PARAM_FILE] = "a file",
+	};
+	enum param_type type = param->type;
 	g_autofree char *choices =
 		param->choices ? g_strjoinv(", ", (char **)param->choices) : NULL;
-	switch (param->type) {
-	case PARAM_NUMBER:
-	case PARAM_INTEGER:
+	if (type == PARAM_NUMBER || type == PARAM_INTEGER)
 		snprintf(text, size, "a %snumber from %.10g to %.10g",
-			 param->type == PARAM_INTEGER ? "whole " : "", param->min, param->max);
-		break;
-	case PARAM_DURATION:
-		snprintf(text, size,
-			 param->max > 0 ? "a time such as 30s or 1m30s, from %gs to %gs"
-					: "a time such as 30s or 1m30s",
-			 param->min, param->max);
-		break;
-	case PARAM_RATIO:
-		snprintf(text, size, "a ratio such as 16:9, or free");
-		break;
-	case PARAM_FLAG:
-		snprintf(text, size, "yes or no");
-		break;
-	case PARAM_CHOICE:
+			 type == PARAM_INTEGER ? "whole " : "", param->min, param->max);
+	else if (type == PARAM_DURATION && param->max > 0)
+		snprintf(text, size, "%s, from %gs to %gs", fixed[type], param->min, param->max);
+	else if (type == PARAM_CHOICE)
 		snprintf(text, size, "one of %s", choices);
-		break;
-	case PARAM_COLOR:
-		snprintf(text, size, "a colour such as #ffaa00");
-		break;
-	case PARAM_BOX:
-		snprintf(text, size, "x, y, width, height as fractions that stay within 0 to 1");
-		break;
-	case PARAM_TEXT:
-		snprintf(text, size, "text");
-		break;
-	case PARAM_FILE:
-		snprintf(text, size, "%s%sa file", choices ? choices : "", choices ? " or " : "");
-		break;
-	}
+	else if (type == PARAM_FILE && choices)
+		snprintf(text, size, "%s or a file", choices);
+	else
+		g_strlcpy(text, fixed[type], size);
 }
 
 static bool in_range(const struct param *param, double number)
@@ -104,14 +91,6 @@ static bool read_plain(const struct param *param, const char *text, struct value
 	}
 }
 
-static bool suggest_choice(const struct param *param, const char *text, struct error *error)
-{
-	struct suggestion suggestion = {.word = text};
-	for (const char *const *choice = param->choices; choice && *choice; choice++)
-		suggestion_offer(&suggestion, *choice);
-	return suggestion_append(&suggestion, error);
-}
-
 static bool read_value(const struct param *param, const char *text, const char *folder,
 		       struct value *value, struct error *error)
 {
@@ -125,7 +104,7 @@ static bool read_value(const struct param *param, const char *text, const char *
 			if (!folder)
 				return error_set(error, "no file \"%s\"", text);
 			if (!(value->path = path_resolve(folder, folder, text, error)))
-				return suggest_choice(param, text, error);
+				return suggest_among(text, param->choices, error);
 		}
 	} else if (!read_plain(param, text, value)) {
 		char expected[256];
@@ -133,7 +112,7 @@ static bool read_value(const struct param *param, const char *text, const char *
 		if (param->flags & PARAM_SECRET)
 			return error_set(error, "%s must be %s", param->name, expected);
 		error_set(error, "%s must be %s, not \"%.80s\"", param->name, expected, text);
-		return suggest_choice(param, text, error);
+		return suggest_among(text, param->choices, error);
 	} else {
 		return true;
 	}

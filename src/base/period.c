@@ -8,7 +8,7 @@
 #define DIGITS "0123456789"
 
 static const char *const day_names[] = {"monday", "tuesday",  "wednesday", "thursday",
-					"friday", "saturday", "sunday"};
+					"friday", "saturday", "sunday",    NULL};
 
 static bool take(const char **text, const char *word)
 {
@@ -134,10 +134,7 @@ static bool refuse(const char *text, struct error *error)
 		"cannot read \"%.40s\": write days as Tue-Sun, times as 09:45-17:15, and dates as 12-25 (month first), 2027-03-26 or 12-24..01-02",
 		text);
 	g_autofree char *word = g_strndup(text, strcspn(text, " ,-"));
-	struct suggestion suggestion = {.word = word};
-	for (int day = 0; day < 7; day++)
-		suggestion_offer(&suggestion, day_names[day]);
-	return suggestion_append(&suggestion, error);
+	return suggest_among(word, day_names, error);
 }
 
 bool period_parse(const char *text, struct period *period, struct error *error)

@@ -23,14 +23,24 @@ static size_t unify_line_ends(char *text, size_t size)
 	return kept;
 }
 
+int text_unify(char *text, size_t size)
+{
+	const char *bad;
+	if (g_utf8_validate_len(text, unify_line_ends(text, size), &bad))
+		return 0;
+	int line = 1;
+	for (const char *c = text; c < bad; c++)
+		line += *c == '\n';
+	return line;
+}
+
 char *text_read(const char *path, const char *name, size_t most_bytes, struct error *error)
 {
 	struct stat file;
 	g_autofree char *text = NULL;
 	g_autoptr(GError) failure = NULL;
 	size_t size;
-	const char *bad;
-
+	int line;
 	if (stat(path, &file) < 0 || access(path, R_OK) < 0) {
 		error_set(error, "%s: %m", name);
 	} else if (!S_ISREG(file.st_mode)) {
@@ -39,13 +49,8 @@ char *text_read(const char *path, const char *name, size_t most_bytes, struct er
 		error_set(error, "%s: larger than the limit of %zu KiB", name, most_bytes / 1024);
 	} else if (!g_file_get_contents(path, &text, &size, &failure)) {
 		error_set(error, "%s: %s", name, failure->message);
-	} else if (!g_utf8_validate_len(text, unify_line_ends(text, size), &bad)) {
-		int line = 1;
-		for (const char *c = text; c < bad; c++)
-			line += *c == '\n';
-		error_set(error,
-			  "%s:%d: this text is not UTF-8; save it again with the encoding UTF-8",
-			  name, line);
+	} else if ((line = text_unify(text, size))) {
+		error_set(error, "%s:%d: " TEXT_NOT_UTF8, name, line);
 	} else {
 		return g_steal_pointer(&text);
 	}
@@ -119,4 +124,12 @@ bool suggestion_append(const struct suggestion *suggestion, struct error *error)
 	if (suggestion->best[0])
 		error_set(error, "%s; did you mean \"%s\"?", error->text, suggestion->best);
 	return false;
+}
+
+bool suggest_among(const char *word, const char *const *candidates, struct error *error)
+{
+	struct suggestion suggestion = {.word = word};
+	for (; candidates && *candidates; candidates++)
+		suggestion_offer(&suggestion, *candidates);
+	return suggestion_append(&suggestion, error);
 }

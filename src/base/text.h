@@ -5,8 +5,12 @@
 
 #include "base/error.h"
 
-/* The whole file as UTF-8, with no BOM and with "\n" line ends; free with g_free(). Messages
- * call the file `name`, and give the line where it is not UTF-8. */
+#define TEXT_NOT_UTF8 "this text is not UTF-8; save it again with the encoding UTF-8"
+
+/* Drops a BOM and makes every line end "\n", in `size` bytes that a NUL follows. Gives the first
+ * line that is not UTF-8, or 0. */
+int text_unify(char *text, size_t size);
+/* The whole file, unified; free with g_free(). Messages call the file `name`. */
 char *text_read(const char *path, const char *name, size_t most_bytes, struct error *error);
 /* Replaces the file so that a power cut leaves the old bytes or the new. */
 bool text_write(const char *path, const void *bytes, size_t size, int mode, struct error *error);
@@ -23,3 +27,5 @@ struct suggestion {
 void suggestion_offer(struct suggestion *suggestion, const char *candidate);
 /* Adds `; did you mean "..."?` if a candidate was near enough. Returns false. */
 bool suggestion_append(const struct suggestion *suggestion, struct error *error);
+/* All three steps, for a list that ends with NULL. */
+bool suggest_among(const char *word, const char *const *candidates, struct error *error);

@@ -103,11 +103,8 @@ static bool read_line(struct replay *replay, char *line, int number, struct erro
 				 "expected seconds and an event, as in \"0.5 down 0 0.2 0.5\"");
 	int verb = spelling_find(words[1], verbs);
 	if (verb < 0) {
-		struct suggestion suggestion = {.word = words[1]};
-		for (const char *const *known = verbs; *known; known++)
-			suggestion_offer(&suggestion, *known);
 		error_set(error, "no event \"%.40s\"", words[1]);
-		return suggestion_append(&suggestion, error);
+		return suggest_among(words[1], verbs, error);
 	}
 	struct step step = {{forms[verb].type, clock_from_seconds(seconds), POINTER_MOUSE},
 			    .line = number};

@@ -117,17 +117,6 @@ void ini_file_parse(const char *text, const char *name, ini_file_handler *handle
 	g_free(reader.section);
 }
 
-void ini_file_read(const char *path, const char *name, ini_file_handler *handler, void *data,
-		   GPtrArray *problems)
-{
-	struct error error;
-	g_autofree char *text = text_read(path, name, LARGEST_INI, &error);
-	if (text)
-		ini_file_parse(text, name, handler, data, problems);
-	else
-		problems_add(problems, name, 0, error.text);
-}
-
 bool ini_file_set(struct settings *settings, const char *key, const char *value, int line,
 		  struct error *error)
 {

@@ -15,8 +15,6 @@ typedef bool ini_file_handler(void *data, const char *section, const char *key, 
  * refused, its keys are passed over. */
 void ini_file_parse(const char *text, const char *name, ini_file_handler *handler, void *data,
 		    GPtrArray *problems);
-void ini_file_read(const char *path, const char *name, ini_file_handler *handler, void *data,
-		   GPtrArray *problems);
 
 /* Sets one key of a table, or names the nearest key that exists. */
 bool ini_file_set(struct settings *settings, const char *key, const char *value, int line,

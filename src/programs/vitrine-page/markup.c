@@ -1,5 +1,7 @@
 #include "programs/vitrine-page/markup.h"
 
+#include "base/text.h"
+
 #include <md4c-html.h>
 #include <string.h>
 
@@ -107,27 +109,19 @@ static void mend_html(GString *html, bool cautious)
 struct markup *markup_create(const char *bytes, size_t size, bool markdown, bool cautious,
 			     struct error *error)
 {
-	const char *end;
-	bool valid = g_utf8_validate_len(bytes, size, &end);
-	GString *text = g_string_new_len(bytes, end - bytes);
-	if (g_str_has_prefix(text->str, "\xef\xbb\xbf"))
-		g_string_erase(text, 0, 3);
-	replace(text, "\\r\\n?", with_text, "\n");
-
+	char *text = g_string_free(g_string_new_len(bytes, size), FALSE);
+	int bad_line = text_unify(text, size);
 	struct markup *markup = g_new(struct markup, 1);
-	*markup = (struct markup){.html = g_string_new(markdown ? NULL : text->str),
+
+	*markup = (struct markup){.source = text,
+				  .html = g_string_new(markdown ? NULL : text),
 				  .converted = markdown,
 				  .chunks = g_ptr_array_new_with_free_func(g_free),
+				  .cursor = text,
 				  .cursor_line = 1};
-	markup->cursor = markup->source = g_string_free(text, FALSE);
-	if (!valid) {
-		int line = 1;
-		for (const char *at = markup->source; *at; at++)
-			line += *at == '\n';
-		error_set(error,
-			  "%d: this text is not UTF-8; save it again with the encoding UTF-8",
-			  line);
-	} else if (markup->converted && !convert_markdown(markup)) {
+	if (bad_line) {
+		error_set(error, "%d: " TEXT_NOT_UTF8, bad_line);
+	} else if (markdown && !convert_markdown(markup)) {
 		error_set(error, PAGE_TOO_FULL);
 	} else {
 		mend_html(markup->html, cautious);
