@@ -1,5 +1,8 @@
 #pragma once
 
+#include <math.h>
+#include <stdint.h>
+
 /* sRGB, 0 to 1, not premultiplied. */
 struct color {
 	float r, g, b, a;
@@ -20,4 +23,12 @@ static inline struct color color_with_alpha(struct color color, float alpha)
 {
 	color.a = alpha;
 	return color;
+}
+
+/* Its first `count` channels. */
+static inline void color_to_bytes(struct color color, uint8_t *bytes, int count)
+{
+	const float channels[] = {color.r, color.g, color.b, color.a};
+	for (int i = 0; i < count; i++)
+		bytes[i] = (uint8_t)lroundf(fminf(fmaxf(channels[i], 0), 1) * 255);
 }

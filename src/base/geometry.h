@@ -40,6 +40,24 @@ struct box box_fit(float width, float height, struct box frame, enum fit fit);
 struct point point_turn(struct point point, int quarter_turns);
 float point_distance(struct point a, struct point b);
 
+static inline struct point box_centre(struct box box)
+{
+	return (struct point){box.x + box.width / 2, box.y + box.height / 2};
+}
+
+static inline struct box box_about(struct point centre, float radius)
+{
+	return (struct box){centre.x - radius, centre.y - radius, 2 * radius, 2 * radius};
+}
+
+/* One of the six vertices of the two triangles that cover a box. */
+static inline struct point box_vertex(struct box box, int vertex)
+{
+	static const struct point corners[6] = {{0, 0}, {1, 0}, {0, 1}, {0, 1}, {1, 0}, {1, 1}};
+	return (struct point){box.x + corners[vertex].x * box.width,
+			      box.y + corners[vertex].y * box.height};
+}
+
 static inline float clampf(float value, float low, float high)
 {
 	return value < low ? low : value > high ? high : value;

@@ -172,15 +172,11 @@ bool settings_parse(struct settings *settings, int index, const char *text, cons
 	return true;
 }
 
-static int color_byte(float channel)
-{
-	return (int)lroundf(clampf(channel, 0, 1) * 255);
-}
-
 void settings_format(const struct settings *settings, int index, char *text, size_t size)
 {
 	const struct param *param = &settings->params[index];
 	const struct value *value = &settings->values[index];
+	uint8_t rgb[3];
 	switch (param->type) {
 	case PARAM_NUMBER:
 	case PARAM_INTEGER:
@@ -197,8 +193,8 @@ void settings_format(const struct settings *settings, int index, char *text, siz
 		g_strlcpy(text, param->choices[(int)value->number], size);
 		break;
 	case PARAM_COLOR:
-		snprintf(text, size, "#%02x%02x%02x", color_byte(value->color.r),
-			 color_byte(value->color.g), color_byte(value->color.b));
+		color_to_bytes(value->color, rgb, 3);
+		snprintf(text, size, "#%02x%02x%02x", rgb[0], rgb[1], rgb[2]);
 		break;
 	case PARAM_BOX:
 		snprintf(text, size, "%.4f, %.4f, %.4f, %.4f", value->box.x, value->box.y,

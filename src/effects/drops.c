@@ -16,8 +16,7 @@ static void add(struct drops *drops, struct drop drop, struct rect *area)
 		drops->count--;
 	}
 	drops->ring[(drops->oldest + drops->count++) % MOST_DROPS] = drop;
-	struct box centre = {drop.at.x, drop.at.y, 0, 0};
-	*area = rect_union(*area, rect_around(box_grow(centre, drop.radius)));
+	*area = rect_union(*area, rect_around(box_about(drop.at, drop.radius)));
 }
 
 static void add_stroke(struct drops *drops, const struct drop_style *style,

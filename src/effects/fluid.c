@@ -99,10 +99,7 @@ static void paint_palette(struct fluid *fluid, struct gfx *gfx)
 	for (int i = 0; i < PALETTE_SIZE; i++) {
 		float height = (float)(i - PALETTE_SIDE) / (PALETTE_SIDE - 1);
 		struct color color = color_at(height, setting(fluid, SOFTNESS), colors, ground);
-		pixels[i][0] = (uint8_t)lroundf(255 * color.r);
-		pixels[i][1] = (uint8_t)lroundf(255 * color.g);
-		pixels[i][2] = (uint8_t)lroundf(255 * color.b);
-		pixels[i][3] = (uint8_t)lroundf(255 * color.a);
+		color_to_bytes(color, pixels[i], 4);
 	}
 	texture_upload(&fluid->palette, gfx, (struct rect){0, 0, PALETTE_SIZE, 1}, pixels);
 	fluid->palette_stale = false;

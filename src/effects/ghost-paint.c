@@ -100,19 +100,6 @@ static struct point texels_to_uv(struct point texel)
 	return (struct point){texel.x / (TILE * TILE_COLUMNS), texel.y / (TILE * TILE_ROWS)};
 }
 
-/* One of the six vertices of a box. */
-static struct point corner(struct box box, int vertex)
-{
-	static const struct point CORNERS[6] = {{0, 0}, {1, 0}, {0, 1}, {0, 1}, {1, 0}, {1, 1}};
-	return (struct point){box.x + CORNERS[vertex].x * box.width,
-			      box.y + CORNERS[vertex].y * box.height};
-}
-
-static struct box box_about(struct point centre, float radius)
-{
-	return box_grow((struct box){centre.x, centre.y, 0, 0}, radius);
-}
-
 static void stamp_dots(struct vertex *vertex, const struct ghost_tile *tile,
 		       const struct ghost *ghost, const struct haunt *haunt)
 {
@@ -121,8 +108,8 @@ static void stamp_dots(struct vertex *vertex, const struct ghost_tile *tile,
 		float opacity = 0.04f + 0.3f * powf(fresh, 4), core = 0.6f * fresh;
 		struct box box = box_about(ghost->dots[dot], ghost_dot_radius(ghost, haunt, dot));
 		for (int i = 0; i < 6; i++)
-			*vertex++ = (struct vertex){to_texels(tile, corner(box, i)),
-						    corner(box_about((struct point){0}, 1), i),
+			*vertex++ = (struct vertex){to_texels(tile, box_vertex(box, i)),
+						    box_vertex(box_about((struct point){0}, 1), i),
 						    {opacity, opacity / (1 - core)}};
 	}
 }
@@ -132,7 +119,7 @@ static void roughen(struct vertex *vertex, const struct ghost_tile *tile, const 
 {
 	float radius = ghost_radius(ghost, haunt), flow = clock_phase(ghost->age, NOISE_PERIOD);
 	for (int i = 0; i < 6; i++) {
-		struct point texel = corner(box_grow(tile->texels, TILE_MARGIN), i);
+		struct point texel = box_vertex(box_grow(tile->texels, TILE_MARGIN), i);
 		struct point at = to_view(tile, texel);
 		float across = (at.x - ghost->dots[0].x) / radius;
 		float down = (at.y - ghost->dots[0].y) / radius;
@@ -206,7 +193,7 @@ static void cover(struct vertex *vertex, struct box place, const struct ghost_ti
 {
 	float cosine = cosf(ghost->tilt) / face_unit, sine = sinf(ghost->tilt) / face_unit;
 	for (int i = 0; i < 6; i++) {
-		struct point at = corner(place, i);
+		struct point at = box_vertex(place, i);
 		float x = at.x - ghost->dots[0].x, y = at.y - ghost->dots[0].y;
 		vertex[i] = (struct vertex){at,
 					    texels_to_uv(to_texels(tile, at)),

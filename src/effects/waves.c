@@ -128,12 +128,10 @@ void waves_step(struct waves *waves, struct gfx *gfx, const struct wave_physics 
 
 void waves_dab(struct vertex *vertices, struct point at, float radius, float weight)
 {
-	static const struct point CORNERS[DAB_VERTICES] = {{-1, -1}, {1, -1}, {-1, 1},
-							   {-1, 1},  {1, -1}, {1, 1}};
-	for (int i = 0; i < DAB_VERTICES; i++)
-		vertices[i] = (struct vertex){
-			.at = {at.x + CORNERS[i].x * radius, at.y + CORNERS[i].y * radius},
-			.uv = CORNERS[i],
-			.data = {fmaxf(weight, 0), fmaxf(-weight, 0)},
-		};
+	for (int i = 0; i < DAB_VERTICES; i++) {
+		struct point uv = box_vertex((struct box){-1, -1, 2, 2}, i);
+		vertices[i] = (struct vertex){{at.x + uv.x * radius, at.y + uv.y * radius},
+					      uv,
+					      {fmaxf(weight, 0), fmaxf(-weight, 0)}};
+	}
 }

@@ -142,13 +142,6 @@ static struct picture *start(struct media *media, const char *path,
 	return picture;
 }
 
-static void to_bytes(struct color color, uint8_t rgb[3])
-{
-	const float channels[] = {color.r, color.g, color.b};
-	for (int i = 0; i < 3; i++)
-		rgb[i] = (uint8_t)lroundf(clampf(channels[i], 0, 1) * 255);
-}
-
 /* Only what bears on the pixels, so that the cache is not split for nothing. */
 static struct pixels_request request_for(struct media *media, const struct picture_spec *spec)
 {
@@ -175,9 +168,9 @@ static struct pixels_request request_for(struct media *media, const struct pictu
 	request.sketch = spec->sketch;
 	request.flatten = spec->flatten || spec->sketch;
 	if (request.flatten)
-		to_bytes(spec->background, request.background);
+		color_to_bytes(spec->background, request.background, 3);
 	if (request.sketch)
-		to_bytes(spec->ink, request.ink);
+		color_to_bytes(spec->ink, request.ink, 3);
 	return request;
 }
 

@@ -204,21 +204,14 @@ struct vertex video_vertex(const struct video *video, struct point at, struct po
 	return video_planes_vertex(&video->planes, at, fraction);
 }
 
-void video_draw(const struct video *video, struct box place, struct box crop, float opacity)
+void video_draw(const struct video *video, struct box place)
 {
-	static const struct point corners[6] = {{0, 0}, {1, 0}, {0, 1}, {0, 1}, {1, 0}, {1, 1}};
 	if (!video->planes.textures[0].id)
 		return;
 	struct vertex vertices[6];
-	for (int i = 0; i < 6; i++) {
-		struct point corner = corners[i];
-		vertices[i] = video_vertex(video,
-					   (struct point){place.x + corner.x * place.width,
-							  place.y + corner.y * place.height},
-					   (struct point){crop.x + corner.x * crop.width,
-							  crop.y + corner.y * crop.height});
-	}
-	video_use(video, opacity);
+	for (int i = 0; i < 6; i++)
+		vertices[i] = video_vertex(video, box_vertex(place, i), box_vertex(BOX_UNIT, i));
+	video_use(video, 1);
 	gfx_triangles(video->planes.gfx, vertices, 6);
 }
 

@@ -51,8 +51,8 @@ struct video_status video_update(struct video *video, int64_t now, bool playing)
 /* From every prepare(). */
 void video_prepare(struct video *video);
 
-/* Draws the part `crop` (fractions of the upright picture) over `place`; nothing while loading. */
-void video_draw(const struct video *video, struct box place, struct box crop, float opacity);
+/* Nothing while loading. */
+void video_draw(const struct video *video, struct box place);
 /* For a mesh: video_use(), then gfx_triangles() with vertices from video_vertex(). `fraction` is
  * a point of the upright picture. Not while loading. */
 void video_use(const struct video *video, float opacity);

@@ -103,7 +103,7 @@ static void draw(const void *self, struct gfx *gfx G_GNUC_UNUSED,
 		 const struct texture *below G_GNUC_UNUSED)
 {
 	const struct video_scene *scene = self;
-	video_draw(scene->video, scene->place, BOX_UNIT, 1);
+	video_draw(scene->video, scene->place);
 }
 
 static void describe(const void *self, json_t *status)

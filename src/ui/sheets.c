@@ -39,11 +39,11 @@ static struct edge sheet_edge(const struct view *view, int sheet, float progress
 static void draw_strip(struct gfx *gfx, const struct view *view, const struct edge *upper,
 		       const struct edge *lower, float lower_opacity)
 {
-	static const int CORNERS[6][2] = {{0, 0}, {1, 0}, {0, 1}, {0, 1}, {1, 0}, {1, 1}};
 	struct vertex vertices[SEGMENTS * 6];
 	for (int i = 0; i < SEGMENTS * 6; i++) {
-		int column = i / 6 + CORNERS[i % 6][0];
-		bool low = CORNERS[i % 6][1];
+		struct point corner = box_vertex(BOX_UNIT, i % 6);
+		int column = i / 6 + (int)corner.x;
+		bool low = corner.y > 0;
 		vertices[i] = (struct vertex){
 			.at = {(float)view->width * column / SEGMENTS,
 			       (low ? lower : upper)->y[column]},

@@ -21,16 +21,6 @@ enum { FINGER = 72 };
 enum icon { ICON_LEFT, ICON_RIGHT, ICON_CLOSE, ICON_TICK };
 enum button_look { BUTTON_LIGHT, BUTTON_DARK };
 
-static inline struct point box_centre(struct box box)
-{
-	return (struct point){box.x + box.width / 2, box.y + box.height / 2};
-}
-
-static inline struct box box_about(struct point centre, float radius)
-{
-	return (struct box){centre.x - radius, centre.y - radius, 2 * radius, 2 * radius};
-}
-
 /* The dark plate on which text stands. */
 void widget_card(struct canvas *canvas, struct box box, float radius, float opacity);
 void widget_icon(struct canvas *canvas, enum icon icon, struct point centre, struct color color);

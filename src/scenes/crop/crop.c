@@ -218,8 +218,8 @@ static void list_button(struct crop *crop)
 	struct color color = crop->chrome.color;
 	struct color shade = color_luma(color) > 0.4f ? (struct color){0.08f, 0.08f, 0.1f, 1}
 						      : (struct color){1, 1, 1, 1};
-	canvas_rimmed(&crop->canvas, box_grow((struct box){middle.x, middle.y, 0, 0}, radius),
-		      radius, color, crop->canvas.unit, color_with_alpha(shade, 0.35f));
+	canvas_rimmed(&crop->canvas, box_about(middle, radius), radius, color, crop->canvas.unit,
+		      color_with_alpha(shade, 0.35f));
 	for (const struct point *from = sign, *to = sign + 1; from < sign + 2; from++, to++)
 		canvas_stroke(
 			&crop->canvas,

@@ -239,9 +239,9 @@ static void prepare(void *self, struct gfx *gfx)
 	paint->changed_points = (struct rect){0};
 }
 
-static struct vertex corner(const struct paint *paint, int tile_x, int tile_y)
+static struct vertex corner(const struct paint *paint, struct point tile)
 {
-	float column = tile_x * CELLS_A_TILE, row = tile_y * CELLS_A_TILE;
+	float column = tile.x * CELLS_A_TILE, row = tile.y * CELLS_A_TILE;
 	struct point at = {column * paint->cell, row * paint->cell};
 	return (struct vertex){at,
 			       {at.x / paint->width, at.y / paint->height},
@@ -264,11 +264,9 @@ static void draw_tiles(const struct paint *paint, struct gfx *gfx, enum tile kin
 				x++;
 			if (x == first)
 				continue;
-			static const int is_right[6] = {0, 1, 0, 0, 1, 1},
-					 is_low[6] = {0, 0, 1, 1, 0, 1};
+			struct box run = {first, y, x - first, 1};
 			for (int i = 0; i < 6; i++)
-				vertices[count++] =
-					corner(paint, is_right[i] ? x : first, y + is_low[i]);
+				vertices[count++] = corner(paint, box_vertex(run, i));
 			if (count == G_N_ELEMENTS(vertices)) {
 				gfx_triangles(gfx, vertices, count);
 				count = 0;

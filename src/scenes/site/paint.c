@@ -168,8 +168,8 @@ static void draw_play_sign(struct painter *painter, struct box frame, float opac
 	struct point middle = {frame.x + frame.width / 2, roundf(frame.y + frame.height / 2)};
 	int half = (int)(0.42f * radius);
 
-	quads_rounded(&painter->quads, box_grow((struct box){middle.x, middle.y}, radius), radius,
-		      0, faded(painter->palette->of[SHADE_BLACK], 0.7f * opacity));
+	quads_rounded(&painter->quads, box_about(middle, radius), radius, 0,
+		      faded(painter->palette->of[SHADE_BLACK], 0.7f * opacity));
 	gfx_use(painter->gfx, program_get(painter->gfx, "page-fill"), BLEND_OVER);
 	for (int y = -half; y < half; y++)
 		quads_add(&painter->quads,
