@@ -53,8 +53,8 @@ static bool add_contents(GChecksum *sum, int fd, const struct stat *file)
 	return count == 0;
 }
 
-static char *make_key(const char *program, const void *request, size_t request_size, const int *fds,
-		      int fd_count, bool by_contents)
+char *cache_key(enum cache_naming naming, const char *program, const void *request,
+		size_t request_size, const int *fds, int fd_count)
 {
 	g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
 	g_autofree char *path = path_installed(program);
@@ -63,25 +63,13 @@ static char *make_key(const char *program, const void *request, size_t request_s
 		add_identity(sum, &file);
 	for (int i = 0; i < fd_count; i++) {
 		fstat(fds[i], &file);
-		if (!by_contents)
+		if (naming == BY_IDENTITY)
 			add_identity(sum, &file);
 		else if (!add_contents(sum, fds[i], &file))
 			return NULL;
 	}
 	g_checksum_update(sum, request, (gssize)request_size);
 	return g_strndup(g_checksum_get_string(sum), 32);
-}
-
-char *cache_key(const char *program, const void *request, size_t request_size, const int *fds,
-		int fd_count)
-{
-	return make_key(program, request, request_size, fds, fd_count, false);
-}
-
-char *cache_content_key(const char *program, const void *request, size_t request_size,
-			const int *fds, int fd_count)
-{
-	return make_key(program, request, request_size, fds, fd_count, true);
 }
 
 /* The real path of what this key finds, or NULL. */

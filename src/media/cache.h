@@ -15,12 +15,12 @@ struct cache {
 void cache_init(struct cache *cache);
 void cache_finish(struct cache *cache);
 
-/* Names the answer to a request: it changes with any of the files, and with the program. */
-char *cache_key(const char *program, const void *request, size_t request_size, const int *fds,
-		int fd_count);
-/* The same for any copy of the files, at the price of reading them; NULL if they are too large. */
-char *cache_content_key(const char *program, const void *request, size_t request_size,
-			const int *fds, int fd_count);
+/* By contents, any copy of the files has the same key, at the price of reading them. */
+enum cache_naming { BY_IDENTITY, BY_CONTENTS };
+/* Names the answer to a request: it changes with any of the files, and with the program. NULL if
+ * they are too large to be read. */
+char *cache_key(enum cache_naming naming, const char *program, const void *request,
+		size_t request_size, const int *fds, int fd_count);
 /* Makes `alias` find what `key` finds, for as long as that is kept. */
 void cache_alias(const struct cache *cache, const char *alias, const char *key);
 bool cache_read(const struct cache *cache, const char *key, size_t most_bytes, struct blob *blob);

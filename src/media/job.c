@@ -68,7 +68,7 @@ static char *open_for_key(const struct job_spec *spec, struct files *files, stru
 		}
 		files->fds[files->count++] = fd;
 	}
-	return cache_key(spec->program, spec->request, spec->request_size, files->fds,
+	return cache_key(BY_IDENTITY, spec->program, spec->request, spec->request_size, files->fds,
 			 files->count);
 }
 
@@ -209,7 +209,8 @@ static void on_message(void *data, struct wire_message *message)
 
 	bool still_to_save = job->spec.save_as && !job->problem;
 	if (!job->problem)
-		worker_add(jobs->writer, still_to_save ? job : g_rc_box_acquire(job));
+		worker_run(jobs->writer, write_result, after_writing,
+			   still_to_save ? job : g_rc_box_acquire(job));
 	if (!still_to_save)
 		report(job);
 }
@@ -253,22 +254,6 @@ static struct slot *slot_for(struct jobs *jobs, const struct job *job)
 	return best;
 }
 
-static void advance(struct jobs *jobs)
-{
-	for (GList *link = jobs->waiting.head, *next; link; link = next) {
-		struct job *job = link->data;
-		struct slot *slot = slot_for(jobs, job);
-		next = link->next;
-		if (!slot)
-			continue;
-		g_queue_delete_link(&jobs->waiting, link);
-		if (!begin(slot, job)) {
-			vacate(slot);
-			worker_add(jobs->reader, job); /* only to be reported from the loop */
-		}
-	}
-}
-
 static bool take_from_cache(struct job *job, const char *key)
 {
 	if (key && cache_read(&job->jobs->cache, key, job->spec.most_bytes, &job->result) &&
@@ -287,8 +272,8 @@ static void look_in_cache(void *data)
 	/* An installed show is a fresh copy of mostly the same files, and reading beats decoding.
 	 */
 	if (!spec->save_as && !take_from_cache(job, job->key) && !spec->small && !spec->fleeting) {
-		job->content_key = cache_content_key(spec->program, spec->request,
-						     spec->request_size, files.fds, files.count);
+		job->content_key = cache_key(BY_CONTENTS, spec->program, spec->request,
+					     spec->request_size, files.fds, files.count);
 		if (take_from_cache(job, job->content_key) && files_are_unchanged(job))
 			cache_alias(&job->jobs->cache, job->key, job->content_key);
 	}
@@ -313,6 +298,23 @@ static void after_looking(void *data)
 	advance(job->jobs);
 }
 
+static void advance(struct jobs *jobs)
+{
+	for (GList *link = jobs->waiting.head, *next; link; link = next) {
+		struct job *job = link->data;
+		struct slot *slot = slot_for(jobs, job);
+		next = link->next;
+		if (!slot)
+			continue;
+		g_queue_delete_link(&jobs->waiting, link);
+		if (!begin(slot, job)) {
+			vacate(slot);
+			/* Only to be reported from the loop. */
+			worker_run(jobs->reader, look_in_cache, after_looking, job);
+		}
+	}
+}
+
 struct job *jobs_add(struct jobs *jobs, const struct job_spec *spec)
 {
 	struct job *job = g_rc_box_new0(struct job);
@@ -321,7 +323,7 @@ struct job *jobs_add(struct jobs *jobs, const struct job_spec *spec)
 	job->spec.paths = (const char *const *)g_strdupv((char **)spec->paths);
 	job->spec.request = g_memdup2(spec->request, spec->request_size);
 	job->spec.save_as = g_strdup(spec->save_as);
-	worker_add(job->jobs->reader, g_rc_box_acquire(job));
+	worker_run(jobs->reader, look_in_cache, after_looking, g_rc_box_acquire(job));
 	return job;
 }
 
@@ -356,8 +358,8 @@ struct jobs *jobs_create(sd_event *loop, void (*wake)(void *), void *data)
 	for (int i = 0; i < jobs->slot_count; i++)
 		jobs->slots[i].jobs = jobs;
 	cache_init(&jobs->cache);
-	jobs->reader = worker_create(loop, look_in_cache, after_looking);
-	jobs->writer = worker_create(loop, write_result, after_writing);
+	jobs->reader = worker_create(loop);
+	jobs->writer = worker_create(loop);
 	return jobs;
 }
 

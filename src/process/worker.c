@@ -7,8 +7,6 @@
 #include <glib.h>
 
 struct worker {
-	void (*work)(void *item);
-	void (*after)(void *item);
 	GThreadPool *thread; /* started by the first item */
 	GAsyncQueue *finished;
 	int bell;
@@ -46,12 +44,10 @@ static int on_bell(sd_event_source *source G_GNUC_UNUSED, int fd, uint32_t event
 	return 0;
 }
 
-struct worker *worker_create(sd_event *loop, void (*work)(void *item), void (*after)(void *item))
+struct worker *worker_create(sd_event *loop)
 {
 	struct worker *worker = g_new(struct worker, 1);
-	*worker = (struct worker){.work = work,
-				  .after = after,
-				  .finished = g_async_queue_new(),
+	*worker = (struct worker){.finished = g_async_queue_new(),
 				  .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
 	if (sd_event_add_io(loop, &worker->listener, worker->bell, EPOLLIN, on_bell, worker) < 0)
 		g_error("out of file descriptors or memory");
@@ -69,11 +65,6 @@ void worker_destroy(struct worker *worker)
 	close(worker->bell);
 	g_async_queue_unref(worker->finished);
 	g_free(worker);
-}
-
-void worker_add(struct worker *worker, void *item)
-{
-	worker_run(worker, worker->work, worker->after, item);
 }
 
 void worker_run(struct worker *worker, void (*work)(void *item), void (*after)(void *item),

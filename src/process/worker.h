@@ -5,11 +5,9 @@
 
 struct worker;
 
-/* Each item is given to `work` on the thread, in order, and then to `after` on the loop. */
-struct worker *worker_create(sd_event *loop, void (*work)(void *item), void (*after)(void *item));
+struct worker *worker_create(sd_event *loop);
 /* Finishes every item first. */
 void worker_destroy(struct worker *worker);
-void worker_add(struct worker *worker, void *item);
-/* The same with the item's own functions; a worker that has no other use takes NULL for its. */
+/* The item is given to `work` on the thread, in its turn, and then to `after` on the loop. */
 void worker_run(struct worker *worker, void (*work)(void *item), void (*after)(void *item),
 		void *item);

@@ -27,8 +27,6 @@ void canvas_destroy(void *layer)
 {
 	struct canvas *canvas = layer;
 
-	if (!canvas)
-		return;
 	for (guint i = 0; i < canvas->labels->len; i++)
 		label_finish(canvas->labels->pdata[i], canvas->env->gfx);
 	g_ptr_array_unref(canvas->labels);

@@ -49,7 +49,7 @@ static void destroy(void *self)
 {
 	struct caption *caption = self;
 
-	for (int i = 0; caption && i < caption->button_count; i++) {
+	for (int i = 0; i < caption->button_count; i++) {
 		g_free(caption->buttons[i].text);
 		g_free(caption->buttons[i].scene);
 	}

@@ -42,8 +42,7 @@ static void destroy(void *self)
 {
 	struct cursor *cursor = self;
 
-	if (cursor)
-		texture_finish(&cursor->texture, cursor->gfx);
+	texture_finish(&cursor->texture, cursor->gfx);
 	g_free(cursor);
 }
 

@@ -19,8 +19,6 @@ static void destroy(void *self)
 {
 	struct notice *notice = self;
 
-	if (!notice)
-		return;
 	g_free(notice->name);
 	g_free(notice->cause);
 	g_free(notice->banner);

@@ -67,8 +67,7 @@ static void destroy(void *self)
 {
 	struct phantom *phantom = self;
 
-	if (phantom)
-		texture_finish(&phantom->texture, phantom->canvas.env->gfx);
+	texture_finish(&phantom->texture, phantom->canvas.env->gfx);
 	canvas_destroy(phantom);
 }
 

@@ -97,7 +97,7 @@ int main(int argc, char **argv)
 	if (argc < 4 || sd_event_new(&loop) < 0)
 		return 2;
 	struct media *media = media_create(loop, NULL, NULL, NULL);
-	struct worker *worker = worker_create(loop, NULL, NULL);
+	struct worker *worker = worker_create(loop);
 	struct layer_host calls = {.has_scene = has_scene, .wake = wake};
 	struct fonts *fonts = fonts_create(NULL);
 	struct layout_spec spec = {fonts_context(fonts), NULL, atoi(argv[1]), atoi(argv[2]), 1};

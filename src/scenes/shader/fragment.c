@@ -86,13 +86,13 @@ static void blank_comments(char *code)
 }
 
 /* The first group of the first match, or all of the match; NULL if there is none. */
-static char *find(const char *code, const char *pattern, int *start, int *end)
+static char *find(const char *code, const char *pattern, int *start)
 {
 	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 	if (!g_regex_match(regex, code, 0, &match))
 		return NULL;
-	g_match_info_fetch_pos(match, 0, start, end);
+	g_match_info_fetch_pos(match, 0, start, NULL);
 	return g_match_info_fetch(match, g_match_info_get_match_count(match) > 1);
 }
 
@@ -104,7 +104,7 @@ G_GNUC_PRINTF(2, 3) static int line_with(const char *code, const char *format, .
 	g_autofree char *pattern = g_strdup_vprintf(format, arguments);
 	va_end(arguments);
 	int start;
-	g_autofree char *found = find(code, pattern, &start, NULL);
+	g_autofree char *found = find(code, pattern, &start);
 	return found ? line_at(code, start) : 0;
 }
 
@@ -182,7 +182,7 @@ static char *wrap(const struct reading *reading, bool es3, const char *extra)
 			"#define gl_FragCoord vec4(floor(v_data.xy) + 0.5, 0.5, 1.0)\n"
 			"#define v_texcoord v_uv\n#define vUv v_uv\n#define main users_main\n");
 	g_autofree char *output =
-		es3 ? find(reading->code, "\\bout\\s+(?:\\w+\\s+)?vec4\\s+(\\w+)\\s*;", NULL, NULL)
+		es3 ? find(reading->code, "\\bout\\s+(?:\\w+\\s+)?vec4\\s+(\\w+)\\s*;", NULL)
 		    : NULL;
 	if (es3)
 		g_string_append_printf(out, "%s#define gl_FragColor %s\n",
@@ -202,9 +202,8 @@ static char *wrap(const struct reading *reading, bool es3, const char *extra)
 static void explain(const struct reading *reading, struct error *error)
 {
 	int start = 0, last = line_at(reading->code, (int)strlen(reading->code) - 1);
-	g_autofree char *line =
-		find(error->text, "^\\d+:(\\d+)\\(\\d+\\): [a-z ]*error", &start, NULL);
-	g_autofree char *cause = find(error->text + start, "error: *(.*)", NULL, NULL);
+	g_autofree char *line = find(error->text, "^\\d+:(\\d+)\\(\\d+\\): [a-z ]*error", &start);
+	g_autofree char *cause = find(error->text + start, "error: *(.*)", NULL);
 	error_set(error, "%s:%d: %s", reading->name,
 		  line ? CLAMP(atoi(line), 1, last) : reading->entry_line,
 		  cause ? cause : g_strstrip(error->text));

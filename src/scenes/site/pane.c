@@ -44,7 +44,7 @@ static int slack(const struct pane *pane)
 	return pane->lively ? (int)ceilf((ENTRANCE_RISE + FLOAT_RANGE) * pane->layout->em) : 0;
 }
 
-struct rect pane_seen(const struct pane *pane)
+static struct rect pane_seen(const struct pane *pane)
 {
 	return (struct rect){0, pane->scroll, pane->layout->width, (int)pane->warp.window.height};
 }

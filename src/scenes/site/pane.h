@@ -51,8 +51,7 @@ void pane_prepare(struct pane *pane, struct gfx *gfx);
 /* Asks for the text above and below what is in sight. */
 void pane_look_ahead(const struct pane *pane, struct tiles *tiles);
 
-/* The part of the layout that is in the window, and the same with all that may move into it. */
-struct rect pane_seen(const struct pane *pane);
+/* The part of the layout that is in the window, with all that may move into it. */
 struct rect pane_reach(const struct pane *pane);
 /* The link at a point of the screen, or NO_REFERENCE. */
 int pane_link_at(const struct pane *pane, struct point at);

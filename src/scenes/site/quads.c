@@ -25,7 +25,7 @@ static float narrowing(const struct warp *warp, float y)
 	return 1 + warp->pinch * sinf(fminf(fabsf(y - warp->anchor) / warp->window.height, 1));
 }
 
-struct point warp_point(const struct warp *warp, struct point at)
+static struct point warp_point(const struct warp *warp, struct point at)
 {
 	if (warp->longer == 0)
 		return at;

@@ -18,7 +18,7 @@ static void *create(const struct layer_env *env)
 {
 	struct site *site = g_new0(struct site, 1);
 	site->env = env;
-	site->press = (struct press){env, worker_create(media_loop(env->media), NULL, NULL),
+	site->press = (struct press){env, worker_create(media_loop(env->media)),
 				     fonts_create(env->folder)};
 	site->history = g_array_new(FALSE, FALSE, sizeof(struct footprint));
 	g_array_set_clear_func(site->history, clear_footprint);

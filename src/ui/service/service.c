@@ -53,8 +53,7 @@ static void destroy(void *self)
 {
 	struct service *service = self;
 
-	if (service)
-		json_decref(service->status);
+	json_decref(service->status);
 	canvas_destroy(service);
 }
 
