@@ -6,6 +6,7 @@
 #include <GLES2/gl2.h>
 #include <glib.h>
 
+#include "base/alarm.h"
 #include "base/clock.h"
 
 enum { MAX_BUFFERS = 4 };
@@ -96,7 +97,7 @@ static struct backend *create(sd_event *loop, const struct backend_config *confi
 		.refresh = SECOND / 60,
 		.name = "headless",
 	};
-	sd_event_add_time(loop, &self->flip, CLOCK_MONOTONIC, UINT64_MAX, 1, on_flip, self);
+	self->flip = alarm_create(loop, on_flip, self);
 	sd_event_add_defer(loop, &self->change, on_change, self);
 	return &self->backend;
 }
@@ -127,9 +128,7 @@ static void present(struct backend *backend, const struct damage *damage G_GNUC_
 	buffer->presented = ++self->presents;
 	glFinish();
 	int64_t refresh = backend->output.refresh;
-	int64_t due = self->paced ? (clock_now() / refresh + 1) * refresh : 0;
-	sd_event_source_set_time(self->flip, due / 1000);
-	sd_event_source_set_enabled(self->flip, SD_EVENT_ONESHOT);
+	alarm_set(self->flip, self->paced ? (clock_now() / refresh + 1) * refresh : 0);
 }
 
 static void set_power(struct backend *backend, bool on)

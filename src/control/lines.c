@@ -52,9 +52,8 @@ json_t *inbox_take(struct inbox *inbox)
 
 void lines_append(GString *outbox, const json_t *message)
 {
-	char *text = json_dumps(message, JSON_COMPACT);
+	g_autofree char *text = json_dumps(message, JSON_COMPACT);
 	g_string_append_printf(outbox, "%s\n", text);
-	free(text);
 }
 
 bool lines_send(int socket, GString *outbox, int file)

@@ -46,7 +46,6 @@ static const struct band {
 #define SHADOW_OPACITY 0.4375f
 
 struct fluid {
-	const struct layer_env *env;
 	struct pond pond;
 	struct texture palette;
 	struct color background;
@@ -55,7 +54,7 @@ struct fluid {
 
 static float setting(const struct fluid *fluid, int key)
 {
-	return fluid->env->settings->values[key].number;
+	return fluid->pond.env->settings->values[key].number;
 }
 
 /* Turned about the grey axis, then moved away from its own brightness. */
@@ -107,27 +106,24 @@ static void paint_palette(struct fluid *fluid, struct gfx *gfx)
 
 static void *create(const struct layer_env *env)
 {
-	struct fluid *fluid = g_new0(struct fluid, 1);
-	fluid->env = env;
 	program_get(env->gfx, "fluid-surface");
 	program_get(env->gfx, "fluid");
 	program_get(env->gfx, "fluid-over");
-	return fluid;
+	return pond_create(sizeof(struct fluid), env);
 }
 
 static void destroy(void *self)
 {
 	struct fluid *fluid = self;
-	pond_finish(&fluid->pond, fluid->env->gfx);
-	texture_finish(&fluid->palette, fluid->env->gfx);
-	g_free(fluid);
+	texture_finish(&fluid->palette, fluid->pond.env->gfx);
+	pond_destroy(fluid);
 }
 
 static void configure(void *self, const struct view *view)
 {
 	struct fluid *fluid = self;
 	struct pond *pond = &fluid->pond;
-	struct gfx *gfx = fluid->env->gfx;
+	struct gfx *gfx = fluid->pond.env->gfx;
 	pond_configure(pond, gfx, view, CELLS, setting(fluid, SPEED), setting(fluid, DAMPING));
 	pond->style = (struct drop_style){
 		.radius = fmaxf(setting(fluid, SIZE) * RADIUS_PER_SIZE * view->scale,
@@ -149,13 +145,6 @@ static void configure(void *self, const struct view *view)
 		texture_init(&fluid->palette, gfx,
 			     &(struct texture_spec){.width = PALETTE_SIZE, .height = 1},
 			     &pond->problem);
-}
-
-static bool event(void *self, const struct event *event)
-{
-	struct fluid *fluid = self;
-	fingers_note(&fluid->pond.fingers, event);
-	return false;
 }
 
 static void update(void *self, const struct tick *tick, struct layer_status *status)
@@ -198,7 +187,7 @@ const struct layer_type fluid_effect = {
 	.create = create,
 	.destroy = destroy,
 	.configure = configure,
-	.event = event,
+	.event = pond_event,
 	.update = update,
 	.prepare = prepare,
 	.draw = draw,

@@ -1,5 +1,6 @@
 #include "effects/pond.h"
 
+#include <glib.h>
 #include <math.h>
 
 /* A speed of 5 is the fastest that cells of 5 pixels carry, and so on. */
@@ -56,10 +57,25 @@ void pond_configure(struct pond *pond, struct gfx *gfx, const struct view *view,
 		texture_init(&pond->surface, gfx, &spec, &pond->problem);
 }
 
-void pond_finish(struct pond *pond, struct gfx *gfx)
+void *pond_create(size_t size, const struct layer_env *env)
 {
-	waves_finish(&pond->waves, gfx);
-	texture_finish(&pond->surface, gfx);
+	struct pond *pond = g_malloc0(size);
+	pond->env = env;
+	return pond;
+}
+
+void pond_destroy(void *layer)
+{
+	struct pond *pond = layer;
+	waves_finish(&pond->waves, pond->env->gfx);
+	texture_finish(&pond->surface, pond->env->gfx);
+	g_free(pond);
+}
+
+bool pond_event(void *layer, const struct event *event)
+{
+	fingers_note(&((struct pond *)layer)->fingers, event);
+	return false;
 }
 
 static void advance(struct pond *pond)

@@ -23,8 +23,8 @@
 			PARAM_LIVE, 0.9, 0.998 \
 	}
 
-/* Starts zeroed. */
 struct pond {
+	const struct layer_env *env;
 	struct waves waves;
 	struct texture surface; /* the effect's reading of the waves, grid-sized and smooth */
 	struct rect region;     /* outside which the water is level; empty while it sleeps */
@@ -50,9 +50,14 @@ struct pond_cells {
 	float finest, coarsest;
 };
 
+/* A layer's `size` bytes, zeroed but for the pond with which they begin. The two functions after
+ * it can then serve as the layer's own. */
+void *pond_create(size_t size, const struct layer_env *env);
+void pond_destroy(void *layer);
+bool pond_event(void *layer, const struct event *event);
+
 void pond_configure(struct pond *pond, struct gfx *gfx, const struct view *view,
 		    struct pond_cells cells, float speed, float damping);
-void pond_finish(struct pond *pond, struct gfx *gfx);
 void pond_update(struct pond *pond, const struct tick *tick, struct layer_status *status);
 /* For prepare(): takes the steps that are due. If the surface needs drawing again, begins that
  * with `shader`, and returns true: set its uniforms, then call pond_shade(). `level` is what the

@@ -40,7 +40,6 @@ static const struct param params[] = {
 #define STEEP 14
 
 struct ripple {
-	const struct layer_env *env;
 	struct pond pond;
 	enum look look;
 	float wavelength, shift; /* view pixels */
@@ -49,7 +48,7 @@ struct ripple {
 
 static float setting(const struct ripple *ripple, int key)
 {
-	return ripple->env->settings->values[key].number;
+	return ripple->pond.env->settings->values[key].number;
 }
 
 static const char *surface_shader(const struct ripple *ripple)
@@ -59,23 +58,14 @@ static const char *surface_shader(const struct ripple *ripple)
 
 static void *create(const struct layer_env *env)
 {
-	struct ripple *ripple = g_new0(struct ripple, 1);
-	ripple->env = env;
-	return ripple;
-}
-
-static void destroy(void *self)
-{
-	struct ripple *ripple = self;
-	pond_finish(&ripple->pond, ripple->env->gfx);
-	g_free(ripple);
+	return pond_create(sizeof(struct ripple), env);
 }
 
 static void configure(void *self, const struct view *view)
 {
 	struct ripple *ripple = self;
 	struct pond *pond = &ripple->pond;
-	struct gfx *gfx = ripple->env->gfx;
+	struct gfx *gfx = ripple->pond.env->gfx;
 	float wavelength = SHORTEST_WAVE + setting(ripple, SIZE) * WAVELENGTH_PER_SIZE;
 	struct pond_cells cells = {FINEST_CELL, fmaxf(wavelength / SMOOTH_WAVE_CELLS, FINEST_CELL)};
 	pond_configure(pond, gfx, view, cells, setting(ripple, SPEED), setting(ripple, DAMPING));
@@ -104,13 +94,6 @@ static void configure(void *self, const struct view *view)
 
 	program_get(gfx, surface_shader(ripple));
 	program_get(gfx, ripple->look == LOOK_WATER ? "ripple" : "copy");
-}
-
-static bool event(void *self, const struct event *event)
-{
-	struct ripple *ripple = self;
-	fingers_note(&ripple->pond.fingers, event);
-	return false;
 }
 
 static void update(void *self, const struct tick *tick, struct layer_status *status)
@@ -161,9 +144,9 @@ const struct layer_type ripple_effect = {
 	.summary = "Water over the scene: a tap spreads in rings, and a stroke leaves a wake.",
 	.params = params,
 	.create = create,
-	.destroy = destroy,
+	.destroy = pond_destroy,
 	.configure = configure,
-	.event = event,
+	.event = pond_event,
 	.update = update,
 	.prepare = prepare,
 	.draw = draw,

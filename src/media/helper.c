@@ -9,6 +9,7 @@
 
 #include <glib.h>
 
+#include "base/alarm.h"
 #include "base/clock.h"
 #include "process/process.h"
 #include "wire/budget.h"
@@ -65,9 +66,7 @@ static void on_readable(void *data, int socket)
 
 static void look_later(struct helper *helper)
 {
-	int64_t when = MIN(helper->deadline, clock_now() + LOOK_EVERY);
-	sd_event_source_set_time(helper->timer, when / 1000 + 1);
-	sd_event_source_set_enabled(helper->timer, SD_EVENT_ONESHOT);
+	alarm_set(helper->timer, MIN(helper->deadline, clock_now() + LOOK_EVERY));
 }
 
 static int on_timer(sd_event_source *source G_GNUC_UNUSED, uint64_t when G_GNUC_UNUSED, void *data)
@@ -92,10 +91,7 @@ static int on_timer(sd_event_source *source G_GNUC_UNUSED, uint64_t when G_GNUC_
 struct helper *helper_start(sd_event *loop, const struct helper_spec *spec, struct error *error)
 {
 	struct helper *helper = g_new(struct helper, 1);
-	*helper = (struct helper){.spec = *spec};
-	if (sd_event_add_time(loop, &helper->timer, CLOCK_MONOTONIC, UINT64_MAX, 0, on_timer,
-			      helper) < 0)
-		g_error("out of file descriptors or memory");
+	*helper = (struct helper){.spec = *spec, .timer = alarm_create(loop, on_timer, helper)};
 	/* After the player itself has stalled, a waiting answer counts before the deadline. */
 	sd_event_source_set_priority(helper->timer, SD_EVENT_PRIORITY_NORMAL + 1);
 
@@ -133,7 +129,7 @@ void helper_set_deadline(struct helper *helper, int64_t from_now)
 	if (!helper->timer)
 		return;
 	if (from_now == NEVER) {
-		sd_event_source_set_enabled(helper->timer, SD_EVENT_OFF);
+		alarm_set(helper->timer, NEVER);
 		return;
 	}
 	helper->allowed = from_now;

@@ -33,10 +33,9 @@ void host_report(const char *part, const char *problem)
 	g_autofree char *text = problem ? g_strdup_printf("%s: %s", part, problem) : NULL;
 	json_auto_t *message =
 		json_pack("{ss so*}", "part", part, "problem", text ? message_string(text) : NULL);
-	char *line = json_dumps(message, 0);
+	g_autofree char *line = json_dumps(message, 0);
 	puts(line);
 	fflush(stdout);
-	free(line);
 }
 
 json_t *host_ask(const struct host *host, const char *verb)

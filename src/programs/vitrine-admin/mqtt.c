@@ -42,9 +42,8 @@ static char *topic_of(const struct host *host, const char *kind, const char *nam
 
 static void publish(struct mqtt *mqtt, const char *topic, const json_t *message, bool retain)
 {
-	char *text = json_dumps(message, JSON_COMPACT | JSON_REAL_PRECISION(15));
+	g_autofree char *text = json_dumps(message, JSON_COMPACT | JSON_REAL_PRECISION(15));
 	mosquitto_publish(mqtt->client, NULL, topic, strlen(text), text, AT_LEAST_ONCE, retain);
-	free(text);
 }
 
 static json_t *read_status(const struct host *host)
@@ -203,10 +202,9 @@ static void set_will(struct mqtt *mqtt)
 {
 	json_auto_t *will = json_pack("{ss sb ss}", "name", mqtt->host->name, "online", false,
 				      "state", "offline");
-	char *text = json_dumps(will, JSON_COMPACT);
+	g_autofree char *text = json_dumps(will, JSON_COMPACT);
 	mosquitto_will_set(mqtt->client, mqtt->status_topic, strlen(text), text, AT_LEAST_ONCE,
 			   true);
-	free(text);
 }
 
 void mqtt_start(const struct host *host)

@@ -19,9 +19,8 @@ struct answer answer_bytes(const char *type, const void *bytes, size_t size)
 /* Takes the reference. */
 static struct answer answer_json(unsigned status, json_t *value)
 {
-	char *text = json_dumps(value, JSON_REAL_PRECISION(15));
+	g_autofree char *text = json_dumps(value, JSON_REAL_PRECISION(15));
 	struct answer answer = answer_bytes("application/json", text, strlen(text));
-	free(text);
 	json_decref(value);
 	answer.status = status;
 	return answer;
