@@ -1,6 +1,5 @@
 #include "base/text.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
 #include <stdint.h>

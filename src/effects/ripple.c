@@ -1,5 +1,4 @@
 /* Water that lies on the scene: its slopes bend the picture, catch the light and cast shadows. */
-#include <glib.h>
 #include <math.h>
 
 #include "effects/pond.h"

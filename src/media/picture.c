@@ -1,6 +1,5 @@
 #include "media/picture.h"
 
-#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 

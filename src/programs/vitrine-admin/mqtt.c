@@ -4,7 +4,6 @@
 #include <mosquitto.h>
 #include <mqtt_protocol.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 #include "base/backoff.h"
 #include "base/clock.h"

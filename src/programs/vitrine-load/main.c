@@ -2,7 +2,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "programs/vitrine-load/develop.h"
 #include "programs/vitrine-load/sketch.h"

@@ -1,6 +1,5 @@
 #include "programs/vitrine-page/elements.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { BREAKS = 1 << 16, HIDDEN = 1 << 17, ALL_MARKS = BREAKS - 1 };

@@ -1,5 +1,4 @@
 /* The reveal scene: a finger paints one picture over another, or over a pen sketch of itself. */
-#include <math.h>
 
 #include <glib.h>
 

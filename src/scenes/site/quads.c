@@ -1,6 +1,5 @@
 #include "scenes/site/quads.h"
 
-#include <glib.h>
 #include <math.h>
 
 #include "media/video.h"

@@ -1,6 +1,5 @@
 #include "ui/service/calibration.h"
 
-#include <math.h>
 #include <stdio.h>
 
 #include "ui/widgets.h"

@@ -1,6 +1,5 @@
 #include "ui/service/keypad.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <xkbcommon/xkbcommon.h>
