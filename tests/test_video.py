@@ -208,7 +208,8 @@ def test_unusual_clips_are_not_taken_for_cut_short(tmp_path):
     samples = mp4.index(b"mdat")
     with Loader(program="vitrine-video") as loader:
         for content in (piped("avi"), piped("asf"), piped("matroska"), piped("gif")[:-1],
-                        mp4 + b"a phone's own trailer",
+                        mp4 + b"a phone's own trailer", piped("mpegts") + bytes(1000),
+                        piped("mpegts", "-mpegts_m2ts_mode", "1") + bytes(1000),
                         mp4[:samples - 4] + bytes(4) + mp4[samples:]):
             (tmp_path / "clip").write_bytes(content)
             assert loader.clip_size(tmp_path / "clip") == (64, 48)

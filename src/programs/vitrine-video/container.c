@@ -120,16 +120,19 @@ static uint64_t last_landmark(int file, uint64_t size, const char *landmark)
 	return size;
 }
 
-/* Packets are of one size; a camcorder's have four bytes in front. */
-static bool ends_in_mid_packet(const uint8_t *start, uint64_t size)
+/* Packets are of one size; a camcorder's have four bytes in front. What follows the last whole one
+ * may be only a recorder's padding. */
+static bool ends_in_mid_packet(int file, const uint8_t *start, uint64_t size)
 {
 	static const int forms[][2] = {{0, 188}, {4, 192}, {0, 204}};
 	for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
 		int packets = 0;
 		while (packets < 4 && start[forms[i][0] + packets * forms[i][1]] == 0x47)
 			packets++;
+		uint8_t mark;
+		uint64_t rest_at = size - size % forms[i][1];
 		if (packets == 4)
-			return size % forms[i][1] != 0;
+			return pread(file, &mark, 1, rest_at + forms[i][0]) == 1 && mark == 0x47;
 	}
 	return false;
 }
@@ -174,5 +177,5 @@ bool container_is_cut_short(int file)
 		if (end >= size)
 			return end > size;
 	}
-	return !framed && ends_in_mid_packet(start, size);
+	return !framed && ends_in_mid_packet(file, start, size);
 }
