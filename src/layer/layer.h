@@ -1,5 +1,5 @@
 /* Everything on the screen is a layer: a scene, its effects above it, then captions and panels.
- * Layers never see DRM, the event loop, the wall clock or each other. */
+ * Layers never see DRM or each other, and move by the time of their ticks alone. */
 #pragma once
 
 #include <glib.h>
