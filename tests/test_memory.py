@@ -163,3 +163,17 @@ def test_a_page_does_not_wait_for_the_pictures_that_are_queued(show, files, monk
     decoded = [entry for entry in (tmp_path / "cache/decoded").iterdir()
                if entry.stat().st_size > 1000]
     assert 1 <= len(decoded) < 10
+
+
+def test_a_show_is_not_refused_for_the_memory_that_the_playing_one_holds(show, files, monkeypatch):
+    monkeypatch.setenv("VITRINE_MEMORY", "330")  # 187 MiB: the photo, or the clip
+    show.write("a.mp4", (files / "uhd.mp4").read_bytes())
+    new = show.scratch / "new"
+    new.mkdir()
+    (new / "colour.jpg").write_bytes((files / "colour.jpg").read_bytes())
+    (new / "show.ini").write_text("[scene blank]\ntype = picture\n"
+                                  "[scene photo]\ntype = picture\nimage = colour.jpg\n")
+    with play(show) as player:
+        assert CROWDED in player.ctl("install", new).stderr
+        player.ctl("goto", "photo")
+        wait_for(lambda: player.status()["scene"] == "photo")

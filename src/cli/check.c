@@ -61,6 +61,11 @@ static json_t *load_scenes(struct player *player, const char *since, json_t *err
 		if (!scene->type || is_unchanged(show, i, old) ||
 		    player_check_scene(player, i, warnings, &error))
 			continue;
+		/* Scenes are tried one by one, so it is another player that is in the way. */
+		if (strstr(error.text, ERROR_CROWDED)) {
+			problems_note(warnings, error.text);
+			continue;
+		}
 		json_array_append_new(errors, json_string(error.text));
 		g_autofree char *name = scene->file ? g_strescape(scene->file, NULL) : NULL;
 		json_array_append_new(skipped, json_string(name));

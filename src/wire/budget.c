@@ -14,6 +14,7 @@
 #include <glib.h>
 
 #include "base/clock.h"
+#include "base/error.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "wire/wire.h"
@@ -153,8 +154,7 @@ static void wait_for_others(void)
 		budget.waited += LOOK_EVERY;
 	budget.last_wait = now;
 	if (budget.waited > PATIENCE)
-		refuse(WIRE_CROWDED, "the other decoders leave of this device's budget of",
-		       budget.size);
+		refuse(WIRE_CROWDED, ERROR_CROWDED " of this device's budget of", budget.size);
 	g_usleep(LOOK_EVERY / 1000);
 }
 
