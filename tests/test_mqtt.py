@@ -130,6 +130,7 @@ def test_twenty_screens(tmp_path, folder):
                 "-h broker.example -p 8883", f"-h 127.0.0.1 -p {broker.port}")], cwd=tmp_path,
                 check=True)
             all_report(names, scene="new")
+            wait_for(lambda: all(broker.results(name) for name in names))
             assert all(len(broker.results(name)) == 1 for name in names)
             broker.publish("vitrine/group/odd/command", {"id": 2, "verb": "next"})
             all_report(names[1::2], scene="newer")

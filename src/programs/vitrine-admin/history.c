@@ -1,5 +1,7 @@
 #include "programs/vitrine-admin/history.h"
 
+#include <stdatomic.h>
+
 #include "base/path.h"
 #include "base/record.h"
 #include "programs/vitrine-admin/host.h"
@@ -10,6 +12,7 @@ enum { MOST_RECENT = 500 };
 struct history {
 	GMutex mutex;
 	json_t *record, *recent, *retained, *imported;
+	atomic_bool unsaved;
 };
 
 static void collect_ids(const json_t *record, json_t *ids)
@@ -95,6 +98,12 @@ void history_note(struct history *history, const char *id, const char *retained_
 	if (install)
 		json_object_set_new(history->record, "install", install);
 	struct error error;
-	bool saved = record_save(FILE_NAME, history->record, &error);
-	host_report("MQTT commands", saved ? NULL : error.text);
+	history->unsaved = !record_save(FILE_NAME, history->record, &error);
+	host_report("MQTT commands", history->unsaved ? error.text : NULL);
+}
+
+void history_catch_up(struct history *history)
+{
+	if (history->unsaved)
+		history_note(history, NULL, NULL, NULL);
 }

@@ -20,3 +20,5 @@ json_t *history_install(struct history *history);
  * the reference to `install` is taken. */
 void history_note(struct history *history, const char *id, const char *retained_at,
 		  json_t *install);
+/* Tries again to save what could not be. */
+void history_catch_up(struct history *history);

@@ -6,7 +6,7 @@
 #include "control/verbs.h"
 #include "programs/vitrine-admin/update.h"
 
-enum { MOST_WAITING = 1000 };
+enum { MOST_WAITING = 1000, SAVE_AGAIN_AFTER = 5 * G_USEC_PER_SEC };
 
 struct turn {
 	struct order order;
@@ -52,7 +52,11 @@ static void *run_turns(void *data)
 {
 	struct orders *orders = data;
 	for (;;) {
-		struct turn *turn = g_async_queue_pop(orders->turns);
+		struct turn *turn = g_async_queue_timeout_pop(orders->turns, SAVE_AGAIN_AFTER);
+		if (!turn) {
+			history_catch_up(orders->history);
+			continue;
+		}
 		if (turn->ticket)
 			update_release(orders->update, turn->ticket);
 		else if (turn->order.id)
