@@ -68,6 +68,11 @@ def copy_is_made(player):
     wait_for(lambda: player.status()["last_good_copy"] == "current")
 
 
+def copy_has_settled(player):
+    player.ctl("notify", "")
+    wait_for(lambda: player.status()["last_good_copy"] != "copying")
+
+
 def problems(player):
     return " ".join(player.status()["problems"])
 

@@ -3,12 +3,13 @@ import json
 import shutil
 import socket
 import subprocess
+import time
 
 import numpy as np
 import pytest
 from harness import BUILD, VITRINE, Player, wait_for
-from remote import (BLUE, GREEN, RED, TINY, color_of, copy_is_made, installer, needs_namespaces,
-                    plain, problems)
+from remote import (BLUE, GREEN, RED, TINY, color_of, copy_has_settled, copy_is_made, generations,
+                    installer, needs_namespaces, plain, problems, read_folder)
 
 TOP = "[show]\ntransition = none\n"
 BROKEN = b"\x89PNG\r\n"
@@ -54,12 +55,16 @@ class SlowPlayer(Player):
     def begin(self, *words):
         return subprocess.Popen([VITRINE, "ctl", "--socket", self.socket, *words])
 
-    def send(self, **request):
-        """Returns once the player has taken it, for it takes requests in turn."""
+    def ask(self, **request):
+        """Gives the replies' file once the player has taken it, for it takes requests in turn."""
         with socket.socket(socket.AF_UNIX) as connection:
             connection.connect(str(self.socket))
             connection.sendall(json.dumps(request).encode() + b"\n")
             self.status()
+            return connection.makefile()
+
+    def send(self, **request):
+        self.ask(**request).close()
 
 
 def test_the_tap_that_ends_the_attract_loop_does_not_cancel_a_reload(show):
@@ -273,3 +278,101 @@ def test_a_first_scene_that_failed_for_a_while_gets_the_screen_back(show):
         assert color_of(player) == GREEN
         (player.programs / "away").rename(player.programs / "vitrine-load")
         shows(player, RED)
+
+
+def test_a_set_on_the_command_line_may_name_a_file_that_the_copy_lacks(show):
+    show.write("a.png", flat(RED))
+    with Player(show.scratch, show.folder, size=TINY) as player:
+        copy_is_made(player)
+    show.write("b.png", flat(GREEN))
+    with Player(show.scratch, show.folder, "--set", "b.duration=5", size=TINY) as player:
+        assert problems(player) == ""
+
+
+@pytest.mark.parametrize("image, scene, answers", [
+    ("new", "broken", (0, 1)), ("broken", "b", (1, 0)), ("new", "b", (0, 0))])
+def test_a_set_and_a_goto_that_cross_get_their_own_answers(show, image, scene, answers):
+    for name, content in dict(a=flat(RED), b=flat(BLUE), new=flat(GREEN), broken=BROKEN).items():
+        show.write(f"{name}.png", content)
+    show.write("show.ini", TOP + picture("a") + picture("b") + picture("broken"))
+    with SlowPlayer(show) as player:
+        copy_has_settled(player)
+        player.hold()
+        edit = player.begin("set", f"a.image={image}.png")
+        player.wait_until_loading()
+        with player.ask(verb="goto", argument=scene) as reply:
+            player.release()
+            assert (edit.wait(60), int(not json.loads(reply.readline())["ok"])) == answers
+        assert player.status()["scene"] == ("b" if scene == "b" else "a")
+        player.ctl("goto", "a")
+        assert color_of(player) == (GREEN if image == "new" else RED)
+
+
+def test_a_goto_that_another_overtakes_says_so(show):
+    show.write("b.png", flat(GREEN))
+    show.write("show.ini", TOP + plain(RED, "a") + picture("b") + plain(BLUE, "c"))
+    with SlowPlayer(show) as player:
+        copy_has_settled(player)
+        player.hold()
+        first = player.begin("goto", "b")
+        player.wait_until_loading()
+        player.ctl("goto", "c")
+        assert first.wait(60) == 1
+        player.release()
+
+
+def test_a_reload_fails_if_nothing_can_play(show):
+    show.write("a.png", BROKEN)
+    with Player(show.scratch, show.folder, size=TINY) as player:
+        assert "a.png" in player.ctl("reload", status=1).stderr
+
+
+@pytest.mark.parametrize("ini", [True, False])
+def test_trying_a_refused_show_again_disturbs_nothing(show, ini):
+    show.write("a.png", flat(RED))
+    if ini:
+        show.write("b.png", flat(GREEN))
+        show.write("show.ini", TOP + picture("a") + picture("b"))
+    with Player(show.scratch, show.folder, size=TINY) as player:
+        copy_is_made(player)
+        good = read_folder(show.folder)
+        show.write("a.png" if ini else "new.png", BROKEN)
+        if not ini:
+            show.write("a.png", BROKEN)
+        wait_for(lambda: "the last good show plays on" in problems(player))
+        player.ctl("set", "show.title=Operator")
+        player.ctl("next")
+        time.sleep(2.5)  # the first retry
+        copy_has_settled(player)
+        player.ctl("goto", "a")
+        assert (player.status()["title"], color_of(player)) == ("Operator", RED)
+        assert list(map(read_folder, generations("copies/*"))) == [good]
+
+
+def test_a_show_that_was_refused_for_a_passing_fault_is_taken_later(show):
+    show.write("a.png", flat(RED))
+    with SlowPlayer(show) as player:
+        copy_is_made(player)
+        loader = player.programs / "vitrine-load"
+        script = loader.read_text()
+        loader.write_text("#!/bin/sh\nexit 1\n")
+        show.write("a.png", flat(GREEN))
+        wait_for(lambda: "the last good show plays on" in problems(player))
+        loader.write_text(script)
+        shows(player, GREEN)
+        wait_for(lambda: problems(player) == "")
+
+
+def test_falling_back_gives_no_second_chance_to_a_scene_that_is_set_aside(show):
+    show.write("b.png", BROKEN)
+    show.write("show.ini", TOP + plain(RED, "a") + picture("b"))
+    for _ in range(2):
+        with Player(show.scratch, show.folder, size=TINY) as player:
+            copy_is_made(player)
+            player.process.kill()
+            player.process.wait()
+    with Player(show.scratch, show.folder, size=TINY) as player:
+        time.sleep(2.5)  # the first retry
+        copy_has_settled(player)
+        assert player.status()["state"] == "empty"
+        assert "set aside" in player.ctl("goto", "a", status=1).stderr

@@ -1,10 +1,11 @@
 """Safe defaults: what is held back stays back, and only a whole show becomes the last good one."""
+import shutil
 from datetime import datetime, timezone
 
 import pytest
 from harness import Player, vitrine, wait_for
-from remote import (BLUE, GREEN, RED, TINY, color_of, copy_is_made, generations, installer,
-                    make_folder, plain, problems, read_folder, state_folder)
+from remote import (BLUE, GREEN, RED, TINY, color_of, copy_has_settled, copy_is_made, generations,
+                    installer, make_folder, plain, problems, read_folder, state_folder)
 from test_install import png
 
 TOP = "[show]\ntransition = none\n"
@@ -13,11 +14,6 @@ TOP = "[show]\ntransition = none\n"
 def copy():
     [folder] = generations("copies/*")
     return read_folder(folder)
-
-
-def keeper_is_done(player):
-    player.ctl("notify", "")
-    wait_for(lambda: player.status()["last_good_copy"] != "copying")
 
 
 def scenes(player):
@@ -44,6 +40,56 @@ def test_held_back_scenes_stay_back_when_show_ini_vanishes(show):
                 wait_for(lambda: problems(player) == "")
 
 
+def test_a_show_that_held_scenes_back_can_be_replaced_by_new_files(show):
+    make_folder(show.folder, {"a.png": png(RED), "show.ini": plain(RED) + "when = daily\n"})
+    with Player(show.scratch, show.folder, size=TINY) as player:
+        copy_is_made(player)
+        shutil.rmtree(show.folder)
+        make_folder(show.folder, {"new.png": png(GREEN)})
+        wait_for(lambda: "unless it is back" in problems(player))
+        assert color_of(player) == RED
+        player.ctl("reload")
+        assert color_of(player) == GREEN
+
+
+@pytest.mark.parametrize("blow", ["nothing left to play", "folder emptied"])
+def test_an_older_copy_does_not_bring_back_what_was_held_back_since(show, blow):
+    ini = TOP + plain(GREEN, "public") + plain(RED, "secret")
+    show.write("show.ini", ini)
+    with Player(show.scratch, show.folder, size=TINY) as player:
+        copy_is_made(player)
+        make_folder(show.folder, {"bad.png": b"", "show.ini": ini + "when = 2090-01-01\n"
+                                  "[scene bad]\ntype = picture\nimage = bad.png\n"})
+        wait_for(lambda: "bad.png" in problems(player))
+        if blow == "folder emptied":
+            shutil.rmtree(show.folder)
+            wait_for(lambda: "the last good show" in problems(player))
+        else:
+            player.ctl("set", "public.when=2090-01-01")
+            wait_for(lambda: player.status()["state"] == "empty")
+        assert "not scheduled" in player.ctl("goto", "secret", status=1).stderr
+
+
+def test_broken_files_alone_do_not_replace_a_bare_folders_copy(show):
+    make_folder(show.folder, {"a.png": png(RED)})
+    installer("keep", show.folder)
+    (show.folder / "a.png").rename(show.folder / "notes.dat")
+    show.write("b.png", b"half")
+    installer("keep", show.folder, status=1)
+    assert copy() == {"a.png": png(RED)}
+
+
+def test_a_rollback_reaches_the_named_show_whatever_else_is_damaged(show):
+    show.write("show.ini", plain(GREEN))
+    installer("install", make_folder(show.scratch / "red", {"show.ini": plain(RED)}))
+    with Player(show.scratch, show.folder, size=TINY) as player:
+        player.ctl("install", make_folder(show.scratch / "blue", {"show.ini": plain(BLUE)}))
+        (generations()[1] / "show.ini").write_text("x")
+        for color in GREEN, BLUE, GREEN:
+            player.ctl("rollback")
+            assert color_of(player) == color
+
+
 def test_a_show_ini_that_held_nothing_back_may_go_once_that_has_settled(show):
     make_folder(show.folder, {"b.png": png(GREEN), "show.ini": plain(RED, "a")})
     with Player(show.scratch, show.folder, size=TINY) as player:
@@ -65,7 +111,7 @@ def test_a_folder_that_is_emptied_slowly_comes_back_whole(show):
         for left in 2, 1:
             (show.folder / f"{left}.png").unlink()
             wait_for(lambda: len(scenes(player)) == left)
-            keeper_is_done(player)
+            copy_has_settled(player)
             assert copy() == files
         (show.folder / "0.png").unlink()
         wait_for(lambda: len(scenes(player)) == 3)
@@ -80,7 +126,7 @@ def test_half_a_file_does_not_replace_the_whole_one(show, name, whole):
         copy_is_made(player)
         make_folder(show.folder, {name: whole[:len(whole) // 2], "a.png": png(GREEN)})
         wait_for(lambda: color_of(player) == GREEN)
-        keeper_is_done(player)
+        copy_has_settled(player)
         assert copy() == {"a.png": png(RED), name: whole}
         show.write(name, whole)
         copy_is_made(player)

@@ -146,6 +146,17 @@ def test_format_1_with_its_record_lost_plays_the_newest_and_says_so(tmp_path):
         assert player.status()["title"] == "Autumn"
 
 
+def test_a_lost_turn_is_told_once(tmp_path):
+    for color in RED, BLUE:
+        installer("install", make_folder(tmp_path / "new", {"show.ini": plain(color)}))
+    installer("rollback")
+    next(state_folder().glob("shows/1.turn-*")).rmdir()
+    for told in True, False:
+        with Player(tmp_path, size=TINY) as player:
+            verified(player)
+            assert ("was lost" in problems(player)) == told
+
+
 @needs_namespaces
 def test_format_1_plays_from_a_disk_that_cannot_be_written(tmp_path):
     lay_format_1(tmp_path)

@@ -78,6 +78,8 @@ static void play(struct installs *installs)
 		installs->next_place = (struct place){true, installs->switched};
 	else if (installs->is_install && installs->switched)
 		installs->next_place.in_reach = false;
+	else if (!installs->is_install)
+		installs->next_place.store_moved = installs->switched;
 	supply_switch(installs->supply,
 		      !from_named && !installs->is_install && installs->place.in_reach,
 		      (struct completion){on_shown, installs});
@@ -91,6 +93,14 @@ static void on_stored(void *data, json_t *reply)
 	bool late = json_object_get(reply, "stopped") &&
 		    shelf_changes(installs->shelf) != installs->changes_before;
 	installs->reply = late ? reply_success(NULL) : json_incref(reply);
+	/* The way back to the named SHOW does not hang on the store's being whole. */
+	bool needless = !installs->is_install && installs->place.in_reach &&
+			(!installs->place.store_moved || !supply_is_named(installs->supply));
+	if (needless && !reply_is_ok(installs->reply)) {
+		json_decref(installs->reply);
+		installs->reply = reply_success(NULL);
+		json_object_set(installs->reply, "warnings", json_object_get(reply, "errors"));
+	}
 	if (!reply_is_ok(installs->reply)) {
 		finish(installs, NULL);
 		return;

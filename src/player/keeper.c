@@ -8,6 +8,9 @@
 #include "store/manifest.h"
 #include "store/store.h"
 
+/* A folder that keeps losing files for so long is in use, and not being emptied. */
+#define LONGEST_UNSETTLED (10 * SETTLING)
+
 struct keeper {
 	char *named;
 	struct installer *installer;
@@ -16,9 +19,10 @@ struct keeper {
 	sd_event_source *later;
 	struct backoff backoff;
 	bool current;
-	bool settled, with_ini; /* the terms of the run that is under way, or is due */
-	bool outdated;          /* that run's findings are of an earlier version */
-	bool again;             /* and another follows it */
+	bool settled, with_ini;  /* the terms of the run that is under way, or is due */
+	bool outdated;           /* that run's findings are of an earlier version */
+	bool again;              /* and another follows it */
+	int64_t unsettled_since; /* or 0 */
 	GPtrArray *problems;
 };
 
@@ -33,8 +37,10 @@ static void note_findings(struct keeper *keeper, const json_t *reply)
 		path_is_ini(keeper->named) || g_file_test(keeper->named, G_FILE_TEST_IS_DIR);
 	g_ptr_array_set_size(keeper->problems, 0);
 	if (json_object_get(reply, "unsettled")) {
+		alarm_set(keeper->later, keeper->settled ? NEVER : clock_now() + SETTLING);
 		keeper->settled = true;
-		alarm_set(keeper->later, clock_now() + SETTLING);
+		if (!keeper->unsettled_since)
+			keeper->unsettled_since = clock_now();
 	} else if (json_object_get(reply, "failed_check")) {
 		for (size_t i = 0; whole_folder && i < json_array_size(errors); i++)
 			problems_note(keeper->problems,
@@ -64,6 +70,7 @@ static void on_done(void *data, json_t *reply)
 	keeper->current = reply_is_ok(reply) && !keeper->outdated;
 	if (!reply_is_ok(reply))
 		return;
+	keeper->unsettled_since = 0;
 	backoff_recover(&keeper->backoff, clock_now());
 	keeper->copied(keeper->data);
 }
@@ -112,7 +119,7 @@ void keeper_destroy(struct keeper *keeper)
 	g_free(keeper);
 }
 
-void keeper_hold(struct keeper *keeper)
+static void call_off(struct keeper *keeper)
 {
 	keeper->again = false;
 	keeper->outdated = true;
@@ -120,16 +127,23 @@ void keeper_hold(struct keeper *keeper)
 	g_ptr_array_set_size(keeper->problems, 0);
 }
 
+void keeper_hold(struct keeper *keeper)
+{
+	call_off(keeper);
+	keeper->unsettled_since = 0;
+}
+
 void keeper_outdate(struct keeper *keeper)
 {
-	keeper_hold(keeper);
+	call_off(keeper);
 	keeper->current = false;
 }
 
 void keeper_keep(struct keeper *keeper, bool settled, bool with_ini)
 {
 	keeper_outdate(keeper);
-	keeper->settled = settled;
+	keeper->settled = settled || (keeper->unsettled_since &&
+				      clock_now() > keeper->unsettled_since + LONGEST_UNSETTLED);
 	keeper->with_ini = with_ini;
 	keeper->again = true;
 	if (!installer_is_running(keeper->installer))
@@ -144,8 +158,7 @@ char *keeper_copy(const struct keeper *keeper, struct error *damage)
 	if (!list || list->len == 0)
 		return NULL;
 	const char *folder = ((struct generation *)list->pdata[0])->folder;
-	g_autoptr(GHashTable) manifest = manifest_read(folder);
-	if (manifest && !manifest_verify(manifest, folder, true, damage)) {
+	if (!manifest_verify_settings(folder, damage)) {
 		error_prefix(damage, "the last good copy is damaged: ");
 		return NULL;
 	}

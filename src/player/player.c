@@ -40,7 +40,6 @@ struct player {
 	struct service service;
 	struct banner *banner;
 
-	struct error bad_setting; /* the first --set that the show last loaded had no use for */
 	bool has_failed;
 	void (*frame_watcher)(void *data, struct frame_report report);
 	void *watcher_data;
@@ -253,7 +252,8 @@ static void on_adopted(void *data, const struct show *before)
 static bool on_stranded(void *data, const char *cause)
 {
 	struct player *player = data;
-	return player->has_failed && supply_rescue(player->supply, cause);
+	/* Later on, the scenes are tried again, and an older show is no better than waiting. */
+	return player->has_failed && !player->time->begun && supply_rescue(player->supply, cause);
 }
 
 static void on_notice(void *data, const char *cause)
@@ -277,8 +277,7 @@ static const struct show *load_show(void *data, const char *path)
 	struct player *player = data;
 	const struct show *show = show_load(path, &setup_catalog);
 	saved_apply(player->saved, &show);
-	if (setup_show(player->options, player->unit, &show, &player->bad_setting))
-		player->bad_setting.text[0] = '\0';
+	setup_show(player->options, player->unit, &show, &(struct error){0});
 	return show;
 }
 
@@ -321,9 +320,13 @@ static bool make_parts(struct player *player, struct error *error)
 	if (is_live(player))
 		player->installs = installs_create(player->loop, &player->bounds, player->supply);
 	changes_run(player->changes);
-	*error = player->bad_setting;
-	if (error->text[0] || !options->scene || show_length(player_show(player)) == 0)
-		return !error->text[0];
+	/* A --set is not to blame if another show has to stand in for the one that it was for. */
+	const struct show *show = show_ref(player_show(player));
+	bool fine = setup_show(options, player->unit, &show, error) ||
+		    supply_refusals(player->supply)->len > 0;
+	show_unref(show);
+	if (!fine || !options->scene || show_length(player_show(player)) == 0)
+		return fine;
 	int first = show_find(player_show(player), options->scene, error);
 	playlist_set_home(player->playlist, first);
 	return first >= 0;

@@ -67,8 +67,7 @@ static const char *damage_of(const struct shelf *shelf, const struct generation 
 static const struct show *open_generation(const struct shelf *shelf,
 					  const struct generation *generation, struct error *cause)
 {
-	g_autoptr(GHashTable) manifest = manifest_read(generation->folder);
-	if (manifest && !manifest_verify(manifest, generation->folder, true, cause))
+	if (!manifest_verify_settings(generation->folder, cause))
 		return NULL;
 	const struct show *show = shelf->listener.load(shelf->listener.data, generation->folder);
 	const char *damage =

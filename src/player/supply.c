@@ -11,6 +11,8 @@
 #include "player/watch.h"
 #include "store/store.h"
 
+enum { MOST_RETRIES = 6 };
+
 /* Why the show is to be read again, though nothing has changed. */
 enum follow_up { NO_FOLLOW_UP, RETRY, SETTLE };
 
@@ -33,7 +35,8 @@ struct supply {
 	enum { NOT_TRIED, RESCUING, TRIED } rescue;
 };
 
-enum reason { FOLLOW, RECONSIDER, DEMAND, SWITCH, RESCUE };
+/* The first three are someone's doing. */
+enum reason { FOLLOW, DEMAND, SWITCH, AGAIN, RECONSIDER, RESCUE };
 
 /* One reading. Where the named SHOW is refused, it goes on to look for the next best. */
 struct attempt {
@@ -84,21 +87,21 @@ static bool lacks_ini(struct attempt *attempt, const struct show *bare, const st
 	const struct show *last = supply->is_named && playing && playing->file ? show_ref(playing)
 				  : copy                                       ? load(supply, copy)
 									       : NULL;
-	bool holds_back =
-		last ? last->file && show_holds_back(last) : damage.text[0] && !attempt->settled;
-	bool unsettled = last && last->file && !attempt->settled &&
-			 shares_files(bare, copy ? copy : last->folder);
+	bool held_back = last && last->file && show_holds_back(last);
+	bool outdated = last == playing && !supply->copy && !keeper_is_current(supply->keeper);
+	bool shares = last && last->file && (outdated || !copy || shares_files(bare, copy));
+	bool never = last ? held_back && shares : damage.text[0] && !attempt->settled;
 	show_unref(last);
-	if (holds_back)
+	if (never)
 		problems_note(attempt->problems,
 			      "show.ini is missing, and it held scenes back; put it back");
-	else if (unsettled)
-		problems_note(
-			attempt->problems,
-			"show.ini is missing; unless it is back in a minute, the files play as they are");
-	if (unsettled && !holds_back)
-		attempt->follow_up = SETTLE;
-	return holds_back || unsettled;
+	if (never || attempt->settled || (!held_back && !shares))
+		return never;
+	attempt->follow_up = SETTLE;
+	problems_note(
+		attempt->problems,
+		"show.ini is missing; unless it is back in a minute, the files play as they are");
+	return true;
 }
 
 static const struct show *read_named(struct attempt *attempt, const struct show *playing)
@@ -117,6 +120,19 @@ static const struct show *read_named(struct attempt *attempt, const struct show 
 		return show;
 	attempt->refused = show;
 	return NULL;
+}
+
+/* Whether the older show might play a scene that has been held back since. */
+static bool would_reveal(const struct show *older, const struct show *playing)
+{
+	for (int i = 0; playing && i < show_length(playing); i++) {
+		const struct show_scene *scene = show_scene(playing, i);
+		int same =
+			scene->when || scene->held_back ? show_same_scene(older, playing, i) : -1;
+		if (same >= 0 && !show_scene_equal(scene, show_scene(older, same)))
+			return true;
+	}
+	return false;
 }
 
 static const struct show *read_copy(struct attempt *attempt, const struct show *playing)
@@ -138,7 +154,7 @@ static const struct show *read_copy(struct attempt *attempt, const struct show *
 		   (!on_files || attempt->files_gone)) {
 		/* An older version is only better than no files at all. */
 		show = load(supply, copy);
-		if (show->errors->len > 0)
+		if (show->errors->len > 0 || (on_files && would_reveal(show, playing)))
 			show_replace(&show, NULL);
 	}
 	if (show)
@@ -189,6 +205,7 @@ static bool build(void *data, const struct show *playing, struct proposal *propo
 	if (!proposal->show)
 		return error_set(error, "%s", (char *)attempt->problems->pdata[0]);
 	attempt->with_ini = proposal->show->file != NULL;
+	proposal->is_changed = attempt->reason <= SWITCH && !attempt->falling_back;
 	if (attempt->reason == RECONSIDER && !attempt->named &&
 	    g_str_equal(attempt->path, supply->path))
 		show_replace(&proposal->show, NULL);
@@ -221,10 +238,6 @@ static void take(struct supply *supply, struct attempt *attempt)
 		watch_follow(supply->watch, supply->path);
 	if (supply->keeper && !attempt->copy)
 		keeper_outdate(supply->keeper);
-	if (!attempt->falling_back) {
-		supply->rescue = NOT_TRIED;
-		backoff_recover(&supply->backoff, clock_now());
-	}
 	if (!first && !attempt->falling_back)
 		log_info("now playing %s", supply->path);
 }
@@ -232,7 +245,8 @@ static void take(struct supply *supply, struct attempt *attempt)
 static void plan_follow_up(struct supply *supply, enum follow_up follow_up)
 {
 	int64_t now = clock_now();
-	supply->follow_up = supply->setup.live ? follow_up : NO_FOLLOW_UP;
+	bool given_up = follow_up == RETRY && supply->backoff.failures >= MOST_RETRIES;
+	supply->follow_up = supply->setup.live && !given_up ? follow_up : NO_FOLLOW_UP;
 	alarm_set(supply->later, supply->follow_up == RETRY
 					 ? now + backoff_fail(&supply->backoff, now)
 				 : supply->follow_up == SETTLE ? now + SETTLING
@@ -250,7 +264,7 @@ static bool on_swapped(void *data, const char *failure)
 		take(supply, attempt);
 	attempt->proposed = false;
 	/* The cause may be a passing one, such as a decoder that was killed. */
-	if (would_not_load || attempt->reason == RESCUE)
+	if (would_not_load || (attempt->reason == RESCUE && attempt->copy))
 		attempt->follow_up = RETRY;
 	if (failure && attempt->named && supply->keeper && !attempt->falling_back) {
 		keeper_hold(supply->keeper);
@@ -281,8 +295,7 @@ static void look_after_show(struct supply *supply, const struct attempt *attempt
 		return;
 	if (!supply->is_named || attempt->reason == SWITCH)
 		shelf_verify(supply->shelf);
-	if (supply->is_named && !attempt->falling_back && supply->refusals->len == 0 &&
-	    supply->rescue == NOT_TRIED)
+	if (supply->is_named && !attempt->falling_back && supply->refusals->len == 0)
 		keeper_keep(supply->keeper, attempt->settled, supply->with_ini);
 }
 
@@ -311,10 +324,14 @@ static void submit(struct supply *supply, struct attempt attempt)
 	attempt.supply = supply;
 	if (!attempt.problems)
 		attempt.problems = problems_create();
-	changes_submit(supply->setup.changes,
-		       (struct change){build, on_swapped, on_shown, attempt_destroy,
-				       g_memdup2(&attempt, sizeof attempt),
-				       attempt.reason == FOLLOW});
+	if (attempt.reason <= SWITCH)
+		supply->backoff.failures = 0;
+	changes_submit(
+		supply->setup.changes,
+		(struct change){build, on_swapped, on_shown, attempt_destroy,
+				g_memdup2(&attempt, sizeof attempt),
+				.yields = attempt.reason == FOLLOW || attempt.reason == AGAIN,
+				.must_play = attempt.reason == DEMAND});
 }
 
 static void on_files_changed(void *supply)
@@ -325,7 +342,15 @@ static void on_files_changed(void *supply)
 static int on_later(sd_event_source *alarm G_GNUC_UNUSED, uint64_t usec G_GNUC_UNUSED, void *data)
 {
 	struct supply *supply = data;
-	submit(supply, (struct attempt){.reason = FOLLOW, .settled = supply->follow_up == SETTLE});
+	if (supply->follow_up == SETTLE) {
+		submit(supply, (struct attempt){.reason = FOLLOW, .settled = true});
+	} else if (!supply->is_named) {
+		submit(supply, (struct attempt){.reason = AGAIN});
+	} else {
+		/* The copy's check tries it out of sight, and on_copied() follows if it passes. */
+		keeper_keep(supply->keeper, false, supply->with_ini);
+		plan_follow_up(supply, RETRY);
+	}
 	return 0;
 }
 
@@ -335,12 +360,12 @@ static void on_damage_changed(void *supply)
 		submit(supply, (struct attempt){.reason = RECONSIDER});
 }
 
-/* The files broke while the copy was being finished, and now there is a better one. */
+/* What was refused has passed after all, or broke just as a better copy was being finished. */
 static void on_copied(void *data)
 {
 	struct supply *supply = data;
 	if (supply->is_named && supply->refusals->len > 0)
-		on_files_changed(supply);
+		submit(supply, (struct attempt){.reason = AGAIN});
 }
 
 static const struct show *load_for_shelf(void *supply, const char *path)

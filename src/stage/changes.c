@@ -27,6 +27,9 @@ static void turn_destroy(void *data)
 static void on_shown(void *data, const char *failure)
 {
 	struct turn *turn = data;
+	const struct playlist *playlist = turn->changes->playlist;
+	if (!failure && turn->change.must_play && playlist_is_empty(playlist))
+		failure = playlist_fault(playlist);
 	g_queue_remove(&turn->changes->swapped, turn);
 	complete((struct completion){turn->change.done, turn->change.data}, failure);
 	turn_destroy(turn);

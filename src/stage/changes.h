@@ -19,7 +19,8 @@ struct change {
 	void (*done)(void *data, const char *failure);
 	void (*release)(void *data); /* optional */
 	void *data;
-	bool yields; /* the next that yields makes it needless, and it just ends */
+	bool yields;    /* the next that yields makes it needless, and it just ends */
+	bool must_play; /* it fails if it leaves nothing but a fault on the screen */
 };
 
 struct changes *changes_create(sd_event *loop, struct playlist *playlist);

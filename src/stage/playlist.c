@@ -33,7 +33,10 @@ struct playlist {
 		struct completion taken;
 		struct lineup *lineup;
 		int edited;
+		bool is_changed;
 		int tries_left;
+		bool diverted; /* `position` was asked for since, and comes after the edited scene
+				*/
 	} trial;
 
 	int position;        /* the scene on screen, or on its way */
@@ -143,8 +146,10 @@ static void cue(struct playlist *playlist, int index, struct cue how)
 		stage_cue(playlist->stage, playlist->show, index, how.transition);
 		return;
 	}
-	/* The show on trial keeps its place, and goes to that scene if it has it. */
-	index = show_same_scene(trial, playlist->show, index);
+	/* The show on trial keeps its place, and goes to that scene if it has it. But an edit can
+	 * only be tested by its own scene. */
+	playlist->trial.diverted = playlist->trial.edited >= 0;
+	index = playlist->trial.diverted ? -1 : show_same_scene(trial, playlist->show, index);
 	if (index >= 0 && index != stage_incoming(playlist->stage)->index &&
 	    is_scheduled(playlist, trial, index))
 		stage_cue(playlist->stage, trial, index, playlist->cue.transition);
@@ -157,7 +162,7 @@ static void adopt_trial(struct playlist *playlist)
 	bool fresh = !before || before->edition != trial.show->edition;
 	if (!fresh && g_str_equal(before->folder, trial.show->folder))
 		lineup_inherit(trial.lineup, playlist->lineup, trial.edited);
-	else if (fresh && before)
+	else if (trial.is_changed && before)
 		crash_guard_forget(playlist->guard);
 	lineup_suspect(trial.lineup, playlist->guard);
 	lineup_destroy(playlist->lineup);
@@ -196,6 +201,7 @@ static bool begin_trial(struct playlist *playlist, struct proposal proposal)
 			return false;
 		if (!stage_incoming(playlist->stage))
 			playlist->cue = (struct cue){TRANSITION_NONE};
+		waiters_overtake(&playlist->waiters, show_scene(show, proposal.edited)->name);
 		stage_cue(playlist->stage, show, proposal.edited, playlist->cue.transition);
 		return true;
 	}
@@ -212,9 +218,10 @@ static bool begin_trial(struct playlist *playlist, struct proposal proposal)
 void playlist_propose(struct playlist *playlist, struct proposal proposal, struct completion taken)
 {
 	/* In a bare folder a bad file is only skipped, so any one that plays will do. */
-	playlist->trial = (struct trial){
-		show_ref(proposal.show), taken,
-		lineup_create(proposal.show, playlist->time, playlist->hours), proposal.edited};
+	playlist->trial =
+		(struct trial){show_ref(proposal.show), taken,
+			       lineup_create(proposal.show, playlist->time, playlist->hours),
+			       proposal.edited, proposal.is_changed};
 	if (proposal.edited < 0)
 		playlist->trial.tries_left = proposal.show->file ? 1 : show_length(proposal.show);
 	if (begin_trial(playlist, proposal))
@@ -316,6 +323,8 @@ static bool visit(struct playlist *playlist, int index, int direction, const str
 		if (back && back->bookmark && !playlist->trial.show)
 			stage_resume(playlist->stage, back->bookmark);
 	}
+	if (shown.done)
+		waiters_overtake(&playlist->waiters, show_scene(playlist->show, index)->name);
 	waiters_add(&playlist->waiters, shown,
 		    direction ? NULL : show_scene(playlist->show, index)->name, false);
 	playlist->listener.wake(playlist->listener.data);
@@ -392,6 +401,7 @@ void playlist_warned(struct playlist *playlist, const struct scene *scene)
 void playlist_arrived(struct playlist *playlist, const struct scene *scene)
 {
 	struct completion taken = playlist->trial.taken;
+	int onward = playlist->trial.diverted ? playlist->position : scene->index;
 	if (playlist->trial.show)
 		adopt_trial(playlist);
 	playlist->position = scene->index;
@@ -400,7 +410,10 @@ void playlist_arrived(struct playlist *playlist, const struct scene *scene)
 	lineup_recover(playlist->lineup, scene->index);
 	playlist_warned(playlist, scene);
 	show_cause(playlist, NULL);
-	waiters_land(&playlist->waiters);
+	if (onward == scene->index)
+		waiters_land(&playlist->waiters);
+	else
+		cue(playlist, onward, (struct cue){show_transition(playlist->show)});
 	complete(taken, NULL);
 }
 
@@ -494,6 +507,8 @@ static void have_nothing_to_play(struct playlist *playlist)
 {
 	const char *cause = playlist_fault(playlist);
 	playlist->undecided = cause && playlist->listener.stranded(playlist->listener.data, cause);
+	if (playlist->undecided)
+		playlist->position = playlist->home;
 	/* An earlier show's scene is better than a fault, but must not outstay a schedule. */
 	const struct scene *current = stage_current(playlist->stage);
 	if (playlist->undecided || (cause && scene_is_drawable(current) &&

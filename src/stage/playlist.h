@@ -40,12 +40,14 @@ struct proposal {
 	const struct show *show;
 	int edited;
 	const char *key, *text;
+	bool is_changed; /* by someone, so scenes that were set aside get another chance */
 };
 void playlist_propose(struct playlist *playlist, struct proposal proposal, struct completion taken);
 /* Withdraws the proposal, which then does not complete. */
 void playlist_withdraw(struct playlist *playlist);
 
-/* `shown` fails if that very scene does, and is not completed if this returns false. */
+/* `shown` fails if that very scene does, or if another `shown` is sent elsewhere first. It is not
+ * completed if this returns false. */
 bool playlist_go_to(struct playlist *playlist, struct destination destination,
 		    struct completion shown, struct error *error);
 /* The same from inside a frame: it takes effect in the next playlist_update(). */

@@ -26,13 +26,18 @@ void waiters_land(GQueue *waiters)
 		((struct waiter *)link->data)->landed = true;
 }
 
+enum whom { ALL, LANDED, WANTING, WANTING_ANOTHER };
+
 /* A completion may add a waiter, who is not among these. */
-static void answer(GQueue *waiters, const char *scene, const char *failure, bool all)
+static void answer(GQueue *waiters, enum whom whom, const char *scene, const char *failure)
 {
 	for (unsigned left = waiters->length; left > 0; left--) {
 		struct waiter *waiter = g_queue_pop_head(waiters);
-		if (scene ? waiter->landed || g_strcmp0(waiter->wanted, scene) != 0
-			  : !waiter->landed && !all) {
+		enum whom kind = waiter->landed                     ? LANDED
+				 : !waiter->wanted                  ? ALL
+				 : g_strcmp0(waiter->wanted, scene) ? WANTING_ANOTHER
+								    : WANTING;
+		if (whom != ALL && whom != kind) {
 			g_queue_push_tail(waiters, waiter);
 			continue;
 		}
@@ -43,12 +48,17 @@ static void answer(GQueue *waiters, const char *scene, const char *failure, bool
 
 void waiters_fail(GQueue *waiters, const char *scene, const char *failure)
 {
-	answer(waiters, scene, failure, false);
+	answer(waiters, WANTING, scene, failure);
+}
+
+void waiters_overtake(GQueue *waiters, const char *scene)
+{
+	answer(waiters, WANTING_ANOTHER, scene, "a later command went to another scene");
 }
 
 void waiters_release(GQueue *waiters, bool all)
 {
-	answer(waiters, NULL, NULL, all);
+	answer(waiters, all ? ALL : LANDED, NULL, NULL);
 }
 
 void waiters_finish(GQueue *waiters)

@@ -12,6 +12,8 @@ void waiters_add(GQueue *waiters, struct completion completion, const char *want
 /* A scene has come to the screen: the one they wanted, or one that was asked for since. */
 void waiters_land(GQueue *waiters);
 void waiters_fail(GQueue *waiters, const char *scene, const char *failure);
+/* A later command goes to this scene, which fails those who still want another. */
+void waiters_overtake(GQueue *waiters, const char *scene);
 /* The screen is at rest. With `all`, nothing more is on its way either. */
 void waiters_release(GQueue *waiters, bool all);
 /* Tells them nothing. */

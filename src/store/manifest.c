@@ -87,8 +87,8 @@ struct manifest_entry *manifest_add(GHashTable *manifest, const char *folder, co
 	return g_hash_table_lookup(manifest, name);
 }
 
-bool manifest_verify(GHashTable *manifest, const char *folder, bool only_settings,
-		     struct error *error)
+static bool verify(GHashTable *manifest, const char *folder, bool only_settings,
+		   struct error *error)
 {
 	GHashTableIter each;
 	g_hash_table_iter_init(&each, manifest);
@@ -102,4 +102,15 @@ bool manifest_verify(GHashTable *manifest, const char *folder, bool only_setting
 			return error_set(error, "%s is not as it was stored", (char *)name);
 	}
 	return true;
+}
+
+bool manifest_verify(GHashTable *manifest, const char *folder, struct error *error)
+{
+	return verify(manifest, folder, false, error);
+}
+
+bool manifest_verify_settings(const char *folder, struct error *error)
+{
+	g_autoptr(GHashTable) manifest = manifest_read(folder);
+	return !manifest || verify(manifest, folder, true, error);
 }

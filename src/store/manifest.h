@@ -21,6 +21,7 @@ bool manifest_write(GHashTable *manifest, const char *folder, struct error *erro
 /* Reads that file of the folder, and lists it. */
 struct manifest_entry *manifest_add(GHashTable *manifest, const char *folder, const char *name,
 				    struct error *error);
-/* Reads every listed file, or just the INI files, which is quick. Names the first that differs. */
-bool manifest_verify(GHashTable *manifest, const char *folder, bool only_settings,
-		     struct error *error);
+/* Reads every listed file, and names the first that differs. */
+bool manifest_verify(GHashTable *manifest, const char *folder, struct error *error);
+/* The same for just the INI files, which is quick. With no manifest, they pass. */
+bool manifest_verify_settings(const char *folder, struct error *error);

@@ -81,7 +81,7 @@ static int by_turn(const void *first, const void *second)
 				  : b->number - a->number;
 }
 
-/* Returns whether any turn was found. Without its own, a generation goes by its number. */
+/* Returns whether each has its turn. Without one, a generation goes by its number. */
 static bool list_folders(GPtrArray *list, const char *line)
 {
 	g_autoptr(GHashTable) turns = g_hash_table_new(NULL, NULL);
@@ -94,13 +94,15 @@ static bool list_folders(GPtrArray *list, const char *line)
 		if (number == DEMO_GENERATION ? turn_in(rest) > 0 : number > 0 && !*rest)
 			add_generation(list, line, number, number);
 	}
+	bool in_order = true;
 	for (unsigned i = 0; i < list->len; i++) {
 		struct generation *generation = list->pdata[i];
 		void *turn = g_hash_table_lookup(turns, GINT_TO_POINTER(generation->number));
 		generation->turn = turn ? GPOINTER_TO_INT(turn) : generation->turn;
+		in_order &= turn != NULL;
 	}
 	g_ptr_array_sort(list, by_turn);
-	return g_hash_table_size(turns) > 0;
+	return in_order;
 }
 
 static bool is_there(const char *line, int number)
@@ -126,9 +128,10 @@ GPtrArray *store_list(const char *line, struct error *remark)
 	    current != previous && is_there(line, current) && is_there(line, previous)) {
 		add_generation(list, line, current, (int64_t)MAX(current, previous) + 2);
 		add_generation(list, line, previous, (int64_t)MAX(current, previous) + 1);
-	} else if (!list_folders(list, line) && list->len > 0 && holds_installs(line)) {
+	} else if (!list_folders(list, line) && holds_installs(line)) {
 		error_set(remark,
-			  "%s/" STAMP " was lost, so the show that was installed last plays", line);
+			  "%s/%s was lost, so the wrong one of the installed shows may be playing",
+			  line, format == FORMAT ? "N.turn-N" : STAMP);
 	}
 	g_autofree char *kept = list->len || holds_installs(line) ? NULL : format_1_copy(line);
 	if (kept && g_file_test(kept, G_FILE_TEST_IS_DIR))
@@ -223,7 +226,7 @@ bool store_migrate(const char *line, struct error *error)
 	json_auto_t *stamp = read_stamp(line);
 	json_int_t format = json_integer_value(json_object_get(stamp, "format"));
 	g_autoptr(GPtrArray) list = store_list(line, error);
-	if (!list || format == FORMAT)
+	if (!list || (format == FORMAT && !error->text[0]))
 		return list != NULL;
 	/* What format 1 did not name was a leftover, and would now count. */
 	if (format == 1 && list->len == 2 && !error->text[0])

@@ -23,7 +23,7 @@ static bool is_whole(const struct job *job, const struct generation *generation,
 		return true;
 	g_autoptr(GHashTable) manifest = manifest_read(generation->folder);
 	if (manifest)
-		return manifest_verify(manifest, generation->folder, false, cause);
+		return manifest_verify(manifest, generation->folder, cause);
 	json_auto_t *reply = json_object();
 	struct job own = {.size = job->size, .reply = reply};
 	auto_tree struct tree tree = {0};
@@ -124,7 +124,7 @@ static bool is_installed(GHashTable *manifest, const struct generation *first)
 	g_autoptr(GHashTable) old = first->number ? manifest_read(first->folder) : NULL;
 	if (!old || g_hash_table_size(old) != g_hash_table_size(manifest))
 		return false;
-	return manifest_verify(manifest, first->folder, false, &(struct error){0});
+	return manifest_verify(manifest, first->folder, &(struct error){0});
 }
 
 static bool add_show(struct job *job, const char *source, const char *line)
@@ -180,7 +180,8 @@ bool touch_show(struct job *job)
 {
 	g_autofree char *line = store_line(NULL);
 	g_autoptr(GPtrArray) list = job_open_line(job, line);
-	return list && (!list->len || store_promote(line, generation_at(list, 0)->number, &job->error));
+	return list &&
+	       (!list->len || store_promote(line, generation_at(list, 0)->number, &job->error));
 }
 
 bool roll_back(struct job *job)

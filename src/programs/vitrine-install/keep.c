@@ -59,7 +59,7 @@ static bool reuse(struct update *update, const struct entry *entry)
 	    nanoseconds(copy.st_mtim) > update->old_written || path_is_ini(entry->name)) {
 		g_autoptr(GHashTable) one = manifest_create();
 		if (!manifest_add(one, update->source.root, entry->name, &(struct error){0}) ||
-		    !manifest_verify(one, update->old, false, &(struct error){0}))
+		    !manifest_verify(one, update->old, &(struct error){0}))
 			return false;
 		memcpy(listed.sum,
 		       ((struct manifest_entry *)g_hash_table_lookup(one, entry->name))->sum,
@@ -128,7 +128,8 @@ static bool has_lost_files(const struct update *update)
 	return false;
 }
 
-/* A bare folder's broken files are left out, unless one would take the place of a good one. */
+/* A bare folder's broken files are left out, unless one would take the place of a good one, or
+ * nothing would be left to play. */
 static bool leave_out_skipped(struct update *update, const char *next)
 {
 	size_t i;
@@ -140,7 +141,9 @@ static bool leave_out_skipped(struct update *update, const char *next)
 		    !g_hash_table_remove(update->files, name) || unlink(path))
 			return false;
 	}
-	return update->job->skipped != NULL;
+	json_auto_t *reply = json_object();
+	struct job rest = {.size = update->job->size, .reply = reply};
+	return update->job->skipped && job_check(&rest, next, "--quick");
 }
 
 /* `ini` is the name of the file to play, after a slash, or is empty. */
