@@ -151,8 +151,9 @@ class World:
         """As after a power cut, so that no scene is blamed for it."""
         self.starts += 1
         runtime = make_folder(self.scratch / f"run-{self.starts}", {})
-        self.player = Unit(self.scratch, *[self.folder] * named, mqtt=self.broker.url, groups="hall",
-                           env={"XDG_STATE_HOME": self.state_home, "RUNTIME_DIRECTORY": str(runtime)})
+        env = {"XDG_STATE_HOME": self.state_home, "RUNTIME_DIRECTORY": str(runtime)}
+        self.player = Unit(self.scratch, *[self.folder] * named, mqtt=self.broker.url,
+                           groups="hall", env=env)
         self.player.command[:0] = self.inside
         self.running.enter_context(self.player)
         self.reference.start(named)
@@ -210,7 +211,8 @@ class World:
     def install(self):
         again = [edition for edition in self.reference.shelf if edition != DEMO]
         edition = self.rng.choice([self.new_edition()] * 3 + again)
-        self.player.ctl("install", self.zip_of(files(edition)), status=int(bool(self.reference.disk)))
+        self.player.ctl("install", self.zip_of(files(edition)),
+                        status=int(bool(self.reference.disk)))
         if not self.reference.disk:
             self.reference.install(edition)
 

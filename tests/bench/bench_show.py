@@ -60,7 +60,8 @@ def cpu_to_add_photos(count, size):
     """The median milliseconds for one more, in the player and all that it starts."""
     folder, path = scratch(), scratch() / "socket"
     coarse = np.random.default_rng(2).integers(0, 256, (30, 40, 3), np.uint8)
-    Image.fromarray(coarse).resize(size, Image.BICUBIC).save(photo := scratch() / "a.jpg", quality=40)
+    photo = scratch() / "a.jpg"
+    Image.fromarray(coarse).resize(size, Image.BICUBIC).save(photo, quality=40)
     data = photo.read_bytes()
     for number in range(count):
         (folder / f"IMG_{number}.jpg").write_bytes(data + b"%d" % number)
@@ -116,7 +117,8 @@ def run():
 
     for size in (480, 270), (4000, 3000):
         small, large = (cpu_to_add_photos(count, size) for count in (20, 2000))
-        report(f"CPU to add a {size[0]}x{size[1]} photo, 2,000 over 20 ({large:.0f} and {small:.0f} ms)",
+        report(f"CPU to add a {size[0]}x{size[1]} photo, 2,000 over 20 "
+               f"({large:.0f} and {small:.0f} ms)",
                f"{large / small:.2f}x", "under 2")
 
     def edit(path):
