@@ -25,7 +25,7 @@ from test_store import DAMAGE
 STEPS = int(os.environ.get("MODEL_STEPS", 100))
 RUN = min(STEPS // 2, 250)
 FIRST_SEED = int(os.environ.get("MODEL_SEED", 0))
-DEMO, NOTHING = "the demo", "nothing"
+DEMO, NOTHING, DAMAGED = "the demo", "nothing", "damaged"
 WHITE = 255, 255, 255
 SAVED = {"format": 1, "scenes": {"a": {"background": {"value": "#ffffff", "over": ""}}}}
 
@@ -54,7 +54,7 @@ class Reference:
     fault: str = ""  # of the folder
     copy: int = 1
     shelf: list = field(default_factory=list)  # the installed editions, the first first
-    damaged: dict = field(default_factory=dict)  # from an edition there to the file that is
+    damaged: dict = field(default_factory=dict)  # from a place there to the file that is
     on_named: bool = True
     named_edition: int = 1  # what plays while it is
     named_in_reach: bool = False
@@ -79,11 +79,13 @@ class Reference:
         if self.on_named:
             self.on_named, self.named_in_reach, self.store_moved = False, True, moved
 
+    def whole(self):
+        return [edition for place, edition in enumerate(self.shelf) if place not in self.damaged]
+
     def install(self, edition):
-        moved = self.shelf[:1] != [edition] or edition in self.damaged
+        moved = self.shelf[:1] != [edition] or 0 in self.damaged
         if moved:
-            whole = [other for other in self.shelf or [DEMO] if other not in self.damaged]
-            self.shelf, self.damaged = [edition, whole[0]], {}
+            self.shelf, self.damaged = [edition, (self.whole() or [DEMO])[0]], {}
             self.named_in_reach = False
         self.leave_named(moved)
         self.pending = 0
@@ -92,9 +94,10 @@ class Reference:
         if self.on_named and not self.named_in_reach:
             return False
         if not self.named_in_reach or self.store_moved:
-            if len(self.shelf) < 2 or self.shelf[1] in self.damaged:
+            if len(self.shelf) < 2 or 1 in self.damaged:
                 return False
             self.shelf.reverse()
+            self.damaged = {1 - place: name for place, name in self.damaged.items()}
         if self.named_in_reach:
             self.on_named = not self.on_named
             self.read_folder(afresh=True)
@@ -106,15 +109,15 @@ class Reference:
             return self.named_edition
         if self.shelf[:1] in ([], [DEMO]):
             return DEMO
-        whole = [other for other in self.shelf if other not in (DEMO, *self.damaged)]
+        whole = [edition for edition in self.whole() if edition != DEMO]
         if whole:
             return whole[0]
-        return self.shelf[0] if self.damaged[self.shelf[0]] == "b.png" else NOTHING
+        return self.shelf[0] if self.damaged[0] == "b.png" else NOTHING
 
     def troubled(self):
         if self.on_named:
             return bool(self.pending or self.fault or self.copy != self.folder)
-        return bool(self.pending or self.shelf and self.shelf[0] in self.damaged)
+        return bool(self.pending or 0 in self.damaged)
 
 
 class World:
@@ -306,9 +309,9 @@ class World:
         path = self.rng.choice(sorted(
             path for path in state_folder().rglob("*") if path.is_file()
             and "crops" not in path.parts and not (reference.fault and "copies" in path.parts)))
-        for edition, folder in zip(reference.shelf, generations()):
+        for place, folder in enumerate(generations()):
             if path.parent == folder:
-                reference.damaged[edition] = path.name
+                reference.damaged[place] = path.name
         self.rng.choice([*DAMAGE.values(), *[flip_a_bit] * (path.suffix != ".png")])(path)
         self.start(named="copies" in path.parts)
 
@@ -337,18 +340,17 @@ class World:
         return shown, status["source"] == "named", bool(problems), busy
 
     def holdings(self):
-        reference = self.reference
-        shelf = [DEMO if not folder else edition if edition in reference.damaged
-                 else read_folder(folder) for edition, folder
-                 in zip(reference.shelf + [None], generations())]
+        shelf = [DEMO if not folder else DAMAGED if place in self.reference.damaged
+                 else read_folder(folder) for place, folder in enumerate(generations())]
         return shelf, [read_folder(copy) for copy in generations("copies/*")]
 
     def check(self):
         reference = self.reference
         shown = reference.shown()
         expected = shown, reference.on_named, reference.troubled(), False
-        held = ([edition if edition == DEMO or edition in reference.damaged else files(edition)
-                 for edition in reference.shelf], [files(reference.copy)])
+        held = ([DAMAGED if place in reference.damaged else DEMO if edition == DEMO
+                 else files(edition) for place, edition in enumerate(reference.shelf)],
+                [files(reference.copy)])
 
         def agrees():
             self.ask("notify", argument="")  # answered once the screen is at rest; and no banner
