@@ -376,3 +376,12 @@ def test_falling_back_gives_no_second_chance_to_a_scene_that_is_set_aside(show):
         copy_has_settled(player)
         assert player.status()["state"] == "empty"
         assert "set aside" in player.ctl("goto", "a", status=1).stderr
+
+
+def test_a_show_with_many_faults_has_them_counted_once(show):
+    ini = show.write("show.ini", plain(RED))
+    with Player(show.scratch, show.folder, size=TINY) as player:
+        copy_is_made(player)
+        ini.write_text(plain(RED) + "".join(f"typo{number} = 1\n" for number in range(30)))
+        listed = wait_for(lambda: player.status()["problems"])
+        assert listed[20:] == ["and 10 more", "the last good show plays on"]

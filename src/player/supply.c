@@ -213,11 +213,14 @@ static bool build(void *data, const struct show *playing, struct proposal *propo
 	return true;
 }
 
-static void set_refusals(struct supply *supply, const GPtrArray *problems)
+static void set_refusals(struct supply *supply, const struct attempt *attempt, bool failed)
 {
 	g_autoptr(GPtrArray) before = supply->refusals;
 	supply->refusals = problems_create();
-	problems_sample(supply->refusals, problems);
+	if (failed || attempt->copy || !attempt->named)
+		problems_sample(supply->refusals, attempt->problems);
+	if (failed || attempt->copy)
+		problems_note(supply->refusals, "the last good show plays on");
 	for (unsigned i = 0; i < supply->refusals->len; i++)
 		if (!g_ptr_array_find_with_equal_func(before, supply->refusals->pdata[i],
 						      g_str_equal, NULL))
@@ -279,12 +282,7 @@ static bool on_swapped(void *data, const char *failure)
 		plan_follow_up(supply, attempt->follow_up);
 	if (attempt->reason == RESCUE && !attempt->copy)
 		return false;
-	g_autoptr(GPtrArray) refusals = problems_create();
-	if (failure || attempt->copy || !attempt->named)
-		problems_sample(refusals, attempt->problems);
-	if (failure || attempt->copy)
-		problems_note(refusals, "the last good show plays on");
-	set_refusals(supply, refusals);
+	set_refusals(supply, attempt, failure != NULL);
 	return false;
 }
 
@@ -461,7 +459,8 @@ const GPtrArray *supply_refusals(const struct supply *supply)
 
 void supply_describe(const struct supply *supply, json_t *status, GPtrArray *problems)
 {
-	problems_sample(problems, supply->refusals);
+	for (unsigned i = 0; i < supply->refusals->len; i++)
+		problems_note(problems, supply->refusals->pdata[i]);
 	if (!supply->setup.live)
 		return;
 	bool demo = shelf_first(supply->shelf) == DEMO_GENERATION;
