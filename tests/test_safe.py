@@ -84,6 +84,7 @@ def test_a_rollback_reaches_the_named_show_whatever_else_is_damaged(show):
     installer("install", make_folder(show.scratch / "red", {"show.ini": plain(RED)}))
     with Player(show.scratch, show.folder, size=TINY) as player:
         player.ctl("install", make_folder(show.scratch / "blue", {"show.ini": plain(BLUE)}))
+        wait_for(lambda: len(generations()) == 2)  # until then, a third could be rolled back to
         (generations()[1] / "show.ini").write_text("x")
         for color in GREEN, BLUE, GREEN:
             player.ctl("rollback")
