@@ -128,8 +128,7 @@ static bool has_lost_files(const struct update *update)
 	return false;
 }
 
-/* A bare folder's broken files are left out, unless one would take the place of a good one, or
- * nothing would be left to play. */
+/* A bare folder's broken files are left out, unless one would take the place of a good one. */
 static bool leave_out_skipped(struct update *update, const char *next)
 {
 	size_t i;
@@ -141,9 +140,7 @@ static bool leave_out_skipped(struct update *update, const char *next)
 		    !g_hash_table_remove(update->files, name) || unlink(path))
 			return false;
 	}
-	json_auto_t *reply = json_object();
-	struct job rest = {.size = update->job->size, .reply = reply};
-	return update->job->skipped && job_check(&rest, next, "--quick");
+	return update->job->skipped != NULL;
 }
 
 /* `ini` is the name of the file to play, after a slash, or is empty. */
