@@ -10,7 +10,7 @@ import pytest
 from clips import encode, numbered
 from harness import BUILD, Player, assert_no_sanitizer_report, read_png, wait_for
 from PIL import Image
-from remote import needs_namespaces, private_disk
+from remote import children, needs_namespaces, private_disk
 
 RED, BLUE = (200, 0, 0), (0, 0, 200)
 DAY = 24 * 3600
@@ -176,8 +176,7 @@ def test_killed_helpers_are_reaped_even_if_the_player_inherits_an_ignored_signal
     player.command = ["env", "--ignore-signal=CHLD", *player.command]
 
     def decoders():
-        return subprocess.run(["pgrep", "-x", "-P", str(player.process.pid), "vitrine-video"],
-                              capture_output=True).stdout.split()
+        return children(player.process.pid, "vitrine-video")
 
     with player:
         player.ctl("goto", "clip")

@@ -10,6 +10,7 @@ import pytest
 from clips import ffmpeg
 from harness import DEMO, RELEASE, Player, wait_for
 from loader import Loader, Refused
+from remote import children
 
 SMALL_BOARD = "466"  # MiB: what the firmware and the kernel leave of 512 MB
 CROWDED = "more memory than the other decoders leave of this device's budget of"
@@ -39,8 +40,7 @@ def play(show, **options):
 
 
 def decoders_of(player):
-    return subprocess.run(["pgrep", "-x", "-P", str(player.process.pid), "vitrine-video"],
-                          capture_output=True, text=True).stdout.split()
+    return children(player.process.pid, "vitrine-video")
 
 
 def private_mib(pid):
@@ -93,10 +93,9 @@ def test_a_second_player_shares_the_budget_and_waits_for_its_turn(show, files, m
         command = [RELEASE / "vitrine", "check", files / "colour.jpg", "--size", "320x180"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as check:
             def is_waiting():
-                return subprocess.run(["pgrep", "-x", "-P", str(check.pid), "vitrine-load"],
-                                      capture_output=True).stdout
+                return children(check.pid, "vitrine-load")
             first = wait_for(is_waiting)
-            wait_for(lambda: is_waiting() not in (first, b""))  # it gave up, and is tried again
+            wait_for(lambda: is_waiting() not in (first, []))  # it gave up, and is tried again
             player.ctl("goto", "blank")
             assert "all fine" in check.communicate()[0]
 

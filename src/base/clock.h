@@ -8,11 +8,16 @@
 #define SECOND INT64_C(1000000000)
 #define NEVER INT64_MAX
 
+static inline int64_t clock_from_timespec(struct timespec time)
+{
+	return time.tv_sec * SECOND + time.tv_nsec;
+}
+
 static inline int64_t clock_read(clockid_t clock)
 {
 	struct timespec now;
 	clock_gettime(clock, &now);
-	return now.tv_sec * SECOND + now.tv_nsec;
+	return clock_from_timespec(now);
 }
 
 static inline int64_t clock_now(void)

@@ -18,8 +18,7 @@ int64_t disk_spare(const char *folder)
 
 int64_t disk_age(const struct stat *file)
 {
-	return llabs(clock_read(CLOCK_REALTIME) - file->st_mtim.tv_sec * SECOND -
-		     file->st_mtim.tv_nsec);
+	return llabs(clock_read(CLOCK_REALTIME) - clock_from_timespec(file->st_mtim));
 }
 
 static int oldest_first(const void *first, const void *second)

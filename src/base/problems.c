@@ -7,9 +7,14 @@ GPtrArray *problems_create(void)
 	return g_ptr_array_new_with_free_func(g_free);
 }
 
+bool problems_has(const GPtrArray *problems, const char *problem)
+{
+	return g_ptr_array_find_with_equal_func((GPtrArray *)problems, problem, g_str_equal, NULL);
+}
+
 bool problems_note(GPtrArray *problems, const char *problem)
 {
-	if (g_ptr_array_find_with_equal_func(problems, problem, g_str_equal, NULL))
+	if (problems_has(problems, problem))
 		return false;
 	g_ptr_array_add(problems, g_strdup(problem));
 	return true;

@@ -7,6 +7,7 @@
 #include "base/log.h"
 
 GPtrArray *problems_create(void);
+bool problems_has(const GPtrArray *problems, const char *problem);
 /* Copies it, unless it is there already. Returns whether it was new. */
 bool problems_note(GPtrArray *problems, const char *problem);
 /* Notes the first few of `more`, and how many were left out. */

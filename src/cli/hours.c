@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "base/log.h"
+#include "base/problems.h"
 #include "cli/commands.h"
 #include "player/setup.h"
 #include "stage/hours.h"
@@ -51,7 +52,7 @@ static int print_hours(const struct options *options, const struct unit *unit)
 
 int hours_main(const struct options *options)
 {
-	g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) problems = problems_create();
 	struct unit *unit = setup_unit(options, problems);
 	int status = unit && problems->len == 0 ? print_hours(options, unit) : EXIT_PROBLEM;
 	unit_destroy(unit);

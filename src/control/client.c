@@ -85,7 +85,7 @@ json_t *client_call(const struct call *call)
 	inbox_finish(&inbox);
 	if (!reply) {
 		reply = reply_failure(error.text);
-		json_object_set_new(reply, "unreachable", json_true());
+		reply_flag(reply, "unreachable");
 	}
 	return reply;
 }

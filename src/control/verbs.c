@@ -68,3 +68,14 @@ bool reply_is_ok(const json_t *reply)
 {
 	return json_is_true(json_object_get(reply, "ok"));
 }
+
+const char *reply_cause(const json_t *reply)
+{
+	return json_string_value(json_array_get(json_object_get(reply, "errors"), 0));
+}
+
+json_t *reply_flag(json_t *reply, const char *flag)
+{
+	json_object_set_new(reply, flag, json_true());
+	return reply;
+}

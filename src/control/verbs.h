@@ -47,3 +47,7 @@ json_t *message_string(const char *text);
 json_t *reply_success(json_t *result);
 json_t *reply_failure(const char *cause);
 bool reply_is_ok(const json_t *reply);
+/* Its first error, or NULL. */
+const char *reply_cause(const json_t *reply);
+/* Sets `flag` to true, and gives the reply back. */
+json_t *reply_flag(json_t *reply, const char *flag);

@@ -37,7 +37,7 @@ static void on_ended(void *data)
 	installer_stop(installer);
 	if (!reply) {
 		reply = reply_failure("the installer was stopped before it had finished");
-		json_object_set_new(reply, "stopped", json_true());
+		reply_flag(reply, "stopped");
 	}
 	listener.done(listener.data, reply);
 }

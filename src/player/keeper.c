@@ -49,10 +49,9 @@ static void note_findings(struct keeper *keeper, const json_t *reply)
 		/* One run that was killed is no news. */
 		bool stopped = json_object_get(reply, "stopped") && keeper->backoff.failures < 3;
 		if (!stopped && !json_object_get(reply, "overtaken"))
-			g_ptr_array_add(
-				keeper->problems,
-				g_strdup_printf("no spare copy of the show was made: %s",
-						json_string_value(json_array_get(errors, 0))));
+			g_ptr_array_add(keeper->problems,
+					g_strdup_printf("no spare copy of the show was made: %s",
+							reply_cause(reply)));
 		alarm_set(keeper->later, clock_now() + backoff_fail(&keeper->backoff, clock_now()));
 	}
 	problems_log(keeper->problems);
@@ -157,7 +156,7 @@ char *keeper_copy(const struct keeper *keeper, struct error *damage)
 	g_autoptr(GPtrArray) list = store_list(line, damage);
 	if (!list || list->len == 0)
 		return NULL;
-	const char *folder = ((struct generation *)list->pdata[0])->folder;
+	const char *folder = generation_at(list, 0)->folder;
 	if (!manifest_verify_settings(folder, damage)) {
 		error_prefix(damage, "the last good copy is damaged: ");
 		return NULL;

@@ -51,11 +51,6 @@ void shelf_read(struct shelf *shelf)
 	}
 }
 
-static const struct generation *generation_at(const struct shelf *shelf, unsigned index)
-{
-	return index < shelf->generations->len ? shelf->generations->pdata[index] : NULL;
-}
-
 static const char *damage_of(const struct shelf *shelf, const struct generation *generation)
 {
 	char number[16];
@@ -83,8 +78,8 @@ const struct show *shelf_choose(struct shelf *shelf, char **path, GPtrArray *pro
 	if (*path)
 		return shelf->listener.load(shelf->listener.data, *path);
 	const struct show *best = NULL;
-	const struct generation *generation, *chosen = generation_at(shelf, 0);
-	for (unsigned i = 0; (generation = generation_at(shelf, i)); i++) {
+	const struct generation *generation, *chosen = generation_at(shelf->generations, 0);
+	for (unsigned i = 0; (generation = generation_at(shelf->generations, i)); i++) {
 		if (generation->number == DEMO_GENERATION)
 			continue;
 		struct error cause;
@@ -102,7 +97,7 @@ const struct show *shelf_choose(struct shelf *shelf, char **path, GPtrArray *pro
 					  : "the installed show is damaged: %s; install it again",
 					cause.text));
 	}
-	if (chosen != generation_at(shelf, 0))
+	if (chosen != generation_at(shelf->generations, 0))
 		problems_note(problems, "the show that was installed before it plays");
 	*path = g_strdup(chosen->folder);
 	return best ? best : show_refuse(*path, NULL, problems->pdata[0]);
@@ -136,17 +131,20 @@ void shelf_stop(struct shelf *shelf)
 
 int64_t shelf_changes(const struct shelf *shelf)
 {
-	return generation_at(shelf, 0) ? generation_at(shelf, 0)->turn : 1; /* the demo's first */
+	const struct generation *first = generation_at(shelf->generations, 0);
+	return first ? first->turn : 1; /* the demo's first */
 }
 
 int shelf_first(const struct shelf *shelf)
 {
-	return generation_at(shelf, 0) ? generation_at(shelf, 0)->number : DEMO_GENERATION;
+	const struct generation *first = generation_at(shelf->generations, 0);
+	return first ? first->number : DEMO_GENERATION;
 }
 
 bool shelf_can_roll_back(const struct shelf *shelf)
 {
-	return generation_at(shelf, 1) && !damage_of(shelf, generation_at(shelf, 1));
+	const struct generation *second = generation_at(shelf->generations, 1);
+	return second && !damage_of(shelf, second);
 }
 
 bool shelf_is_verifying(const struct shelf *shelf)

@@ -222,8 +222,7 @@ static void set_refusals(struct supply *supply, const struct attempt *attempt, b
 	if (failed || attempt->copy)
 		problems_note(supply->refusals, "the last good show plays on");
 	for (unsigned i = 0; i < supply->refusals->len; i++)
-		if (!g_ptr_array_find_with_equal_func(before, supply->refusals->pdata[i],
-						      g_str_equal, NULL))
+		if (!problems_has(before, supply->refusals->pdata[i]))
 			log_problem("%s", (char *)supply->refusals->pdata[i]);
 }
 

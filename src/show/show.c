@@ -416,10 +416,10 @@ static bool override_scene(struct show *show, int index, const char *key, const 
 	show->scenes->pdata[index] = examined_copy(show, old, key, text, after);
 	scene_unref(old);
 	for (unsigned i = 0; i < after->len; i++)
-		if (!g_ptr_array_find_with_equal_func(before, after->pdata[i], g_str_equal, NULL))
+		if (!problems_has(before, after->pdata[i]))
 			return error_set(error, "%s", (char *)after->pdata[i]);
 	for (unsigned i = 0, at; i < before->len; i++)
-		if (!g_ptr_array_find_with_equal_func(after, before->pdata[i], g_str_equal, NULL) &&
+		if (!problems_has(after, before->pdata[i]) &&
 		    g_ptr_array_find_with_equal_func(show->errors, before->pdata[i], g_str_equal,
 						     &at))
 			g_ptr_array_remove_index(show->errors, at);

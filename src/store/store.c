@@ -230,8 +230,7 @@ bool store_migrate(const char *line, struct error *error)
 		return list != NULL;
 	/* What format 1 did not name was a leftover, and would now count. */
 	if (format == 1 && list->len == 2 && !error->text[0])
-		store_sweep(line, ((struct generation *)list->pdata[0])->number,
-			    ((struct generation *)list->pdata[1])->number);
+		store_sweep(line, generation_at(list, 0)->number, generation_at(list, 1)->number);
 	for (unsigned i = 0; i < list->len; i++) {
 		const struct generation *generation = list->pdata[i];
 		if (!set_turn(line, generation->number, generation->turn, error))
@@ -247,7 +246,7 @@ bool store_migrate(const char *line, struct error *error)
 bool store_promote(const char *line, int number, struct error *error)
 {
 	g_autoptr(GPtrArray) list = store_list(line, error);
-	int64_t turn = list && list->len ? ((struct generation *)list->pdata[0])->turn : 0;
+	int64_t turn = list && list->len ? generation_at(list, 0)->turn : 0;
 	return list && set_turn(line, number, MAX(turn + 1, number), error);
 }
 
@@ -256,7 +255,7 @@ bool store_add(const char *line, const char *folder, GHashTable *manifest, struc
 	g_autoptr(GPtrArray) list = store_list(line, error);
 	int number = 1;
 	for (unsigned i = 0; list && i < list->len; i++)
-		number = MAX(number, ((struct generation *)list->pdata[i])->number + 1);
+		number = MAX(number, generation_at(list, i)->number + 1);
 	g_autofree char *path = g_strdup_printf("%s/%d", line, number);
 	if (!list ||
 	    (list->len == 0 && holds_installs(line) &&

@@ -25,6 +25,12 @@ struct generation {
 	char *folder; /* the demo's too */
 };
 
+/* Of a list that store_list() gave; NULL past its end. */
+static inline const struct generation *generation_at(const GPtrArray *list, unsigned index)
+{
+	return index < list->len ? list->pdata[index] : NULL;
+}
+
 /* The folder of the named SHOW's copies, or with NULL of the installed shows. Free with g_free().
  */
 char *store_line(const char *named);

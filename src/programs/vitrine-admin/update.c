@@ -55,16 +55,10 @@ static void save(struct update *update)
 	history_note(update->history, NULL, NULL, to_save(update));
 }
 
-static json_t *flagged(json_t *reply, const char *flag)
-{
-	json_object_set_new(reply, flag, json_true());
-	return reply;
-}
-
 static json_t *superseded(const char *cause)
 {
-	return flagged(reply_failure(cause ? cause : "superseded by a newer install order"),
-		       "superseded");
+	return reply_flag(reply_failure(cause ? cause : "superseded by a newer install order"),
+			  "superseded");
 }
 
 static void finish(struct update *update, json_t *reply)
@@ -167,12 +161,11 @@ static void postpone(struct update *update, json_t *reply)
 	/* Spread out, so that a fleet does not knock all at once. */
 	update->due = now + (int64_t)(g_random_double_range(0.5, 1) * (double)pause);
 	g_autofree char *id = order_id(update->pending);
-	g_autofree char *problem = g_strdup_printf(
-		"\"%s\" is pending, and will be tried again: %s", id,
-		json_string_value(json_array_get(json_object_get(reply, "errors"), 0)));
+	g_autofree char *problem = g_strdup_printf("\"%s\" is pending, and will be tried again: %s",
+						   id, reply_cause(reply));
 	host_report("MQTT install", problem);
 	if (update->answering && !update->asked)
-		order_answer(&update->listener, update->pending, flagged(reply, "pending"));
+		order_answer(&update->listener, update->pending, reply_flag(reply, "pending"));
 	else
 		json_decref(reply);
 }

@@ -5,15 +5,11 @@
 #include <unistd.h>
 
 #include "control/lines.h"
+#include "control/verbs.h"
 #include "programs/vitrine-install/tree.h"
 #include "programs/vitrine-install/unpack.h"
 #include "store/manifest.h"
 #include "store/store.h"
-
-static const struct generation *generation_at(const GPtrArray *list, unsigned index)
-{
-	return list->pdata[index];
-}
 
 /* One that has lost its manifest, or is older than they are, earns a new one by a quick check. */
 static bool is_whole(const struct job *job, const struct generation *generation,
@@ -28,8 +24,7 @@ static bool is_whole(const struct job *job, const struct generation *generation,
 	struct job own = {.size = job->size, .reply = reply};
 	auto_tree struct tree tree = {0};
 	if (!job_check(&own, generation->folder, "--quick")) {
-		const char *first =
-			json_string_value(json_array_get(json_object_get(reply, "errors"), 0));
+		const char *first = reply_cause(reply);
 		/* A check that did not run says nothing against it. */
 		return !first || error_set(cause, "%s", first);
 	}

@@ -146,7 +146,7 @@ bool job_flush(struct job *job)
 
 void job_flag(struct job *job, const char *flag)
 {
-	json_object_set_new(job->reply, flag, json_true());
+	reply_flag(job->reply, flag);
 }
 
 static void print_lines(const json_t *texts, const char *word)

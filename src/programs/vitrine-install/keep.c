@@ -25,17 +25,12 @@ struct update {
 	bool restamped;
 };
 
-static int64_t nanoseconds(struct timespec time)
-{
-	return time.tv_sec * SECOND + time.tv_nsec;
-}
-
 /* No program can put a change time back. But a second edit within one tick of the file system's
  * clock would leave it as it is, so a file that young gets no stamp, and is read next time. */
 static void stamp_of(const struct update *update, const struct entry *entry,
 		     struct manifest_entry *listed)
 {
-	int64_t changed = nanoseconds(entry->changed);
+	int64_t changed = clock_from_timespec(entry->changed);
 	int64_t tick = changed % (10 * MILLISECOND) ? 20 * MILLISECOND : 2 * SECOND;
 	if (llabs(update->listed_at - changed) < tick)
 		g_strlcpy(listed->stamp, "-", sizeof listed->stamp);
@@ -56,7 +51,7 @@ static bool reuse(struct update *update, const struct entry *entry)
 	struct manifest_entry listed = *old;
 	stamp_of(update, entry, &listed);
 	if (*listed.stamp == '-' || !g_str_equal(listed.stamp, old->stamp) ||
-	    nanoseconds(copy.st_mtim) > update->old_written || path_is_ini(entry->name)) {
+	    clock_from_timespec(copy.st_mtim) > update->old_written || path_is_ini(entry->name)) {
 		g_autoptr(GHashTable) one = manifest_create();
 		if (!manifest_add(one, update->source.root, entry->name, &(struct error){0}) ||
 		    !manifest_verify(one, update->old, &(struct error){0}))
@@ -98,8 +93,9 @@ static bool stood_still(const struct tree *tree, const char *source)
 	for (unsigned i = 0; same && i < now.entries->len; i++) {
 		const struct entry *a = tree_entry(&now, i), *b = tree_entry(tree, i);
 		same = g_str_equal(a->name, b->name) &&
-		       (a->is_folder || (a->inode == b->inode && a->size == b->size &&
-					 nanoseconds(a->changed) == nanoseconds(b->changed)));
+		       (a->is_folder ||
+			(a->inode == b->inode && a->size == b->size &&
+			 clock_from_timespec(a->changed) == clock_from_timespec(b->changed)));
 	}
 	return same;
 }
@@ -205,7 +201,7 @@ static GHashTable *list_old_files(struct update *update)
 	GHashTable *files = manifest_read(update->old);
 	struct stat written;
 	if (files && stat(path, &written) == 0)
-		update->old_written = nanoseconds(written.st_mtim);
+		update->old_written = clock_from_timespec(written.st_mtim);
 	auto_tree struct tree tree = {0};
 	if (!files && tree_list(&tree, update->old, TREE_SKIP_STRANGERS, &(struct error){0}))
 		files = tree_manifest(&tree, &(struct error){0});
@@ -245,8 +241,7 @@ static void keep_first(const char *line)
 {
 	g_autoptr(GPtrArray) list = store_list(line, &(struct error){0});
 	if (list)
-		store_sweep(line, list->len ? ((struct generation *)list->pdata[0])->number : -1,
-			    -1);
+		store_sweep(line, list->len ? generation_at(list, 0)->number : -1, -1);
 }
 
 bool keep_show(struct job *job, const char *show, struct keep_terms terms)
@@ -263,8 +258,7 @@ bool keep_show(struct job *job, const char *show, struct keep_terms terms)
 	g_autoptr(GHashTable) files = manifest_create(),
 			      reused = g_hash_table_new(g_str_hash, g_str_equal);
 	struct update update = {job, .files = files, .reused = reused,
-				.old = list->len ? ((struct generation *)list->pdata[0])->folder
-						 : NULL,
+				.old = list->len ? generation_at(list, 0)->folder : NULL,
 				.listed_at = clock_read(CLOCK_REALTIME)};
 	g_autoptr(GHashTable) old_files = update.old ? list_old_files(&update) : NULL;
 	if (!old_files)

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/problems.h"
 #include "base/text.h"
 #include "show/unit-system.h"
 #include "show/unit.h"
@@ -123,7 +124,7 @@ static const struct {
 
 static bool configure(const char *path, const char *folder, struct error *error)
 {
-	g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) problems = problems_create();
 	struct unit *unit = unit_load(path, problems);
 	for (guint i = 0; i < problems->len; i++)
 		puts(problems->pdata[i]);

@@ -1,5 +1,6 @@
 #include "scenes/site/exhibits.h"
 
+#include "base/problems.h"
 #include "scenes/site/keys.h"
 #include "scenes/site/source.h"
 
@@ -117,7 +118,7 @@ static void load(const struct piece *piece, void *data)
 static void fail(struct exhibits *exhibits, int frame, const char *cause)
 {
 	const struct reference *reference = reference_of(exhibits, frame);
-	g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) problems = problems_create();
 	if (reference->kind == REFERENCE_CLIP)
 		source_blame(problems, exhibits->layout->document, reference,
 			     "cannot play \"%s\": %s", reference->address, cause);

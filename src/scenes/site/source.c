@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "base/problems.h"
 #include "media/job.h"
 #include "media/model.h"
 #include "media/picture.h"
@@ -264,7 +265,7 @@ struct source *source_load(const struct layer_env *env, struct worker *worker, c
 				  worker,
 				  g_strdup(path),
 				  .request = {part, path_has_extension(path, MARKDOWN_EXTENSIONS)},
-				  .problems = g_ptr_array_new_with_free_func(g_free),
+				  .problems = problems_create(),
 				  .media = g_ptr_array_new()};
 	source->name = source_name(env->folder, source->path);
 	parse(source);
