@@ -33,6 +33,8 @@ struct options {
 	int width, height;
 	double at, start, stats_from, seconds, fps, buffers, fingers, days;
 	bool stats, full_redraw, quick, json, supervised;
+	/* No flag: on the virtual clock, spread uploads and wait for nothing, as on a screen. */
+	bool unwaiting;
 };
 
 /* Returns -1 to go on, or else the exit status, having printed the help or the mistake. */

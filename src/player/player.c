@@ -87,7 +87,8 @@ static int64_t plan(void *data)
 	int64_t wake_at = hours_update(player->hours);
 	if (!stage_is_open(player->stage))
 		return wake_at;
-	bool at_once = player->time->virtual || !scene_is_drawable(stage_current(player->stage));
+	bool at_once = (player->time->virtual && !player->options->unwaiting) ||
+		       !scene_is_drawable(stage_current(player->stage));
 	if (media_upload(player->media, at_once))
 		wake_at = player->time->now;
 	int64_t idle_wake = idle_update(player->idle, is_lit(player));
@@ -102,6 +103,7 @@ static int64_t update(void *data, bool *waiting)
 	if (!stage_is_open(player->stage))
 		return NEVER;
 	int64_t wake_at = stage_advance(player->stage, playlist_holds(player->playlist), waiting);
+	*waiting &= !player->options->unwaiting;
 	if (!time->begun && (stage_current(player->stage) || playlist_is_empty(player->playlist)))
 		begin(player);
 	if (!time->begun && time->now < time->began + LONGEST_FIRST_LOAD)
