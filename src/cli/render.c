@@ -39,7 +39,7 @@ static bool render(struct player *player, const struct options *options)
 			(json_int_t)(player_facts(player).frames_drawn - drawn_before),
 			"precision_bits", gfx_caps(player_facts(player).gfx)->precision_bits,
 			"status", player_status(player));
-		gfx_describe_counts(player_facts(player).gfx, stats);
+		counts_describe(gfx_counts(player_facts(player).gfx), stats);
 		print_json(stats);
 	}
 	return !player_facts(player).has_failed;

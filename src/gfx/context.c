@@ -50,8 +50,8 @@ void gfx_destroy(struct gfx *gfx)
 	if (!gfx)
 		return;
 	g_hash_table_destroy(gfx->programs);
-	if (gfx->passes)
-		g_array_unref(gfx->passes);
+	if (gfx->counts.passes)
+		g_array_unref(gfx->counts.passes);
 	g_free(gfx);
 }
 

@@ -7,24 +7,15 @@
 /* The tile of a Pi's GPU. A triangle cut by four edges has at most seven corners. */
 enum { TILE = 64, MAX_CORNERS = 8 };
 
-struct pass {
-	char shader[128];
-	bool blend;
-	int64_t draws;
-	double pixels, texel_bytes;
-};
-
-bool gfx_counting(const struct gfx *gfx)
-{
-	return gfx->passes != NULL;
-}
-
 void gfx_start_counting(struct gfx *gfx)
 {
-	if (!gfx->passes)
-		gfx->passes = g_array_new(false, true, sizeof(struct pass));
-	g_array_set_size(gfx->passes, 0);
-	gfx->target_bytes = 0;
+	GArray *passes = gfx->counts.passes ?: g_array_new(false, true, sizeof(struct pass));
+	gfx->counts = (struct counts){g_array_set_size(passes, 0)};
+}
+
+const struct counts *gfx_counts(const struct gfx *gfx)
+{
+	return &gfx->counts;
 }
 
 static int in_whole_tiles(int start, int length, int limit)
@@ -38,29 +29,32 @@ void count_tiles(struct gfx *gfx, bool loaded)
 	if (to->touched)
 		return;
 	to->touched = true;
-	gfx->target_bytes += (double)in_whole_tiles(to->scissor.x, to->scissor.width, to->width) *
-			     in_whole_tiles(to->scissor.y, to->scissor.height, to->height) *
-			     (to->pixel_bytes + 4 * to->has_depth) * (1 + loaded);
+	gfx->counts.jobs++;
+	gfx->counts.target_bytes +=
+		(double)in_whole_tiles(to->scissor.x, to->scissor.width, to->width) *
+		in_whole_tiles(to->scissor.y, to->scissor.height, to->height) *
+		(to->pixel_bytes + 4 * to->has_depth) * (1 + loaded);
 }
 
-static struct pass *current_pass(struct gfx *gfx)
+/* Gives the pass that the draw belongs to, or NULL unless counting. */
+static struct pass *count_draw(struct gfx *gfx, size_t vertices)
 {
+	GArray *passes = gfx->counts.passes;
+	count_tiles(gfx, true);
+	if (!passes)
+		return NULL;
+	gfx->counts.vertices += (int64_t)vertices;
 	struct pass wanted = {.blend = gfx->blend != 0};
 	g_strlcpy(wanted.shader, gfx->program->name, sizeof wanted.shader);
 	for (unsigned i = 0;; i++) {
-		if (i == gfx->passes->len)
-			g_array_append_val(gfx->passes, wanted);
-		struct pass *pass = &g_array_index(gfx->passes, struct pass, i);
-		if (pass->blend == wanted.blend && g_str_equal(pass->shader, wanted.shader))
+		if (i == passes->len)
+			g_array_append_val(passes, wanted);
+		struct pass *pass = &g_array_index(passes, struct pass, i);
+		if (pass->blend == wanted.blend && g_str_equal(pass->shader, wanted.shader)) {
+			pass->draws++;
 			return pass;
+		}
 	}
-}
-
-void gfx_count_draw(struct gfx *gfx)
-{
-	count_tiles(gfx, true);
-	if (gfx->passes)
-		current_pass(gfx)->draws++;
 }
 
 /* Keeps the part of a convex polygon where x * across + y * down + offset is not negative. */
@@ -82,47 +76,101 @@ static int cut(struct point *corners, int count, float across, float down, float
 	return kept_count;
 }
 
-void gfx_count_triangle(struct gfx *gfx, const struct point corners[3])
+static double area(const struct point *corners, int count)
 {
-	struct point shape[MAX_CORNERS];
-	for (int i = 0; i < 3; i++)
-		shape[i] = destination_pixel(&gfx->to, corners[i]);
-	struct rect scissor = gfx->to.scissor;
-	int count = cut(shape, 3, 1, 0, -scissor.x);
-	count = cut(shape, count, -1, 0, scissor.x + scissor.width);
-	count = cut(shape, count, 0, 1, -scissor.y);
-	count = cut(shape, count, 0, -1, scissor.y + scissor.height);
-	double twice_area = 0;
+	double twice = 0;
 	for (int i = 0; i < count; i++) {
-		struct point a = shape[i], b = shape[(i + 1) % count];
-		twice_area += (double)a.x * b.y - (double)b.x * a.y;
+		struct point a = corners[i], b = corners[(i + 1) % count];
+		twice += (double)a.x * b.y - (double)b.x * a.y;
 	}
-	double pixels = isfinite(twice_area) ? fabs(twice_area) / 2 : 0;
+	return isfinite(twice) ? fabs(twice) / 2 : 0;
+}
 
-	/* An estimate: one texel a pixel, fewer from a texture that is stretched, and for each of a
-	 * quad's two triangles no more than half of the texture. */
-	struct pass *pass = current_pass(gfx);
-	pass->pixels += pixels;
+static double area_in_scissor(const struct destination *to, const struct point pixels[3])
+{
+	struct point shape[MAX_CORNERS] = {pixels[0], pixels[1], pixels[2]};
+	int count = cut(shape, 3, 1, 0, -to->scissor.x);
+	count = cut(shape, count, -1, 0, to->scissor.x + to->scissor.width);
+	count = cut(shape, count, 0, 1, -to->scissor.y);
+	count = cut(shape, count, 0, -1, to->scissor.y + to->scissor.height);
+	return area(shape, count);
+}
+
+/* An estimate of the bytes read for a triangle, from the share of a texture that lies under one
+ * pixel by each set of coordinates. A pixel reads one texel; from a smooth texture fewer if that
+ * is stretched, and up to four if it is shrunk. Which of several textures is read by which set is
+ * not known, so each is charged for the denser. No triangle reads more than half of a texture. */
+static double texel_bytes(const struct gfx *gfx, double pixels, double by_uv, double by_data)
+{
+	double bytes = 0, most = gfx->bound[1].texels ? 1 : 4;
+	double by_target = 1 / ((double)gfx->to.width * gfx->to.height);
 	for (const struct sampled *texture = gfx->bound; texture < gfx->bound + MAX_SAMPLERS;
 	     texture++) {
-		double target_pixels = (double)gfx->to.width * gfx->to.height;
-		double read =
-			pixels * (texture->smooth ? fmin(texture->texels / target_pixels, 1) : 1);
-		pass->texel_bytes += fmin(read, texture->texels / 2) * texture->pixel_bytes;
+		double each = 1;
+		if (texture->smooth && by_uv + by_data > 0)
+			each = fmax(fmin(by_uv * texture->texels, most),
+				    fmin(fmax(by_data, by_target) * texture->texels, 1));
+		bytes += fmin(pixels * each, texture->texels / 2) * texture->pixel_bytes;
+	}
+	return bytes;
+}
+
+void count_triangles(struct gfx *gfx, const struct vertex *vertices, int count)
+{
+	struct pass *pass = count_draw(gfx, count);
+	if (!pass)
+		return;
+	gfx->counts.upload_bytes += count * (int64_t)sizeof *vertices;
+	for (const struct vertex *first = vertices; first + 2 < vertices + count; first += 3) {
+		struct point at[3], uv[3], data[3];
+		for (int i = 0; i < 3; i++) {
+			at[i] = destination_pixel(&gfx->to, first[i].at);
+			uv[i] = first[i].uv;
+			data[i] = (struct point){first[i].data[0], first[i].data[1]};
+		}
+		double pixels = area_in_scissor(&gfx->to, at), whole = area(at, 3);
+		if (pixels <= 0 || whole <= 0)
+			continue;
+		pass->pixels += pixels;
+		pass->texel_bytes +=
+			texel_bytes(gfx, pixels, area(uv, 3) / whole, area(data, 3) / whole);
 	}
 }
 
-void gfx_describe_counts(const struct gfx *gfx, json_t *object)
+/* Hidden triangles count too: only those that face away are sure not to be shaded. */
+void count_mesh(struct gfx *gfx, const struct mesh_pose *pose, bool closed,
+		const struct mesh_vertex *vertices, const uint16_t *indices, size_t count)
+{
+	struct pass *pass = count_draw(gfx, count);
+	for (size_t i = 0; pass && i < count; i += 3) {
+		struct point a = mesh_project(pose, vertices[indices[i]].at);
+		struct point b = mesh_project(pose, vertices[indices[i + 1]].at);
+		struct point c = mesh_project(pose, vertices[indices[i + 2]].at);
+		if (closed && (b.x - a.x) * (c.y - a.y) >= (b.y - a.y) * (c.x - a.x))
+			continue;
+		const struct destination *to = &gfx->to;
+		double pixels = area_in_scissor(to, (struct point[]){destination_pixel(to, a),
+								     destination_pixel(to, b),
+								     destination_pixel(to, c)});
+		pass->pixels += pixels;
+		pass->texel_bytes += texel_bytes(gfx, pixels, 0, 0);
+	}
+}
+
+void counts_describe(const struct counts *counts, json_t *object)
 {
 	json_t *passes = json_array();
-	for (unsigned i = 0; gfx->passes && i < gfx->passes->len; i++) {
-		const struct pass *pass = &g_array_index(gfx->passes, struct pass, i);
-		json_array_append_new(passes,
-				      json_pack("{ss sb sI sI sI}", "shader", pass->shader, "blend",
-						pass->blend, "draws", (json_int_t)pass->draws,
-						"pixels", llround(pass->pixels), "texel_bytes",
-						llround(pass->texel_bytes)));
+	for (unsigned i = 0; i < counts->passes->len; i++) {
+		const struct pass *pass = &g_array_index(counts->passes, struct pass, i);
+		json_array_append_new(
+			passes, json_pack("{ss sb si sI sI sI}", "shader", pass->shader, "blend",
+					  pass->blend, "instructions", pass->instructions, "draws",
+					  (json_int_t)pass->draws, "pixels", llround(pass->pixels),
+					  "texel_bytes", llround(pass->texel_bytes)));
 	}
-	json_object_set_new(object, "passes", passes);
-	json_object_set_new(object, "target_bytes", json_integer(llround(gfx->target_bytes)));
+	json_object_update_new(object, json_pack("{so sI sI sI sI}", "passes", passes,
+						 "target_bytes", llround(counts->target_bytes),
+						 "upload_bytes", (json_int_t)counts->upload_bytes,
+						 "jobs", (json_int_t)counts->jobs, "vertices",
+						 (json_int_t)counts->vertices));
 }

@@ -179,11 +179,7 @@ void gfx_triangles(struct gfx *gfx, const struct vertex *vertices, int count)
 	for (int attribute = ATTRIBUTE_POSITION; attribute <= ATTRIBUTE_DATA; attribute++)
 		glEnableVertexAttribArray(attribute);
 	glDrawArrays(GL_TRIANGLES, 0, count);
-
-	gfx_count_draw(gfx);
-	for (int i = 0; gfx_counting(gfx) && i + 2 < count; i += 3)
-		gfx_count_triangle(gfx, (struct point[]){vertices[i].at, vertices[i + 1].at,
-							 vertices[i + 2].at});
+	count_triangles(gfx, vertices, count);
 }
 
 void gfx_quad2(struct gfx *gfx, struct box place, struct box uv, struct box second)

@@ -10,6 +10,7 @@ void mesh_init(struct mesh *mesh, struct gfx *gfx, const struct mesh_data *data)
 	mesh_finish(mesh, gfx);
 	mesh->data = data;
 	gfx->object_count++;
+	gfx->counts.upload_bytes += (int64_t)mesh_data_size(data);
 	glGenBuffers(2, mesh->buffers);
 	glBindBuffer(GL_ARRAY_BUFFER, mesh->buffers[VERTICES]);
 	glBufferData(GL_ARRAY_BUFFER, data->vertex_count * sizeof *data->vertices, data->vertices,
@@ -36,19 +37,6 @@ struct point mesh_project(const struct mesh_pose *pose, const float at[3])
 			     pose->turn[2][axis] * at[2];
 	float size = pose->focal_length / (MESH_DISTANCE - seen[2]);
 	return (struct point){pose->middle.x + seen[0] * size, pose->middle.y - seen[1] * size};
-}
-
-/* Hidden triangles count too: only those that face away are sure not to be shaded. */
-static void count_part(struct gfx *gfx, const struct mesh_pose *pose, bool closed,
-		       const struct mesh_vertex *vertices, const uint16_t *indices, size_t count)
-{
-	for (size_t i = 0; i < count; i += 3) {
-		struct point a = mesh_project(pose, vertices[indices[i]].at);
-		struct point b = mesh_project(pose, vertices[indices[i + 1]].at);
-		struct point c = mesh_project(pose, vertices[indices[i + 2]].at);
-		if (!closed || (b.x - a.x) * (c.y - a.y) < (b.y - a.y) * (c.x - a.x))
-			gfx_count_triangle(gfx, (struct point[]){a, b, c});
-	}
 }
 
 static void point_attribute(int attribute, size_t offset)
@@ -81,14 +69,12 @@ void mesh_draw(const struct mesh *mesh, struct gfx *gfx, const struct mesh_pose 
 		point_attribute(ATTRIBUTE_DATA, start + offsetof(struct mesh_vertex, normal));
 		glDrawElements(GL_TRIANGLES, part->index_count, GL_UNSIGNED_SHORT,
 			       (const void *)(first_index * sizeof(uint16_t)));
-		gfx_count_draw(gfx);
-		if (gfx_counting(gfx))
-			count_part(gfx, pose, data->closed, data->vertices + first_vertex,
-				   mesh_data_indices(data) + first_index, part->index_count);
+		count_mesh(gfx, pose, data->closed, data->vertices + first_vertex,
+			   mesh_data_indices(data) + first_index, part->index_count);
 		first_vertex += part->vertex_count;
 		first_index += part->index_count;
 	}
-	gfx->target_bytes += mesh_data_size(data);
+	gfx->counts.target_bytes += mesh_data_size(data);
 	glDisable(GL_CULL_FACE);
 	glDisable(GL_DEPTH_TEST);
 }

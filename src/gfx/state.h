@@ -5,6 +5,7 @@
 #include <glib.h>
 
 #include "base/geometry.h"
+#include "gfx/count.h"
 #include "gfx/gpu.h"
 
 enum { ATTRIBUTE_POSITION, ATTRIBUTE_UV, ATTRIBUTE_DATA, MAX_SAMPLERS = 7 };
@@ -54,8 +55,7 @@ struct gfx {
 		bool smooth;
 	} bound[MAX_SAMPLERS];
 
-	GArray *passes; /* NULL unless counting */
-	double target_bytes;
+	struct counts counts;
 };
 
 static inline struct point destination_pixel(const struct destination *to, struct point at)

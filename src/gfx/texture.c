@@ -60,6 +60,9 @@ bool texture_init(struct texture *texture, struct gfx *gfx, const struct texture
 	GLenum format = formats[spec->format].format;
 	glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, spec->width, spec->height, 0, format,
 		     formats[spec->format].type, spec->pixels);
+	if (spec->pixels)
+		gfx->counts.upload_bytes +=
+			(int64_t)spec->width * spec->height * formats[spec->format].bytes;
 
 	bool complete = !spec->target || attach_framebuffer(texture, spec->depth);
 	if (spec->target)
@@ -86,8 +89,7 @@ void texture_finish(struct texture *texture, struct gfx *gfx)
 
 void texture_upload(struct texture *texture, struct gfx *gfx, struct rect area, const void *pixels)
 {
-	/* Read once by the CPU, and written once into the GPU's layout. */
-	gfx->target_bytes += 2.0 * (double)rect_area(area) * formats[texture->format].bytes;
+	gfx->counts.upload_bytes += rect_area(area) * formats[texture->format].bytes;
 	bind_for_change(texture);
 	glTexSubImage2D(GL_TEXTURE_2D, 0, area.x, area.y, area.width, area.height,
 			formats[texture->format].format, formats[texture->format].type, pixels);
