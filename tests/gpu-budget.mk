@@ -1,17 +1,30 @@
-# make gpu-budget [CASE=word] [GPU=vc4]    what a frame costs on the boards' real GPU drivers
-.PHONY: gpu-budget gpu-programs
-gpu-programs: sysroot
-	+@$(MAKE_ARM64) $(addprefix $(ARM64)/,vitrine-player gpu/witness.so gpu/every-shader)
+# make gpu-budget [CASE=regexp] [GPU=vc4]    what frames cost on the boards' real GPU drivers
+#     FINGERS=10   only those strokes         STROKES=7    seeded strokes in place of the usual
+#     PROFILE=1    instructions by function   PASSES=1     each shader's share, as with CASE
+# make gpu-caps [CASE=regexp]                sets the caps in tests/gpu/caps.ini from a new run
+.PHONY: gpu-budget gpu-caps gpu-programs
+gpu-programs: sysroot $(BUILD)/gpu/meter.so
+	+@$(MAKE_ARM64) -s $(addprefix $(ARM64)/gpu/,play every-shader)
 
-gpu-budget: gpu-programs
+gpu-budget gpu-caps: gpu-programs
 	+@$(SUBMAKE) programs
-	@$(PYTHON) tests/gpu/budget.py --sysroot $(SYSROOT) --arm64 $(ARM64) --helpers $(BUILD) \
-		--case '$(CASE)' --gpu '$(GPU)' $(if $(PASSES)$(CASE),--passes)
+	@$(PYTHON) tests/gpu/budget.py --sysroot $(SYSROOT) --arm64 $(ARM64) --host $(BUILD) \
+		--case '$(CASE)' --gpu '$(GPU)' --fingers '$(FINGERS)' $(if $(STROKES),--seed '$(STROKES)') \
+		$(if $(PASSES)$(CASE),--passes) $(if $(PROFILE),--profile) \
+		$(if $(filter gpu-caps,$@),--set-caps)
 
-$(BUILD)/gpu/witness.so: tests/gpu/witness.c tests/gpu/shim-gaps.c
+$(BUILD)/gpu/meter.so: tests/gpu/meter.c tests/gpu/meter.h
 	@mkdir -p $(@D)
-	@$(CC) $(C_OPTIONS) $(CFLAGS) -L$(SYSROOT_LIBS) -shared -fPIC -o $@ $^ -lGLESv2
+	@$(CC) $(C_OPTIONS) -O2 -shared -fPIC -o $@ $<
 
-$(BUILD)/gpu/every-shader: $(BUILD)/obj/tests/gpu/every-shader.o $(LIBRARY)
+$(BUILD)/gpu/witness.so: $(addprefix tests/gpu/,witness.c shim-gaps.c witness.h meter.h)
 	@mkdir -p $(@D)
-	@$(LINK)
+	@$(CC) $(C_OPTIONS) $(CFLAGS) -L$(SYSROOT_LIBS) -shared -fPIC -Wl,-soname,witness.so -o $@ \
+		$(filter %.c,$^) -lGLESv2
+
+$(BUILD)/gpu/play: UNMETERED = -Wl,--wrap=count_triangles,--wrap=count_mesh
+$(BUILD)/gpu/play $(BUILD)/gpu/every-shader: $(BUILD)/gpu/%: $(BUILD)/obj/tests/gpu/%.o $(LIBRARY) \
+		$(BUILD)/gpu/witness.so
+	@$(LINK) $(UNMETERED)
+
+-include $(wildcard $(BUILD)/obj/tests/gpu/*.d)

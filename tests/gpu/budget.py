@@ -2,142 +2,210 @@
 import argparse
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from statistics import fmean
 
-from cases import HERE, PERIOD, make_cases
-from drivers import GPUS, run_on
+import rules
+from cases import HERE, Case, make_cases, read_ini
+from drivers import GPUS, Run, run_on
+from hotspots import Symbols
+from pacing import Tick, pace, percentile
+from strokes import TOUCH, gestures
 
-FULL_HD = 1920, 1080
+FULL_HD = "1920x1080"
 # A Mali-400 has no budget to keep: it is given the largest of these that it can draw smoothly.
-MALI_SIZES, MALI_FPS = (FULL_HD, (1280, 720), (800, 480)), 30
-COLUMNS = "{:<26} {:>7} {:<6} {:<5} {:>9} {:>6} {:>6} {:>7}  {}"
+MALI_SIZES, MALI_MS = (FULL_HD, "1280x720", "800x480"), 1000 / 30
+COLUMNS = "{:<23} {:>7} {:<5} {:>9} {:>11} {:>18} {:>5} {:>8} {:>7} {:>7} {:>4} {}"
+HEADING = """\
+Instructions are counted, the CPU's on vc4 only. Traffic is estimated; times and fps are modelled.
+GPU ms: mean, 99th percentile. CPU: million instructions; mean, 99th percentile, worst.
+Jobs, vertices and uploads are those of the mean frame.
+
+""" + COLUMNS.format("case", "strokes", "GPU", "size", "GPU ms", "CPU", "jobs", "vertices",
+                     "KB up", "missed", "fps", "")
 
 
 @dataclass
-class Frame:
-    """The average of the frames drawn. Cost is in instructions for each pixel of 1920x1080."""
-    size: tuple
-    problems: list
-    cost: float = 0
-    megabytes: float = 0
-    passes: list = field(default_factory=list)
-
-    def fps(self, gpu):
-        load = max(self.cost / gpu.cost, self.megabytes / gpu.megabytes)
-        return 60 / load if load else float("inf")
+class Result:
+    lines: list[str]
+    problems: list[str]
 
 
-def frame_of(run, size):
-    frame = Frame(size, run.problems)
-    if not run.output:
-        return frame
-    stats = json.loads(run.output)
-    frames = stats["frames_drawn"] or 1
-    frame.megabytes = stats["target_bytes"] / frames / 1e6
-    for drawn in stats["passes"]:
-        count = run.instructions(drawn["shader"], drawn["blend"])
-        screens = drawn["pixels"] / frames / (FULL_HD[0] * FULL_HD[1])
-        megabytes = drawn["texel_bytes"] / frames / 1e6
-        frame.cost += screens * count
-        frame.megabytes += megabytes
-        frame.passes.append(f"{drawn['shader']}{', blended' * drawn['blend']}: {count} instructions"
-                            f" x {screens:.3f} screens = {screens * count:.1f}; {megabytes:.1f} MB")
-    frame.passes.append(f"tiles: {stats['target_bytes'] / frames / 1e6:.1f} MB;"
-                        f" {stats['frames_drawn']} of {stats['frames']} frames drawn")
-    return frame
+def mean(values: Sequence[float]) -> float:
+    return fmean(values) if values else 0
 
 
-def broken_budgets(frame, case, stroke, name):
-    if not frame.cost and not case.still and stroke == case.strokes[0]:
-        yield "nothing was drawn, so nothing was measured"
-    if name == "vc4" and stroke == case.strokes[0] and frame.cost > case.most_on_vc4:
-        yield f"frame cost {frame.cost:.1f} is over {case.most_on_vc4:g}"
-    if name != "lima" and frame.fps(GPUS[name]) < case.fps:
-        yield f"under {case.fps:g} fps"
+def row(figures: rules.Figures, labels: Sequence[str], failed: bool) -> str:
+    gpu, millions, frames = figures.gpu_ms, figures.millions, figures.frames
+    worst = max(tick.instructions for tick in figures.ticks) / 1e6
+    jobs, vertices, uploads = (sum(tick.counts[key] for tick in figures.ticks) / (len(frames) or 1)
+                               for key in ("jobs", "vertices", "upload_bytes"))
+    return COLUMNS.format(
+        *labels, f"{mean(gpu):5.1f} {percentile(gpu):5.1f}",
+        f"{mean(millions):5.2f} {percentile(millions):5.2f} {worst:6.2f}" if worst else "-",
+        f"{jobs:.1f}", f"{vertices:.0f}", f"{uploads / 1e3:.0f}", f"{figures.missed}/{len(frames)}",
+        f"{figures.fps:.0f}", "FAILS" * failed)
+
+
+def shares(ticks: Sequence[Tick]) -> Iterator[str]:
+    """Where the GPU's time goes, in the mean of those frames."""
+    def each(key: str) -> float:
+        return fmean(tick.counts[key] for tick in ticks)
+
+    yield (f"shading {each('shading') * 1e3:.1f} ms beside memory {each('memory') * 1e3:.1f} ms;"
+           f" {each('jobs'):.1f} jobs; tiles {each('target_bytes') / 1e6:.1f} MB;"
+           f" uploads 2 x {each('upload_bytes') / 1e6:.2f} MB")
+    passes: dict[str, Counter[str]] = defaultdict(Counter)
+    for drawn in (drawn for tick in ticks for drawn in tick.counts["passes"]):
+        passes[drawn["shader"] + ", blended" * drawn["blend"]].update(
+            pixels=drawn["pixels"], texels=drawn["texel_bytes"],
+            work=drawn["pixels"] * drawn["instructions"])
+    for name, sums in passes.items():
+        yield (f"  {name}: {sums['work'] / (sums['pixels'] or 1):.0f} instructions"
+               f" x {sums['pixels'] / len(ticks) / (1920 * 1080):.3f} screens;"
+               f" {sums['texels'] / len(ticks) / 1e6:.1f} MB")
 
 
 class Rig:
-    def __init__(self, options, scratch):
+    def __init__(self, options: argparse.Namespace, scratch: Path):
         self.options, self.scratch = options, scratch
         # The player finds its helpers beside itself. They only decode, so the host's serve.
-        self.player = shutil.copy(options.arm64 / "vitrine-player", f"{scratch}/vitrine")
-        for helper in [*options.helpers.glob("vitrine-*"), options.helpers / "assets"]:
+        self.player = Path(shutil.copy(options.arm64 / "gpu/play", scratch / "vitrine"))
+        for helper in [*options.host.glob("vitrine-*"), options.host / "assets"]:
             (scratch / helper.name).symlink_to(helper)
         os.environ.update(XDG_CACHE_HOME=str(options.arm64 / "gpu/cache"),
                           XDG_STATE_HOME=str(scratch), FONTCONFIG_FILE=str(HERE / "fonts.conf"))
+        self.symbols = Symbols(self.player) if options.profile else None
+        self.caps = read_ini(rules.CAPS)
+        self.measured: dict[str, rules.Figures] = {}
 
-    def run(self, name, *command):
-        return run_on(name, self.options.sysroot, self.options.arm64 / "gpu/witness.so", *command)
+    def run(self, name: str, command: Sequence[object], plugin: str = "") -> Run:
+        return run_on(name, self.options.sysroot, self.options.arm64 / "gpu/witness.so", command,
+                      plugin)
 
-    def play(self, case, stroke, name):
-        gpu = GPUS[name]
+    def ticks(self, case: Case, stroke: str, name: str, size: str, buffers: int,
+              problems: list[str]) -> list[Tick]:
+        gpu, seconds = GPUS[name], float(case.keys["seconds"])
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        (folder / "input").write_text(gestures(stroke, seconds, self.options.seed))
+        meter = (f"{self.options.host}/gpu/meter.so,out={folder}/meter"
+                 + ",blocks=on" * self.options.profile) if name == "vc4" else ""
+        run = self.run(name, [
+            self.player, gpu.board, "render", *case.arguments, "--size", size, "--like", gpu.like,
+            "--set", f"display.quality={gpu.quality}", "--buffers", buffers, "--stats",
+            "--input", folder / "input", "--at", TOUCH + seconds - 0.01], meter)
+        problems += run.problems
+        ticks = [Tick(index / 60, 0, counts["gpu"], counts["shown"], counts)
+                 for index, counts in enumerate(map(json.loads, run.output.splitlines()), 1)]
+        if meter and ticks:
+            for tick, line in zip(ticks, (folder / "meter").read_text().splitlines(), strict=True):
+                total, _, tick.blocks = line.partition(" ")
+                tick.instructions = int(total)
+        return [tick for tick in ticks if tick.second >= TOUCH]
+
+    def details(self, figures: rules.Figures, stroke: str) -> Iterator[str]:
+        busy = [tick for tick in figures.ticks if tick.gpu or tick.shown]
+        if self.options.passes and busy:
+            overlapped = sum(each.overlapped for each in figures.paced if each.tick.shown)
+            yield f"{overlapped} of {len(figures.frames)} frames overlap; the mean one:"
+            yield from shares(busy)
+            slow = sorted(busy, key=lambda tick: tick.gpu)[-1 - len(busy) // 100]
+            yield f"the GPU's 99th percentile, at {slow.second:.2f} s:"
+            yield from shares([slow])
+        if self.symbols and any(tick.blocks for tick in busy):
+            yield "million instructions in the mean frame:"
+            yield from self.symbols.hottest(busy, 20)
+            worst = [max(figures.ticks, key=lambda tick: tick.instructions)]
+            for tick in worst + [tick for tick in figures.stalls(stroke) if tick not in worst]:
+                yield f"{tick.instructions / 1e6:.2f} million at {tick.second:.2f} s:"
+                yield from self.symbols.hottest([tick], 8)
+
+    def play(self, case: Case, stroke: str, name: str) -> Result:
+        problems: list[str] = []
         for size in MALI_SIZES if name == "lima" else [FULL_HD]:
-            frame = frame_of(self.run(
-                name, self.player, "render", *case.arguments, "--size", "%dx%d" % size,
-                "--like", gpu.like, "--set", f"display.quality={gpu.quality}",
-                "--input", self.scratch / f"{stroke}.txt", "--stats", "--stats-from", case.settle,
-                "--at", case.settle + PERIOD), size)
-            if frame.fps(gpu) >= MALI_FPS:
+            ticks = self.ticks(case, stroke, name, size, 2, problems)
+            figures = rules.Figures(list(pace(ticks, ticks)))
+            if percentile(figures.gpu_ms) <= MALI_MS:
                 break
-        frame.problems += broken_budgets(frame, case, stroke, name)
-        fps = f"{min(frame.fps(gpu), 999):.0f}" if frame.cost else "-"
-        row = COLUMNS.format(case.name, stroke if stroke.isdigit() else "-", name, gpu.quality,
-                             "%dx%d" % frame.size, f"{frame.cost:.1f}", f"{frame.megabytes:.1f}",
-                             fps, "FAILS" if frame.problems else "")
-        passes = [f"    {line}" for line in frame.passes if self.options.passes]
-        return [row, *passes], frame.problems
+        if name != "lima" and any(each.overlapped for each in figures.paced):
+            in_three = self.ticks(case, stroke, name, size, 3, problems)
+            figures = rules.Figures(list(pace(ticks, in_three)))
+        if not figures.paced:
+            return Result([f"{case.name} ({stroke}) on {name}"], [*problems, "it did not play"])
+        problems += rules.idle_run(figures, case, stroke)
+        if name != "lima":
+            problems += rules.lateness(figures)
+        if name == "vc4":
+            title = f"{case.name}: {stroke}"
+            self.measured[title] = figures
+            problems += rules.broken_limits(figures, case, stroke)
+            if self.caps.sections() and not self.options.seed and not self.options.set_caps:
+                problems += rules.broken_caps(figures, title, self.caps)
+        return Result([row(figures, [case.name, stroke, name, size], bool(problems)),
+                       *(f"    {line}" for line in self.details(figures, stroke))], problems)
 
-    def draw_every_shader(self, name):
-        run = self.run(name, self.options.arm64 / "gpu/every-shader")
-        shaders = sorted(path.name for path in (HERE.parents[1] / "shaders").glob("*.frag"))
-        counts = [f"    {shader}: {run.instructions(shader, False)} instructions,"
-                  f" {run.instructions(shader, True)} blended" for shader in shaders]
-        row = f"every shader: {len(shaders)} drawn on {name}{'  FAILS' * bool(run.problems)}"
-        return [row, *(counts if self.options.passes else [])], run.problems
+    def draw_every_shader(self, name: str) -> Result:
+        run = self.run(name, [self.options.arm64 / "gpu/every-shader"])
+        counts = ["    {}: {} instructions, {} blended".format(*line.split())
+                  for line in run.output.splitlines()]
+        title = f"every shader: {len(counts)} drawn on {name}{'  FAILS' * bool(run.problems)}"
+        return Result([title, *(counts if self.options.passes else [])], run.problems)
 
 
-def jobs(rig, options):
-    gpus = options.gpu.split() or list(GPUS)
+def jobs(rig: Rig, options: argparse.Namespace) -> Iterator[Callable[[], Result]]:
     for case in make_cases(rig.scratch):
-        if options.case in case.name:
-            for name in options.gpu.split() or case.gpus:
-                for stroke in case.strokes if name in ("vc4", "v3d42") else case.strokes[:1]:
-                    yield rig.play, case, stroke, name
-    if options.case in "every shader":
-        yield from ((rig.draw_every_shader, name) for name in gpus)
+        strokes = case.keys["strokes"].split()
+        for name in options.gpu.split() or case.keys["gpus"].split():
+            for stroke in strokes if name in ("vc4", "v3d42") else strokes[:1]:
+                if re.search(options.case, case.name) and options.fingers in ("", stroke):
+                    yield partial(rig.play, case, stroke, name)
+    if re.search(options.case, "every shader"):
+        yield from (partial(rig.draw_every_shader, name) for name in options.gpu.split() or GPUS)
 
 
-def main():
+def main() -> str | int:
     parser = argparse.ArgumentParser(description=__doc__)
-    for folder in "sysroot", "arm64", "helpers":
+    for folder in "sysroot", "arm64", "host":
         parser.add_argument(f"--{folder}", required=True, type=lambda path: Path(path).resolve())
-    parser.add_argument("--case", default="", help="only the cases whose names hold this")
+    parser.add_argument("--case", default="", help="only the cases whose names match this")
     parser.add_argument("--gpu", default="", help="only these: " + " ".join(GPUS))
+    parser.add_argument("--fingers", default="", help="only these strokes")
+    parser.add_argument("--seed", help="play other strokes, to which the caps do not apply")
     parser.add_argument("--passes", action="store_true", help="list each pass's share")
+    parser.add_argument("--profile", action="store_true", help="list instructions by function")
+    parser.add_argument("--set-caps", action="store_true", help="write caps.ini from this run")
     options = parser.parse_args()
     if not set(options.gpu.split()) <= set(GPUS):
         parser.error("the GPUs are " + " ".join(GPUS))
+    if options.set_caps:
+        options.gpu = "vc4"
+        if options.seed:
+            parser.error("caps are for the usual strokes")
 
     failures = 0
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = [pool.submit(*job) for job in jobs(Rig(options, Path(scratch)), options)]
-        if not results:
-            parser.error(f'no case has "{options.case}" in its name')
-        for name, gpu in GPUS.items():
-            print(f"{name} ({gpu.board}): cost {gpu.cost} and {gpu.megabytes} MB make 60 fps")
-        print("Instruction counts are the compilers'. Traffic is estimated, and fps modelled.\n")
-        print(COLUMNS.format("case", "fingers", "GPU", "tier", "size", "cost", "MB", "fps", ""))
-        for result in results:
-            lines, problems = result.result()
-            lines += [f"    PROBLEM: {problem}" for problem in dict.fromkeys(problems)]
-            print(*lines, sep="\n", flush=True)
-            failures += bool(problems)
-    return f"{failures} of {len(results)} failed" if failures else 0
+        rig = Rig(options, Path(scratch))
+        futures = [pool.submit(job) for job in jobs(rig, options)]
+        if not futures:
+            parser.error(f'no case matches "{options.case}"')
+        print(HEADING)
+        for future in futures:
+            result = future.result()
+            problems = [f"    PROBLEM: {text}" for text in dict.fromkeys(result.problems)]
+            print(*result.lines, *problems, sep="\n", flush=True)
+            failures += bool(result.problems)
+    if options.set_caps:
+        rules.set_caps(dict(sorted(rig.measured.items())), not options.case + options.fingers)
+    return f"{failures} of {len(futures)} failed" if failures else 0
 
 
 if __name__ == "__main__":

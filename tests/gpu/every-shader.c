@@ -1,4 +1,5 @@
-/* Draws once with each built-in shader, plain and blended: some drivers compile only then. */
+/* Draws once with each built-in shader, plain and blended: some drivers compile only then.
+ * Prints the instructions of both. */
 #include <GLES2/gl2.h>
 #include <glib.h>
 #include <stdio.h>
@@ -6,6 +7,7 @@
 #include "backend/backend.h"
 #include "base/embedded.h"
 #include "gfx/context.h"
+#include "witness.h"
 
 enum { SIDE = 64, SAMPLERS = 8 };
 
@@ -38,6 +40,8 @@ int main(void)
 			gfx_quad(gfx, BOX_UNIT, BOX_UNIT);
 		}
 		gfx_finish(gfx);
+		printf("%s %d %d\n", file->name, witness_instructions(file->name, false),
+		       witness_instructions(file->name, true));
 	}
 	return 0;
 }

@@ -7,6 +7,9 @@
 #include <sys/ioctl.h>
 #include <vc4_drm.h>
 
+#include "meter.h"
+#include "witness.h"
+
 /* From the kernel's v3d_drm.h, which Debian 12 does not ship. */
 struct drm_v3d_get_param {
 	__u32 param, pad;
@@ -44,13 +47,9 @@ static int v3d_param(int fd, struct drm_v3d_get_param *param)
 	return result;
 }
 
-int ioctl(int fd, unsigned long request, ...)
+static int answer(int fd, unsigned long request, void *argument)
 {
 	static unsigned long long jobs;
-	va_list arguments;
-	va_start(arguments, request);
-	void *argument = va_arg(arguments, void *);
-	va_end(arguments);
 	if (!shim_ioctl)
 		shim_ioctl = dlsym(RTLD_NEXT, "ioctl");
 
@@ -62,7 +61,12 @@ int ioctl(int fd, unsigned long request, ...)
 	if (gpu && strcmp(gpu, "vc4") == 0) {
 		if (request == DRM_IOCTL_VC4_SUBMIT_CL) {
 			((struct drm_vc4_submit_cl *)argument)->seqno = ++jobs;
+			witness_job();
 			return 0;
+		}
+		if (request == DRM_IOCTL_VC4_CREATE_SHADER_BO) {
+			const struct drm_vc4_create_shader_bo *code = argument;
+			witness_vc4_code((const uint64_t *)code->data, (int)(code->size / 8));
 		}
 		if (request == DRM_IOCTL_VC4_WAIT_SEQNO || request == DRM_IOCTL_VC4_WAIT_BO ||
 		    request == DRM_IOCTL_VC4_SET_TILING)
@@ -71,4 +75,17 @@ int ioctl(int fd, unsigned long request, ...)
 	if (gpu && strncmp(gpu, "v3d", 3) == 0 && request == DRM_IOCTL_V3D_GET_PARAM)
 		return v3d_param(fd, argument);
 	return shim_ioctl(fd, request, argument);
+}
+
+/* The shim's instructions are not counted: a board runs the kernel's in their place. */
+int ioctl(int fd, unsigned long request, ...)
+{
+	va_list arguments;
+	va_start(arguments, request);
+	void *argument = va_arg(arguments, void *);
+	va_end(arguments);
+	meter_tell(METER_PAUSE);
+	int result = answer(fd, request, argument);
+	meter_tell(METER_RESUME);
+	return result;
 }

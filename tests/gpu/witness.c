@@ -1,11 +1,16 @@
-/* Preloaded into the player. Prints all that the GL driver says, with the shader it speaks of:
- * "witness", a kind, the shader, when (link, draw or blend) and the text, between tabs. */
+/* Preloaded, to stand between the player and the GL driver. It also prints what the driver
+ * complains of: "witness", a kind, the shader and the text, between tabs. */
+#include "witness.h"
+
 #include <EGL/egl.h>
 #include <GLES2/gl2.h>
 #include <GLES2/gl2ext.h>
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "meter.h"
 
 #define REAL(function) \
 	({ \
@@ -13,31 +18,107 @@
 		real ? real : (real = dlsym(RTLD_NEXT, #function)); \
 	})
 
-enum { MOST_OBJECTS = 4096 };
+enum { MOST_OBJECTS = 4096, MOST_SHADERS = 256, NAME_SIZE = 128 };
+enum when { AT_LINK, AT_DRAW, AT_BLEND, WHENS };
 
 /* Shaders and programs are numbered from one series. */
-static char names[MOST_OBJECTS][128];
-static GLuint program_in_use, program_linking;
-static GLboolean blending;
+static char names[MOST_OBJECTS][NAME_SIZE];
+static struct shader {
+	char name[NAME_SIZE];
+	int instructions[WHENS];
+} shaders[MOST_SHADERS];
+static __thread GLuint program_in_use, program_linking;
+static __thread GLboolean blending;
+static __thread struct witnessed seen;
 
-static void say(const char *kind, const char *text)
+static const char *current_name(void)
 {
-	const char *when = program_linking ? "link" : blending ? "blend" : "draw";
-	const char *name = names[(program_linking ?: program_in_use) % MOST_OBJECTS];
-	fprintf(stderr, "witness\t%s\t%s\t%s\t%.*s\n", kind, name, when, (int)strcspn(text, "\n"),
-		text);
+	return names[(program_linking ?: program_in_use) % MOST_OBJECTS];
+}
+
+static void say(const char *kind, const char *shader, const char *text)
+{
+	fprintf(stderr, "witness\t%s\t%s\t%.*s\n", kind, shader, (int)strcspn(text, "\n"), text);
+}
+
+static struct shader *shader_named(const char *name)
+{
+	struct shader *shader = shaders;
+	while (*shader->name && strcmp(shader->name, name) != 0)
+		if (++shader == shaders + MOST_SHADERS)
+			abort();
+	snprintf(shader->name, sizeof shader->name, "%s", name);
+	return shader;
+}
+
+static void note_variant(int instructions, bool loops)
+{
+	seen.compiles++;
+	if (!*current_name())
+		return;
+	enum when when = program_linking ? AT_LINK : blending ? AT_BLEND : AT_DRAW;
+	int *most = &shader_named(current_name())->instructions[when];
+	if (instructions > *most)
+		*most = instructions;
+	if (loops)
+		say("loop", current_name(), "a loop is left, so its cost is unknown");
+}
+
+/* With no variant of its own, the driver reused an earlier one. */
+int witness_instructions(const char *shader, bool blend)
+{
+	const int *counts = shader_named(shader)->instructions;
+	int found = counts[blend ? AT_BLEND : AT_DRAW] ?: counts[AT_LINK] ?: counts[blend ? AT_DRAW : AT_BLEND];
+	if (!found)
+		say("error", shader, "the driver never compiled it");
+	return found;
+}
+
+struct witnessed witness_take(void)
+{
+	struct witnessed taken = seen;
+	seen = (struct witnessed){0};
+	return taken;
+}
+
+void witness_job(void)
+{
+	seen.jobs++;
+}
+
+/* vc4 tells its counts only in a mode that compiles more, so they are read from the code. A
+ * fragment shader ends by unlocking the scoreboard; a branch's low half is its distance. */
+void witness_vc4_code(const uint64_t *code, int length)
+{
+	enum { SIGNAL_SHIFT = 60, UNLOCK = 5, BRANCH = 15 };
+	bool loops = false;
+	for (int i = 0; i < length; i++)
+		loops |= code[i] >> SIGNAL_SHIFT == BRANCH && (int32_t)code[i] < 0;
+	if (code[length - 1] >> SIGNAL_SHIFT == UNLOCK)
+		note_variant(length, loops);
+}
+
+/* The other drivers say "FS shader: 12 inst, ... 0 loops", or "MESA_SHADER_FRAGMENT shader". */
+static void read_statistics(const char *text)
+{
+	const char *counts = strstr(text, "FS shader: ") ?: strstr(text, "FRAGMENT shader: ");
+	if (counts)
+		note_variant((int)strtol(strchr(counts, ':') + 1, NULL, 10),
+			     strstr(counts, " loops") && !strstr(counts, " 0 loops"));
 }
 
 static void on_message(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
 		       const GLchar *text, const void *user)
 {
 	(void)source, (void)id, (void)severity, (void)length, (void)user;
+	meter_tell(METER_PAUSE);
 	if (type == GL_DEBUG_TYPE_ERROR_KHR || strstr(text, "FBO incomplete"))
-		say("error", text);
+		say("error", current_name(), text);
 	else if (type == GL_DEBUG_TYPE_PERFORMANCE_KHR)
-		say("warning", text);
+		say("warning", current_name(), text);
 	else
-		say(strstr(text, " shader: ") ? "compiled" : "note", text);
+		read_statistics(text);
+	meter_tell(METER_RESUME);
 }
 
 EGLBoolean eglMakeCurrent(EGLDisplay dpy, EGLSurface draw, EGLSurface read, EGLContext ctx)
@@ -47,7 +128,7 @@ EGLBoolean eglMakeCurrent(EGLDisplay dpy, EGLSurface draw, EGLSurface read, EGLC
 	if (ctx == EGL_NO_CONTEXT || glIsEnabled(GL_DEBUG_OUTPUT_KHR))
 		return EGL_TRUE;
 	typeof(&eglGetProcAddress) find = REAL(eglGetProcAddress);
-	say("renderer", (const char *)glGetString(GL_RENDERER));
+	say("renderer", "", (const char *)glGetString(GL_RENDERER));
 	glEnable(GL_DEBUG_OUTPUT_KHR);
 	glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS_KHR);
 	((PFNGLDEBUGMESSAGECONTROLKHRPROC)find("glDebugMessageControlKHR"))(
@@ -77,6 +158,7 @@ void glAttachShader(GLuint program, GLuint shader)
 
 void glLinkProgram(GLuint program)
 {
+	seen.compiles++;
 	program_linking = program;
 	REAL(glLinkProgram)(program);
 	program_linking = 0;
@@ -102,6 +184,53 @@ void glDisable(GLenum cap)
 	REAL(glDisable)(cap);
 }
 
+void glDrawArrays(GLenum mode, GLint first, GLsizei count)
+{
+	seen.vertices += count;
+	REAL(glDrawArrays)(mode, first, count);
+}
+
+void glDrawElements(GLenum mode, GLsizei count, GLenum type, const void *indices)
+{
+	seen.vertices += count;
+	REAL(glDrawElements)(mode, count, type, indices);
+}
+
+static void note_upload(int64_t texels, GLenum format, GLenum type, const void *pixels)
+{
+	int bytes = type != GL_UNSIGNED_BYTE || format == GL_LUMINANCE_ALPHA ? 2
+		    : format == GL_ALPHA || format == GL_LUMINANCE           ? 1
+									     : 4;
+	seen.upload_bytes += pixels ? texels * bytes : 0;
+}
+
+void glTexImage2D(GLenum target, GLint level, GLint internalformat, GLsizei width, GLsizei height,
+		  GLint border, GLenum format, GLenum type, const void *pixels)
+{
+	note_upload((int64_t)width * height, format, type, pixels);
+	REAL(glTexImage2D)
+	(target, level, internalformat, width, height, border, format, type, pixels);
+}
+
+void glTexSubImage2D(GLenum target, GLint level, GLint xoffset, GLint yoffset, GLsizei width,
+		     GLsizei height, GLenum format, GLenum type, const void *pixels)
+{
+	note_upload((int64_t)width * height, format, type, pixels);
+	REAL(glTexSubImage2D)(target, level, xoffset, yoffset, width, height, format, type, pixels);
+}
+
+void glBufferData(GLenum target, GLsizeiptr size, const void *data, GLenum usage)
+{
+	seen.upload_bytes += data ? size : 0;
+	REAL(glBufferData)(target, size, data, usage);
+}
+
+void glBufferSubData(GLenum target, GLintptr offset, GLsizeiptr size, const void *data)
+{
+	seen.upload_bytes += size;
+	REAL(glBufferSubData)(target, offset, size, data);
+}
+
 /* Nothing is really drawn, so the probe of a user's shader would take it for one that was skipped.
  * A real skip is caught in the driver's log. */
 void glReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
@@ -109,5 +238,7 @@ void glReadPixels(GLint x, GLint y, GLsizei width, GLsizei height, GLenum format
 {
 	(void)x, (void)y, (void)format, (void)type;
 	glFinish();
+	meter_tell(METER_PAUSE);
 	memset(pixels, 0xff, (size_t)width * height * 4);
+	meter_tell(METER_RESUME);
 }

@@ -1,0 +1,117 @@
+"""The figures of a run, and the limits and caps that they are held to."""
+import configparser
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cases import HERE, Case, read_ini
+from pacing import Paced, Tick, percentile
+from strokes import CHANGE, TOUCH
+
+CAPS = HERE / "caps.ini"
+CAPS_HEADING = """\
+# What each case may cost on a Pi 3 at the 99th percentile: the GPU's ms, and million instructions.
+# `make gpu-budget` fails over a cap, or when one is more than a quarter too high. `make gpu-caps`
+# sets them all anew.
+
+"""
+LOOSEST, NEW_CAP = 1.25, 1.12
+FIRST_TOUCH = 0.25  # seconds
+
+
+@dataclass
+class Figures:
+    """From the first touch or key on."""
+    paced: list[Paced]
+
+    @property
+    def ticks(self) -> list[Tick]:
+        return [each.tick for each in self.paced]
+
+    @property
+    def frames(self) -> list[Tick]:
+        return [tick for tick in self.ticks if tick.shown]
+
+    @property
+    def missed(self) -> int:
+        return sum(each.missed for each in self.paced)
+
+    @property
+    def fps(self) -> float:
+        return 60 * len(self.paced) / (len(self.paced) + self.missed)
+
+    @property
+    def gpu_ms(self) -> list[float]:
+        return [tick.gpu * 1e3 for tick in self.ticks if tick.shown or tick.gpu]
+
+    @property
+    def millions(self) -> list[float]:
+        """Of instructions for each frame, with those of the refreshes that showed nothing new."""
+        sums, pending = [], 0
+        for tick in self.ticks:
+            pending += tick.instructions
+            if tick.shown:
+                sums.append(pending / 1e6)
+                pending = 0
+        return sums
+
+    def capped(self) -> dict[str, float]:
+        return {"gpu": percentile(self.gpu_ms), "instructions": percentile(self.millions)}
+
+    def stalls(self, stroke: str) -> Iterator[Tick]:
+        """The worst tick of each change of scene or page, or else of the first touch."""
+        length = {"next": CHANGE, "link": math.inf}.get(stroke)
+        spans: dict[float, list[Tick]] = {}
+        for tick in self.ticks:
+            if length or tick.second < TOUCH + FIRST_TOUCH:
+                spans.setdefault((tick.second - TOUCH) // (length or 1), []).append(tick)
+        for ticks in spans.values():
+            yield max(ticks, key=lambda tick: tick.instructions)
+
+
+def idle_run(figures: Figures, case: Case, stroke: str) -> Iterator[str]:
+    """A case that does not do what it says would pass everything."""
+    if not figures.frames and not case.keys.getboolean("still") and stroke != "10":
+        yield "nothing was shown, so nothing was measured"
+    scenes = {tick.counts["scene"] for tick in figures.ticks}
+    if stroke == "next" and len(scenes) <= float(case.keys["seconds"]) // CHANGE:
+        yield f"only {len(scenes)} scenes were reached"
+
+
+def lateness(figures: Figures) -> Iterator[str]:
+    if figures.missed > len(figures.frames) // 100:
+        late = ", ".join([f"{each.tick.second:.2f}" for each in figures.paced if each.missed][:8])
+        yield f"{figures.missed} refreshes missed in {len(figures.frames)} frames, as at {late} s"
+
+
+def broken_limits(figures: Figures, case: Case, stroke: str) -> Iterator[str]:
+    gpu, millions = figures.capped().values()
+    if stroke in ("1", "fling") and gpu > float(case.keys["gpu"]):
+        yield f"the GPU takes {gpu:.2f} ms, over {case.keys['gpu']}"
+    if millions > float(case.keys["instructions"]):
+        yield f"{millions:.2f} million instructions a frame, over {case.keys['instructions']}"
+    for tick in figures.stalls(stroke):
+        if tick.instructions / 1e6 > float(case.keys["stall"]):
+            yield (f"a stall of {tick.instructions / 1e6:.1f} million instructions at"
+                   f" {tick.second:.2f} s ({tick.counts['compiles']} compiles),"
+                   f" over {case.keys['stall']}")
+
+
+def broken_caps(figures: Figures, title: str, caps: configparser.ConfigParser) -> Iterator[str]:
+    for key, figure in figures.capped().items():
+        cap = caps.getfloat(title, key, fallback=None)
+        if cap is None:
+            yield f"{key} has no cap: make gpu-caps"
+        elif figure > cap:
+            yield f"{key} is {figure:.3g}, over its cap of {cap:g}"
+        elif cap > LOOSEST * figure:
+            yield f"{key} is {figure:.3g}, so its cap of {cap:g} is too loose: make gpu-caps"
+
+
+def set_caps(measured: dict[str, Figures], afresh: bool) -> None:
+    caps = configparser.ConfigParser() if afresh else read_ini(CAPS)
+    for title, figures in measured.items():
+        caps[title] = {key: f"{figure * NEW_CAP:.3g}" for key, figure in figures.capped().items()}
+    CAPS.write_text(CAPS_HEADING + "\n".join(
+        f"[{title}]\n" + "".join(f"{key} = {cap}\n" for key, cap in caps[title].items())
+        for title in caps.sections()))

@@ -1,0 +1,20 @@
+/* What the real driver was given, and what it made of it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct witnessed {
+	int64_t jobs; /* on vc4 only */
+	int64_t vertices, upload_bytes;
+	int64_t compiles; /* programs linked, and variants compiled */
+};
+
+/* Of the calling thread, since it last asked. */
+struct witnessed witness_take(void);
+/* The compiler's count for each pixel, in the longest variant for such a draw. */
+int witness_instructions(const char *shader, bool blend);
+
+/* For shim-gaps.c: what vc4 hands to the kernel. */
+void witness_job(void);
+void witness_vc4_code(const uint64_t *code, int length);
