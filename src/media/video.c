@@ -226,9 +226,10 @@ static json_t *describe_sound(const struct video *video)
 
 json_t *video_describe(const struct video *video)
 {
-	return json_pack("{ss sb si si sf sI sI so}", "decoder", video->format.decoder, "hardware",
-			 video->format.hardware, "width", video->format.upright_width, "height",
-			 video->format.upright_height, "position", clock_seconds(video->position),
-			 "frames_shown", (json_int_t)video->frames_shown, "frames_dropped",
+	return json_pack("{ss sb si si si sf sI sI so}", "decoder", video->format.decoder,
+			 "hardware", video->format.hardware, "width", video->format.upright_width,
+			 "height", video->format.upright_height, "kilobits", video->format.kilobits,
+			 "position", clock_seconds(video->position), "frames_shown",
+			 (json_int_t)video->frames_shown, "frames_dropped",
 			 (json_int_t)video->frames_dropped, "sound", describe_sound(video));
 }

@@ -36,6 +36,7 @@ struct video_format {
 	/* About the centre: stored x = turn[0] x + turn[1] y, stored y = turn[2] x + turn[3] y. */
 	int turn[4];
 	float red_weight, blue_weight; /* in luma */
+	int kilobits;                  /* a second, on average; 0 if unknown */
 	uint8_t rgba, opaque, full_range, chroma_centred, hardware, has_sound;
 	char decoder[32];
 };

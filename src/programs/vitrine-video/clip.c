@@ -80,6 +80,8 @@ static void clip_describe(struct source *source, struct video_format *format, do
 	bool stateless = clip->decoded->hw_frames_ctx != NULL;
 	format->hardware = stateless || (track->hardware && !track->codec->hw_device_ctx);
 	format->has_sound = clip->has_sound;
+	int64_t bit_rate = track->stream->codecpar->bit_rate ?: track->container->bit_rate;
+	format->kilobits = (int)CLAMP(bit_rate / 1000, 0, INT_MAX);
 	g_snprintf(format->decoder, sizeof format->decoder, "%s%s", track->codec->codec->name,
 		   stateless ? "_v4l2request" : "");
 
