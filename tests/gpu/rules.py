@@ -3,6 +3,7 @@ import configparser
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from cases import HERE, Case, read_ini
 from pacing import Paced, Tick, percentile
@@ -46,14 +47,9 @@ class Figures:
 
     @property
     def millions(self) -> list[float]:
-        """Of instructions for each frame, with those of the refreshes that showed nothing new."""
-        sums, pending = [], 0
-        for tick in self.ticks:
-            pending += tick.instructions
-            if tick.shown:
-                sums.append(pending / 1e6)
-                pending = 0
-        return sums
+        """Of instructions for each frame. A clip's is charged with the refresh before it too."""
+        return [(tick.instructions + before.instructions * (not before.shown)) / 1e6
+                for before, tick in pairwise([Tick(0), *self.ticks]) if tick.shown]
 
     def capped(self) -> dict[str, float]:
         return {"gpu": percentile(self.gpu_ms), "instructions": percentile(self.millions)}
