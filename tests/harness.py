@@ -31,6 +31,15 @@ def assert_no_sanitizer_report(log):
     assert "Sanitizer" not in log and "runtime error" not in log, log
 
 
+def compile_c(source, folder, *options):
+    """A program, or with "-shared" a library, made once in that folder."""
+    result = Path(folder) / source.stem
+    if not result.exists():
+        subprocess.run(["cc", "-O1", "-fPIC", "-D_GNU_SOURCE", "-I/usr/include/libdrm", "-o",
+                        result, source, *options], check=True)
+    return result
+
+
 def read_png(path):
     """Rows of RGB, as ints, so that differences do not wrap."""
     return np.asarray(Image.open(path).convert("RGB")).astype(int)

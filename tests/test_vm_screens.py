@@ -1,11 +1,10 @@
 """Cards, screens, modes and the console, on a real kernel whose card0 has no KMS."""
 import json
 import shlex
-import subprocess
 
 import numpy as np
 import pytest
-from harness import ROOT, Show
+from harness import Show
 from vm.inputs import Buttons, Touchscreen
 from vm.machine import Machine, wait_for
 from vm.player import PLAYER, GuestPlayer, compiled_shaders, near, needs_vm, pixel
@@ -97,16 +96,14 @@ def test_the_show_follows_a_television_through_its_day(vm):
 
 
 def test_a_screen_without_modes_a_refused_mode_and_busy_flips(vm):
-    subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", "-I/usr/include/libdrm", "-o",
-                    vm.share / "faults.so", ROOT / "tests/vm/faults.c"], check=True)
     vm.monitor((800, 600), head=1)
-    with play(vm, through="env LD_PRELOAD=/share/faults.so") as player:
+    with vm.faults("no-modes", "first-mode", "busy") as strikes, play(vm, faulty=True) as player:
         player.wait_for_scanout(filled(BLUE, (800, 600)), head=1)
         assert "Virtual-2 refused 800x600" in player.job.log
         assert player.status()["mode"] == "800x600@60"  # the preferred one is at 75 Hz
         player.go_to("green")
         player.wait_for_scanout(filled(GREEN, (800, 600)), head=1)
-        assert player.job.log.count("showing") == 1
+        assert player.job.log.count("showing") == 1 and strikes("busy")
 
 
 def test_a_named_output_and_mode(vm):

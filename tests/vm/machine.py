@@ -1,8 +1,9 @@
 """Debian's kernel in QEMU, running the host's programs against real KMS and evdev.
 
 The guest has no network. It sees the host's files read-only and caches them, except for /share.
-Its card has no vertical blank and its plane neither scales nor rotates.
+Its card has no vertical blank and its plane neither scales nor rotates; vkms.py has another.
 """
+import contextlib
 import fcntl
 import hashlib
 import json
@@ -91,7 +92,7 @@ class Job:
 class Machine:
     """One card with `heads` connectors, a keyboard and a tablet. `drivers` load in order."""
 
-    def __init__(self, scratch, size, heads=1, drivers="virtio_gpu", extra=()):
+    def __init__(self, scratch, size, heads=1, drivers="virtio_gpu", kernel=""):
         self.scratch, self.size, self.jobs = Path(scratch), size, 0
         self.share = self.scratch / "share"
         self.share.mkdir()
@@ -104,7 +105,7 @@ class Machine:
             -mon qmp,mode=control -serial file:console.log""")
         self.command += [
             "-kernel", folder / "vmlinuz", "-initrd", folder / "initrd.cpio", "-append",
-            f'console=ttyS0 quiet panic=-1 {QUICKLY} drivers="{drivers}"', *extra]
+            f'console=ttyS0 quiet panic=-1 {QUICKLY} {kernel} drivers="{drivers}"']
         for tag, path, frozen in (("host", "/", "on"), ("tools", folder / "tools", "on"),
                                   ("share", self.share, "off")):
             self.command += ["-virtfs", f"local,mount_tag={tag},path={path},readonly={frozen},"
@@ -130,10 +131,14 @@ class Machine:
             self.qmp("qmp_capabilities")
             self._resize(self.size, 0)  # or QEMU would take a first unplugging for no change
             self._ask("agent")
+            self._set_up()
         except BaseException:
             self.__exit__()
             raise
         return self
+
+    def _set_up(self):
+        """What a kind of machine needs, once it has booted."""
 
     def __exit__(self, *_):
         self.qemu.kill()
@@ -162,6 +167,20 @@ class Machine:
         job = self.start(command)
         assert job.wait() == status or status is None, job.log
         return job.log
+
+    def compile(self, source, *options):
+        """On the host. Returns the result's path in the guest."""
+        return f"/share/{harness.compile_c(source, self.share, *options).name}"
+
+    @contextlib.contextmanager
+    def faults(self, *names):
+        """These faults of faults.c, in a player that was started with `faulty=True`.
+        Yields a function that says how often one has struck."""
+        self.run("mkdir -p /run/faults; cd /run/faults; touch " + " ".join(names))
+        try:
+            yield lambda name: len(self.agent("read", f"/run/faults/{name}"))
+        finally:
+            self.run("cd /run/faults; rm " + " ".join(names))
 
     def scanout(self, head=0):
         path = self.scratch / "scanout.ppm"

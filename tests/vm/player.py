@@ -9,7 +9,7 @@ import sys
 import numpy as np
 import pytest
 from harness import RELEASE
-from vm.machine import CACHE, wait_for
+from vm.machine import CACHE, HERE, wait_for
 
 needs_vm = pytest.mark.skipif(platform.machine() != "x86_64", reason="the guest is a PC")
 PLAYER = RELEASE / "vitrine"
@@ -43,8 +43,10 @@ def compiled_shaders(machine, name):
 class GuestPlayer:
     """Plays /share/show, as a context manager. `through` is a command that starts it."""
 
-    def __init__(self, machine, *arguments, through=""):
+    def __init__(self, machine, *arguments, through="", faulty=False):
         self.machine = machine
+        if faulty:
+            through = f"env LD_PRELOAD={machine.compile(HERE / 'faults.c', '-shared')} {through}"
         command = shlex.join([str(PLAYER), "/share/show", "--socket", SOCKET,
                               "--unit", "/dev/null", *arguments])
         self.job = machine.start(f"mkdir -p -m 777 /run/player;"
