@@ -100,6 +100,7 @@ struct layer_status {
 	bool smooth_below; /* with reads_below: filter it linearly */
 	bool busy;         /* a visitor is watching, untouched: holds off the idle reset */
 	struct box keep_clear;
+	struct rect extent; /* optional: draw() changes no pixel outside it */
 };
 
 struct layer_type {

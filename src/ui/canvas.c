@@ -92,6 +92,15 @@ bool canvas_empty(const struct canvas *canvas)
 	return canvas->marks->len == 0;
 }
 
+struct rect canvas_extent(const struct canvas *canvas)
+{
+	struct rect extent = {0};
+
+	for (guint i = 0; i < canvas->marks->len; i++)
+		extent = rect_union(extent, mark_at(canvas->marks, i)->bounds);
+	return extent;
+}
+
 static void add_mark(struct canvas *canvas, struct mark mark)
 {
 	mark.color.a *= canvas->opacity;

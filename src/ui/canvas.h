@@ -31,6 +31,7 @@ void canvas_draw(const void *layer, struct gfx *gfx, const struct texture *below
 void canvas_begin(struct canvas *canvas);
 void canvas_end(struct canvas *canvas, struct damage *damage);
 bool canvas_empty(const struct canvas *canvas);
+struct rect canvas_extent(const struct canvas *canvas);
 
 /* A rounded rectangle on whole pixels; with a large radius, a pill or a disc. */
 void canvas_plate(struct canvas *canvas, struct box box, float radius, struct color fill);

@@ -224,6 +224,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		canvas_end(canvas, &status->damage);
 	}
 	status->hidden = canvas_empty(canvas);
+	status->extent = canvas_extent(canvas);
 }
 
 const struct layer_type caption_layer = {

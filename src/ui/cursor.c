@@ -86,6 +86,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		cursor->shown = bounds;
 	}
 	status->hidden = !cursor->in_use;
+	status->extent = bounds;
 }
 
 static void prepare(void *self, struct gfx *gfx)

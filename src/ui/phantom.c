@@ -146,8 +146,11 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		canvas_end(canvas, &status->damage);
 	}
 	status->hidden = true;
-	for (int i = 0; i < MAX_POINTERS; i++)
+	status->extent = canvas_extent(canvas);
+	for (int i = 0; i < MAX_POINTERS; i++) {
 		status->hidden &= !phantom->fingers[i].present;
+		status->extent = rect_union(status->extent, phantom->fingers[i].hand);
+	}
 	if (canvas->stale)
 		status->wake = tick->now;
 }
