@@ -16,6 +16,11 @@ int64_t rect_area(struct rect rect)
 	return rect_empty(rect) ? 0 : (int64_t)rect.width * rect.height;
 }
 
+bool rect_holds(struct rect outer, struct rect inner)
+{
+	return rect_area(rect_intersect(outer, inner)) == rect_area(inner);
+}
+
 struct rect rect_intersect(struct rect a, struct rect b)
 {
 	int x = MAX(a.x, b.x), y = MAX(a.y, b.y);

@@ -22,6 +22,7 @@ enum fit { FIT_COVER, FIT_CONTAIN };
 
 bool rect_empty(struct rect rect);
 int64_t rect_area(struct rect rect);
+bool rect_holds(struct rect outer, struct rect inner);
 struct rect rect_intersect(struct rect a, struct rect b);
 /* An empty rect adds nothing. */
 struct rect rect_union(struct rect a, struct rect b);

@@ -76,6 +76,21 @@ static bool sets_every_pixel(const struct layer *layer)
 	return is_drawn(layer) && (layer->status.opaque || layer->status.reads_below);
 }
 
+/* The pixels of the layer `first` that must be drawn though it has not changed them: all, unless
+ * it can patch; and then those that a layer above is blended with. */
+static struct rect unpatchable(const struct stack *stack, int first, int end, struct rect bounds)
+{
+	if (first < 0 || !stack->layers[first]->type->patch)
+		return bounds;
+	struct rect covered = {0};
+	for (int i = first + 1; i < end; i++) {
+		struct rect extent = stack->layers[i]->status.extent;
+		if (is_drawn(stack->layers[i]))
+			covered = rect_union(covered, rect_empty(extent) ? bounds : extent);
+	}
+	return covered;
+}
+
 /* The layers under `end`, into what is bound. */
 static void paint(struct compositor *compositor, const struct stack *stack, int end,
 		  struct damage *damage)
@@ -84,14 +99,20 @@ static void paint(struct compositor *compositor, const struct stack *stack, int 
 	int first = end - 1;
 	while (first >= 0 && !sets_every_pixel(stack->layers[first]))
 		first--;
-	damage_clip(damage, compositor->bounds);
+	damage->stale.all =
+		rect_union(damage->stale.all, unpatchable(stack, first, end, compositor->bounds));
+	damage_plan(damage, compositor->bounds, gfx_caps(gfx)->tiled);
 	for (int rect = 0; rect < damage->count; rect++) {
+		bool patched = !rect_holds(damage->stale.all, damage->rects[rect]);
 		gfx_scissor(gfx, damage->rects[rect]);
 		if (first < 0)
 			gfx_clear(gfx, stack->background);
+		else if (patched)
+			stack->layers[first]->type->patch(stack->layers[first]->self, gfx,
+							  damage->stale);
 		else
 			gfx_discard(gfx);
-		for (int i = first < 0 ? 0 : first; i < end; i++) {
+		for (int i = first < 0 ? 0 : first + patched; i < end; i++) {
 			const struct layer *layer = stack->layers[i];
 			const struct kept *below =
 				layer->status.reads_below ? kept_for(compositor, layer) : NULL;

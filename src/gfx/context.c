@@ -32,6 +32,7 @@ struct gfx *gfx_create(const struct gpu_profile *like)
 									      : GL_HIGH_FLOAT),
 		.software = strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe"),
 	};
+	gfx->caps.tiled = like || !gfx->caps.software;
 	glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gfx->caps.max_texture);
 	if (like)
 		gfx->caps.max_texture = MIN(gfx->caps.max_texture, like->max_texture);

@@ -7,6 +7,7 @@ struct gfx_caps {
 	int max_texture;
 	int precision_bits; /* of fragment floats in use: 23, or 10 for fp16 */
 	bool software;      /* drawn by the CPU, whatever GPU it imitates */
+	bool tiled;         /* it, or the GPU that it imitates, loads and stores whole tiles */
 };
 
 /* The limits of a GPU to keep to, whatever really draws. */

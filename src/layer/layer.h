@@ -128,6 +128,9 @@ struct layer_type {
 	void (*prepare)(void *self, struct gfx *gfx);
 	/* Once for each damaged rectangle, over the background. `below` is view-sized, or NULL. */
 	void (*draw)(const void *self, struct gfx *gfx, const struct texture *below);
+	/* Optional, for an opaque scene that reports sparse damage: in place of draw(), over what
+	 * the target last showed. It may leave alone the pixels that are not stale. */
+	void (*patch)(const void *self, struct gfx *gfx, struct staleness stale);
 	/* Optional: adds members to the object that `ctl status` prints. */
 	void (*describe)(const void *self, json_t *status);
 	/* Optional, for a scene: where its visitor is, or NULL. The scene that "back" then makes is

@@ -91,6 +91,49 @@ static void damage_loses_nothing_and_keeps_fingers_apart(void **state)
 	}
 }
 
+static void sparse_damage_keeps_its_oldest_version_until_it_is_spread(void **state)
+{
+	(void)state;
+	const struct rect spot = {100, 100, 300, 300}, cursor = {200, 200, 20, 30};
+	struct damage old = {0}, new = {0}, both = {0}, spread = {0};
+	damage_add_sparse(&old, spot, 7);
+	damage_add_sparse(&new, spot, 8);
+	damage_add(&new, cursor);
+	damage_join(&both, &new, 0);
+	damage_join(&both, &old, 0);
+	assert_int_equal(both.stale.since, 7);
+	assert_memory_equal(&both.stale.all, &cursor, sizeof cursor);
+
+	damage_join(&spread, &old, 5);
+	assert_true(rect_holds(spread.stale.all, rect_grow(spot, 5)));
+
+	both.count = 0;
+	damage_add_sparse(&both, spot, 9);
+	assert_true(both.stale.since == 9 && rect_empty(both.stale.all));
+}
+
+static struct damage planned(int width, bool sparse, bool tiled)
+{
+	struct damage damage = {0};
+	if (sparse)
+		damage_add_sparse(&damage, (struct rect){0, 0, width, 1080}, 1);
+	else
+		damage_add(&damage, (struct rect){0, 0, width, 1080});
+	damage_plan(&damage, (struct rect){0, 0, 2000, 1080}, tiled);
+	return damage;
+}
+
+static void a_frame_is_drawn_whole_when_that_moves_fewer_bytes(void **state)
+{
+	(void)state;
+	assert_int_equal(planned(1200, false, true).rects[0].width, 1200);
+	assert_int_equal(planned(1400, false, true).rects[0].width, 2000);
+	assert_int_equal(planned(1700, false, false).rects[0].width, 1700);
+	assert_int_equal(planned(1700, true, true).rects[0].width, 1700);
+	assert_int_equal(planned(1850, true, true).stale.all.width, 2000);
+	assert_int_equal(planned(1850, true, false).stale.all.width, 0);
+}
+
 static void sixty_steps_a_second_at_any_frame_rate(void **state)
 {
 	(void)state;
@@ -141,6 +184,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(numbers_and_durations),
 		cmocka_unit_test(damage_loses_nothing_and_keeps_fingers_apart),
+		cmocka_unit_test(sparse_damage_keeps_its_oldest_version_until_it_is_spread),
+		cmocka_unit_test(a_frame_is_drawn_whole_when_that_moves_fewer_bytes),
 		cmocka_unit_test(sixty_steps_a_second_at_any_frame_rate),
 		cmocka_unit_test(touches_turn_with_the_picture_and_take_a_correction),
 	};
