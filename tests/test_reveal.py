@@ -273,3 +273,41 @@ def test_damaged_drawing_equals_a_full_redraw(show, seed):
     damaged = show.render(*arguments, **options)
     assert show.stats["frames_drawn"] > 3
     assert (damaged == show.render(*arguments, "--full-redraw", **options)).all()
+
+
+def two_circling(seconds):
+    return "".join(f"{step / 30:.3f} {'move' if step else 'down'} {finger}"
+                   f" {0.3 + 0.4 * finger + 0.15 * np.sin(step / 5):.3f}"
+                   f" {0.6 + 0.3 * np.cos(step / 7 + finger):.3f}\n"
+                   for step in range(int(seconds * 30) + 1) for finger in range(2))
+
+
+@pytest.mark.parametrize("above, buffers, like", [
+    ({"caption": "Paint me", "button": "Next -> next"}, 3, ()),
+    ({"caption": "Paint me"}, 2, ("--like", "pi3")),
+    ({"effects": "ripple"}, 3, ("--like", "pi3")),
+    ({"effects": "ghost"}, 2, ()),
+    ({}, 3, ("--like", "pi3"))])
+def test_what_lies_above_is_blended_just_once(show, above, buffers, like):
+    stage(show, patchwork(SIZE), 255 - patchwork(SIZE), paint="spotlight", **above)
+    options = {"size": SIZE, "at": 0.6, "gestures": two_circling(0.6)}
+    assert (show.render("--buffers", buffers, *like, **options)
+            == show.render("--full-redraw", *like, **options)).all()
+
+
+def test_the_phantom_finger_paints_and_leaves_no_trace(show):
+    stage(show, paint="fade")
+    show.write("show.ini", "[show]\nidle = 0.2s\nattract = demo\n"
+               + (show.folder / "show.ini").read_text())
+    screen = show.render(at=2)
+    assert (screen == YELLOW).all(2).any()
+    assert (screen > 150).all(2).any(), "a pale hand"
+    assert (screen == show.render("--full-redraw", at=2)).all()
+
+
+def test_a_creeping_spotlight_redraws_only_its_rim_even_beside_a_caption(show):
+    stage(show, paint="spotlight", radius=0.4, caption="Paint me")
+    shown = show.render("--stats-from", 0.2, size=SIZE, at=0.5,
+                        gestures="0 down 0 0.5 0.4\n1 move 0 0.55 0.4\n") == YELLOW
+    drawn = sum(each["pixels"] for each in show.stats["passes"]) / show.stats["frames_drawn"]
+    assert 0 < drawn < 0.4 * shown.all(2).sum()

@@ -50,15 +50,16 @@ void brushes_event(struct brushes *brushes, struct paint *paint, const struct ev
 
 	/* A fast mouse reports many times a frame; short steps are left to add up to one stroke. */
 	bool ends = event->type == EVENT_UP || event->type == EVENT_CANCEL;
-	if (paints && brush->present &&
-	    (ends || point_distance(brush->painted_to, brush->at) > brushes->radius / 8))
+	brush->laid = paints && brush->present &&
+		      (ends || point_distance(brush->painted_to, brush->at) > brushes->radius / 8);
+	if (brush->laid)
 		lay(brushes, brush, paint, event->time);
 	if (ends)
 		brush->present = brush->resting =
 			!paints && event->type == EVENT_UP && !any_held(brushes);
 }
 
-static void lay_all(struct brushes *brushes, struct paint *paint, int64_t now)
+static void lay_all(struct brushes *brushes, struct paint *paint, int64_t now, bool dried)
 {
 	struct brush *end = brushes->pointers + MAX_POINTERS;
 	for (struct brush *brush = brushes->pointers; brush < end; brush++) {
@@ -71,8 +72,10 @@ static void lay_all(struct brushes *brushes, struct paint *paint, int64_t now)
 			brush->spot = paint_stroke(paint, brush->at, brush->at, brushes->radius);
 			brush->painted_to = brush->at;
 		} else if (brush->held || (brush->present && !brush->resting && mouse_in_use)) {
-			lay(brushes, brush, paint, now);
+			if (dried || !brush->laid)
+				lay(brushes, brush, paint, now);
 		}
+		brush->laid = false;
 	}
 }
 
@@ -88,7 +91,7 @@ static int64_t drift(struct brushes *brushes, struct paint *paint, int64_t now)
 		brushes->time_in_use += passed > 0 && passed < 4 * DRIFT_STEP ? passed : 0;
 		brushes->last_drift = now;
 		brushes->stirred = true;
-		paint_drift(paint, clock_seconds(brushes->time_in_use));
+		paint_drift(paint, clock_seconds(brushes->time_in_use + DRIFT_STEP));
 	}
 	return brushes->last_drift + DRIFT_STEP;
 }
@@ -97,14 +100,15 @@ int64_t brushes_update(struct brushes *brushes, struct paint *paint, int64_t now
 {
 	int64_t wake = drift(brushes, paint, now), undried = now - brushes->last_drying;
 	bool fades = brushes->manner == PAINT_FADE;
-	if (fades && brushes->wet && undried >= brushes->drying_step) {
+	bool dries = fades && brushes->wet && undried >= brushes->drying_step;
+	if (dries) {
 		brushes->wet =
 			paint_dry(paint, (float)(clock_seconds(undried) / brushes->fade_seconds));
 		brushes->last_drying = now;
 		brushes->stirred = true;
 	}
 	if (brushes->stirred)
-		lay_all(brushes, paint, now);
+		lay_all(brushes, paint, now, dries);
 	brushes->stirred = false;
 	return fades && brushes->wet ? MIN(wake, brushes->last_drying + brushes->drying_step)
 				     : wake;

@@ -9,6 +9,7 @@ enum manner { PAINT_STAY, PAINT_FADE, PAINT_SPOTLIGHT };
 struct brush {
 	bool present, held;
 	bool resting; /* lifted, but its spotlight stays until the next one comes */
+	bool laid;    /* at `at`, by an event since the last update */
 	struct point at, painted_to;
 	struct rect spot;
 };

@@ -3,9 +3,20 @@
 
 #include <stdint.h>
 
-/* Fills a grid whose points lie `step_x` and `step_y` of the screen apart with values from 0 to
- * 65535. The pattern drifts slowly with `seconds`, however many they are. */
-void grain_fill(uint16_t *grid, int columns, int rows, float step_x, float step_y, double seconds);
+#include "base/geometry.h"
 
-/* The most columns that a grid may have. */
-enum { GRAIN_MAX_COLUMNS = 2048 };
+struct grain;
+
+/* For a grid whose points lie `step` of the screen apart. `columns` is in whole lanes. */
+struct grain *grain_create(int columns, int rows, struct point step, double seconds);
+/* Takes NULL. */
+void grain_destroy(struct grain *grain);
+
+/* From 0 to 65535, row by row. */
+const uint16_t *grain_values(const struct grain *grain);
+
+/* The pattern drifts slowly with `seconds`, however many they are. A new one is asked for ahead,
+ * so that its work can be shared among frames: it shows when the one after it is asked for. */
+void grain_ask(struct grain *grain, double seconds);
+/* Optional, once a frame: does a share of that work. */
+void grain_work_ahead(struct grain *grain);

@@ -6,30 +6,9 @@
 #include <glib.h>
 
 #include "scenes/reveal/grain.h"
+#include "scenes/reveal/lanes.h"
 
 enum { CELLS_ON_SHORT_SIDE = 180, CLOSEST = UINT16_MAX };
-
-/* As in reveal-rough.frag, which paints a pixel where level x appetite passes this. */
-enum { ROUGH_THRESHOLD = 100 };
-
-static float appetite(const uint8_t rgba[4])
-{
-	return rgba[1] / 255.0f * (0.8f * rgba[2] / 255 + 1.2f) + 0.4f;
-}
-
-static float rough_strength(float closeness)
-{
-	const float core = 0.0135f, falloff = 0.216f;
-	float light = closeness * (core + falloff) / falloff;
-	float still_needed = 0.5f - 0.7f * fmaxf(light - 0.3f, 0);
-	return ROUGH_THRESHOLD * light / fmaxf(still_needed, 1e-3f);
-}
-
-static float soft_strength(float closeness)
-{
-	const float solid_share = 0.2f;
-	return 255 * ease(closeness / (1 - solid_share));
-}
 
 /* The grid points that lie on or inside these pixels' bounds. */
 static struct rect points_in(const struct paint *paint, struct rect pixels)
@@ -49,27 +28,33 @@ static struct rect everywhere(const struct paint *paint)
 	return (struct rect){0, 0, paint->columns * paint->cell, paint->rows * paint->cell};
 }
 
+/* Widens a run of columns at both ends to whole lanes, inside the grid. */
+static struct rect in_lanes(const struct paint *paint, struct rect points)
+{
+	int width = in_whole_lanes(points.width);
+	int left = CLAMP(points.x - (width - points.width) / 2, 0, paint->columns - width);
+	return (struct rect){left, points.y, width, points.height};
+}
+
 static void resize(struct paint *paint, int width, int height)
 {
 	struct paint old = *paint;
 	int cell = MAX(MIN(width, height) / CELLS_ON_SHORT_SIDE, 2);
-	cell = MAX(cell, width / (GRAIN_MAX_COLUMNS - 2 * CELLS_A_TILE) + 1);
-	int tile = cell * CELLS_A_TILE;
+	cell = MAX(cell, width / (MAX_GRID_COLUMNS - 2 * CELLS_A_TILE) + 1);
 	*paint = (struct paint){.width = width,
 				.height = height,
 				.cell = cell,
-				.tile_columns = (width + tile - 1) / tile,
-				.tile_rows = (height + tile - 1) / tile,
-				.grain_seconds = -1,
+				.grain_seconds = old.wanted_seconds,
 				.wanted_seconds = old.wanted_seconds};
-	paint->columns = paint->tile_columns * CELLS_A_TILE + 1;
-	paint->rows = paint->tile_rows * CELLS_A_TILE + 1;
+	mosaic_init(&paint->mosaic, width, height, cell);
+	paint->columns = paint->mosaic.grid_columns;
+	paint->rows = paint->mosaic.grid_rows;
 	size_t points = (size_t)paint->columns * paint->rows;
 	paint->closeness = g_new0(uint16_t, points);
-	paint->grain = g_new0(uint16_t, points);
 	paint->level = g_new0(uint8_t, points);
-	paint->level_before = g_new0(uint8_t, points);
-	paint->tiles = g_new0(uint8_t, (size_t)paint->tile_columns * paint->tile_rows);
+	paint->grain = grain_create(paint->columns, paint->rows,
+				    (struct point){(float)cell / width, (float)cell / height},
+				    paint->grain_seconds);
 	if (!old.closeness)
 		return;
 
@@ -95,45 +80,95 @@ void paint_configure(struct paint *paint, int width, int height, enum edge edge,
 	}
 	paint->edge = edge;
 	paint->lasting = lasting;
-	for (int i = 1; i < CLOSENESS_STEPS; i++)
-		paint->strength[i] = (edge == EDGE_ROUGH ? rough_strength : soft_strength)(
-			(i + 0.5f) / CLOSENESS_STEPS);
+	mosaic_set_look(&paint->mosaic, edge, paint->colors);
 }
 
 void paint_finish(struct paint *paint)
 {
 	g_free(paint->closeness);
-	g_free(paint->grain);
 	g_free(paint->level);
-	g_free(paint->level_before);
-	g_free(paint->tiles);
+	grain_destroy(paint->grain);
+	mosaic_finish(&paint->mosaic);
 	*paint = (struct paint){0};
 }
 
 void paint_set_colors(struct paint *paint, const struct pixels_range *colors)
 {
 	paint->colors = colors;
+	mosaic_set_look(&paint->mosaic, paint->edge, colors);
 	damage_add(&paint->unsettled, everywhere(paint));
+}
+
+/* A stroke's own axes, in units of closeness from its middle. Along it they are halved, because
+ * x + |x| is twice the part of x above 0. */
+struct axes {
+	struct point middle, along, aside; /* the last two give the rise for each pixel */
+	float half_length;
+	float lane_along[LANES], lane_aside[LANES]; /* from the first lane to each */
+};
+
+static struct axes axes_of(struct point from, struct point to, float radius, int cell)
+{
+	float length = point_distance(from, to), scale = CLOSEST / radius;
+	struct point unit = {scale, 0};
+	if (length > 1e-3f)
+		unit = (struct point){(to.x - from.x) / length * scale,
+				      (to.y - from.y) / length * scale};
+	struct axes axes = {{(from.x + to.x) / 2, (from.y + to.y) / 2},
+			    {unit.x / 2, unit.y / 2},
+			    {-unit.y, unit.x},
+			    length * scale / 4};
+	for (int i = 0; i < LANES; i++) {
+		axes.lane_along[i] = i * cell * axes.along.x;
+		axes.lane_aside[i] = i * cell * axes.aside.x;
+	}
+	return axes;
+}
+
+static void stroke_lanes(uint16_t *restrict closeness, const struct axes *axes, struct point first)
+{
+	float x = first.x - axes->middle.x, y = first.y - axes->middle.y;
+	float first_along = x * axes->along.x + y * axes->along.y;
+	float first_aside = x * axes->aside.x + y * axes->aside.y;
+#pragma GCC unroll 2
+	for (int i = 0; i < LANES; i++) {
+		float past_end = fabsf(first_along + axes->lane_along[i]) - axes->half_length;
+		past_end += fabsf(past_end);
+		float aside = first_aside + axes->lane_aside[i];
+		int distance = (int)sqrtf(past_end * past_end + aside * aside);
+		uint16_t near = CLOSEST - MIN(distance, CLOSEST);
+		closeness[i] = MAX(closeness[i], near);
+	}
+}
+
+/* At least the points of one row that a stroke reaches; `top` is its upper end. */
+static struct rect stroke_slice(const struct paint *paint, struct point top, struct point way,
+				float radius, int row)
+{
+	float down = row * paint->cell - top.y, beyond = MAX(MAX(-down, down - way.y), 0);
+	float reach = sqrtf(MAX(radius * radius - beyond * beyond, 0));
+	float a = way.x * (down - radius <= 0 ? 0 : MIN((down - radius) / way.y, 1));
+	float b = way.x * (down + radius >= way.y ? 1 : MAX((down + radius) / way.y, 0));
+	int first = (int)clampf((top.x + MIN(a, b) - reach) / paint->cell + 1, 0, paint->columns);
+	int end = (int)clampf((top.x + MAX(a, b) + reach) / paint->cell + 1, 0, paint->columns);
+	return (struct rect){first, row, end - first, 1};
 }
 
 struct rect paint_stroke(struct paint *paint, struct point from, struct point to, float radius)
 {
-	struct point way = {to.x - from.x, to.y - from.y};
-	struct box path = {fminf(from.x, to.x), fminf(from.y, to.y), fabsf(way.x), fabsf(way.y)};
+	struct point top = from.y < to.y ? from : to, bottom = from.y < to.y ? to : from;
+	struct point way = {bottom.x - top.x, bottom.y - top.y};
+	struct box path = {fminf(from.x, to.x), top.y, fabsf(way.x), way.y};
 	struct rect pixels = rect_around(box_grow(path, radius));
 	struct rect points = points_in(paint, pixels);
-	float per_length = 1 / fmaxf(way.x * way.x + way.y * way.y, 1e-6f);
-	float per_pixel = CLOSEST / radius;
+	int cell = paint->cell;
+	struct axes axes = axes_of(from, to, radius, cell);
 	for (int row = points.y; row < points.y + points.height; row++) {
 		uint16_t *line = paint->closeness + (size_t)row * paint->columns;
-		for (int column = points.x; column < points.x + points.width; column++) {
-			float x = column * paint->cell - from.x, y = row * paint->cell - from.y;
-			float along = clampf((x * way.x + y * way.y) * per_length, 0, 1);
-			x -= along * way.x;
-			y -= along * way.y;
-			int closeness = CLOSEST - (int)(sqrtf(x * x + y * y) * per_pixel);
-			line[column] = MAX(line[column], closeness);
-		}
+		struct rect run = in_lanes(paint, stroke_slice(paint, top, way, radius, row));
+		for (int column = run.x; column < run.x + run.width; column += LANES)
+			stroke_lanes(line + column, &axes,
+				     (struct point){column * cell, row * cell});
 	}
 	damage_add(&paint->unsettled, pixels);
 	return pixels;
@@ -154,110 +189,104 @@ void paint_clear(struct paint *paint)
 	memset(paint->level, 0, (size_t)paint->columns * paint->rows);
 }
 
+/* Returns the most that any of them had. */
+static uint16_t dry_lanes(uint16_t *restrict closeness, uint16_t loss)
+{
+	uint16_t most = 0;
+	for (int i = 0; i < LANES; i++) {
+		most = MAX(most, closeness[i]);
+		closeness[i] = MAX(closeness[i], loss) - loss;
+	}
+	return most;
+}
+
 bool paint_dry(struct paint *paint, float amount)
 {
-	int loss = (int)ceilf(fminf(amount, 1) * CLOSEST), left_over = 0;
+	uint16_t loss = (uint16_t)ceilf(fminf(amount, 1) * CLOSEST), wettest = 0;
 	struct rect wet = {0};
-	for (int row = 0; row < paint->rows; row++) {
+	for (int row = 0, cell = paint->cell; row < paint->rows; row++) {
 		uint16_t *line = paint->closeness + (size_t)row * paint->columns;
-		int first = 0, end = paint->columns, cell = paint->cell;
-		while (first < end && !line[first])
-			first++;
-		while (first < end && !line[end - 1])
-			end--;
-		for (int column = first; column < end; column++)
-			left_over |= line[column] = MAX(line[column] - loss, 0);
+		int first = paint->columns, end = 0;
+		for (int column = 0; column < paint->columns; column += LANES) {
+			uint16_t most = dry_lanes(line + column, loss);
+			if (!most)
+				continue;
+			wettest = MAX(wettest, most);
+			first = MIN(first, column);
+			end = column + LANES;
+		}
 		wet = rect_union(
 			wet, (struct rect){first * cell, row * cell, (end - first) * cell, cell});
 	}
 	damage_add(&paint->unsettled, wet);
-	return left_over;
+	return wettest > loss;
 }
 
-void paint_drift(struct paint *paint, double seconds)
+void paint_drift(struct paint *paint, double next_seconds)
 {
-	paint->wanted_seconds = seconds;
+	paint->wanted_seconds = next_seconds;
+}
+
+/* With light running from 0 at the brush's radius to 1 at the rim of its core, the level is
+ *     ROUGH_THRESHOLD x light x uptake / (0.5 - 0.7 x max(light - 0.3, 0))
+ * where uptake is 4 x grain - 0.4. Its floor keeps the very centre solid on the most unwilling
+ * paper. The constants are those, in units of closeness and of grain. */
+#define FULL_LIGHT (CLOSEST * 0.216 / (0.216 + 0.0135))
+static const uint16_t GLOW_STARTS = 0.3 * FULL_LIGHT, GLOW_ENDS = (0.71 - 1e-3) / 0.7 * FULL_LIGHT;
+static const uint16_t NOTHING_NEEDED = 0.71 / 0.7 * FULL_LIGHT;
+static const uint16_t NO_UPTAKE = 0.4 / 4 * UINT16_MAX, LEAST_GRAIN = 0.41 / 4 * UINT16_MAX;
+static const float ROUGH_SCALE = ROUGH_THRESHOLD / 0.7 * 4 / UINT16_MAX;
+
+/* `kept` masks the level that was there before. */
+static void rough_lanes(uint8_t *restrict levels, const uint16_t *restrict closeness,
+			const uint16_t *restrict grain, uint8_t kept)
+{
+	for (int i = 0; i < LANES; i++) {
+		uint16_t glow = MAX(closeness[i], GLOW_STARTS);
+		uint16_t needed = NOTHING_NEEDED - MIN(glow, GLOW_ENDS);
+		uint16_t uptake = MAX(grain[i], LEAST_GRAIN) - NO_UPTAKE;
+		int exact = (int)((float)closeness[i] * uptake / needed * ROUGH_SCALE + 0.5f);
+		uint8_t level = MIN(exact, 255), before = levels[i] & kept;
+		levels[i] = MAX(level, before);
+	}
+}
+
+static void soft_lanes(uint8_t *restrict levels, const uint16_t *restrict closeness, uint8_t kept)
+{
+	const uint16_t solid = 0.8 * CLOSEST;
+	for (int i = 0; i < LANES; i++) {
+		uint16_t within = MIN(closeness[i], solid);
+		float share = within * (1.0f / solid);
+		float half_over = share * share * (3 * 255 - 2 * 255 * share) + 0.5f;
+		uint8_t level = (int)half_over, before = levels[i] & kept;
+		levels[i] = MAX(level, before);
+	}
+}
+
+static bool all_solid(const uint8_t levels[LANES])
+{
+	uint64_t halves[2];
+	G_STATIC_ASSERT(sizeof halves == LANES);
+	memcpy(halves, levels, sizeof halves);
+	return (halves[0] & halves[1]) == UINT64_MAX;
 }
 
 static void work_out_levels(struct paint *paint, struct rect points)
 {
-	const float *strength = paint->strength;
-	bool rough = paint->edge == EDGE_ROUGH, lasting = paint->lasting;
+	const uint16_t *closeness = paint->closeness, *grain = grain_values(paint->grain);
+	uint8_t *levels = paint->level, kept = paint->lasting ? 255 : 0;
+	bool rough = paint->edge == EDGE_ROUGH;
 	for (int row = points.y; row < points.y + points.height; row++) {
 		size_t start = (size_t)row * paint->columns + points.x;
-		const uint16_t *closeness = paint->closeness + start, *grain = paint->grain + start;
-		uint8_t *levels = paint->level + start;
-		for (int i = 0; i < points.width; i++) {
-			/* The floor keeps the very centre solid on the most unwilling paper. */
-			float uptake =
-				rough ? MAX(grain[i] * (4.0f / UINT16_MAX) - 0.4f, 0.01f) : 1;
-			float exact =
-				strength[closeness[i] / (CLOSEST / CLOSENESS_STEPS + 1)] * uptake;
-			int level = MIN((int)(exact + 0.5f), 255);
-			levels[i] = lasting ? MAX(levels[i], level) : level;
+		for (size_t at = start; at < start + points.width; at += LANES) {
+			if (kept && all_solid(levels + at))
+				continue;
+			if (rough)
+				rough_lanes(levels + at, closeness + at, grain + at, kept);
+			else
+				soft_lanes(levels + at, closeness + at, kept);
 		}
 	}
-}
-
-static enum tile kind_of(const struct paint *paint, int tile, int least_level, int most_level)
-{
-	static const struct pixels_range any = {.most = {255, 255, 255, 255}};
-	const struct pixels_range *colors = paint->colors ? &paint->colors[tile] : &any;
-	const float slack = 1.005f; /* for a GPU that works in fp16 */
-	bool rough = paint->edge == EDGE_ROUGH;
-	if (rough ? most_level * appetite(colors->most) * slack < ROUGH_THRESHOLD : most_level == 0)
-		return TILE_BARE;
-	bool covered = rough ? least_level * appetite(colors->least) > ROUGH_THRESHOLD * slack
-			     : least_level == 255;
-	return covered && colors->least[3] == 255 ? TILE_PAINTED : TILE_EDGE;
-}
-
-/* Sorts one tile afresh by the points on and inside its border. Returns whether it may look new. */
-static bool review_tile(struct paint *paint, int tile_x, int tile_y)
-{
-	int least = 255, most = 0;
-	bool moved = false;
-	for (int row = 0; row <= CELLS_A_TILE; row++) {
-		size_t start = ((size_t)tile_y * CELLS_A_TILE + row) * paint->columns +
-			       (size_t)tile_x * CELLS_A_TILE;
-		moved |= memcmp(paint->level + start, paint->level_before + start,
-				CELLS_A_TILE + 1) != 0;
-		for (int i = 0; i <= CELLS_A_TILE; i++) {
-			least = MIN(least, paint->level[start + i]);
-			most = MAX(most, paint->level[start + i]);
-		}
-	}
-	int tile = tile_y * paint->tile_columns + tile_x;
-	enum tile now = kind_of(paint, tile, least, most);
-	bool changed = now != paint->tiles[tile] || (now == TILE_EDGE && moved);
-	paint->tiles[tile] = now;
-	return changed;
-}
-
-static struct rect review_block(struct paint *paint, struct rect tiles)
-{
-	int side = paint_tile_side(paint);
-	struct rect changed = {0};
-	for (int y = tiles.y; y < tiles.y + tiles.height; y++)
-		for (int x = tiles.x; x < tiles.x + tiles.width; x++)
-			if (review_tile(paint, x, y))
-				changed = rect_union(changed,
-						     (struct rect){x * side, y * side, side, side});
-	return changed;
-}
-
-/* In blocks that one brush fits into, so that a long diagonal stroke is not one great box. */
-static void review(struct paint *paint, struct rect points, struct damage *damage)
-{
-	enum { BLOCK = 26 };
-	int left = MAX(points.x - 1, 0) / CELLS_A_TILE, top = MAX(points.y - 1, 0) / CELLS_A_TILE;
-	int right = MIN((points.x + points.width - 1) / CELLS_A_TILE + 1, paint->tile_columns);
-	int bottom = MIN((points.y + points.height - 1) / CELLS_A_TILE + 1, paint->tile_rows);
-	for (int y = top; y < bottom; y += BLOCK)
-		for (int x = left; x < right; x += BLOCK)
-			damage_add(damage,
-				   review_block(paint, (struct rect){x, y, MIN(BLOCK, right - x),
-								     MIN(BLOCK, bottom - y)}));
 }
 
 void paint_settle(struct paint *paint, struct damage *damage)
@@ -265,19 +294,18 @@ void paint_settle(struct paint *paint, struct damage *damage)
 	const struct damage *work = &paint->unsettled;
 	if (!work->count)
 		return;
-	if (paint->edge == EDGE_ROUGH && paint->grain_seconds != paint->wanted_seconds) {
+	if (paint->grain_seconds != paint->wanted_seconds) {
 		paint->grain_seconds = paint->wanted_seconds;
-		grain_fill(paint->grain, paint->columns, paint->rows,
-			   (float)paint->cell / paint->width, (float)paint->cell / paint->height,
-			   paint->grain_seconds);
+		grain_ask(paint->grain, paint->grain_seconds);
+	} else {
+		grain_work_ahead(paint->grain);
 	}
-	for (int i = 0; i < work->count; i++)
-		work_out_levels(paint, points_in(paint, work->rects[i]));
+	struct rect boxes[DAMAGE_MAX_RECTS];
 	for (int i = 0; i < work->count; i++) {
-		struct rect points = points_in(paint, work->rects[i]);
-		review(paint, points, damage);
-		paint->changed_points = rect_union(paint->changed_points, points);
+		boxes[i] = in_lanes(paint, points_in(paint, work->rects[i]));
+		work_out_levels(paint, boxes[i]);
+		paint->changed_points = rect_union(paint->changed_points, boxes[i]);
 	}
-	memcpy(paint->level_before, paint->level, (size_t)paint->columns * paint->rows);
+	mosaic_review(&paint->mosaic, paint->level, boxes, work->count, damage);
 	paint->unsettled.count = 0;
 }

@@ -51,7 +51,9 @@ struct reveal {
 
 	struct brushes brushes;
 	struct paint paint;
-	struct texture levels;
+	/* Writing to a texture waits for the frame that reads it, so two take turns. */
+	struct texture levels, spare_levels;
+	struct rect spare_lacks; /* points of the grid */
 	struct program *copy, *edge;
 };
 
@@ -75,8 +77,7 @@ static struct picture_spec spec_for(const struct reveal *reveal, int key)
 				     .fit = (enum picture_fit)setting(reveal, FIT)->number,
 				     .zoom = (float)setting(reveal, ZOOM)->number,
 				     .shift = (float)setting(reveal, SHIFT)->number,
-				     .survey_block =
-					     key == IMAGE ? paint_tile_side(&reveal->paint) : 0,
+				     .survey_block = key == IMAGE ? reveal->paint.mosaic.side : 0,
 				     .pad = true,
 				     .flatten = true,
 				     .background = reveal->view.background};
@@ -151,7 +152,18 @@ static void destroy(void *self)
 	release(&reveal->coming);
 	paint_finish(&reveal->paint);
 	texture_finish(&reveal->levels, reveal->env->gfx);
+	texture_finish(&reveal->spare_levels, reveal->env->gfx);
 	g_free(reveal);
+}
+
+static void make_levels(struct reveal *reveal, struct texture *levels)
+{
+	const struct paint *paint = &reveal->paint;
+	struct texture_spec spec = {paint->columns, paint->rows, TEXTURE_ALPHA, .smooth = true,
+				    .pixels = paint->level};
+	struct error error;
+	if (!texture_init(levels, reveal->env->gfx, &spec, &error))
+		settings_blame(reveal->env->settings, IMAGE, &reveal->problem, "%s", error.text);
 }
 
 static void configure_paint(struct reveal *reveal)
@@ -182,11 +194,11 @@ static void configure_paint(struct reveal *reveal)
 
 	reveal->edge =
 		program_get(reveal->env->gfx, edge == EDGE_ROUGH ? "reveal-rough" : "reveal-soft");
-	struct texture_spec spec = {paint->columns, paint->rows, TEXTURE_ALPHA, .smooth = true,
-				    .pixels = paint->level};
-	struct error error;
-	if (resized && !texture_init(&reveal->levels, reveal->env->gfx, &spec, &error))
-		settings_blame(reveal->env->settings, IMAGE, &reveal->problem, "%s", error.text);
+	if (resized) {
+		make_levels(reveal, &reveal->levels);
+		make_levels(reveal, &reveal->spare_levels);
+		reveal->spare_lacks = (struct rect){0};
+	}
 }
 
 static void configure(void *self, const struct view *view)
@@ -230,42 +242,60 @@ static void prepare(void *self, struct gfx *gfx)
 {
 	struct reveal *reveal = self;
 	struct paint *paint = &reveal->paint;
-	struct rect rows = {0, paint->changed_points.y, paint->columns,
-			    paint->changed_points.height};
-	if (!rect_empty(rows) && reveal->levels.id)
-		texture_upload(&reveal->levels, gfx, rows,
-			       paint->level + (size_t)rows.y * rows.width);
+	if (rect_empty(paint->changed_points) || reveal->problem.text[0])
+		return;
+	struct rect lacks = rect_union(reveal->spare_lacks, paint->changed_points);
+	int top = lacks.y / BAND * BAND, bottom = in_whole_bands(lacks.y + lacks.height);
+	struct texture fresh = reveal->spare_levels;
+	texture_upload(&fresh, gfx, (struct rect){0, top, paint->columns, bottom - top},
+		       paint->level + (size_t)top * paint->columns);
+	reveal->spare_levels = reveal->levels;
+	reveal->levels = fresh;
+	reveal->spare_lacks = paint->changed_points;
 	paint->changed_points = (struct rect){0};
 }
 
-static struct vertex corner(const struct paint *paint, struct point tile)
+static struct vertex corner(const struct paint *paint, int tile_x, int tile_y)
 {
-	float column = tile.x * CELLS_A_TILE, row = tile.y * CELLS_A_TILE;
+	float column = tile_x * CELLS_A_TILE, row = tile_y * CELLS_A_TILE;
 	struct point at = {column * paint->cell, row * paint->cell};
 	return (struct vertex){at,
 			       {at.x / paint->width, at.y / paint->height},
 			       {(column + 0.5f) / paint->columns, (row + 0.5f) / paint->rows}};
 }
 
-/* Covers every tile of one kind inside the clip, a quad to each run along a row. */
-static void draw_tiles(const struct paint *paint, struct gfx *gfx, enum tile kind)
+/* The tiles that hold any of these pixels. */
+static struct rect tiles_under(const struct paint *paint, struct rect pixels)
 {
-	struct rect clip =
-		rect_intersect(gfx_clip(gfx), (struct rect){0, 0, paint->width, paint->height});
-	int side = paint_tile_side(paint), right = (clip.x + clip.width + side - 1) / side;
-	struct vertex vertices[6 * 128];
-	int count = 0;
-	for (int y = clip.y / side; y * side < clip.y + clip.height; y++) {
-		const uint8_t *tiles = paint->tiles + (size_t)y * paint->tile_columns;
-		for (int x = clip.x / side; x < right; x++) {
+	pixels = rect_intersect(pixels, (struct rect){0, 0, paint->width, paint->height});
+	int side = paint->mosaic.side, x = pixels.x / side, y = pixels.y / side;
+	return (struct rect){x, y, (pixels.x + pixels.width + side - 1) / side - x,
+			     (pixels.y + pixels.height + side - 1) / side - y};
+}
+
+/* Covers the stale tiles of one kind inside the clip, a quad to each run along a row. */
+static void draw_tiles(const struct paint *paint, struct gfx *gfx, enum tile_kind kind,
+		       struct staleness stale)
+{
+	struct rect clip = tiles_under(paint, gfx_clip(gfx)), all = tiles_under(paint, stale.all);
+	struct vertex vertices[6 * 256];
+	int count = 0, right = clip.x + clip.width;
+	for (int y = clip.y; y < clip.y + clip.height; y++) {
+		const struct tile *tiles = paint->mosaic.tiles + (size_t)y * paint->mosaic.columns;
+		int all_end = y >= all.y && y < all.y + all.height ? all.x + all.width : 0;
+		for (int x = clip.x; x < right; x++) {
 			int first = x;
-			while (x < right && tiles[x] == kind)
+			while (x < right && tiles[x].kind == kind &&
+			       (tiles[x].changed >= stale.since || (x >= all.x && x < all_end)))
 				x++;
 			if (x == first)
 				continue;
-			struct box run = {first, y, x - first, 1};
-			for (int i = 0; i < 6; i++)
-				vertices[count++] = corner(paint, box_vertex(run, i));
+			struct vertex *quad = vertices + count;
+			quad[0] = corner(paint, first, y);
+			quad[1] = quad[4] = corner(paint, x, y);
+			quad[2] = quad[3] = corner(paint, first, y + 1);
+			quad[5] = corner(paint, x, y + 1);
+			count += 6;
 			if (count == G_N_ELEMENTS(vertices)) {
 				gfx_triangles(gfx, vertices, count);
 				count = 0;
@@ -275,7 +305,7 @@ static void draw_tiles(const struct paint *paint, struct gfx *gfx, enum tile kin
 	gfx_triangles(gfx, vertices, count);
 }
 
-static void draw(const void *self, struct gfx *gfx, const struct texture *below G_GNUC_UNUSED)
+static void patch(const void *self, struct gfx *gfx, struct staleness stale)
 {
 	const struct reveal *reveal = self;
 	if (!reveal->shown.base)
@@ -284,15 +314,20 @@ static void draw(const void *self, struct gfx *gfx, const struct texture *below 
 	const struct texture *image = picture_texture(reveal->shown.image);
 	gfx_use(gfx, reveal->copy, BLEND_NONE);
 	gfx_bind(gfx, "u_texture", base);
-	draw_tiles(&reveal->paint, gfx, TILE_BARE);
+	draw_tiles(&reveal->paint, gfx, TILE_BARE, stale);
 	gfx_bind(gfx, "u_texture", image);
-	draw_tiles(&reveal->paint, gfx, TILE_PAINTED);
+	draw_tiles(&reveal->paint, gfx, TILE_PAINTED, stale);
 
 	gfx_use(gfx, reveal->edge, BLEND_NONE);
 	gfx_bind(gfx, "u_base", base);
 	gfx_bind(gfx, "u_image", image);
 	gfx_bind(gfx, "u_levels", &reveal->levels);
-	draw_tiles(&reveal->paint, gfx, TILE_EDGE);
+	draw_tiles(&reveal->paint, gfx, TILE_EDGE, stale);
+}
+
+static void draw(const void *self, struct gfx *gfx, const struct texture *below G_GNUC_UNUSED)
+{
+	patch(self, gfx, (struct staleness){.all = gfx_clip(gfx)});
 }
 
 static const char demo[] = "0.4 down 0 0.22 0.62\n"
@@ -325,4 +360,5 @@ const struct layer_type reveal_scene = {
 	.update = update,
 	.prepare = prepare,
 	.draw = draw,
+	.patch = patch,
 };
