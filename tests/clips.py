@@ -1,4 +1,5 @@
 """Clips made for tests, and read back."""
+import fcntl
 import os
 import socket
 import struct
@@ -48,7 +49,7 @@ def decode(path, size, *options):
 def frames_from_helper(path, count, build=BUILD):
     """Yields the first frames of a looping clip, as (seconds, pixels), straight from
     vitrine-video: a render for each would take minutes. Pixels are luma, or premultiplied RGBA."""
-    request, format_, frame, release, slots = 1, 5, 6, 8, 5  # wire/video.h
+    request, format_, frame, release, buffer, slots = 1, 5, 6, 8, 9, 6  # wire/video.h
     near, far = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
     near.settimeout(200)
     command = [str(build / "vitrine-video"), "--serve", "0", "0"]
@@ -56,17 +57,24 @@ def frames_from_helper(path, count, build=BUILD):
         pid = os.posix_spawn(command[0], command, os.environ,
                              file_actions=[(os.POSIX_SPAWN_DUP2, far.fileno(), 3)])
     with near, open(path, "rb") as file:
-        socket.send_fds(near, [struct.pack("=I5i", request, False, True, False, 4096, 0)],
+        socket.send_fds(near, [struct.pack("=I6i", request, False, True, False, 4096, 0, False)],
                         [file.fileno()])
-        message, fds, _, _ = socket.recv_fds(near, 4096, 1)
-        kind, width, height, rgba = struct.unpack_from("=I2i32x?", message.ljust(64))
+        message = near.recv(4096)
+        kind, fourcc, width, height = struct.unpack_from("=I8x4s2i", message.ljust(64))
         assert kind == format_, message
-        with open(fds[0], "rb") as memory:
-            ring = np.memmap(memory, mode="r").reshape(slots, -1)
-        shape = height, width, 4 if rgba else 1
-        for number in range(count):
-            kind, time = struct.unpack_from("=Iq", near.recv(4096))
+        channels = 1 if fourcc == b"NV12" else 4
+        pitch, memory = (width + 64) * channels, []
+        layout = struct.pack("=8x4s2i6I4x", fourcc, width, height, 0, pitch * height, 0,
+                             pitch, pitch, 0)
+        for index in range(slots):
+            with open(os.memfd_create("frame", os.MFD_ALLOW_SEALING), "r+b") as frames:
+                memory.append(np.memmap(frames, shape=(2 * height, width + 64, channels)))
+                fcntl.fcntl(frames, fcntl.F_ADD_SEALS, fcntl.F_SEAL_SHRINK)
+                socket.send_fds(near, [struct.pack("=I48sI4x", buffer, layout, index)],
+                                [frames.fileno()])
+        for _ in range(count):
+            kind, time, index = struct.unpack_from("=Iq8xI", near.recv(4096))
             assert kind == frame
-            yield time / 1e9, ring[number % slots, :np.prod(shape)].reshape(shape).astype(np.int16)
-            near.send(struct.pack("=IQ8x", release, number + 1))
+            yield time / 1e9, memory[index][:height, :width].astype(np.int16)
+            near.send(struct.pack("=IQ8x", release, 1 << index))
     assert os.waitpid(pid, 0)[1] == 0

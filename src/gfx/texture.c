@@ -1,6 +1,10 @@
 #include "gfx/texture.h"
 
+#include <EGL/egl.h>
+
 #include "gfx/state.h"
+
+#include <GLES2/gl2ext.h>
 
 static const struct {
 	GLenum format, type;
@@ -10,6 +14,7 @@ static const struct {
 	[TEXTURE_RGB565] = {GL_RGB, GL_UNSIGNED_SHORT_5_6_5, 2},
 	[TEXTURE_ALPHA] = {GL_ALPHA, GL_UNSIGNED_BYTE, 1},
 	[TEXTURE_LUMINANCE] = {GL_LUMINANCE, GL_UNSIGNED_BYTE, 1},
+	[TEXTURE_PAIRS] = {GL_LUMINANCE_ALPHA, GL_UNSIGNED_BYTE, 2},
 };
 
 int texture_pixel_bytes(enum texture_format format)
@@ -40,14 +45,8 @@ static bool attach_framebuffer(struct texture *texture, bool depth)
 	return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
-bool texture_init(struct texture *texture, struct gfx *gfx, const struct texture_spec *spec,
-		  struct error *error)
+static void create(struct texture *texture, struct gfx *gfx, const struct texture_spec *spec)
 {
-	texture_finish(texture, gfx);
-	if (MIN(spec->width, spec->height) < 1 ||
-	    MAX(spec->width, spec->height) > gfx->caps.max_texture)
-		return error_set(error, "a texture of %dx%d is beyond this GPU's limit of %d",
-				 spec->width, spec->height, gfx->caps.max_texture);
 	*texture = (struct texture){
 		.width = spec->width, .height = spec->height, .format = spec->format};
 	gfx->object_count++;
@@ -57,6 +56,17 @@ bool texture_init(struct texture *texture, struct gfx *gfx, const struct texture
 	GLint wrap = spec->repeat ? GL_REPEAT : GL_CLAMP_TO_EDGE;
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
+}
+
+bool texture_init(struct texture *texture, struct gfx *gfx, const struct texture_spec *spec,
+		  struct error *error)
+{
+	texture_finish(texture, gfx);
+	if (MIN(spec->width, spec->height) < 1 ||
+	    MAX(spec->width, spec->height) > gfx->caps.max_texture)
+		return error_set(error, "a texture of %dx%d is beyond this GPU's limit of %d",
+				 spec->width, spec->height, gfx->caps.max_texture);
+	create(texture, gfx, spec);
 	GLenum format = formats[spec->format].format;
 	glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, spec->width, spec->height, 0, format,
 		     formats[spec->format].type, spec->pixels);
@@ -93,6 +103,35 @@ void texture_upload(struct texture *texture, struct gfx *gfx, struct rect area, 
 	bind_for_change(texture);
 	glTexSubImage2D(GL_TEXTURE_2D, 0, area.x, area.y, area.width, area.height,
 			formats[texture->format].format, formats[texture->format].type, pixels);
+}
+
+void texture_upload_rows(struct texture *texture, struct gfx *gfx, struct rect area,
+			 const void *pixels, int pitch)
+{
+	/* EXT_unpack_subimage, which all of Mesa's drivers have. */
+	glPixelStorei(GL_UNPACK_ROW_LENGTH_EXT, pitch / formats[texture->format].bytes);
+	texture_upload(texture, gfx, area, pixels);
+	glPixelStorei(GL_UNPACK_ROW_LENGTH_EXT, 0);
+}
+
+bool texture_adopt(struct texture *texture, struct gfx *gfx, const struct texture_spec *spec,
+		   void *image)
+{
+	static PFNGLEGLIMAGETARGETTEXTURE2DOESPROC show_image;
+	if (!show_image)
+		show_image = (void *)eglGetProcAddress("glEGLImageTargetTexture2DOES");
+	if (!texture->imported || texture->width != spec->width ||
+	    texture->height != spec->height || texture->format != spec->format) {
+		texture_finish(texture, gfx);
+		create(texture, gfx, spec);
+		texture->imported = true;
+	}
+	/* A Pi's GPU copies it into tiles of its own, as an upload would. */
+	gfx->counts.upload_bytes +=
+		(int64_t)spec->width * spec->height * formats[spec->format].bytes;
+	bind_for_change(texture);
+	show_image(GL_TEXTURE_2D, image);
+	return glGetError() == GL_NO_ERROR;
 }
 
 void texture_set_smooth(struct texture *texture, bool smooth)

@@ -7,7 +7,13 @@
 
 struct gfx;
 
-enum texture_format { TEXTURE_RGBA, TEXTURE_RGB565, TEXTURE_ALPHA, TEXTURE_LUMINANCE };
+enum texture_format {
+	TEXTURE_RGBA,
+	TEXTURE_RGB565,
+	TEXTURE_ALPHA,
+	TEXTURE_LUMINANCE,
+	TEXTURE_PAIRS /* luminance and alpha */,
+};
 
 struct texture_spec {
 	int width, height;
@@ -24,7 +30,7 @@ struct texture {
 	unsigned id, framebuffer, depth_buffer;
 	int width, height;
 	enum texture_format format;
-	bool smooth;
+	bool smooth, imported;
 };
 
 int texture_pixel_bytes(enum texture_format format);
@@ -34,6 +40,12 @@ bool texture_init(struct texture *texture, struct gfx *gfx, const struct texture
 void texture_finish(struct texture *texture, struct gfx *gfx);
 /* `pixels` holds just `area`, with no padding. */
 void texture_upload(struct texture *texture, struct gfx *gfx, struct rect area, const void *pixels);
+/* The same, from rows that begin `pitch` bytes apart. */
+void texture_upload_rows(struct texture *texture, struct gfx *gfx, struct rect area,
+			 const void *pixels, int pitch);
+/* Shows an EGLImage in place of what it held. The spec only describes that image. */
+bool texture_adopt(struct texture *texture, struct gfx *gfx, const struct texture_spec *spec,
+		   void *image);
 void texture_set_smooth(struct texture *texture, bool smooth);
 /* RGBA from a target, top row first. Waits for the GPU: for probes and tests, not for frames. */
 void texture_read(const struct texture *texture, struct gfx *gfx, struct rect area, void *rgba);

@@ -12,6 +12,7 @@ struct media {
 	struct jobs *jobs;
 	GHashTable *shared;
 	GQueue uploads;
+	struct buffer_maker scanout;
 };
 
 struct media *media_create(sd_event *loop, struct gfx *gfx, void (*wake)(void *), void *data)
@@ -60,6 +61,16 @@ sd_event *media_loop(const struct media *media)
 struct gfx *media_gfx(const struct media *media)
 {
 	return media->gfx;
+}
+
+void media_set_scanout(struct media *media, struct buffer_maker maker)
+{
+	media->scanout = maker;
+}
+
+struct buffer_maker media_scanout(const struct media *media)
+{
+	return media->scanout;
 }
 
 void media_wake(struct media *media)

@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <systemd/sd-event.h>
 
+#include "base/buffer.h"
 #include "gfx/gfx.h"
 
 struct media;
@@ -13,6 +14,8 @@ struct media;
 struct media *media_create(sd_event *loop, struct gfx *gfx, void (*wake)(void *), void *data);
 /* After every asset has been released. */
 void media_destroy(struct media *media);
+/* From now on, clips that may go on a plane get their memory from this. */
+void media_set_scanout(struct media *media, struct buffer_maker maker);
 /* Once a frame, before any update(): uploads a slice of what has arrived, or all of it when there
  * is no picture to hold up. Returns whether more remains. */
 bool media_upload(struct media *media, bool all);
@@ -20,6 +23,7 @@ bool media_upload(struct media *media, bool all);
 /* For the files of media/. */
 sd_event *media_loop(const struct media *media);
 struct gfx *media_gfx(const struct media *media);
+struct buffer_maker media_scanout(const struct media *media);
 void media_wake(struct media *media);
 /* The assets in use, by the GBytes of their requests. */
 GHashTable *media_shared(const struct media *media);

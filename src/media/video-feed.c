@@ -7,22 +7,23 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "process/worker.h"
 
 #define FRAME_DEADLINE (60 * SECOND)
 
-static void stop(struct video_feed *feed, bool refused, const char *cause)
+void video_feed_stop(struct video_feed *feed, enum feed_state state, const char *cause)
 {
 	g_clear_pointer(&feed->decoder, helper_destroy);
 	g_clear_pointer(&feed->speaker, helper_destroy);
 	g_autofree char *valid = g_utf8_make_valid(cause, -1);
 	error_set(&feed->problem, "%s", valid);
-	feed->state = refused ? FEED_REFUSED : FEED_BROKEN;
+	feed->state = state;
 	media_wake(feed->media);
 }
 
 static void on_ended(void *data, const char *cause)
 {
-	stop(data, false, cause);
+	video_feed_stop(data, FEED_BROKEN, cause);
 }
 
 static void on_speaker_message(void *data, struct wire_message *message)
@@ -53,30 +54,72 @@ static bool side_fits(int side, int most)
 	return side >= 1 && side <= most;
 }
 
+/* Contiguous memory is slow to gather, and the kernel then clears it. */
+static void allocate(void *data)
+{
+	struct video_feed *feed = data;
+	feed->allocated_layout = feed->format.layout;
+	for (int i = 0; i < VIDEO_SLOTS; i++)
+		feed->allocated[i] = buffer_allocate(&feed->allocated_layout, feed->maker);
+}
+
+static void on_allocated(void *data)
+{
+	struct video_feed *feed = data;
+	for (int i = 0; i < VIDEO_SLOTS; i++) {
+		const struct video_buffer given = {feed->allocated_layout, i};
+		int fd = feed->allocated[i];
+		feed->buffers[i] = buffer_create(&given.layout, &fd, 1, false);
+		if (feed->decoder && feed->buffers[i] && feed->buffers[i]->bytes[0])
+			helper_send(feed->decoder, VIDEO_BUFFER, &given, sizeof given, &fd, 1);
+		else if (feed->decoder)
+			video_feed_stop(feed, FEED_BROKEN, "there is no memory for its frames");
+		close(fd);
+	}
+}
+
 static bool take_format(struct video_feed *feed, const struct wire_message *message)
 {
 	struct video_format *format = &feed->format;
-	if (feed->ring.bytes || message->size != sizeof *format || message->fd_count != 1)
+	if (feed->has_format || message->size != sizeof *format)
 		return false;
 	memcpy(format, message->bytes, sizeof *format);
 	format->decoder[sizeof format->decoder - 1] = '\0';
 	g_strcanon(format->decoder, G_CSET_a_2_z G_CSET_DIGITS "_-", '?');
+	const struct buffer_layout *layout = &format->layout;
 	int most = gfx_caps(media_gfx(feed->media))->max_texture;
-	if (!side_fits(format->width, most) || !side_fits(format->height, most) ||
+	if (!side_fits(layout->width, most) || !side_fits(layout->height, most) ||
 	    !side_fits(format->upright_width, 1 << 20) ||
 	    !side_fits(format->upright_height, 1 << 20) ||
-	    !blob_map_shared(&feed->ring, message->fds[0], VIDEO_SLOTS * video_frame_bytes(format),
-			     &feed->problem))
+	    (layout->format != BUFFER_RGBA && layout->format != DRM_FORMAT_NV12))
 		return false;
+	feed->has_format = true;
+	if (!format->zero_copy) {
+		feed->allocator = worker_create(media_loop(feed->media));
+		worker_run(feed->allocator, allocate, on_allocated, feed);
+	}
 	if (format->has_sound && feed->sound_socket >= 0)
 		start_speaker(feed);
 	return true;
 }
 
+static bool take_buffer(struct video_feed *feed, const struct wire_message *message)
+{
+	const struct video_buffer *given = (const void *)message->bytes;
+	const struct buffer_layout *expected = &feed->format.layout;
+	if (!feed->format.zero_copy || message->size != sizeof *given ||
+	    given->index >= VIDEO_BUFFERS || feed->buffers[given->index] ||
+	    given->layout.width != expected->width || given->layout.height != expected->height)
+		return false;
+	feed->buffers[given->index] =
+		buffer_create(&given->layout, message->fds, message->fd_count, false);
+	return feed->buffers[given->index] != NULL;
+}
+
 static bool take_frame(struct video_feed *feed, const struct wire_message *message)
 {
 	struct video_frame frame;
-	if (!feed->ring.bytes || message->size != sizeof frame)
+	if (!feed->has_format || message->size != sizeof frame)
 		return false;
 	memcpy(&frame, message->bytes, sizeof frame);
 	if (frame.time < 0 || frame.time > NEVER / 4)
@@ -90,8 +133,11 @@ static bool take_frame(struct video_feed *feed, const struct wire_message *messa
 		feed->end = frame.time;
 		return feed->received > 0;
 	}
-	if (feed->received - feed->released >= VIDEO_SLOTS)
+	if (frame.buffer >= VIDEO_BUFFERS || !feed->buffers[frame.buffer] ||
+	    feed->lent & video_bit(frame.buffer) || video_count(feed->lent) >= VIDEO_SLOTS)
 		return false;
+	feed->lent |= video_bit(frame.buffer);
+	buffer_ref(feed->buffers[frame.buffer]);
 	feed->frames[feed->received++ % VIDEO_SLOTS] = frame;
 	return true;
 }
@@ -100,16 +146,21 @@ static void on_decoder_message(void *data, struct wire_message *message)
 {
 	struct video_feed *feed = data;
 	if (message->type == WIRE_PROBLEM || message->type == WIRE_CROWDED)
-		stop(feed, true, message->bytes);
-	else if (!(message->type == VIDEO_FORMAT ? take_format : take_frame)(feed, message))
-		stop(feed, false, "the decoder's answer makes no sense");
+		video_feed_stop(feed, FEED_REFUSED, message->bytes);
+	else if (message->type == VIDEO_MUST_COPY)
+		video_feed_stop(feed, FEED_MUST_COPY, "the decoder's frames cannot be shared");
+	else if (!(message->type == VIDEO_FORMAT   ? take_format
+		   : message->type == VIDEO_BUFFER ? take_buffer
+						   : take_frame)(feed, message))
+		video_feed_stop(feed, FEED_BROKEN, "the decoder's answer makes no sense");
 }
 
 struct video_feed *video_feed_start(struct media *media, const char *path,
-				    const struct video_request *request, bool sound)
+				    const struct video_request *request, bool sound,
+				    struct buffer_maker maker)
 {
 	struct video_feed *feed = g_new(struct video_feed, 1);
-	*feed = (struct video_feed){media, .sound_socket = -1, .end = NEVER};
+	*feed = (struct video_feed){media, .sound_socket = -1, .maker = maker, .end = NEVER};
 	int file = helper_open(path, &feed->problem);
 	if (file < 0) {
 		feed->state = FEED_REFUSED;
@@ -140,11 +191,15 @@ void video_feed_destroy(struct video_feed *feed)
 {
 	if (!feed)
 		return;
-	helper_destroy(feed->decoder);
+	g_clear_pointer(&feed->decoder, helper_destroy);
 	helper_destroy(feed->speaker);
+	g_clear_pointer(&feed->allocator, worker_destroy);
 	if (feed->sound_socket >= 0)
 		close(feed->sound_socket);
-	blob_unmap(&feed->ring);
+	while (video_feed_peek(feed))
+		buffer_unref(video_feed_take(feed));
+	for (int i = 0; i < VIDEO_BUFFERS; i++)
+		buffer_unref(feed->buffers[i]);
 	g_free(feed);
 }
 
@@ -153,26 +208,22 @@ const struct video_frame *video_feed_peek(const struct video_feed *feed)
 	return feed->taken < feed->received ? &feed->frames[feed->taken % VIDEO_SLOTS] : NULL;
 }
 
-void video_feed_take(struct video_feed *feed)
+struct buffer *video_feed_take(struct video_feed *feed)
 {
-	feed->taken++;
+	struct buffer *buffer = feed->buffers[feed->frames[feed->taken++ % VIDEO_SLOTS].buffer];
 	if (feed->decoder && !video_feed_peek(feed) && feed->end == NEVER)
 		helper_set_deadline(feed->decoder, FRAME_DEADLINE);
-}
-
-const uint8_t *video_feed_pixels(const struct video_feed *feed)
-{
-	if (feed->released == feed->taken)
-		return NULL;
-	size_t slot = (feed->taken - 1) % VIDEO_SLOTS;
-	return (const uint8_t *)feed->ring.bytes + slot * video_frame_bytes(&feed->format);
+	return buffer;
 }
 
 void video_feed_release(struct video_feed *feed, bool late)
 {
-	feed->released = feed->taken;
-	const struct video_release release = {feed->released, late};
-	if (feed->decoder)
+	struct video_release release = {0, late};
+	for (int i = 0; i < VIDEO_BUFFERS; i++)
+		if (feed->lent & video_bit(i) && feed->buffers[i]->refs == 1)
+			release.buffers |= video_bit(i);
+	feed->lent &= ~release.buffers;
+	if (feed->decoder && release.buffers)
 		helper_send(feed->decoder, VIDEO_RELEASE, &release, sizeof release, NULL, 0);
 }
 

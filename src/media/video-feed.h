@@ -3,36 +3,50 @@
 
 #include "media/helper.h"
 #include "media/media.h"
-#include "wire/blob.h"
 #include "wire/video.h"
+
+enum feed_state {
+	FEED_RUNNING,
+	FEED_BROKEN,
+	FEED_REFUSED,   /* the file is at fault */
+	FEED_MUST_COPY, /* it would play without video_request.zero_copy */
+};
 
 struct video_feed {
 	struct media *media;
 	struct helper *decoder, *speaker;
 	int sound_socket; /* the speaker's end, or -1 */
 
-	struct video_format format; /* once `ring` is mapped */
-	struct blob ring;
+	bool has_format;
+	struct video_format format;
+	struct buffer_maker maker;
+	struct worker *allocator;
+	struct buffer_layout allocated_layout;
+	int allocated[VIDEO_SLOTS];
+	struct buffer *buffers[VIDEO_BUFFERS];
+	uint64_t lent; /* a bit for each buffer that the decoder may not touch */
+
 	struct video_frame frames[VIDEO_SLOTS];
-	uint64_t received, taken, released;
+	uint64_t received, taken;
 	int64_t end; /* the clip's length, once it has no more frames; else NEVER */
 
-	enum { FEED_RUNNING, FEED_BROKEN, FEED_REFUSED } state; /* refused: the file is at fault */
+	enum feed_state state;
 	struct error problem;
 	char sound_problem[96];
 };
 
-/* Never fails: see `state`. */
+/* Never fails: see `state`. The maker gives the memory that frames are copied into. */
 struct video_feed *video_feed_start(struct media *media, const char *path,
-				    const struct video_request *request, bool sound);
+				    const struct video_request *request, bool sound,
+				    struct buffer_maker maker);
 /* Takes NULL. */
 void video_feed_destroy(struct video_feed *feed);
+void video_feed_stop(struct video_feed *feed, enum feed_state state, const char *cause);
 
 /* The oldest frame not yet taken, or NULL. */
 const struct video_frame *video_feed_peek(const struct video_feed *feed);
-void video_feed_take(struct video_feed *feed);
-/* The pixels of the frame last taken, if it has not been released; else NULL. */
-const uint8_t *video_feed_pixels(const struct video_feed *feed);
-/* Hands back every frame taken. */
+/* A reference. Its pixels stay for as long as anyone holds one, even if the feed does not. */
+struct buffer *video_feed_take(struct video_feed *feed);
+/* Hands back every frame that was taken and that nobody holds. */
 void video_feed_release(struct video_feed *feed, bool late);
 void video_feed_set_clock(struct video_feed *feed, const struct sound_clock *clock);

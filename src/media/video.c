@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "media/video-feed.h"
-#include "media/video-planes.h"
+#include "media/video-textures.h"
 
 /* A frame that falls exactly on a refresh would otherwise waver between that and the next. */
 #define SLACK (4 * MILLISECOND)
@@ -22,8 +22,10 @@ struct video {
 	char *path;
 	struct video_options options;
 	struct video_feed *feed; /* NULL between a breakdown and its retry, and after failure */
-	struct video_planes planes;
+	bool must_copy;
 	struct video_format format;
+	struct buffer *frame, *frame_before; /* the GPU may still be reading that one */
+	struct video_textures textures;
 
 	bool running;
 	int64_t position, last_now, lateness;
@@ -41,12 +43,14 @@ static void start(struct video *video)
 		.loop = options->loop,
 		/* Decoders differ in their last bits, and may be what keeps breaking. */
 		.try_hardware = !options->offline && video->breakdowns.failures < 2,
-		.max_side = gfx_caps(video->planes.gfx)->max_texture,
+		.max_side = gfx_caps(video->textures.gfx)->max_texture,
 		.drawn_side = options->longest_side,
+		.zero_copy = !video->must_copy,
 	};
 	video_feed_destroy(video->feed);
-	video->feed = video_feed_start(video->media, video->path, &request,
-				       options->volume > 0 && !options->offline);
+	video->feed = video_feed_start(
+		video->media, video->path, &request, options->volume > 0 && !options->offline,
+		options->for_plane ? media_scanout(video->media) : (struct buffer_maker){0});
 	video->position = 0;
 	video->running = false;
 }
@@ -55,9 +59,12 @@ struct video *video_open(struct media *media, struct gfx *gfx, const char *path,
 			 const struct video_options *options)
 {
 	struct video *video = g_new(struct video, 1);
-	*video = (struct video){media, g_strdup(path), *options,
-				.breakdowns = {FIRST_RETRY, SECOND}, .retry_at = NEVER};
-	video_planes_init(&video->planes, gfx);
+	*video = (struct video){media,
+				g_strdup(path),
+				*options,
+				.textures = {gfx},
+				.breakdowns = {FIRST_RETRY, SECOND},
+				.retry_at = NEVER};
 	start(video);
 	return video;
 }
@@ -67,7 +74,9 @@ void video_close(struct video *video)
 	if (!video)
 		return;
 	video_feed_destroy(video->feed);
-	video_planes_finish(&video->planes);
+	video_textures_finish(&video->textures);
+	buffer_unref(video->frame);
+	buffer_unref(video->frame_before);
 	g_free(video->path);
 	g_free(video);
 }
@@ -102,6 +111,12 @@ static void recover(struct video *video, int64_t now)
 	}
 	if (!video->feed || video->feed->state == FEED_RUNNING)
 		return;
+	if (video->feed->state == FEED_MUST_COPY && !video->must_copy) {
+		log_info("%s: %s, so they are copied", video->path, video->feed->problem.text);
+		video->must_copy = true;
+		start(video);
+		return;
+	}
 	int64_t pause = backoff_fail(&video->breakdowns, now);
 	if (video->feed->state == FEED_REFUSED || video->options.offline ||
 	    video->breakdowns.failures > MOST_RETRIES) {
@@ -113,21 +128,37 @@ static void recover(struct video *video, int64_t now)
 	g_clear_pointer(&video->feed, video_feed_destroy);
 }
 
+/* Takes the reference. */
+static bool show_frame(struct video *video, struct buffer *frame)
+{
+	if (!video_textures_expect(&video->textures, frame)) {
+		buffer_unref(frame);
+		video_feed_stop(video->feed, FEED_MUST_COPY,
+				"the GPU cannot read the decoder's frames");
+		return false;
+	}
+	buffer_unref(video->frame_before);
+	video->frame_before = video->frame;
+	video->frame = frame;
+	video->format = video->feed->format;
+	video->frames_shown++;
+	return true;
+}
+
 static bool take_due_frames(struct video *video)
 {
-	int taken = 0;
+	struct buffer *latest = NULL;
 	for (const struct video_frame *frame;
 	     (frame = video_feed_peek(video->feed)) && frame->time <= video->position + SLACK;) {
-		video->frames_dropped += frame->skipped + (taken++ > 0);
+		video->frames_dropped += frame->skipped + (latest != NULL);
 		video->lateness = video->position - frame->time;
 		video->laps = frame->lap;
-		video_feed_take(video->feed);
+		buffer_unref(latest);
+		latest = video_feed_take(video->feed);
 	}
-	if (taken) {
-		video->format = video->feed->format;
-		video->frames_shown++;
-	}
-	return taken > 0;
+	bool changed = latest && show_frame(video, latest);
+	video_feed_release(video->feed, video->lateness > LATE && !video->options.offline);
+	return changed;
 }
 
 static void advance(struct video *video, int64_t now, bool playing, struct video_status *status)
@@ -162,6 +193,8 @@ static void advance(struct video *video, int64_t now, bool playing, struct video
 
 struct video_status video_update(struct video *video, int64_t now, bool playing)
 {
+	if (video->problem.text[0])
+		g_clear_pointer(&video->feed, video_feed_destroy);
 	recover(video, now);
 	struct video_status status = {VIDEO_READY, .wake = video->retry_at};
 	if (video->feed)
@@ -180,39 +213,27 @@ struct video_status video_update(struct video *video, int64_t now, bool playing)
 	return status;
 }
 
-void video_prepare(struct video *video)
+void video_use(struct video *video, float opacity)
 {
-	const uint8_t *pixels = video->feed ? video_feed_pixels(video->feed) : NULL;
-	if (!pixels)
-		return;
-	if (video_planes_upload(&video->planes, &video->format, pixels, &video->problem)) {
-		video_feed_release(video->feed, video->lateness > LATE && !video->options.offline);
-		return;
-	}
-	g_clear_pointer(&video->feed, video_feed_destroy);
-	video_planes_finish(&video->planes);
-	media_wake(video->media);
-}
-
-void video_use(const struct video *video, float opacity)
-{
-	video_planes_use(&video->planes, opacity);
+	if (!video_textures_use(&video->textures, &video->format, video->frame, opacity,
+				&video->problem))
+		media_wake(video->media);
 }
 
 struct vertex video_vertex(const struct video *video, struct point at, struct point fraction)
 {
-	return video_planes_vertex(&video->planes, at, fraction);
+	return video_textures_vertex(&video->format, at, fraction);
 }
 
-void video_draw(const struct video *video, struct box place)
+void video_draw(struct video *video, struct box place)
 {
-	if (!video->planes.textures[0].id)
+	if (!video->frame)
 		return;
 	struct vertex vertices[6];
 	for (int i = 0; i < 6; i++)
 		vertices[i] = video_vertex(video, box_vertex(place, i), box_vertex(BOX_UNIT, i));
 	video_use(video, 1);
-	gfx_triangles(video->planes.gfx, vertices, 6);
+	gfx_triangles(video->textures.gfx, vertices, 6);
 }
 
 static json_t *describe_sound(const struct video *video)
@@ -226,10 +247,13 @@ static json_t *describe_sound(const struct video *video)
 
 json_t *video_describe(const struct video *video)
 {
-	return json_pack("{ss sb si si si sf sI sI so}", "decoder", video->format.decoder,
-			 "hardware", video->format.hardware, "width", video->format.upright_width,
-			 "height", video->format.upright_height, "kilobits", video->format.kilobits,
-			 "position", clock_seconds(video->position), "frames_shown",
+	const struct video_format *format = &video->format;
+	return json_pack("{ss ss sb sb si si si sf sI sI so}", "path",
+			 video->frame && video->frame->scanned ? "plane" : "gl", "decoder",
+			 format->decoder, "hardware", format->hardware, "zero_copy",
+			 format->zero_copy, "width", format->upright_width, "height",
+			 format->upright_height, "kilobits", format->kilobits, "position",
+			 clock_seconds(video->position), "frames_shown",
 			 (json_int_t)video->frames_shown, "frames_dropped",
 			 (json_int_t)video->frames_dropped, "sound", describe_sound(video));
 }

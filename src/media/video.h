@@ -12,6 +12,7 @@ struct video;
 struct video_options {
 	bool loop;
 	bool offline;     /* layer_env.offline: silent, and no frame is ever late */
+	bool for_plane;   /* its frames should lie where the display can read them */
 	float volume;     /* 0 to 1; at 0 the sound is not even decoded */
 	int longest_side; /* the most that it is drawn at, or 0; far larger frames are shrunk */
 };
@@ -48,14 +49,12 @@ void video_set_volume(struct video *video, float volume);
 /* From every update(). While not `playing` it keeps its frame, is silent and costs nothing; the
  * first frame loads regardless. */
 struct video_status video_update(struct video *video, int64_t now, bool playing);
-/* From every prepare(). */
-void video_prepare(struct video *video);
 
 /* Nothing while loading. */
-void video_draw(const struct video *video, struct box place);
+void video_draw(struct video *video, struct box place);
 /* For a mesh: video_use(), then gfx_triangles() with vertices from video_vertex(). `fraction` is
  * a point of the upright picture. Not while loading. */
-void video_use(const struct video *video, float opacity);
+void video_use(struct video *video, float opacity);
 struct vertex video_vertex(const struct video *video, struct point at, struct point fraction);
 
 /* A new object: decoder, frames_shown, frames_dropped, position, and so on. */

@@ -56,6 +56,7 @@ static void configure(void *self, const struct view *view)
 	const struct video_options options = {
 		.loop = values[KEY_LOOP].number,
 		.offline = env->offline,
+		.for_plane = true,
 		.volume = values[KEY_VOLUME].number,
 		.longest_side = longest_side(view),
 	};
@@ -94,11 +95,6 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	status->busy = !values[KEY_LOOP].number && video.state == VIDEO_READY;
 }
 
-static void prepare(void *self, struct gfx *gfx G_GNUC_UNUSED)
-{
-	video_prepare(((struct video_scene *)self)->video);
-}
-
 static void draw(const void *self, struct gfx *gfx G_GNUC_UNUSED,
 		 const struct texture *below G_GNUC_UNUSED)
 {
@@ -125,7 +121,6 @@ const struct layer_type video_scene = {
 	.destroy = destroy,
 	.configure = configure,
 	.update = update,
-	.prepare = prepare,
 	.draw = draw,
 	.describe = describe,
 };

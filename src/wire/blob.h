@@ -22,9 +22,4 @@ bool blob_map_sealed(struct blob *blob, int fd, size_t most_bytes, struct error 
 /* Maps a file of the player's own to read, and reads it in now. */
 bool blob_map_file(struct blob *blob, int fd, size_t most_bytes, struct error *error);
 
-/* A zeroed memfd of fixed size that stays writable, mapped into `blob`: for a ring of frames. */
-int blob_create_shared(struct blob *blob, size_t size, struct error *error);
-/* Maps one of those to read, once it is known to hold `size` bytes and that it cannot shrink. */
-bool blob_map_shared(struct blob *blob, int fd, size_t size, struct error *error);
-
 void blob_unmap(struct blob *blob);

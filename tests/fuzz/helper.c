@@ -5,9 +5,10 @@
 
 #include "fuzz.h"
 #include "media/video-feed.h"
+#include "process/worker.h"
+#include "wire/blob.h"
 
-enum { RING_BYTES = 1 << 16 };
-enum { WITH_RING = 1, THEN_TAKE = 2, THEN_RELEASE = 4 };
+enum { WITH_MEMORY = 1, THEN_TAKE = 2, THEN_RELEASE = 4 };
 
 struct helper {
 	struct helper_spec spec;
@@ -43,6 +44,25 @@ int helper_open(const char *path, struct error *error)
 	return blob_create(error);
 }
 
+struct worker *worker_create(sd_event *loop)
+{
+	(void)loop;
+	return NULL;
+}
+
+void worker_destroy(struct worker *worker)
+{
+	(void)worker;
+}
+
+void worker_run(struct worker *worker, void (*work)(void *item), void (*after)(void *item),
+		void *item)
+{
+	(void)worker;
+	work(item);
+	after(item);
+}
+
 void media_wake(struct media *media)
 {
 	(void)media;
@@ -68,30 +88,42 @@ const struct gfx_caps *gfx_caps(const struct gfx *gfx)
 	return &caps;
 }
 
+/* Whatever the feed lets through can be read to its last corner. */
+static void read_corners(const struct buffer *buffer)
+{
+	for (int i = 0; i < buffer->part_count && buffer->bytes[0]; i++) {
+		struct buffer_part part = buffer_part(&buffer->layout, i);
+		struct buffer_column last = buffer_column(buffer, i, part.width - 1);
+		size_t corner = (size_t)(part.height - 1) * last.pitch +
+				(size_t)last.width * part.channels - 1;
+
+		assert(last.bytes[0] == 0 && last.bytes[corner] == 0);
+	}
+}
+
 static void play(struct video_feed *feed, int wishes)
 {
 	if (wishes & THEN_TAKE && video_feed_peek(feed)) {
-		video_feed_take(feed);
+		struct buffer *buffer = video_feed_take(feed);
 
-		const uint8_t *pixels = video_feed_pixels(feed), *ring = feed->ring.bytes;
-
-		assert(pixels >= ring && feed->ring.size <= RING_BYTES);
-		assert(pixels + video_frame_bytes(&feed->format) <= ring + feed->ring.size);
+		read_corners(buffer);
+		buffer_unref(buffer);
 	}
 	if (wishes & THEN_RELEASE)
 		video_feed_release(feed, false);
-	assert(feed->received - feed->released <= VIDEO_SLOTS);
+	assert(feed->received - feed->taken <= VIDEO_SLOTS);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-	static int ends[2], ring = -1;
-	static struct blob mapping;
-	struct video_feed *feed = video_feed_start(NULL, "clip", &(struct video_request){0}, true);
+	static int ends[2], memory = -1;
+	struct video_feed *feed = video_feed_start(NULL, "clip", &(struct video_request){0}, true,
+						   (struct buffer_maker){0});
 	struct wire_message message;
 
-	if (ring < 0) {
-		ring = blob_create_shared(&mapping, RING_BYTES, &feed->problem);
+	if (memory < 0) {
+		memory = buffer_allocate(&(struct buffer_layout){0, DRM_FORMAT_NV12, 256, 128},
+					 (struct buffer_maker){0});
 		socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends);
 	}
 	for (size_t at = 0; at + 2 <= size && feed->decoder;) {
@@ -103,7 +135,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 		if (length >= sizeof(type)) {
 			memcpy(&type, bytes + at, sizeof(type));
 			wire_send(ends[0], type, bytes + at + sizeof(type), length - sizeof(type),
-				  &ring, wishes & WITH_RING);
+				  &memory, wishes & WITH_MEMORY);
 		} else if (write(ends[0], bytes + at, length) < 0) {
 			abort();
 		}

@@ -48,26 +48,15 @@ static void messages_arrive_whole_with_their_descriptors(void **state G_GNUC_UNU
 static void only_sealed_memory_of_the_right_size_is_mapped(void **state G_GNUC_UNUSED)
 {
 	struct error error;
-	struct blob blob = {0}, ring = {0};
+	struct blob blob = {0};
 	int file = blob_create(&error);
 	assert_true(blob_write(file, "abcd", 4));
 	assert_false(blob_map_sealed(&blob, file, 4, &error));
-	assert_false(blob_map_shared(&blob, file, 4, &error));
 	assert_true(blob_seal(file, &error));
 	assert_false(blob_map_sealed(&blob, file, 3, &error));
 	assert_true(blob_map_sealed(&blob, file, 4, &error));
 	assert_memory_equal(blob.bytes, "abcd", 4);
 	blob_unmap(&blob);
-	close(file);
-
-	file = blob_create_shared(&ring, 64, &error);
-	assert_false(blob_map_sealed(&blob, file, 64, &error));
-	assert_false(blob_map_shared(&blob, file, 65, &error));
-	assert_true(blob_map_shared(&blob, file, 64, &error));
-	((char *)ring.bytes)[63] = 'x';
-	assert_int_equal(((char *)blob.bytes)[63], 'x');
-	blob_unmap(&blob);
-	blob_unmap(&ring);
 	close(file);
 }
 

@@ -1,7 +1,6 @@
 #include "programs/vitrine-video/convert.h"
 
 #include <glib.h>
-#include <libavutil/imgutils.h>
 #include <libavutil/pixdesc.h>
 #include <math.h>
 
@@ -41,24 +40,27 @@ static enum AVColorSpace matrix_of(const AVFrame *frame)
 
 static void choose_colour(struct video_format *format, const AVFrame *frame)
 {
-	const AVPixFmtDescriptor *pixels = av_pix_fmt_desc_get(frame->format);
+	const AVPixFmtDescriptor *pixels =
+		av_pix_fmt_desc_get(format->zero_copy ? AV_PIX_FMT_NV12 : frame->format);
+	struct buffer_layout *layout = &format->layout;
 	format->opaque = !(pixels->flags & (AV_PIX_FMT_FLAG_ALPHA | AV_PIX_FMT_FLAG_PAL));
-	format->rgba =
+	bool rgba =
 		!format->opaque || pixels->flags & AV_PIX_FMT_FLAG_RGB || pixels->nb_components < 3;
-	format->full_range = full_range(frame);
+	layout->format = rgba ? BUFFER_RGBA : DRM_FORMAT_NV12;
+	layout->full_range = full_range(frame);
 	format->chroma_centred =
 		frame->chroma_location == AVCHROMA_LOC_CENTER || pixels->log2_chroma_w == 0;
 	enum AVColorSpace matrix = matrix_of(frame);
 	bool wide = matrix == AVCOL_SPC_BT2020_NCL || matrix == AVCOL_SPC_BT2020_CL;
 	bool high = matrix == AVCOL_SPC_BT709 || matrix == AVCOL_SPC_SMPTE240M;
-	format->red_weight = wide ? 0.2627f : high ? 0.2126f : 0.299f;
-	format->blue_weight = wide ? 0.0593f : high ? 0.0722f : 0.114f;
+	layout->matrix = wide ? YUV_BT2020 : high ? YUV_BT709 : YUV_BT601;
 }
 
 struct video_format convert_choose(struct source *source, const AVFrame *first,
 				   const struct video_request *request)
 {
-	struct video_format format = {.turn = {1, 0, 0, 1}};
+	struct video_format format = {.turn = {1, 0, 0, 1},
+				      .zero_copy = first->format == AV_PIX_FMT_DRM_PRIME};
 	double pixel_aspect = 1;
 	source->describe(source, &format, &pixel_aspect);
 	choose_colour(&format, first);
@@ -67,13 +69,14 @@ struct video_format convert_choose(struct source *source, const AVFrame *first,
 	format.upright_width = format.turn[0] ? shown_width : first->height;
 	format.upright_height = format.turn[0] ? first->height : shown_width;
 
-	/* Up to a half the GPU's own filter shrinks well, and for nothing. */
+	/* Up to a half the GPU's own filter shrinks well, and for nothing. So does a plane,
+	 * further. */
 	int longest = MAX(first->width, first->height);
-	int by_size = request->drawn_side ? longest / request->drawn_side : 1;
+	int by_size = request->drawn_side && !format.zero_copy ? longest / request->drawn_side : 1;
 	int by_limit = (longest + request->max_side - 1) / request->max_side;
 	int divisor = MAX(by_size, by_limit);
-	format.width = (first->width + divisor - 1) / divisor;
-	format.height = (first->height + divisor - 1) / divisor;
+	format.layout.width = (first->width + divisor - 1) / divisor;
+	format.layout.height = (first->height + divisor - 1) / divisor;
 	return format;
 }
 
@@ -84,46 +87,29 @@ static void premultiply(uint8_t *rgba, size_t bytes)
 			pixel[i] = (pixel[i] * pixel[3] + 127) / 255;
 }
 
-static bool scale(struct SwsContext **scaler, const AVFrame *frame,
-		  const struct video_format *format, enum AVPixelFormat layout, uint8_t *planes[4],
-		  int strides[4])
+bool convert_frame(struct SwsContext **scaler, const AVFrame *frame,
+		   const struct video_format *format, struct buffer *buffer)
 {
-	int method = format->width < frame->width ? SWS_AREA : SWS_BILINEAR;
-	*scaler = sws_getCachedContext(*scaler, frame->width, frame->height, layout_of(frame),
-				       format->width, format->height, layout, method, NULL, NULL,
-				       NULL);
-	if (!*scaler)
+	const struct buffer_layout *to = &buffer->layout;
+	bool rgba = to->format == BUFFER_RGBA;
+	*scaler = sws_getCachedContext(
+		*scaler, frame->width, frame->height, layout_of(frame), to->width, to->height,
+		rgba ? AV_PIX_FMT_RGBA : AV_PIX_FMT_NV12,
+		to->width < frame->width ? SWS_AREA : SWS_BILINEAR, NULL, NULL, NULL);
+	if (!*scaler || !buffer->bytes[0])
 		return false;
-	if (format->rgba) {
+	if (rgba) {
 		const int *matrix = sws_getCoefficients(matrix_of(frame));
 		sws_setColorspaceDetails(*scaler, matrix, full_range(frame), matrix, 1, 0, 1 << 16,
 					 1 << 16);
 	}
-	return sws_scale(*scaler, (const uint8_t *const *)frame->data, frame->linesize, 0,
-			 frame->height, planes, strides) > 0;
-}
-
-/* The scaler's vector code writes past the end of a row, so it cannot aim at the ring itself. */
-bool convert_frame(struct SwsContext **scaler, const AVFrame *frame,
-		   const struct video_format *format, uint8_t *slot)
-{
-	enum { ALIGNMENT = 64 };
-	enum AVPixelFormat layout = format->rgba ? AV_PIX_FMT_RGBA : AV_PIX_FMT_YUV420P;
-	bool as_it_is = layout_of(frame) == layout && frame->width == format->width &&
-			frame->height == format->height;
-	uint8_t *planes[4] = {0};
-	int strides[4];
-	bool done = as_it_is || (av_image_alloc(planes, strides, format->width + ALIGNMENT,
-						format->height, layout, ALIGNMENT) >= 0 &&
-				 scale(scaler, frame, format, layout, planes, strides));
-	size_t bytes = video_frame_bytes(format);
-	if (done)
-		av_image_copy_to_buffer(slot, (int)bytes,
-					(const uint8_t *const *)(as_it_is ? frame->data : planes),
-					as_it_is ? frame->linesize : strides, layout, format->width,
-					format->height, 1);
-	if (done && !format->opaque)
-		premultiply(slot, bytes);
-	av_free(planes[0]);
+	uint8_t *const parts[4] = {buffer->bytes[0], buffer->bytes[1]};
+	const int pitches[4] = {(int)to->pitches[0], (int)to->pitches[1]};
+	buffer_begin_access(buffer, true);
+	bool done = sws_scale(*scaler, (const uint8_t *const *)frame->data, frame->linesize, 0,
+			      frame->height, parts, pitches) > 0;
+	for (int y = 0; !format->opaque && y < to->height; y++)
+		premultiply(parts[0] + (size_t)y * pitches[0], 4 * (size_t)to->width);
+	buffer_end_access(buffer, true);
 	return done;
 }

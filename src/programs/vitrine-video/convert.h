@@ -1,4 +1,4 @@
-/* From whatever a decoder gives to the two layouts that the player draws. */
+/* From whatever a decoder gives to the two layouts that frames are copied in. */
 #pragma once
 
 #include <libswscale/swscale.h>
@@ -10,4 +10,4 @@ struct video_format convert_choose(struct source *source, const AVFrame *first,
 				   const struct video_request *request);
 /* `scaler` starts NULL, and is kept between frames. */
 bool convert_frame(struct SwsContext **scaler, const AVFrame *frame,
-		   const struct video_format *format, uint8_t *slot);
+		   const struct video_format *format, struct buffer *buffer);

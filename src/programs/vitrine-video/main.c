@@ -1,6 +1,5 @@
-/* Decodes one clip into a ring of frames, for as long as the player frees their slots. */
+/* Decodes one clip, for as long as the player hands its frames back. */
 #include <glib.h>
-#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -8,6 +7,7 @@
 #include "programs/vitrine-video/audio.h"
 #include "programs/vitrine-video/container.h"
 #include "programs/vitrine-video/convert.h"
+#include "programs/vitrine-video/slots.h"
 #include "wire/blob.h"
 #include "wire/budget.h"
 #include "wire/confine.h"
@@ -24,55 +24,30 @@ struct feed {
 	struct source *source;
 	struct audio *audio;
 	struct video_format format;
-	struct blob ring;
-	struct SwsContext *scaler;
+	struct slots slots;
 	uint64_t sent;
 	unsigned lap;
-	struct video_release release;
-	bool has_hurried;
 
 	int64_t origin;         /* the file's time at the start of this lap */
 	int64_t time, duration; /* of the last frame, within its lap */
 };
-
-static void tell(uint32_t type, const void *bytes, size_t size, const int *fd)
-{
-	if (!wire_send(WIRE_SOCKET, type, bytes, size, fd, fd ? 1 : 0))
-		_exit(0);
-}
-
-static void hear_player(struct feed *feed)
-{
-	struct wire_message message;
-	if (!wire_receive(WIRE_SOCKET, &message))
-		_exit(0);
-	memcpy(&feed->release, message.bytes, sizeof feed->release);
-	feed->has_hurried |= feed->release.late;
-}
-
-static void wait_for_slot(struct feed *feed)
-{
-	while (feed->sent - feed->release.frames >= VIDEO_SLOTS ||
-	       poll(&(struct pollfd){WIRE_SOCKET, POLLIN}, 1, 0) > 0)
-		hear_player(feed);
-}
 
 static bool begin(struct feed *feed, const struct picture *first, struct error *error)
 {
 	feed->format = convert_choose(feed->source, first->frame, &feed->request);
 	if (!feed->format.hardware && !confine(0, error))
 		return false;
-	size_t ring_bytes = VIDEO_SLOTS * video_frame_bytes(&feed->format);
-	budget_take(ring_bytes);
+	const struct buffer_layout *layout = &feed->format.layout;
+	size_t pixels = (size_t)layout->width * layout->height;
+	if (!feed->format.zero_copy)
+		budget_take(VIDEO_SLOTS *
+			    (layout->format == BUFFER_RGBA ? 4 * pixels : pixels * 3 / 2));
 	/* A hardware decoder's frames are the driver's, but come out of the same memory. */
 	if (feed->format.hardware)
 		budget_take((size_t)first->frame->width * first->frame->height * 3 / 2 *
 			    DRIVER_FRAMES);
-	int ring = blob_create_shared(&feed->ring, ring_bytes, error);
-	if (ring < 0)
-		return false;
-	tell(VIDEO_FORMAT, &feed->format, sizeof feed->format, &ring);
-	close(ring);
+	feed->slots.format = &feed->format;
+	slots_tell(VIDEO_FORMAT, &feed->format, sizeof feed->format, NULL, 0);
 	if (feed->format.has_sound && feed->sound_socket >= 0)
 		feed->audio = audio_start(feed->file, feed->sound_socket, feed->origin);
 	return true;
@@ -86,7 +61,7 @@ static struct video_frame place_in_lap(struct feed *feed, const struct picture *
 	if (stamped && (first || picture->time - feed->origin <= feed->time))
 		feed->origin = picture->time - expected;
 	struct video_frame frame = {stamped ? picture->time - feed->origin : expected};
-	if (feed->has_hurried && frame.time > expected)
+	if (feed->slots.was_late && frame.time > expected)
 		frame.skipped =
 			(int)((frame.time - expected + feed->duration / 2) / feed->duration);
 	if (picture->duration > 0)
@@ -101,18 +76,15 @@ static bool send_lap(struct feed *feed, int64_t start, struct error *error)
 {
 	uint64_t first = feed->sent;
 	struct picture picture;
-	while (feed->source->read(feed->source, &picture, feed->release.late)) {
+	while (feed->source->read(feed->source, &picture, feed->slots.late)) {
 		struct video_frame frame = place_in_lap(feed, &picture, feed->sent == first);
 		frame.time += start;
 		frame.lap = feed->lap;
 		if (feed->sent == 0 && !begin(feed, &picture, error))
 			return false;
-		wait_for_slot(feed);
-		size_t slot = feed->sent++ % VIDEO_SLOTS * video_frame_bytes(&feed->format);
-		if (!convert_frame(&feed->scaler, picture.frame, &feed->format,
-				   (uint8_t *)feed->ring.bytes + slot))
-			return error_set(error, "its pixels cannot be converted");
-		tell(VIDEO_FRAME, &frame, sizeof frame, NULL);
+		if (!slots_send(&feed->slots, picture.frame, frame, error))
+			return false;
+		feed->sent++;
 	}
 	feed->lap++;
 	return feed->sent > first || error_set(error, NO_FRAME);
@@ -139,7 +111,8 @@ static bool play(struct feed *feed, struct error *error)
 		return false;
 	int64_t length = MAX(feed->time + feed->duration, feed->source->end - feed->origin);
 	if (!feed->request.loop || (feed->sent == 1 && !feed->audio)) {
-		tell(VIDEO_END, &(struct video_frame){length}, sizeof(struct video_frame), NULL);
+		slots_tell(VIDEO_END, &(struct video_frame){length}, sizeof(struct video_frame),
+			   NULL, 0);
 		return true;
 	}
 	audio_loop(feed->audio, length);
@@ -180,7 +153,7 @@ static bool answer(const struct wire_message *message, int result, struct error 
 		return false;
 	/* The sound may still be playing; the player says when it is over. */
 	for (;;)
-		hear_player(&feed);
+		slots_hear(&feed.slots);
 }
 
 int main(int argc, char **argv)

@@ -196,13 +196,6 @@ bool exhibits_update(struct exhibits *exhibits, const struct exhibits_view *view
 	return arrived;
 }
 
-void exhibits_prepare(struct exhibits *exhibits)
-{
-	for (unsigned i = 0; exhibits->held && i < exhibits->held->len; i++)
-		if (exhibits->all[held_frame(exhibits, i)].video)
-			video_prepare(exhibits->all[held_frame(exhibits, i)].video);
-}
-
 void exhibits_attend(struct exhibits *exhibits)
 {
 	for (unsigned i = 0; i < exhibits->held->len; i++)

@@ -43,7 +43,6 @@ void exhibits_finish(struct exhibits *exhibits);
 /* Adds damage and a wake-up to `status`. Returns whether all that is seen has arrived. */
 bool exhibits_update(struct exhibits *exhibits, const struct exhibits_view *view,
 		     struct layer_status *status);
-void exhibits_prepare(struct exhibits *exhibits);
 /* A visitor is here, and may watch the clips to their ends. */
 void exhibits_attend(struct exhibits *exhibits);
 /* Stops or starts the clip that is this reference. */

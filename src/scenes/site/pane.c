@@ -216,7 +216,6 @@ bool pane_update(struct pane *pane, const struct pane_tick *tick, struct layer_s
 
 void pane_prepare(struct pane *pane, struct gfx *gfx)
 {
-	exhibits_prepare(&pane->exhibits);
 	if (!pane->layout || !pane->layout->emoji.rgba || pane->emoji.id)
 		return;
 	struct texture_spec spec = {EMOJI_SHEET_SIDE, pane->layout->emoji.height, TEXTURE_RGBA,

@@ -1,0 +1,27 @@
+/* The buffers in which frames reach the player: the hardware decoder's own, or else the player's,
+ * into which each frame is copied once. */
+#pragma once
+
+#include <libavutil/frame.h>
+
+#include "wire/video.h"
+
+struct slots {
+	const struct video_format *format;
+	struct slot {
+		struct buffer *buffer; /* the player's */
+		uint64_t inode;        /* or the hardware's, which this tells apart, */
+		AVFrame *held;         /* and this keeps from it while the player has it */
+	} all[VIDEO_BUFFERS];
+	uint64_t lent;
+	bool late, was_late; /* as the player last said; and ever */
+	struct SwsContext *scaler;
+};
+
+/* Ends the program if the player has gone, as do all of these. */
+void slots_tell(uint32_t type, const void *bytes, size_t size, const int *fds, int fd_count);
+/* Waits for one message from the player. */
+void slots_hear(struct slots *slots);
+/* Waits for room, and sends the frame. */
+bool slots_send(struct slots *slots, const AVFrame *pixels, struct video_frame frame,
+		struct error *error);
