@@ -6,7 +6,7 @@ import struct
 import subprocess
 
 import numpy as np
-from harness import BUILD
+from harness import BUILD, ROOT, compile_c
 
 BITS = 8
 
@@ -46,7 +46,15 @@ def decode(path, size, *options):
     return np.frombuffer(pixels, np.uint8).reshape(-1, size[1], size[0], 4).astype(int)
 
 
-def frames_from_helper(path, count, build=BUILD):
+def mock_decoder(folder, kind):
+    """The environment that gives vitrine-video the decoder of tools/mock-decoder.c."""
+    library = compile_c(ROOT / "tests/tools/mock-decoder.c", folder, "-shared", "-lavcodec",
+                        "-lavutil")
+    return {"LD_PRELOAD": str(library), "MOCK_DECODER": kind, "MOCK_LOG": f"{folder}/mock.log",
+            "ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0"}
+
+
+def frames_from_helper(path, count, build=BUILD, mock=None):
     """Yields the first frames of a looping clip, as (seconds, pixels), straight from
     vitrine-video: a render for each would take minutes. Pixels are luma, or premultiplied RGBA."""
     request, format_, frame, release, buffer, slots = 1, 5, 6, 8, 9, 6  # wire/video.h
@@ -54,11 +62,11 @@ def frames_from_helper(path, count, build=BUILD):
     near.settimeout(200)
     command = [str(build / "vitrine-video"), "--serve", "0", "0"]
     with far:
-        pid = os.posix_spawn(command[0], command, os.environ,
+        pid = os.posix_spawn(command[0], command, {**os.environ, **(mock or {})},
                              file_actions=[(os.POSIX_SPAWN_DUP2, far.fileno(), 3)])
     with near, open(path, "rb") as file:
-        socket.send_fds(near, [struct.pack("=I6i", request, False, True, False, 4096, 0, False)],
-                        [file.fileno()])
+        asked = struct.pack("=I6i", request, False, True, bool(mock), 4096, 0, False)
+        socket.send_fds(near, [asked], [file.fileno()])
         message = near.recv(4096)
         kind, fourcc, width, height = struct.unpack_from("=I8x4s2i", message.ljust(64))
         assert kind == format_, message

@@ -96,22 +96,6 @@ def test_a_clip_wider_than_the_gpu_allows_is_shown(show):
     assert np.abs(quarters_of(picture) - QUARTERS).max() < 8
 
 
-@pytest.mark.parametrize("name, options", [
-    ("b-frames.mp4", (*H264, "-bf", 3)),
-    ("longer-sound.mp4", ("-f", "lavfi", "-i", "sine=d=0.55", *H264)),
-    ("a.mkv", H264),
-    ("a.webm", ("-c:v", "libvpx-vp9", "-pix_fmt", "yuv420p", "-threads", 1)),
-    ("a.ts", H264),
-    ("a.avi", ("-c:v", "mpeg4", "-bf", 2, "-q", 2)),
-    ("a.gif", ("-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse")),
-])
-def test_a_loop_repeats_and_misses_no_frame(show, name, options):
-    path = encode(show.folder / name, numbered(13), *options, rate=25)
-    frames = list(frames_from_helper(path, 45))
-    assert [number_of(pixels) for _, pixels in frames] == [n % 13 for n in range(45)]
-    assert [time for time, _ in frames] == pytest.approx([n / 25 for n in range(45)], abs=0.002)
-
-
 def test_the_screen_shows_each_frame_across_the_seam_once(show):
     encode(show.folder / "a.mp4", numbered(7), *H264, "-bf", 3)
     scene(show, "a.mp4")
@@ -283,6 +267,17 @@ def test_sound_keeps_to_the_picture_and_stops_with_the_screen(show):
         reached = np.median(samples()[-480:, 0]) / 4096 + 2 * laps()
         assert 2 < reached < video["position"] + 0.5
         assert player.status()["video"] == video
+
+
+@pytest.mark.parametrize("name", ["a.ts", "a.mpg"])
+def test_sound_goes_round_in_a_file_with_no_header(show, name):
+    encode(show.folder / name, numbered(15), "-f", "lavfi", "-i", "sine=d=0.5")
+    scene(show, name)
+    heard = show.scratch / "heard.raw"
+    device = f'type file; slave.pcm {{ type null }}; file "{heard}"; truncate false'
+    with Player(show.scratch, show.folder, size=(128, 64), env=sound_device(show, device)):
+        wait_for(lambda: heard.exists()
+                 and np.count_nonzero(np.fromfile(heard, "<i2")) > 2 * 48000 * 1.2)
 
 
 def test_the_picture_goes_on_without_a_sound_device(show):

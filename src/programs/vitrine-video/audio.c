@@ -3,12 +3,16 @@
 #include <glib.h>
 #include <libswresample/swresample.h>
 
-#include "programs/vitrine-video/track.h"
+#include "base/clock.h"
+#include "programs/vitrine-video/decoder.h"
+#include "programs/vitrine-video/demuxer.h"
 #include "wire/video.h"
 
 struct audio {
-	struct track track;
-	int socket;
+	int file, socket;
+	struct demuxer demuxer;
+	AVCodecContext *codec;
+	AVPacket *packet;
 	int64_t origin;
 	GAsyncQueue *news; /* brings `lap_length` */
 	int64_t lap_length;
@@ -50,18 +54,27 @@ static bool send_samples(const struct audio *audio, int64_t *time, int64_t until
 	return true;
 }
 
+static void feed(void *data)
+{
+	struct audio *audio = data;
+	avcodec_send_packet(audio->codec,
+			    demuxer_read(&audio->demuxer, audio->packet) ? audio->packet : NULL);
+}
+
 static bool send_lap(struct audio *audio, int64_t start, int64_t until)
 {
 	int64_t time = start;
 	bool any = false;
-	while (track_read(&audio->track, audio->decoded)) {
-		int64_t stamp = track_time(&audio->track, audio->decoded->best_effort_timestamp);
+	while (decoder_receive(audio->codec, audio->decoded, feed, audio)) {
+		int64_t stamp =
+			demuxer_time(&audio->demuxer, audio->decoded->best_effort_timestamp);
 		if (stamp != AV_NOPTS_VALUE)
 			time = start + stamp - audio->origin;
 		if (resample(audio) && !send_samples(audio, &time, until))
 			return false;
 		any = true;
 	}
+	avcodec_flush_buffers(audio->codec);
 	return any;
 }
 
@@ -69,11 +82,15 @@ static void *run(void *data)
 {
 	struct audio *audio = data;
 	struct error error;
-	if (!track_open(&audio->track, &error) || !send_lap(audio, 0, NEVER))
+	if (!demuxer_open(&audio->demuxer, audio->file, AVMEDIA_TYPE_AUDIO, &error))
+		return NULL;
+	const AVStream *stream = audio->demuxer.stream;
+	audio->codec = decoder_open(stream->codecpar, stream->time_base, &error);
+	if (!audio->codec || !send_lap(audio, 0, NEVER))
 		return NULL;
 	g_async_queue_pop(audio->news);
 	int64_t start = audio->lap_length;
-	while (track_rewind(&audio->track, &error) &&
+	while (demuxer_rewind(&audio->demuxer, &error) &&
 	       send_lap(audio, start, start + audio->lap_length))
 		start += audio->lap_length;
 	return NULL;
@@ -83,8 +100,9 @@ struct audio *audio_start(int file, int socket, int64_t origin)
 {
 	struct audio *audio = g_new(struct audio, 1);
 	*audio = (struct audio){
-		.track = {file, AVMEDIA_TYPE_AUDIO},
+		.file = file,
 		.socket = socket,
+		.packet = av_packet_alloc(),
 		.origin = origin,
 		.news = g_async_queue_new(),
 		.resampler = swr_alloc(),

@@ -1,25 +1,21 @@
 #include <glib.h>
 #include <math.h>
 
-#include "programs/vitrine-video/source.h"
+#include "base/clock.h"
+#include "programs/vitrine-video/decoder.h"
 #include "programs/vitrine-video/track.h"
 
 struct clip {
 	struct source source;
 	struct track track;
-	AVFrame *decoded, *copied;
+	int file;
+	AVFrame *copied;
 	int64_t sound_end; /* if the sound runs on well past the picture; else 0 */
-	bool has_sound, any_frame;
+	bool any_frame;
+	/* What probing found, which a rewound demuxer no longer knows. */
+	bool has_sound;
+	int kilobits;
 };
-
-static int64_t frame_duration(const AVFrame *frame)
-{
-#if LIBAVUTIL_VERSION_MAJOR >= 58
-	return frame->duration;
-#else
-	return frame->pkt_duration;
-#endif
-}
 
 static const int32_t *display_matrix(const AVStream *stream)
 {
@@ -35,17 +31,16 @@ static const int32_t *display_matrix(const AVStream *stream)
 
 static bool next_frame(struct clip *clip, struct picture *picture)
 {
-	if (!track_read(&clip->track, clip->decoded))
+	if (!track_read(&clip->track, picture))
 		return false;
-	*picture = (struct picture){clip->decoded,
-				    track_time(&clip->track, clip->decoded->best_effort_timestamp),
-				    track_time(&clip->track, frame_duration(clip->decoded))};
-	if (!clip->decoded->hw_frames_ctx)
+	const AVFrame *decoded = picture->frame;
+	if (decoded->format != AV_PIX_FMT_DRM_PRIME || clip->track.request.zero_copy)
 		return true;
 	av_frame_unref(clip->copied);
 	picture->frame = clip->copied;
-	return av_hwframe_transfer_data(clip->copied, clip->decoded, 0) >= 0 &&
-	       av_frame_copy_props(clip->copied, clip->decoded) >= 0;
+	return av_hwframe_transfer_data(clip->copied, decoded, 0) >= 0 &&
+	       av_frame_copy_props(clip->copied, decoded) >= 0 &&
+	       av_frame_apply_cropping(clip->copied, AV_FRAME_CROP_UNALIGNED) >= 0;
 }
 
 static bool clip_read(struct source *source, struct picture *picture, bool hurry)
@@ -54,9 +49,12 @@ static bool clip_read(struct source *source, struct picture *picture, bool hurry
 	clip->track.codec->skip_frame = hurry ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
 	bool read = next_frame(clip, picture);
 	/* Hardware accepts any stream of its codec, and finds out later that it cannot cope. */
-	if (!read && !clip->any_frame && clip->track.hardware) {
-		clip->track.hardware = false;
-		read = track_open(&clip->track, &(struct error){0}) && next_frame(clip, picture);
+	struct clip_request request = clip->track.request;
+	if (!read && !clip->any_frame && request.hardware) {
+		request.hardware = false;
+		track_close(&clip->track);
+		read = track_open(&clip->track, clip->file, request, &(struct error){0}) &&
+		       next_frame(clip, picture);
 	}
 	clip->any_frame |= read;
 	source->end = MAX(clip->track.end, clip->sound_end);
@@ -77,21 +75,24 @@ static void clip_describe(struct source *source, struct video_format *format, do
 {
 	struct clip *clip = (struct clip *)source;
 	const struct track *track = &clip->track;
-	bool stateless = clip->decoded->hw_frames_ctx != NULL;
-	format->hardware = stateless || (track->hardware && !track->codec->hw_device_ctx);
+	bool stateless =
+		track->codec->hw_device_ctx && track->frame->format == AV_PIX_FMT_DRM_PRIME;
+	format->hardware = stateless || decoder_is_stateful(track->codec);
+	if (format->hardware)
+		source->driver_frames =
+			decoder_driver_frames(track->frame->width, track->frame->height);
 	format->has_sound = clip->has_sound;
-	int64_t bit_rate = track->stream->codecpar->bit_rate ?: track->container->bit_rate;
-	format->kilobits = (int)CLAMP(bit_rate / 1000, 0, INT_MAX);
+	format->kilobits = clip->kilobits;
 	g_snprintf(format->decoder, sizeof format->decoder, "%s%s", track->codec->codec->name,
 		   stateless ? "_v4l2request" : "");
 
-	AVRational aspect =
-		av_guess_sample_aspect_ratio(track->container, track->stream, clip->decoded);
+	AVRational aspect = av_guess_sample_aspect_ratio(track->demuxer.container,
+							 track->demuxer.stream, track->frame);
 	if (aspect.num > 0)
 		*pixel_aspect = CLAMP(av_q2d(aspect), 0.1, 10);
 
 	/* The nearest quarter turn, mirrored or not. */
-	const int32_t *matrix = display_matrix(track->stream);
+	const int32_t *matrix = display_matrix(track->demuxer.stream);
 	if (!matrix)
 		return;
 	bool sideways = fabs((double)matrix[1]) > fabs((double)matrix[0]);
@@ -104,40 +105,42 @@ static void clip_describe(struct source *source, struct video_format *format, do
 /* Sound is often a few milliseconds longer than its picture, which must not hold up a loop. */
 static void look_at_sound(struct clip *clip)
 {
-	const struct track *track = &clip->track;
-	int index = av_find_best_stream(track->container, AVMEDIA_TYPE_AUDIO, -1, -1, NULL, 0);
+	const struct demuxer *demuxer = &clip->track.demuxer;
+	int index = av_find_best_stream(demuxer->container, AVMEDIA_TYPE_AUDIO, -1, -1, NULL, 0);
 	clip->has_sound = index >= 0;
-	if (index < 0 || track->stream->duration <= 0)
+	if (index < 0 || demuxer->stream->duration <= 0)
 		return;
-	const AVStream *sound = track->container->streams[index];
+	const AVStream *sound = demuxer->container->streams[index];
 	double seconds = (double)sound->duration * av_q2d(sound->time_base);
 	int64_t length = clock_from_seconds(CLAMP(seconds, 0, 1e6));
-	if (length > track_time(track, track->stream->duration) + SECOND / 2)
-		clip->sound_end = MAX(track_time(track, track->stream->start_time), 0) + length;
+	if (length > demuxer_time(demuxer, demuxer->stream->duration) + SECOND / 2)
+		clip->sound_end =
+			MAX(demuxer_time(demuxer, demuxer->stream->start_time), 0) + length;
 }
 
 static void clip_close(struct source *source)
 {
 	struct clip *clip = (struct clip *)source;
-	av_frame_free(&clip->decoded);
 	av_frame_free(&clip->copied);
 	track_close(&clip->track);
 	g_free(clip);
 }
 
-struct source *clip_open(int file, bool try_hardware, struct error *error)
+struct source *clip_open(int file, struct clip_request request, struct error *error)
 {
 	struct clip *clip = g_new(struct clip, 1);
 	*clip = (struct clip){
 		.source = {clip_read, clip_rewind, clip_describe, clip_close},
-		.track = {file, AVMEDIA_TYPE_VIDEO, try_hardware},
-		.decoded = av_frame_alloc(),
+		.file = file,
 		.copied = av_frame_alloc(),
 	};
-	if (!track_open(&clip->track, error)) {
+	if (!track_open(&clip->track, file, request, error)) {
 		clip_close(&clip->source);
 		return NULL;
 	}
+	int64_t bit_rate =
+		clip->track.parameters->bit_rate ?: clip->track.demuxer.container->bit_rate;
+	clip->kilobits = (int)CLAMP(bit_rate / 1000, 0, INT_MAX);
 	look_at_sound(clip);
 	return &clip->source;
 }

@@ -16,8 +16,6 @@
 
 #define NO_FRAME "no frame of it can be decoded; the file is damaged or cut short"
 
-enum { DRIVER_FRAMES = 20 }; /* as many as FFmpeg asks V4L2 for */
-
 struct feed {
 	struct video_request request;
 	int file, sound_socket;
@@ -45,7 +43,7 @@ static bool begin(struct feed *feed, const struct picture *first, struct error *
 	/* A hardware decoder's frames are the driver's, but come out of the same memory. */
 	if (feed->format.hardware)
 		budget_take((size_t)first->frame->width * first->frame->height * 3 / 2 *
-			    DRIVER_FRAMES);
+			    feed->source->driver_frames);
 	feed->slots.format = &feed->format;
 	slots_tell(VIDEO_FORMAT, &feed->format, sizeof feed->format, NULL, 0);
 	if (feed->format.has_sound && feed->sound_socket >= 0)
@@ -101,7 +99,8 @@ static struct source *open_source(const struct feed *feed, struct error *error)
 	}
 	char magic[4];
 	bool webp = pread(feed->file, magic, sizeof magic, 8) == 4 && !memcmp(magic, "WEBP", 4);
-	return webp ? webp_open(feed->file, error) : clip_open(feed->file, hardware, error);
+	const struct clip_request request = {feed->request.loop, hardware, feed->request.zero_copy};
+	return webp ? webp_open(feed->file, error) : clip_open(feed->file, request, error);
 }
 
 static bool play(struct feed *feed, struct error *error)

@@ -18,8 +18,15 @@ struct source {
 	/* After a frame has been read: the decoder, the turn, the sound and the pixels' shape. */
 	void (*describe)(struct source *source, struct video_format *format, double *pixel_aspect);
 	void (*close)(struct source *source);
-	int64_t end; /* once read() has said so: the file lasts until at least this time */
+	int64_t end;       /* once read() has said so: the file lasts until at least this time */
+	int driver_frames; /* after describe(): how many frames a hardware decoder keeps */
 };
 
-struct source *clip_open(int file, bool try_hardware, struct error *error);
+struct clip_request {
+	bool loop;      /* rewind() will be called */
+	bool hardware;  /* use a V4L2 decoder, if one takes the clip */
+	bool zero_copy; /* its frames may be AV_PIX_FMT_DRM_PRIME; up to six may be kept */
+};
+
+struct source *clip_open(int file, struct clip_request request, struct error *error);
 struct source *webp_open(int file, struct error *error);

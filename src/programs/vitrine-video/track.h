@@ -1,32 +1,44 @@
-/* One stream of a file, demuxed and decoded. Each track reads the file for itself, so sound never
- * waits behind pictures however they are interleaved. */
+/* A file's pictures, decoded, lap after lap.
+ *
+ * The decoder of a loop is fed the next lap while it still holds frames of the last, and never
+ * hears of the seam. So that every frame finds its lap again, whatever stamps the file has or
+ * lacks, the decoder's clock simply counts packets, and each packet's own times wait in a ticket.
+ */
 #pragma once
 
 #include <libavcodec/avcodec.h>
-#include <libavformat/avformat.h>
 
-#include "base/clock.h"
-#include "base/error.h"
+#include "programs/vitrine-video/demuxer.h"
+#include "programs/vitrine-video/source.h"
 
-struct track {
-	int file;
-	enum AVMediaType type;
-	bool hardware; /* asks track_open() for a V4L2 decoder; cleared if there is none */
+enum { TRACK_TICKETS = 256 }; /* far more packets than any decoder holds */
 
-	int64_t offset;
-	AVIOContext *io;
-	AVFormatContext *container;
-	AVStream *stream;
-	AVCodecContext *codec;
-	AVPacket *packet;
-	int64_t end; /* of the latest packet read, or 0 */
+struct ticket {
+	int64_t pts, dts, duration;
+	unsigned lap;
+	bool hidden; /* by an edit list */
 };
 
-/* Set `file`, `type` and `hardware` first. Opening again starts over. */
-bool track_open(struct track *track, struct error *error);
+struct track {
+	struct clip_request request; /* `hardware` is cleared if there is no such decoder */
+	struct demuxer demuxer;
+	AVCodecParameters *parameters;
+	AVCodecContext *codec;
+	AVPacket *packet;
+	AVFrame *frame;
+	int64_t end; /* of the latest packet read, or 0 */
+
+	struct ticket tickets[TRACK_TICKETS];
+	int64_t fed, answered; /* counts of packets: all, and those before the last frame came */
+	unsigned feeding_lap, reading_lap;
+	bool seamless, early; /* `frame` came before its lap, and is yet to be read */
+	int64_t last_pts, last_dts;
+	int pts_doubts;
+};
+
+/* Close it even if this fails. */
+bool track_open(struct track *track, int file, struct clip_request request, struct error *error);
 void track_close(struct track *track);
+/* False at the end of a lap. Damaged packets are passed over. */
+bool track_read(struct track *track, struct picture *picture);
 bool track_rewind(struct track *track, struct error *error);
-/* False at the end. Damaged packets are passed over. */
-bool track_read(struct track *track, AVFrame *frame);
-/* Nanoseconds; AV_NOPTS_VALUE stays itself. */
-int64_t track_time(const struct track *track, int64_t stamp);

@@ -1,0 +1,21 @@
+/* A stream's decoder, in software or hardware. */
+#pragma once
+
+#include <libavcodec/avcodec.h>
+
+#include "base/error.h"
+
+/* Each of these returns NULL if there is none. `clock` is the unit of the packets' stamps. */
+AVCodecContext *decoder_open(const AVCodecParameters *stream, AVRational clock,
+			     struct error *error);
+/* With `zero_copy`, frames are AV_PIX_FMT_DRM_PRIME if the decoder can give that. */
+AVCodecContext *decoder_open_hardware(const AVCodecParameters *stream, AVRational clock,
+				      bool zero_copy);
+/* A V4L2 decoder that takes whole packets. It keeps only the pts of each, and once it has been
+ * drained it may never start again. */
+bool decoder_is_stateful(const AVCodecContext *codec);
+/* How many frames of this size a hardware decoder is asked to keep. */
+int decoder_driver_frames(int width, int height);
+/* The next frame, or false at the end. `feed` sends one packet, or NULL after the last.
+ * Damaged packets are passed over. */
+bool decoder_receive(AVCodecContext *codec, AVFrame *frame, void (*feed)(void *), void *data);

@@ -1,0 +1,141 @@
+#include "programs/vitrine-video/demuxer.h"
+
+#include <glib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+
+/* Only containers that hold their own media: no playlists, manifests or image sequences. */
+#define CONTAINERS "mov,matroska,avi,mpeg,mpegts,ogg,asf,flv,gif,apng,h264,hevc"
+
+enum { READ_BYTES = 64 * 1024 };
+
+struct reader {
+	int file;
+	int64_t offset;
+};
+
+static int read_file(void *data, uint8_t *bytes, int size)
+{
+	struct reader *reader = data;
+	ssize_t count = pread(reader->file, bytes, size, reader->offset);
+	if (count <= 0)
+		return count ? AVERROR(errno) : AVERROR_EOF;
+	reader->offset += count;
+	return (int)count;
+}
+
+static int64_t seek_file(void *data, int64_t offset, int whence)
+{
+	struct reader *reader = data;
+	struct stat status;
+	if (whence == AVSEEK_SIZE)
+		return fstat(reader->file, &status) == 0 ? status.st_size : -1;
+	return whence == SEEK_SET ? reader->offset = offset : -1;
+}
+
+static int refuse_reference(AVFormatContext *container G_GNUC_UNUSED,
+			    AVIOContext **io G_GNUC_UNUSED, const char *url G_GNUC_UNUSED,
+			    int flags G_GNUC_UNUSED, AVDictionary **options G_GNUC_UNUSED)
+{
+	return AVERROR(EPERM);
+}
+
+static void free_io(AVIOContext *io)
+{
+	g_free(io->opaque);
+	av_freep(&io->buffer);
+	avio_context_free(&io);
+}
+
+/* With no `kind`, the file's bytes tell. */
+static bool open_container(struct demuxer *demuxer, int file, const AVInputFormat *kind,
+			   struct error *error)
+{
+	struct reader *reader = g_memdup2(&(struct reader){file}, sizeof *reader);
+	AVIOContext *io = avio_alloc_context(av_malloc(READ_BYTES), READ_BYTES, 0, reader,
+					     read_file, NULL, seek_file);
+	*demuxer = (struct demuxer){avformat_alloc_context()};
+	demuxer->container->pb = io;
+	demuxer->container->io_open = refuse_reference;
+	demuxer->container->format_whitelist = av_strdup(CONTAINERS);
+	demuxer->container->protocol_whitelist = av_strdup("none");
+	if (avformat_open_input(&demuxer->container, "", kind, NULL) < 0) {
+		free_io(io);
+		return error_set(error, "it is not a video of a known kind, or is cut short");
+	}
+	demuxer->headless = demuxer->container->ctx_flags & AVFMTCTX_NOHEADER;
+	return true;
+}
+
+static bool select_stream(struct demuxer *demuxer, int index, struct error *error)
+{
+	AVFormatContext *container = demuxer->container;
+	if (index < 0 || (unsigned)index >= container->nb_streams ||
+	    container->streams[index]->disposition & AV_DISPOSITION_ATTACHED_PIC) {
+		demuxer_close(demuxer);
+		return error_set(error, "it holds no video");
+	}
+	demuxer->stream = container->streams[index];
+	for (unsigned i = 0; i < container->nb_streams; i++)
+		if (container->streams[i] != demuxer->stream)
+			container->streams[i]->discard = AVDISCARD_ALL;
+	return true;
+}
+
+bool demuxer_open(struct demuxer *demuxer, int file, enum AVMediaType type, struct error *error)
+{
+	if (!open_container(demuxer, file, NULL, error))
+		return false;
+	avformat_find_stream_info(demuxer->container, NULL);
+	return select_stream(demuxer,
+			     av_find_best_stream(demuxer->container, type, -1, -1, NULL, 0), error);
+}
+
+void demuxer_close(struct demuxer *demuxer)
+{
+	if (!demuxer->container)
+		return;
+	AVIOContext *io = demuxer->container->pb;
+	avformat_close_input(&demuxer->container);
+	free_io(io);
+}
+
+/* Seeking by time lands on the very first frame in only some containers. Those that have no
+ * header can be read again from their first byte, and the others are opened again. */
+bool demuxer_rewind(struct demuxer *demuxer, struct error *error)
+{
+	AVFormatContext *container = demuxer->container;
+	if (demuxer->headless)
+		return av_seek_frame(container, -1, 0, AVSEEK_FLAG_BYTE) >= 0 ||
+		       error_set(error, "it cannot be rewound");
+	const struct reader *reader = container->pb->opaque;
+	struct demuxer fresh;
+	if (!open_container(&fresh, reader->file, container->iformat, error) ||
+	    !select_stream(&fresh, demuxer->stream->index, error))
+		return false;
+	demuxer_close(demuxer);
+	*demuxer = fresh;
+	return true;
+}
+
+bool demuxer_read(struct demuxer *demuxer, AVPacket *packet)
+{
+	do {
+		av_packet_unref(packet);
+		if (av_read_frame(demuxer->container, packet) < 0)
+			return false;
+	} while (packet->stream_index != demuxer->stream->index);
+	return true;
+}
+
+int64_t demuxer_time(const struct demuxer *demuxer, int64_t stamp)
+{
+	if (stamp == AV_NOPTS_VALUE)
+		return stamp;
+	/* Far beyond any real clip, and far short of overflowing a sum. */
+	const int64_t limit = INT64_MAX / 64;
+	int64_t time = av_rescale_q(stamp, demuxer->stream->time_base, (AVRational){1, SECOND});
+	return CLAMP(time, -limit, limit);
+}

@@ -1,0 +1,23 @@
+/* The packets of one stream of a file. Each demuxer reads the file for itself, so sound never
+ * waits behind pictures however they are interleaved. */
+#pragma once
+
+#include <libavformat/avformat.h>
+
+#include "base/error.h"
+
+/* Rewinding may replace `container` and `stream` by ones that know only what the header says. */
+struct demuxer {
+	AVFormatContext *container;
+	AVStream *stream;
+	bool headless; /* its streams are found only by reading packets */
+};
+
+bool demuxer_open(struct demuxer *demuxer, int file, enum AVMediaType type, struct error *error);
+void demuxer_close(struct demuxer *demuxer);
+/* Decodes nothing. If it fails, the demuxer is as it was. */
+bool demuxer_rewind(struct demuxer *demuxer, struct error *error);
+/* False at the end. */
+bool demuxer_read(struct demuxer *demuxer, AVPacket *packet);
+/* Nanoseconds; AV_NOPTS_VALUE stays itself. */
+int64_t demuxer_time(const struct demuxer *demuxer, int64_t stamp);
