@@ -7,9 +7,32 @@ enum { RECT_OVERHEAD = 48 * 48, EVERYWHERE = 1 << 20 };
 /* On a Pi, where each rectangle is also a job, worth moving about this many pixels. */
 enum { GPU_TILE = 64, JOB_OVERHEAD = 128 * 128 };
 
-static int64_t merge_cost(struct rect a, struct rect b)
+/* The pixels that one box has over two, all grown by `margin`. The inner loop of all merging. */
+static int64_t merge_cost(struct rect a, struct rect b, int margin)
 {
-	return rect_area(rect_union(a, b)) - rect_area(a) - rect_area(b) - RECT_OVERHEAD;
+	int64_t width = MAX(a.x + a.width, b.x + b.width) - MIN(a.x, b.x);
+	int64_t height = MAX(a.y + a.height, b.y + b.height) - MIN(a.y, b.y);
+	return (width + margin) * (height + margin) -
+	       (int64_t)(a.width + margin) * (a.height + margin) -
+	       (int64_t)(b.width + margin) * (b.height + margin);
+}
+
+static void merge_in(struct damage *damage, struct rect rect, int margin, int overhead)
+{
+	while (damage->count > 0) {
+		int best = 0;
+		int64_t least = INT64_MAX;
+		for (int i = 0; i < damage->count; i++) {
+			int64_t cost = merge_cost(damage->rects[i], rect, margin);
+			best = cost < least ? i : best;
+			least = MIN(least, cost);
+		}
+		if (least > overhead && damage->count < DAMAGE_MAX_RECTS)
+			break;
+		rect = rect_union(rect, damage->rects[best]);
+		damage->rects[best] = damage->rects[--damage->count];
+	}
+	damage->rects[damage->count++] = rect;
 }
 
 static void add_rect(struct damage *damage, struct rect rect, struct staleness stale)
@@ -21,18 +44,7 @@ static void add_rect(struct damage *damage, struct rect rect, struct staleness s
 		stale.since = MIN(stale.since, damage->stale.since);
 	}
 	damage->stale = stale;
-	while (damage->count > 0) {
-		int best = 0;
-		for (int i = 1; i < damage->count; i++)
-			if (merge_cost(damage->rects[i], rect) <
-			    merge_cost(damage->rects[best], rect))
-				best = i;
-		if (merge_cost(damage->rects[best], rect) > 0 && damage->count < DAMAGE_MAX_RECTS)
-			break;
-		rect = rect_union(rect, damage->rects[best]);
-		damage->rects[best] = damage->rects[--damage->count];
-	}
-	damage->rects[damage->count++] = rect;
+	merge_in(damage, rect, 0, RECT_OVERHEAD);
 }
 
 void damage_add(struct damage *damage, struct rect rect)
@@ -77,9 +89,20 @@ static int64_t tiled_cost(struct rect rect, struct rect all, struct rect bounds)
 	return JOB_OVERHEAD + 2 * touched + solid + (rect_area(rect) - solid) / 4;
 }
 
+/* On average a rectangle touches one more tile each way than it would fill. */
+static void merge_for_tiles(struct damage *damage)
+{
+	struct damage apart = *damage;
+	damage->count = 0;
+	for (int i = 0; i < apart.count; i++)
+		merge_in(damage, apart.rects[i], GPU_TILE, JOB_OVERHEAD / 2);
+}
+
 void damage_plan(struct damage *damage, struct rect bounds, bool tiled)
 {
 	damage_clip(damage, bounds);
+	if (tiled)
+		merge_for_tiles(damage);
 	int64_t cost = 0, whole = tiled ? 2 * rect_area(bounds) : rect_area(bounds) * 9 / 10;
 	for (int i = 0; i < damage->count; i++)
 		cost += tiled ? tiled_cost(damage->rects[i], damage->stale.all, bounds)

@@ -36,6 +36,8 @@ def run():
     report(rival, f"{baseline:.2f} ms")
     report("spotlight", f"{spotlight:.2f} ms")
     report(f"spotlight, times cheaper than {rival}", f"{baseline / spotlight:.1f}x", goal)
-    for what, paint, fingers in [("paint that stays", "stay", 1), ("paint that fades", "fade", 1),
-                                 ("ten spotlights", "spotlight", 10)]:
-        report(f"{what}, times cheaper", f"{baseline / cpu_ms(show, paint, fingers=fingers):.1f}x")
+    for what, paint, fingers, least in [("paint that stays", "stay", 1, 0),
+                                        ("paint that fades", "fade", 1, 8),
+                                        ("ten spotlights", "spotlight", 10, 4)]:
+        report(f"{what}, times cheaper", f"{baseline / cpu_ms(show, paint, fingers=fingers):.1f}x",
+               f"at least {least}x" if goal and least else "")

@@ -134,6 +134,21 @@ static void a_frame_is_drawn_whole_when_that_moves_fewer_bytes(void **state)
 	assert_int_equal(planned(1850, true, false).stale.all.width, 0);
 }
 
+static void near_rectangles_share_a_job_on_a_tiled_gpu(void **state)
+{
+	(void)state;
+	for (int tiled = 0; tiled <= 1; tiled++) {
+		struct damage damage = {0};
+		damage_add(&damage, (struct rect){100, 100, 200, 200});
+		damage_add(&damage, (struct rect){340, 100, 200, 200});
+		damage_add(&damage, (struct rect){1500, 700, 200, 200});
+		damage_plan(&damage, (struct rect){0, 0, 1920, 1080}, tiled);
+		assert_int_equal(damage.count, tiled ? 2 : 3);
+		assert_true(is_damaged(&damage, 100, 100) && is_damaged(&damage, 539, 299) &&
+			    is_damaged(&damage, 1699, 899));
+	}
+}
+
 static void sixty_steps_a_second_at_any_frame_rate(void **state)
 {
 	(void)state;
@@ -185,6 +200,7 @@ int main(void)
 		cmocka_unit_test(numbers_and_durations),
 		cmocka_unit_test(damage_loses_nothing_and_keeps_fingers_apart),
 		cmocka_unit_test(sparse_damage_keeps_its_oldest_version_until_it_is_spread),
+		cmocka_unit_test(near_rectangles_share_a_job_on_a_tiled_gpu),
 		cmocka_unit_test(a_frame_is_drawn_whole_when_that_moves_fewer_bytes),
 		cmocka_unit_test(sixty_steps_a_second_at_any_frame_rate),
 		cmocka_unit_test(touches_turn_with_the_picture_and_take_a_correction),

@@ -7,9 +7,9 @@
 
 #include "scenes/reveal/lanes.h"
 
-/* Damage is gathered in blocks that one brush fits into, so that a long diagonal stroke is not one
- * great box. */
-enum { BLOCK = 26, BLOCK_COLUMNS = BLOCK * CELLS_A_TILE + 1 + 2 * LANES };
+/* Damage is gathered in blocks, so that a long stroke is not one great box. At 1080p their sides
+ * fall on those of a GPU's tiles, so that none is loaded twice. */
+enum { BLOCK = 16, BLOCK_COLUMNS = BLOCK * CELLS_A_TILE + LANES };
 
 /* For each column of the grid in a block, over the points of one row of tiles. */
 struct summary {
@@ -133,9 +133,11 @@ static void review_box(struct mosaic *mosaic, const uint8_t *levels, struct rect
 	int left = MAX(points.x - 1, 0) / CELLS_A_TILE, top = MAX(points.y - 1, 0) / CELLS_A_TILE;
 	int right = MIN((points.x + points.width - 1) / CELLS_A_TILE + 1, mosaic->columns);
 	int bottom = MIN((points.y + points.height - 1) / CELLS_A_TILE + 1, mosaic->rows);
-	for (int y = top; y < bottom; y += BLOCK)
-		for (int x = left; x < right; x += BLOCK) {
-			struct rect block = {x, y, MIN(BLOCK, right - x), MIN(BLOCK, bottom - y)};
+	struct rect tiles = {left, top, right - left, bottom - top};
+	for (int y = top / BLOCK * BLOCK; y < bottom; y += BLOCK)
+		for (int x = left / BLOCK * BLOCK; x < right; x += BLOCK) {
+			struct rect block =
+				rect_intersect(tiles, (struct rect){x, y, BLOCK, BLOCK});
 			damage_add_sparse(damage, review_block(mosaic, levels, block),
 					  mosaic->version);
 		}
