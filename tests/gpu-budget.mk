@@ -1,7 +1,7 @@
 # make gpu-budget [CASE=regexp] [GPU=vc4]    what frames cost on the boards' real GPU drivers
 #     FINGERS=10   only those strokes         STROKES=7    seeded strokes in place of the usual
 #     PROFILE=1    instructions by function   PASSES=1     each shader's share, as with CASE
-# make gpu-caps [CASE=regexp]                sets the caps in tests/gpu/caps.ini from a new run
+# make gpu-caps [CASE=regexp]                writes tests/gpu/caps.ini and shaders/instructions.txt anew
 .PHONY: gpu-budget gpu-caps gpu-programs
 gpu-programs: sysroot $(BUILD)/gpu/meter.so
 	+@$(MAKE_ARM64) -s $(addprefix $(ARM64)/gpu/,play every-shader)

@@ -64,7 +64,9 @@ or else the demo. See *vitrine-show*(5).
 	The panel's pixels, before rotation. Not for KMS.
 
 *--like* pi3|pi4|mali400
-	Keep to that GPU's limits.
+	Keep to that GPU's limits. With *pi3* or *pi4*, *check* also names each clip,
+	shader or mix of effects that the board is modelled not to keep up with, and
+	says what to change.
 
 *--input* _file_, *--record* _file_
 	Replay a gesture file, or write one.

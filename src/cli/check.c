@@ -3,6 +3,7 @@
 
 #include "base/problems.h"
 #include "cli/commands.h"
+#include "cli/forecast.h"
 #include "control/child.h"
 #include "player/setup.h"
 #include "show/scene-settings.h"
@@ -50,7 +51,7 @@ static bool is_unchanged(const struct show *show, int index, const struct show *
 
 /* In a bare folder a bad file is only skipped. Gives their escaped names, if any other plays. */
 static json_t *load_scenes(struct player *player, const char *since, json_t *errors,
-			   GPtrArray *warnings)
+			   GPtrArray *warnings, GArray *loaded)
 {
 	const struct show *show = player_show(player);
 	const struct show *old = since ? show_load(since, &setup_catalog) : NULL;
@@ -58,9 +59,12 @@ static json_t *load_scenes(struct player *player, const char *since, json_t *err
 	for (int i = 0; i < show_length(show); i++) {
 		const struct show_scene *scene = show_scene(show, i);
 		struct error error;
-		if (!scene->type || is_unchanged(show, i, old) ||
-		    player_check_scene(player, i, warnings, &error))
+		if (!scene->type || is_unchanged(show, i, old))
 			continue;
+		if (player_check_scene(player, i, warnings, &error)) {
+			g_array_append_val(loaded, i);
+			continue;
+		}
 		/* Scenes are tried one by one, so it is another player that is in the way. */
 		if (strstr(error.text, ERROR_CROWDED)) {
 			problems_note(warnings, error.text);
@@ -97,15 +101,22 @@ int check_main(const struct options *options)
 	json_t *errors = json_array(), *warnings = json_array();
 	json_t *report = json_pack("{so so}", "errors", errors, "warnings", warnings);
 	g_autoptr(GPtrArray) found = problems_create();
+	g_autoptr(GArray) loaded = g_array_new(false, false, sizeof(int));
 	add_all(errors, player_unit_problems(player));
 	add_all(errors, player_show(player)->errors);
 	add_all(warnings, player_show(player)->warnings);
 	if (!options->quick)
 		json_object_set_new(report, "skipped",
-				    load_scenes(player, options->since, errors, found));
-	add_all(warnings, found);
-	int length = show_length(player_show(player));
+				    load_scenes(player, options->since, errors, found, loaded));
+	const struct show *show = show_ref(player_show(player));
+	int length = show_length(show);
+	int quality =
+		(int)unit_value(player_unit(player), SECTION_DISPLAY, DISPLAY_QUALITY)->number;
 	player_destroy(player);
+	for (unsigned i = 0; i < loaded->len; i++)
+		forecast_scene(options, quality, show, g_array_index(loaded, int, i), found);
+	show_unref(show);
+	add_all(warnings, found);
 
 	bool fine = json_array_size(errors) + json_array_size(warnings) == 0;
 	if (options->json) {

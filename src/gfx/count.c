@@ -7,15 +7,20 @@
 /* The tile of a Pi's GPU. A triangle cut by four edges has at most seven corners. */
 enum { TILE = 64, MAX_CORNERS = 8 };
 
-void gfx_start_counting(struct gfx *gfx)
+void gfx_start_counting(struct gfx *gfx, const struct board *board)
 {
 	GArray *passes = gfx->counts.passes ?: g_array_new(false, true, sizeof(struct pass));
-	gfx->counts = (struct counts){g_array_set_size(passes, 0)};
+	gfx->counts = (struct counts){g_array_set_size(passes, 0), board};
 }
 
 const struct counts *gfx_counts(const struct gfx *gfx)
 {
 	return &gfx->counts;
+}
+
+void gfx_only_count(struct gfx *gfx)
+{
+	gfx->only_counting = true;
 }
 
 static int in_whole_tiles(int start, int length, int limit)
@@ -36,6 +41,41 @@ void count_tiles(struct gfx *gfx, bool loaded)
 		(to->pixel_bytes + 4 * to->has_depth) * (1 + loaded);
 }
 
+static bool is_built_in(const struct program *program)
+{
+	g_autofree char *stem = g_strndup(program->name, strcspn(program->name, "."));
+	return g_hash_table_lookup(program->gfx->programs, stem) == program;
+}
+
+/* As the driver was given it. */
+static char *fragment_source(const struct program *program)
+{
+	GLuint shaders[2];
+	GLsizei count = 0;
+	glGetAttachedShaders(program->id, G_N_ELEMENTS(shaders), &count, shaders);
+	while (count-- > 0) {
+		GLint stage, size;
+		glGetShaderiv(shaders[count], GL_SHADER_TYPE, &stage);
+		glGetShaderiv(shaders[count], GL_SHADER_SOURCE_LENGTH, &size);
+		if (stage != GL_FRAGMENT_SHADER)
+			continue;
+		char *source = g_malloc0(size + 1);
+		glGetShaderSource(shaders[count], size, NULL, source);
+		return source;
+	}
+	return g_strdup("");
+}
+
+static int instructions_of(const struct gfx *gfx, const struct pass *pass)
+{
+	const struct board *board = gfx->counts.board;
+	int recalled = board && !pass->users ? board_recall(board, pass->shader, pass->blend) : 0;
+	if (!board || recalled)
+		return recalled;
+	g_autofree char *source = fragment_source(gfx->program);
+	return board_estimate(board, source);
+}
+
 /* Gives the pass that the draw belongs to, or NULL unless counting. */
 static struct pass *count_draw(struct gfx *gfx, size_t vertices)
 {
@@ -44,13 +84,16 @@ static struct pass *count_draw(struct gfx *gfx, size_t vertices)
 	if (!passes)
 		return NULL;
 	gfx->counts.vertices += (int64_t)vertices;
-	struct pass wanted = {.blend = gfx->blend != 0};
+	struct pass wanted = {.blend = gfx->blend != 0, .users = !is_built_in(gfx->program)};
 	g_strlcpy(wanted.shader, gfx->program->name, sizeof wanted.shader);
 	for (unsigned i = 0;; i++) {
-		if (i == passes->len)
+		if (i == passes->len) {
+			wanted.instructions = instructions_of(gfx, &wanted);
 			g_array_append_val(passes, wanted);
+		}
 		struct pass *pass = &g_array_index(passes, struct pass, i);
-		if (pass->blend == wanted.blend && g_str_equal(pass->shader, wanted.shader)) {
+		if (pass->blend == wanted.blend && pass->users == wanted.users &&
+		    g_str_equal(pass->shader, wanted.shader)) {
 			pass->draws++;
 			return pass;
 		}
@@ -155,22 +198,4 @@ void count_mesh(struct gfx *gfx, const struct mesh_pose *pose, bool closed,
 		pass->pixels += pixels;
 		pass->texel_bytes += texel_bytes(gfx, pixels, 0, 0);
 	}
-}
-
-void counts_describe(const struct counts *counts, json_t *object)
-{
-	json_t *passes = json_array();
-	for (unsigned i = 0; i < counts->passes->len; i++) {
-		const struct pass *pass = &g_array_index(counts->passes, struct pass, i);
-		json_array_append_new(
-			passes, json_pack("{ss sb si sI sI sI}", "shader", pass->shader, "blend",
-					  pass->blend, "instructions", pass->instructions, "draws",
-					  (json_int_t)pass->draws, "pixels", llround(pass->pixels),
-					  "texel_bytes", llround(pass->texel_bytes)));
-	}
-	json_object_update_new(object, json_pack("{so sI sI sI sI}", "passes", passes,
-						 "target_bytes", llround(counts->target_bytes),
-						 "upload_bytes", (json_int_t)counts->upload_bytes,
-						 "jobs", (json_int_t)counts->jobs, "vertices",
-						 (json_int_t)counts->vertices));
 }

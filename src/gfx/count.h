@@ -1,30 +1,15 @@
 /* The pixels that each shader really shades, and the memory traffic that goes with them. */
 #pragma once
 
-#include <glib.h>
-#include <jansson.h>
-
+#include "gfx/cost.h"
 #include "gfx/mesh.h"
 
-struct pass {
-	char shader[128];
-	bool blend;
-	int instructions; /* for each pixel; 0 until gfx/cost.h or a driver has said */
-	int64_t draws;
-	double pixels, texel_bytes;
-};
-
-struct counts {
-	GArray *passes;      /* NULL unless counting */
-	double target_bytes; /* tiles loaded and stored, and models read */
-	int64_t jobs;        /* each target and scissor that was drawn into */
-	int64_t vertices, upload_bytes;
-};
-
-/* Counts every draw from now on, starting again from nothing. */
-void gfx_start_counting(struct gfx *gfx);
+/* Counts every draw from now on, starting again from nothing. `board` is NULL, or one
+ * that has a compiler. */
+void gfx_start_counting(struct gfx *gfx, const struct board *board);
 const struct counts *gfx_counts(const struct gfx *gfx);
-void counts_describe(const struct counts *counts, json_t *object);
+/* From now on only one pixel of each target is really drawn, though all are counted. */
+void gfx_only_count(struct gfx *gfx);
 
 /* For the files of gfx/, after each GL draw. */
 void count_triangles(struct gfx *gfx, const struct vertex *vertices, int count);

@@ -50,7 +50,7 @@ void destination_set(struct gfx *gfx, struct destination to)
 	gfx->to = to;
 	gfx->place_serial++;
 	glBindFramebuffer(GL_FRAMEBUFFER, to.framebuffer);
-	glViewport(0, 0, to.width, to.height);
+	glViewport(0, 0, gfx->only_counting ? 1 : to.width, gfx->only_counting ? 1 : to.height);
 	destination_set_scissor(gfx, (struct rect){0, 0, to.width, to.height});
 }
 

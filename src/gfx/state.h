@@ -5,7 +5,7 @@
 #include <glib.h>
 
 #include "base/geometry.h"
-#include "gfx/count.h"
+#include "gfx/cost.h"
 #include "gfx/gpu.h"
 
 enum { ATTRIBUTE_POSITION, ATTRIBUTE_UV, ATTRIBUTE_DATA, MAX_SAMPLERS = 7 };
@@ -56,6 +56,7 @@ struct gfx {
 	} bound[MAX_SAMPLERS];
 
 	struct counts counts;
+	bool only_counting;
 };
 
 static inline struct point destination_pixel(const struct destination *to, struct point at)

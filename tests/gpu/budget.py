@@ -87,6 +87,7 @@ class Rig:
         self.symbols = Symbols(self.player) if options.profile else None
         self.caps = read_ini(rules.CAPS)
         self.measured: dict[str, rules.Figures] = {}
+        self.lengths: dict[str, rules.Lengths] = {}
 
     def run(self, name: str, command: Sequence[object], plugin: str = "") -> Run:
         return run_on(name, self.options.sysroot, self.options.arm64 / "gpu/witness.so", command,
@@ -110,6 +111,7 @@ class Rig:
             for tick, line in zip(ticks, (folder / "meter").read_text().splitlines(), strict=True):
                 total, _, tick.blocks = line.partition(" ")
                 tick.instructions = int(total)
+                tick.cpu = tick.instructions / tick.counts["core_rate"]
         return [tick for tick in ticks if tick.second >= TOUCH]
 
     def details(self, figures: rules.Figures, stroke: str) -> Iterator[str]:
@@ -157,6 +159,10 @@ class Rig:
         run = self.run(name, [self.options.arm64 / "gpu/every-shader"])
         counts = ["    {}: {} instructions, {} blended".format(*line.split())
                   for line in run.output.splitlines()]
+        if name in rules.RECORDED and run.output:
+            self.lengths[name] = rules.read_lengths(run.output)
+            if not self.options.set_caps:
+                run.problems += rules.stale_lengths(name, self.lengths[name])
         title = f"every shader: {len(counts)} drawn on {name}{'  FAILS' * bool(run.problems)}"
         return Result([title, *(counts if self.options.passes else [])], run.problems)
 
@@ -169,7 +175,8 @@ def jobs(rig: Rig, options: argparse.Namespace) -> Iterator[Callable[[], Result]
                 if re.search(options.case, case.name) and options.fingers in ("", stroke):
                     yield partial(rig.play, case, stroke, name)
     if re.search(options.case, "every shader"):
-        yield from (partial(rig.draw_every_shader, name) for name in options.gpu.split() or GPUS)
+        names = rules.RECORDED if options.set_caps else options.gpu.split() or list(GPUS)
+        yield from (partial(rig.draw_every_shader, name) for name in names)
 
 
 def main() -> str | int:
@@ -203,8 +210,10 @@ def main() -> str | int:
             problems = [f"    PROBLEM: {text}" for text in dict.fromkeys(result.problems)]
             print(*result.lines, *problems, sep="\n", flush=True)
             failures += bool(result.problems)
-    if options.set_caps:
+    if options.set_caps and rig.measured:
         rules.set_caps(dict(sorted(rig.measured.items())), not options.case + options.fingers)
+    if options.set_caps and len(rig.lengths) == len(rules.RECORDED):
+        rules.set_lengths(rig.lengths)
     return f"{failures} of {len(futures)} failed" if failures else 0
 
 

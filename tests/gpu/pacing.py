@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 REFRESH = 1 / 60
-INSTRUCTIONS_A_SECOND = 1.2e9 * 0.6  # a Pi 3's clock, and the assumed instructions a cycle
 CALM_FRAMES = 30  # ready in time, in a row, before frames stop overlapping
 
 
@@ -13,11 +12,12 @@ CALM_FRAMES = 30  # ready in time, in a row, before frames stop overlapping
 class Tick:
     """The work of one refresh, with what the main thread did since the one before."""
     second: float
-    instructions: int = 0
+    cpu: float = 0
     gpu: float = 0
     shown: bool = False
     counts: dict[str, Any] = field(default_factory=dict)  # as play.c prints them
-    blocks: str = ""  # as meter.c does
+    instructions: int = 0
+    blocks: str = ""  # as meter.c prints them
 
 
 @dataclass
@@ -45,7 +45,7 @@ def pace(in_two: Sequence[Tick], in_three: Sequence[Tick]) -> Iterator[Paced]:
         tick = triple if overlapped else serial
         turn = max(turn, flips[-2])
         start = max(turn * REFRESH, cpu_free)
-        cpu_free = start + tick.instructions / INSTRUCTIONS_A_SECOND
+        cpu_free = start + tick.cpu
         if tick.gpu:
             gpu_free = max(cpu_free, gpu_free) + tick.gpu
         if not tick.shown:

@@ -92,10 +92,10 @@ static void describe_refresh(struct player *player, const struct board *board, b
 	counts.vertices = MAX(counts.vertices, seen.vertices);
 	counts.upload_bytes = MAX(counts.upload_bytes, seen.upload_bytes);
 	struct cost cost = cost_of(&counts, board);
-	json_auto_t *line =
-		json_pack("{sb si sI sf sf sf}", "shown", shown, "scene",
-			  player_facts(player).scene, "compiles", (json_int_t)seen.compiles, "gpu",
-			  cost.gpu, "shading", cost.shading, "memory", cost.memory);
+	json_auto_t *line = json_pack(
+		"{sb si sI sf sf sf sf}", "shown", shown, "scene", player_facts(player).scene,
+		"compiles", (json_int_t)seen.compiles, "gpu", cost.gpu, "shading", cost.shading,
+		"memory", cost.memory, "core_rate", board->core_rate);
 	counts_describe(&counts, line);
 	json_dumpf(line, stdout, JSON_COMPACT | JSON_REAL_PRECISION(6));
 	putchar('\n');
@@ -119,7 +119,7 @@ int main(int argc, char **argv)
 	options.unwaiting = true;
 	for (int64_t frame = 1; frame <= (int64_t)(options.at * 60); frame++) {
 		shown = false;
-		gfx_start_counting(player_facts(player).gfx);
+		gfx_start_counting(player_facts(player).gfx, NULL);
 		hear_helpers(player_loop(player));
 		meter_tell(METER_RESUME);
 		player_step(player, start + (frame * SECOND + 59) / 60);

@@ -16,6 +16,13 @@ CAPS_HEADING = """\
 # sets them all anew.
 
 """
+LENGTHS = HERE.parents[1] / "shaders/instructions.txt"
+LENGTHS_HEADING = """\
+# Instructions for each pixel, from Mesa's compilers: plain and blended on vc4, then on v3d 4.2.
+# `make gpu-caps CASE=every` writes this, and `make gpu-budget` holds it to within 5% of them.
+"""
+RECORDED = ["vc4", "v3d42"]
+Lengths = dict[str, list[int]]
 LOOSEST, NEW_CAP = 1.25, 1.12
 FIRST_TOUCH = 0.25  # seconds
 
@@ -111,3 +118,22 @@ def set_caps(measured: dict[str, Figures], afresh: bool) -> None:
     CAPS.write_text(CAPS_HEADING + "\n".join(
         f"[{title}]\n" + "".join(f"{key} = {cap}\n" for key, cap in caps[title].items())
         for title in caps.sections()))
+
+
+def read_lengths(text: str) -> Lengths:
+    rows = (line.split() for line in text.splitlines() if not line.startswith("#"))
+    return {shader: list(map(int, counts)) for shader, *counts in rows}
+
+
+def stale_lengths(gpu: str, real: Lengths) -> Iterator[str]:
+    recorded, first = read_lengths(LENGTHS.read_text()), 2 * RECORDED.index(gpu)
+    for shader in sorted(real | recorded):
+        said, counts = recorded.get(shader, [])[first:first + 2], real.get(shader, [])
+        if len(said) != len(counts) or any(abs(a - b) > b / 20 for a, b in zip(said, counts)):
+            yield f"{LENGTHS.name} gives {shader} {said}, not {counts}: make gpu-caps CASE=every"
+
+
+def set_lengths(real: dict[str, Lengths]) -> None:
+    LENGTHS.write_text(LENGTHS_HEADING + "".join(
+        " ".join([shader, *(str(count) for gpu in RECORDED for count in real[gpu][shader])]) + "\n"
+        for shader in real[RECORDED[0]]))

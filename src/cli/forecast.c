@@ -1,0 +1,271 @@
+/* Plays a scene under a finger, counting what it draws. If that is too much for the board, it plays
+ * the scene again with one change after another, and advises the first that is enough. */
+#include "cli/forecast.h"
+
+#include <math.h>
+
+#include "base/problems.h"
+#include "cli/decoding.h"
+#include "show/scene-settings.h"
+
+/* In frames. Waves take a while to spread; a whole second is then counted. */
+enum { SETTLING = 12, SETTLING_OF_EFFECTS = 90, COUNTED = 60 };
+#define SCALE_STEP 0.05
+
+struct forecast {
+	const struct options *options;
+	const struct board *board;
+	int quality;
+	const struct show_scene *scene;
+	int index;
+	struct scene_settings settings;
+};
+
+struct change {
+	const char *key, *value; /* of the scene; or NULL */
+	bool light;
+	int width, height; /* or 0 */
+};
+
+struct trial {
+	double load; /* the GPU's seconds for each second; infinite if it did not play */
+	double fps;  /* that were drawn */
+	int shader_instructions;
+	double shader_load, shader_scale; /* of a user's shader */
+	struct clip_facts clip;
+};
+
+const struct board *forecast_board(const struct options *options)
+{
+	const struct board *board = options->like ? board_find(options->like->name) : NULL;
+	return board && board->compiler ? board : NULL;
+}
+
+static int effect_count(const struct forecast *forecast)
+{
+	return forecast->settings.count - GROUP_EFFECTS;
+}
+
+static struct trial read_trial(const struct player *player, uint64_t frames)
+{
+	const struct counts *counts = gfx_counts(player_facts(player).gfx);
+	const struct output *output = player_facts(player).output;
+	json_auto_t *status = player_status(player);
+	struct trial trial = {cost_of(counts, counts->board).gpu, (double)frames,
+			      .clip = clip_facts_of(json_object_get(status, "video"))};
+	for (unsigned i = 0; i < counts->passes->len; i++) {
+		const struct pass *pass = &g_array_index(counts->passes, struct pass, i);
+		if (!pass->users)
+			continue;
+		trial.shader_instructions = pass->instructions;
+		trial.shader_load = pass->pixels * pass->instructions / counts->board->shader_rate;
+		trial.shader_scale = sqrt(pass->pixels / (double)MAX(frames, 1) / output->width /
+					  output->height);
+	}
+	return trial;
+}
+
+static struct trial play(const struct forecast *forecast, struct player *player)
+{
+	int settling = effect_count(forecast) ? SETTLING_OF_EFFECTS : SETTLING;
+	int64_t start = timebase_present(player_facts(player).time);
+	struct replay *strokes = replay_sweep(1, (settling + COUNTED) / 60.0 + 1);
+	uint64_t before = 0;
+	gfx_only_count(player_facts(player).gfx);
+	player_pin(player, forecast->index);
+	player_step(player, start);
+	player_replay(player, strokes);
+	for (int frame = 1; frame <= settling + COUNTED; frame++) {
+		if (frame == settling + 1) {
+			gfx_start_counting(player_facts(player).gfx, forecast->board);
+			before = player_facts(player).frames_drawn;
+		}
+		player_step(player, start + (frame * SECOND + 59) / 60);
+	}
+	replay_destroy(player_replay(player, NULL));
+	if (player_facts(player).scene != forecast->index)
+		return (struct trial){INFINITY};
+	return read_trial(player, player_facts(player).frames_drawn - before);
+}
+
+static struct trial try_change(const struct forecast *forecast, struct change change)
+{
+	struct options options = *forecast->options;
+	g_autoptr(GPtrArray) assignments = g_ptr_array_copy(options.assignments, NULL, NULL);
+	g_autofree char *assignment = change.key
+					      ? g_strdup_printf("%s.%s=%s", forecast->scene->name,
+								change.key, change.value)
+					      : NULL;
+	if (assignment)
+		g_ptr_array_add(assignments, assignment);
+	/* The governor goes that far by itself, at little cost to the look. */
+	if (forecast->quality == QUALITY_AUTO || change.light)
+		g_ptr_array_add(assignments, "display.quality=light");
+	options.assignments = assignments;
+	options.scene = forecast->scene->name;
+	options.width = change.width ?: options.width;
+	options.height = change.height ?: options.height;
+	struct player *player = player_create(&options, &headless_backend);
+	struct trial trial = player ? play(forecast, player) : (struct trial){INFINITY};
+	player_destroy(player);
+	return trial;
+}
+
+static bool is_enough(const struct forecast *forecast, struct change change)
+{
+	return try_change(forecast, change).load <= 1;
+}
+
+static char *advise_scale(const struct forecast *forecast, const struct trial *trial)
+{
+	for (int steps = (int)(trial->shader_scale /
+			       sqrt(trial->shader_load > 1 ? trial->shader_load : 1) / SCALE_STEP);
+	     steps > 0; steps--) {
+		char scale[16];
+		g_ascii_formatd(scale, sizeof scale, "%g", steps * SCALE_STEP);
+		if (is_enough(forecast, (struct change){"scale", scale}))
+			return g_strdup_printf("%sset scale = %s, or make it simpler",
+					       forecast->scene->file ? "in a show.ini, " : "",
+					       scale);
+	}
+	return NULL;
+}
+
+/* The scene's effects whose bits are set, with `last` in place of the last comma. */
+static char *list_effects(const struct forecast *forecast, unsigned chosen, const char *last)
+{
+	GString *list = g_string_new(NULL);
+	chosen &= (1u << effect_count(forecast)) - 1;
+	for (int i = 0; chosen; i++, chosen >>= 1)
+		if (chosen & 1)
+			g_string_append_printf(list, "%s%s",
+					       !list->len   ? ""
+					       : chosen > 1 ? ", "
+							    : last,
+					       forecast->settings.types[GROUP_EFFECTS + i]->name);
+	return g_string_free(list, false);
+}
+
+/* As few as will do, and of those the uppermost. */
+static char *advise_effects(const struct forecast *forecast)
+{
+	for (int count = 1; count <= effect_count(forecast); count++) {
+		for (unsigned dropped = 1u << effect_count(forecast); --dropped > 0;) {
+			g_autofree char *kept = list_effects(forecast, ~dropped, ", ");
+			g_autofree char *names = list_effects(forecast, dropped, " and ");
+			if (__builtin_popcount(dropped) == count &&
+			    is_enough(forecast, (struct change){"effects", kept}))
+				return g_strdup_printf("drop %s from effects", names);
+		}
+	}
+	return NULL;
+}
+
+static char *advise_unit(const struct forecast *forecast)
+{
+	static const int modes[][2] = {{1920, 1080}, {1280, 720}};
+	const struct options *options = forecast->options;
+	for (size_t i = 0; i < G_N_ELEMENTS(modes); i++) {
+		bool upright = options->height > options->width;
+		int width = modes[i][upright], height = modes[i][!upright];
+		if (width < options->width &&
+		    is_enough(forecast, (struct change){.width = width, .height = height}))
+			return g_strdup_printf("set mode = %dx%d under [display] in unit.ini",
+					       width, height);
+	}
+	return NULL;
+}
+
+static char *advise(const struct forecast *forecast, const struct trial *trial, bool shader_first)
+{
+	if (forecast->quality == QUALITY_FULL &&
+	    is_enough(forecast, (struct change){.light = true}))
+		return g_strdup("set quality = light under [display] in unit.ini");
+	return (shader_first ? advise_scale(forecast, trial) : NULL) ?: advise_effects(forecast) ?: advise_unit(forecast)
+	       ?: g_strdup(shader_first ? "no scale is small enough, so make it simpler" : "no one change is enough, so use a smaller screen and fewer effects");
+}
+
+/* At the line of that key, of the scene's own or the common ones. */
+static void warn(const struct forecast *forecast, int group, const char *key, const char *text,
+		 GPtrArray *warnings)
+{
+	const struct settings *settings = &forecast->settings.groups[group];
+	struct error error;
+	settings_blame(settings, settings_find(settings, key), &error, "%s", text);
+	problems_note(warnings, error.text);
+}
+
+static const char *file_of(const struct forecast *forecast)
+{
+	const struct settings *own = &forecast->settings.groups[GROUP_SCENE];
+	return own->values[settings_find(own, forecast->scene->type->file_key)].text;
+}
+
+static void judge_drawing(const struct forecast *forecast, const struct trial *trial,
+			  GPtrArray *warnings)
+{
+	if (trial->load <= FORECAST_LEEWAY || isinf(trial->load))
+		return;
+	bool shader = trial->shader_load > trial->load / 2;
+	g_autofree char *effects = list_effects(forecast, ~0u, " and ");
+	g_autofree char *subject =
+		shader ? g_strdup_printf("\"%s\", of about %d instructions a pixel,",
+					 file_of(forecast), trial->shader_instructions)
+		       : g_strdup_printf("scene %s%s%s", forecast->scene->name,
+					 *effects ? " with " : "", effects);
+	g_autofree char *advice = advise(forecast, trial, shader);
+	double rate = trial->fps / trial->load;
+	g_autofree char *text =
+		g_strdup_printf("%s is modelled to draw at %.*f of %.0f fps on a %s; %s", subject,
+				rate < 2, rate, trial->fps, forecast->board->title, advice);
+	warn(forecast, shader ? GROUP_SCENE : GROUP_COMMON,
+	     shader ? forecast->scene->type->file_key : "effects", text, warnings);
+}
+
+static void judge_decoding(const struct forecast *forecast, const struct clip_facts *clip,
+			   GPtrArray *warnings)
+{
+	const struct board *board = forecast->board;
+	double rate = clip->fps > 0 ? decoding_rate(clip, board) : INFINITY;
+	if (rate * FORECAST_LEEWAY >= clip->fps)
+		return;
+	struct clip_facts fit = decoding_fit(clip, board);
+	g_autofree char *quoted = g_shell_quote(file_of(forecast));
+	g_autofree char *text = g_strdup_printf(
+		"\"%s\" (%s, %dx%d, %.1f Mbit/s) is modelled to decode at %.*f of %.0f fps on a %s%s;"
+		" convert it: ffmpeg -i %s -vf scale=%d:%d,setsar=1 -r %.0f -c:v libx264 -b:v %.0fM -pix_fmt yuv420p smaller.mp4",
+		file_of(forecast), clip->decoder, clip->width, clip->height, clip->bit_rate / 1e6,
+		rate < 2, rate, clip->fps, board->title,
+		decoding_has_hardware(clip, board)
+			? ", unless Raspberry Pi OS's hardware decoder takes it"
+			: "",
+		quoted, fit.width, fit.height, fit.fps, fit.bit_rate / 1e6);
+	warn(forecast, GROUP_SCENE, forecast->scene->type->file_key, text, warnings);
+}
+
+/* A picture by itself is drawn once. Those of a bare folder are alike, and may be thousands. */
+static bool is_worth_playing(const struct forecast *forecast, const struct show *show)
+{
+	const struct show_scene *scene = forecast->scene;
+	bool as_before = scene->file && forecast->index > 0 &&
+			 show_scene(show, forecast->index - 1)->type == scene->type;
+	return !g_str_equal(scene->type->name, "picture") ||
+	       (effect_count(forecast) > 0 && !as_before);
+}
+
+void forecast_scene(const struct options *options, int quality, const struct show *show, int index,
+		    GPtrArray *warnings)
+{
+	struct forecast forecast = {options, forecast_board(options), quality,
+				    show_scene(show, index), index};
+	if (!forecast.board)
+		return;
+	g_autoptr(GPtrArray) errors = problems_create();
+	scene_settings_init(&forecast.settings, show, forecast.scene, errors, NULL);
+	if (is_worth_playing(&forecast, show)) {
+		struct trial trial = try_change(&forecast, (struct change){0});
+		judge_decoding(&forecast, &trial.clip, warnings);
+		judge_drawing(&forecast, &trial, warnings);
+	}
+	scene_settings_finish(&forecast.settings);
+}
