@@ -3,5 +3,5 @@ precision highp float;
 
 void main()
 {
-	gl_FragColor = pen_color(pen_hatch(texture2D(u_texture, v_uv).rgb));
+	gl_FragColor = pen_color(pen_hatch(dot(texture2D(u_texture, v_uv).rgb, u_brightness)));
 }

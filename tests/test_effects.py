@@ -220,7 +220,7 @@ def test_a_tap_repaints_only_its_neighbourhood(show, effect):
     plain(show, effect)
     show.render("--stats-from", 0.1, gestures=TAP, at=0.5, size=(640, 360))
     pixels, = (each["pixels"] for each in show.stats["passes"]
-               if each["shader"] == f"{effect}.frag")
+               if each["shader"] in (f"{effect}.frag", f"{effect}-on-copy.frag"))
     assert 0 < pixels / show.stats["frames_drawn"] < 0.15 * 640 * 360
 
 

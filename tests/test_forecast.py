@@ -47,10 +47,10 @@ def test_a_heavy_shader_that_is_drawn_once_is_let_be(show):
 
 
 def test_too_many_effects_are_named_with_those_to_drop(show):
-    effects = ["ripple", "fluid", "hatch", "ghost"]
+    effects = ["hatch", "ripple", "fluid", "ghost"]
     show.write("show.ini", f"[scene a]\ntype = hatch\n\neffects = {', '.join(effects)}\n")
     dropped = re.fullmatch(
-        r"show.ini:4: scene a with ripple, fluid, hatch and ghost is modelled to draw at \d+ of 60"
+        r"show.ini:4: scene a with hatch, ripple, fluid and ghost is modelled to draw at \d+ of 60"
         r" fps on a Pi 3; drop (.*) from effects .*\n", check(show, "pi3"))[1]
     kept = [effect for effect in effects if effect not in dropped]
     assert 0 < len(kept) < 4

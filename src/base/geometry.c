@@ -51,6 +51,13 @@ static float within_reach(float coordinate)
 	return fminf(fmaxf(coordinate, -FAR), FAR);
 }
 
+struct rect rect_shrunk(struct rect rect, int factor)
+{
+	float by = (float)factor;
+	return rect_around(
+		(struct box){rect.x / by, rect.y / by, rect.width / by, rect.height / by});
+}
+
 struct rect rect_around(struct box box)
 {
 	int x = (int)floorf(within_reach(box.x)), y = (int)floorf(within_reach(box.y));

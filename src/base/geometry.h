@@ -27,6 +27,8 @@ struct rect rect_intersect(struct rect a, struct rect b);
 /* An empty rect adds nothing. */
 struct rect rect_union(struct rect a, struct rect b);
 struct rect rect_grow(struct rect rect, int margin);
+/* The smallest rect that holds it, in pixels that are `factor` times as large. */
+struct rect rect_shrunk(struct rect rect, int factor);
 /* The smallest rect that holds the box. */
 struct rect rect_around(struct box box);
 

@@ -1,7 +1,9 @@
 /* Draws a stack of layers, and only where they have changed. */
 #pragma once
 
+#include "compose/below.h"
 #include "gfx/context.h"
+#include "gfx/packed.h"
 #include "layer/layer.h"
 
 enum { MAX_KEPT = 4, MAX_AGE = 4 };
@@ -51,17 +53,27 @@ struct stack stack_below(struct stack stack, enum role role);
 
 /* A picture of the view that is brought up to date only when it is needed. */
 struct kept {
-	const void *owner;
 	struct texture texture;
 	struct damage stale;
+};
+
+/* What one layer reads of those below it. */
+struct below {
+	const struct layer *owner;
+	struct below_plan plan;
+	struct kept exact;
+	struct kept small;    /* the draft for a layer with no lens */
+	struct packed packed; /* also the draft for one that has */
+	struct damage draft_stale;
+	int packed_bands;
 };
 
 struct compositor {
 	struct gfx *gfx;
 	struct rect bounds;
-	struct kept below[MAX_KEPT]; /* for the layers that read what is below them */
-	struct kept mirror;          /* for screenshots */
-	struct damage changed;       /* since the last frame */
+	struct below below[MAX_KEPT];
+	struct kept mirror;    /* for screenshots */
+	struct damage changed; /* since the last frame */
 	struct damage history[MAX_AGE];
 };
 

@@ -108,7 +108,6 @@ static void *create(const struct layer_env *env)
 {
 	program_get(env->gfx, "fluid-surface");
 	program_get(env->gfx, "fluid");
-	program_get(env->gfx, "fluid-over");
 	return pond_create(sizeof(struct fluid), env);
 }
 
@@ -117,6 +116,13 @@ static void destroy(void *self)
 	struct fluid *fluid = self;
 	texture_finish(&fluid->palette, fluid->pond.env->gfx);
 	pond_destroy(fluid);
+}
+
+static void bind_water(const void *self, struct gfx *gfx)
+{
+	const struct fluid *fluid = self;
+	gfx_bind(gfx, "u_water", &fluid->pond.surface);
+	gfx_bind(gfx, "u_palette", &fluid->palette);
 }
 
 static void configure(void *self, const struct view *view)
@@ -138,6 +144,7 @@ static void configure(void *self, const struct view *view)
 	};
 	pond->push = -0.4f * setting(fluid, STRENGTH);
 	pond->spring = SPRING;
+	pond->lens = (struct lens){"fluid", .bind = bind_water};
 
 	fluid->background = view->background;
 	fluid->palette_stale = true;
@@ -154,7 +161,9 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	fluid->palette_stale |= tick->over_scene != fluid->over_scene;
 	fluid->over_scene = tick->over_scene;
 	status->opaque = !status->hidden && !tick->over_scene;
-	status->reads_below = tick->over_scene;
+	status->blends = true;
+	if (tick->over_scene)
+		pond_cover(&fluid->pond, tick, status);
 }
 
 static void prepare(void *self, struct gfx *gfx)
@@ -166,16 +175,13 @@ static void prepare(void *self, struct gfx *gfx)
 		pond_shade(&fluid->pond, gfx);
 }
 
-static void draw(const void *self, struct gfx *gfx, const struct texture *below)
+static void draw(const void *self, struct gfx *gfx, const struct texture *below G_GNUC_UNUSED)
 {
 	const struct fluid *fluid = self;
 	struct box view = box_of(fluid->pond.view);
-	gfx_use(gfx, program_get(gfx, below ? "fluid-over" : "fluid"), BLEND_NONE);
-	if (below)
-		gfx_bind(gfx, "u_below", below);
-	gfx_bind(gfx, "u_surface", &fluid->pond.surface);
-	gfx_bind(gfx, "u_palette", &fluid->palette);
-	gfx_quad2(gfx, view, pond_uv(&fluid->pond, view), BOX_UNIT);
+	gfx_use(gfx, program_get(gfx, "fluid"), fluid->over_scene ? BLEND_OVER : BLEND_NONE);
+	bind_water(fluid, gfx);
+	gfx_quad(gfx, view, pond_uv(&fluid->pond, view));
 }
 
 const struct layer_type fluid_effect = {

@@ -30,7 +30,7 @@ static const struct param params[] = {
 struct hatch {
 	const struct layer_env *env;
 	struct pen pen;
-	bool usable;
+	bool usable, light;
 };
 
 static void *hatch_create(const struct layer_env *env)
@@ -64,6 +64,7 @@ static void hatch_configure(void *self, const struct view *view)
 		.contrast = {2, 3, 1},
 	};
 	struct error error;
+	hatch->light = view->tier != TIER_FULL;
 	hatch->usable = pen_init(&hatch->pen, hatch->env->gfx, &style, view_rect(view), view->scale,
 				 &error);
 	if (!hatch->usable)
@@ -76,14 +77,18 @@ static void hatch_update(void *self, const struct tick *tick, struct layer_statu
 	(void)tick;
 	status->hidden = !hatch->usable;
 	status->reads_below = hatch->usable;
-	status->reach = hatch->pen.reach > 0 ? (int)ceilf(hatch->pen.reach) + 1 : 0;
+	status->rough_below = hatch->light;
+	/* Lines only sample the tone here and there, but solid ink and outlines trace each pixel.
+	 */
+	status->small_below = hatch->pen.style.solid == 0 && !hatch->pen.style.outline;
+	status->reach = (int)ceilf(hatch->pen.reach) + 3;
 }
 
 static void hatch_draw(const void *self, struct gfx *gfx, const struct texture *below)
 {
 	const struct hatch *hatch = self;
 	if (below)
-		pen_draw(&hatch->pen, gfx, below, hatch->pen.view);
+		pen_draw(&hatch->pen, gfx, below, &hatch->pen.view, 1);
 }
 
 const struct layer_type hatch_effect = {

@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <math.h>
 
+#include "gfx/packed.h"
+
 /* A speed of 5 is the fastest that cells of 5 pixels carry, and so on. */
 #define PIXELS_PER_SPEED WAVES_MOST_SPEED
 #define LIGHT_TIER_CELL 1.25f
@@ -16,6 +18,8 @@ enum { CALM_STEPS = 120 };
 /* A grid's waves run a little ahead of their speed. */
 #define FRONT_SPEED 1.03f
 enum { FRONT_CELLS = 5 };
+/* A tiled GPU must load what it repaints in part, so from this share on, the whole is cheaper. */
+#define FLOOD 0.45
 
 static float cell_size(const struct view *view, struct pond_cells cells, float speed)
 {
@@ -45,6 +49,8 @@ void pond_configure(struct pond *pond, struct gfx *gfx, const struct view *view,
 	pond->viscosity = VISCOSITY * powf(view->scale / cell, 2);
 	pond->friction = fmaxf(1 - damping, view->reduce_motion ? REDUCED_MOTION_FRICTION : 0);
 	pond->surface_stale = true;
+	/* An fp16 GPU is short of instructions, not of bytes. */
+	pond->rough = view->tier != TIER_FULL && gfx_caps(gfx)->precision_bits > 10;
 
 	pond->problem.text[0] = '\0';
 	if (!waves_resize(&pond->waves, gfx, pond->view, cell, &pond->problem))
@@ -130,10 +136,41 @@ void pond_update(struct pond *pond, const struct tick *tick, struct layer_status
 		fall_asleep(pond);
 
 	status->hidden = rect_empty(pond->region);
+	struct rect moved = rect_union(before, pond->region);
+	status->everywhere = rect_area(moved) > FLOOD * rect_area(pond->view);
 	if (pond->step != first_step || status->hidden)
-		damage_region(pond, rect_union(before, pond->region), &status->damage);
+		damage_region(pond, status->everywhere ? pond->view : moved, &status->damage);
 	if (!status->hidden || fingers_waiting(&pond->fingers))
 		status->wake = tick->now;
+}
+
+static void load_pair(const struct pond *pond, const struct layer_status *scene,
+		      const struct layer_status *status, const char *shader)
+{
+	if (scene->one_coat && !status->needs_copy)
+		lens_load(&pond->lens, pond->env->gfx, shader);
+	else if (pond->rough && !status->blends)
+		packed_load_dither(pond->env->gfx, shader);
+}
+
+void pond_cover(struct pond *pond, const struct tick *tick, struct layer_status *status)
+{
+	pond->lens.self = pond;
+	pond->lens.scale =
+		(struct point){1 / pond->waves.space.width, 1 / pond->waves.space.height};
+	status->reads_below = true;
+	status->lens = &pond->lens;
+	status->rough_below = pond->rough;
+
+	const struct layer_status *scene = tick->scene;
+	if (scene->state == LAYER_LOADING)
+		return;
+	lens_load(&pond->lens, pond->env->gfx, "copy");
+	load_pair(pond, scene, status, "copy");
+	for (const char *const *shader = scene->shaders; shader && *shader; shader++)
+		load_pair(pond, scene, status, *shader);
+	if (pond->rough)
+		packed_load(pond->env->gfx, &pond->lens);
 }
 
 static void take_step(struct pond *pond, struct gfx *gfx, int64_t step)

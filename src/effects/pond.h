@@ -32,7 +32,9 @@ struct pond {
 	/* The effect sets these after pond_configure(). */
 	struct drop_style style;
 	float push, spring;
+	struct lens lens; /* all but its scale and its self */
 
+	bool rough;  /* its lens may be shown a picture in fewer bits */
 	float speed; /* view pixels a step */
 	float friction, viscosity;
 	struct rect view;
@@ -59,6 +61,8 @@ bool pond_event(void *layer, const struct event *event);
 void pond_configure(struct pond *pond, struct gfx *gfx, const struct view *view,
 		    struct pond_cells cells, float speed, float damping);
 void pond_update(struct pond *pond, const struct tick *tick, struct layer_status *status);
+/* After it, if the water lies over the scene: has the scene seen through the lens. */
+void pond_cover(struct pond *pond, const struct tick *tick, struct layer_status *status);
 /* For prepare(): takes the steps that are due. If the surface needs drawing again, begins that
  * with `shader`, and returns true: set its uniforms, then call pond_shade(). `level` is what the
  * shader makes of level water. */

@@ -41,8 +41,8 @@ static const struct param params[] = {
 struct ripple {
 	struct pond pond;
 	enum look look;
-	float wavelength, shift; /* view pixels */
-	bool smooth;
+	float wavelength; /* view pixels */
+	bool smooth, precise;
 };
 
 static float setting(const struct ripple *ripple, int key)
@@ -60,6 +60,11 @@ static void *create(const struct layer_env *env)
 	return pond_create(sizeof(struct ripple), env);
 }
 
+static void bind_water(const void *self, struct gfx *gfx)
+{
+	gfx_bind(gfx, "u_water", &((const struct pond *)self)->surface);
+}
+
 static void configure(void *self, const struct view *view)
 {
 	struct ripple *ripple = self;
@@ -70,11 +75,13 @@ static void configure(void *self, const struct view *view)
 	pond_configure(pond, gfx, view, cells, setting(ripple, SPEED), setting(ripple, DAMPING));
 
 	ripple->look = (enum look)setting(ripple, LOOK);
-	ripple->shift = setting(ripple, DISPLACEMENT) * SHIFT_PER_DISPLACEMENT * view->scale;
+	float shift = setting(ripple, DISPLACEMENT) * SHIFT_PER_DISPLACEMENT * view->scale;
+	pond->lens = (struct lens){"ripple", .reach = shift, .bind = bind_water};
 	ripple->wavelength =
 		fmaxf(wavelength * view->scale, SHORTEST_WAVE_CELLS * pond->waves.cell);
 	/* An fp16 coordinate is up to half a pixel out, which only nearest sampling hides. */
-	ripple->smooth = view->tier == TIER_FULL && gfx_caps(gfx)->precision_bits > 10;
+	ripple->precise = gfx_caps(gfx)->precision_bits > 10;
+	ripple->smooth = view->tier == TIER_FULL && ripple->precise;
 
 	float period = ripple->wavelength / pond->speed, turn = 2 * (float)M_PI / period;
 	pond->style = (struct drop_style){
@@ -92,16 +99,18 @@ static void configure(void *self, const struct view *view)
 	pond->spring = fminf(0.04f * turn * turn, WAVES_MOST_SPRING);
 
 	program_get(gfx, surface_shader(ripple));
-	program_get(gfx, ripple->look == LOOK_WATER ? "ripple" : "copy");
 }
 
 static void update(void *self, const struct tick *tick, struct layer_status *status)
 {
 	struct ripple *ripple = self;
 	pond_update(&ripple->pond, tick, status);
-	status->reads_below = ripple->look == LOOK_WATER;
-	status->reach = (int)ceilf(ripple->shift) + 1;
+	if (ripple->look != LOOK_WATER)
+		return;
+	status->reach = (int)ceilf(ripple->pond.lens.reach) + 1;
 	status->smooth_below = ripple->smooth;
+	status->needs_copy = ripple->smooth || !ripple->precise;
+	pond_cover(&ripple->pond, tick, status);
 }
 
 static void prepare(void *self, struct gfx *gfx)
@@ -122,20 +131,12 @@ static void prepare(void *self, struct gfx *gfx)
 	pond_shade(&ripple->pond, gfx);
 }
 
-static void draw(const void *self, struct gfx *gfx, const struct texture *below)
+/* For the looks with no lens. */
+static void draw(const void *self, struct gfx *gfx, const struct texture *below G_GNUC_UNUSED)
 {
-	const struct ripple *ripple = self;
-	const struct pond *pond = &ripple->pond;
+	const struct pond *pond = self;
 	struct box view = box_of(pond->view);
-	if (ripple->look != LOOK_WATER) {
-		gfx_copy(gfx, &pond->surface, view, pond_uv(pond, view), BLEND_OVER);
-		return;
-	}
-	gfx_use(gfx, program_get(gfx, "ripple"), BLEND_NONE);
-	gfx_bind(gfx, "u_surface", &pond->surface);
-	gfx_bind(gfx, "u_below", below);
-	gfx_set2(gfx, "u_shift", 2 * ripple->shift / view.width, 2 * ripple->shift / view.height);
-	gfx_quad2(gfx, view, pond_uv(pond, view), BOX_UNIT);
+	gfx_copy(gfx, &pond->surface, view, pond_uv(pond, view), BLEND_OVER);
 }
 
 const struct layer_type ripple_effect = {

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "gfx/context.h"
+
 static const uint8_t LEVEL[4] = {128, 0, 128, 0};
 
 bool waves_resize(struct waves *waves, struct gfx *gfx, struct rect view, float cell,
@@ -52,6 +54,7 @@ void waves_fill(const struct waves *waves, struct gfx *gfx, const struct texture
 		const uint8_t bytes[4])
 {
 	gfx_target(gfx, target, waves->space);
+	gfx_discard(gfx);
 	gfx_use(gfx, program_get(gfx, "fill"), BLEND_NONE);
 	gfx_set4(gfx, "u_color", bytes[0] / 255.0f, bytes[1] / 255.0f, bytes[2] / 255.0f,
 		 bytes[3] / 255.0f);
@@ -92,6 +95,7 @@ static void aim(const struct waves *waves, struct gfx *gfx, const struct texture
 					 region.width / waves->cell, region.height / waves->cell});
 	gfx_target(gfx, target, waves->space);
 	gfx_scissor(gfx, rect_intersect(cells, (struct rect){0, 0, target->width, target->height}));
+	gfx_discard(gfx);
 }
 
 void waves_use(const struct waves *waves, struct gfx *gfx, const char *shader,

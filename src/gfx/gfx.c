@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "gfx/count.h"
+#include "gfx/lens.h"
 #include "gfx/state.h"
 
 const struct gfx_caps *gfx_caps(const struct gfx *gfx)
@@ -77,6 +78,8 @@ static void set_blend(enum blend blend)
 
 void gfx_use(struct gfx *gfx, struct program *program, enum blend blend)
 {
+	if (gfx->lens)
+		program = lens_pair(gfx, program);
 	if (blend != gfx->blend)
 		set_blend(blend);
 	if (program != gfx->program)
@@ -171,6 +174,8 @@ void gfx_triangles(struct gfx *gfx, const struct vertex *vertices, int count)
 {
 	if (!gfx->program->id || count < 3 || rect_empty(gfx->to.scissor))
 		return;
+	if (gfx->lens)
+		lens_focus(gfx, vertices);
 	glBindBuffer(GL_ARRAY_BUFFER, 0);
 	glVertexAttribPointer(ATTRIBUTE_POSITION, 2, GL_FLOAT, false, sizeof *vertices,
 			      &vertices->at);

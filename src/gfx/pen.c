@@ -28,7 +28,11 @@ bool pen_init(struct pen *pen, struct gfx *gfx, const struct pen_style *style, s
 	pen->style = *style;
 	pen->view = view;
 	pen->reach = style->outline ? fmaxf(0.9f, 1.5f * scale) : 0;
-	pen->program = program_get(gfx, style->outline ? "hatch-outline" : "hatch");
+	pen->program = program_get(gfx, style->traced    ? "hatch-traced"
+					: style->outline ? "hatch-outline"
+							 : "hatch");
+	if (style->traced)
+		program_get(gfx, "hatch-trace");
 	pen->period = tone_period(style->spacing, scale);
 	return make_tones(pen, gfx, MAX(1, (int)roundf(scale)), error);
 }
@@ -38,26 +42,63 @@ void pen_finish(struct pen *pen, struct gfx *gfx)
 	texture_finish(&pen->tones, gfx);
 }
 
-void pen_draw(const struct pen *pen, struct gfx *gfx, const struct texture *texture,
-	      struct rect area)
+static void use(const struct pen *pen, struct gfx *gfx, struct program *program,
+		const struct texture *texture)
 {
-	struct color ink = pen->style.ink, paper = pen->style.paper;
-	struct box place = box_of(area);
-	float width = pen->view.width, height = pen->view.height, period = pen->period;
-	gfx_use(gfx, pen->program, BLEND_NONE);
+	gfx_use(gfx, program, BLEND_NONE);
 	gfx_bind(gfx, "u_texture", texture);
-	gfx_bind(gfx, "u_tones", &pen->tones);
 	gfx_set(gfx, "u_brightness", pen->style.brightness, 3);
 	gfx_set(gfx, "u_contrast", pen->style.contrast, 3);
+}
+
+void pen_trace(const struct pen *pen, struct gfx *gfx, const struct texture *texture,
+	       const struct texture *traced, struct rect area)
+{
+	float across = (float)texture->width / pen->view.width;
+	float down = (float)texture->height / pen->view.height;
+	gfx_target(gfx, traced, BOX_UNIT);
+	gfx_scissor(gfx, rect_around((struct box){area.x * across, area.y * down,
+						  area.width * across, area.height * down}));
+	use(pen, gfx, program_get(gfx, "hatch-trace"), texture);
+	gfx_quad2(gfx, BOX_UNIT, BOX_UNIT,
+		  (struct box){1.0f / texture->width, 1.0f / texture->height, 1, 1});
+}
+
+static void cover(const struct pen *pen, struct gfx *gfx, const struct rect *areas, int count)
+{
+	struct vertex vertices[6 * PEN_MOST_AREAS], *next = vertices;
+	for (const struct rect *area = areas; area < areas + count; area++) {
+		if (rect_empty(rect_intersect(*area, gfx_clip(gfx))))
+			continue;
+		for (int i = 0; i < 6; i++) {
+			struct point at = box_vertex(box_of(*area), i);
+			*next++ = (struct vertex){
+				at, {at.x / pen->view.width, at.y / pen->view.height}};
+		}
+	}
+	gfx_triangles(gfx, vertices, (int)(next - vertices));
+}
+
+void pen_draw_blank(const struct pen *pen, struct gfx *gfx, const struct rect *areas, int count)
+{
+	struct color paper = pen->style.paper;
+	gfx_use(gfx, program_get(gfx, "fill"), BLEND_NONE);
+	gfx_set4(gfx, "u_color", paper.r, paper.g, paper.b, 1);
+	cover(pen, gfx, areas, count);
+}
+
+void pen_draw(const struct pen *pen, struct gfx *gfx, const struct texture *texture,
+	      const struct rect *areas, int count)
+{
+	struct color ink = pen->style.ink, paper = pen->style.paper;
+	float width = pen->view.width, height = pen->view.height, period = pen->period;
+	use(pen, gfx, pen->program, texture);
+	gfx_bind(gfx, "u_tones", &pen->tones);
 	gfx_set2(gfx, "u_reach", pen->reach / width, pen->reach / height);
+	gfx_set2(gfx, "u_pattern", width / period, height / period);
+	gfx_set2(gfx, "u_pattern_bend", width / period, -height / period);
 	gfx_set3(gfx, "u_paper", paper.r, paper.g, paper.b);
 	gfx_set3(gfx, "u_to_ink", (ink.r - paper.r) * ink.a, (ink.g - paper.g) * ink.a,
 		 (ink.b - paper.b) * ink.a);
-	struct box uv = {place.x / width, place.y / height, place.width / width,
-			 place.height / height};
-	/* The lines are anchored to the bottom left of the view. */
-	struct box pattern = {fmodf(place.x, period) / period,
-			      fmodf(height - place.y, period) / period, place.width / period,
-			      -place.height / period};
-	gfx_quad2(gfx, place, uv, pattern);
+	cover(pen, gfx, areas, count);
 }

@@ -11,10 +11,13 @@
 			PARAM_PANEL, 4, 40, .label = "Line spacing" \
 	}
 
+enum { PEN_MOST_AREAS = 34 };
+
 struct pen_style {
 	int spacing; /* pixels at 1080p */
 	float solid; /* the brightness below which the gaps are inked too */
 	bool outline;
+	bool traced; /* the outline is found by pen_trace(), which is cheaper for a small texture */
 	struct color ink, paper;
 	float brightness[3]; /* the weights of red, green and blue */
 	float contrast[3];   /* how much a change in each counts towards an outline */
@@ -34,6 +37,10 @@ struct pen {
 bool pen_init(struct pen *pen, struct gfx *gfx, const struct pen_style *style, struct rect view,
 	      float scale, struct error *error);
 void pen_finish(struct pen *pen, struct gfx *gfx);
-/* Sets every pixel of `area`. */
+/* For prepare(): makes `area` of the view in `traced`, a target of the same size, ready to draw. */
+void pen_trace(const struct pen *pen, struct gfx *gfx, const struct texture *texture,
+	       const struct texture *traced, struct rect area);
+/* Each sets every pixel of up to PEN_MOST_AREAS areas: from the texture, or to bare paper. */
 void pen_draw(const struct pen *pen, struct gfx *gfx, const struct texture *texture,
-	      struct rect area);
+	      const struct rect *areas, int count);
+void pen_draw_blank(const struct pen *pen, struct gfx *gfx, const struct rect *areas, int count);

@@ -49,6 +49,7 @@ struct gfx {
 	unsigned place_serial;
 	struct program *program;
 	unsigned blend; /* 0 for none */
+	const struct lens *lens;
 	struct sampled {
 		double texels;
 		int pixel_bytes;

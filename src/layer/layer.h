@@ -9,7 +9,7 @@
 #include "base/damage.h"
 #include "base/event.h"
 #include "base/param.h"
-#include "gfx/gfx.h"
+#include "gfx/lens.h"
 
 struct media;
 
@@ -75,6 +75,7 @@ struct tick {
 	bool shown;            /* false while the scene loads unseen, or the screen is off */
 	bool over_scene;       /* for a backdrop effect: the scene is solid, so it lies on top */
 	struct box keep_clear; /* what an open panel covered in the last frame */
+	const struct layer_status *scene; /* for the layers over a scene: what it has just said */
 };
 
 enum layer_state {
@@ -89,18 +90,32 @@ struct layer_status {
 	enum layer_state state;
 	const char *problem; /* with LAYER_FAILED: "show.ini:9: cause", owned by the layer */
 	struct damage
-		damage;    /* since the last update(); after configure() all is repainted anyway */
-	int64_t wake;      /* tick.now for the next frame, or a deadline */
-	bool waiting;      /* something due on screen is on its way; offline, time stands still */
-	bool hidden;       /* draws nothing at present, and costs nothing */
-	bool opaque;       /* draw() sets every pixel, so what is below is skipped */
-	bool see_through;  /* a scene whose content stands on the background: a page, a cut-out */
-	bool reads_below;  /* draw() gets all that is below as a texture, and sets every pixel */
-	int reach;         /* with reads_below: how many pixels away it may read */
-	bool smooth_below; /* with reads_below: filter it linearly */
-	bool busy;         /* a visitor is watching, untouched: holds off the idle reset */
+		damage;   /* since the last update(); after configure() all is repainted anyway */
+	int64_t wake;     /* tick.now for the next frame, or a deadline */
+	bool waiting;     /* something due on screen is on its way; offline, time stands still */
+	bool hidden;      /* draws nothing at present, and costs nothing */
+	bool opaque;      /* draw() sets every pixel, so what is below is skipped */
+	bool see_through; /* a scene whose content stands on the background: a page, a cut-out */
+	bool busy;        /* a visitor is watching, untouched: holds off the idle reset */
 	struct box keep_clear;
 	struct rect extent; /* optional: draw() changes no pixel outside it */
+
+	/* Optional: a scene's shaders besides "copy", up to a NULL. Each has a pair (gfx/lens.h)
+	 * with every effect's lens if `one_coat` is set, and if not, with the dither. */
+	const char *const *shaders;
+	bool one_coat; /* it sets each pixel once with those, and so can be drawn through a lens */
+
+	/* All that is below comes to draw() as a texture, or is drawn through `lens` in its place.
+	 * Either sets every pixel. The rest say what compose/below.h may choose from. */
+	bool reads_below;
+	const struct lens *lens;
+	int reach;         /* how many pixels away it may read */
+	bool needs_copy;   /* a scene is never drawn through the lens directly */
+	bool smooth_below; /* the copy is filtered linearly */
+	bool rough_below;  /* a copy in fewer bits will do */
+	bool small_below;  /* with no lens: rather than that, one of half the width and height */
+	bool blends;       /* so will none: draw() then blends over what is there */
+	bool everywhere;   /* it repaints the whole view on every frame */
 };
 
 struct layer_type {
@@ -126,7 +141,8 @@ struct layer_type {
 	/* Optional: uploads and off-screen passes. Follows every update(), loading or not, ahead of
 	 * all draw() calls, because tiled GPUs pay to switch targets in mid-frame. */
 	void (*prepare)(void *self, struct gfx *gfx);
-	/* Once for each damaged rectangle, over the background. `below` is view-sized, or NULL. */
+	/* Once for each damaged rectangle, over the background. `below` covers the view, or is
+	 * NULL. */
 	void (*draw)(const void *self, struct gfx *gfx, const struct texture *below);
 	/* Optional, for an opaque scene that reports sparse damage: in place of draw(), over what
 	 * the target last showed. It may leave alone the pixels that are not stale. */

@@ -11,7 +11,8 @@ void video_textures_finish(struct video_textures *textures)
 bool video_textures_expect(struct video_textures *textures, struct buffer *frame)
 {
 	static const char *const programs[] = {[1] = "fade", "video-pairs", "video"};
-	textures->program = program_get(textures->gfx, programs[frame->part_count]);
+	textures->shaders[0] = programs[frame->part_count];
+	textures->program = program_get(textures->gfx, textures->shaders[0]);
 	textures->stale = true;
 	return import_possible(textures->gfx, frame);
 }

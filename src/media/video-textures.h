@@ -7,6 +7,7 @@
 struct video_textures {
 	struct gfx *gfx;
 	struct program *program;
+	const char *shaders[2]; /* its name, as layer_status lists it */
 	struct texture parts[BUFFER_PARTS];
 	bool stale; /* they hold an older frame */
 };

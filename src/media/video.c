@@ -213,6 +213,11 @@ struct video_status video_update(struct video *video, int64_t now, bool playing)
 	return status;
 }
 
+const char *const *video_shaders(const struct video *video)
+{
+	return video->textures.shaders;
+}
+
 void video_use(struct video *video, float opacity)
 {
 	if (!video_textures_use(&video->textures, &video->format, video->frame, opacity,

@@ -52,6 +52,8 @@ struct video_status video_update(struct video *video, int64_t now, bool playing)
 
 /* Nothing while loading. */
 void video_draw(struct video *video, struct box place);
+/* What it draws with, as layer_status lists it. */
+const char *const *video_shaders(const struct video *video);
 /* For a mesh: video_use(), then gfx_triangles() with vertices from video_vertex(). `fraction` is
  * a point of the upright picture. Not while loading. */
 void video_use(struct video *video, float opacity);

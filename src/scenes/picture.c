@@ -107,6 +107,7 @@ static void update(void *self, const struct tick *tick G_GNUC_UNUSED, struct lay
 	status->see_through = is_see_through(scene);
 	status->opaque = !status->see_through && place.width >= scene->width &&
 			 place.height >= scene->height;
+	status->one_coat = status->opaque;
 }
 
 static void prepare(void *self, struct gfx *gfx)

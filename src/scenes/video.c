@@ -90,6 +90,8 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		damage_add(&status->damage, rect_around(scene->place));
 	status->opaque = video.opaque && scene->place.x < 0.25f && scene->place.y < 0.25f;
 	status->see_through = !video.opaque;
+	status->shaders = video_shaders(scene->video);
+	status->one_coat = status->opaque;
 	if (!values[KEY_LOOP].number && video.state == VIDEO_FINISHED)
 		status->state = LAYER_FINISHED;
 	status->busy = !values[KEY_LOOP].number && video.state == VIDEO_READY;

@@ -175,6 +175,7 @@ void scene_advance(struct scene *scene, struct view view, int64_t now, bool show
 		layer_advance(&scene->layers[i], &tick);
 		add_status(scene, &scene->layers[i].status);
 		tick.over_scene = !scene->layers[0].status.see_through;
+		tick.scene = &scene->layers[0].status;
 	}
 	for (int i = 0; i < scene->layer_count; i++)
 		scene->layers[i].deaf = !scene_is_drawable(scene);

@@ -10,11 +10,11 @@
 #include "scenes/hatch/solids.h"
 #include "scenes/hatch/turntable.h"
 #include "scenes/registry.h"
-#include "scenes/surround.h"
 
 enum { MODEL, UP, SPIN, SPACING, OUTLINE, INK };
 enum { SPHERE, TEAPOT };
 enum { UP_AUTO, UP_Y, UP_Z };
+enum { BANDS = 16 };
 enum { FULL_TRIANGLES = 100000, LIGHT_TRIANGLES = 24000 };
 
 #define FIELD_OF_VIEW (GLM_PIf / 4) /* across the shorter side */
@@ -59,11 +59,12 @@ struct hatch {
 	struct turntable table;
 	float focal_length; /* before zooming */
 	struct mesh_pose pose;
+	struct shape shape;
 	struct rect bounds;
 
 	struct program *surface_program;
-	struct texture surface;
-	bool surface_stale;
+	struct texture surface, traced;
+	struct rect stale; /* of the surface, in pixels of the view; the rest is paper */
 	struct pen pen;
 };
 
@@ -106,7 +107,8 @@ static void fit_to_view(struct hatch *hatch)
 		struct mesh_pose pose =
 			pose_for(hatch, (struct stance){glm_rad(degrees), first_stance.pitch, 1});
 		pose.middle = (struct point){0, 0};
-		struct box box = hull_bounds(&hatch->hull, &pose);
+		struct shape shape = hull_shape(&hatch->hull, &pose);
+		struct box box = shape_bounds(&shape);
 		float filled = fmaxf(fmaxf(-box.x, box.x + box.width) / view->width,
 				     fmaxf(-box.y, box.y + box.height) / view->height);
 		enlargement = fminf(enlargement, allowed / filled);
@@ -156,20 +158,35 @@ static void receive_model(struct hatch *hatch)
 	}
 }
 
-static bool make_surface(struct hatch *hatch)
+/* The size of the surface, over the view's. */
+static float reduction(const struct hatch *hatch)
 {
 	const struct view *view = &hatch->view;
-	struct gfx *gfx = hatch->env->gfx;
 	float factor = view->tier == TIER_FULL ? 1 : fmaxf(0.5f * view->detail, 1 / 3.0f);
 	factor = fminf(1, factor / view->scale); /* those are fractions of 1080p */
-	factor = fminf(factor, (float)gfx_caps(gfx)->max_texture / MAX(view->width, view->height));
-	struct texture_spec spec = {
-		MAX(1, (int)(view->width * factor)), MAX(1, (int)(view->height * factor)),
-		.smooth = factor < 1 || hatch->pen.style.outline, .target = true, .depth = true};
-	if (spec.width != hatch->surface.width || spec.height != hatch->surface.height)
-		return texture_init(&hatch->surface, gfx, &spec, &hatch->problem);
-	texture_set_smooth(&hatch->surface, spec.smooth);
+	return fminf(factor, (float)gfx_caps(hatch->env->gfx)->max_texture /
+				     MAX(view->width, view->height));
+}
+
+static bool make_target(struct hatch *hatch, struct texture *target, bool smooth, bool depth)
+{
+	float factor = reduction(hatch);
+	struct texture_spec spec = {MAX(1, (int)(hatch->view.width * factor)),
+				    MAX(1, (int)(hatch->view.height * factor)), .smooth = smooth,
+				    .target = true, .depth = depth};
+	if (spec.width != target->width || spec.height != target->height)
+		return texture_init(target, hatch->env->gfx, &spec, &hatch->problem);
+	texture_set_smooth(target, smooth);
 	return true;
+}
+
+static bool make_surface(struct hatch *hatch)
+{
+	const struct pen_style *style = &hatch->pen.style;
+	hatch->stale = view_rect(&hatch->view);
+	bool smooth = !style->traced && (reduction(hatch) < 1 || style->outline);
+	return make_target(hatch, &hatch->surface, smooth, true) &&
+	       (!style->traced || make_target(hatch, &hatch->traced, true, false));
 }
 
 static float spin_of(const struct hatch *hatch)
@@ -196,6 +213,7 @@ static void hatch_destroy(void *self)
 	struct gfx *gfx = hatch->env->gfx;
 	pen_finish(&hatch->pen, gfx);
 	texture_finish(&hatch->surface, gfx);
+	texture_finish(&hatch->traced, gfx);
 	mesh_finish(&hatch->mesh, gfx);
 	model_release(hatch->model);
 	model_release(hatch->next_model);
@@ -221,6 +239,10 @@ static void hatch_configure(void *self, const struct view *view)
 		.brightness = {1, 0, 0},
 		.contrast = {0.8f, 2.8f, 3},
 	};
+	/* A traced line is as wide as a texel or so, which suits only one near the pen's own width.
+	 */
+	float texel = 1 / (reduction(hatch) * view->scale);
+	style.traced = style.outline && reduction(hatch) <= 0.75f && texel < 2.1f;
 	if (!pen_init(&hatch->pen, hatch->env->gfx, &style, view_rect(view), view->scale,
 		      &hatch->problem) ||
 	    !make_surface(hatch)) {
@@ -256,7 +278,12 @@ static void hatch_update(void *self, const struct tick *tick, struct layer_statu
 		status->problem = hatch->problem.text;
 		return;
 	}
+	static const char *const PLAIN[] = {"fill", "hatch", NULL};
+	static const char *const TRACED[] = {"fill", "hatch-traced", NULL};
+	const struct pen_style *style = &hatch->pen.style;
 	status->opaque = true;
+	status->shaders = style->traced ? TRACED : style->outline ? NULL : PLAIN;
+	status->one_coat = status->shaders != NULL;
 	if (!tick->shown)
 		hatch->table.moving = false;
 	else if (turntable_advance(&hatch->table, tick->now))
@@ -266,30 +293,28 @@ static void hatch_update(void *self, const struct tick *tick, struct layer_statu
 	// NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference costs one frame
 	if (memcmp(&pose, &hatch->pose, sizeof pose) == 0)
 		return;
+	hatch->shape = hull_shape(&hatch->hull, &pose);
 	struct rect bounds =
-		rect_grow(rect_around(hull_bounds(&hatch->hull, &pose)), blur_margin(hatch));
+		rect_grow(rect_around(shape_bounds(&hatch->shape)), blur_margin(hatch));
 	bounds = rect_intersect(bounds, view_rect(&hatch->view));
-	damage_add(&status->damage, rect_union(hatch->bounds, bounds));
+	hatch->stale = rect_union(hatch->stale, rect_union(hatch->bounds, bounds));
+	damage_add(&status->damage, hatch->stale);
 	hatch->bounds = bounds;
 	hatch->pose = pose;
-	hatch->surface_stale = true;
 }
 
 static void hatch_prepare(void *self, struct gfx *gfx)
 {
 	struct hatch *hatch = self;
-	if (!hatch->surface_stale || hatch->failed)
+	if (rect_empty(hatch->stale) || hatch->failed || !hatch->mesh.data)
 		return;
-	hatch->surface_stale = false;
-	struct box read = box_of(rect_grow(hatch->bounds, blur_margin(hatch)));
-	float across = (float)hatch->surface.width / hatch->view.width;
-	float down = (float)hatch->surface.height / hatch->view.height;
 	gfx_target(gfx, &hatch->surface, view_box(&hatch->view));
-	gfx_scissor(gfx, rect_around((struct box){read.x * across, read.y * down,
-						  read.width * across, read.height * down}));
 	gfx_clear(gfx, (struct color){1, 0.5f, 0, 1}); /* bright, level and far away */
 	gfx_use(gfx, hatch->surface_program, BLEND_NONE);
 	mesh_draw(&hatch->mesh, gfx, &hatch->pose);
+	if (hatch->pen.style.traced)
+		pen_trace(&hatch->pen, gfx, &hatch->surface, &hatch->traced, hatch->stale);
+	hatch->stale = (struct rect){0};
 }
 
 static void hatch_draw(const void *self, struct gfx *gfx, const struct texture *below)
@@ -298,8 +323,25 @@ static void hatch_draw(const void *self, struct gfx *gfx, const struct texture *
 	(void)below;
 	if (hatch->failed || !hatch->mesh.data)
 		return;
-	surround_fill(gfx, view_box(&hatch->view), box_of(hatch->bounds), hatch->view.background);
-	pen_draw(&hatch->pen, gfx, &hatch->surface, hatch->bounds);
+	/* The pen costs several times what paper does, so it keeps to the model's shape. */
+	struct rect view = view_rect(&hatch->view);
+	int margin = blur_margin(hatch) + lens_reach(gfx);
+	struct rect box = rect_intersect(rect_grow(hatch->bounds, lens_reach(gfx)), view);
+	int under = box.y + box.height;
+	struct rect inked[BANDS],
+		paper[2 * BANDS + 2] = {[2 * BANDS] = {0, 0, view.width, box.y},
+					{0, under, view.width, view.height - under}};
+	for (int i = 0; i < BANDS; i++) {
+		int top = box.height * i / BANDS, bottom = box.height * (i + 1) / BANDS;
+		struct rect band = {box.x, box.y + top, box.width, bottom - top};
+		inked[i] = shape_within(&hatch->shape, margin, band);
+		int right = rect_empty(inked[i]) ? 0 : inked[i].x + inked[i].width;
+		paper[2 * i] = (struct rect){0, band.y, right - inked[i].width, band.height};
+		paper[2 * i + 1] = (struct rect){right, band.y, view.width - right, band.height};
+	}
+	pen_draw_blank(&hatch->pen, gfx, paper, 2 * BANDS + 2);
+	pen_draw(&hatch->pen, gfx, hatch->pen.style.traced ? &hatch->traced : &hatch->surface,
+		 inked, BANDS);
 }
 
 static void hatch_describe(const void *self, json_t *status)

@@ -43,22 +43,57 @@ float hull_sphere_radius(void)
 	return 1 / sqrtf(MESH_DISTANCE * MESH_DISTANCE - 1);
 }
 
-struct box hull_bounds(const struct hull *hull, const struct mesh_pose *pose)
+/* The way that each side faces. The sine is the cosine of a quarter turn before. */
+static const float COSINES[SHAPE_SIDES + SHAPE_SIDES / 4] = {
+	0,         0.38268f,  0.70711f,  0.92388f,  1,         0.92388f, 0.70711f,
+	0.38268f,  0,         -0.38268f, -0.70711f, -0.92388f, -1,       -0.92388f,
+	-0.70711f, -0.38268f, 0,         0.38268f,  0.70711f,  0.92388f};
+static const float *const ACROSS = COSINES + SHAPE_SIDES / 4, *const DOWN = COSINES;
+
+static float reach_of(int side, struct point centre, float radius)
 {
-	struct point low = pose->middle, high = pose->middle;
+	return centre.x * ACROSS[side] + centre.y * DOWN[side] + radius;
+}
+
+struct shape hull_shape(const struct hull *hull, const struct mesh_pose *pose)
+{
+	struct shape shape;
+	for (int side = 0; side < SHAPE_SIDES; side++)
+		shape.reach[side] = -INFINITY;
 	for (const struct ball *ball = hull->balls; ball < hull->balls + hull->count; ball++) {
 		float depth = MESH_DISTANCE;
 		for (int axis = 0; axis < 3; axis++)
 			depth -= pose->turn[axis][2] * ball->at[axis];
-		/* Perspective stretches a ball that is off the axis, though by less than a tenth.
-		 */
-		float reach = 1.1f * ball->radius * pose->focal_length / (depth - ball->radius);
+		/* Perspective stretches a ball that is off the axis, by less than a tenth. */
+		float radius = 1.1f * ball->radius * pose->focal_length / (depth - ball->radius);
 		struct point at = mesh_project(pose, ball->at);
-		low = (struct point){MIN(low.x, at.x - reach), MIN(low.y, at.y - reach)};
-		high = (struct point){MAX(high.x, at.x + reach), MAX(high.y, at.y + reach)};
+		for (int side = 0; side < SHAPE_SIDES; side++)
+			shape.reach[side] = MAX(shape.reach[side], reach_of(side, at, radius));
 	}
 	float most = pose->focal_length * hull_sphere_radius();
-	low = (struct point){MAX(low.x, pose->middle.x - most), MAX(low.y, pose->middle.y - most)};
-	return (struct box){low.x, low.y, MIN(high.x, pose->middle.x + most) - low.x,
-			    MIN(high.y, pose->middle.y + most) - low.y};
+	for (int side = 0; side < SHAPE_SIDES; side++)
+		shape.reach[side] = MIN(shape.reach[side], reach_of(side, pose->middle, most));
+	return shape;
+}
+
+struct box shape_bounds(const struct shape *shape)
+{
+	float left = -shape->reach[SHAPE_SIDES / 2], top = -shape->reach[SHAPE_SIDES * 3 / 4];
+	return (struct box){left, top, shape->reach[0] - left, shape->reach[SHAPE_SIDES / 4] - top};
+}
+
+struct rect shape_within(const struct shape *shape, int margin, struct rect band)
+{
+	float left = band.x, right = band.x + band.width;
+	for (int side = 0; side < SHAPE_SIDES; side++) {
+		if (ACROSS[side] == 0)
+			continue;
+		int row = DOWN[side] > 0 ? band.y - margin : band.y + band.height + margin;
+		float limit = (shape->reach[side] - row * DOWN[side]) / ACROSS[side];
+		if (ACROSS[side] > 0)
+			right = MIN(right, limit + margin);
+		else
+			left = MAX(left, limit - margin);
+	}
+	return rect_around((struct box){left, band.y, right - left, band.height});
 }

@@ -55,6 +55,7 @@ struct reveal {
 	struct texture levels, spare_levels;
 	struct rect spare_lacks; /* points of the grid */
 	struct program *copy, *edge;
+	const char *shaders[2]; /* the name of `edge`, for layer_status */
 };
 
 static const struct value *setting(const struct reveal *reveal, int key)
@@ -192,8 +193,8 @@ static void configure_paint(struct reveal *reveal)
 	brushes->drifting = edge == EDGE_ROUGH && !view->reduce_motion;
 	brushes->stirred = true;
 
-	reveal->edge =
-		program_get(reveal->env->gfx, edge == EDGE_ROUGH ? "reveal-rough" : "reveal-soft");
+	reveal->shaders[0] = edge == EDGE_ROUGH ? "reveal-rough" : "reveal-soft";
+	reveal->edge = program_get(reveal->env->gfx, reveal->shaders[0]);
 	if (resized) {
 		make_levels(reveal, &reveal->levels);
 		make_levels(reveal, &reveal->spare_levels);
@@ -233,6 +234,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	}
 	status->state = reveal->shown.base ? LAYER_READY : LAYER_LOADING;
 	status->opaque = reveal->shown.base;
+	status->shaders = reveal->shaders;
 	status->waiting = reveal->coming.base;
 	status->wake = brushes_update(&reveal->brushes, &reveal->paint, tick->now);
 	paint_settle(&reveal->paint, &status->damage);

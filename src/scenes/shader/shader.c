@@ -212,6 +212,7 @@ static void shader_update(void *self, const struct tick *tick, struct layer_stat
 	advance_clock(shader, tick);
 
 	status->opaque = !shader->fragment.discards;
+	status->one_coat = shader->target.id != 0;
 	if (shader->stale)
 		damage_add_all(&status->damage);
 	if (shader->running || shader->click_drawn)

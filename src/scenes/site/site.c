@@ -122,7 +122,9 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		*status = (struct layer_status){LAYER_FAILED, site->failure.text, .wake = NEVER};
 		return;
 	}
+	static const char *const SHADERS[] = {"label", "fade", NULL};
 	status->see_through = true;
+	status->shaders = SHADERS;
 	if (!site->shown) {
 		status->state = LAYER_LOADING;
 		return;

@@ -1,0 +1,3 @@
+#include "lens.glsl"
+#include "fade.frag"
+#include "dither.glsl"

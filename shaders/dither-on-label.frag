@@ -1,0 +1,3 @@
+#include "lens.glsl"
+#include "label.frag"
+#include "dither.glsl"

@@ -1,0 +1,3 @@
+#include "lens.glsl"
+#include "reveal-rough.frag"
+#include "dither.glsl"

@@ -1,0 +1,3 @@
+#include "lens.glsl"
+#include "reveal-soft.frag"
+#include "dither.glsl"

@@ -1,0 +1,3 @@
+#include "lens.glsl"
+#include "video.frag"
+#include "dither.glsl"

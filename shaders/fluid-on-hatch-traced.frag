@@ -1,0 +1,3 @@
+#include "lens.glsl"
+#include "hatch-traced.frag"
+#include "fluid-over.glsl"

@@ -1,0 +1,3 @@
+#include "lens.glsl"
+#include "hatch.frag"
+#include "fluid-over.glsl"

@@ -1,0 +1,3 @@
+#include "lens.glsl"
+#include "unpack.frag"
+#include "fluid-over.glsl"

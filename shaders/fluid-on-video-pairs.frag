@@ -1,0 +1,3 @@
+#include "lens.glsl"
+#include "video-pairs.frag"
+#include "fluid-over.glsl"

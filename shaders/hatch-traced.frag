@@ -1,0 +1,9 @@
+// From what hatch-trace.frag has found.
+precision highp float;
+#include "pen.glsl"
+
+void main()
+{
+	vec2 found = texture2D(u_texture, v_uv).rg;
+	gl_FragColor = pen_color(max(pen_hatch(found.r), min(4.0 * found.g - 0.5, 1.0)));
+}

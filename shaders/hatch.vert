@@ -1,0 +1,7 @@
+#include "pen-place.glsl"
+
+void main()
+{
+	v_uv = a_uv;
+	gl_Position = place_pen();
+}

@@ -1,0 +1,3 @@
+#include "lens.glsl"
+#include "copy.frag"
+#include "ripple-over.glsl"

@@ -1,0 +1,3 @@
+#include "lens.glsl"
+#include "hatch-traced.frag"
+#include "ripple-over.glsl"

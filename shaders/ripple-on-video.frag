@@ -1,0 +1,4 @@
+#define MAY_BE_TURNED
+#include "lens.glsl"
+#include "video.frag"
+#include "ripple-over.glsl"
