@@ -1,7 +1,6 @@
 /* The grid's inner loops each take LANES points through `restrict` pointers, with no branch and no
- * table. At -O2 that is the shape that GCC and clang turn into SSE2 or NEON; `make gpu-budget`
- * fails if one of them stops being so. Limits are applied to integers, since a compiler may not
- * turn a choice between floats into a minimum. */
+ * table. That is the shape that GCC and clang turn into SSE2 or NEON at -O2, as -fopt-info-vec
+ * shows. Limits are applied to integers, since a choice between floats may not become a minimum. */
 #pragma once
 
 enum { LANES = 16 };
