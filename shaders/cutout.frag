@@ -1,3 +1,4 @@
+// warm: none offscreen
 precision highp float;
 #include "mask.glsl"
 uniform sampler2D u_texture;

@@ -1,4 +1,5 @@
 // A lens for drawing into a draft: see lens.glsl and gfx/packed.h.
+// warm: draft
 #undef main
 #include "packed.glsl"
 uniform vec3 u_rest;

@@ -1,3 +1,8 @@
+// warm: none
+// warm: over
+// warm: none draft
+// warm: over draft
+// warm: none offscreen depth
 precision highp float;
 uniform vec4 u_color;
 

@@ -1,4 +1,5 @@
 // The depth of a trough in red and the height of a crest in green, ready for smooth sampling.
+// warm: none offscreen
 precision highp float;
 #include "waves.glsl"
 

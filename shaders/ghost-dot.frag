@@ -1,4 +1,5 @@
 // One dot of a ghost's body: level in the middle, then falling straight to nothing at its rim.
+// warm: over offscreen
 precision highp float;
 varying vec2 v_uv;
 varying vec4 v_data; // x: its opacity; y: the slope of the fall

@@ -1,4 +1,5 @@
 // The part of a ghost that has its eyes and mouth cut out of it.
+// warm: over
 precision highp float;
 #include "ghost.glsl"
 uniform vec3 u_eyes;  // how far apart, how narrow, how arched

@@ -1,4 +1,5 @@
 // Roughens the stamped dots with flowing noise, and lets them melt below the head.
+// warm: none offscreen u_noise=luminance+repeat
 precision highp float;
 #include "ghost.glsl"
 uniform sampler2D u_mask;

@@ -1,3 +1,4 @@
+// warm: over
 precision highp float;
 #include "ghost.glsl"
 varying vec2 v_uv;

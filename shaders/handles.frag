@@ -1,3 +1,5 @@
+// warm: over
+// warm: over draft
 precision highp float;
 #include "mask.glsl"
 uniform vec4 u_color;

@@ -1,6 +1,7 @@
 // For a texture smaller than the view, edges are found once a texel: the brightness in red, and in
 // green a quarter of the contrast across the texel's bottom right corner. That is smoothed on the
 // way to the screen, and only then made a line.
+// warm: none offscreen
 precision highp float;
 uniform sampler2D u_texture;
 uniform vec3 u_brightness;

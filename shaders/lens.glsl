@@ -1,5 +1,6 @@
 // See gfx/lens.h. A pair includes this, then the shader that it looks at, then the lens's own file.
 // There the shader's main() is paint(), and every texture that it reads is moved by `bend`.
+// warm: view
 precision highp float;
 #define LENS
 varying vec2 v_lens;

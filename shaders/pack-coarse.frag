@@ -1,3 +1,4 @@
+// warm: none draft u_rest=rgb565
 precision highp float;
 #include "packed.glsl"
 uniform sampler2D u_texture;

@@ -1,4 +1,5 @@
 // What 16 bits leave out of the mean of four pixels.
+// warm: none draft
 precision highp float;
 #include "packed.glsl"
 uniform sampler2D u_texture;

@@ -1,4 +1,7 @@
 // What the pen's fragment shaders share. See gfx/pen.h.
+// warm: none
+// warm: none draft
+// warm: u_tones=alpha+repeat
 uniform sampler2D u_texture;
 uniform sampler2D u_tones; // for each pixel, the brightness below which some layer inks it
 uniform vec3 u_brightness; // the weights of red, green and blue

@@ -1,5 +1,7 @@
 // A disc with a rim. The vertices stretch it into plates and strokes: v_uv is the way from the
 // nearest centre, in steps of u_step pixels.
+// warm: over
+// warm: over draft
 precision highp float;
 #include "mask.glsl"
 uniform float u_step;

@@ -1,5 +1,6 @@
 // Distance and noise are already in u_levels (scenes/reveal/paint.c). What is left for each pixel
 // is its colour: green and blue take paint from further away.
+// warm: none u_levels=alpha
 precision highp float;
 uniform sampler2D u_base;
 uniform sampler2D u_image;

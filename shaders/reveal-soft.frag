@@ -1,3 +1,4 @@
+// warm: none u_levels=alpha
 precision highp float;
 uniform sampler2D u_base;
 uniform sampler2D u_image;

@@ -1,5 +1,6 @@
 // The waves with no water: their height in grey, or the raw state, with this height in red and
 // the last in green. Level water is clear.
+// warm: none offscreen
 precision highp float;
 #include "waves.glsl"
 uniform float u_height;

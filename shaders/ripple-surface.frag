@@ -1,5 +1,6 @@
 // What the water does to the picture, worked out once a cell: the bend in red and green, the
 // brightness in blue (all three unchanged at byte 128), and the glint in alpha.
+// warm: none offscreen
 precision highp float;
 #include "waves.glsl"
 uniform float u_height; // these two make a steep wave's height and slope 1

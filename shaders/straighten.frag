@@ -1,4 +1,5 @@
 // A picture as users' shaders expect it: its colour not multiplied by its opacity.
+// warm: none offscreen
 precision highp float;
 uniform sampler2D u_texture;
 varying vec2 v_uv;

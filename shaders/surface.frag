@@ -1,4 +1,5 @@
 // What the pen needs to know of a model: its brightness, its lean across the light, and its depth.
+// warm: none offscreen depth mesh
 precision highp float;
 varying vec3 v_surface;
 

@@ -1,3 +1,4 @@
+// warm: none u_texture=rgb565 u_rest=rgb565
 precision highp float;
 #include "packed.glsl"
 uniform sampler2D u_texture;

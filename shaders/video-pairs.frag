@@ -1,5 +1,6 @@
 // Video with Cb and Cr in one texture. Uploaded, that reads (Cb, Cb, Cb, Cr); imported, it reads
 // (Cb, Cr, 0, 1). One sum serves both, and u_offset takes away the 1.
+// warm: u_luma=luminance u_chroma=pairs
 precision highp float;
 #include "video.glsl"
 

@@ -1,4 +1,5 @@
 // Video with a texture for each of Cb and Cr.
+// warm: u_luma=luminance u_chroma=luminance u_red=luminance
 precision highp float;
 #include "video.glsl"
 uniform sampler2D u_red;

@@ -1,4 +1,5 @@
 // A round push: upward in red, downward in green.
+// warm: add offscreen
 precision highp float;
 varying vec2 v_uv;
 varying vec4 v_data;

@@ -1,4 +1,5 @@
 // Carries waves over to a grid of another size. Hardware filtering would mix the bytes apart.
+// warm: none offscreen
 precision highp float;
 #include "waves.glsl"
 varying vec4 v_data; // xy: the position in the old grid's cells, whole at their centres

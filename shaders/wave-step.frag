@@ -1,3 +1,4 @@
+// warm: none offscreen
 precision highp float;
 #include "waves.glsl"
 uniform sampler2D u_brush;

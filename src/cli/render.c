@@ -28,6 +28,7 @@ static void print_stats(const struct player *player, int64_t frames, uint64_t dr
 		json_object_set_new(stats, "modelled_gpu_ms",
 				    json_real(cost_of(counts, counts->board).gpu * 1000 /
 					      (double)MAX(drawn, 1)));
+	json_object_set_new(stats, "unwarmed", warmth_list_misses(player_facts(player).gfx));
 	print_json(stats);
 }
 

@@ -18,10 +18,10 @@ bool waves_resize(struct waves *waves, struct gfx *gfx, struct rect view, float 
 
 	program_get(gfx, "wave-brush");
 	program_get(gfx, "wave-step");
+	program_foresee(gfx, "wave-resample");
 	if (!waves->state.id)
 		waves->stale = true;
 	if (!waves->stale && !waves->outgoing.id) {
-		program_get(gfx, "wave-resample");
 		waves->outgoing = waves->state;
 		waves->outgoing_space = waves->space;
 		waves->state = (struct texture){0};

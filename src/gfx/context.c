@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "gfx/state.h"
+#include "gfx/warmth.h"
 
 static int fragment_precision(GLenum precision)
 {
@@ -50,6 +51,7 @@ void gfx_destroy(struct gfx *gfx)
 {
 	if (!gfx)
 		return;
+	warmth_end(gfx);
 	g_hash_table_destroy(gfx->programs);
 	if (gfx->counts.passes)
 		g_array_unref(gfx->counts.passes);
@@ -58,7 +60,7 @@ void gfx_destroy(struct gfx *gfx)
 
 int gfx_object_count(const struct gfx *gfx)
 {
-	return gfx->object_count - (int)g_hash_table_size(gfx->programs);
+	return gfx->object_count;
 }
 
 static struct destination screen_destination(const struct screen *screen)

@@ -25,5 +25,5 @@ void gfx_read_screen(struct gfx *gfx, const struct screen *screen, struct image 
 void gfx_discard(struct gfx *gfx);
 void gfx_finish(struct gfx *gfx);
 
-/* Textures, buffers and users' programs alive. A built-in program is made once, at first use. */
+/* Textures, buffers and users' programs in use. */
 int gfx_object_count(const struct gfx *gfx);

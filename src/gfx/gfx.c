@@ -5,6 +5,7 @@
 #include "gfx/count.h"
 #include "gfx/lens.h"
 #include "gfx/state.h"
+#include "gfx/variant.h"
 
 const struct gfx_caps *gfx_caps(const struct gfx *gfx)
 {
@@ -19,6 +20,7 @@ void gfx_target(struct gfx *gfx, const struct texture *target, struct box space)
 				     .width = target->width,
 				     .height = target->height,
 				     .pixel_bytes = texture_pixel_bytes(target->format),
+				     .format = target->format,
 				     .has_depth = target->depth_buffer != 0,
 				     .to_pixels = {{across, 0, -space.x * across},
 						   {0, down, -space.y * down}},
@@ -80,6 +82,8 @@ void gfx_use(struct gfx *gfx, struct program *program, enum blend blend)
 {
 	if (gfx->lens)
 		program = lens_pair(gfx, program);
+	if (!program->linked)
+		program_link_now(program);
 	if (blend != gfx->blend)
 		set_blend(blend);
 	if (program != gfx->program)
@@ -101,9 +105,10 @@ void gfx_bind(struct gfx *gfx, const char *sampler, const struct texture *textur
 	const struct uniform *uniform = program_find(gfx->program, sampler);
 	if (!uniform || uniform->type != GL_SAMPLER_2D)
 		return;
-	gfx->bound[uniform->unit] =
-		(struct sampled){(double)texture->width * texture->height,
-				 texture_pixel_bytes(texture->format), texture->smooth};
+	gfx->bound[uniform->unit] = (struct sampled){(double)texture->width * texture->height,
+						     texture_pixel_bytes(texture->format),
+						     texture->smooth,
+						     {texture->format, texture->repeat}};
 	glActiveTexture(GL_TEXTURE0 + uniform->unit);
 	glBindTexture(GL_TEXTURE_2D, texture->id);
 }
@@ -183,6 +188,7 @@ void gfx_triangles(struct gfx *gfx, const struct vertex *vertices, int count)
 	glVertexAttribPointer(ATTRIBUTE_DATA, 4, GL_FLOAT, false, sizeof *vertices, vertices->data);
 	for (int attribute = ATTRIBUTE_POSITION; attribute <= ATTRIBUTE_DATA; attribute++)
 		glEnableVertexAttribArray(attribute);
+	variant_note_draw(gfx, false);
 	glDrawArrays(GL_TRIANGLES, 0, count);
 	count_triangles(gfx, vertices, count);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/color.h"
+#include "gfx/blend.h"
 #include "gfx/gpu.h"
 #include "gfx/program.h"
 #include "gfx/texture.h"
@@ -11,12 +12,6 @@
 struct vertex {
 	struct point at, uv;
 	float data[4];
-};
-
-enum blend {
-	BLEND_NONE,
-	BLEND_OVER, /* premultiplied */
-	BLEND_ADD,
 };
 
 const struct gfx_caps *gfx_caps(const struct gfx *gfx);

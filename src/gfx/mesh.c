@@ -2,6 +2,7 @@
 
 #include "gfx/count.h"
 #include "gfx/state.h"
+#include "gfx/variant.h"
 
 enum { VERTICES, INDICES };
 
@@ -60,6 +61,7 @@ void mesh_draw(const struct mesh *mesh, struct gfx *gfx, const struct mesh_pose 
 	glFrontFace(GL_CW); /* a target's rows run downwards, which mirrors the winding */
 	if (data->closed)
 		glEnable(GL_CULL_FACE);
+	variant_note_draw(gfx, true);
 
 	size_t first_vertex = 0, first_index = 0;
 	for (const struct mesh_part *part = data->parts; part < data->parts + data->part_count;

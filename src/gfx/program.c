@@ -5,7 +5,9 @@
 
 #include "base/embedded.h"
 #include "base/log.h"
+#include "gfx/linker.h"
 #include "gfx/state.h"
+#include "gfx/variant.h"
 
 /* The built-in file that this line includes, if it is such a line. */
 static const struct embedded_file *included_by(const char *line)
@@ -36,15 +38,21 @@ static void append_source(GString *out, const char *source, GPtrArray *seen, boo
 	}
 }
 
-static bool attach(struct program *program, GLenum stage, const char *source, struct error *error)
+static char *expand(const struct program *program, const char *source)
 {
-	g_autoptr(GString) text = g_string_new(NULL);
+	GString *text = g_string_new(NULL);
 	g_autoptr(GPtrArray) seen = g_ptr_array_new();
 	g_autofree char *label = g_strescape(program->name, NULL);
 	/* The label is for GPU debuggers; but no directive may stand before a #version line. */
 	if (!strstr(source, "#version"))
 		g_string_printf(text, "// %s\n#line 1\n", label);
 	append_source(text, source, seen, false);
+	return g_string_free(text, false);
+}
+
+static bool attach(struct program *program, GLenum stage, const char *source, struct error *error)
+{
+	g_autoptr(GString) text = g_string_new(source);
 	if (stage == GL_FRAGMENT_SHADER && program->gfx->mediump_only)
 		g_string_replace(text, "highp", "mediump", 0);
 
@@ -65,8 +73,9 @@ static void list_uniforms(struct program *program)
 {
 	glGetProgramiv(program->id, GL_ACTIVE_UNIFORMS, &program->uniform_count);
 	program->uniforms = g_new0(struct uniform, program->uniform_count);
+	GLint in_use;
+	glGetIntegerv(GL_CURRENT_PROGRAM, &in_use);
 	glUseProgram(program->id);
-	program->gfx->program = program;
 	for (int i = 0, units = 0; i < program->uniform_count; i++) {
 		struct uniform *uniform = &program->uniforms[i];
 		glGetActiveUniform(program->id, i, sizeof uniform->name, NULL, &uniform->length,
@@ -79,11 +88,14 @@ static void list_uniforms(struct program *program)
 			glUniform1i(uniform->location, uniform->unit);
 		}
 	}
+	glUseProgram(in_use);
 }
 
-static bool build(struct program *program, const char *vertex, const char *fragment,
+static bool build(struct program *program, const char *vertex_source, const char *fragment_source,
 		  struct error *error)
 {
+	g_autofree char *vertex = expand(program, vertex_source);
+	g_autofree char *fragment = expand(program, fragment_source);
 	GLint linked = 0;
 	program->id = glCreateProgram();
 	if (attach(program, GL_VERTEX_SHADER, vertex, error) &&
@@ -102,6 +114,7 @@ static bool build(struct program *program, const char *vertex, const char *fragm
 		glDeleteProgram(program->id);
 		program->id = 0;
 	}
+	program->named = variants_read(program, fragment);
 	return linked;
 }
 
@@ -110,7 +123,8 @@ static struct program *program_new(struct gfx *gfx, const char *name)
 	struct program *program = g_new0(struct program, 1);
 	program->gfx = gfx;
 	program->name = g_utf8_make_valid(name, -1);
-	gfx->object_count++;
+	program->compiled = g_array_new(false, false, sizeof(struct variant));
+	g_mutex_init(&program->linking);
 	return program;
 }
 
@@ -120,47 +134,145 @@ static const char *built_in(const char *name, const char *fallback)
 	return file ? file->bytes : fallback;
 }
 
-struct program *program_get(struct gfx *gfx, const char *name)
+/* Of a built-in program, by whichever thread comes first. */
+static void link_once(void *data)
+{
+	struct program *program = data;
+	g_autofree char *vertex = g_strdup(program->name);
+	strcpy(strrchr(vertex, '.'), ".vert");
+	struct error error;
+	g_mutex_lock(&program->linking);
+	if (!program->named && !build(program, built_in(vertex, built_in("quad.vert", "")),
+				      built_in(program->name, ""), &error))
+		log_problem("built-in shader %s: %s", program->name, error.text);
+	g_mutex_unlock(&program->linking);
+}
+
+static void note_linked(void *program)
+{
+	((struct program *)program)->linked = true;
+}
+
+void program_link_soon(struct program *program)
+{
+	if (!program->linked)
+		linker_run(program->gfx->linker, link_once, note_linked, program);
+}
+
+void program_link_now(struct program *program)
+{
+	link_once(program);
+	note_linked(program);
+	variant_note_miss(program, "link");
+}
+
+void gfx_compile(struct gfx *gfx, void (*work)(void *item), void (*after)(void *item), void *item)
+{
+	gfx->last_users_job = linker_run(gfx->linker, work, after, item);
+}
+
+struct program *program_foresee(struct gfx *gfx, const char *name)
 {
 	struct program *program = g_hash_table_lookup(gfx->programs, name);
 	if (program)
 		return program;
 	g_autofree char *fragment = g_strconcat(name, ".frag", NULL);
-	g_autofree char *vertex = g_strconcat(name, ".vert", NULL);
 	program = program_new(gfx, fragment);
 	g_hash_table_insert(gfx->programs, g_strdup(name), program);
-	struct error error;
-	if (!build(program, built_in(vertex, built_in("quad.vert", "")), built_in(fragment, ""),
-		   &error))
-		log_problem("built-in shader %s: %s", fragment, error.text);
+	g_queue_push_tail(&gfx->cold, program);
+	if (gfx->linker)
+		program_link_soon(program);
 	return program;
+}
+
+struct program *program_get(struct gfx *gfx, const char *name)
+{
+	struct program *program = program_foresee(gfx, name);
+	if (!gfx->linker && !program->linked)
+		program_link_now(program);
+	return program;
+}
+
+bool program_is_warm(const struct program *program)
+{
+	return program->warm || !program->gfx->linker;
+}
+
+static struct program *take_from_shelf(struct gfx *gfx, const char *name, const char *source)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&gfx->shelving);
+	for (GList *link = gfx->shelf.head; link; link = link->next) {
+		struct program *program = link->data;
+		if (!g_str_equal(program->name, name) || !g_str_equal(program->source, source))
+			continue;
+		g_queue_unlink(&gfx->shelf, link);
+		g_queue_push_head_link(&gfx->shelf, link);
+		gfx->object_count += program->users++ == 0;
+		return program;
+	}
+	return NULL;
 }
 
 struct program *program_create(struct gfx *gfx, const char *name, const char *fragment,
 			       struct error *error)
 {
-	struct program *program = program_new(gfx, name);
+	struct program *program = take_from_shelf(gfx, name, fragment);
+	if (program)
+		return program;
+	program = program_new(gfx, name);
 	/* Both stages must be in one version of the language. */
 	bool newer = g_str_has_prefix(fragment, "#version 300 es");
 	g_autofree char *vertex = g_strconcat(
 		newer ? "#version 300 es\n#define attribute in\n#define varying out\n" : "",
 		built_in("quad.vert", ""), NULL);
-	if (build(program, vertex, fragment, error))
-		return program;
-	program_destroy(program);
-	return NULL;
+	program->linked = build(program, vertex, fragment, error);
+	if (!program->linked) {
+		program_destroy(program);
+		return NULL;
+	}
+	program->source = g_strdup(fragment);
+	program->users = 1;
+	gfx->object_count++;
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&gfx->shelving);
+	g_queue_push_head(&gfx->shelf, program);
+	return program;
+}
+
+void program_release(struct program *program)
+{
+	if (!program)
+		return;
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&program->gfx->shelving);
+	program->gfx->object_count -= --program->users == 0;
+}
+
+/* In the context that drew with them, or vc4 would keep their variants under a stale address. */
+void programs_trim_shelf(struct gfx *gfx, unsigned most)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&gfx->shelving);
+	for (GList *link = gfx->shelf.tail, *newer; link && gfx->shelf.length > most;
+	     link = newer) {
+		struct program *program = link->data;
+		newer = link->prev;
+		if (program->users > 0)
+			continue;
+		program_destroy(program);
+		g_queue_delete_link(&gfx->shelf, link);
+	}
 }
 
 void program_destroy(struct program *program)
 {
-	if (!program)
-		return;
-	if (program->gfx->program == program) {
+	/* One that has never drawn may be on the linking thread. */
+	if (program->placed_for && program->gfx->program == program) {
 		glUseProgram(0);
 		program->gfx->program = NULL;
 	}
-	program->gfx->object_count--;
 	glDeleteProgram(program->id);
+	g_free(program->source);
+	g_mutex_clear(&program->linking);
+	g_array_unref(program->compiled);
+	g_clear_pointer(&program->named, g_array_unref);
 	g_free(program->uniforms);
 	g_free(program->name);
 	g_free(program);

@@ -3,6 +3,7 @@
 
 #include <GLES2/gl2.h>
 #include <glib.h>
+#include <jansson.h>
 
 #include "base/geometry.h"
 #include "gfx/cost.h"
@@ -17,12 +18,30 @@ struct uniform {
 	int unit;
 };
 
+/* See gfx/variant.h. Has no padding, so that two can be compared as bytes. */
+struct variant {
+	uint8_t blend;
+	uint8_t target; /* its texture_format; the screen's is RGBA or BGRA */
+	bool depth, mesh;
+	struct sampler_kind {
+		uint8_t format;
+		bool repeat;
+	} samplers[MAX_SAMPLERS];
+};
+
 struct program {
 	struct gfx *gfx;
 	char *name;
+	char *source; /* of a user's */
+	int users;    /* likewise */
+	bool linked, warm;
+	GArray *compiled; /* the variants that the driver has met */
+	/* These are the linking thread's until `linked`. */
+	GMutex linking;
 	GLuint id; /* 0 if it failed to build */
 	struct uniform *uniforms;
 	int uniform_count;
+	GArray *named;       /* the variants that its source names; NULL before it is built */
 	unsigned placed_for; /* the gfx.place_serial that its uniforms hold */
 };
 
@@ -30,6 +49,7 @@ struct program {
 struct destination {
 	GLuint framebuffer;
 	int width, height, pixel_bytes;
+	uint8_t format; /* a target's texture_format */
 	bool has_depth, is_screen;
 	float to_pixels[2][3];
 	struct rect scissor;
@@ -43,7 +63,17 @@ struct gfx {
 	bool one_box_tiler; /* skips tiles outside one box a job, so each scissor needs a flush */
 	GHashTable *programs;
 	struct program *fill, *copy, *fade;
-	int object_count;
+	_Atomic int object_count;
+
+	struct linker *linker; /* NULL until the first picture is up */
+	unsigned last_users_job;
+	GMutex shelving;
+	GQueue shelf; /* users' programs, the last asked for first */
+	GQueue cold;  /* built-in programs, in the order that they were asked for */
+	bool may_compile;
+	json_t *misses; /* NULL if there are none */
+	bool knows_screen;
+	uint8_t screen_format;
 
 	struct destination to;
 	unsigned place_serial;
@@ -54,6 +84,7 @@ struct gfx {
 		double texels;
 		int pixel_bytes;
 		bool smooth;
+		struct sampler_kind kind;
 	} bound[MAX_SAMPLERS];
 
 	struct counts counts;

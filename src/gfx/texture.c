@@ -15,6 +15,7 @@ static const struct {
 	[TEXTURE_ALPHA] = {GL_ALPHA, GL_UNSIGNED_BYTE, 1},
 	[TEXTURE_LUMINANCE] = {GL_LUMINANCE, GL_UNSIGNED_BYTE, 1},
 	[TEXTURE_PAIRS] = {GL_LUMINANCE_ALPHA, GL_UNSIGNED_BYTE, 2},
+	[TEXTURE_BGRA] = {GL_BGRA_EXT, GL_UNSIGNED_BYTE, 4},
 };
 
 int texture_pixel_bytes(enum texture_format format)
@@ -47,8 +48,10 @@ static bool attach_framebuffer(struct texture *texture, bool depth)
 
 static void create(struct texture *texture, struct gfx *gfx, const struct texture_spec *spec)
 {
-	*texture = (struct texture){
-		.width = spec->width, .height = spec->height, .format = spec->format};
+	*texture = (struct texture){.width = spec->width,
+				    .height = spec->height,
+				    .format = spec->format,
+				    .repeat = spec->repeat};
 	gfx->object_count++;
 	glGetError();
 	glGenTextures(1, &texture->id);

@@ -13,6 +13,7 @@ enum texture_format {
 	TEXTURE_ALPHA,
 	TEXTURE_LUMINANCE,
 	TEXTURE_PAIRS /* luminance and alpha */,
+	TEXTURE_BGRA,
 };
 
 struct texture_spec {
@@ -30,7 +31,7 @@ struct texture {
 	unsigned id, framebuffer, depth_buffer;
 	int width, height;
 	enum texture_format format;
-	bool smooth, imported;
+	bool smooth, repeat, imported;
 };
 
 int texture_pixel_bytes(enum texture_format format);

@@ -12,6 +12,7 @@
 #include "gfx/lens.h"
 
 struct media;
+struct worker;
 
 enum tier {
 	TIER_FULL,
@@ -56,6 +57,7 @@ struct layer_host {
 struct layer_env {
 	struct gfx *gfx;
 	struct media *media;
+	struct worker *worker;           /* shared by all layers, for short jobs such as labels */
 	const char *folder;              /* the show's real path */
 	const char *title;               /* the show's, or NULL */
 	const char *scene;               /* the scene's name */
@@ -72,7 +74,8 @@ struct tick {
 	/* When this frame will be seen. It may start anywhere, a year in included, leaps after a
 	 * sleep, and repeats while a layer is `waiting` offline. */
 	int64_t now;
-	bool shown;            /* false while the scene loads unseen, or the screen is off */
+	bool shown;  /* false while the scene loads unseen, or the screen is off */
+	bool paused; /* nothing moves, so a layer that is loading may take longer than a frame */
 	bool over_scene;       /* for a backdrop effect: the scene is solid, so it lies on top */
 	struct box keep_clear; /* what an open panel covered in the last frame */
 	const struct layer_status *scene; /* for the layers over a scene: what it has just said */
@@ -93,6 +96,7 @@ struct layer_status {
 		damage;   /* since the last update(); after configure() all is repainted anyway */
 	int64_t wake;     /* tick.now for the next frame, or a deadline */
 	bool waiting;     /* something due on screen is on its way; offline, time stands still */
+	bool wants_pause; /* with LAYER_LOADING: all that is left waits for tick.paused */
 	bool hidden;      /* draws nothing at present, and costs nothing */
 	bool opaque;      /* draw() sets every pixel, so what is below is skipped */
 	bool see_through; /* a scene whose content stands on the background: a page, a cut-out */
@@ -126,7 +130,9 @@ struct layer_type {
 	const char *file_key;   /* ...and the key that then names them */
 	const char *demo;       /* optional: a gesture file's text, for the phantom finger */
 	bool self_contained;    /* it reads no file but those that its keys name */
-	bool backdrop;          /* an effect that lies behind a see-through scene */
+	bool warm_ahead; /* it needs a pause, so is loaded once, unseen, when the show first rests
+			  */
+	bool backdrop;   /* an effect that lies behind a see-through scene */
 
 	/* Never blocks and never fails: trouble is reported by update(). */
 	void *(*create)(const struct layer_env *env);

@@ -89,6 +89,8 @@ static int64_t plan(void *data)
 		return wake_at;
 	bool at_once = (player->time->virtual && !player->options->unwaiting) ||
 		       !scene_is_drawable(stage_current(player->stage));
+	if (at_once)
+		stage_warm_at_once(player->stage);
 	if (media_upload(player->media, at_once))
 		wake_at = player->time->now;
 	int64_t idle_wake = idle_update(player->idle, is_lit(player));
@@ -118,7 +120,8 @@ static bool has_picture(const struct player *player)
 {
 	const struct scene *current = stage_current(player->stage);
 	if (current || playlist_is_empty(player->playlist))
-		return !current || scene_is_drawable(current);
+		return current ? scene_is_drawable(current)
+			       : notice_is_ready(stage_overlay(player->stage, ROLE_NOTICE));
 	return !player->time->virtual &&
 	       player->time->now >= player->time->began + LONGEST_FIRST_LOAD;
 }
@@ -133,6 +136,8 @@ static bool draw(void *data)
 			damage_add_all(&stack.layers[i]->damage);
 		drawn = display_present(player->display, stack);
 	}
+	if (stage_is_open(player->stage))
+		stage_warm(player->stage, drawn);
 	playlist_answer(player->playlist);
 	return drawn;
 }

@@ -3,6 +3,7 @@
 
 #include "base/completion.h"
 #include "compose/frame.h"
+#include "gfx/warmth.h"
 #include "input/gesture.h"
 #include "player/installer.h"
 #include "player/options.h"

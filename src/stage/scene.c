@@ -64,6 +64,7 @@ static void add_layer(struct scene *scene, const struct layer_type *type, int gr
 		   (struct layer_env){
 			   .gfx = scene->host->gfx,
 			   .media = scene->host->media,
+			   .worker = scene->host->worker,
 			   .folder = scene->folder,
 			   .title = scene->title,
 			   .scene = scene->name,
@@ -147,6 +148,7 @@ static void add_status(struct scene *scene, const struct layer_status *status)
 	scene->wake = MIN(scene->wake, status->wake);
 	scene->waiting |= status->waiting || status->state == LAYER_LOADING;
 	scene->busy |= status->busy;
+	scene->wants_pause &= status->state != LAYER_LOADING || status->wants_pause;
 	if (status->keep_clear.width > 0)
 		scene->keep_clear = status->keep_clear;
 	if (status->state == LAYER_FAILED)
@@ -156,27 +158,43 @@ static void add_status(struct scene *scene, const struct layer_status *status)
 		scene->state = status->state;
 }
 
-void scene_advance(struct scene *scene, struct view view, int64_t now, bool shown)
+void scene_configure(struct scene *scene, struct view view)
 {
 	if (scene->state == LAYER_FAILED)
 		return;
 	view.background = scene_background(scene);
 	uint32_t unconfigured = scene->unconfigured;
 	scene->unconfigured = 0;
-	struct tick tick = {.now = now, .shown = shown, .keep_clear = scene->keep_clear};
-	scene->state = LAYER_READY;
-	scene->wake = NEVER;
-	scene->waiting = scene->busy = false;
-	scene->keep_clear = (struct box){0};
 	for (int i = 0; i < scene->layer_count; i++)
 		if (unconfigured & 1u << i)
 			layer_configure(&scene->layers[i], &view);
+}
+
+void scene_hold(struct scene *scene)
+{
+	if (scene->state != LAYER_FAILED)
+		scene->state = LAYER_LOADING;
+	scene->wake = NEVER;
+	scene->wants_pause = false;
+}
+
+void scene_advance(struct scene *scene, struct tick tick)
+{
+	if (scene->state == LAYER_FAILED)
+		return;
+	tick.keep_clear = scene->keep_clear;
+	scene->state = LAYER_READY;
+	scene->wake = NEVER;
+	scene->waiting = scene->busy = false;
+	scene->wants_pause = true;
+	scene->keep_clear = (struct box){0};
 	for (int i = 0; i < scene->layer_count && scene->state != LAYER_FAILED; i++) {
 		layer_advance(&scene->layers[i], &tick);
 		add_status(scene, &scene->layers[i].status);
 		tick.over_scene = !scene->layers[0].status.see_through;
 		tick.scene = &scene->layers[0].status;
 	}
+	scene->wants_pause &= scene->state == LAYER_LOADING;
 	for (int i = 0; i < scene->layer_count; i++)
 		scene->layers[i].deaf = !scene_is_drawable(scene);
 }

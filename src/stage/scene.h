@@ -13,6 +13,7 @@ struct scene;
 struct scene_host {
 	struct gfx *gfx;
 	struct media *media;
+	struct worker *worker;
 	bool offline;
 	void (*go_to)(void *data, const char *name);
 	void (*warned)(void *data, const struct scene *scene); /* its `warnings` have one more */
@@ -40,6 +41,7 @@ struct scene {
 	struct error problem;
 	int64_t wake;
 	bool waiting, busy;
+	bool wants_pause; /* and needs nothing else */
 	struct box keep_clear;
 };
 
@@ -51,7 +53,12 @@ void scene_destroy(struct scene *scene);
 void scene_reconfigure(struct scene *scene);
 /* Goes over to a show of its own edition, and takes up its duration. */
 void scene_follow(struct scene *scene, const struct show *show);
-void scene_advance(struct scene *scene, struct view view, int64_t now, bool shown);
+/* Before each scene_advance(): passes on what has changed. */
+void scene_configure(struct scene *scene, struct view view);
+/* Of the tick, `now`, `shown` and `paused` count. */
+void scene_advance(struct scene *scene, struct tick tick);
+/* In place of that, while its programs are not ready: it counts as loading. */
+void scene_hold(struct scene *scene);
 /* See layer_type.check. */
 bool scene_check(struct scene *scene);
 struct color scene_background(const struct scene *scene);

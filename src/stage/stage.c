@@ -2,10 +2,16 @@
 
 #include "base/problems.h"
 #include "base/spelling.h"
+#include "gfx/warmth.h"
 #include "media/media.h"
+#include "process/worker.h"
 #include "stage/quality.h"
 #include "stage/transition.h"
 #include "ui/overlays.h"
+#include "ui/sheets.h"
+
+/* A picture that has not changed for this long is taken to be still. */
+#define AT_REST_AFTER (250 * MILLISECOND)
 
 struct stage {
 	const struct timebase *time;
@@ -20,6 +26,13 @@ struct stage {
 	enum transition_kind transition; /* for `incoming` */
 	struct layer overlays[ROLE_COUNT];
 	GPtrArray *drawn, *targets;
+	struct scout {
+		struct scene *scene; /* loaded only so that its programs are compiled */
+		unsigned edition;
+		int index, count; /* the next to look at, and how many have been loaded */
+	} scout;
+	bool at_once;         /* for this frame: see stage_warm_at_once() */
+	int64_t at_rest_from; /* unless the picture changes before then */
 
 	GPtrArray *visitor_keys;
 	unsigned visited_edition; /* the show's that they are for */
@@ -51,8 +64,10 @@ void stage_destroy(struct stage *stage)
 	scene_destroy(stage->current);
 	scene_destroy(stage->incoming);
 	scene_destroy(stage->spare);
+	scene_destroy(stage->scout.scene);
 	for (int role = FIRST_OVERLAY; role < ROLE_COUNT; role++)
 		layer_finish(&stage->overlays[role]);
+	g_clear_pointer(&stage->host.worker, worker_destroy);
 	quality_destroy(stage->quality);
 	g_ptr_array_unref(stage->drawn);
 	g_ptr_array_unref(stage->targets);
@@ -88,13 +103,15 @@ void stage_open(struct stage *stage, struct display *display, struct media *medi
 	const struct stage_listener *listener = &stage->listener;
 	stage->display = display;
 	stage->host = (struct scene_host){
-		display_gfx(display), media,          stage->time->virtual, listener->go_to,
-		listener->warned,     listener->wake, listener->data};
+		display_gfx(display), media,           worker_create(media_loop(media)),
+		stage->time->virtual, listener->go_to, listener->warned,
+		listener->wake,       listener->data};
 	for (enum role role = FIRST_OVERLAY; role < ROLE_COUNT; role++)
 		if (role != ROLE_CURSOR || display_output(display)->shows_cursor)
 			layer_init(&stage->overlays[role], types[role], role,
 				   (struct layer_env){.gfx = stage->host.gfx,
 						      .media = media,
+						      .worker = stage->host.worker,
 						      .offline = stage->host.offline,
 						      .calls = &calls,
 						      .host = stage});
@@ -186,8 +203,11 @@ void stage_cue(struct stage *stage, const struct show *show, int index,
 								  : load(stage, show, index);
 	stage_drop_cue(stage);
 	stage_preload(stage, NULL, -1);
+	g_clear_pointer(&stage->scout.scene, scene_destroy);
 	stage->incoming = scene;
 	stage->transition = transition;
+	if (transition == TRANSITION_SHEETS && stage->current)
+		sheets_load(stage->host.gfx);
 }
 
 void stage_drop_cue(struct stage *stage)
@@ -255,8 +275,9 @@ static enum transition_kind fitting_transition(const struct stage *stage, bool s
 									    : stage->transition;
 }
 
-/* Returns whether the incoming scene may take the screen now. */
-static bool run_transition(struct stage *stage, bool shown, bool hold)
+/* Returns whether the scene on screen has moved for the last time, the sheets having covered it
+ * if there are any. */
+static bool draw_curtain(struct stage *stage, bool shown, bool hold)
 {
 	void *transition = stage_overlay(stage, ROLE_TRANSITION);
 	int64_t now = stage->time->now;
@@ -264,22 +285,36 @@ static bool run_transition(struct stage *stage, bool shown, bool hold)
 		return transition_is_covered(transition, now) || !shown;
 	if (hold)
 		return false;
-	enum transition_kind kind = fitting_transition(stage, shown);
-	struct texture picture;
-	if (kind == TRANSITION_SHEETS)
+	bool sheets = fitting_transition(stage, shown) == TRANSITION_SHEETS;
+	if (sheets)
 		transition_cover(transition, now,
 				 stage->incoming->show->settings.values[SHOW_SHEETS].color);
-	if (kind == TRANSITION_FADE &&
-	    display_snapshot(stage->display, stack_below(stage_stack(stage), FIRST_OVERLAY),
-			     &picture))
-		transition_fade(transition, now, picture);
-	return kind != TRANSITION_SHEETS;
+	return !sheets;
 }
 
-static void advance_scene(struct stage *stage, struct scene *scene, bool shown)
+static void begin_fade(struct stage *stage, bool shown)
+{
+	void *transition = stage_overlay(stage, ROLE_TRANSITION);
+	struct texture picture;
+	if (!transition_is_running(transition) &&
+	    fitting_transition(stage, shown) == TRANSITION_FADE &&
+	    display_snapshot(stage->display, stack_below(stage_stack(stage), FIRST_OVERLAY),
+			     &picture))
+		transition_fade(transition, stage->time->now, picture);
+}
+
+static void configure_scene(struct stage *stage, struct scene *scene)
 {
 	crash_guard_enter(stage->guard, scene->name);
-	scene_advance(scene, quality_view(stage->quality, scene), stage->time->now, shown);
+	scene_configure(scene, quality_view(stage->quality, scene));
+}
+
+static void advance_scene(struct stage *stage, struct scene *scene, bool shown, bool paused)
+{
+	configure_scene(stage, scene);
+	warmth_allow_compiling(stage->host.gfx, paused && scene->wants_pause);
+	scene_advance(scene, (struct tick){stage->time->now, shown, paused && scene->wants_pause});
+	warmth_allow_compiling(stage->host.gfx, false);
 }
 
 bool stage_rehearse(struct stage *stage, sd_event *loop, const struct show *show, int index,
@@ -289,7 +324,7 @@ bool stage_rehearse(struct stage *stage, sd_event *loop, const struct show *show
 	for (;; sd_event_run(loop, scene->wake <= stage->time->now ? 200 : 20000)) {
 		media_upload(stage->host.media, true);
 		if (scene->state == LAYER_LOADING)
-			advance_scene(stage, scene, false);
+			advance_scene(stage, scene, false, true);
 		if (scene->state == LAYER_FAILED ||
 		    (scene->state != LAYER_LOADING && scene_check(scene)))
 			break;
@@ -307,7 +342,15 @@ static int64_t advance_unseen(struct stage *stage, struct scene *scene)
 {
 	if (!scene || (scene->state != LAYER_LOADING && !scene->unconfigured))
 		return NEVER;
-	advance_scene(stage, scene, false);
+	configure_scene(stage, scene);
+	if (warmth_is_complete(stage->host.gfx))
+		advance_scene(stage, scene, false, false);
+	else
+		scene_hold(scene);
+	if (scene->wants_pause && (stage->at_once || stage->time->now >= stage->at_rest_from))
+		advance_scene(stage, scene, false, true);
+	if (scene->wants_pause)
+		return MIN(scene->wake, stage->at_rest_from);
 	return scene->state == LAYER_LOADING ? scene->wake : NEVER;
 }
 
@@ -315,19 +358,62 @@ static int64_t advance_unseen(struct stage *stage, struct scene *scene)
 static bool bring_in(struct stage *stage, bool shown, bool hold)
 {
 	const struct stage_listener *listener = &stage->listener;
+	/* If the screen never rests, a change makes its own pause. */
+	if (stage->incoming->wants_pause && draw_curtain(stage, shown, hold))
+		advance_scene(stage, stage->incoming, false, true);
 	enum layer_state state = stage->incoming->state;
+	bool loading = state == LAYER_LOADING || !warmth_is_complete(stage->host.gfx);
 	if (state == LAYER_FAILED) {
 		struct scene *failed = g_steal_pointer(&stage->incoming);
 		listener->failed(listener->data, failed);
 		scene_destroy(failed);
 		wake(stage);
-	} else if (state != LAYER_LOADING && run_transition(stage, shown, hold)) {
+	} else if (!loading && draw_curtain(stage, shown, hold)) {
+		begin_fade(stage, shown);
 		replace_current(stage, g_steal_pointer(&stage->incoming));
 		transition_withdraw(stage_overlay(stage, ROLE_TRANSITION), stage->time->now);
 		listener->arrived(listener->data, stage->current);
 		wake(stage);
 	}
-	return state == LAYER_FAILED || state == LAYER_LOADING;
+	return state == LAYER_FAILED || loading;
+}
+
+/* The next scene of this show that is worth loading ahead, or -1. */
+static int find_scout(struct stage *stage, const struct show *show)
+{
+	struct scout *scout = &stage->scout;
+	if (scout->edition != show->edition)
+		*scout = (struct scout){.edition = show->edition};
+	/* A shader may take two programs. */
+	for (; scout->index < show_length(show) && scout->count < USERS_PROGRAMS_KEPT / 2;
+	     scout->index++) {
+		const struct show_scene *written = show_scene(show, scout->index);
+		if (written->type && written->type->warm_ahead &&
+		    scout->index != stage->current->index &&
+		    !crash_guard_suspects(stage->guard, written->name))
+			return scout->index;
+	}
+	return -1;
+}
+
+static int64_t advance_scout(struct stage *stage)
+{
+	struct scout *scout = &stage->scout;
+	if (!scout->scene) {
+		if (stage->at_once || stage->incoming || !scene_is_drawable(stage->current) ||
+		    find_scout(stage, stage->current->show) < 0)
+			return NEVER;
+		if (stage->time->now < stage->at_rest_from)
+			return stage->at_rest_from;
+		scout->scene = load(stage, stage->current->show, scout->index);
+	}
+	int64_t wake_at = advance_unseen(stage, scout->scene);
+	if (scout->scene->state == LAYER_LOADING)
+		return wake_at;
+	g_clear_pointer(&scout->scene, scene_destroy);
+	scout->index++;
+	scout->count++;
+	return stage->time->now;
 }
 
 static int64_t advance_current(struct stage *stage, bool shown, bool *waiting)
@@ -336,13 +422,22 @@ static int64_t advance_current(struct stage *stage, bool shown, bool *waiting)
 	if (!current || current->state == LAYER_FAILED)
 		return NEVER;
 	enum layer_state before = current->state;
-	advance_scene(stage, current, shown);
+	advance_scene(stage, current, shown, false);
 	if (current->state == LAYER_FAILED)
 		stage->listener.failed(stage->listener.data, current);
 	if (current->state != before)
 		wake(stage);
 	*waiting |= current->waiting || current->state == LAYER_FAILED;
 	return shown || current->state == LAYER_LOADING ? current->wake : NEVER;
+}
+
+/* Between its calls, a scene's shader may be in the compiler on another thread. */
+static const char *likeliest_to_crash(const struct stage *stage)
+{
+	const struct scene *unseen = stage->incoming ?: stage->scout.scene ?: stage->spare;
+	if (unseen && warmth_is_compiling_for_user(stage->host.gfx))
+		return unseen->name;
+	return stage->current ? stage->current->name : "";
 }
 
 int64_t stage_advance(struct stage *stage, bool hold, bool *waiting)
@@ -354,8 +449,9 @@ int64_t stage_advance(struct stage *stage, bool hold, bool *waiting)
 	else
 		transition_withdraw(stage_overlay(stage, ROLE_TRANSITION), tick.now);
 	int64_t spare_wake = advance_unseen(stage, stage->spare);
+	int64_t scout_wake = advance_scout(stage);
 	int64_t wake_at = advance_current(stage, tick.shown, waiting);
-	crash_guard_enter(stage->guard, stage->current ? stage->current->name : "");
+	crash_guard_enter(stage->guard, likeliest_to_crash(stage));
 
 	for (struct layer *layer = stage->overlays; layer < stage->overlays + ROLE_COUNT; layer++) {
 		if (!layer->type)
@@ -365,7 +461,27 @@ int64_t stage_advance(struct stage *stage, bool hold, bool *waiting)
 		if (tick.shown)
 			wake_at = MIN(wake_at, layer->status.wake);
 	}
-	return MIN(wake_at, MIN(incoming_wake, spare_wake));
+	return MIN(MIN(wake_at, scout_wake), MIN(incoming_wake, spare_wake));
+}
+
+void stage_warm(struct stage *stage, bool drawn)
+{
+	const struct stage_listener *listener = &stage->listener;
+	stage->at_once = false;
+	if (drawn) {
+		stage->at_rest_from = stage->time->now + AT_REST_AFTER;
+		warmth_begin(stage->host.gfx, media_loop(stage->host.media), listener->wake,
+			     listener->data);
+	}
+	if (warmth_step(stage->host.gfx))
+		wake(stage);
+}
+
+void stage_warm_at_once(struct stage *stage)
+{
+	stage->at_once = true;
+	while (warmth_step(stage->host.gfx))
+		continue;
 }
 
 void stage_judge_frame(struct stage *stage, int64_t cost, bool undisturbed)
@@ -389,6 +505,11 @@ const struct scene *stage_incoming(const struct stage *stage)
 bool stage_is_still(const struct stage *stage)
 {
 	const struct scene *current = stage->current;
+	for (unsigned i = 0; i < stage->targets->len; i++) {
+		const struct layer *layer = stage->targets->pdata[i];
+		if (layer->role >= ROLE_WIDGET && layer->status.waiting)
+			return false;
+	}
 	return !stage_is_open(stage) ||
 	       (!transition_is_running(stage_overlay(stage, ROLE_TRANSITION)) &&
 		(!current || current->state == LAYER_FAILED ||

@@ -53,6 +53,10 @@ void stage_forget_visitors(struct stage *stage);
 /* Moves every layer on to the present, and gives the next wake. With `hold`, the incoming scene
  * waits though it is ready. */
 int64_t stage_advance(struct stage *stage, bool hold, bool *waiting);
+/* After each frame, while the GPU is busy with it: a step towards programs that will be needed. */
+void stage_warm(struct stage *stage, bool drawn);
+/* Before a frame that nobody is waiting to see move: every such step that can be taken. */
+void stage_warm_at_once(struct stage *stage);
 /* A frame that followed straight on another took this long. */
 void stage_judge_frame(struct stage *stage, int64_t cost, bool undisturbed);
 /* Loads a scene unseen, turning the loop until it has been checked, and adds what it warns of. */

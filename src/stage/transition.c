@@ -27,7 +27,6 @@ void transition_cover(void *layer, int64_t now, struct color color)
 {
 	struct transition *transition = layer;
 	transition->colors = sheets_shades(color);
-	sheets_load(transition->gfx);
 	begin(transition, COVERING, now);
 }
 

@@ -3,14 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "text/fonts.h"
 #include "ui/mark.h"
 #include "ui/tap.h"
-
-struct kept_label {
-	struct label label;
-	bool wanted;
-};
 
 void *canvas_create(size_t size, const struct layer_env *env)
 {
@@ -19,7 +13,7 @@ void *canvas_create(size_t size, const struct layer_env *env)
 	canvas->env = env;
 	canvas->marks = g_array_new(FALSE, FALSE, sizeof(struct mark));
 	canvas->previous = g_array_new(FALSE, FALSE, sizeof(struct mark));
-	canvas->labels = g_ptr_array_new_with_free_func(g_free);
+	canvas->lettering = lettering_create(env);
 	return canvas;
 }
 
@@ -27,12 +21,9 @@ void canvas_destroy(void *layer)
 {
 	struct canvas *canvas = layer;
 
-	for (guint i = 0; i < canvas->labels->len; i++)
-		label_finish(canvas->labels->pdata[i], canvas->env->gfx);
-	g_ptr_array_unref(canvas->labels);
+	lettering_destroy(canvas->lettering);
 	g_array_unref(canvas->marks);
 	g_array_unref(canvas->previous);
-	fonts_destroy(canvas->fonts);
 	g_free(canvas);
 }
 
@@ -45,16 +36,21 @@ void canvas_configure(void *layer, const struct view *view)
 	canvas->stale = true;
 }
 
-void canvas_begin(struct canvas *canvas)
+static void swap_lists(struct canvas *canvas)
 {
 	GArray *spare = canvas->previous;
 
 	canvas->previous = canvas->marks;
-	canvas->marks = g_array_set_size(spare, 0);
+	canvas->marks = spare;
+}
+
+void canvas_begin(struct canvas *canvas)
+{
+	swap_lists(canvas);
+	g_array_set_size(canvas->marks, 0);
 	canvas->opacity = 1;
 	canvas->stale = false;
-	for (guint i = 0; i < canvas->labels->len; i++)
-		((struct kept_label *)canvas->labels->pdata[i])->wanted = false;
+	lettering_begin(canvas->lettering);
 }
 
 static const struct mark *mark_at(const GArray *marks, guint index)
@@ -67,7 +63,7 @@ static bool same_mark(const void *a, const void *b)
 	return memcmp(a, b, sizeof(struct mark)) == 0;
 }
 
-void canvas_end(struct canvas *canvas, struct damage *damage)
+static void compare_lists(const struct canvas *canvas, struct damage *damage)
 {
 	const GArray *old = canvas->previous, *new = canvas->marks;
 	guint old_end = old->len, new_end = new->len;
@@ -85,6 +81,35 @@ void canvas_end(struct canvas *canvas, struct damage *damage)
 		if (i < new_end)
 			damage_add(damage, mark_at(new, i)->bounds);
 	}
+}
+
+/* Not asked for in create(): most overlays are never seen. */
+static bool programs_are_warm(const struct canvas *canvas)
+{
+	struct gfx *gfx = canvas->env->gfx;
+	bool plates = canvas_empty(canvas) || program_is_warm(program_get(gfx, "plate"));
+	bool labels =
+		lettering_is_empty(canvas->lettering) || program_is_warm(program_get(gfx, "label"));
+
+	return plates && labels;
+}
+
+void canvas_end(struct canvas *canvas, struct layer_status *status)
+{
+	enum lettering_state labels = lettering_state(canvas->lettering);
+
+	canvas->behind = !programs_are_warm(canvas) || labels == LETTERING_LACKING;
+	if (canvas->behind) {
+		swap_lists(canvas);
+	} else {
+		compare_lists(canvas, &status->damage);
+		lettering_show(canvas->lettering);
+		canvas->has_shown = true;
+	}
+	if (canvas->behind || labels != LETTERING_READY)
+		canvas->stale = status->waiting = true;
+	if (!canvas->has_shown)
+		status->state = LAYER_LOADING;
 }
 
 bool canvas_empty(const struct canvas *canvas)
@@ -155,22 +180,7 @@ void canvas_stroke(struct canvas *canvas, struct point from, struct point to, fl
 
 const struct label *canvas_label(struct canvas *canvas, const char *text, struct label_style style)
 {
-	struct kept_label *kept;
-
-	for (guint i = 0; i < canvas->labels->len; i++) {
-		kept = canvas->labels->pdata[i];
-		if (label_matches(&kept->label, text, &style)) {
-			kept->wanted = true;
-			return &kept->label;
-		}
-	}
-	if (!canvas->fonts)
-		canvas->fonts = fonts_create_shared(canvas->env->folder);
-	kept = g_new(struct kept_label, 1);
-	label_init(&kept->label, canvas->fonts, text, &style);
-	kept->wanted = true;
-	g_ptr_array_add(canvas->labels, kept);
-	return &kept->label;
+	return lettering_get(canvas->lettering, text, style);
 }
 
 void canvas_put(struct canvas *canvas, const struct label *label, struct box box, enum align align,
@@ -193,23 +203,7 @@ void canvas_text(struct canvas *canvas, const char *text, float size, int weight
 
 void canvas_prepare(void *layer, struct gfx *gfx)
 {
-	struct canvas *canvas = layer;
-
-	/* Not in create(): most overlays are never seen, and compiling would delay the start. */
-	if (!canvas_empty(canvas))
-		program_get(gfx, "plate");
-	if (canvas->labels->len)
-		program_get(gfx, "label");
-	for (guint i = canvas->labels->len; i-- > 0;) {
-		struct kept_label *kept = canvas->labels->pdata[i];
-
-		if (kept->wanted) {
-			label_upload(&kept->label, gfx);
-		} else {
-			label_finish(&kept->label, gfx);
-			g_ptr_array_remove_index_fast(canvas->labels, i);
-		}
-	}
+	lettering_prepare(((struct canvas *)layer)->lettering, gfx);
 }
 
 void canvas_draw(const void *layer, struct gfx *gfx, const struct texture *below)

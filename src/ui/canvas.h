@@ -5,7 +5,7 @@
 #include <glib.h>
 
 #include "layer/layer.h"
-#include "ui/label.h"
+#include "ui/lettering.h"
 
 struct canvas {
 	const struct layer_env *env;
@@ -13,9 +13,10 @@ struct canvas {
 	float unit;    /* design_unit() */
 	float opacity; /* of the marks added from now on */
 	bool stale;    /* the marks must be listed again */
+	bool behind;   /* the last list could not be drawn yet, so the one before it still is */
+	bool has_shown;
 	GArray *marks, *previous;
-	GPtrArray *labels;
-	struct fonts *fonts;
+	struct lettering *lettering;
 };
 
 enum align { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT };
@@ -29,7 +30,8 @@ void canvas_prepare(void *layer, struct gfx *gfx);
 void canvas_draw(const void *layer, struct gfx *gfx, const struct texture *below);
 
 void canvas_begin(struct canvas *canvas);
-void canvas_end(struct canvas *canvas, struct damage *damage);
+/* While labels or programs are on their way it is waiting, or before its first list loading. */
+void canvas_end(struct canvas *canvas, struct layer_status *status);
 bool canvas_empty(const struct canvas *canvas);
 struct rect canvas_extent(const struct canvas *canvas);
 
@@ -44,7 +46,7 @@ void canvas_gradient(struct canvas *canvas, struct point from, struct point to, 
 void canvas_stroke(struct canvas *canvas, struct point from, struct point to, float width,
 		   struct color color);
 
-/* Measures a text. It is drawn once, and kept for as long as each list asks for it. */
+/* Measures a text; see lettering_get(). */
 const struct label *canvas_label(struct canvas *canvas, const char *text, struct label_style style);
 /* Puts a label halfway down a box. */
 void canvas_put(struct canvas *canvas, const struct label *label, struct box box, enum align align,

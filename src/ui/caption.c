@@ -221,7 +221,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		caption->keep_clear = tick->keep_clear;
 		form_begin(&caption->form);
 		compose(caption);
-		canvas_end(canvas, &status->damage);
+		canvas_end(canvas, status);
 	}
 	status->hidden = canvas_empty(canvas);
 	status->extent = canvas_extent(canvas);

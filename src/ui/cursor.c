@@ -9,13 +9,13 @@
 static const int64_t LINGER = 4 * SECOND;
 
 struct cursor {
-	struct gfx *gfx;
+	const struct layer_env *env;
 	float unit;
 	struct point at;
 	int64_t until; /* NEVER while the button is held */
 	bool in_use;
 	struct rect shown;
-	struct texture texture;
+	struct sprite sprite;
 };
 
 static void outline(cairo_t *cairo)
@@ -34,7 +34,7 @@ static void *create(const struct layer_env *env)
 {
 	struct cursor *cursor = g_new0(struct cursor, 1);
 
-	cursor->gfx = env->gfx;
+	cursor->env = env;
 	return cursor;
 }
 
@@ -42,7 +42,7 @@ static void destroy(void *self)
 {
 	struct cursor *cursor = self;
 
-	texture_finish(&cursor->texture, cursor->gfx);
+	sprite_finish(&cursor->sprite, cursor->env->gfx);
 	g_free(cursor);
 }
 
@@ -79,6 +79,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	if (cursor->in_use) {
 		bounds = sprite_bounds(&ARROW, cursor->unit, cursor->at);
 		status->wake = cursor->until;
+		sprite_await(&cursor->sprite, bounds, status);
 	}
 	if (memcmp(&bounds, &cursor->shown, sizeof(bounds)) != 0) {
 		damage_add(&status->damage, cursor->shown);
@@ -89,12 +90,12 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	status->extent = bounds;
 }
 
-static void prepare(void *self, struct gfx *gfx)
+static void prepare(void *self, struct gfx *gfx G_GNUC_UNUSED)
 {
 	struct cursor *cursor = self;
 
 	if (cursor->in_use)
-		sprite_prepare(&cursor->texture, gfx, &ARROW, cursor->unit);
+		sprite_prepare(&cursor->sprite, cursor->env, &ARROW, cursor->unit);
 }
 
 static void draw(const void *self, struct gfx *gfx, const struct texture *below)
@@ -102,8 +103,8 @@ static void draw(const void *self, struct gfx *gfx, const struct texture *below)
 	const struct cursor *cursor = self;
 
 	(void)below;
-	if (cursor->texture.id)
-		gfx_copy(gfx, &cursor->texture, box_of(cursor->shown), BOX_UNIT, BLEND_OVER);
+	if (cursor->sprite.texture.id)
+		gfx_copy(gfx, &cursor->sprite.texture, box_of(cursor->shown), BOX_UNIT, BLEND_OVER);
 }
 
 const struct layer_type cursor_layer = {

@@ -109,7 +109,8 @@ static void compose_slider(struct form *form, int id, struct dial dial, const ch
 	struct box line = slider_travel(canvas, row);
 	bool pressed;
 	struct box text = slider_begin(form, id, name, row, &pressed);
-	struct label_style style = {TEXT_SIZE * canvas->unit, REGULAR, text.width, .figures = true};
+	struct label_style style = {TEXT_SIZE * canvas->unit, REGULAR, text.width,
+				    .counter = id + 1};
 	char figures[32];
 
 	snprintf(figures, sizeof(figures), "%.*f%s", decimals(param), number,

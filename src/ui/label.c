@@ -1,7 +1,5 @@
 #include "ui/label.h"
 
-#include <string.h>
-
 #include "base/log.h"
 #include "text/fonts.h"
 
@@ -14,7 +12,7 @@ static PangoLayout *lay_out(struct fonts *fonts, const char *text, const struct 
 	g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
 
 	pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
-	if (style->figures)
+	if (style->counter)
 		pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
 	pango_layout_set_attributes(layout, attributes);
 	pango_layout_set_font_description(layout, font);
@@ -75,7 +73,7 @@ static void lift_emoji(struct label *label, PangoLayout *layout, PangoRectangle 
 					g_array_index(label->emoji, struct emoji_use, i).rect);
 }
 
-static void rasterise(struct label *label, PangoLayout *layout)
+static void rasterise(struct label *label, PangoLayout *layout, float size)
 {
 	PangoRectangle ink, lines;
 
@@ -83,10 +81,10 @@ static void rasterise(struct label *label, PangoLayout *layout)
 	label->width = lines.width;
 	label->height = lines.height;
 	/* Stacked accents can reach any distance from their line. */
-	label->ink = rect_intersect(
-		(struct rect){ink.x - lines.x - 1, ink.y - lines.y - 1, ink.width + 2,
-			      ink.height + 2},
-		rect_grow((struct rect){0, 0, lines.width, lines.height}, label->style.size / 2));
+	label->ink =
+		rect_intersect((struct rect){ink.x - lines.x - 1, ink.y - lines.y - 1,
+					     ink.width + 2, ink.height + 2},
+			       rect_grow((struct rect){0, 0, lines.width, lines.height}, size / 2));
 	lift_emoji(label, layout, lines);
 	if (rect_empty(label->ink))
 		return;
@@ -115,14 +113,12 @@ void label_init(struct label *label, struct fonts *fonts, const char *text,
 
 	g_autoptr(PangoLayout) layout = lay_out(fonts, valid, style);
 
-	*label = (struct label){.text = g_strdup(text),
-				.style = *style,
-				.emoji = g_array_new(FALSE, FALSE, sizeof(struct emoji_use))};
+	*label = (struct label){.emoji = g_array_new(FALSE, FALSE, sizeof(struct emoji_use))};
 	if (style->centred)
 		balance(layout);
 	label->cut = too_long || pango_layout_is_ellipsized(layout);
 	label->lacks_glyphs = pango_layout_get_unknown_glyphs_count(layout) > 0;
-	rasterise(label, layout);
+	rasterise(label, layout, style->size);
 }
 
 void label_finish(struct label *label, struct gfx *gfx)
@@ -130,19 +126,15 @@ void label_finish(struct label *label, struct gfx *gfx)
 	texture_finish(&label->texture, gfx);
 	texture_finish(&label->colors, gfx);
 	emoji_sheet_finish(&label->sheet);
-	g_array_unref(label->emoji);
+	g_clear_pointer(&label->emoji, g_array_unref);
 	g_free(label->coverage);
-	g_free(label->text);
 }
 
-bool label_matches(const struct label *label, const char *text, const struct label_style *style)
+bool label_styles_equal(const struct label_style *a, const struct label_style *b)
 {
-	const struct label_style *own = &label->style;
-
-	return own->size == style->size && own->weight == style->weight &&
-	       own->most_width == style->most_width && own->most_height == style->most_height &&
-	       own->centred == style->centred && own->figures == style->figures &&
-	       strcmp(label->text, text) == 0;
+	return a->size == b->size && a->weight == b->weight && a->most_width == b->most_width &&
+	       a->most_height == b->most_height && a->centred == b->centred &&
+	       a->counter == b->counter;
 }
 
 void label_upload(struct label *label, struct gfx *gfx)

@@ -13,12 +13,12 @@ struct label_style {
 	int most_width;
 	int most_height; /* 0 for one line; what does not fit becomes an ellipsis */
 	bool centred;    /* with lines of even length */
-	bool figures;    /* digits of equal width, for a number that changes */
+	/* Not 0 for a number that changes: it tells this one from others, and digits are equally
+	 * wide. */
+	int counter;
 };
 
 struct label {
-	char *text;
-	struct label_style style;
 	int width, height; /* of the lines */
 	struct rect ink;   /* the texture's place, from the lines' top left */
 	bool cut;          /* some of the text did not fit */
@@ -32,6 +32,7 @@ struct label {
 /* Makes no GL call. Bytes that are not UTF-8 show as such. */
 void label_init(struct label *label, struct fonts *fonts, const char *text,
 		const struct label_style *style);
+/* Safe on a zeroed label. */
 void label_finish(struct label *label, struct gfx *gfx);
-bool label_matches(const struct label *label, const char *text, const struct label_style *style);
+bool label_styles_equal(const struct label_style *a, const struct label_style *b);
 void label_upload(struct label *label, struct gfx *gfx);

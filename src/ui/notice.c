@@ -51,6 +51,13 @@ void notice_set_banner(void *layer, const char *text, float progress)
 	notice->progress = progress;
 }
 
+bool notice_is_ready(const void *layer)
+{
+	const struct notice *notice = layer;
+
+	return !notice->canvas.behind || !canvas_empty(&notice->canvas);
+}
+
 static void compose_cause(struct notice *notice)
 {
 	struct canvas *canvas = &notice->canvas;
@@ -116,10 +123,10 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 			compose_cause(notice);
 		if (notice->banner)
 			compose_banner(notice);
-		canvas_end(&notice->canvas, &status->damage);
+		canvas_end(&notice->canvas, status);
 	}
 	status->hidden = canvas_empty(&notice->canvas);
-	status->opaque = notice->cause != NULL;
+	status->opaque = notice->cause && !notice->canvas.behind;
 }
 
 const struct layer_type notice_layer = {

@@ -16,6 +16,8 @@ extern const struct layer_type cursor_layer; /* wanted only if the output shows 
 
 /* Covers the screen with the unit's name and why nothing plays. A NULL cause uncovers it. */
 void notice_set_cause(void *layer, const char *unit_name, const char *cause);
+/* False while it has something to say, and nothing yet to draw. */
+bool notice_is_ready(const void *layer);
 /* A banner over the show; NULL takes it away. `progress` is 0 to 1, or negative for none. */
 void notice_set_banner(void *layer, const char *text, float progress);
 

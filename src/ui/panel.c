@@ -357,7 +357,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 			compose_open(panel);
 		else if (wanted(panel))
 			compose_toggle(&panel->form);
-		canvas_end(canvas, &status->damage);
+		canvas_end(canvas, status);
 	}
 	/* The other layers hear of a new size one frame later. */
 	if ((panel->open && openness < 1) || tick->keep_clear.height != panel->form.cover.height)

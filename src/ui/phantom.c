@@ -19,7 +19,7 @@ struct finger {
 struct phantom {
 	struct canvas canvas;
 	struct finger fingers[MAX_POINTERS];
-	struct texture texture;
+	struct sprite sprite;
 };
 
 static void tilt(cairo_t *cairo)
@@ -67,7 +67,7 @@ static void destroy(void *self)
 {
 	struct phantom *phantom = self;
 
-	texture_finish(&phantom->texture, phantom->canvas.env->gfx);
+	sprite_finish(&phantom->sprite, phantom->canvas.env->gfx);
 	canvas_destroy(phantom);
 }
 
@@ -143,13 +143,15 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 				finger->hand = (struct rect){0};
 			damage_add(&status->damage, finger->hand);
 		}
-		canvas_end(canvas, &status->damage);
+		canvas_end(canvas, status);
 	}
 	status->hidden = true;
 	status->extent = canvas_extent(canvas);
 	for (int i = 0; i < MAX_POINTERS; i++) {
 		status->hidden &= !phantom->fingers[i].present;
 		status->extent = rect_union(status->extent, phantom->fingers[i].hand);
+		if (phantom->fingers[i].present)
+			sprite_await(&phantom->sprite, phantom->fingers[i].hand, status);
 	}
 	if (canvas->stale)
 		status->wake = tick->now;
@@ -162,7 +164,8 @@ static void prepare(void *self, struct gfx *gfx)
 	canvas_prepare(phantom, gfx);
 	for (int i = 0; i < MAX_POINTERS; i++)
 		if (phantom->fingers[i].present)
-			sprite_prepare(&phantom->texture, gfx, &HAND, phantom->canvas.unit);
+			sprite_prepare(&phantom->sprite, phantom->canvas.env, &HAND,
+				       phantom->canvas.unit);
 }
 
 static void draw(const void *self, struct gfx *gfx, const struct texture *below)
@@ -172,8 +175,8 @@ static void draw(const void *self, struct gfx *gfx, const struct texture *below)
 	canvas_draw(phantom, gfx, below);
 	for (const struct finger *finger = phantom->fingers;
 	     finger < phantom->fingers + MAX_POINTERS; finger++)
-		if (finger->present && phantom->texture.id)
-			gfx_fade(gfx, &phantom->texture, box_of(finger->hand), BOX_UNIT,
+		if (finger->present && phantom->sprite.texture.id)
+			gfx_fade(gfx, &phantom->sprite.texture, box_of(finger->hand), BOX_UNIT,
 				 finger->opacity);
 }
 

@@ -7,12 +7,14 @@
 
 #include <cmocka.h>
 
+#include "media/media.h"
 #include "stage/changes.h"
 #include "stage/idle.h"
 
 static sd_event *loop;
 static struct timebase timebase = {.virtual = true, .begun = true};
 static struct display *display;
+static struct media *media;
 static struct unit *unit;
 static struct hours *hours;
 static struct stage *stage;
@@ -199,7 +201,8 @@ static int set_up(void **state G_GNUC_UNUSED)
 	stage = stage_create(
 		&timebase, NULL,
 		(struct stage_listener){ignore, on_arrived, on_failed, .wake = ignore});
-	stage_open(stage, display, NULL);
+	media = media_create(loop, display_gfx(display), ignore, NULL);
+	stage_open(stage, display, media);
 	stage_configure(stage, unit);
 	return 0;
 }
@@ -209,6 +212,7 @@ static int tear_down(void **state G_GNUC_UNUSED)
 	idle_destroy(g_steal_pointer(&idle));
 	playlist_destroy(g_steal_pointer(&playlist));
 	stage_destroy(stage);
+	media_destroy(media);
 	return 0;
 }
 

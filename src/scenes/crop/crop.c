@@ -299,7 +299,7 @@ static void crop_update(void *self, const struct tick *tick, struct layer_status
 	canvas_begin(&crop->canvas);
 	if (!crop->zooming && (crop->confirmed || !crop->hands.dragging))
 		list_button(crop);
-	canvas_end(&crop->canvas, &status->damage);
+	canvas_end(&crop->canvas, status);
 }
 
 /* Sets every pixel of the view: this part of it to that part of the picture. */

@@ -48,6 +48,15 @@ static const struct {
 	{"tanh", "(x) (1.0 - 2.0 / (exp(2.0 * clamp(x, -5.0, 5.0)) + 1.0))"},
 };
 
+/* Counted: the scene and the linking thread each hold one. */
+struct loading {
+	struct fragment fragment;
+	struct gfx *gfx;
+	char *path, *name;
+	int entry_line;
+	struct program *solid; /* the same without its discards, to try in its place */
+};
+
 struct reading {
 	struct gfx *gfx;
 	const char *name;
@@ -213,7 +222,7 @@ static bool has_es3(struct gfx *gfx)
 {
 	struct program *program = program_create(gfx, "probe", "#version 300 es\nvoid main() {}\n",
 						 &(struct error){0});
-	program_destroy(program);
+	program_release(program);
 	return program != NULL;
 }
 
@@ -240,9 +249,13 @@ static struct program *compile(const struct reading *reading, const char *extra,
 }
 
 /* A driver may link a shader, find that it does not fit the GPU, and skip its draws in silence. */
-static bool probe(const struct reading *reading, struct program *program, struct error *error)
+bool fragment_try(const struct fragment *fragment, struct error *error)
 {
-	struct gfx *gfx = reading->gfx;
+	const struct loading *loading = (const struct loading *)fragment;
+	struct program *program = fragment->discards ? loading->solid : fragment->program;
+	struct gfx *gfx = loading->gfx;
+	if (!program)
+		return true;
 	struct texture target = {0};
 	if (!texture_init(&target, gfx,
 			  &(struct texture_spec){PROBE_SIDE, PROBE_SIDE, .target = true}, error))
@@ -264,38 +277,58 @@ static bool probe(const struct reading *reading, struct program *program, struct
 	texture_finish(&target, gfx);
 	if (pixel[3] && quick)
 		return true;
-	return error_set(error, "%s:%d: the shader compiles, but %s", reading->name,
-			 reading->entry_line,
+	return error_set(error, "%s:%d: the shader compiles, but %s", loading->name,
+			 loading->entry_line,
 			 pixel[3] ? "is far too slow to show; does a loop never end?"
 				  : "this GPU cannot run it; make it simpler");
 }
 
-static bool build(struct fragment *fragment, const struct reading *reading, struct error *error)
+static void build(void *data)
 {
-	fragment->discards = line_with(reading->code, "\\bdiscard\\b");
-	fragment->derivatives = line_with(reading->code, "\\bdFd[xy]\\b");
-	if (!(fragment->program = compile(reading, "", error)))
-		return false;
-	if (!fragment->discards)
-		return probe(reading, fragment->program, error);
-	struct program *solid = compile(reading, "#define discard\n", error);
-	bool runs = !solid || probe(reading, solid, error);
-	program_destroy(solid);
-	return runs;
-}
-
-bool fragment_load(struct fragment *fragment, struct gfx *gfx, const char *path, const char *name,
-		   struct error *error)
-{
-	*fragment = (struct fragment){0};
-	g_autofree char *text = text_read(path, name, MOST_BYTES, error);
+	struct loading *loading = data;
+	struct fragment *fragment = &loading->fragment;
+	struct error *error = &fragment->problem;
+	g_autofree char *text = text_read(loading->path, loading->name, MOST_BYTES, error);
 	if (!text)
-		return false;
+		return;
 	g_autofree char *code = g_strconcat(text, g_str_has_suffix(text, "\n") ? "" : "\n", NULL);
 	g_autoptr(GString) extensions = g_string_new(NULL);
-	struct reading reading = {gfx, name, code, extensions};
-	if (read_code(&reading, error) && build(fragment, &reading, error))
-		return true;
-	program_destroy(g_steal_pointer(&fragment->program));
-	return false;
+	struct reading reading = {loading->gfx, loading->name, code, extensions};
+	if (!read_code(&reading, error))
+		return;
+	loading->entry_line = reading.entry_line;
+	fragment->discards = line_with(code, "\\bdiscard\\b");
+	fragment->derivatives = line_with(code, "\\bdFd[xy]\\b");
+	fragment->program = compile(&reading, "", error);
+	if (fragment->program && fragment->discards)
+		loading->solid = compile(&reading, "#define discard\n", error);
+}
+
+static void after_building(void *data)
+{
+	struct loading *loading = data;
+	loading->fragment.built = true;
+	fragment_release(&loading->fragment);
+}
+
+struct fragment *fragment_load(struct gfx *gfx, const char *path, const char *name)
+{
+	struct loading *loading = g_rc_box_new0(struct loading);
+	*loading = (struct loading){.gfx = gfx, .path = g_strdup(path), .name = g_strdup(name)};
+	gfx_compile(gfx, build, after_building, g_rc_box_acquire(loading));
+	return &loading->fragment;
+}
+
+static void loading_finish(void *data)
+{
+	struct loading *loading = data;
+	program_release(loading->fragment.program);
+	program_release(loading->solid);
+	g_free(loading->path);
+	g_free(loading->name);
+}
+
+void fragment_release(struct fragment *fragment)
+{
+	g_rc_box_release_full(fragment, loading_finish);
 }

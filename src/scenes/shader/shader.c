@@ -2,6 +2,7 @@
 #include <glib.h>
 #include <math.h>
 
+#include "gfx/warmth.h"
 #include "media/picture.h"
 #include "scenes/registry.h"
 #include "scenes/shader/fragment.h"
@@ -39,9 +40,9 @@ struct shader {
 	bool failed;
 	struct error problem;
 
-	struct fragment fragment;
+	struct fragment *fragment;
+	bool tried, rehearsed;
 	struct picture *pictures[CHANNEL_COUNT]; /* until they have been copied */
-	bool pictures_ready;
 	struct program *straighten;
 	struct texture target; /* none if it draws straight to the screen */
 
@@ -66,12 +67,7 @@ static void *shader_create(const struct layer_env *env)
 	shader->env = env;
 	shader->values = env->settings->values;
 	const struct value *file = &shader->values[SHADER];
-	shader->failed = !fragment_load(&shader->fragment, env->gfx, file->path, file->text,
-					&shader->problem);
-	if (shader->failed)
-		return shader;
-	shader->reads_clock = uniforms_read_clock(shader->fragment.program);
-	shader->reads_pointer = uniforms_read_pointer(shader->fragment.program);
+	shader->fragment = fragment_load(env->gfx, file->path, file->text);
 	for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
 		struct picture_spec spec = {shader->values[key_for(shader, channel)].path,
 					    MOST_PICTURE_SIDE, MOST_PICTURE_SIDE, PICTURE_WHOLE};
@@ -93,7 +89,7 @@ static void shader_destroy(void *self)
 		texture_finish(&shader->uniforms.flipped[channel], gfx);
 	}
 	texture_finish(&shader->target, gfx);
-	program_destroy(shader->fragment.program);
+	fragment_release(shader->fragment);
 	g_free(shader);
 }
 
@@ -113,13 +109,13 @@ static void shader_configure(void *self, const struct view *view)
 	struct uniforms *uniforms = &shader->uniforms;
 	shader->view = *view;
 	shader->stale = true;
-	if (shader->failed)
+	if (shader->failed || !shader->tried)
 		return;
 	float scale = shader->values[SCALE].number;
 	/* One that is drawn only once can take its time. */
 	if (shader->reads_clock || shader->reads_pointer)
 		scale = fminf(scale, view->tier == TIER_FULL ? 1 : 0.5f) * view->detail;
-	bool direct = scale == 1 && !shader->fragment.derivatives;
+	bool direct = scale == 1 && !shader->fragment->derivatives;
 	if (!direct)
 		scale = fminf(scale, (float)gfx_caps(shader->env->gfx)->max_texture /
 					     MAX(view->width, view->height));
@@ -184,7 +180,7 @@ static void advance_clock(struct shader *shader, const struct tick *tick)
 		uniforms->seconds = shader->seconds = fmod(shader->seconds, loop);
 		shader->stale = true;
 	}
-	if (shader->stale && uniforms_read_date(shader->fragment.program))
+	if (shader->stale && uniforms_read_date(shader->fragment->program))
 		read_date(shader);
 	shader->last_update = tick->now;
 	/* With reduced motion, time passes only under a finger. */
@@ -192,11 +188,37 @@ static void advance_clock(struct shader *shader, const struct tick *tick)
 			  (!shader->view.reduce_motion || uniforms->grip.count > 0);
 }
 
+static void try_out(struct shader *shader)
+{
+	const struct program *program = shader->fragment->program;
+	shader->tried = true;
+	shader->failed = !fragment_try(shader->fragment, &shader->problem);
+	shader->reads_clock = uniforms_read_clock(program);
+	shader->reads_pointer = uniforms_read_pointer(program);
+	shader_configure(shader, &shader->view);
+}
+
+static void load(struct shader *shader, const struct tick *tick, struct layer_status *status)
+{
+	const struct fragment *fragment = shader->fragment;
+	if (!fragment->built)
+		return;
+	if (!fragment->program) {
+		shader->failed = true;
+		shader->problem = fragment->problem;
+		return;
+	}
+	status->wants_pause = pictures_have_arrived(shader);
+	if (status->wants_pause && tick->paused)
+		try_out(shader);
+}
+
 static void shader_update(void *self, const struct tick *tick, struct layer_status *status)
 {
 	struct shader *shader = self;
-	shader->pictures_ready = !shader->failed && pictures_have_arrived(shader);
-	if (shader->failed || !shader->pictures_ready) {
+	if (!shader->failed && !shader->tried)
+		load(shader, tick, status);
+	if (shader->failed || !shader->tried) {
 		status->state = shader->failed ? LAYER_FAILED : LAYER_LOADING;
 		status->problem = shader->problem.text;
 		return;
@@ -211,7 +233,7 @@ static void shader_update(void *self, const struct tick *tick, struct layer_stat
 	shader->touched = false;
 	advance_clock(shader, tick);
 
-	status->opaque = !shader->fragment.discards;
+	status->opaque = !shader->fragment->discards;
 	status->one_coat = shader->target.id != 0;
 	if (shader->stale)
 		damage_add_all(&status->damage);
@@ -225,7 +247,7 @@ static void copy_picture(struct shader *shader, struct gfx *gfx, int channel, bo
 	const struct texture *original = picture_texture(shader->pictures[channel]);
 	struct texture *copy = &(flipped ? uniforms->flipped : uniforms->upright)[channel];
 	uniforms->picture_sizes[channel] = (struct point){original->width, original->height};
-	if (!uniforms_read_texture(shader->fragment.program, channel, flipped))
+	if (!uniforms_read_texture(shader->fragment->program, channel, flipped))
 		return;
 	make_texture(shader, copy,
 		     (struct texture_spec){original->width, original->height, .repeat = flipped});
@@ -243,22 +265,31 @@ static void run(const struct shader *shader, struct gfx *gfx, struct box place, 
 {
 	float width = shader->uniforms.width, height = shader->uniforms.height;
 	float down = flipped ? -1 : 1;
-	gfx_use(gfx, shader->fragment.program, BLEND_NONE);
+	gfx_use(gfx, shader->fragment->program, BLEND_NONE);
 	uniforms_set(&shader->uniforms, gfx);
 	gfx_quad2(gfx, place, (struct box){0, flipped, 1, down},
 		  (struct box){0, flipped * height, width, down * height});
 }
 
+static void rehearse(void *self, struct gfx *gfx)
+{
+	run(self, gfx, BOX_UNIT, true);
+}
+
 static void shader_prepare(void *self, struct gfx *gfx)
 {
 	struct shader *shader = self;
-	if (shader->failed || !shader->pictures_ready)
+	if (shader->failed || !shader->tried)
 		return;
 	for (int channel = 0; channel < CHANNEL_COUNT && shader->pictures[channel]; channel++) {
 		copy_picture(shader, gfx, channel, false);
 		copy_picture(shader, gfx, channel, true);
 		picture_release(g_steal_pointer(&shader->pictures[channel]));
 	}
+	/* Still in the pause. It may later be drawn into a target as well as the screen. */
+	for (int on_screen = !shader->target.id; !shader->rehearsed && on_screen >= 0; on_screen--)
+		gfx_rehearse(gfx, on_screen, rehearse, shader);
+	shader->rehearsed = true;
 	if (shader->stale && shader->target.id) {
 		struct box whole = {0, 0, shader->target.width, shader->target.height};
 		gfx_target(gfx, &shader->target, whole);
@@ -272,7 +303,7 @@ static void shader_draw(const void *self, struct gfx *gfx, const struct texture 
 {
 	const struct shader *shader = self;
 	(void)below;
-	if (shader->failed || !shader->pictures_ready)
+	if (shader->failed || !shader->tried)
 		return;
 	if (shader->target.id)
 		gfx_copy(gfx, &shader->target, view_box(&shader->view), (struct box){0, 1, 1, -1},
@@ -287,6 +318,7 @@ const struct layer_type shader_scene = {
 	.params = params,
 	.extensions = "frag",
 	.file_key = "shader",
+	.warm_ahead = true,
 	.demo = "0.5 down 0 0.30 0.60\n1.5 move 0 0.42 0.38\n2.5 move 0 0.58 0.35\n"
 		"3.5 move 0 0.70 0.52\n4.5 move 0 0.60 0.68\n5.5 move 0 0.45 0.58\n5.7 up 0\n",
 	.create = shader_create,

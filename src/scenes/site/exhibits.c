@@ -1,6 +1,7 @@
 #include "scenes/site/exhibits.h"
 
 #include "base/problems.h"
+#include "gfx/warmth.h"
 #include "scenes/site/keys.h"
 #include "scenes/site/source.h"
 
@@ -147,7 +148,7 @@ static struct progress update_video(struct exhibits *exhibits, int frame,
 				    const struct exhibits_view *view, struct layer_status *status)
 {
 	struct exhibit *exhibit = &exhibits->all[frame];
-	bool was_paused = exhibit->paused;
+	bool was_paused = exhibit->paused, was_ready = exhibit->ready;
 	exhibit->paused = view->still != exhibit->toggled;
 	video_set_volume(exhibit->video, volume_of(exhibits, frame));
 
@@ -155,14 +156,17 @@ static struct progress update_video(struct exhibits *exhibits, int frame,
 	struct video_status video = video_update(exhibit->video, view->now, playing);
 	if (video.state == VIDEO_FAILED)
 		fail(exhibits, frame, video.problem);
-	exhibit->ready = video.state == VIDEO_READY || video.state == VIDEO_FINISHED;
+	bool decoded = video.state == VIDEO_READY || video.state == VIDEO_FINISHED;
+	/* Its first frame says which program draws it. */
+	exhibit->ready = decoded && (was_ready || warmth_is_complete(exhibits->env->gfx));
 	exhibit->aspect = exhibit->ready ? (float)video.width / (float)video.height : 1;
 	status->wake = MIN(status->wake, video.wake);
 	exhibit->watched &= video.laps == exhibit->laps;
 	exhibit->laps = video.laps;
 	status->busy |= playing && exhibit->watched && video.state == VIDEO_READY;
-	return (struct progress){video.changed || exhibit->failed || exhibit->paused != was_paused,
-				 video.waiting};
+	bool changed = video.changed || exhibit->failed || exhibit->paused != was_paused ||
+		       exhibit->ready != was_ready;
+	return (struct progress){changed, video.waiting || decoded != exhibit->ready};
 }
 
 bool exhibits_update(struct exhibits *exhibits, const struct exhibits_view *view,

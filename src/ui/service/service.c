@@ -338,10 +338,10 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		form_begin(&service->form);
 		if (service->page != PAGE_CLOSED)
 			compose(service, tick->now);
-		canvas_end(&service->form.canvas, &status->damage);
+		canvas_end(&service->form.canvas, status);
 	}
 	status->hidden = service->page == PAGE_CLOSED;
-	status->opaque = service->page > PAGE_PIN;
+	status->opaque = service->page > PAGE_PIN && !service->form.canvas.behind;
 	status->busy = !status->hidden;
 	status->wake = status->hidden ? hold_ends(service)
 				      : MIN(service->next_refresh,

@@ -1,0 +1,7 @@
+#pragma once
+
+enum blend {
+	BLEND_NONE,
+	BLEND_OVER, /* premultiplied */
+	BLEND_ADD,
+};
