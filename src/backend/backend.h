@@ -4,8 +4,9 @@
 #include <jansson.h>
 #include <systemd/sd-event.h>
 
-#include "base/damage.h"
+#include "backend/planes.h"
 #include "base/error.h"
+#include "base/image.h"
 
 enum device_event_type {
 	DEVICE_TOUCH_DOWN,
@@ -36,12 +37,20 @@ struct device_event {
 /* Called from the event loop or from read_input(), never from inside another backend call. */
 struct backend_listener {
 	void (*output_changed)(void *data);
-	void (*frame_done)(void *data, int64_t shown_at); /* CLOCK_MONOTONIC */
+	/* On CLOCK_MONOTONIC. `next_ready`: the GPU has already finished the frame that follows. */
+	void (*frame_done)(void *data, int64_t shown_at, bool next_ready);
 	void (*input)(void *data, const struct device_event *event);
 	void (*closed)(void *data); /* the user closed the window */
 	void (*lost)(void *data);   /* the card has gone, and the GL context with it */
 	void *data;
 };
+
+/* Whose planes a headless panel has. */
+enum imitation { IMITATE_NONE, IMITATE_PI3, IMITATE_PI4 };
+
+enum { MAX_IN_FLIGHT = 2 };
+/* News of a flip goes first, or the frame loop would take that flip for late. */
+#define FLIP_PRIORITY SD_EVENT_PRIORITY_IMPORTANT
 
 struct backend_config {
 	int width, height;  /* of a window or a headless panel */
@@ -50,6 +59,7 @@ struct backend_config {
 	int mode_width, mode_height, mode_hz; /* 0 for the preferred */
 	int buffers;                          /* headless: how many rotate */
 	bool paced;                           /* headless: 60 frames a second, not flat out */
+	enum imitation imitation;
 };
 
 struct output {
@@ -59,6 +69,9 @@ struct output {
 	int panel_width, panel_height; /* larger than the surface if the GPU cannot fill it */
 	int64_t refresh;               /* between two frames */
 	bool shows_cursor;
+	bool queues;     /* it takes MAX_IN_FLIGHT frames at once, and not just one */
+	bool has_planes; /* test() is worth asking */
+	struct buffer_maker scanout;
 	char name[32];     /* "HDMI-A-1", "window", "headless" */
 	char problem[512]; /* why there is no picture or no input; empty if all is well */
 };
@@ -82,11 +95,17 @@ struct backend_type {
 	void (*destroy)(struct backend *backend);
 	/* Optional: delivers whatever input has arrived, just before a frame. */
 	void (*read_input)(struct backend *backend);
-	/* Only while active, with no frame in flight. */
+	/* With `has_planes`: whether the display can show these. The surface alone needs no test.
+	 */
+	bool (*test)(struct backend *backend, const struct planes *planes);
+	/* Only while active, with room for another frame in flight. */
 	struct surface (*acquire)(struct backend *backend);
-	/* `damage` is in the surface's pixels, from its top left. Exactly one frame_done() follows,
-	 * even if the screen goes away meanwhile, unless the driver has hung. */
-	void (*present)(struct backend *backend, const struct damage *damage);
+	/* Unless `drawn` since acquire(), the surface is the one that last was. Exactly one
+	 * frame_done() follows, even if the screen goes away meanwhile, unless the driver has hung.
+	 */
+	void (*present)(struct backend *backend, const struct planes *planes, bool drawn);
+	/* Optional: makes a picture of the surface into one of all the planes last presented. */
+	void (*compose)(const struct backend *backend, struct image *image);
 	/* Optional: the signal and the backlight. Input goes on, and output_changed() follows. */
 	void (*set_power)(struct backend *backend, bool on);
 	/* Optional: appends the name of each touchscreen to a JSON array. */

@@ -16,6 +16,18 @@ int64_t rect_area(struct rect rect)
 	return rect_empty(rect) ? 0 : (int64_t)rect.width * rect.height;
 }
 
+bool rect_equal(struct rect a, struct rect b)
+{
+	return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
+}
+
+struct rect rect_nearest(struct box box)
+{
+	int x = (int)floorf(box.x + 0.5f), y = (int)floorf(box.y + 0.5f);
+	return (struct rect){x, y, (int)floorf(box.x + box.width + 0.5f) - x,
+			     (int)floorf(box.y + box.height + 0.5f) - y};
+}
+
 bool rect_holds(struct rect outer, struct rect inner)
 {
 	return rect_area(rect_intersect(outer, inner)) == rect_area(inner);

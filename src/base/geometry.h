@@ -22,6 +22,7 @@ enum fit { FIT_COVER, FIT_CONTAIN };
 
 bool rect_empty(struct rect rect);
 int64_t rect_area(struct rect rect);
+bool rect_equal(struct rect a, struct rect b);
 bool rect_holds(struct rect outer, struct rect inner);
 struct rect rect_intersect(struct rect a, struct rect b);
 /* An empty rect adds nothing. */
@@ -31,6 +32,8 @@ struct rect rect_grow(struct rect rect, int margin);
 struct rect rect_shrunk(struct rect rect, int factor);
 /* The smallest rect that holds the box. */
 struct rect rect_around(struct box box);
+/* With each edge at the nearest whole pixel. */
+struct rect rect_nearest(struct box box);
 
 struct box box_of(struct rect rect);
 struct box box_grow(struct box box, float margin);

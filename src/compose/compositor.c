@@ -45,6 +45,7 @@ void compositor_reset(struct compositor *compositor, struct gfx *gfx, struct rec
 {
 	compositor->gfx = gfx;
 	compositor->bounds = bounds;
+	compositor->division = (struct division){0};
 	for (int i = 0; i < MAX_KEPT; i++)
 		compositor->below[i].owner = NULL;
 	damage_add_all(&compositor->changed);
@@ -74,7 +75,7 @@ static enum form form_of(struct compositor *compositor, const struct layer *laye
 	return below ? below->plan.form : FORM_NONE;
 }
 
-static bool is_drawn(const struct layer *layer)
+bool layer_is_drawn(const struct layer *layer)
 {
 	return !layer->status.hidden && layer->status.state != LAYER_LOADING &&
 	       layer->status.state != LAYER_FAILED;
@@ -83,14 +84,14 @@ static bool is_drawn(const struct layer *layer)
 static bool sets_every_pixel(struct compositor *compositor, const struct layer *layer)
 {
 	enum form form = form_of(compositor, layer);
-	return is_drawn(layer) &&
+	return layer_is_drawn(layer) &&
 	       (layer->status.opaque || (form != FORM_NONE && form != FORM_BLENDED));
 }
 
 static const struct layer *drawn_under(const struct stack *stack, int index)
 {
 	while (--index >= 0)
-		if (is_drawn(stack->layers[index]))
+		if (layer_is_drawn(stack->layers[index]))
 			return stack->layers[index];
 	return NULL;
 }
@@ -101,6 +102,10 @@ static void draw_layer(struct compositor *compositor, const struct stack *stack,
 	const struct layer *layer = stack->layers[index];
 	const struct below *below = below_of(compositor, layer);
 	enum form form = form_of(compositor, layer);
+	if (layer == compositor->punched) {
+		gfx_erase(gfx, compositor->division.hole);
+		return;
+	}
 	if (form == FORM_NONE || form == FORM_BLENDED) {
 		layer->type->draw(layer->self, gfx, NULL);
 		return;
@@ -131,7 +136,7 @@ static struct rect unpatchable(const struct stack *stack, int first, int end, st
 	struct rect covered = {0};
 	for (int i = first + 1; i < end; i++) {
 		struct rect extent = stack->layers[i]->status.extent;
-		if (is_drawn(stack->layers[i]))
+		if (layer_is_drawn(stack->layers[i]))
 			covered = rect_union(covered, rect_empty(extent) ? bounds : extent);
 	}
 	return covered;
@@ -159,7 +164,7 @@ static void paint(struct compositor *compositor, const struct stack *stack, int 
 		else
 			gfx_discard(gfx);
 		for (int i = first < 0 ? 0 : first + patched; i < end; i++)
-			if (is_drawn(stack->layers[i]))
+			if (layer_is_drawn(stack->layers[i]))
 				draw_layer(compositor, stack, i);
 	}
 }
@@ -292,7 +297,7 @@ static void serve(struct compositor *compositor, const struct stack *stack, int 
 		  struct damage *damage)
 {
 	struct layer *layer = stack->layers[index];
-	bool reads = is_drawn(layer) && layer->status.reads_below;
+	bool reads = layer_is_drawn(layer) && layer->status.reads_below;
 	/* A sleeping effect's pictures are kept, so that a touch need not draw them again. */
 	struct below *below = below_of(compositor, layer);
 	if (!below && reads && (below = below_of(compositor, NULL))) {
@@ -327,22 +332,61 @@ static void serve(struct compositor *compositor, const struct stack *stack, int 
 
 bool compositor_prepare(struct compositor *compositor, const struct stack *stack)
 {
+	const struct layer *lifted = compositor->division.lifted;
 	struct damage damage = {0};
 	for (int i = 0; i < stack->count; i++) {
 		struct layer *layer = stack->layers[i];
 		if (layer->status.reads_below || below_of(compositor, layer))
 			serve(compositor, stack, i, &damage);
 		damage_join(&damage, &layer->damage, 0);
+		if (layer == lifted)
+			compositor->lifted_changed |= layer->damage.count > 0;
+		else if (lifted)
+			damage_join(&compositor->changed, &layer->damage, 0);
 		layer->damage.count = 0;
 	}
-	damage_join(&compositor->changed, &damage, 0);
+	damage_join(lifted ? &compositor->mirror.stale : &compositor->changed, &damage, 0);
 	damage_clip(&compositor->changed, compositor->bounds);
 	damage_join(&compositor->mirror.stale, &compositor->changed, 0);
-	return compositor->changed.count > 0;
+	return compositor->changed.count > 0 || compositor->lifted_changed;
+}
+
+static void keep_within(struct damage *damage, const struct damage *seen)
+{
+	struct damage within = {0};
+	for (int i = 0; i < damage->count; i++)
+		for (int j = 0; j < seen->count; j++)
+			damage_add(&within, rect_intersect(damage->rects[i], seen->rects[j]));
+	*damage = within;
+}
+
+static bool was_seen(const struct division *division, struct rect rect)
+{
+	for (int i = 0; i < division->seen.count; i++)
+		if (rect_holds(division->seen.rects[i], rect))
+			return true;
+	return false;
+}
+
+bool compositor_divide(struct compositor *compositor, const struct division *division)
+{
+	const struct division *before = &compositor->division;
+	struct damage *changed = &compositor->changed;
+	if (division->lifted != before->lifted || !rect_equal(division->hole, before->hole) ||
+	    division->width != before->width || division->height != before->height)
+		damage_add_all(changed);
+	for (int i = 0; i < division->seen.count; i++)
+		if (!was_seen(before, division->seen.rects[i]))
+			damage_add(changed, division->seen.rects[i]);
+	if (division->lifted)
+		keep_within(changed, &division->seen);
+	compositor->division = *division;
+	compositor->lifted_changed = false;
+	return changed->count > 0;
 }
 
 void compositor_draw(struct compositor *compositor, const struct stack *stack,
-		     const struct screen *screen, int age, struct damage *changed)
+		     const struct screen *screen, int age)
 {
 	struct damage *history = compositor->history;
 	memmove(history + 1, history, (MAX_AGE - 1) * sizeof *history);
@@ -354,12 +398,16 @@ void compositor_draw(struct compositor *compositor, const struct stack *stack,
 		damage_add_all(&repaint);
 	for (int i = 0; i < age && i < MAX_AGE; i++)
 		damage_join(&repaint, &history[i], 0);
-	gfx_screen(compositor->gfx, screen);
+	const struct division *division = &compositor->division;
+	if (division->lifted)
+		keep_within(&repaint, &division->seen);
+	if (division->width)
+		gfx_screen_corner(compositor->gfx, screen, division->width, division->height);
+	else
+		gfx_screen(compositor->gfx, screen);
+	compositor->punched = division->lifted;
 	paint(compositor, stack, stack->count, &repaint, 1);
-
-	changed->count = history[0].count;
-	for (int i = 0; i < changed->count; i++)
-		changed->rects[i] = screen_rect(screen, history[0].rects[i]);
+	compositor->punched = NULL;
 }
 
 bool compositor_snapshot(struct compositor *compositor, const struct stack *stack,

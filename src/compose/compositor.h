@@ -40,6 +40,7 @@ void layer_finish(struct layer *layer);
 void layer_configure(struct layer *layer, const struct view *view);
 /* update(), then prepare(). */
 void layer_advance(struct layer *layer, const struct tick *tick);
+bool layer_is_drawn(const struct layer *layer);
 
 /* From the bottom up. */
 struct stack {
@@ -68,12 +69,23 @@ struct below {
 	int packed_bands;
 };
 
+/* What is left for GL, when the display does part of the work. Zeroed, it is everything. */
+struct division {
+	const struct layer *lifted; /* onto a plane, which shows through... */
+	struct rect hole;           /* ...this part of the view */
+	struct damage seen;         /* with `lifted`: the only parts of the surface on the screen */
+	int width, height;          /* or else: the corner of the surface that is enlarged */
+};
+
 struct compositor {
 	struct gfx *gfx;
 	struct rect bounds;
 	struct below below[MAX_KEPT];
 	struct kept mirror;    /* for screenshots */
 	struct damage changed; /* since the last frame */
+	struct division division;
+	const struct layer *punched; /* the lifted one, while the screen and not a copy is drawn */
+	bool lifted_changed;         /* which is no part of `changed` */
 	struct damage history[MAX_AGE];
 };
 
@@ -82,9 +94,11 @@ void compositor_reset(struct compositor *compositor, struct gfx *gfx, struct rec
 void compositor_finish(struct compositor *compositor);
 /* Takes the layers' damage and redraws what they read. Returns whether the screen must change. */
 bool compositor_prepare(struct compositor *compositor, const struct stack *stack);
-/* Into a surface of this age. Gives what changed since the last frame, in the surface's pixels. */
+/* For each frame that changes the screen. Returns whether any of that is GL's to draw. */
+bool compositor_divide(struct compositor *compositor, const struct division *division);
+/* Into a surface of this age. */
 void compositor_draw(struct compositor *compositor, const struct stack *stack,
-		     const struct screen *screen, int age, struct damage *changed);
+		     const struct screen *screen, int age);
 /* After compositor_prepare(): the stack in a view-sized texture, which `kept` holds. */
 bool compositor_snapshot(struct compositor *compositor, const struct stack *stack,
 			 struct kept *kept, struct error *error);

@@ -4,6 +4,7 @@
 
 #include "base/alarm.h"
 #include "base/problems.h"
+#include "compose/arrange.h"
 
 /* The mirror that screenshots come from is kept up to date only while someone looks. */
 #define MIRROR_LASTS (5 * SECOND)
@@ -14,6 +15,8 @@ struct display {
 	struct gfx *gfx;
 	struct screen screen;
 	struct compositor compositor;
+	struct arrangement arrangement;
+	uint64_t drawn;
 	sd_event_source *unwatched;
 };
 
@@ -101,6 +104,21 @@ json_t *display_list_touch(const struct display *display)
 	return names;
 }
 
+static json_t *describe_planes(const struct planes *planes)
+{
+	json_t *list = json_array();
+	for (int i = 0; i < planes->count; i++) {
+		const struct plane *plane = &planes->list[i];
+		struct rect at = plane->place;
+		json_array_append_new(list,
+				      json_pack("{ss s[ii] s[iiii]}", "shows",
+						plane->buffer ? "video" : "gl", "source",
+						(int)plane->source.width, (int)plane->source.height,
+						"place", at.x, at.y, at.width, at.height));
+	}
+	return list;
+}
+
 void display_describe(const struct display *display, json_t *status, GPtrArray *problems)
 {
 	const struct output *output = display_output(display);
@@ -109,29 +127,43 @@ void display_describe(const struct display *display, json_t *status, GPtrArray *
 		problems_note(problems, output->problem);
 	json_object_update_new(
 		status,
-		json_pack("{ss so si ss? si}", "output", output->name, "mode",
+		json_pack("{ss so si ss? si sI so}", "output", output->name, "mode",
 			  json_sprintf("%dx%d@%.0f", output->panel_width, output->panel_height,
 				       output->refresh > 0 ? (double)SECOND / output->refresh : 60),
 			  "rotate", display->screen.quarter_turns * 90, "gpu",
 			  gfx ? gfx_caps(gfx)->renderer : NULL, "gl_objects",
-			  gfx ? gfx_object_count(gfx) : 0));
+			  gfx ? gfx_object_count(gfx) : 0, "frames_drawn",
+			  (json_int_t)display->drawn, "planes",
+			  describe_planes(&display->arrangement.planes)));
 }
 
 void display_repaint(struct display *display)
 {
 	compositor_reset(&display->compositor, display->gfx, display_bounds(display));
+	display->arrangement.division = display->compositor.division;
+}
+
+uint64_t display_frames_drawn(const struct display *display)
+{
+	return display->drawn;
 }
 
 bool display_present(struct display *display, struct stack stack)
 {
 	struct backend *backend = display->backend;
-	if (!compositor_prepare(&display->compositor, &stack))
+	struct compositor *compositor = &display->compositor;
+	struct arrangement *arrangement = &display->arrangement;
+	if (!compositor_prepare(compositor, &stack))
 		return false;
-	struct surface surface = backend->type->acquire(backend);
-	struct damage changed;
-	display->screen.framebuffer = surface.framebuffer;
-	compositor_draw(&display->compositor, &stack, &display->screen, surface.age, &changed);
-	backend->type->present(backend, &changed);
+	arrange(arrangement, compositor, &stack, &display->screen, backend);
+	bool drawn = compositor_divide(compositor, &arrangement->division);
+	if (drawn) {
+		struct surface surface = backend->type->acquire(backend);
+		display->screen.framebuffer = surface.framebuffer;
+		compositor_draw(compositor, &stack, &display->screen, surface.age);
+		display->drawn++;
+	}
+	backend->type->present(backend, &arrangement->planes, drawn);
 	return true;
 }
 
@@ -171,11 +203,14 @@ static void scale_to_panel(const struct output *output, struct image *image)
 void display_read(struct display *display, struct image *image)
 {
 	const struct screen *screen = &display->screen;
-	if (display_output(display)->active)
+	const struct backend *backend = display->backend;
+	if (backend->output.active && display->drawn)
 		gfx_read_screen(display->gfx, screen, image);
 	else
 		*image = (struct image){screen->width, screen->height,
 					g_malloc0_n((size_t)screen->width * screen->height, 4)};
+	if (backend->output.active && backend->type->compose)
+		backend->type->compose(backend, image);
 	scale_to_panel(display_output(display), image);
 }
 

@@ -32,6 +32,8 @@ void display_describe(const struct display *display, json_t *status, GPtrArray *
 void display_repaint(struct display *display);
 /* Returns whether anything had changed, and so whether a frame_done() follows. */
 bool display_present(struct display *display, struct stack stack);
+/* Those that GL had a part in. */
+uint64_t display_frames_drawn(const struct display *display);
 /* A picture of the stack, in a texture that becomes the caller's. */
 bool display_snapshot(struct display *display, struct stack stack, struct texture *picture);
 /* Draws the stack again off-screen, secrets left out, or black unless `lit`. With a `longest_side`
@@ -39,5 +41,5 @@ bool display_snapshot(struct display *display, struct stack stack, struct textur
  * here and in the next. */
 bool display_capture(struct display *display, struct stack stack, bool lit, int longest_side,
 		     struct image *image, struct error *error);
-/* The very buffer that was presented, so that a fault in the damage shows. */
+/* The very buffers that were presented, so that a fault in the damage shows. */
 void display_read(struct display *display, struct image *image);

@@ -85,6 +85,16 @@ void gfx_screen(struct gfx *gfx, const struct screen *screen)
 	destination_set(gfx, screen_destination(screen));
 }
 
+void gfx_screen_corner(struct gfx *gfx, const struct screen *screen, int width, int height)
+{
+	struct destination to = screen_destination(screen);
+	for (int i = 0; i < 3; i++) {
+		to.to_pixels[0][i] *= (float)width / screen->width;
+		to.to_pixels[1][i] *= (float)height / screen->height;
+	}
+	destination_set(gfx, to);
+}
+
 struct rect screen_rect(const struct screen *screen, struct rect rect)
 {
 	struct destination to = screen_destination(screen);
@@ -106,6 +116,26 @@ void gfx_read_screen(struct gfx *gfx, const struct screen *screen, struct image 
 		memcpy(top, bottom, stride);
 		memcpy(bottom, row, stride);
 	}
+}
+
+void gfx_erase(struct gfx *gfx, struct rect place)
+{
+	gfx_use(gfx, gfx->fill, BLEND_NONE);
+	gfx_set_color(gfx, "u_color", (struct color){0});
+	gfx_quad(gfx, box_of(place), BOX_UNIT);
+}
+
+void gfx_begin_measuring(struct gfx *gfx, struct rect bounds, struct damage *seen)
+{
+	gfx->measured = seen;
+	gfx->clip_meanwhile = gfx->to.clip;
+	gfx->to.clip = bounds;
+}
+
+void gfx_end_measuring(struct gfx *gfx)
+{
+	gfx->measured = NULL;
+	gfx->to.clip = gfx->clip_meanwhile;
 }
 
 void gfx_finish(struct gfx *gfx)

@@ -1,6 +1,7 @@
 /* The player's side of gfx: its life, the screen, and what was drawn. */
 #pragma once
 
+#include "base/damage.h"
 #include "base/image.h"
 #include "gfx/count.h"
 #include "gfx/gfx.h"
@@ -17,12 +18,19 @@ struct screen {
 };
 
 void gfx_screen(struct gfx *gfx, const struct screen *screen);
+/* The same, shrunk into this many pixels at the surface's bottom left. */
+void gfx_screen_corner(struct gfx *gfx, const struct screen *screen, int width, int height);
 /* A rectangle of the view in the pixels of that screen, from its top left. */
 struct rect screen_rect(const struct screen *screen, struct rect rect);
 /* Waits for the GPU. Free image->rgba with g_free(). */
 void gfx_read_screen(struct gfx *gfx, const struct screen *screen, struct image *image);
 /* Starts a repaint of every pixel: spares a tiled GPU loading the old ones. */
 void gfx_discard(struct gfx *gfx);
+/* Makes it clear, whatever was there. */
+void gfx_erase(struct gfx *gfx, struct rect place);
+/* Between these two nothing is drawn: each draw adds to `seen` what it would cover of `bounds`. */
+void gfx_begin_measuring(struct gfx *gfx, struct rect bounds, struct damage *seen);
+void gfx_end_measuring(struct gfx *gfx);
 void gfx_finish(struct gfx *gfx);
 
 /* Textures, buffers and users' programs in use. */

@@ -175,8 +175,20 @@ void gfx_set_color(struct gfx *gfx, const char *name, struct color color)
 	gfx_set4(gfx, name, color.r * color.a, color.g * color.a, color.b * color.a, color.a);
 }
 
+static void measure(struct gfx *gfx, const struct vertex *vertices, int count)
+{
+	struct rect covered = {0};
+	for (int i = 0; i < count; i++)
+		covered = rect_union(covered, rect_around(box_about(vertices[i].at, 0.5f)));
+	damage_add(gfx->measured, rect_intersect(covered, gfx->to.clip));
+}
+
 void gfx_triangles(struct gfx *gfx, const struct vertex *vertices, int count)
 {
+	if (gfx->measured) {
+		measure(gfx, vertices, count);
+		return;
+	}
 	if (!gfx->program->id || count < 3 || rect_empty(gfx->to.scissor))
 		return;
 	if (gfx->lens)

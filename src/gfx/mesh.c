@@ -50,7 +50,9 @@ static void point_attribute(int attribute, size_t offset)
 void mesh_draw(const struct mesh *mesh, struct gfx *gfx, const struct mesh_pose *pose)
 {
 	const struct mesh_data *data = mesh->data;
-	if (!gfx->program->id || rect_empty(gfx->to.scissor))
+	if (gfx->measured)
+		damage_add(gfx->measured, gfx->to.clip);
+	if (gfx->measured || !gfx->program->id || rect_empty(gfx->to.scissor))
 		return;
 	gfx_set(gfx, "u_turn", pose->turn[0], 9);
 	gfx_set4(gfx, "u_lens", pose->middle.x, pose->middle.y, pose->focal_length, MESH_DISTANCE);

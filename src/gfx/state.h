@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <jansson.h>
 
-#include "base/geometry.h"
+#include "base/damage.h"
 #include "gfx/cost.h"
 #include "gfx/gpu.h"
 
@@ -89,6 +89,8 @@ struct gfx {
 
 	struct counts counts;
 	bool only_counting;
+	struct damage *measured; /* NULL unless measuring */
+	struct rect clip_meanwhile;
 };
 
 static inline struct point destination_pixel(const struct destination *to, struct point at)

@@ -11,6 +11,7 @@
 #include "base/param.h"
 #include "gfx/lens.h"
 
+struct buffer;
 struct media;
 struct worker;
 
@@ -88,6 +89,13 @@ enum layer_state {
 	LAYER_FAILED,
 };
 
+/* An opaque picture that the display could show by itself. If it does, draw() is left out. */
+struct scanout {
+	struct buffer *buffer; /* NULL for none; it must hold until the next update() */
+	struct rect place;     /* may overhang the view */
+	int turn[4];           /* about the centre: its x = turn[0] x + turn[1] y, and so for y */
+};
+
 /* Handed to update() zeroed, with `wake` NEVER. */
 struct layer_status {
 	enum layer_state state;
@@ -101,6 +109,8 @@ struct layer_status {
 	bool opaque;      /* draw() sets every pixel, so what is below is skipped */
 	bool see_through; /* a scene whose content stands on the background: a page, a cut-out */
 	bool busy;        /* a visitor is watching, untouched: holds off the idle reset */
+	struct scanout scanout;
+	int reduced_width, reduced_height; /* draw() only enlarges a picture of this size */
 	struct box keep_clear;
 	struct rect extent; /* optional: draw() changes no pixel outside it */
 

@@ -203,6 +203,8 @@ struct video_status video_update(struct video *video, int64_t now, bool playing)
 	status.height = video->format.upright_height;
 	status.laps = video->laps;
 	status.opaque = video->format.opaque;
+	status.for_plane = video->format.layout.format == BUFFER_RGBA ? NULL : video->frame;
+	status.turn = video->format.turn;
 	if (video->problem.text[0]) {
 		status.state = VIDEO_FAILED;
 		status.problem = video->problem.text;

@@ -30,8 +30,10 @@ struct video_status {
 	int width, height;   /* upright, in square pixels; 0 while loading */
 	unsigned laps;       /* how often a loop has started over */
 	bool opaque;
-	bool changed; /* a new frame: damage the place where it is drawn */
-	bool waiting; /* for layer_status.waiting; true while loading */
+	struct buffer *for_plane; /* the frame, if it is of a kind that planes show */
+	const int *turn;          /* its video_format's */
+	bool changed;             /* a new frame: damage the place where it is drawn */
+	bool waiting;             /* for layer_status.waiting; true while loading */
 	int64_t wake; /* for layer_status.wake, or NEVER; the media's wake() covers `waiting` */
 };
 

@@ -159,11 +159,13 @@ static void on_output_changed(void *data)
 {
 	struct player *player = data;
 	int turns = (int)unit_value(player->unit, SECTION_DISPLAY, DISPLAY_ROTATE)->number;
-	frames_set_refresh(player->frames, display_output(player->display)->refresh);
+	const struct output *output = display_output(player->display);
+	frames_set_screen(player->frames, output->refresh, output->queues);
 	if (display_fit(player->display, turns)) {
 		if (!player->media) {
 			player->media = media_create(player->loop, display_gfx(player->display),
 						     wake, player);
+			media_set_scanout(player->media, output->scanout);
 			stage_open(player->stage, player->display, player->media);
 			service_attach(&player->service);
 		}
@@ -174,9 +176,9 @@ static void on_output_changed(void *data)
 	wake(player);
 }
 
-static void on_frame_done(void *data, int64_t shown_at)
+static void on_frame_done(void *data, int64_t shown_at, bool next_ready)
 {
-	frames_shown(((struct player *)data)->frames, shown_at);
+	frames_shown(((struct player *)data)->frames, shown_at, next_ready);
 }
 
 static void on_input(void *data, const struct device_event *device)
@@ -555,7 +557,8 @@ struct player_facts player_facts(const struct player *player)
 				     playlist_position(player->playlist),
 				     stage_incoming(player->stage) != NULL,
 				     player->has_failed,
-				     frames_drawn(player->frames)};
+				     display_frames_drawn(player->display),
+				     frames_presented(player->frames)};
 }
 
 void player_step(struct player *player, int64_t now)

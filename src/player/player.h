@@ -62,8 +62,9 @@ struct player_facts {
 	/* Indices into the show: the scene on screen, or -1; and that or the one on its way. */
 	int scene, position;
 	bool loading;
-	bool has_failed; /* any scene, so far */
-	uint64_t frames_drawn;
+	bool has_failed;       /* any scene, so far */
+	uint64_t frames_drawn; /* by GL */
+	uint64_t frames_shown; /* by any means */
 };
 
 struct player_facts player_facts(const struct player *player);

@@ -63,6 +63,13 @@ bool setup_show(const struct options *options, struct unit *unit, const struct s
 	return fine;
 }
 
+static enum imitation imitation_of(const struct gpu_profile *like)
+{
+	if (!like || !g_str_has_prefix(like->name, "pi"))
+		return IMITATE_NONE;
+	return g_str_equal(like->name, "pi3") ? IMITATE_PI3 : IMITATE_PI4;
+}
+
 struct backend_config setup_backend(const struct options *options, const struct unit *unit,
 				    bool paced)
 {
@@ -74,6 +81,7 @@ struct backend_config setup_backend(const struct options *options, const struct 
 		.output = spelling_same(output, "auto") ? NULL : output,
 		.buffers = (int)options->buffers,
 		.paced = paced,
+		.imitation = imitation_of(options->like),
 	};
 	unit_parse_mode(unit_value(unit, SECTION_DISPLAY, DISPLAY_MODE)->text, &config.mode_width,
 			&config.mode_height, &config.mode_hz, &(struct error){0});

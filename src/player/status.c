@@ -11,7 +11,7 @@ static const char *state_name(const struct status_parts *parts)
 		return hours_why_dark(parts->hours);
 	if (!stage_is_open(parts->stage) || !display_output(parts->display)->active)
 		return "waiting";
-	if (!time->begun || frames_drawn(parts->frames) == 0)
+	if (!time->begun || frames_presented(parts->frames) == 0)
 		return "starting";
 	return playlist_is_empty(parts->playlist)      ? "empty"
 	       : idle_audience(parts->idle).attracting ? "attract"

@@ -63,7 +63,7 @@ void live_view_destroy(struct live_view *view)
 
 void live_view_watch(struct live_view *view, struct request *request)
 {
-	json_int_t frame = player_facts(view->player).frames_drawn;
+	json_int_t frame = player_facts(view->player).frames_shown;
 	const json_t *after = json_object_get(request->message, "after");
 	int64_t start = clock_now();
 	if ((after && json_integer_value(after) == frame) || start < view->next_picture) {

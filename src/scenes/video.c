@@ -85,10 +85,15 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		return;
 	}
 	struct box screen = view_box(&scene->view);
-	scene->place = box_fit(video.width, video.height, screen, (enum fit)values[KEY_FIT].number);
+	/* In whole pixels, as a plane must be, so that it does not move when GL takes over. */
+	struct rect place = rect_nearest(
+		box_fit(video.width, video.height, screen, (enum fit)values[KEY_FIT].number));
+	scene->place = box_of(place);
+	status->scanout = (struct scanout){video.for_plane, place};
+	memcpy(status->scanout.turn, video.turn, sizeof status->scanout.turn);
 	if (video.changed)
-		damage_add(&status->damage, rect_around(scene->place));
-	status->opaque = video.opaque && scene->place.x < 0.25f && scene->place.y < 0.25f;
+		damage_add(&status->damage, place);
+	status->opaque = video.opaque && rect_holds(place, view_rect(&scene->view));
 	status->see_through = !video.opaque;
 	status->shaders = video_shaders(scene->video);
 	status->one_coat = status->opaque;

@@ -43,9 +43,9 @@ static void shown(void *data, struct frame_report report)
 	((struct sitter *)data)->report = report;
 }
 
-static void drain(sd_event *loop)
+static void run_all(sd_event *loop, int64_t patience)
 {
-	while (sd_event_run(loop, 50000) > 0)
+	while (sd_event_run(loop, patience / 1000) > 0)
 		;
 }
 
@@ -55,17 +55,17 @@ static void one_frame_is_in_flight_and_then_nothing_wakes(void **loop)
 	struct frames *frames = frames_create(
 		*loop, NEVER, (struct frame_listener){input, plan, update, draw, shown, &sitter});
 	frames_note_input(frames, 1);
-	drain(*loop);
+	run_all(*loop, 50 * MILLISECOND);
 	frames_request(frames);
-	drain(*loop);
+	run_all(*loop, 50 * MILLISECOND);
 	assert_int_equal(sitter.updates, 1);
 	sitter.draws = false;
 	int64_t at = clock_now();
-	frames_shown(frames, at);
-	drain(*loop);
+	frames_shown(frames, at, false);
+	run_all(*loop, 50 * MILLISECOND);
 	assert_int_equal(sitter.report.input_delay, at - 1);
 	assert_int_equal(sitter.updates, 2);
-	assert_int_equal(frames_drawn(frames), 1);
+	assert_int_equal(frames_presented(frames), 1);
 	frames_destroy(frames);
 }
 
@@ -80,6 +80,58 @@ static void virtual_time_stands_still_while_something_loads(void **loop)
 	assert_int_equal(sitter.updates, 4);
 	frames_step(frames, 5 * SECOND);
 	assert_int_equal(sitter.updates, 5);
+	frames_destroy(frames);
+}
+
+#define REFRESH (40 * MILLISECOND)
+
+static struct frames *start_moving(sd_event *loop, struct sitter *sitter, bool queues)
+{
+	*sitter = (struct sitter){.draws = true};
+	struct frames *frames = frames_create(
+		loop, NEVER, (struct frame_listener){input, plan, update, draw, shown, sitter});
+	frames_set_screen(frames, REFRESH, queues);
+	return frames;
+}
+
+static void a_late_flip_holds_up_only_a_screen_that_cannot_queue(void **loop)
+{
+	for (int queues = 0; queues < 2; queues++) {
+		struct sitter sitter;
+		struct frames *frames = start_moving(*loop, &sitter, queues);
+		run_all(*loop, 3 * REFRESH);
+		assert_int_equal(sitter.updates, 1 + queues);
+		frames_destroy(frames);
+	}
+}
+
+/* Gives how many frames begin at once on a flip. */
+static int flip(sd_event *loop, struct frames *frames, const struct sitter *sitter, bool next_ready)
+{
+	int before = sitter->updates;
+	frames_shown(frames, clock_now(), next_ready);
+	run_all(loop, 0);
+	return sitter->updates - before;
+}
+
+static void frames_overlap_until_enough_have_fitted_and_longer_the_next_time(void **loop)
+{
+	struct sitter sitter;
+	struct frames *frames = start_moving(*loop, &sitter, true);
+	for (int proof = 30; proof <= 60; proof *= 2) {
+		frames_set_screen(frames, REFRESH, true);
+		run_all(*loop, 3 * REFRESH);
+		frames_set_screen(frames, 1000 * SECOND, true);
+		for (int frame = 1; frame <= 100; frame++)
+			assert_int_equal(flip(*loop, frames, &sitter, frame % 20 != 0), 1);
+		for (int frame = 1; frame < proof; frame++)
+			assert_int_equal(flip(*loop, frames, &sitter, true), 1);
+		assert_int_equal(flip(*loop, frames, &sitter, true), 0);
+		assert_true(sitter.report.follows_on);
+		frames_request(frames);
+		frames_set_screen(frames, REFRESH, true);
+		assert_int_equal(flip(*loop, frames, &sitter, false), 1);
+	}
 	frames_destroy(frames);
 }
 
@@ -98,6 +150,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(one_frame_is_in_flight_and_then_nothing_wakes),
+		cmocka_unit_test(a_late_flip_holds_up_only_a_screen_that_cannot_queue),
+		cmocka_unit_test(frames_overlap_until_enough_have_fitted_and_longer_the_next_time),
 		cmocka_unit_test(virtual_time_stands_still_while_something_loads)};
 	return cmocka_run_group_tests(tests, set_up, tear_down);
 }

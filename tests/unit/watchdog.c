@@ -15,10 +15,10 @@
 static struct backend_type freezing;
 static bool frozen;
 
-static void present(struct backend *backend, const struct damage *damage)
+static void present(struct backend *backend, const struct planes *planes, bool drawn)
 {
 	if (!frozen)
-		headless_backend.present(backend, damage);
+		headless_backend.present(backend, planes, drawn);
 }
 
 static struct backend *create(sd_event *loop, const struct backend_config *config,

@@ -9,6 +9,7 @@
 
 enum card_answer card_open(struct card *card, const char *path, struct error *error)
 {
+	*card = CARD_NONE;
 	g_strlcpy(card->path, path, sizeof card->path);
 	card->fd = node_open(path, O_RDWR | O_NONBLOCK, error);
 	if (card->fd < 0)
@@ -26,11 +27,18 @@ enum card_answer card_open(struct card *card, const char *path, struct error *er
 	return answer;
 }
 
+void card_open_buffers(struct card *card)
+{
+	card->buffer_fd = node_open(card->path, O_RDWR, &(struct error){0});
+}
+
 void card_close(struct card *card)
 {
+	if (card->buffer_fd >= 0)
+		close(card->buffer_fd);
 	if (card->fd >= 0)
 		close(card->fd);
-	card->fd = -1;
+	card->fd = card->buffer_fd = -1;
 }
 
 bool card_claim(const struct card *card, struct error *error)

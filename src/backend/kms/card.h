@@ -10,17 +10,25 @@
 #define CARD_PATTERN "/dev/dri/card[0-9]*"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(drmModeRes, drmModeFreeResources)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(drmModePlaneRes, drmModeFreePlaneResources)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(drmModeConnector, drmModeFreeConnector)
+
+#define CARD_NONE ((struct card){-1, -1})
 
 enum card_answer { CARD_OPEN, CARD_WITHOUT_KMS, CARD_REFUSED };
 
 struct card {
 	int fd; /* -1 when closed */
+	/* For clips' buffers. Mesa has handles to them too, and handles are not counted, so ours
+	 * need a file of their own. Open from card_open_buffers() on. */
+	int buffer_fd;
 	char path[32];
 };
 
 /* `error` is set unless the answer is CARD_OPEN. */
 enum card_answer card_open(struct card *card, const char *path, struct error *error);
+/* Once we are its master. */
+void card_open_buffers(struct card *card);
 void card_close(struct card *card);
 /* Becomes DRM master, unless another program is. */
 bool card_claim(const struct card *card, struct error *error);

@@ -11,6 +11,7 @@
 #include "backend/kms/swapchain.h"
 #include "backend/kms/vt.h"
 #include "base/alarm.h"
+#include "base/backoff.h"
 #include "base/log.h"
 
 #define BUSY_RETRY (2 * MILLISECOND)
@@ -45,8 +46,12 @@ struct kms {
 	struct output announced;
 
 	enum { FRAME_NONE, FRAME_BUSY, FRAME_FLIPPING, FRAME_OVER } frame;
-	uint32_t framebuffer;
+	struct shot on_screen, committed, queued;
+	struct swap_image *surface; /* the last that was drawn */
 	int64_t shown_at;
+	int ended; /* frames that the player has not yet heard of */
+	struct backoff plane_refusals;
+	int64_t planes_again;
 };
 
 static void review_soon(void *data)
@@ -57,7 +62,9 @@ static void review_soon(void *data)
 
 static void end_frame(struct kms *kms, bool shown, int64_t time)
 {
-	swapchain_settle(kms->swapchain, shown);
+	if (shown)
+		shot_move(&kms->on_screen, &kms->committed);
+	shot_release(&kms->committed);
 	/* Drivers with no vertical blank flip at once, and would have us draw flat out. */
 	int64_t refresh = kms->base.output.refresh;
 	bool too_soon = time < kms->shown_at + refresh / 2;
@@ -69,12 +76,20 @@ static void end_frame(struct kms *kms, bool shown, int64_t time)
 static void drop_frame(struct kms *kms, int cause)
 {
 	/* Losing the card to another program is no fault of the mode. */
-	if (cause != EACCES && cause != ENODEV) {
-		log_problem("%s refused %dx%d: %s", kms->route.name, kms->choice.mode.hdisplay,
-			    kms->choice.mode.vdisplay, strerror(cause));
-		kms->refusals += !kms->started;
+	bool refused = cause != EACCES && cause != ENODEV;
+	if (refused && kms->started && planes_are_composed(&kms->committed.planes)) {
+		/* The last picture stays up, and GL takes over. */
+		log_problem("%s refused planes that it had accepted: %s", kms->route.name,
+			    strerror(cause));
+		kms->planes_again = clock_now() + backoff_fail(&kms->plane_refusals, clock_now());
+	} else {
+		if (refused)
+			log_problem("%s refused %dx%d: %s", kms->route.name,
+				    kms->choice.mode.hdisplay, kms->choice.mode.vdisplay,
+				    strerror(cause));
+		kms->refusals += refused && !kms->started;
+		kms->started = false;
 	}
-	kms->started = false;
 	kms->review_due = true;
 	kms->announced.active = false; /* so that the frame is drawn again */
 	end_frame(kms, false, clock_now());
@@ -83,8 +98,9 @@ static void drop_frame(struct kms *kms, int cause)
 static void commit(struct kms *kms)
 {
 	int result = kms->started
-			     ? route_flip(&kms->route, &kms->card, kms->framebuffer, kms)
-			     : route_start(&kms->route, &kms->card, &kms->choice, kms->framebuffer);
+			     ? route_flip(&kms->route, &kms->card, &kms->choice, &kms->committed,
+					  kms->on_screen.planes.count, kms)
+			     : route_start(&kms->route, &kms->card, &kms->choice, &kms->committed);
 	if (result == -EBUSY) {
 		kms->frame = FRAME_BUSY;
 		alarm_set(kms->frame_alarm, clock_now() + BUSY_RETRY);
@@ -106,8 +122,11 @@ static void on_flip(int fd G_GNUC_UNUSED, unsigned sequence G_GNUC_UNUSED, unsig
 {
 	struct kms *kms = data;
 	int64_t time = seconds * SECOND + microseconds * INT64_C(1000), now = clock_now();
-	if (kms->frame == FRAME_FLIPPING)
-		end_frame(kms, true, time > 0 && time < now ? time : now);
+	if (kms->frame != FRAME_FLIPPING)
+		return;
+	if (planes_are_composed(&kms->committed.planes))
+		backoff_recover(&kms->plane_refusals, now);
+	end_frame(kms, true, time > 0 && time < now ? time : now);
 }
 
 static int on_card_event(sd_event_source *source G_GNUC_UNUSED, int fd,
@@ -117,8 +136,17 @@ static int on_card_event(sd_event_source *source G_GNUC_UNUSED, int fd,
 	return 0;
 }
 
+static void release_shots(struct kms *kms)
+{
+	shot_release(&kms->on_screen);
+	shot_release(&kms->committed);
+	shot_release(&kms->queued);
+	g_clear_pointer(&kms->surface, swap_image_release);
+}
+
 static void release_card(struct kms *kms)
 {
+	release_shots(kms);
 	kms->card_events = sd_event_source_disable_unref(kms->card_events);
 	g_clear_pointer(&kms->swapchain, swapchain_destroy);
 	route_finish(&kms->route);
@@ -146,7 +174,11 @@ static bool adopt_card(struct kms *kms, struct search *search)
 		release_card(kms);
 		return false;
 	}
+	card_open_buffers(&kms->card);
+	kms->base.output.scanout = (struct buffer_maker){
+		kms->route.planes[0].takes_nv12 ? card_make_buffer : NULL, &kms->card};
 	sd_event_add_io(kms->loop, &kms->card_events, kms->card.fd, EPOLLIN, on_card_event, kms);
+	sd_event_source_set_priority(kms->card_events, FLIP_PRIORITY);
 	return true;
 }
 
@@ -222,6 +254,8 @@ static bool choose_mode(struct kms *kms)
 	if (memcmp(&choice->mode, &kms->choice.mode, sizeof choice->mode) != 0 ||
 	    strcmp(output->name, kms->route.name) != 0 || route_broken(&kms->route, &kms->card))
 		kms->started = false;
+	if (choice->width != output->width || choice->height != output->height)
+		release_shots(kms);
 	kms->choice = *choice;
 	g_strlcpy(output->name, kms->route.name, sizeof output->name);
 	output->width = choice->width;
@@ -318,10 +352,24 @@ static int on_frame_alarm(sd_event_source *source G_GNUC_UNUSED, uint64_t usec G
 		return 0;
 	}
 	kms->frame = FRAME_NONE;
+	kms->ended++;
+	int64_t shown_at = kms->shown_at;
+	bool follows = kms->queued.planes.count > 0;
+	bool next_ready = follows && swapchain_passed_mark(kms->swapchain);
+	if (follows) {
+		shot_move(&kms->committed, &kms->queued);
+		if (kms->started)
+			commit(kms);
+		else
+			end_frame(kms, false, clock_now());
+	}
 	/* Before the player hears of it, or a show in motion would never leave a gap. */
+	if (kms->review_due && follows)
+		return 0;
 	if (kms->review_due)
 		review(kms);
-	kms->listener.frame_done(kms->listener.data, kms->shown_at);
+	for (; kms->ended > 0; kms->ended--)
+		kms->listener.frame_done(kms->listener.data, shown_at, next_ready);
 	return 0;
 }
 
@@ -355,7 +403,11 @@ static struct backend *kms_create(sd_event *loop, const struct backend_config *c
 {
 	struct kms *kms = g_new(struct kms, 1);
 	*kms = (struct kms){
-		.base = {&kms_backend, {.refresh = SECOND / 60, .shows_cursor = true}},
+		.base = {&kms_backend,
+			 {.refresh = SECOND / 60,
+			  .shows_cursor = true,
+			  .queues = true,
+			  .has_planes = true}},
 		.loop = loop,
 		.config = *config,
 		.wanted_output = g_strdup(config->output),
@@ -363,9 +415,11 @@ static struct backend *kms_create(sd_event *loop, const struct backend_config *c
 		.udev = udev_new(),
 		.review_alarm = alarm_create(loop, on_review_alarm, kms),
 		.frame_alarm = alarm_create(loop, on_frame_alarm, kms),
-		.card.fd = -1,
+		.card = CARD_NONE,
+		.plane_refusals = {10 * SECOND, 3600 * SECOND},
 		.powered = true,
 	};
+	sd_event_source_set_priority(kms->frame_alarm, FLIP_PRIORITY);
 	kms->hotplug = node_watch_create(loop, kms->udev, "drm", on_hotplug, kms);
 	kms->seat = seat_create(loop, kms->udev, &kms->listener, review_soon, kms, error);
 	if (!kms->seat) {
@@ -387,14 +441,30 @@ static struct surface kms_acquire(struct backend *backend)
 	return (struct surface){.age = swapchain_age(((struct kms *)backend)->swapchain)};
 }
 
-static void kms_present(struct backend *backend, const struct damage *damage G_GNUC_UNUSED)
+/* A mode is set with the surface alone, so that a refusal is known to be the mode's. */
+static bool kms_test(struct backend *backend, const struct planes *planes)
+{
+	const struct kms *kms = (struct kms *)backend;
+	return kms->started && clock_now() >= kms->planes_again &&
+	       route_test(&kms->route, &kms->card, &kms->choice,
+			  &(struct shot){*planes, kms->surface}) == 0;
+}
+
+static void kms_present(struct backend *backend, const struct planes *planes, bool drawn)
 {
 	struct kms *kms = (struct kms *)backend;
-	kms->framebuffer = swapchain_swap(kms->swapchain);
-	if (kms->framebuffer)
+	if (drawn) {
+		struct swap_image *image = swapchain_swap(kms->swapchain);
+		swap_image_release(kms->surface);
+		kms->surface = image;
+	}
+	if (kms->frame == FRAME_NONE) {
+		kms->committed = shot_hold(planes, kms->surface);
 		commit(kms);
-	else
-		drop_frame(kms, errno);
+	} else {
+		kms->queued = shot_hold(planes, kms->surface);
+		swapchain_mark(kms->swapchain);
+	}
 }
 
 static void kms_set_power(struct backend *backend, bool on)
@@ -415,6 +485,7 @@ const struct backend_type kms_backend = {
 	.create = kms_create,
 	.destroy = kms_destroy,
 	.read_input = kms_read_input,
+	.test = kms_test,
 	.acquire = kms_acquire,
 	.present = kms_present,
 	.set_power = kms_set_power,

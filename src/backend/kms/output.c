@@ -1,22 +1,8 @@
 #include "backend/kms/output.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(drmModePlaneRes, drmModeFreePlaneResources)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(drmModePlane, drmModeFreePlane)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(drmModeAtomicReq, drmModeAtomicFree)
+#include <errno.h>
 
-static uint32_t primary_plane(const struct card *card, int crtc_index)
-{
-	g_autoptr(drmModePlaneRes) planes = drmModeGetPlaneResources(card->fd);
-	for (uint32_t i = 0; planes && i < planes->count_planes; i++) {
-		g_autoptr(drmModePlane) plane = drmModeGetPlane(card->fd, planes->planes[i]);
-		uint64_t type;
-		if (plane && plane->possible_crtcs & 1u << crtc_index &&
-		    card_property(card, plane->plane_id, "type", &type) &&
-		    type == DRM_PLANE_TYPE_PRIMARY)
-			return plane->plane_id;
-	}
-	return 0;
-}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(drmModeAtomicReq, drmModeAtomicFree)
 
 static bool route_connect(struct route *route, const struct card *card, const drmModeRes *all)
 {
@@ -25,13 +11,12 @@ static bool route_connect(struct route *route, const struct card *card, const dr
 	uint64_t lit = 0;
 	card_property(card, route->connector->connector_id, "CRTC_ID", &lit);
 	for (int i = 0; i < all->count_crtcs; i++) {
-		if (!(possible & 1u << i) || (route->plane && all->crtcs[i] != lit))
+		if (!(possible & 1u << i) || (route->plane_count && all->crtcs[i] != lit))
 			continue;
 		route->crtc = all->crtcs[i];
-		route->plane = primary_plane(card, i);
+		route->plane_count = card_planes_find(card, i, route->planes);
 	}
-	route->plane_framebuffer = card_property(card, route->plane, "FB_ID", NULL);
-	return route->plane_framebuffer != 0;
+	return route->plane_count > 0;
 }
 
 /* A connector that cannot tell, such as composite video, is the last resort. */
@@ -132,8 +117,30 @@ static void clear_everything(const struct request *request)
 	}
 }
 
+static bool add_shot(const struct request *request, const struct route *route,
+		     const struct mode_choice *choice, const struct shot *shot, int lit)
+{
+	const struct planes *planes = &shot->planes;
+	float across = (float)choice->mode.hdisplay / choice->width,
+	      down = (float)choice->mode.vdisplay / choice->height;
+	if (planes->count > route->plane_count)
+		return false;
+	for (int i = 0; i < planes->count; i++) {
+		const struct plane *plane = &planes->list[i];
+		uint32_t framebuffer = plane->buffer
+					       ? card_framebuffer(request->card, plane->buffer)
+					       : swap_image_framebuffer(shot->surface, i > 0);
+		if (!card_plane_show(&route->planes[i], request->atomic, route->crtc, framebuffer,
+				     plane, plane_place(plane, across, down)))
+			return false;
+	}
+	for (int i = planes->count; i < MIN(lit, route->plane_count); i++)
+		card_plane_hide(&route->planes[i], request->atomic);
+	return true;
+}
+
 int route_start(const struct route *route, const struct card *card,
-		const struct mode_choice *choice, uint32_t framebuffer)
+		const struct mode_choice *choice, const struct shot *shot)
 {
 	uint32_t mode;
 	int result = drmModeCreatePropertyBlob(card->fd, &choice->mode, sizeof choice->mode, &mode);
@@ -146,29 +153,32 @@ int route_start(const struct route *route, const struct card *card,
 	set(&request, route->connector->connector_id, "link-status", DRM_MODE_LINK_STATUS_GOOD);
 	set(&request, route->crtc, "MODE_ID", mode);
 	set(&request, route->crtc, "ACTIVE", 1);
-	set(&request, route->plane, "FB_ID", framebuffer);
-	set(&request, route->plane, "CRTC_ID", route->crtc);
-	set(&request, route->plane, "rotation", DRM_MODE_ROTATE_0);
-	/* The source rectangle is in 16.16 fixed point. */
-	set(&request, route->plane, "SRC_X", 0);
-	set(&request, route->plane, "SRC_Y", 0);
-	set(&request, route->plane, "SRC_W", (uint64_t)choice->width << 16);
-	set(&request, route->plane, "SRC_H", (uint64_t)choice->height << 16);
-	set(&request, route->plane, "CRTC_X", 0);
-	set(&request, route->plane, "CRTC_Y", 0);
-	set(&request, route->plane, "CRTC_W", choice->mode.hdisplay);
-	set(&request, route->plane, "CRTC_H", choice->mode.vdisplay);
-	result = drmModeAtomicCommit(card->fd, atomic, DRM_MODE_ATOMIC_ALLOW_MODESET, NULL);
+	result =
+		add_shot(&request, route, choice, shot, 0)
+			? drmModeAtomicCommit(card->fd, atomic, DRM_MODE_ATOMIC_ALLOW_MODESET, NULL)
+			: -EINVAL;
 	drmModeDestroyPropertyBlob(card->fd, mode);
 	return result;
 }
 
-int route_flip(const struct route *route, const struct card *card, uint32_t framebuffer, void *data)
+int route_flip(const struct route *route, const struct card *card, const struct mode_choice *choice,
+	       const struct shot *shot, int lit, void *data)
 {
 	g_autoptr(drmModeAtomicReq) atomic = drmModeAtomicAlloc();
-	drmModeAtomicAddProperty(atomic, route->plane, route->plane_framebuffer, framebuffer);
-	return drmModeAtomicCommit(card->fd, atomic,
-				   DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT, data);
+	return add_shot(&(struct request){card, atomic}, route, choice, shot, lit)
+		       ? drmModeAtomicCommit(card->fd, atomic,
+					     DRM_MODE_ATOMIC_NONBLOCK | DRM_MODE_PAGE_FLIP_EVENT,
+					     data)
+		       : -EINVAL;
+}
+
+int route_test(const struct route *route, const struct card *card, const struct mode_choice *choice,
+	       const struct shot *shot)
+{
+	g_autoptr(drmModeAtomicReq) atomic = drmModeAtomicAlloc();
+	return add_shot(&(struct request){card, atomic}, route, choice, shot, MAX_PLANES)
+		       ? drmModeAtomicCommit(card->fd, atomic, DRM_MODE_ATOMIC_TEST_ONLY, NULL)
+		       : -EINVAL;
 }
 
 int routes_stop(const struct card *card)

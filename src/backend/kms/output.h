@@ -1,14 +1,16 @@
-/* The route from a buffer to one screen: plane, CRTC and connector, and the commits along it. */
+/* The route from buffers to one screen: planes, CRTC and connector, and the commits along it. */
 #pragma once
 
-#include "backend/kms/card.h"
 #include "backend/kms/modes.h"
+#include "backend/kms/plane.h"
+#include "backend/kms/shot.h"
 
 struct route {
 	drmModeConnector *connector; /* NULL if there is no route */
 	char name[32];
-	uint32_t crtc, plane;
-	uint32_t plane_framebuffer; /* the id of that property, which every frame needs */
+	uint32_t crtc;
+	struct card_plane planes[MAX_PLANES];
+	int plane_count;
 };
 
 /* Probes the card afresh. Takes the screen called `name`; with NULL, the connector `favourite`
@@ -24,8 +26,11 @@ bool route_built_in(const struct route *route);
 /* Commits return 0 or a negative errno. This one blocks, sends no event, and turns every other
  * screen of the card off. */
 int route_start(const struct route *route, const struct card *card,
-		const struct mode_choice *choice, uint32_t framebuffer);
-/* Returns at once; a page-flip event that carries `data` follows. */
-int route_flip(const struct route *route, const struct card *card, uint32_t framebuffer,
-	       void *data);
+		const struct mode_choice *choice, const struct shot *shot);
+/* Returns at once; a page-flip event that carries `data` follows. `lit` planes are in use now. */
+int route_flip(const struct route *route, const struct card *card, const struct mode_choice *choice,
+	       const struct shot *shot, int lit, void *data);
+/* What a flip would say, without making it. */
+int route_test(const struct route *route, const struct card *card, const struct mode_choice *choice,
+	       const struct shot *shot);
 int routes_stop(const struct card *card);

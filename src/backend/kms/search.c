@@ -39,7 +39,7 @@ static void explain(struct error *error, const char *output, GPtrArray *names)
 
 bool search_cards(struct search *search, const char *output, const struct card *held)
 {
-	*search = (struct search){.card.fd = -1};
+	*search = (struct search){.card = CARD_NONE};
 	g_autoptr(GPtrArray) paths = node_list(CARD_PATTERN);
 	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
 	for (unsigned i = 0; i < paths->len; i++) {

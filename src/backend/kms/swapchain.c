@@ -3,11 +3,10 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <GLES2/gl2.h>
-#include <errno.h>
 #include <gbm.h>
 
-/* The one format that every primary plane takes. */
-#define FORMAT GBM_FORMAT_XRGB8888
+/* Overlays are cut from the same buffers. A primary plane is given them as XRGB8888. */
+#define FORMAT GBM_FORMAT_ARGB8888
 
 struct swapchain {
 	int fd, max_side;
@@ -19,7 +18,14 @@ struct swapchain {
 	int width, height;
 	struct gbm_surface *buffers;
 	EGLSurface surface;
-	struct gbm_bo *on_screen, *in_flight;
+	EGLSync mark;
+};
+
+struct swap_image {
+	const struct swapchain *swapchain;
+	struct gbm_bo *buffer;
+	uint32_t framebuffers[2];
+	int holders;
 };
 
 /* EGL cannot be asked for a native format, and a surface of any other is EGL_BAD_MATCH. Configs
@@ -80,17 +86,8 @@ int swapchain_max_side(const struct swapchain *swapchain)
 	return swapchain->max_side;
 }
 
-static void release(const struct swapchain *swapchain, struct gbm_bo **buffer)
-{
-	if (*buffer)
-		gbm_surface_release_buffer(swapchain->buffers, *buffer);
-	*buffer = NULL;
-}
-
 static void drop_buffers(struct swapchain *swapchain)
 {
-	release(swapchain, &swapchain->on_screen);
-	release(swapchain, &swapchain->in_flight);
 	if (swapchain->surface) {
 		make_current(swapchain, EGL_NO_SURFACE);
 		eglDestroySurface(swapchain->display, swapchain->surface);
@@ -140,41 +137,67 @@ int swapchain_age(const struct swapchain *swapchain)
 	return MAX(age, 0);
 }
 
-static void remove_framebuffer(struct gbm_bo *buffer, void *id)
+static void destroy_image(struct gbm_bo *buffer G_GNUC_UNUSED, void *data)
 {
-	drmModeRmFB(gbm_device_get_fd(gbm_bo_get_device(buffer)), GPOINTER_TO_UINT(id));
+	struct swap_image *image = data;
+	for (int i = 0; i < 2; i++)
+		if (image->framebuffers[i])
+			drmModeRmFB(image->swapchain->fd, image->framebuffers[i]);
+	g_free(image);
 }
 
-static uint32_t framebuffer_of(const struct swapchain *swapchain, struct gbm_bo *buffer)
+struct swap_image *swapchain_swap(struct swapchain *swapchain)
 {
-	uint32_t id = GPOINTER_TO_UINT(gbm_bo_get_user_data(buffer));
-	if (id)
-		return id;
-	const uint32_t handles[4] = {gbm_bo_get_handle(buffer).u32};
-	const uint32_t strides[4] = {gbm_bo_get_stride(buffer)};
-	const uint32_t offsets[4] = {gbm_bo_get_offset(buffer, 0)};
-	if (drmModeAddFB2(swapchain->fd, swapchain->width, swapchain->height, FORMAT, handles,
-			  strides, offsets, &id, 0) != 0)
+	struct gbm_bo *buffer = eglSwapBuffers(swapchain->display, swapchain->surface)
+					? gbm_surface_lock_front_buffer(swapchain->buffers)
+					: NULL;
+	if (!buffer)
+		return NULL;
+	if (!gbm_bo_get_user_data(buffer))
+		gbm_bo_set_user_data(buffer,
+				     g_memdup2(&(struct swap_image){swapchain, buffer},
+					       sizeof(struct swap_image)),
+				     destroy_image);
+	return swap_image_hold(gbm_bo_get_user_data(buffer));
+}
+
+void swapchain_mark(struct swapchain *swapchain)
+{
+	if (swapchain->mark)
+		eglDestroySync(swapchain->display, swapchain->mark);
+	swapchain->mark = eglCreateSync(swapchain->display, EGL_SYNC_FENCE, NULL);
+}
+
+bool swapchain_passed_mark(const struct swapchain *swapchain)
+{
+	return eglClientWaitSync(swapchain->display, swapchain->mark, 0, 0) != EGL_TIMEOUT_EXPIRED;
+}
+
+struct swap_image *swap_image_hold(struct swap_image *image)
+{
+	if (image)
+		image->holders++;
+	return image;
+}
+
+void swap_image_release(struct swap_image *image)
+{
+	if (image && --image->holders == 0)
+		gbm_surface_release_buffer(image->swapchain->buffers, image->buffer);
+}
+
+uint32_t swap_image_framebuffer(struct swap_image *image, bool blended)
+{
+	if (!image)
 		return 0;
-	gbm_bo_set_user_data(buffer, GUINT_TO_POINTER(id), remove_framebuffer);
-	return id;
-}
-
-uint32_t swapchain_swap(struct swapchain *swapchain)
-{
-	if (eglSwapBuffers(swapchain->display, swapchain->surface))
-		swapchain->in_flight = gbm_surface_lock_front_buffer(swapchain->buffers);
-	if (swapchain->in_flight)
-		return framebuffer_of(swapchain, swapchain->in_flight);
-	errno = ENOMEM;
-	return 0;
-}
-
-void swapchain_settle(struct swapchain *swapchain, bool shown)
-{
-	if (shown) {
-		release(swapchain, &swapchain->on_screen);
-		swapchain->on_screen = g_steal_pointer(&swapchain->in_flight);
-	}
-	release(swapchain, &swapchain->in_flight);
+	const struct swapchain *swapchain = image->swapchain;
+	uint32_t *id = &image->framebuffers[blended];
+	if (*id)
+		return *id;
+	const uint32_t handles[4] = {gbm_bo_get_handle(image->buffer).u32};
+	const uint32_t strides[4] = {gbm_bo_get_stride(image->buffer)};
+	const uint32_t offsets[4] = {gbm_bo_get_offset(image->buffer, 0)};
+	drmModeAddFB2(swapchain->fd, swapchain->width, swapchain->height,
+		      blended ? FORMAT : GBM_FORMAT_XRGB8888, handles, strides, offsets, id, 0);
+	return *id;
 }

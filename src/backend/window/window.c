@@ -89,7 +89,7 @@ static int on_frame(sd_event_source *source G_GNUC_UNUSED, uint64_t usec G_GNUC_
 	struct window *self = data;
 	/* Swapping may have read events off the socket, which then looks empty. */
 	window_read_input(&self->base);
-	self->listener.frame_done(self->listener.data, self->shown_at);
+	self->listener.frame_done(self->listener.data, self->shown_at, false);
 	return 0;
 }
 
@@ -194,7 +194,8 @@ static struct surface window_acquire(struct backend *backend G_GNUC_UNUSED)
 	return (struct surface){.age = MAX(age, 0)};
 }
 
-static void window_present(struct backend *backend, const struct damage *damage G_GNUC_UNUSED)
+static void window_present(struct backend *backend, const struct planes *planes G_GNUC_UNUSED,
+			   bool drawn G_GNUC_UNUSED)
 {
 	struct window *self = (struct window *)backend;
 	SDL_GL_SwapWindow(self->window);

@@ -233,6 +233,8 @@ static void shader_update(void *self, const struct tick *tick, struct layer_stat
 	shader->touched = false;
 	advance_clock(shader, tick);
 
+	status->reduced_width = shader->target.width;
+	status->reduced_height = shader->target.height;
 	status->opaque = !shader->fragment->discards;
 	status->one_coat = shader->target.id != 0;
 	if (shader->stale)
