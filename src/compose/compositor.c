@@ -27,9 +27,14 @@ void layer_configure(struct layer *layer, const struct view *view)
 
 void layer_advance(struct layer *layer, const struct tick *tick)
 {
+	/* Offline a tick repeats while something loads, and how often must not show. */
+	struct damage so_far =
+		tick->now == layer->updated ? layer->status.damage : (struct damage){0};
+	layer->updated = tick->now;
 	layer->status = (struct layer_status){.wake = NEVER};
 	layer->type->update(layer->self, tick, &layer->status);
 	damage_join(&layer->damage, &layer->status.damage, 0);
+	damage_join(&layer->status.damage, &so_far, 0);
 	if (layer->type->prepare)
 		layer->type->prepare(layer->self, layer->env.gfx);
 }

@@ -30,6 +30,7 @@ struct layer {
 	bool deaf; /* its scene cannot be seen at present, so no gesture may begin on it */
 	struct layer_env env;
 	struct layer_status status;
+	int64_t updated;
 	struct damage damage; /* since it was last drawn */
 };
 
