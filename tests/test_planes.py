@@ -99,6 +99,15 @@ def test_a_ripple_takes_it_to_gl_and_calm_water_gives_it_back(show):
         assert path(show) == expected
 
 
+def test_gl_reads_a_clip_once_a_frame_however_scattered_the_damage(show):
+    clip(show, "effects = ghost")
+    fingers = "".join(f"0.1 down {finger} {x} {y}\n0.9 move {finger} {y} {x}\n"
+                      for finger, (x, y) in enumerate([(.1, .1), (.9, .8), (.1, .9)]))
+    show.render(*PI3, "--set", "display.rotate=90", size=(960, 540), at=0.4, gestures=fingers)
+    draws, = (drawn["draws"] for drawn in show.stats["passes"] if "video" in drawn["shader"])
+    assert path(show) == "gl" and draws <= show.stats["frames_drawn"]
+
+
 @pytest.mark.parametrize("keys, gestures, times", [
     ("effects = ghost\n" + LABELS, STROKE + "0.6 down 1 0.1 0.1\n0.6 down 2 0.9 0.9\n", (0.4, 1)),
     ("effects = fluid\n", STROKE, (0.6,)),

@@ -147,6 +147,20 @@ static struct rect unpatchable(const struct stack *stack, int first, int end, st
 	return covered;
 }
 
+/* A Pi's GPU copies all of a buffer that it shares with the display again for each draw from it. */
+static void spare_shared_buffers(const struct compositor *compositor, const struct stack *stack,
+				 int end, struct damage *damage)
+{
+	for (int i = 0; i < end; i++) {
+		const struct layer *layer = stack->layers[i];
+		if (!layer->status.scanout.buffer || layer == compositor->punched)
+			continue;
+		for (; damage->count > 1; damage->count--)
+			damage->rects[0] =
+				rect_union(damage->rects[0], damage->rects[damage->count - 1]);
+	}
+}
+
 /* The layers under `end`, into what is bound, which has one pixel for `shrink` of the view's. */
 static void paint(struct compositor *compositor, const struct stack *stack, int end,
 		  struct damage *damage, int shrink)
@@ -157,6 +171,7 @@ static void paint(struct compositor *compositor, const struct stack *stack, int 
 		first--;
 	damage->stale.all =
 		rect_union(damage->stale.all, unpatchable(stack, first, end, compositor->bounds));
+	spare_shared_buffers(compositor, stack, end, damage);
 	damage_plan(damage, compositor->bounds, gfx_caps(gfx)->tiled);
 	for (int rect = 0; rect < damage->count; rect++) {
 		bool patched = !rect_holds(damage->stale.all, damage->rects[rect]);

@@ -111,3 +111,11 @@ bool import_buffer(struct gfx *gfx, struct buffer *buffer, struct texture textur
 	buffer_end_access(buffer, false);
 	return done;
 }
+
+void import_count_again(struct gfx *gfx, const struct buffer *buffer)
+{
+	for (int i = 0; gfx->caps.tiled && i < buffer->part_count; i++) {
+		struct buffer_part part = buffer_part(&buffer->layout, i);
+		gfx->counts.upload_bytes += (int64_t)part.width * part.height * part.channels;
+	}
+}

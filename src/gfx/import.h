@@ -9,3 +9,5 @@ bool import_possible(struct gfx *gfx, struct buffer *buffer);
 /* Replaces what the textures held. The buffer must not change until they have been drawn. */
 bool import_buffer(struct gfx *gfx, struct buffer *buffer, struct texture textures[BUFFER_PARTS],
 		   struct error *error);
+/* For the model: a Pi's GPU cannot read rows, and copies them into its own tiles for every draw. */
+void import_count_again(struct gfx *gfx, const struct buffer *buffer);

@@ -35,6 +35,8 @@ bool video_textures_use(struct video_textures *textures, const struct video_form
 {
 	struct gfx *gfx = textures->gfx;
 	bool loaded = !textures->stale || import_buffer(gfx, frame, textures->parts, error);
+	if (!textures->stale && textures->shared)
+		import_count_again(gfx, frame);
 	textures->stale = false;
 	gfx_use(gfx, textures->program, format->opaque && opacity >= 1 ? BLEND_NONE : BLEND_OVER);
 	if (frame->part_count == 1) {

@@ -6,6 +6,7 @@
 
 struct video_textures {
 	struct gfx *gfx;
+	bool shared; /* on a board, the frames would lie where the display can read them */
 	struct program *program;
 	const char *shaders[2]; /* its name, as layer_status lists it */
 	struct texture parts[BUFFER_PARTS];

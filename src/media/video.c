@@ -45,7 +45,7 @@ static void start(struct video *video)
 		.try_hardware = !options->offline && video->breakdowns.failures < 2,
 		.max_side = gfx_caps(video->textures.gfx)->max_texture,
 		.drawn_side = options->longest_side,
-		.zero_copy = !video->must_copy,
+		.zero_copy = options->for_plane && !video->must_copy,
 	};
 	video_feed_destroy(video->feed);
 	video->feed = video_feed_start(
@@ -62,7 +62,7 @@ struct video *video_open(struct media *media, struct gfx *gfx, const char *path,
 	*video = (struct video){media,
 				g_strdup(path),
 				*options,
-				.textures = {gfx},
+				.textures = {gfx, options->for_plane},
 				.breakdowns = {FIRST_RETRY, SECOND},
 				.retry_at = NEVER};
 	start(video);

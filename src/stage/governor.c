@@ -50,7 +50,7 @@ bool governor_frame(struct governor *governor, int64_t now, int64_t cost, int64_
 	if (governor->spent < WINDOW)
 		return false;
 
-	bool slow = governor->late * 3 > governor->frames;
+	bool slow = governor->late * 10 > governor->frames;
 	if (governor->level >= LEVEL_LEANEST)
 		slow = slow && governor->level < LEVEL_PLAIN &&
 		       governor->spent > UNWATCHABLE * governor->frames;

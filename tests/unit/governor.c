@@ -58,6 +58,17 @@ static void a_slow_gpu_settles_in_seconds_and_does_not_hunt(void **state)
 	assert_in_range(run.changes, 2, 12);
 }
 
+/* Overlapping frames of 19 ms miss only one refresh in eight. */
+static void a_steady_stutter_steps_down_too(void **state)
+{
+	(void)state;
+	struct run run = start(LEVEL_FULL);
+	for (int frame = 1; frame <= 70; frame++)
+		governor_frame(&run.governor, frame * REFRESH, frame % 7 ? REFRESH : 2 * REFRESH,
+			       REFRESH);
+	assert_int_equal(run.governor.level, LEVEL_LIGHT);
+}
+
 static void a_throttled_gpu_steps_down_and_comes_back(void **state)
 {
 	(void)state;
@@ -104,6 +115,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_fast_gpu_climbs_to_full_and_stays),
 		cmocka_unit_test(a_slow_gpu_settles_in_seconds_and_does_not_hunt),
+		cmocka_unit_test(a_steady_stutter_steps_down_too),
 		cmocka_unit_test(a_throttled_gpu_steps_down_and_comes_back),
 		cmocka_unit_test(motion_is_given_up_only_when_unwatchable),
 		cmocka_unit_test(a_hitch_changes_nothing),
