@@ -8,6 +8,7 @@
 #include <glib.h>
 
 #include "base/clock.h"
+#include "base/damage.h"
 #include "base/spelling.h"
 #include "input/pointers.h"
 
