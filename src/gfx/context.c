@@ -25,7 +25,8 @@ struct gfx *gfx_create(const struct gpu_profile *like)
 	bool lima = g_str_has_prefix(renderer, "Mali4") || g_str_has_prefix(renderer, "Mali-4");
 	gfx->mediump_only =
 		lima || (like && like->mediump_only) || !fragment_precision(GL_HIGH_FLOAT);
-	gfx->one_box_tiler = lima || g_str_has_prefix(renderer, "VC4");
+	bool vc4 = g_str_has_prefix(renderer, "VC4");
+	gfx->one_box_tiler = lima || vc4;
 	gfx->caps = (struct gfx_caps){
 		.renderer = renderer,
 		.precision_bits = lima ? 10
@@ -40,6 +41,10 @@ struct gfx *gfx_create(const struct gpu_profile *like)
 
 	glDisable(GL_DITHER);
 	glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+	struct texture plain = {0};
+	if (vc4)
+		texture_init(&plain, gfx, &(struct texture_spec){1, 1}, &(struct error){0});
+	gfx->plain_texture = plain.id;
 	gfx->programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_program);
 	gfx->fill = program_get(gfx, "fill");
 	gfx->copy = program_get(gfx, "copy");
@@ -52,6 +57,7 @@ void gfx_destroy(struct gfx *gfx)
 	if (!gfx)
 		return;
 	warmth_end(gfx);
+	glDeleteTextures(1, &gfx->plain_texture);
 	g_hash_table_destroy(gfx->programs);
 	if (gfx->counts.passes)
 		g_array_unref(gfx->counts.passes);

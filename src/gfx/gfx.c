@@ -84,6 +84,8 @@ void gfx_use(struct gfx *gfx, struct program *program, enum blend blend)
 		program = lens_pair(gfx, program);
 	if (!program->linked)
 		program_link_now(program);
+	if (!program->sampler_count)
+		variant_settle_textures(gfx);
 	if (blend != gfx->blend)
 		set_blend(blend);
 	if (program != gfx->program)

@@ -76,15 +76,15 @@ static void list_uniforms(struct program *program)
 	GLint in_use;
 	glGetIntegerv(GL_CURRENT_PROGRAM, &in_use);
 	glUseProgram(program->id);
-	for (int i = 0, units = 0; i < program->uniform_count; i++) {
+	for (int i = 0; i < program->uniform_count; i++) {
 		struct uniform *uniform = &program->uniforms[i];
 		glGetActiveUniform(program->id, i, sizeof uniform->name, NULL, &uniform->length,
 				   &uniform->type, uniform->name);
 		uniform->location = glGetUniformLocation(program->id, uniform->name);
 		uniform->name[strcspn(uniform->name, "[")] = '\0';
 		if (uniform->type == GL_SAMPLER_2D) {
-			uniform->unit = MIN(units, MAX_SAMPLERS - 1);
-			units++;
+			uniform->unit = MIN(program->sampler_count, MAX_SAMPLERS - 1);
+			program->sampler_count++;
 			glUniform1i(uniform->location, uniform->unit);
 		}
 	}

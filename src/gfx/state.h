@@ -40,7 +40,7 @@ struct program {
 	GMutex linking;
 	GLuint id; /* 0 if it failed to build */
 	struct uniform *uniforms;
-	int uniform_count;
+	int uniform_count, sampler_count;
 	GArray *named;       /* the variants that its source names; NULL before it is built */
 	unsigned placed_for; /* the gfx.place_serial that its uniforms hold */
 };
@@ -71,7 +71,9 @@ struct gfx {
 	GQueue shelf; /* users' programs, the last asked for first */
 	GQueue cold;  /* built-in programs, in the order that they were asked for */
 	bool may_compile;
-	json_t *misses; /* NULL if there are none */
+	json_t *misses;       /* NULL if there are none */
+	GLuint plain_texture; /* see variant_settle_textures(); 0 where there is no need */
+	bool sampled_plainly;
 	bool knows_screen;
 	uint8_t screen_format;
 

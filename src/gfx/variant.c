@@ -136,6 +136,21 @@ static char *describe(const struct program *program, const struct variant *varia
 	return g_string_free(words, false);
 }
 
+void variant_settle_textures(struct gfx *gfx)
+{
+	if (!gfx->plain_texture || gfx->sampled_plainly)
+		return;
+	gfx->sampled_plainly = true;
+	gfx->program = gfx->copy;
+	glUseProgram(gfx->copy->id);
+	glActiveTexture(GL_TEXTURE0);
+	glBindTexture(GL_TEXTURE_2D, gfx->plain_texture);
+	for (int attribute = ATTRIBUTE_POSITION; attribute <= ATTRIBUTE_DATA; attribute++)
+		glDisableVertexAttribArray(attribute);
+	/* Too few for a triangle: the state reaches the driver, which then does nothing. */
+	glDrawArrays(GL_TRIANGLES, 0, 1);
+}
+
 void variant_note_draw(struct gfx *gfx, bool mesh)
 {
 	const struct destination *to = &gfx->to;
@@ -149,6 +164,10 @@ void variant_note_draw(struct gfx *gfx, bool mesh)
 				  to->has_depth && glIsEnabled(GL_DEPTH_TEST), mesh};
 	for (int unit = 0; unit < MAX_SAMPLERS; unit++)
 		variant.samplers[unit] = gfx->bound[unit].kind;
+	if (gfx->program->sampler_count)
+		gfx->sampled_plainly = gfx->program->sampler_count == 1 && gfx->bound[0].texels &&
+				       variant.samplers[0].format == TEXTURE_RGBA &&
+				       !variant.samplers[0].repeat;
 	if (!variant_meet(gfx->program, &variant))
 		return;
 	g_autofree char *words = describe(gfx->program, &variant);

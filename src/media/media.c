@@ -12,6 +12,7 @@ struct media {
 	struct jobs *jobs;
 	GHashTable *shared;
 	GQueue uploads;
+	bool has_uploaded;
 	struct buffer_maker scanout;
 };
 
@@ -36,11 +37,17 @@ void media_destroy(struct media *media)
 
 bool media_upload(struct media *media, bool all)
 {
+	media->has_uploaded = media->uploads.head;
 	for (size_t sent = 0; media->uploads.head && (all || sent < BYTES_A_FRAME);) {
 		struct media_upload *upload = media->uploads.head->data;
 		sent += upload->send(upload->data, all ? SIZE_MAX : BYTES_A_FRAME - sent);
 	}
 	return media->uploads.head;
+}
+
+bool media_has_uploaded(const struct media *media)
+{
+	return media->has_uploaded;
 }
 
 void media_add_upload(struct media *media, struct media_upload *upload)

@@ -19,6 +19,8 @@ void media_set_scanout(struct media *media, struct buffer_maker maker);
 /* Once a frame, before any update(): uploads a slice of what has arrived, or all of it when there
  * is no picture to hold up. Returns whether more remains. */
 bool media_upload(struct media *media, bool all);
+/* Whether the last such call had anything to do. */
+bool media_has_uploaded(const struct media *media);
 
 /* For the files of media/. */
 sd_event *media_loop(const struct media *media);

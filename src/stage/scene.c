@@ -78,7 +78,8 @@ static void add_layer(struct scene *scene, const struct layer_type *type, int gr
 	layer->deaf = true;
 }
 
-struct scene *scene_create(const struct scene_host *host, const struct show *show, int index)
+/* With its settings, and no layers yet. */
+static struct scene *scene_new(const struct scene_host *host, const struct show *show, int index)
 {
 	struct scene *scene = g_new(struct scene, 1);
 	*scene = (struct scene){.host = host,
@@ -94,8 +95,15 @@ struct scene *scene_create(const struct scene_host *host, const struct show *sho
 	if (!scene_settings_init(&scene->settings, show, show_scene(show, index), errors, NULL)) {
 		scene->state = LAYER_FAILED;
 		error_set(&scene->problem, "%s", (char *)errors->pdata[errors->len - 1]);
-		return scene;
 	}
+	return scene;
+}
+
+struct scene *scene_create(const struct scene_host *host, const struct show *show, int index)
+{
+	struct scene *scene = scene_new(host, show, index);
+	if (scene->state == LAYER_FAILED)
+		return scene;
 	for (int group = GROUP_SCENE; group < scene->settings.count; group++)
 		add_layer(scene, scene->settings.types[group], group);
 	const struct value *common = scene->settings.groups[GROUP_COMMON].values;
@@ -119,6 +127,17 @@ void scene_destroy(struct scene *scene)
 	g_free(scene->folder);
 	g_free(scene->title);
 	g_free(scene);
+}
+
+void scene_foresee_effects(const struct scene_host *host, const struct show *show, int index,
+			   struct view view)
+{
+	struct scene *scene = scene_new(host, show, index);
+	for (int group = GROUP_EFFECTS;
+	     scene->state != LAYER_FAILED && group < scene->settings.count; group++)
+		add_layer(scene, scene->settings.types[group], group);
+	scene_configure(scene, view);
+	scene_destroy(scene);
 }
 
 bool scene_check(struct scene *scene)

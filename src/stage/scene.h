@@ -47,6 +47,9 @@ struct scene {
 
 /* Never fails: a scene that cannot play is LAYER_FAILED. */
 struct scene *scene_create(const struct scene_host *host, const struct show *show, int index);
+/* Makes the scene's effects for a moment, so that they ask for their programs. */
+void scene_foresee_effects(const struct scene_host *host, const struct show *show, int index,
+			   struct view view);
 /* Takes NULL, as do the next two. */
 void scene_destroy(struct scene *scene);
 /* The view has changed. */

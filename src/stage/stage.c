@@ -6,6 +6,7 @@
 #include "media/media.h"
 #include "process/worker.h"
 #include "stage/quality.h"
+#include "stage/scout.h"
 #include "stage/transition.h"
 #include "ui/overlays.h"
 #include "ui/sheets.h"
@@ -26,13 +27,10 @@ struct stage {
 	enum transition_kind transition; /* for `incoming` */
 	struct layer overlays[ROLE_COUNT];
 	GPtrArray *drawn, *targets;
-	struct scout {
-		struct scene *scene; /* loaded only so that its programs are compiled */
-		unsigned edition;
-		int index, count; /* the next to look at, and how many have been loaded */
-	} scout;
-	bool at_once;         /* for this frame: see stage_warm_at_once() */
-	int64_t at_rest_from; /* unless the picture changes before then */
+	struct scout scout;
+	struct scene *scouted; /* loaded only so that its programs are compiled */
+	bool at_once;          /* for this frame: see stage_warm_at_once() */
+	int64_t at_rest_from;  /* unless the picture changes before then */
 
 	GPtrArray *visitor_keys;
 	unsigned visited_edition; /* the show's that they are for */
@@ -64,7 +62,7 @@ void stage_destroy(struct stage *stage)
 	scene_destroy(stage->current);
 	scene_destroy(stage->incoming);
 	scene_destroy(stage->spare);
-	scene_destroy(stage->scout.scene);
+	scene_destroy(stage->scouted);
 	for (int role = FIRST_OVERLAY; role < ROLE_COUNT; role++)
 		layer_finish(&stage->overlays[role]);
 	g_clear_pointer(&stage->host.worker, worker_destroy);
@@ -203,7 +201,7 @@ void stage_cue(struct stage *stage, const struct show *show, int index,
 								  : load(stage, show, index);
 	stage_drop_cue(stage);
 	stage_preload(stage, NULL, -1);
-	g_clear_pointer(&stage->scout.scene, scene_destroy);
+	g_clear_pointer(&stage->scouted, scene_destroy);
 	stage->incoming = scene;
 	stage->transition = transition;
 	if (transition == TRANSITION_SHEETS && stage->current)
@@ -378,41 +376,30 @@ static bool bring_in(struct stage *stage, bool shown, bool hold)
 	return state == LAYER_FAILED || loading;
 }
 
-/* The next scene of this show that is worth loading ahead, or -1. */
-static int find_scout(struct stage *stage, const struct show *show)
-{
-	struct scout *scout = &stage->scout;
-	if (scout->edition != show->edition)
-		*scout = (struct scout){.edition = show->edition};
-	/* A shader may take two programs. */
-	for (; scout->index < show_length(show) && scout->count < USERS_PROGRAMS_KEPT / 2;
-	     scout->index++) {
-		const struct show_scene *written = show_scene(show, scout->index);
-		if (written->type && written->type->warm_ahead &&
-		    scout->index != stage->current->index &&
-		    !crash_guard_suspects(stage->guard, written->name))
-			return scout->index;
-	}
-	return -1;
-}
-
 static int64_t advance_scout(struct stage *stage)
 {
-	struct scout *scout = &stage->scout;
-	if (!scout->scene) {
-		if (stage->at_once || stage->incoming || !scene_is_drawable(stage->current) ||
-		    find_scout(stage, stage->current->show) < 0)
-			return NEVER;
-		if (stage->time->now < stage->at_rest_from)
-			return stage->at_rest_from;
-		scout->scene = load(stage, stage->current->show, scout->index);
+	const struct scene *current = stage->current;
+	if (stage->scouted) {
+		int64_t wake_at = advance_unseen(stage, stage->scouted);
+		if (stage->scouted->state == LAYER_LOADING)
+			return wake_at;
+		scout_pass(&stage->scout, stage->scouted->show);
+		g_clear_pointer(&stage->scouted, scene_destroy);
 	}
-	int64_t wake_at = advance_unseen(stage, scout->scene);
-	if (scout->scene->state == LAYER_LOADING)
-		return wake_at;
-	g_clear_pointer(&scout->scene, scene_destroy);
-	scout->index++;
-	scout->count++;
+	if (stage->at_once || stage->incoming || !scene_is_drawable(current) ||
+	    !warmth_is_complete(stage->host.gfx))
+		return NEVER;
+	enum scouting found =
+		scout_find(&stage->scout, current->show, current->index, stage->guard);
+	if (!found || stage->time->now < stage->at_rest_from)
+		return found ? stage->at_rest_from : NEVER;
+	if (found == SCOUT_WHOLE) {
+		stage->scouted = load(stage, current->show, stage->scout.index);
+	} else {
+		scene_foresee_effects(&stage->host, current->show, stage->scout.index,
+				      quality_view(stage->quality, NULL));
+		scout_pass(&stage->scout, current->show);
+	}
 	return stage->time->now;
 }
 
@@ -434,7 +421,7 @@ static int64_t advance_current(struct stage *stage, bool shown, bool *waiting)
 /* Between its calls, a scene's shader may be in the compiler on another thread. */
 static const char *likeliest_to_crash(const struct stage *stage)
 {
-	const struct scene *unseen = stage->incoming ?: stage->scout.scene ?: stage->spare;
+	const struct scene *unseen = stage->incoming ?: stage->scouted ?: stage->spare;
 	if (unseen && warmth_is_compiling_for_user(stage->host.gfx))
 		return unseen->name;
 	return stage->current ? stage->current->name : "";
@@ -473,7 +460,9 @@ void stage_warm(struct stage *stage, bool drawn)
 		warmth_begin(stage->host.gfx, media_loop(stage->host.media), listener->wake,
 			     listener->data);
 	}
-	if (warmth_step(stage->host.gfx))
+	/* An upload and a compile together would be too much for a frame. */
+	bool later = media_has_uploaded(stage->host.media) && !warmth_is_complete(stage->host.gfx);
+	if (later || warmth_step(stage->host.gfx))
 		wake(stage);
 }
 

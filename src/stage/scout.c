@@ -1,0 +1,47 @@
+#include "stage/scout.h"
+
+#include "layer/common.h"
+
+/* 0 for none. */
+static unsigned effects_hash(const struct show_scene *scene)
+{
+	const struct entry *entry =
+		show_scene_entry(scene, common_params[COMMON_EFFECTS].name, false);
+	return entry ? g_str_hash(entry->text) : 0;
+}
+
+static enum scouting worth(const struct scout *scout, const struct show_scene *scene)
+{
+	if (!scene->type)
+		return SCOUT_NOTHING;
+	if (scene->type->warm_ahead && scout->whole < MOST_SCOUTED)
+		return SCOUT_WHOLE;
+	unsigned hash = effects_hash(scene);
+	bool new = hash && scout->lists < MOST_SCOUTED;
+	for (int i = 0; i < scout->lists; i++)
+		new &= scout->list_hashes[i] != hash;
+	return new ? SCOUT_EFFECTS : SCOUT_NOTHING;
+}
+
+enum scouting scout_find(struct scout *scout, const struct show *show, int on_screen,
+			 const struct crash_guard *guard)
+{
+	if (scout->edition != show->edition)
+		*scout = (struct scout){show->edition};
+	for (; scout->index < show_length(show); scout->index++) {
+		const struct show_scene *scene = show_scene(show, scout->index);
+		enum scouting found = worth(scout, scene);
+		if (found && scout->index != on_screen && !crash_guard_suspects(guard, scene->name))
+			return found;
+	}
+	return SCOUT_NOTHING;
+}
+
+void scout_pass(struct scout *scout, const struct show *show)
+{
+	const struct show_scene *scene = show_scene(show, scout->index++);
+	enum scouting found = worth(scout, scene);
+	scout->whole += found == SCOUT_WHOLE;
+	if (found == SCOUT_EFFECTS)
+		scout->list_hashes[scout->lists++] = effects_hash(scene);
+}

@@ -1,0 +1,27 @@
+/* Goes once through a show, for the scenes whose programs take longest to compile. */
+#pragma once
+
+#include "show/show.h"
+#include "stage/crash-guard.h"
+
+enum { MOST_SCOUTED = USERS_PROGRAMS_KEPT / 2 }; /* of each kind; a shader may be two programs */
+
+/* Starts zeroed. */
+struct scout {
+	unsigned edition;
+	int index;
+	int whole, lists; /* how many it has found of each kind */
+	unsigned list_hashes[MOST_SCOUTED];
+};
+
+enum scouting {
+	SCOUT_NOTHING, /* the show has no more */
+	SCOUT_EFFECTS, /* a list of effects that it has not met yet */
+	SCOUT_WHOLE,   /* see layer_type.warm_ahead */
+};
+
+/* What the scene at `scout->index` is worth, having moved on to one that is worth something. */
+enum scouting scout_find(struct scout *scout, const struct show *show, int on_screen,
+			 const struct crash_guard *guard);
+/* That scene has been dealt with. */
+void scout_pass(struct scout *scout, const struct show *show);
