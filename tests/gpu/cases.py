@@ -36,7 +36,7 @@ def demo_scenes() -> dict[str, configparser.SectionProxy]:
 
 
 def show_text(case: configparser.SectionProxy) -> str:
-    lines = ["[show]", "transition = sheets", "[scene first]"]
+    lines = ["[show]", case["show"], "[scene first]"]
     if "demo" in case:
         keys = next(keys for keys in demo_scenes().values() if keys["type"] == case["demo"])
         lines += [f"{key} = {value}" for key, value in keys.items()

@@ -96,6 +96,7 @@ static void describe_refresh(struct player *player, const struct board *board, b
 		"{sb si sI sf sf sf sf}", "shown", shown, "scene", player_facts(player).scene,
 		"compiles", (json_int_t)seen.compiles, "gpu", cost.gpu, "shading", cost.shading,
 		"memory", cost.memory, "core_rate", board->core_rate);
+	json_object_set_new(line, "late_compiles", json_integer(seen.late_compiles));
 	counts_describe(&counts, line);
 	json_dumpf(line, stdout, JSON_COMPACT | JSON_REAL_PRECISION(6));
 	putchar('\n');

@@ -63,7 +63,7 @@ class Figures:
 
     def stalls(self, stroke: str) -> Iterator[Tick]:
         """The worst tick of each change of scene or page, or else of the first touch."""
-        length = {"next": CHANGE, "link": math.inf}.get(stroke)
+        length = {"next": CHANGE, "link": math.inf, "panel": math.inf, "idle": math.inf}.get(stroke)
         spans: dict[float, list[Tick]] = {}
         for tick in self.ticks:
             if length or tick.second < TOUCH + FIRST_TOUCH:
@@ -93,6 +93,9 @@ def broken_limits(figures: Figures, case: Case, stroke: str) -> Iterator[str]:
         yield f"the GPU takes {gpu:.2f} ms, over {case.keys['gpu']}"
     if millions > float(case.keys["instructions"]):
         yield f"{millions:.2f} million instructions a frame, over {case.keys['instructions']}"
+    for tick in figures.frames:
+        if tick.counts["late_compiles"]:
+            yield f"the frame at {tick.second:.2f} s waits for the shader compiler"
     for tick in figures.stalls(stroke):
         if tick.instructions / 1e6 > float(case.keys["stall"]):
             yield (f"a stall of {tick.instructions / 1e6:.1f} million instructions at"

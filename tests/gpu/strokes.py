@@ -44,7 +44,7 @@ def gestures(name: str, seconds: float, seed: str | None) -> str:
     dice = random.Random(seed)
     one = [wander(dice, (0.3, 0.25), (2, 3)) if seed else sweep]
     match name:
-        case "0":
+        case "0" | "idle":
             return ""
         case "1":
             return drag(one, TOUCH, seconds)
@@ -57,6 +57,10 @@ def gestures(name: str, seconds: float, seed: str | None) -> str:
                            f"{at + 0.2} up 0\n" for at in range(TOUCH, TOUCH + round(seconds)))
         case "link":
             return f"{TOUCH} key Tab\n" * 3 + f"{TOUCH + 1} key Return\n"
+        case "panel":
+            slide: list[Path] = [lambda time: (0.87 + 0.07 * math.sin(4 * time), 0.19)]
+            return (f"{TOUCH} down 0 0.971 0.052\n{TOUCH + 0.05} up 0\n"
+                    + drag(slide, TOUCH + 0.5, seconds - 0.5))
         case "next":
             # Straight up or down, since a drag to the side would change the scene again.
             x = one[0](0)[0]

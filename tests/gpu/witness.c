@@ -28,7 +28,7 @@ static struct shader {
 	int instructions[WHENS];
 } shaders[MOST_SHADERS];
 static __thread GLuint program_in_use, program_linking;
-static __thread GLboolean blending;
+static __thread GLboolean blending, rehearsing;
 static __thread struct witnessed seen;
 
 static const char *current_name(void)
@@ -54,6 +54,7 @@ static struct shader *shader_named(const char *name)
 static void note_variant(int instructions, bool loops)
 {
 	seen.compiles++;
+	seen.late_compiles += !rehearsing;
 	if (!*current_name())
 		return;
 	enum when when = program_linking ? AT_LINK : blending ? AT_BLEND : AT_DRAW;
@@ -159,6 +160,7 @@ void glAttachShader(GLuint program, GLuint shader)
 void glLinkProgram(GLuint program)
 {
 	seen.compiles++;
+	seen.late_compiles++;
 	program_linking = program;
 	REAL(glLinkProgram)(program);
 	program_linking = 0;
@@ -168,6 +170,12 @@ void glUseProgram(GLuint program)
 {
 	program_in_use = program;
 	REAL(glUseProgram)(program);
+}
+
+void glViewport(GLint x, GLint y, GLsizei width, GLsizei height)
+{
+	rehearsing = width * height == 1;
+	REAL(glViewport)(x, y, width, height);
 }
 
 void glEnable(GLenum cap)
