@@ -45,6 +45,7 @@ struct gfx *gfx_create(const struct gpu_profile *like)
 	if (vc4)
 		texture_init(&plain, gfx, &(struct texture_spec){1, 1}, &(struct error){0});
 	gfx->plain_texture = plain.id;
+	gfx->screen_format = TEXTURE_BGRA; /* a clip on a plane may play before anything is drawn */
 	gfx->programs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_program);
 	gfx->fill = program_get(gfx, "fill");
 	gfx->copy = program_get(gfx, "copy");

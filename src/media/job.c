@@ -1,5 +1,5 @@
 /* A job goes to the reader, which looks in the cache; failing that it waits for a slot, whose
- * helper answers it; then the writer stores the answer. */
+ * helper answers it; the reader checks the answer, and the writer stores it. */
 #include "media/job.h"
 
 #include <string.h>
@@ -15,6 +15,7 @@
 #include "wire/budget.h"
 
 enum { MOST_SLOTS = 2, MOST_TRIES = 2 };
+#define NONSENSE "the decoder's answer makes no sense"
 #define GIGABYTE ((size_t)1 << 30)
 
 /* Counted: its owner holds it, and so does whichever stage it has reached. */
@@ -165,13 +166,31 @@ static struct job *vacate(struct slot *slot)
 
 static void take_answer(struct job *job, const struct wire_message *message)
 {
-	struct error error = {"the decoder's answer makes no sense"};
+	struct error error = {NONSENSE};
 	if (message->type == WIRE_PROBLEM)
 		job->problem = g_utf8_make_valid(message->bytes, -1);
 	else if (message->type != WIRE_RESULT || message->fd_count != 1 ||
-		 !blob_map_sealed(&job->result, message->fds[0], job->spec.most_bytes, &error) ||
-		 !is_valid(job))
+		 !blob_map_sealed(&job->result, message->fds[0], job->spec.most_bytes, &error))
 		job->problem = g_strdup(error.text);
+}
+
+/* For a long page or a large model, this takes more than a frame. */
+static void check_answer(void *data)
+{
+	struct job *job = data;
+	if (!job->problem && !is_valid(job))
+		job->problem = g_strdup(NONSENSE);
+}
+
+static void after_checking(void *data)
+{
+	struct job *job = data;
+	bool still_to_save = job->spec.save_as && !job->problem;
+	if (!job->problem)
+		worker_run(job->jobs->writer, write_result, after_writing,
+			   still_to_save ? job : g_rc_box_acquire(job));
+	if (!still_to_save)
+		report(job);
 }
 
 static void on_ended(void *data, const char *cause)
@@ -206,13 +225,7 @@ static void on_message(void *data, struct wire_message *message)
 	    strcmp(next->spec.program, job->spec.program) != 0)
 		vacate(slot);
 	advance(jobs);
-
-	bool still_to_save = job->spec.save_as && !job->problem;
-	if (!job->problem)
-		worker_run(jobs->writer, write_result, after_writing,
-			   still_to_save ? job : g_rc_box_acquire(job));
-	if (!still_to_save)
-		report(job);
+	worker_run(jobs->reader, check_answer, after_checking, job);
 }
 
 static bool begin(struct slot *slot, struct job *job)

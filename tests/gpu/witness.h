@@ -7,7 +7,7 @@
 struct witnessed {
 	int64_t jobs; /* on vc4 only */
 	int64_t vertices, upload_bytes;
-	int64_t compiles; /* programs linked, and variants compiled */
+	int64_t compiles;      /* programs linked, and variants compiled */
 	int64_t late_compiles; /* those of them that were not for an unseen draw of one pixel */
 };
 
