@@ -126,8 +126,7 @@ class Rig:
         if self.symbols and any(tick.blocks for tick in busy):
             yield "million instructions in the mean frame:"
             yield from self.symbols.hottest(busy, 20)
-            worst = [max(figures.ticks, key=lambda tick: tick.instructions)]
-            for tick in worst + [tick for tick in figures.stalls(stroke) if tick not in worst]:
+            for tick in figures.stalls(stroke):
                 yield f"{tick.instructions / 1e6:.2f} million at {tick.second:.2f} s:"
                 yield from self.symbols.hottest([tick], 8)
 

@@ -1,9 +1,7 @@
 """The figures of a run, and the limits and caps that they are held to."""
 import configparser
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 from cases import HERE, Case, read_ini
 from pacing import Paced, Tick, percentile
@@ -24,7 +22,6 @@ LENGTHS_HEADING = """\
 RECORDED = ["vc4", "v3d42"]
 Lengths = dict[str, list[int]]
 LOOSEST, NEW_CAP = 1.25, 1.12
-FIRST_TOUCH = 0.25  # seconds
 
 
 @dataclass
@@ -54,20 +51,20 @@ class Figures:
 
     @property
     def millions(self) -> list[float]:
-        """Of instructions for each frame. A clip's is charged with the refresh before it too."""
-        return [(tick.instructions + before.instructions * (not before.shown)) / 1e6
-                for before, tick in pairwise([Tick(0), *self.ticks]) if tick.shown]
+        """Of instructions for each frame. At 30 a second, each has two refreshes to answer for."""
+        ticks = [Tick(0), Tick(0), *self.ticks]
+        return [(tick.instructions + between.instructions * (last.shown > between.shown)) / 1e6
+                for last, between, tick in zip(ticks, ticks[1:], ticks[2:]) if tick.shown]
 
     def capped(self) -> dict[str, float]:
         return {"gpu": percentile(self.gpu_ms), "instructions": percentile(self.millions)}
 
     def stalls(self, stroke: str) -> Iterator[Tick]:
-        """The worst tick of each change of scene or page, or else of the first touch."""
-        length = {"next": CHANGE, "link": math.inf, "panel": math.inf, "idle": math.inf}.get(stroke)
+        """The worst tick of each change of scene, or else of all."""
         spans: dict[float, list[Tick]] = {}
         for tick in self.ticks:
-            if length or tick.second < TOUCH + FIRST_TOUCH:
-                spans.setdefault((tick.second - TOUCH) // (length or 1), []).append(tick)
+            span = (tick.second - TOUCH) // CHANGE if stroke == "next" else 0
+            spans.setdefault(span, []).append(tick)
         for ticks in spans.values():
             yield max(ticks, key=lambda tick: tick.instructions)
 
