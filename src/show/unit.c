@@ -115,6 +115,13 @@ static const struct param touch_params[] = {
 	{0},
 };
 
+static const struct param sound_params[] = {
+	[SOUND_OUTPUT] = {"output", PARAM_TEXT, "auto",
+			  "`hdmi`, `jack`, `usb` or a card's name; auto follows the screen.",
+			  PARAM_LIVE},
+	{0},
+};
+
 static const struct param hours_params[] = {
 	[HOURS_TIMEZONE] = {"timezone", PARAM_TEXT, NULL,
 			    "Such as Europe/London; left out, the system's.", PARAM_LIVE,
@@ -138,6 +145,7 @@ static const struct {
 	[SECTION_UNIT] = {"unit", unit_params},
 	[SECTION_DISPLAY] = {"display", display_params},
 	[SECTION_TOUCH] = {"touch", touch_params},
+	[SECTION_SOUND] = {"sound", sound_params},
 	[SECTION_HOURS] = {"hours", hours_params},
 	[SECTION_REMOTE] = {"remote", remote_params},
 	[SECTION_SYSTEM] = {"system", system_params},
