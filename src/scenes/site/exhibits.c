@@ -104,8 +104,8 @@ static void load(const struct piece *piece, void *data)
 		exhibit->picture = picture_request(env->media, &spec);
 	} else if (make_room_for_video(exhibits, piece->first, loading->view->seen)) {
 		struct video_options options = {true, env->offline,
-						volume_of(exhibits, piece->first),
-						MAX(frame->width, frame->height)};
+						.volume = volume_of(exhibits, piece->first),
+						.longest_side = MAX(frame->width, frame->height)};
 		exhibit->video = video_open(env->media, env->gfx, reference->path, &options);
 		exhibits->open_videos++;
 		exhibit->watched = true;
