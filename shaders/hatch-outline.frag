@@ -10,5 +10,5 @@ void main()
 	vec3 change = max(abs(texture2D(u_texture, v_left).rgb - top),
 			  abs(texture2D(u_texture, v_right).rgb - top));
 	float line = clamp(dot(change, u_contrast) - 0.5, 0.0, 1.0);
-	gl_FragColor = pen_color(max(pen_hatch(dot(top, u_brightness)), line));
+	gl_FragColor = pen_color(dot(top, u_brightness), line);
 }

@@ -5,5 +5,5 @@ precision highp float;
 void main()
 {
 	vec2 found = texture2D(u_texture, v_uv).rg;
-	gl_FragColor = pen_color(max(pen_hatch(found.r), min(4.0 * found.g - 0.5, 1.0)));
+	gl_FragColor = pen_color(found.r, clamp(4.0 * found.g - 0.5, 0.0, 1.0));
 }

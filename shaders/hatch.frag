@@ -3,5 +3,6 @@ precision highp float;
 
 void main()
 {
-	gl_FragColor = pen_color(pen_hatch(dot(texture2D(u_texture, v_uv).rgb, u_brightness)));
+	float brightness = dot(texture2D(u_texture, v_uv).rgb, u_brightness);
+	gl_FragColor = vec4(pen_inks(brightness) ? u_ink : u_paper, 1.0);
 }

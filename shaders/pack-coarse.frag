@@ -8,5 +8,5 @@ varying vec2 v_uv;
 void main()
 {
 	vec3 color = texture2D(u_texture, v_uv).rgb - rest_of(texture2D(u_rest, v_uv));
-	gl_FragColor = vec4(in_16_bits(color, 0.5), 1.0);
+	gl_FragColor = vec4(in_16_bits(color, vec3(0.5)), 1.0);
 }

@@ -8,7 +8,7 @@ vec3 rest_of(vec4 texel)
 }
 
 // Some GPUs round to 16 bits and some cut off, so it is done here. `share` is 0.5 for the nearest.
-vec3 in_16_bits(vec3 color, float share)
+vec3 in_16_bits(vec3 color, vec3 share)
 {
-	return floor(color * STEPS + share) / STEPS;
+	return vec3(ivec3(color * STEPS + share)) / STEPS;
 }

@@ -62,7 +62,7 @@ def test_each_form_equals_a_full_redraw(show, scene, effect, moving, still):
     play(show, scene, f"effects = {effect}")
     # A model is traced only where its shading is smaller than the view.
     size = (720, 720) if scene == "model" else (321, 181)
-    for at, shader in (0.35, moving), (2.2, still):
+    for at, shader in (0.25, moving), (2.6, still):
         if not shader:
             continue
         at = 0.1 if scene == "model" else at
@@ -131,9 +131,14 @@ def test_water_carries_a_model_past_its_own_edge(show):
     assert np.hypot(x, y)[direct[..., 0] == 0].max() > 0.8536 * HEIGHT / 2 + 5
 
 
-def test_a_moving_page_in_pen_has_the_tones_of_the_full_tier(show):
+def test_a_page_in_pen_is_close_while_it_moves_and_exact_at_rest(show):
     play(show, "page", "effects = hatch")
-    light, full = (show.render("--set", f"display.quality={tier}", at=0.2, gestures=HELD)
-                   for tier in ("light", "full"))
+
+    def in_both_tiers(at):
+        return (show.render("--set", f"display.quality={tier}", at=at, gestures=HELD)
+                for tier in ("light", "full"))
+
+    assert np.array_equal(*in_both_tiers(3))
+    light, full = in_both_tiers(0.2)
     assert (full == 0).mean() > 0.02
     assert 0 < (light != full).mean() < 0.2 * (full == 0).mean()

@@ -14,9 +14,9 @@ vec2 wave(vec2 turns)
 
 void main()
 {
-	vec2 shape = u_resolution / min(u_resolution.x, u_resolution.y);
-	vec2 at = v_texcoord * shape;
-	vec2 away = at - u_mouse / u_resolution * shape;
+	float pixel = 1.0 / min(u_resolution.x, u_resolution.y);
+	vec2 at = v_texcoord * u_resolution * pixel;
+	vec2 away = at - u_mouse * pixel;
 	float near = 1.0 / (1.0 + 14.0 * dot(away, away));
 	float turn = u_time / 24.0;
 

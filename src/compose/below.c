@@ -1,9 +1,10 @@
 #include "compose/below.h"
 
 /* A greater change to an exact copy, with the effect's pass on top, takes a Pi 3 over a frame. */
-#define MUCH 0.125f
+#define MUCH 0.16f
 /* Frames without a change before a copy is begun: a slow clip, or a drag, has shorter pauses. */
-enum { PAUSE = 12, UNTIL_PACKED = PAUSE + 2 * BELOW_BANDS };
+enum { PAUSE = 40, UNTIL_PACKED = PAUSE + 2 * BELOW_BANDS };
+enum { FIRST_FRAMES = 2 };
 
 static enum form form_of(const struct below_plan *plan, const struct layer_status *effect,
 			 bool direct)
@@ -26,8 +27,9 @@ void below_plan(struct below_plan *plan, const struct layer_status *effect,
 		return;
 	}
 	bool direct = effect->lens && !effect->needs_copy && next && next->one_coat;
+	/* Copying begins soon after a touch, but its first frames have every buffer to repaint. */
 	if (plan->form == FORM_NONE && plan->still < UNTIL_PACKED)
-		plan->still = direct ? PAUSE : PAUSE + BELOW_BANDS - 1;
+		plan->still = PAUSE + (direct ? 0 : BELOW_BANDS) - FIRST_FRAMES;
 	/* Frames in which only something else moves would make the choice depend on that. */
 	if (effect->damage.count > 0) {
 		plan->settling = MAX(plan->settling - 1, 0);
@@ -37,7 +39,11 @@ void below_plan(struct below_plan *plan, const struct layer_status *effect,
 		plan->still = 0;
 	/* An effect with no lens is always awake, and its first picture may well stay. */
 	bool first = plan->form == FORM_NONE && !effect->lens;
-	if (effect->blends ? changed > 0 : effect->rough_below && changed > MUCH && !first)
+	/* A draft is dear to begin, so once there is one, any change keeps it. */
+	float enough = effect->blends || plan->settling > 0 ? 0 : MUCH;
+	if (!effect->blends && (!effect->rough_below || first))
+		plan->settling = 0;
+	else if (changed > enough)
 		plan->settling = PAUSE + BELOW_BANDS;
 
 	plan->form = form_of(plan, effect, direct);

@@ -15,7 +15,7 @@ enum form {
 };
 
 /* A copy that will soon be wanted is made in this many bands, one a frame. */
-enum { BELOW_BANDS = 12 };
+enum { BELOW_BANDS = 9 };
 
 /* Starts zeroed. */
 struct below_plan {

@@ -4,6 +4,8 @@
 
 #include "base/log.h"
 
+enum { TILE = 64 };
+
 void layer_init(struct layer *layer, const struct layer_type *type, enum role role,
 		struct layer_env env)
 {
@@ -193,7 +195,7 @@ static int band_edge(const struct compositor *compositor, int bands)
 {
 	/* On the edge of a GPU's tiles, or those would be loaded and stored twice. */
 	int height = compositor->bounds.height;
-	return bands < BELOW_BANDS ? height * bands / BELOW_BANDS / 64 * 64 : height;
+	return MIN((height * bands / BELOW_BANDS + TILE - 1) / TILE * TILE, height);
 }
 
 /* Takes out of `stale` what lies above a row. */
@@ -301,7 +303,8 @@ static float share_changed(const struct compositor *compositor, const struct sta
 	for (int i = 0; i < end; i++) {
 		const struct damage *damage = &stack->layers[i]->status.damage;
 		for (int rect = 0; rect < damage->count; rect++)
-			area += rect_area(rect_intersect(damage->rects[rect], compositor->bounds));
+			area += rect_area(rect_intersect(rect_grow(damage->rects[rect], TILE / 2),
+							 compositor->bounds));
 	}
 	return (float)area / (float)rect_area(compositor->bounds);
 }

@@ -169,7 +169,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 static void prepare(void *self, struct gfx *gfx)
 {
 	struct fluid *fluid = self;
-	if (fluid->palette_stale && !rect_empty(fluid->pond.region))
+	if (fluid->palette_stale && fluid->palette.id)
 		paint_palette(fluid, gfx);
 	if (pond_prepare(&fluid->pond, gfx, "fluid-surface", (uint8_t[4]){0}))
 		pond_shade(&fluid->pond, gfx);

@@ -27,10 +27,14 @@ static const struct param params[] = {
 	{0},
 };
 
+/* Once the picture below has been still for this long, it is drawn exactly again. */
+#define SETTLING (SECOND / 2)
+
 struct hatch {
 	const struct layer_env *env;
 	struct pen pen;
 	bool usable, light;
+	int64_t settled_at;
 };
 
 static void *hatch_create(const struct layer_env *env)
@@ -73,11 +77,14 @@ static void hatch_configure(void *self, const struct view *view)
 
 static void hatch_update(void *self, const struct tick *tick, struct layer_status *status)
 {
-	const struct hatch *hatch = self;
-	(void)tick;
+	struct hatch *hatch = self;
+	if (hatch->light && tick->stirred && tick->shown)
+		hatch->settled_at = tick->now + SETTLING;
 	status->hidden = !hatch->usable;
 	status->reads_below = hatch->usable;
-	status->rough_below = hatch->light;
+	status->rough_below = hatch->light && tick->now < hatch->settled_at;
+	if (status->rough_below)
+		status->wake = hatch->settled_at;
 	/* Lines only sample the tone here and there, but solid ink and outlines trace each pixel.
 	 */
 	status->small_below = hatch->pen.style.solid == 0 && !hatch->pen.style.outline;

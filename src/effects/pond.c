@@ -49,8 +49,9 @@ void pond_configure(struct pond *pond, struct gfx *gfx, const struct view *view,
 	pond->viscosity = VISCOSITY * powf(view->scale / cell, 2);
 	pond->friction = fmaxf(1 - damping, view->reduce_motion ? REDUCED_MOTION_FRICTION : 0);
 	pond->surface_stale = true;
-	/* An fp16 GPU is short of instructions, not of bytes. */
-	pond->rough = view->tier != TIER_FULL && gfx_caps(gfx)->precision_bits > 10;
+	/* Software and fp16 GPUs are short of instructions, not of bytes. */
+	const struct gfx_caps *caps = gfx_caps(gfx);
+	pond->rough = view->tier != TIER_FULL && caps->tiled && caps->precision_bits > 10;
 
 	pond->problem.text[0] = '\0';
 	if (!waves_resize(&pond->waves, gfx, pond->view, cell, &pond->problem))
@@ -163,6 +164,12 @@ void pond_cover(struct pond *pond, const struct tick *tick, struct layer_status 
 	status->rough_below = pond->rough;
 
 	const struct layer_status *scene = tick->scene;
+	int64_t area = rect_area(pond->region);
+	for (int i = 0; i < scene->damage.count; i++)
+		area += rect_area(rect_intersect(scene->damage.rects[i], pond->view));
+	if (scene->one_coat && !status->hidden && area > FLOOD * rect_area(pond->view))
+		damage_add_all(&status->damage);
+
 	if (scene->state == LAYER_LOADING)
 		return;
 	lens_load(&pond->lens, pond->env->gfx, "copy");

@@ -28,6 +28,17 @@ static int in_whole_tiles(int start, int length, int limit)
 	return MIN((start + length + TILE - 1) / TILE * TILE, limit) - start / TILE * TILE;
 }
 
+static double pixels_in_tiles(const struct destination *to)
+{
+	return (double)in_whole_tiles(to->scissor.x, to->scissor.width, to->width) *
+	       in_whole_tiles(to->scissor.y, to->scissor.height, to->height);
+}
+
+void count_depth_unstored(struct gfx *gfx)
+{
+	gfx->counts.target_bytes -= pixels_in_tiles(&gfx->to) * 4 * gfx->to.has_depth;
+}
+
 void count_tiles(struct gfx *gfx, bool loaded)
 {
 	struct destination *to = &gfx->to;
@@ -36,9 +47,7 @@ void count_tiles(struct gfx *gfx, bool loaded)
 	to->touched = true;
 	gfx->counts.jobs++;
 	gfx->counts.target_bytes +=
-		(double)in_whole_tiles(to->scissor.x, to->scissor.width, to->width) *
-		in_whole_tiles(to->scissor.y, to->scissor.height, to->height) *
-		(to->pixel_bytes + 4 * to->has_depth) * (1 + loaded);
+		pixels_in_tiles(to) * (to->pixel_bytes + 4 * to->has_depth) * (1 + loaded);
 }
 
 static bool is_built_in(const struct program *program)

@@ -17,3 +17,5 @@ void count_mesh(struct gfx *gfx, const struct mesh_pose *pose, bool closed,
 		const struct mesh_vertex *vertices, const uint16_t *indices, size_t count);
 /* The tiles under the scissor are stored, and loaded first unless they start from a clear. */
 void count_tiles(struct gfx *gfx, bool loaded);
+/* Once, after those tiles are counted: the driver has been told to drop their depth. */
+void count_depth_unstored(struct gfx *gfx);

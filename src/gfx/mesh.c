@@ -1,8 +1,12 @@
 #include "gfx/mesh.h"
 
+#include <EGL/egl.h>
+
 #include "gfx/count.h"
 #include "gfx/state.h"
 #include "gfx/variant.h"
+
+#include <GLES2/gl2ext.h>
 
 enum { VERTICES, INDICES };
 
@@ -47,6 +51,19 @@ static void point_attribute(int attribute, size_t offset)
 	glEnableVertexAttribArray(attribute);
 }
 
+/* A tiled GPU would otherwise store it, which is as many bytes again as the picture. */
+static void drop_depth(struct gfx *gfx)
+{
+	static PFNGLDISCARDFRAMEBUFFEREXTPROC discard;
+	if (!discard &&
+	    strstr((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_discard_framebuffer"))
+		discard = (void *)eglGetProcAddress("glDiscardFramebufferEXT");
+	if (!discard)
+		return;
+	discard(GL_FRAMEBUFFER, 1, (GLenum[]){GL_DEPTH_ATTACHMENT});
+	count_depth_unstored(gfx);
+}
+
 void mesh_draw(const struct mesh *mesh, struct gfx *gfx, const struct mesh_pose *pose)
 {
 	const struct mesh_data *data = mesh->data;
@@ -81,4 +98,5 @@ void mesh_draw(const struct mesh *mesh, struct gfx *gfx, const struct mesh_pose 
 	gfx->counts.target_bytes += mesh_data_size(data);
 	glDisable(GL_CULL_FACE);
 	glDisable(GL_DEPTH_TEST);
+	drop_depth(gfx);
 }

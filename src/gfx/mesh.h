@@ -22,7 +22,7 @@ struct mesh {
 /* Replaces what `mesh` held. `data` must outlive it. */
 void mesh_init(struct mesh *mesh, struct gfx *gfx, const struct mesh_data *data);
 void mesh_finish(struct mesh *mesh, struct gfx *gfx);
-/* After gfx_use(), into a target with depth. */
+/* After gfx_use(), into a target whose depth has just been cleared, and is then spent. */
 void mesh_draw(const struct mesh *mesh, struct gfx *gfx, const struct mesh_pose *pose);
 /* Where a point of the model is drawn. */
 struct point mesh_project(const struct mesh_pose *pose, const float at[3]);

@@ -8,7 +8,7 @@
 static void bind_dither(const void *self, struct gfx *gfx)
 {
 	struct color rest = ((const struct packed *)self)->background_rest;
-	gfx_set3(gfx, "u_rest", rest.r, rest.g, rest.b);
+	gfx_set3(gfx, "u_rest", rest.r * 31, rest.g * 63, rest.b * 31);
 }
 
 static const struct lens DITHER = {"dither", .bind = bind_dither};
@@ -79,19 +79,23 @@ static float in_bits(float value, int bits)
 bool packed_begin_draft(struct packed *packed, struct gfx *gfx, struct rect view,
 			struct color *background, struct lens *dither, struct error *error)
 {
+	bool fresh = !packed->draft_rest.id;
 	if (!resize(&packed->coarse, gfx, view.width, view.height, error) ||
 	    !resize(&packed->draft_rest, gfx, 1, 1, error))
 		return false;
-	packed->draft = true;
 	struct color exact = *background;
 	*background =
 		(struct color){in_bits(exact.r, 5), in_bits(exact.g, 6), in_bits(exact.b, 5), 1};
 	struct color rest = {exact.r - background->r, exact.g - background->g,
 			     exact.b - background->b};
+	struct color last = packed->background_rest;
+	if (fresh || rest.r != last.r || rest.g != last.g || rest.b != last.b) {
+		gfx_target(gfx, &packed->draft_rest, BOX_UNIT);
+		gfx_clear(gfx, (struct color){rest.r / REST_SPAN + 0.5f, rest.g / REST_SPAN + 0.5f,
+					      rest.b / REST_SPAN + 0.5f, 1});
+	}
 	packed->background_rest = rest;
-	gfx_target(gfx, &packed->draft_rest, BOX_UNIT);
-	gfx_clear(gfx, (struct color){rest.r / REST_SPAN + 0.5f, rest.g / REST_SPAN + 0.5f,
-				      rest.b / REST_SPAN + 0.5f, 1});
+	packed->draft = true;
 	*dither = DITHER;
 	dither->self = packed;
 	return true;

@@ -51,20 +51,9 @@ static void use(const struct pen *pen, struct gfx *gfx, struct program *program,
 	gfx_set(gfx, "u_contrast", pen->style.contrast, 3);
 }
 
-void pen_trace(const struct pen *pen, struct gfx *gfx, const struct texture *texture,
-	       const struct texture *traced, struct rect area)
-{
-	float across = (float)texture->width / pen->view.width;
-	float down = (float)texture->height / pen->view.height;
-	gfx_target(gfx, traced, BOX_UNIT);
-	gfx_scissor(gfx, rect_around((struct box){area.x * across, area.y * down,
-						  area.width * across, area.height * down}));
-	use(pen, gfx, program_get(gfx, "hatch-trace"), texture);
-	gfx_quad2(gfx, BOX_UNIT, BOX_UNIT,
-		  (struct box){1.0f / texture->width, 1.0f / texture->height, 1, 1});
-}
-
-static void cover(const struct pen *pen, struct gfx *gfx, const struct rect *areas, int count)
+/* With a `texel`, v_data.xy is that much further on than v_uv. */
+static void cover(const struct pen *pen, struct gfx *gfx, const struct rect *areas, int count,
+		  const struct point *texel)
 {
 	struct vertex vertices[6 * PEN_MOST_AREAS], *next = vertices;
 	for (const struct rect *area = areas; area < areas + count; area++) {
@@ -72,11 +61,23 @@ static void cover(const struct pen *pen, struct gfx *gfx, const struct rect *are
 			continue;
 		for (int i = 0; i < 6; i++) {
 			struct point at = box_vertex(box_of(*area), i);
-			*next++ = (struct vertex){
-				at, {at.x / pen->view.width, at.y / pen->view.height}};
+			struct point uv = {at.x / pen->view.width, at.y / pen->view.height};
+			*next++ =
+				texel ? (struct vertex){at, uv, {uv.x + texel->x, uv.y + texel->y}}
+				      : (struct vertex){at, uv};
 		}
 	}
 	gfx_triangles(gfx, vertices, (int)(next - vertices));
+}
+
+void pen_trace(const struct pen *pen, struct gfx *gfx, const struct texture *texture,
+	       const struct texture *traced, const struct rect *areas, int count)
+{
+	gfx_target(gfx, traced, box_of(pen->view));
+	gfx_clear(gfx, (struct color){1, 0, 0, 1}); /* bright, with no edge */
+	use(pen, gfx, program_get(gfx, "hatch-trace"), texture);
+	cover(pen, gfx, areas, count,
+	      &(struct point){1.0f / texture->width, 1.0f / texture->height});
 }
 
 void pen_draw_blank(const struct pen *pen, struct gfx *gfx, const struct rect *areas, int count)
@@ -84,13 +85,14 @@ void pen_draw_blank(const struct pen *pen, struct gfx *gfx, const struct rect *a
 	struct color paper = pen->style.paper;
 	gfx_use(gfx, program_get(gfx, "fill"), BLEND_NONE);
 	gfx_set4(gfx, "u_color", paper.r, paper.g, paper.b, 1);
-	cover(pen, gfx, areas, count);
+	cover(pen, gfx, areas, count, NULL);
 }
 
 void pen_draw(const struct pen *pen, struct gfx *gfx, const struct texture *texture,
 	      const struct rect *areas, int count)
 {
-	struct color ink = pen->style.ink, paper = pen->style.paper;
+	struct color paper = pen->style.paper;
+	struct color ink = color_mix(paper, pen->style.ink, pen->style.ink.a);
 	float width = pen->view.width, height = pen->view.height, period = pen->period;
 	use(pen, gfx, pen->program, texture);
 	gfx_bind(gfx, "u_tones", &pen->tones);
@@ -98,7 +100,7 @@ void pen_draw(const struct pen *pen, struct gfx *gfx, const struct texture *text
 	gfx_set2(gfx, "u_pattern", width / period, height / period);
 	gfx_set2(gfx, "u_pattern_bend", width / period, -height / period);
 	gfx_set3(gfx, "u_paper", paper.r, paper.g, paper.b);
-	gfx_set3(gfx, "u_to_ink", (ink.r - paper.r) * ink.a, (ink.g - paper.g) * ink.a,
-		 (ink.b - paper.b) * ink.a);
-	cover(pen, gfx, areas, count);
+	gfx_set3(gfx, "u_ink", ink.r, ink.g, ink.b);
+	gfx_set3(gfx, "u_to_ink", ink.r - paper.r, ink.g - paper.g, ink.b - paper.b);
+	cover(pen, gfx, areas, count, NULL);
 }

@@ -37,9 +37,10 @@ struct pen {
 bool pen_init(struct pen *pen, struct gfx *gfx, const struct pen_style *style, struct rect view,
 	      float scale, struct error *error);
 void pen_finish(struct pen *pen, struct gfx *gfx);
-/* For prepare(): makes `area` of the view in `traced`, a target of the same size, ready to draw. */
+/* For prepare(): fills `traced`, a target of the same size, for pen_draw(). Outside the areas it
+ * is bare paper. */
 void pen_trace(const struct pen *pen, struct gfx *gfx, const struct texture *texture,
-	       const struct texture *traced, struct rect area);
+	       const struct texture *traced, const struct rect *areas, int count);
 /* Each sets every pixel of up to PEN_MOST_AREAS areas: from the texture, or to bare paper. */
 void pen_draw(const struct pen *pen, struct gfx *gfx, const struct texture *texture,
 	      const struct rect *areas, int count);

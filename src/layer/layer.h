@@ -80,6 +80,7 @@ struct tick {
 	bool over_scene;       /* for a backdrop effect: the scene is solid, so it lies on top */
 	struct box keep_clear; /* what an open panel covered in the last frame */
 	const struct layer_status *scene; /* for the layers over a scene: what it has just said */
+	bool stirred; /* and whether it, or a layer before this one, has just changed */
 };
 
 enum layer_state {

@@ -212,6 +212,7 @@ void scene_advance(struct scene *scene, struct tick tick)
 		add_status(scene, &scene->layers[i].status);
 		tick.over_scene = !scene->layers[0].status.see_through;
 		tick.scene = &scene->layers[0].status;
+		tick.stirred |= scene->layers[i].status.damage.count > 0;
 	}
 	scene->wants_pause &= scene->state == LAYER_LOADING;
 	for (int i = 0; i < scene->layer_count; i++)

@@ -16,7 +16,7 @@ import models  # noqa: E402
 LIGHT = "--like", "pi3", "--set", "display.quality=light"
 SCENES = {
     "teapot": ("type = hatch", "at most 0.6"),
-    "teapot, outlined": ("type = hatch\noutline = yes", ""),
+    "teapot, outlined": ("type = hatch\noutline = yes", "at most 0.6"),
     "crop drag": ("type = crop\nimage = pond.svg", ""),
     "the demo's shader": ("type = shader\nshader = silk.frag", ""),
 }

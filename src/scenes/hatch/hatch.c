@@ -64,7 +64,7 @@ struct hatch {
 
 	struct program *surface_program;
 	struct texture surface, traced;
-	struct rect stale; /* of the surface, in pixels of the view; the rest is paper */
+	bool surface_stale;
 	struct pen pen;
 };
 
@@ -183,7 +183,6 @@ static bool make_target(struct hatch *hatch, struct texture *target, bool smooth
 static bool make_surface(struct hatch *hatch)
 {
 	const struct pen_style *style = &hatch->pen.style;
-	hatch->stale = view_rect(&hatch->view);
 	bool smooth = !style->traced && (reduction(hatch) < 1 || style->outline);
 	return make_target(hatch, &hatch->surface, smooth, true) &&
 	       (!style->traced || make_target(hatch, &hatch->traced, true, false));
@@ -297,24 +296,52 @@ static void hatch_update(void *self, const struct tick *tick, struct layer_statu
 	struct rect bounds =
 		rect_grow(rect_around(shape_bounds(&hatch->shape)), blur_margin(hatch));
 	bounds = rect_intersect(bounds, view_rect(&hatch->view));
-	hatch->stale = rect_union(hatch->stale, rect_union(hatch->bounds, bounds));
-	damage_add(&status->damage, hatch->stale);
+	damage_add(&status->damage, rect_union(hatch->bounds, bounds));
 	hatch->bounds = bounds;
 	hatch->pose = pose;
+	hatch->surface_stale = true;
+}
+
+/* The view in pieces. The pen costs several times what paper does, so it keeps to the model. */
+struct pieces {
+	struct rect inked[BANDS], paper[2 * BANDS + 2];
+};
+
+static struct pieces cut_view(const struct hatch *hatch, int margin)
+{
+	struct rect view = view_rect(&hatch->view);
+	struct rect box = rect_intersect(rect_grow(hatch->bounds, margin), view);
+	int under = box.y + box.height;
+	struct pieces pieces = {
+		.paper = {{0, 0, view.width, box.y}, {0, under, view.width, view.height - under}}};
+	for (int i = 0; i < BANDS; i++) {
+		int top = box.height * i / BANDS, bottom = box.height * (i + 1) / BANDS;
+		struct rect band = {box.x, box.y + top, box.width, bottom - top};
+		struct rect inked = shape_within(&hatch->shape, blur_margin(hatch) + margin, band);
+		int left = rect_empty(inked) ? 0 : inked.x, right = left + inked.width;
+		pieces.inked[i] = inked;
+		pieces.paper[2 * i + 2] = (struct rect){0, band.y, left, band.height};
+		pieces.paper[2 * i + 3] =
+			(struct rect){right, band.y, view.width - right, band.height};
+	}
+	return pieces;
 }
 
 static void hatch_prepare(void *self, struct gfx *gfx)
 {
 	struct hatch *hatch = self;
-	if (rect_empty(hatch->stale) || hatch->failed || !hatch->mesh.data)
+	if (!hatch->surface_stale || hatch->failed)
 		return;
+	hatch->surface_stale = false;
+	/* All of it: a tiled GPU would have to load a part. */
 	gfx_target(gfx, &hatch->surface, view_box(&hatch->view));
 	gfx_clear(gfx, (struct color){1, 0.5f, 0, 1}); /* bright, level and far away */
 	gfx_use(gfx, hatch->surface_program, BLEND_NONE);
 	mesh_draw(&hatch->mesh, gfx, &hatch->pose);
-	if (hatch->pen.style.traced)
-		pen_trace(&hatch->pen, gfx, &hatch->surface, &hatch->traced, hatch->stale);
-	hatch->stale = (struct rect){0};
+	if (!hatch->pen.style.traced)
+		return;
+	struct pieces pieces = cut_view(hatch, 0);
+	pen_trace(&hatch->pen, gfx, &hatch->surface, &hatch->traced, pieces.inked, BANDS);
 }
 
 static void hatch_draw(const void *self, struct gfx *gfx, const struct texture *below)
@@ -323,25 +350,10 @@ static void hatch_draw(const void *self, struct gfx *gfx, const struct texture *
 	(void)below;
 	if (hatch->failed || !hatch->mesh.data)
 		return;
-	/* The pen costs several times what paper does, so it keeps to the model's shape. */
-	struct rect view = view_rect(&hatch->view);
-	int margin = blur_margin(hatch) + lens_reach(gfx);
-	struct rect box = rect_intersect(rect_grow(hatch->bounds, lens_reach(gfx)), view);
-	int under = box.y + box.height;
-	struct rect inked[BANDS],
-		paper[2 * BANDS + 2] = {[2 * BANDS] = {0, 0, view.width, box.y},
-					{0, under, view.width, view.height - under}};
-	for (int i = 0; i < BANDS; i++) {
-		int top = box.height * i / BANDS, bottom = box.height * (i + 1) / BANDS;
-		struct rect band = {box.x, box.y + top, box.width, bottom - top};
-		inked[i] = shape_within(&hatch->shape, margin, band);
-		int right = rect_empty(inked[i]) ? 0 : inked[i].x + inked[i].width;
-		paper[2 * i] = (struct rect){0, band.y, right - inked[i].width, band.height};
-		paper[2 * i + 1] = (struct rect){right, band.y, view.width - right, band.height};
-	}
-	pen_draw_blank(&hatch->pen, gfx, paper, 2 * BANDS + 2);
+	struct pieces pieces = cut_view(hatch, lens_reach(gfx));
+	pen_draw_blank(&hatch->pen, gfx, pieces.paper, G_N_ELEMENTS(pieces.paper));
 	pen_draw(&hatch->pen, gfx, hatch->pen.style.traced ? &hatch->traced : &hatch->surface,
-		 inked, BANDS);
+		 pieces.inked, BANDS);
 }
 
 static void hatch_describe(const void *self, json_t *status)
