@@ -2,7 +2,7 @@
 # Options and verbs are taken from the program's own help, so that they cannot fall behind it.
 _vitrine() {
 	local program=$1 word=$2 previous=$3 help=("$1") words=''
-	[ "${COMP_WORDS[1]}" != ctl ] || help+=(ctl)
+	[[ $COMP_CWORD = 1 || ${COMP_WORDS[1]} == *[^a-z]* ]] || help+=("${COMP_WORDS[1]}")
 	case $previous in
 	--backend) words='auto kms window headless' ;;
 	--like) words='pi3 pi4 mali400' ;;

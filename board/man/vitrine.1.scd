@@ -33,6 +33,11 @@ or else the demo. See *vitrine-show*(5).
 *devices*
 	List the screens and input devices, and what each can do.
 
+*doctor*
+	Judge the board, player, mode, renderer, clocks, throttling, planes, decoder,
+	sound, CEC, touch, clock and network, and say what to do about each. It
+	disturbs no running player, and prints no secret.
+
 *keys* [_name_]
 	List the keys of every section, scene and effect, or of one.
 
@@ -84,13 +89,21 @@ or else the demo. See *vitrine-show*(5).
 *--from* _time_, *--days* _n_
 	For *hours*: the start, in ISO 8601, and the span.
 
+*--bench*
+	For *doctor*: also play the demo's scenes, and give measured beside modelled
+	frame rates, with the clocks under load.
+
+*--facts* _file_, *--root* _folder_
+	For *doctor*: judge a report saved with *--json*, or a copy of another
+	machine's _/sys_ and _/proc_.
+
 *--json*
 	Print for programs.
 
 # EXIT STATUS
 
 0 if all is well; 1 for a problem with the show, the device or the request; 2
-for wrong usage.
+for wrong usage. *doctor* gives 1 for a fault, and 3 if it has only warnings.
 
 # FILES
 

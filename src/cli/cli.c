@@ -37,6 +37,8 @@ static int run(const struct options *options, const struct backend_type *window)
 		return hours_main(options);
 	case COMMAND_DEVICES:
 		return devices_print(options->json);
+	case COMMAND_DOCTOR:
+		return doctor_main(options);
 	case COMMAND_KEYS:
 		return keys_main(options);
 	case COMMAND_NEW:

@@ -10,6 +10,7 @@ int bench_main(const struct options *options, const struct backend_type *backend
 int render_main(const struct options *options);
 int check_main(const struct options *options);
 int hours_main(const struct options *options);
+int doctor_main(const struct options *options);
 int keys_main(const struct options *options);
 int new_main(const struct options *options);
 

@@ -269,3 +269,24 @@ void forecast_scene(const struct options *options, int quality, const struct sho
 	}
 	scene_settings_finish(&forecast.settings);
 }
+
+bool forecast_rate(const struct options *options, const struct show *show, int index,
+		   struct forecast_rate *rate)
+{
+	struct forecast forecast = {options, forecast_board(options), QUALITY_FULL,
+				    show_scene(show, index), index};
+	if (!forecast.board)
+		return false;
+	g_autoptr(GPtrArray) errors = problems_create();
+	scene_settings_init(&forecast.settings, show, forecast.scene, errors, NULL);
+	struct trial trial = try_change(&forecast, (struct change){0});
+	scene_settings_finish(&forecast.settings);
+	*rate = (struct forecast_rate){trial.fps / fmax(trial.load, 1),
+				       1000 * trial.load / fmax(trial.fps, 1)};
+	/* A clip on a plane is not drawn at all. */
+	if (trial.clip.fps > trial.fps)
+		rate->fps = trial.clip.fps;
+	if (trial.clip.fps > 0 && trial.clip.fps >= trial.fps)
+		rate->fps = fmin(rate->fps, decoding_rate(&trial.clip, forecast.board));
+	return !isinf(trial.load);
+}

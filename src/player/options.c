@@ -22,6 +22,7 @@ static const struct {
 	[COMMAND_BENCH] = {"bench", "[SHOW]", "time each scene on this device"},
 	[COMMAND_HOURS] = {"hours", "", "list the coming on and off times"},
 	[COMMAND_DEVICES] = {"devices", "", "list screens and input devices, and what each can do"},
+	[COMMAND_DOCTOR] = {"doctor", "", "judge this unit, from its clocks to its network"},
 	[COMMAND_KEYS] = {"keys", "[NAME]",
 			  "list the keys of every section, scene and effect, or of one"},
 	[COMMAND_NEW] = {"new", "FOLDER", "write a small commented show to start from"},
@@ -33,6 +34,7 @@ static const struct {
 #define BENCH (1u << COMMAND_BENCH)
 #define HOURS (1u << COMMAND_HOURS)
 #define DEVICES (1u << COMMAND_DEVICES)
+#define DOCTOR (1u << COMMAND_DOCTOR)
 #define ALL (PLAY | RENDER | CHECK | BENCH | HOURS | DEVICES)
 #define FIELD(name) offsetof(struct options, name)
 
@@ -46,18 +48,19 @@ static const struct flag {
 	size_t field;
 	double min, max;
 } flags[] = {
-	{"scene", "NAME", PLAY | RENDER | BENCH, "start at this scene", TEXT, FIELD(scene)},
-	{"unit", "FILE", ALL, "this screen's settings; default /etc/vitrine/unit.ini", TEXT,
-	 FIELD(unit)},
-	{"set", "NAME.KEY=VALUE", ALL, "override a key: display.rotate=90, car.fluid.hue=4.3",
-	 ASSIGNMENT},
+	{"scene", "NAME", PLAY | RENDER | BENCH | DOCTOR, "start at this scene", TEXT,
+	 FIELD(scene)},
+	{"unit", "FILE", ALL | DOCTOR, "this screen's settings; default /etc/vitrine/unit.ini",
+	 TEXT, FIELD(unit)},
+	{"set", "NAME.KEY=VALUE", ALL | DOCTOR,
+	 "override a key: display.rotate=90, car.fluid.hue=4.3", ASSIGNMENT},
 	{"backend", "NAME", PLAY | BENCH, "auto, kms, window or headless", BACKEND},
-	{"size", "WxH", ALL, "the panel's pixels, except on KMS; default 1920x1080", SIZE},
+	{"size", "WxH", ALL | DOCTOR, "the panel's pixels, except on KMS; default 1920x1080", SIZE},
 	{"like", "GPU", ALL,
 	 "keep to the limits of pi3, pi4 or mali400; check also models a Pi's speed", LIKE},
 	{"input", "FILE", PLAY | RENDER | BENCH, "replay a gesture file", TEXT, FIELD(input)},
 	{"record", "FILE", PLAY, "write a gesture file", TEXT, FIELD(record)},
-	{"socket", "PATH", PLAY, "the control socket", TEXT, FIELD(socket)},
+	{"socket", "PATH", PLAY | DOCTOR, "the control socket", TEXT, FIELD(socket)},
 	{"full-redraw", NULL, PLAY | RENDER | BENCH, "repaint everything on every frame", FLAG,
 	 FIELD(full_redraw)},
 	{"output", "FILE", RENDER, "(or -o) the PNG, in the panel's orientation", TEXT,
@@ -76,17 +79,24 @@ static const struct flag {
 	 WHOLE, FIELD(buffers), 1, 4},
 	{"fingers", "N", BENCH, "how many roam each scene; default 1", WHOLE, FIELD(fingers), 0,
 	 10},
-	{"seconds", "N", BENCH, "for how long; default 10, or the input's length", NUMBER,
-	 FIELD(seconds), 0.5, 3600},
+	{"bench", NULL, DOCTOR, "also time the demo's scenes, beside this board's model", FLAG,
+	 FIELD(bench)},
+	{"facts", "FILE", DOCTOR, "take the facts that this report of --json has", TEXT,
+	 FIELD(facts)},
+	{"root", "FOLDER", DOCTOR, "read a copy of another machine's /sys and /proc", TEXT,
+	 FIELD(root)},
+	{"seconds", "N", BENCH | DOCTOR,
+	 "for each scene; default 10 (doctor: 4), or the input's length", NUMBER, FIELD(seconds),
+	 0.5, 3600},
 	{"quick", NULL, CHECK, "only read the keys and find the files; load nothing", FLAG,
 	 FIELD(quick)},
 	{"since", "SHOW", CHECK, "load only what differs from this earlier copy", TEXT,
 	 FIELD(since)},
-	{"supervised", NULL, CHECK, "end with the process that started it", FLAG,
+	{"supervised", NULL, CHECK | DOCTOR, "end with the process that started it", FLAG,
 	 FIELD(supervised)},
 	{"from", "TIME", HOURS, "the ISO 8601 start; default now", TEXT, FIELD(time)},
 	{"days", "N", HOURS, "the span; default 7", WHOLE, FIELD(days), 1, 3660},
-	{"json", NULL, CHECK | BENCH | HOURS | DEVICES, "for programs", FLAG, FIELD(json)},
+	{"json", NULL, CHECK | BENCH | HOURS | DEVICES | DOCTOR, "for programs", FLAG, FIELD(json)},
 	{"help", NULL, ~0u, "print this", HELP},
 	{"version", NULL, ~0u, "print the version", VERSION},
 };

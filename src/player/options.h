@@ -12,6 +12,7 @@ enum command {
 	COMMAND_BENCH,
 	COMMAND_HOURS,
 	COMMAND_DEVICES,
+	COMMAND_DOCTOR,
 	COMMAND_KEYS,
 	COMMAND_NEW,
 };
@@ -25,14 +26,14 @@ struct options {
 	enum command command;
 	char **argv;
 	const char *operand; /* SHOW, FOLDER or TYPE */
-	const char *scene, *unit, *input, *record, *output, *socket, *since;
+	const char *scene, *unit, *input, *record, *output, *socket, *since, *root, *facts;
 	const char *time; /* --from or --clock */
 	GPtrArray *assignments;
 	enum backend_choice backend;
 	const struct gpu_profile *like;
 	int width, height;
 	double at, start, stats_from, seconds, fps, buffers, fingers, days;
-	bool stats, full_redraw, quick, json, supervised;
+	bool stats, full_redraw, quick, json, supervised, bench;
 	/* No flag: on the virtual clock, spread uploads and wait for nothing, as on a screen. */
 	bool unwaiting;
 };

@@ -354,9 +354,9 @@ static bool open_screen(struct player *player, const struct backend_type *backen
 					   recorder, replay);
 	if ((options->input && !replay) || (options->record && !recorder))
 		return false;
-	player->service = (struct service){
-		player->unit,    player->saved,      player->stage, player->visitors,
-		player->changes, status_for_service, player};
+	player->service = (struct service){player->unit,     player->saved,   player->stage,
+					   player->visitors, player->changes, status_for_service,
+					   player,           player->loop};
 	struct backend_config config = setup_backend(options, player->unit, !player->time->virtual);
 	struct backend_listener listener = {on_output_changed, on_frame_done, on_input,
 					    on_closed,         on_lost,       player};

@@ -1,5 +1,11 @@
 #include "player/service.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "control/child.h"
+#include "control/lines.h"
+#include "doctor/survey.h"
 #include "player/overrides.h"
 #include "ui/overlays.h"
 
@@ -51,10 +57,49 @@ static bool reset_calibration(void *data, struct error *error)
 	return set_calibration(data, (float[])CALIBRATION_NONE, error);
 }
 
+static void cancel_report(void *data)
+{
+	g_clear_pointer(&((struct service *)data)->doctor, child_destroy);
+}
+
+static void on_report(void *data, json_t *report)
+{
+	struct service *service = data;
+	service_set_report(stage_overlay(service->stage, ROLE_SERVICE), json_incref(report));
+	cancel_report(service);
+}
+
+static void on_no_report(void *data)
+{
+	struct service *service = data;
+	service->doctor = NULL;
+	on_report(service, NULL);
+}
+
+/* Devices may take seconds to answer, so a program of its own asks them. */
+static bool order_report(void *data)
+{
+	static const char *const command[] = {
+		"vitrine-player", "doctor",     "--json", "--supervised",
+		"--facts",        "/dev/stdin", NULL};
+	struct service *service = data;
+	json_auto_t *now = status(service);
+	json_auto_t *known = json_pack("{s{so so}}", "facts", "player", survey_player(now, NULL),
+				       "unit", survey_unit(service->unit));
+	auto_close int input = memfd_create("facts", MFD_CLOEXEC);
+	if (json_dumpfd(known, input, 0) == 0)
+		service->doctor =
+			child_start(service->loop, command, input,
+				    (struct child_listener){on_report, on_no_report, service},
+				    &(struct error){0});
+	return service->doctor != NULL;
+}
+
 void service_attach(struct service *service)
 {
-	static const struct service_calls calls = {pin,        status,    opened,
-						   save_panel, calibrate, reset_calibration};
+	static const struct service_calls calls = {pin,          status,       opened,
+						   save_panel,   calibrate,    reset_calibration,
+						   order_report, cancel_report};
 	service_connect(stage_overlay(service->stage, ROLE_SERVICE), &calls, service);
 	saved_get_calibration(service->saved, visitors_pointers(service->visitors)->calibration);
 }

@@ -14,6 +14,9 @@ struct service {
 	struct changes *changes;
 	json_t *(*status)(void *data);
 	void *data;
+	sd_event *loop;
+
+	struct child *doctor; /* its own */
 };
 
 /* Once the stage is open. Also puts the stored calibration in force. */

@@ -21,7 +21,7 @@ struct unit *setup_unit(const struct options *options, GPtrArray *problems)
 				      : use_default ? DEFAULT_UNIT
 						    : NULL,
 				      problems);
-	if (options->command != COMMAND_CHECK)
+	if (options->command != COMMAND_CHECK && options->command != COMMAND_DOCTOR)
 		problems_log(problems);
 	for (unsigned i = 0; unit && i < options->assignments->len; i++) {
 		auto_assignment struct assignment assignment;

@@ -45,6 +45,8 @@ json_t *status_describe(const struct status_parts *parts)
 			  clock_rough_seconds(timebase_present(time) - time->began));
 	g_autoptr(GPtrArray) problems = problems_create();
 	json_auto_t *devices = display_list_touch(parts->display);
+	if (parts->unit->path)
+		json_object_set_new(status, "unit", message_string(parts->unit->path));
 	stage_describe(parts->stage, status);
 	display_describe(parts->display, status, problems);
 	frames_describe(parts->frames, status);

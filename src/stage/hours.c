@@ -54,8 +54,7 @@ struct schedule *hours_of_unit(const struct unit *unit)
 	return open->given || closed->given ? schedule_create(open, closed) : NULL;
 }
 
-/* A board with no battery clock boots at a plausible but stale time, until something sets it. */
-static bool clock_is_kept(void)
+bool hours_clock_is_kept(void)
 {
 	return access("/proc/device-tree", F_OK) != 0 || access("/sys/class/rtc/rtc0", F_OK) == 0 ||
 	       adjtimex(&(struct timex){0}) != TIME_ERROR;
@@ -106,8 +105,9 @@ static bool remember_force(const struct hours *hours, struct error *error)
 struct hours *hours_create(sd_event *loop, const struct timebase *time, struct hours_setup setup)
 {
 	struct hours *hours = g_new(struct hours, 1);
-	*hours = (struct hours){time, setup, .clock_trusted = time->virtual || clock_is_kept(),
-				.open = true, .powered = true};
+	*hours =
+		(struct hours){time, setup, .clock_trusted = time->virtual || hours_clock_is_kept(),
+			       .open = true, .powered = true};
 	int timer = timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK);
 	await_clock_change(timer);
 	if (sd_event_add_io(loop, &hours->clock_change, timer, EPOLLIN, on_clock_change, hours) >=
@@ -207,7 +207,7 @@ static void review_force(struct hours *hours, int64_t time)
 
 static void check_hours(struct hours *hours)
 {
-	if (!hours->clock_trusted && clock_is_kept()) {
+	if (!hours->clock_trusted && hours_clock_is_kept()) {
 		hours->clock_trusted = true;
 		hours->setup.clock_changed(hours->setup.data);
 	}

@@ -32,9 +32,14 @@ struct service_calls {
 	 * x' = c[0] x + c[1] y + c[2] and y' = c[3] x + c[4] y + c[5]. */
 	bool (*calibrate)(void *data, const float correction[6], struct error *error);
 	bool (*reset_calibration)(void *data, struct error *error);
+	/* If it gives true, service_set_report() follows, unless that is cancelled. */
+	bool (*order_report)(void *data);
+	void (*cancel_report)(void *data);
 };
 
 /* To see a corner being held, the layer needs every real event, a waking touch included. */
 void service_connect(void *layer, const struct service_calls *calls, void *data);
+/* Takes the reference to what `doctor --json` prints, or NULL if that has failed. */
+void service_set_report(void *layer, json_t *report);
 /* While it is, input may spell the PIN and must not be recorded. */
 bool service_is_open(const void *layer);

@@ -9,6 +9,7 @@
 #include "backend/kms/card.h"
 #include "backend/kms/modes.h"
 #include "backend/kms/node.h"
+#include "backend/kms/plane.h"
 
 static json_t *mode_text(const drmModeModeInfo *mode)
 {
@@ -34,7 +35,22 @@ static json_t *describe_modes(const drmModeConnector *connector)
 	return modes;
 }
 
-static json_t *describe_card(const struct card *card, bool *has_display)
+/* What a player would have to work with. */
+static json_t *describe_prospects(const struct card *card, const drmModeConnector *connector,
+				  const struct backend_config *config)
+{
+	struct card_plane planes[MAX_PLANES] = {0};
+	uint32_t crtcs = drmModeConnectorGetPossibleCrtcs(card->fd, connector);
+	int count = crtcs ? card_planes_find(card, g_bit_nth_lsf(crtcs, -1), planes) : 0;
+	const drmModeModeInfo *mode =
+		modes_find(connector->modes, connector->count_modes, config)
+			?: modes_preferred(connector->modes, connector->count_modes);
+	return json_pack("{so si sb sb}", "choice", mode_text(mode), "planes", count,
+			 "plane_takes_video", planes[0].takes_nv12, "free", drmIsMaster(card->fd));
+}
+
+static json_t *describe_card(const struct card *card, const struct backend_config *config,
+			     bool *has_display)
 {
 	json_t *outputs = json_array();
 	g_autoptr(drmModeRes) all = drmModeGetResources(card->fd);
@@ -49,6 +65,10 @@ static json_t *describe_card(const struct card *card, bool *has_display)
 		json_array_append_new(outputs, json_pack("{ss sb so}", "name", name, "connected",
 							 connector_works(connector), "modes",
 							 describe_modes(connector)));
+		if (config && connector_works(connector))
+			json_object_update_new(
+				json_array_get(outputs, json_array_size(outputs) - 1),
+				describe_prospects(card, connector, config));
 	}
 	drmVersion *version = drmGetVersion(card->fd);
 	json_t *description = json_pack("{ss ss so}", "path", card->path, "driver",
@@ -57,7 +77,8 @@ static json_t *describe_card(const struct card *card, bool *has_display)
 	return description;
 }
 
-static json_t *describe_cards(json_t *problems, bool *has_display)
+static json_t *describe_cards(const struct backend_config *config, bool beside_player,
+			      json_t *problems, bool *has_display)
 {
 	json_t *cards = json_array();
 	g_autoptr(GPtrArray) paths = node_list(CARD_PATTERN);
@@ -65,8 +86,11 @@ static json_t *describe_cards(json_t *problems, bool *has_display)
 		struct card card;
 		struct error error;
 		enum card_answer answer = card_open(&card, paths->pdata[i], &error);
+		/* Whoever opens a free card becomes its master, and the player may be about to. */
+		if (answer == CARD_OPEN && beside_player)
+			drmDropMaster(card.fd);
 		if (answer == CARD_OPEN)
-			json_array_append_new(cards, describe_card(&card, has_display));
+			json_array_append_new(cards, describe_card(&card, config, has_display));
 		else if (answer == CARD_REFUSED)
 			json_array_append_new(problems, json_string(error.text));
 		card_close(&card);
@@ -202,20 +226,26 @@ static void print_inputs(const json_t *inputs)
 	}
 }
 
-int devices_print(bool json)
+json_t *devices_describe(const struct backend_config *config, bool beside_player)
 {
 	bool has_display = false;
-	json_auto_t *problems = json_array();
-	json_auto_t *cards = describe_cards(problems, &has_display);
-	json_auto_t *inputs = describe_inputs(problems);
+	json_t *problems = json_array();
+	json_t *cards = describe_cards(config, beside_player, problems, &has_display);
+	json_t *inputs = describe_inputs(problems);
+	return json_pack("{sb so so so}", "has_display", has_display, "cards", cards, "inputs",
+			 inputs, "problems", problems);
+}
+
+int devices_print(bool json)
+{
+	json_auto_t *all = devices_describe(NULL, false);
+	const json_t *problems = json_object_get(all, "problems");
 	if (json) {
-		json_auto_t *all = json_pack("{sb sO sO sO}", "has_display", has_display, "cards",
-					     cards, "inputs", inputs, "problems", problems);
 		json_dumpf(all, stdout, JSON_INDENT(2));
 		putchar('\n');
 	} else {
-		print_cards(cards);
-		print_inputs(inputs);
+		print_cards(json_object_get(all, "cards"));
+		print_inputs(json_object_get(all, "inputs"));
 		for (size_t i = 0; i < json_array_size(problems); i++)
 			puts(json_string_value(json_array_get(problems, i)));
 	}

@@ -2,21 +2,15 @@
 
 #include <math.h>
 
+#include "base/member.h"
 #include "ui/widgets.h"
 
 /* In design units. */
 static const float TEXT_SIZE = 23, NAME_WIDTH = 190;
 
-static const char *string_of(const json_t *object, const char *key)
-{
-	const char *text = json_string_value(json_object_get(object, key));
-
-	return text ? text : "";
-}
-
 static int whole(const json_t *object, const char *key)
 {
-	return (int)lround(json_number_value(json_object_get(object, key)));
+	return (int)lround(member_number(object, key));
 }
 
 static void add(GString *words, const char *part)
@@ -41,26 +35,26 @@ static void add_count(GString *words, int count, const char *noun, const char *p
 
 static void word_show(GString *words, const json_t *status)
 {
-	g_autofree char *scene = g_strdup_printf("scene “%s”", string_of(status, "scene"));
+	g_autofree char *scene = g_strdup_printf("scene “%s”", member_text(status, "scene"));
 
-	add(words, string_of(status, "title"));
-	add(words, *string_of(status, "scene") ? scene : "nothing is playing");
+	add(words, member_text(status, "title"));
+	add(words, *member_text(status, "scene") ? scene : "nothing is playing");
 }
 
 static void word_screen(GString *words, const json_t *status)
 {
-	add(words, string_of(status, "output"));
-	add(words, string_of(status, "mode"));
+	add(words, member_text(status, "output"));
+	add(words, member_text(status, "mode"));
 	if (whole(status, "rotate"))
 		g_string_append_printf(words, ", turned by %d°", whole(status, "rotate"));
 }
 
 static void word_graphics(GString *words, const json_t *status)
 {
-	g_autofree char *quality = g_strconcat(string_of(status, "quality"), " quality", NULL);
+	g_autofree char *quality = g_strconcat(member_text(status, "quality"), " quality", NULL);
 
 	add(words, quality);
-	add(words, string_of(status, "gpu"));
+	add(words, member_text(status, "gpu"));
 }
 
 static void word_touch(GString *words, const json_t *status)
@@ -79,7 +73,9 @@ static void word_board(GString *words, const json_t *status)
 		g_string_append_printf(words, "%d °C", whole(status, "temperature"));
 	if (json_is_boolean(undervoltage))
 		add(words, json_is_true(undervoltage) ? "the power supply is too weak"
-						      : "the power supply is good");
+			   : member_is_true(status, "undervoltage_since_boot")
+				   ? "the power supply has been too weak"
+				   : "the power supply is good");
 }
 
 static void word_network(GString *words, const json_t *status)

@@ -1,4 +1,4 @@
-/* The service menu: hold a corner, give the PIN, then status and the touch tools. */
+/* The service menu: hold a corner, give the PIN, then status, the report and the touch tools. */
 #include <math.h>
 #include <xkbcommon/xkbcommon-keysyms.h>
 
@@ -6,6 +6,7 @@
 #include "ui/service/calibration.h"
 #include "ui/service/facts.h"
 #include "ui/service/keypad.h"
+#include "ui/service/report-page.h"
 #include "ui/service/touch-test.h"
 #include "ui/widgets.h"
 
@@ -13,8 +14,8 @@
 static const float CORNER = 120, MARGIN = 32, GAP = 14, MENU_WIDTH = 1200, MENU_HEIGHT = 900;
 static const int64_t HOLD = 3 * SECOND;
 
-enum page { PAGE_CLOSED, PAGE_PIN, PAGE_MENU, PAGE_TEST, PAGE_CALIBRATE };
-enum { ID_TEST, ID_CALIBRATE, ID_RESET, ID_SAVE, ID_LEAVE };
+enum page { PAGE_CLOSED, PAGE_PIN, PAGE_MENU, PAGE_TEST, PAGE_CALIBRATE, PAGE_REPORT };
+enum { ID_TEST, ID_CALIBRATE, ID_RESET, ID_SAVE, ID_REPORT, ID_MORE, ID_LEAVE };
 
 /* A page is left after `untouched`. However a faulty panel taps, all closes after `at_most`. */
 static const struct {
@@ -24,6 +25,7 @@ static const struct {
 	[PAGE_MENU] = {60 * SECOND, 900 * SECOND},
 	[PAGE_TEST] = {20 * SECOND, 900 * SECOND},
 	[PAGE_CALIBRATE] = {15 * SECOND, 900 * SECOND},
+	[PAGE_REPORT] = {180 * SECOND, 900 * SECOND},
 };
 
 struct service {
@@ -40,6 +42,11 @@ struct service {
 	struct touch_test test;
 	struct calibration calibration;
 	json_t *status;
+	struct {
+		json_t *whole; /* NULL until it has come, and if it fails */
+		bool awaited;
+		int first, next; /* its checks that begin this screenful and the next */
+	} report;
 	struct error outcome; /* of the last button, good or bad */
 	bool failed;
 };
@@ -49,10 +56,19 @@ static void *create(const struct layer_env *env)
 	return form_create(sizeof(struct service), env);
 }
 
+static void drop_report(struct service *service)
+{
+	if (service->report.awaited)
+		service->calls->cancel_report(service->data);
+	json_decref(service->report.whole);
+	memset(&service->report, 0, sizeof service->report);
+}
+
 static void destroy(void *self)
 {
 	struct service *service = self;
 
+	drop_report(service);
 	json_decref(service->status);
 	canvas_destroy(service);
 }
@@ -63,6 +79,17 @@ void service_connect(void *layer, const struct service_calls *calls, void *data)
 
 	service->calls = calls;
 	service->data = data;
+}
+
+void service_set_report(void *layer, json_t *report)
+{
+	struct service *service = layer;
+	const struct layer_env *env = service->form.canvas.env;
+
+	service->report.whole = report;
+	service->report.awaited = false;
+	service->form.canvas.stale = true;
+	env->calls->wake(env->host);
 }
 
 bool service_is_open(const void *layer)
@@ -88,7 +115,12 @@ static void turn_to(struct service *service, enum page page, int64_t now)
 	service->calibration = (struct calibration){0};
 	service->outcome.text[0] = '\0';
 	keypad_clear(&service->keypad);
-	form_turn(&service->form, page == PAGE_MENU ? ID_TEST : NO_TARGET);
+	drop_report(service);
+	service->report.awaited =
+		page == PAGE_REPORT && service->calls->order_report(service->data);
+	form_turn(&service->form, page == PAGE_MENU     ? ID_TEST
+				  : page == PAGE_REPORT ? ID_LEAVE
+							: NO_TARGET);
 }
 
 static void report(struct service *service, bool done, const char *success)
@@ -141,6 +173,10 @@ static void choose(struct service *service, int id, int64_t now)
 		turn_to(service, PAGE_TEST, now);
 	else if (id == ID_CALIBRATE)
 		turn_to(service, PAGE_CALIBRATE, now);
+	else if (id == ID_REPORT)
+		turn_to(service, PAGE_REPORT, now);
+	else if (id == ID_MORE)
+		service->report.first = service->report.next;
 	else if (id == ID_RESET)
 		report(service, service->calls->reset_calibration(service->data, &service->outcome),
 		       "The calibration is reset.");
@@ -242,30 +278,70 @@ static float compose_buttons(struct form *form, struct box area)
 	return rows * down;
 }
 
+static struct box page_area(const struct canvas *canvas)
+{
+	const struct view *view = &canvas->view;
+	float unit = canvas->unit;
+	float width = fminf(view->width - 2 * MARGIN * unit, MENU_WIDTH * unit);
+	float height = fminf(view->height - 2 * MARGIN * unit, MENU_HEIGHT * unit);
+
+	return (struct box){(view->width - width) / 2, (view->height - height) / 2, width, height};
+}
+
+/* A title, a button if it has a `text`, and the way out. Gives what is left of the area. */
+static struct box compose_heading(struct form *form, struct box area, const char *title, int id,
+				  const char *text, const char *way_out)
+{
+	float finger = FINGER * form->canvas.unit, gap = GAP * form->canvas.unit;
+	struct box button = {area.x + area.width - 2 * finger, area.y, 2 * finger, finger};
+	struct box before = {button.x - gap - button.width, area.y, button.width, finger};
+
+	if (text)
+		add_button(form, id, text, before);
+	add_button(form, ID_LEAVE, way_out, button);
+	canvas_text(&form->canvas, title, 40, SEMIBOLD,
+		    (struct box){area.x, area.y, before.x - gap - area.x, finger}, ALIGN_LEFT,
+		    UI_LIGHT);
+	return (struct box){area.x, area.y + finger + gap, area.width, area.height - finger - gap};
+}
+
+static void compose_report(struct service *service)
+{
+	struct canvas *canvas = &service->form.canvas;
+	struct box whole = page_area(canvas), area = whole;
+
+	area.y += (FINGER + GAP) * canvas->unit;
+	area.height = canvas->view.height - MARGIN * canvas->unit - area.y;
+	service->report.next =
+		report_page_compose(canvas, service->report.whole, service->report.first, area);
+	compose_heading(&service->form, whole, "Report", ID_MORE,
+			service->report.next    ? "More"
+			: service->report.first ? "Top"
+						: NULL,
+			"Back");
+	if (!service->report.whole)
+		canvas_text(canvas,
+			    service->report.awaited ? "Looking at the unit…"
+						    : "The report could not be made.",
+			    28, MEDIUM, area, ALIGN_CENTRE,
+			    service->report.awaited ? UI_QUIET : UI_BAD);
+}
+
 static void compose_menu(struct service *service)
 {
 	struct form *form = &service->form;
 	struct canvas *canvas = &form->canvas;
-	const struct view *view = &canvas->view;
 	const char *name = json_string_value(json_object_get(service->status, "name"));
-	float unit = canvas->unit, finger = FINGER * unit;
-	float width = fminf(view->width - 2 * MARGIN * unit, MENU_WIDTH * unit);
-	float height = fminf(view->height - 2 * MARGIN * unit, MENU_HEIGHT * unit);
-	struct box area = {(view->width - width) / 2, (view->height - height) / 2, width, height};
+	struct box area = page_area(canvas);
+	float unit = canvas->unit, finger = FINGER * unit, width = area.width;
 
 	area.height -= compose_buttons(form, area) + finger;
-	add_button(form, ID_LEAVE, "Close",
-		   (struct box){area.x + width - 2 * finger, area.y, 2 * finger, finger});
-	canvas_text(canvas, name ? name : "Service", 40, SEMIBOLD,
-		    (struct box){area.x, area.y, width - 2.2f * finger, finger}, ALIGN_LEFT,
-		    UI_LIGHT);
+	area = compose_heading(form, area, name ? name : "Service", ID_REPORT, "Report", "Close");
 	canvas_put(canvas,
 		   canvas_label(canvas, service->outcome.text,
 				(struct label_style){23 * unit, MEDIUM, width, finger}),
 		   (struct box){area.x, area.y + area.height, width, finger}, ALIGN_LEFT,
 		   service->failed ? UI_BAD : UI_GOOD);
-	area.y += finger + GAP * unit;
-	area.height -= finger + GAP * unit;
 	facts_compose(canvas, service->status, area);
 }
 
@@ -285,6 +361,8 @@ static void compose(struct service *service, int64_t now)
 	canvas_plate(canvas, view_box(&canvas->view), 0, UI_DARK);
 	if (service->page == PAGE_MENU) {
 		compose_menu(service);
+	} else if (service->page == PAGE_REPORT) {
+		compose_report(service);
 	} else if (service->page == PAGE_CALIBRATE) {
 		calibration_compose(&service->calibration, canvas);
 	} else {
@@ -340,6 +418,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 			compose(service, tick->now);
 		canvas_end(&service->form.canvas, status);
 	}
+	status->waiting |= service->report.awaited && service->form.canvas.env->offline;
 	status->hidden = service->page == PAGE_CLOSED;
 	status->opaque = service->page > PAGE_PIN && !service->form.canvas.behind;
 	status->busy = !status->hidden;
