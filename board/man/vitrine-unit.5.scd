@@ -19,7 +19,7 @@ open beyond loopback with a password that is short or easily guessed.
 	The screen's name, and the PIN of its service menu.
 
 *[display]*
-	Output, mode, rotation and quality.
+	Output, mode, rotation, quality, and control of a TV over HDMI-CEC.
 
 *[touch]*
 	A digitiser that is mounted differently from its panel.

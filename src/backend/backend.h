@@ -60,7 +60,20 @@ struct backend_config {
 	int buffers;                          /* headless: how many rotate */
 	bool paced;                           /* headless: 60 frames a second, not flat out */
 	enum imitation imitation;
+	bool uses_cec;          /* only with KMS */
+	const char *cec_device; /* or NULL for that of the lit connector */
+	const char *unit_name;
 };
+
+/* As the kernel numbers them; an `id` of 0 is none. */
+struct connector_id {
+	unsigned card, id;
+};
+
+static inline bool connector_id_same(struct connector_id a, struct connector_id b)
+{
+	return a.id && a.card == b.card && a.id == b.id;
+}
 
 struct output {
 	bool has_context;  /* a GLES2 context is current, from now until destroy() or lost() */
@@ -72,7 +85,8 @@ struct output {
 	bool queues;     /* it takes MAX_IN_FLIGHT frames at once, and not just one */
 	bool has_planes; /* test() is worth asking */
 	struct buffer_maker scanout;
-	char name[32];     /* "HDMI-A-1", "window", "headless" */
+	struct connector_id connector; /* of `name`, with KMS */
+	char name[32];                 /* "HDMI-A-1", "window", "headless" */
 	char problem[512]; /* why there is no picture or no input; empty if all is well */
 };
 

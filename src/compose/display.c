@@ -2,6 +2,7 @@
 
 #include <cairo.h>
 
+#include "backend/cec/television.h"
 #include "base/alarm.h"
 #include "base/problems.h"
 #include "compose/arrange.h"
@@ -18,6 +19,8 @@ struct display {
 	struct arrangement arrangement;
 	uint64_t drawn;
 	sd_event_source *unwatched;
+	struct television *television; /* or NULL */
+	bool dark;
 };
 
 static int on_unwatched(sd_event_source *source G_GNUC_UNUSED, uint64_t usec G_GNUC_UNUSED,
@@ -40,6 +43,8 @@ struct display *display_create(sd_event *loop, const struct backend_type *type,
 	struct display *display = g_new(struct display, 1);
 	*display = (struct display){like, backend,
 				    .unwatched = alarm_create(loop, on_unwatched, display)};
+	if (config->uses_cec && type == &kms_backend)
+		display->television = television_create(loop, config, listener);
 	return display;
 }
 
@@ -47,6 +52,7 @@ void display_destroy(struct display *display)
 {
 	if (!display)
 		return;
+	television_destroy(display->television);
 	sd_event_source_disable_unref(display->unwatched);
 	compositor_finish(&display->compositor);
 	gfx_destroy(display->gfx);
@@ -57,6 +63,7 @@ void display_destroy(struct display *display)
 bool display_fit(struct display *display, int quarter_turns)
 {
 	const struct output *output = display_output(display);
+	television_light(display->television, output->connector);
 	if (!output->has_context || output->width <= 0)
 		return false;
 	if (!display->gfx)
@@ -92,8 +99,11 @@ void display_read_input(struct display *display)
 
 void display_set_power(struct display *display, bool on)
 {
-	if (display->backend->type->set_power)
+	if (display->dark == on && display->backend->type->set_power)
 		display->backend->type->set_power(display->backend, on);
+	display->dark = !on;
+	television_light(display->television, display_output(display)->connector);
+	television_switch(display->television, on);
 }
 
 json_t *display_list_touch(const struct display *display)
@@ -125,6 +135,7 @@ void display_describe(const struct display *display, json_t *status, GPtrArray *
 	const struct gfx *gfx = display->gfx;
 	if (output->problem[0])
 		problems_note(problems, output->problem);
+	television_describe(display->television, status, problems);
 	json_object_update_new(
 		status,
 		json_pack("{ss so si ss? si sI so}", "output", output->name, "mode",

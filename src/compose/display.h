@@ -23,6 +23,7 @@ struct gfx *display_gfx(const struct display *display);
 struct rect display_bounds(const struct display *display);
 
 void display_read_input(struct display *display);
+/* Each call goes to the TV, even if the screen is that way already. */
 void display_set_power(struct display *display, bool on);
 /* A new array of the touchscreens' names; NULL if the backend has no devices of its own. */
 json_t *display_list_touch(const struct display *display);

@@ -82,7 +82,10 @@ struct backend_config setup_backend(const struct options *options, const struct 
 		.buffers = (int)options->buffers,
 		.paced = paced,
 		.imitation = imitation_of(options->like),
+		.unit_name = unit_name(unit),
 	};
+	config.uses_cec =
+		unit_uses_cec(unit, &config.cec_device) && options->command == COMMAND_PLAY;
 	unit_parse_mode(unit_value(unit, SECTION_DISPLAY, DISPLAY_MODE)->text, &config.mode_width,
 			&config.mode_height, &config.mode_hz, &(struct error){0});
 	return config;

@@ -42,6 +42,24 @@ static bool check_mode(const char *text, struct error *error)
 	return unit_parse_mode(text, &width, &height, &hz, error);
 }
 
+static bool check_cec(const char *text, struct error *error)
+{
+	bool flag;
+	return spelling_same(text, "auto") || spelling_flag(text, &flag) ||
+	       g_regex_match_simple("^/dev/[!-~]{1,50}$", text, 0, 0) ||
+	       error_set(error,
+			 "cec must be auto, no, or a device such as /dev/cec1, not \"%.80s\"",
+			 text);
+}
+
+bool unit_uses_cec(const struct unit *unit, const char **device)
+{
+	const char *text = unit_value(unit, SECTION_DISPLAY, DISPLAY_CEC)->text;
+	bool flag;
+	*device = *text == '/' ? text : NULL;
+	return !spelling_flag(text, &flag) || flag;
+}
+
 static bool check_zone(const char *text, struct error *error)
 {
 	/* GLib would take a path too, and "GMT+1" with POSIX's reversed sign. */
@@ -101,6 +119,10 @@ static const struct param display_params[] = {
 	[DISPLAY_REDUCE_MOTION] = {"reduce-motion", PARAM_FLAG, "no",
 				   "Removes stretch, parallax, sheets and ambient motion.",
 				   PARAM_LIVE},
+	[DISPLAY_CEC] =
+		{"cec", PARAM_TEXT, "auto",
+		 "Switches the TV with the screen, and takes its remote's keys: auto, no, or an adapter such as /dev/cec1.",
+		 .check = check_cec},
 	{0},
 };
 

@@ -6,7 +6,14 @@
 #include "base/param.h"
 
 enum { UNIT_NAME, UNIT_PIN };
-enum { DISPLAY_OUTPUT, DISPLAY_MODE, DISPLAY_ROTATE, DISPLAY_QUALITY, DISPLAY_REDUCE_MOTION };
+enum {
+	DISPLAY_OUTPUT,
+	DISPLAY_MODE,
+	DISPLAY_ROTATE,
+	DISPLAY_QUALITY,
+	DISPLAY_REDUCE_MOTION,
+	DISPLAY_CEC
+};
 enum { TOUCH_ROTATE, TOUCH_EXPECTED };
 enum { SOUND_OUTPUT };
 enum { HOURS_TIMEZONE, HOURS_OPEN, HOURS_CLOSED, HOURS_WAKE };
@@ -38,6 +45,8 @@ void unit_destroy(struct unit *unit);
 struct settings *unit_section(struct unit *unit, const char *name);
 /* "1920x1080" or "1920x1080@60"; "auto" gives zeros. */
 bool unit_parse_mode(const char *text, int *width, int *height, int *hz, struct error *error);
+/* Whether to use HDMI-CEC. `*device` is the adapter that was named, or NULL. */
+bool unit_uses_cec(const struct unit *unit, const char **device);
 /* Free with g_time_zone_unref(). */
 GTimeZone *unit_time_zone(const struct unit *unit);
 /* The name given, else the host's. */

@@ -26,7 +26,7 @@ struct hours {
 	bool clock_trusted;
 	int64_t known; /* the latest time that was sure, or 0 */
 	sd_event_source *clock_change;
-	bool open, powered;
+	bool open, powered, power_told;
 	enum force { BY_HOURS, FORCED_ON, FORCED_OFF } force;
 	int64_t forced_at; /* a wall time, or 0 if that is not known yet */
 	int64_t woken_until, check_again;
@@ -225,10 +225,11 @@ int64_t hours_update(struct hours *hours)
 		check_hours(hours);
 	bool woken = hours->time->now < hours->woken_until;
 	bool on = hours->force == BY_HOURS ? hours->open || woken : hours->force == FORCED_ON;
-	if (on != hours->powered) {
-		hours->powered = on;
-		if (!hours->time->virtual)
+	if (on != hours->powered || !hours->power_told) {
+		if (on != hours->powered && !hours->time->virtual)
 			log_info("the screen goes %s", on ? "on" : "off");
+		hours->powered = on;
+		hours->power_told = true;
 		hours->setup.power(hours->setup.data, on);
 	}
 	return woken ? MIN(hours->check_again, hours->woken_until) : hours->check_again;
@@ -244,6 +245,7 @@ bool hours_force(struct hours *hours, bool on, struct error *error)
 {
 	hours->force = on ? FORCED_ON : FORCED_OFF;
 	hours->forced_at = wall_time(hours);
+	hours->power_told = false;
 	hours_update(hours);
 	return remember_force(hours, error) ||
 	       error_prefix(error, "the screen is switched, but only until the next start: ");

@@ -13,6 +13,7 @@ struct hours_setup {
 	bool remembers; /* a forced screen and the last known time, in the state folder */
 	bool never_closes;
 	int64_t virtual_start; /* on a virtual clock: the wall time at second 0, or 0 for unknown */
+	/* At each change; also at the start and at each command, for a TV may be either way. */
 	void (*power)(void *data, bool on);
 	void (*clock_changed)(void *data);
 	void *data;

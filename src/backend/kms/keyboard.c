@@ -6,10 +6,7 @@
 #include "backend/kms/vt.h"
 #include "base/alarm.h"
 
-#define REPEAT_DELAY (400 * MILLISECOND)
 #define REPEAT_PERIOD (40 * MILLISECOND)
-/* A key held for longer is jammed, and must not keep the show from its idle reset. */
-#define REPEAT_LIMIT (15 * SECOND)
 
 enum { XKB_CODE_OFFSET = 8 };
 

@@ -2,6 +2,11 @@
 #pragma once
 
 #include "backend/backend.h"
+#include "base/clock.h"
+
+#define REPEAT_DELAY (400 * MILLISECOND)
+/* A key held for longer is jammed, and must not keep the show from its idle reset. */
+#define REPEAT_LIMIT (15 * SECOND)
 
 struct keyboard;
 

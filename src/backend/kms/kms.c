@@ -258,6 +258,8 @@ static bool choose_mode(struct kms *kms)
 		release_shots(kms);
 	kms->choice = *choice;
 	g_strlcpy(output->name, kms->route.name, sizeof output->name);
+	output->connector = (struct connector_id){atoi(strpbrk(kms->card.path, "0123456789")),
+						  kms->route.connector->connector_id};
 	output->width = choice->width;
 	output->height = choice->height;
 	output->refresh = mode_period(&choice->mode);

@@ -34,13 +34,15 @@ GPtrArray *node_list(const char *pattern)
 	return paths;
 }
 
-static const char *group_with_access(const char *path)
+static char *group_with_access(const char *path)
 {
 	struct stat status;
 	if (stat(path, &status) < 0 || !(status.st_mode & S_IWGRP) || status.st_gid == 0)
 		return NULL;
-	const struct group *group = getgrgid(status.st_gid);
-	return group ? group->gr_name : NULL;
+	struct group entry, *group = NULL;
+	char texts[16384];
+	getgrgid_r(status.st_gid, &entry, texts, sizeof texts, &group);
+	return group ? g_strdup(group->gr_name) : NULL;
 }
 
 int node_open(const char *path, int flags, struct error *error)
@@ -49,7 +51,7 @@ int node_open(const char *path, int flags, struct error *error)
 	if (fd >= 0)
 		return fd;
 	int cause = errno;
-	const char *group = cause == EACCES ? group_with_access(path) : NULL;
+	g_autofree char *group = cause == EACCES ? group_with_access(path) : NULL;
 	if (group)
 		error_set(
 			error,
