@@ -20,9 +20,9 @@ void packed_load_dither(struct gfx *gfx, const char *shader)
 
 void packed_load(struct gfx *gfx, const struct lens *lens)
 {
-	program_get(gfx, "pack-rest");
-	program_get(gfx, "pack-coarse");
-	program_get(gfx, "unpack");
+	program_foresee(gfx, "pack-rest");
+	program_foresee(gfx, "pack-coarse");
+	program_foresee(gfx, "unpack");
 	lens_load(lens, gfx, "unpack");
 }
 

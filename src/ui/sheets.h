@@ -15,7 +15,7 @@ struct sheet_colors {
 
 /* Deepening shades of one colour, which the last sheet has. */
 struct sheet_colors sheets_shades(struct color last);
-/* Compiles what sheets_draw() needs: call it outside a frame. */
+/* Asks for the programs that sheets_draw() needs. */
 void sheets_load(struct gfx *gfx);
 void sheets_draw(struct gfx *gfx, const struct view *view, float progress,
 		 const struct sheet_colors *colors);

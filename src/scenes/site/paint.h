@@ -9,7 +9,7 @@ struct palette {
 
 struct palette palette_make(struct color background, struct color text, struct color accent);
 
-/* Compiles what paint_pane() needs. */
+/* Asks for the programs that paint_pane() needs. */
 void paint_load(struct gfx *gfx);
 /* Nothing is drawn outside `seen`. */
 void paint_pane(const struct pane *pane, struct gfx *gfx, const struct tiles *tiles,
