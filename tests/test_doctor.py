@@ -2,10 +2,11 @@
 import json
 import os
 import socket
+import subprocess
 import time
 
 import pytest
-from harness import ROOT, Player, compile_c, vitrine, wait_for
+from harness import BUILD, ROOT, Player, compile_c, vitrine, wait_for
 from remote import free_port
 from test_card import SSH_KEY
 from test_service import BAD, GOOD, menu, page
@@ -46,7 +47,9 @@ class Pi:
     """A healthy board's files, and the facts that only a device could give."""
 
     def __init__(self, scratch, firmware, family, kernel):
-        self.scratch, self.root, self.firmware = scratch, scratch / "root", firmware
+        self.scratch, self.root = scratch, scratch / "root"
+        self.env = {**os.environ, "LD_PRELOAD": str(firmware),
+                    "ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0"}
         model, chip, *self.clocks = BOARDS[family]
         self.files = {
             "proc/device-tree/model": model + "\0",
@@ -83,17 +86,18 @@ class Pi:
                 f"measure_clock v3d:frequency(46)={gpu or full}000992\n"
                 f"measure_clock core:frequency(1)={core - 1}987808\n")
 
-    def run(self, *arguments, unit="", status=None):
+    def write(self):
         for name, text in self.files.items():
             (self.root / name).parent.mkdir(parents=True, exist_ok=True)
-            if not (self.root / name).exists() or (self.root / name).read_text() != text:
-                (self.root / name).write_text(text)
+            (self.root / name).write_text(text)
+
+    def run(self, *arguments, unit="", status=None):
+        self.write()
         (self.scratch / "facts.json").write_text(json.dumps({"facts": self.facts}))
         (self.scratch / "unit.ini").write_text(unit)
-        env = {**os.environ, "LD_PRELOAD": str(self.firmware),
-               "ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0"}
         return vitrine("doctor", "--root", self.root, "--facts", self.scratch / "facts.json",
-                       "--unit", self.scratch / "unit.ini", *arguments, status=status, env=env)
+                       "--unit", self.scratch / "unit.ini", *arguments, status=status,
+                       env=self.env)
 
     def checks(self, *arguments, **options):
         done = self.run("--json", *arguments, **options)
@@ -161,12 +165,22 @@ def test_a_firmware_that_does_not_answer_is_not_taken_for_good_news(pi, answer):
 
 def test_a_user_gets_what_root_has_lately_left(pi):
     board = pi()
+    board.answer("throttled=0x50005", gpu=250)
+    board.write()
+    relay = board.root / "run/vitrine-firmware/readings.json"
+    relay.parent.mkdir(parents=True)
+    with subprocess.Popen([BUILD / "vitrine-firmware", board.root], env=board.env) as root:
+        try:
+            wait_for(relay.exists)
+        finally:
+            root.kill()
+    assert relay.stat().st_mode & 0o004
     del board.files["dev/vchiq"]
-    board.files["run/vitrine-firmware.json"] = '{"throttled": 327685, "gpu_mhz": 250}'
+    (board.root / "dev/vchiq").unlink()
     lines = board.checks()
     assert says(lines["throttling"], "fault", "undervoltage now")
     assert says(lines["clocks"], "unknown", "GPU 250 MHz", "--bench")
-    os.utime(board.root / "run/vitrine-firmware.json", (0, time.time() - 600))
+    os.utime(relay, (0, time.time() - 600))
     assert says(board.checks()["throttling"], "unknown")
 
 

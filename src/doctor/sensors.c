@@ -12,7 +12,7 @@
 #include "doctor/firmware.h"
 #include "doctor/tree.h"
 
-enum { RELAY_LASTS_SECONDS = 180 };
+enum { RELAY_LASTS_SECONDS = 6 * SENSORS_RELAY_SECONDS };
 
 static json_t *read_relay(const char *root)
 {

@@ -15,8 +15,9 @@ enum {
 	THROTTLED_SINCE_BOOT = 16,
 };
 
-/* Where root may leave what firmware_read() gives, for those who may not ask. */
-#define SENSORS_RELAY "run/vitrine-firmware.json"
+/* Where, and how often, vitrine-firmware leaves its readings for those who may not ask. */
+#define SENSORS_RELAY "run/vitrine-firmware/readings.json"
+enum { SENSORS_RELAY_SECONDS = 10 };
 
 /* `temperature`, `undervoltage` and `undervoltage_since_boot`. It reads only what is already in
  * memory, so the frame loop can afford it. */

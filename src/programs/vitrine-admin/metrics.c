@@ -21,6 +21,7 @@ static const struct metric {
 	{"problems", "problems", "Problems listed in the status."},
 	{"temperature", "temperature_celsius", "The temperature of the processor."},
 	{"undervoltage", "undervoltage", "Whether the power supply is too weak."},
+	{"undervoltage_since_boot", "undervoltage_since_boot", "Whether it has been too weak."},
 };
 
 static void begin_metric(GString *text, const char *name, const char *help)
