@@ -1,4 +1,5 @@
 """`vitrine doctor`, on copies of the files that each kernel gives a Raspberry Pi."""
+import ctypes
 import json
 import os
 import socket
@@ -76,6 +77,7 @@ class Pi:
         self.facts = {
             "player": playing(), "devices": devices(TV), "renderer": {"gpu": "V3D 4.2"},
             "sound": {"card": "vc4hdmi0", "reason": "the screen's own"},
+            "tv": {"device": "/dev/cec0", "power": "on"},
             "clock": {"time": "2027-01-02 12:00 GMT", "synchronised": True}}
 
     def answer(self, throttled="throttled=0x0", gpu=None):
@@ -91,13 +93,13 @@ class Pi:
             (self.root / name).parent.mkdir(parents=True, exist_ok=True)
             (self.root / name).write_text(text)
 
-    def run(self, *arguments, unit="", status=None):
+    def run(self, *arguments, unit="", status=None, **options):
         self.write()
         (self.scratch / "facts.json").write_text(json.dumps({"facts": self.facts}))
         (self.scratch / "unit.ini").write_text(unit)
         return vitrine("doctor", "--root", self.root, "--facts", self.scratch / "facts.json",
                        "--unit", self.scratch / "unit.ini", *arguments, status=status,
-                       env=self.env)
+                       env=self.env, **options)
 
     def checks(self, *arguments, **options):
         done = self.run("--json", *arguments, **options)
@@ -163,6 +165,18 @@ def test_a_firmware_that_does_not_answer_is_not_taken_for_good_news(pi, answer):
     assert says(board.checks()["throttling"], "unknown", "undervoltage cannot be seen")
 
 
+def test_a_user_is_told_that_root_could_ask(pi):
+    def obey_permissions():
+        for capability in 1, 2:  # dropped for good, since they let root open any file
+            ctypes.CDLL(None).prctl(24, capability, 0, 0, 0)
+    board = pi()
+    board.write()
+    board.files.clear()
+    (board.root / "dev/vchiq").chmod(0)
+    lines = board.checks(preexec_fn=obey_permissions, status=0)
+    assert says(lines["throttling"], "unknown", "52 °C", "sudo vitrine doctor")
+
+
 def test_a_user_gets_what_root_has_lately_left(pi):
     board = pi()
     board.answer("throttled=0x50005", gpu=250)
@@ -210,6 +224,7 @@ HOURS = "[hours]\nopen = 9:00-17:00\n"
 
 
 @pytest.mark.parametrize("facts, unit, name, verdict, phrase", [
+    ({"player": playing(state="empty")}, "", "player", "fault", "vitrine check"),
     ({"player": playing(mode="3840x2160@30")}, "", "mode", "warning", "Below 50 Hz"),
     ({"player": playing(mode="3840x2160@60")}, "", "mode", "warning", "mode = 1920x1080"),
     ({}, "[display]\nmode = 1280x720", "mode", "warning", "lacks display.mode's 1280x720"),
@@ -230,6 +245,12 @@ HOURS = "[hours]\nopen = 9:00-17:00\n"
     ({"player": playing(touch_devices=[])}, "", "touch", "fault", "input group"),
     ({"player": ABSENT, "devices": devices(TV, inputs=[])}, "[touch]\nexpected = yes", "touch",
      "fault", "USB cable"),
+    ({}, "", "cec", "ok", "/dev/cec0, the TV is on"),
+    ({}, "[display]\ncec = no", "cec", "ok", "turned off"),
+    ({"tv": {"device": "/dev/cec0", "power": "standby"}}, "", "cec", "warning", "screen on"),
+    ({"tv": {"device": "/dev/cec0", "power": "no answer"}}, HOURS, "cec", "warning", "its menu"),
+    ({"tv": {"problem": "cannot open /dev/cec1"}}, "[display]\ncec = /dev/cec1", "cec", "fault",
+     "cannot open"),
     ({"clock": {}}, HOURS, "clock", "fault", "The screen stays on"),
     ({"clock": {}}, "", "clock", "warning", "not set"),
     ({"clock": {"time": "12:00 UTC", "synchronised": True}}, HOURS, "clock", "warning", "timezone"),

@@ -7,7 +7,7 @@ import pytest
 from harness import Show
 from vm.inputs import Buttons, Touchscreen
 from vm.machine import Machine, wait_for
-from vm.player import PLAYER, GuestPlayer, compiled_shaders, near, needs_vm, pixel
+from vm.player import PLAYER, SETTINGS, SOCKET, GuestPlayer, compiled_shaders, near, needs_vm, pixel
 
 pytestmark = [needs_vm, pytest.mark.xdist_group("vm-screens")]
 
@@ -214,6 +214,33 @@ def test_devices_lists_what_an_installer_needs(vm):
     assert inputs["touchscreen"]["fingers"] == 10
     assert inputs["buttons"]["keys"] == ["BTN_0", "BTN_1"]
     assert "Virtual-2: no screen" in text and "10 fingers, 4096x4096 steps" in text
+
+
+def test_the_doctor_looks_beside_a_player_and_benches_on_a_free_screen(vm):
+    def doctor(*arguments):
+        vm.run(f"{SETTINGS} {PLAYER} doctor --json --socket {SOCKET} --unit /dev/null "
+               f"{' '.join(arguments)} >/share/report.json", status=None)
+        report = json.loads((vm.share / "report.json").read_text())
+        return report["facts"], {check["name"]: check["finding"] for check in report["checks"]}
+
+    with Touchscreen(vm), play(vm) as player:
+        player.wait_for_scanout(filled(BLUE))
+        before = player.status()["frames_drawn"]
+        vm.run("mkdir -p /run/vitrine-firmware; cd /run/vitrine-firmware;"
+               """echo '{"throttled": 5}' >readings.json""")
+        _, found = doctor()
+        weak = player.status()["undervoltage"]
+        vm.run("rm -r /run/vitrine-firmware")
+        assert weak and "undervoltage now" in found["throttling"]
+        assert found["mode"].startswith("400x240@") and "on Virtual-1" in found["mode"]
+        assert "1 in use" in found["planes"] and "10-finger" in found["touch"]
+        assert player.status()["frames_drawn"] == before and filled(BLUE)(vm.scanout())
+        assert player.job.log.count("showing") == 1
+    bare = (f"--set fluid.{key}" for key in ("effects=", "caption=", "panel=no"))
+    facts, found = doctor("--bench --scene fluid --seconds 0.5", *bare)
+    assert found["mode"].startswith("would be 400x240@") and "on the CPU" in found["renderer"]
+    assert found["speed"].startswith("1 of the demo's scenes at 400x240, on the screen")
+    assert facts["bench"]["output"] == "Virtual-1"
 
 
 def test_a_show_is_checked_beside_the_playing_one_installed_and_rolled_back(vm):

@@ -31,7 +31,10 @@ void judge_player(struct check *check, const json_t *facts)
 	check_find(check, "up for %.0f min", member_number(status, "uptime_seconds") / 60);
 	json_array_foreach (json_object_get(status, "problems"), i, problem)
 		g_string_append_printf(check->finding, "; %s", json_string_value(problem) ?: "");
-	if (i > 0)
+	if (g_str_equal(member_text(status, "state"), "empty"))
+		check_rule(check, VERDICT_FAULT,
+			   "Nothing can play. Run vitrine check on the show.");
+	else if (i > 0)
 		check_rule(check, VERDICT_WARNING,
 			   "vitrine ctl status gives each problem in full.");
 }
@@ -54,14 +57,22 @@ static const char *refusal_under(const json_t *facts, const char *folder)
 	return NULL;
 }
 
+static void rule_unasked(struct check *check)
+{
+	check_find(check, "no device was asked");
+	check->verdict = VERDICT_UNKNOWN;
+}
+
 static bool cannot_see(struct check *check, const json_t *facts, const char *folder)
 {
 	const char *refusal = refusal_under(facts, folder);
-	if (json_object_get(facts, "devices") && !refusal)
-		return false;
-	check_find(check, "%s", refusal ?: "no device was asked");
-	check_rule(check, VERDICT_UNKNOWN, "%s", refusal ? "Or ask as root." : "");
-	return true;
+	if (!json_object_get(facts, "devices")) {
+		rule_unasked(check);
+	} else if (refusal) {
+		check_find(check, "%s", refusal);
+		check_rule(check, VERDICT_UNKNOWN, "Or ask as root.");
+	}
+	return refusal || !json_object_get(facts, "devices");
 }
 
 static void rule_no_screen(struct check *check, const json_t *facts)
@@ -246,8 +257,7 @@ void judge_sound(struct check *check, const json_t *facts)
 	json_t *sound = json_object_get(facts, "sound"), *title;
 	const char *chosen = member_text(sound, "card"), *card;
 	if (!sound) {
-		check_find(check, "no device was asked");
-		check->verdict = VERDICT_UNKNOWN;
+		rule_unasked(check);
 		return;
 	}
 	check_find(check, "%s", member_text(sound, "problem"));
@@ -270,14 +280,50 @@ void judge_sound(struct check *check, const json_t *facts)
 	}
 }
 
+static void judge_tv(struct check *check, const json_t *facts, const json_t *tv)
+{
+	const char *power = member_text(tv, "power"),
+		   *state = member_text(survey_status(facts), "state");
+	bool answers = g_str_equal(power, "on") || g_str_equal(power, "standby");
+	check_find(check, "%s", member_text(tv, "device"));
+	check_find(check, "%s%s",
+		   !answers                   ? ""
+		   : g_str_equal(power, "on") ? "the TV is "
+					      : "the TV is in ",
+		   power);
+	if (g_str_equal(power, "standby") &&
+	    (g_str_equal(state, "playing") || g_str_equal(state, "attract")))
+		check_rule(check, VERDICT_WARNING,
+			   "Nobody sees the show. Wake it: vitrine ctl screen on");
+	else if (g_str_equal(power, "no answer"))
+		check_rule(
+			check,
+			member_is_true(json_object_get(facts, "unit"), "has_hours")
+				? VERDICT_WARNING
+				: VERDICT_OK,
+			"A TV needs CEC enabled in its menu to follow the hours. For a monitor, set cec = no under [display].");
+	else if (!answers)
+		check->verdict = VERDICT_UNKNOWN;
+}
+
 void judge_cec(struct check *check, const json_t *facts)
 {
-	const json_t *each;
-	size_t i;
-	json_array_foreach (json_object_get(json_object_get(facts, "tv"), "adapters"), i, each)
-		check_find(check, "%s", json_string_value(each) ?: "");
-	if (check->finding->len)
-		check->verdict = VERDICT_UNKNOWN;
-	else
-		check_find(check, "no adapter");
+	const json_t *tv = json_object_get(facts, "tv"), *unit = json_object_get(facts, "unit");
+	if (member_is_true(unit, "cec_off")) {
+		check_find(check, "turned off by display.cec");
+	} else if (!tv) {
+		rule_unasked(check);
+	} else if (*member_text(tv, "device")) {
+		judge_tv(check, facts, tv);
+	} else if (*member_text(tv, "problem")) {
+		check_find(check, "%s", member_text(tv, "problem"));
+		if (*member_text(unit, "cec_device") &&
+		    !strstr(member_text(tv, "problem"), "permission"))
+			check_rule(check, VERDICT_FAULT,
+				   "Plug it in, or set cec = auto under [display].");
+		else
+			check->verdict = VERDICT_UNKNOWN;
+	} else {
+		check_find(check, "no adapter, so a TV is not switched");
+	}
 }

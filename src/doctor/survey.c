@@ -4,6 +4,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "backend/cec/report.h"
 #include "backend/kms/devices.h"
 #include "base/member.h"
 #include "base/spelling.h"
@@ -85,7 +86,10 @@ static json_t *unless_auto(const struct unit *unit, enum unit_section section, i
 
 json_t *survey_unit(const struct unit *unit)
 {
-	return json_pack("{so* so* so* so* sb sb sb sb}", "sound_output",
+	const char *adapter = NULL;
+	bool uses_cec = unit_uses_cec(unit, &adapter);
+	return json_pack("{sb so* so* so* so* so* sb sb sb sb}", "cec_off", !uses_cec, "cec_device",
+			 adapter ? message_string(adapter) : NULL, "sound_output",
 			 unless_auto(unit, SECTION_SOUND, SOUND_OUTPUT), "output",
 			 unless_auto(unit, SECTION_DISPLAY, DISPLAY_OUTPUT), "mode",
 			 unless_auto(unit, SECTION_DISPLAY, DISPLAY_MODE), "timezone",
@@ -180,7 +184,7 @@ static json_t *gather_sound(const json_t *facts, const struct survey *survey)
 {
 	if (!is_this_machine(survey))
 		return NULL;
-	const char *connector = json_string_value(json_object_get(survey_screen(facts), "name"));
+	const char *connector = message_text(survey_screen(facts), "name");
 	const char *wanted = member_text(json_object_get(facts, "unit"), "sound_output");
 	const struct sound_choice choice = sound_choose(*wanted ? wanted : "auto", connector);
 	struct outlets outlets;
@@ -195,6 +199,23 @@ static json_t *gather_sound(const json_t *facts, const struct survey *survey)
 	/* Its user may have other settings for ALSA. */
 	json_object_update_existing(sound, json_object_get(survey_status(facts), "sound"));
 	return sound;
+}
+
+/* Asked afresh, since the player's word may be old. It stands in where this user may not ask. */
+static json_t *gather_tv(const json_t *facts, const struct survey *survey)
+{
+	const json_t *unit = json_object_get(facts, "unit");
+	if (!is_this_machine(survey) || member_is_true(unit, "cec_off"))
+		return NULL;
+	const struct tv_report report = tv_probe(message_text(unit, "cec_device"),
+						 message_text(survey_screen(facts), "name")
+							 ?: message_text(unit, "output"));
+	json_t *heard = json_object_get(survey_status(facts), "tv");
+	if (*report.device)
+		return tv_report_describe(&report);
+	return json_is_object(heard)
+		       ? json_incref(heard)
+		       : json_pack("{so}", "problem", message_string(report.problem.text));
 }
 
 static json_t *gather_clock(const json_t *facts, const struct survey *survey G_GNUC_UNUSED)
@@ -236,7 +257,7 @@ void survey_gather(json_t *facts, const struct survey *survey)
 		{"board", gather_board},     {"sensors", gather_sensors},
 		{"devices", gather_devices}, {"decoders", gather_decoders},
 		{"clock", gather_clock},     {"network", gather_network},
-		{"sound", gather_sound},
+		{"sound", gather_sound},     {"tv", gather_tv},
 	};
 	for (size_t i = 0; i < G_N_ELEMENTS(sources); i++)
 		if (!json_object_get(facts, sources[i].name))
