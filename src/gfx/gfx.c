@@ -84,8 +84,6 @@ void gfx_use(struct gfx *gfx, struct program *program, enum blend blend)
 		program = lens_pair(gfx, program);
 	if (!program->linked)
 		program_link_now(program);
-	if (!program->sampler_count)
-		variant_settle_textures(gfx);
 	if (blend != gfx->blend)
 		set_blend(blend);
 	if (program != gfx->program)
@@ -195,6 +193,7 @@ void gfx_triangles(struct gfx *gfx, const struct vertex *vertices, int count)
 		return;
 	if (gfx->lens)
 		lens_focus(gfx, vertices);
+	variant_settle_textures(gfx);
 	glBindBuffer(GL_ARRAY_BUFFER, 0);
 	glVertexAttribPointer(ATTRIBUTE_POSITION, 2, GL_FLOAT, false, sizeof *vertices,
 			      &vertices->at);

@@ -71,6 +71,7 @@ void mesh_draw(const struct mesh *mesh, struct gfx *gfx, const struct mesh_pose 
 		damage_add(gfx->measured, gfx->to.clip);
 	if (gfx->measured || !gfx->program->id || rect_empty(gfx->to.scissor))
 		return;
+	variant_settle_textures(gfx);
 	gfx_set(gfx, "u_turn", pose->turn[0], 9);
 	gfx_set4(gfx, "u_lens", pose->middle.x, pose->middle.y, pose->focal_length, MESH_DISTANCE);
 	glBindBuffer(GL_ARRAY_BUFFER, mesh->buffers[VERTICES]);

@@ -138,10 +138,9 @@ static char *describe(const struct program *program, const struct variant *varia
 
 void variant_settle_textures(struct gfx *gfx)
 {
-	if (!gfx->plain_texture || gfx->sampled_plainly)
+	if (!gfx->plain_texture || gfx->sampled_plainly || gfx->program->sampler_count)
 		return;
 	gfx->sampled_plainly = true;
-	gfx->program = gfx->copy;
 	glUseProgram(gfx->copy->id);
 	glActiveTexture(GL_TEXTURE0);
 	glBindTexture(GL_TEXTURE_2D, gfx->plain_texture);
@@ -149,6 +148,7 @@ void variant_settle_textures(struct gfx *gfx)
 		glDisableVertexAttribArray(attribute);
 	/* Too few for a triangle: the state reaches the driver, which then does nothing. */
 	glDrawArrays(GL_TRIANGLES, 0, 1);
+	glUseProgram(gfx->program->id);
 }
 
 void variant_note_draw(struct gfx *gfx, bool mesh)

@@ -20,8 +20,9 @@
 GArray *variants_read(const struct program *program, const char *source);
 /* Counts the variant as compiled, and returns whether it is new to the driver. */
 bool variant_meet(struct program *program, struct variant *variant);
-/* Before using a program that samples nothing. Mesa leaves the last draw's textures bound for it,
- * and vc4 compiles it anew for each set of them; so this makes them always one of plain RGBA. */
+/* Before a draw's vertices are set up. For a program that samples nothing Mesa leaves the last
+ * draw's textures bound, and vc4 compiles it anew for each set; this makes them one of plain RGBA.
+ */
 void variant_settle_textures(struct gfx *gfx);
 /* Before each GL draw. */
 void variant_note_draw(struct gfx *gfx, bool mesh);
