@@ -9,7 +9,8 @@ static const struct metric {
 	const char *key, *name, *help;
 } metrics[] = {
 	{"uptime_seconds", "uptime_seconds", "Time since the player started."},
-	{"frames_drawn", "frames_drawn_total", "Frames drawn; a still screen draws none."},
+	{"frames_shown", "frames_shown_total", "Frames shown; a still screen shows no new ones."},
+	{"frames_drawn", "frames_drawn_total", "Frames drawn by GL; a clip on a plane needs none."},
 	{"fps", "frames_per_second", "The recent frame rate."},
 	{"frame_age_seconds", "frame_age_seconds", "Time since the last frame."},
 	{"frame_overdue_seconds", "frame_overdue_seconds", "How late a frame that is due is."},
