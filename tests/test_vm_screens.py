@@ -119,8 +119,64 @@ def test_a_named_output_and_mode(vm):
 def test_a_panel_beyond_the_gpu_gets_the_best_mode_that_fits(vm):
     vm.monitor((2560, 1600))
     with play(vm, "--like", "pi3", "--set", "display.mode=123x456") as player:
-        player.wait_for_scanout(filled(BLUE, (1920, 1200)))
+        player.wait_for_scanout(filled(BLUE, (1680, 1050)))
         player.wait_for_problem("no such mode of 123x456")
+
+
+def test_a_large_screen_gets_1080p_from_a_pi_in_8_bits_and_the_range_that_is_set(vm):
+    vm.monitor((2560, 1440))
+    with vm.faults("deep-colour"), play(vm, "--like", "pi4", "--set", "display.range=limited",
+                                        faulty=True) as player:
+        player.wait_for_scanout(filled(BLUE, (1920, 1080)))
+        assert player.status()["mode"] == "1920x1080@60"
+        assert vm.agent("read", "/run/faults/deep-colour") == "max bpc=8;Broadcast RGB=2;"
+
+
+def test_composite_video_is_used_only_when_named(vm):
+    vm.monitor((320, 200), head=1)
+    with vm.faults("composite"):
+        with play(vm, faulty=True) as player:
+            player.wait_for_scanout(filled(BLUE, (320, 200)), head=1)
+            vm.monitor(None, head=1)
+            assert player.wait_for_problem("no screen")["state"] == "waiting"
+            assert player.job.log.count("showing") == 1
+        with play(vm, "--set", "display.output=Composite-1", faulty=True) as player:
+            player.wait_for_scanout(filled(BLUE))
+
+
+def test_a_phantom_with_fallback_modes_gives_way_to_a_real_screen_for_good(vm):
+    with vm.faults("phantom"):
+        with play(vm, faulty=True) as player:
+            player.wait_for_scanout(filled(BLUE, (1024, 768)))
+            for _ in range(2):
+                vm.monitor((320, 200), head=1)
+                player.wait_for_scanout(filled(BLUE, (320, 200)), head=1)
+                vm.monitor(None, head=1)
+                player.wait_for_problem("no screen")
+            assert player.job.log.count("on Virtual-1 of") == 1
+        vm.monitor((320, 200), head=1)
+        with play(vm, faulty=True) as player:
+            player.wait_for_scanout(filled(BLUE, (320, 200)), head=1)
+            assert "on Virtual-1 of" not in player.job.log
+
+
+def test_drawing_in_software_is_a_problem_until_a_gpu_comes(vm):
+    vm.run("mkdir /dev/away; mv /dev/dri/renderD* /dev/away")
+    try:
+        with play(vm, through="env -u GBM_ALWAYS_SOFTWARE") as player:
+            status = player.wait_for_problem("drawing in software, which is slow: no GPU")
+            assert status["software"]
+            player.wait_for_scanout(filled(BLUE))
+            vm.run("mv /dev/away/* /dev/dri; udevadm trigger /sys/class/drm/renderD*")
+            wait_for(lambda: "starting again" in player.job.log)
+            # QEMU's has no 3D, so that Mesa looks again is all that can be seen.
+            player.wait_for_problem("Mesa has no driver for /dev/dri/renderD")
+            player.wait_for_scanout(filled(BLUE))
+            vm.run("udevadm trigger --settle /sys/class/drm/renderD*")
+            player.go_to("green")
+            assert player.job.log.count("starting again") == 1
+    finally:
+        vm.run("mv /dev/away/* /dev/dri; rmdir /dev/away", status=None)
 
 
 def test_the_screen_is_switched_off_and_taken_away(vm):

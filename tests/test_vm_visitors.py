@@ -13,7 +13,7 @@ SIZE = 400, 240
 GREY, BLUE, GREEN, MAGENTA = (128, 128, 128), (20, 40, 200), (20, 180, 60), (255, 0, 255)
 QUARTERS = np.array([[(220, 40, 40), (40, 200, 60)], [(40, 60, 220), (230, 220, 50)]])
 KEY_F1, BTN_0, BTN_TRIGGER = 59, 0x100, 0x120
-PAINTINGS = "turn0", "turn90", "turn180", "turn270", "digitiser", "fingers"
+PAINTINGS = "turn0", "turn90", "turn180", "turn270", "digitiser", "fingers", "replugged"
 
 SCENES = """
     [show]
@@ -130,6 +130,20 @@ class TestPlaying:
         picture = player.wait_for_scanout(lambda picture: near(pixel(picture, 0.85, 0.25), right))
         assert near(picture[60, 60:190], left).all() and near(picture[60, 210:340], right).all()
         assert near(picture[150:], GREY).all()
+
+    def test_a_touchscreen_replugged_while_rotated_still_turns(self, vm, player, upright):
+        player.ctl("set", "display.rotate=90")
+        player.go_to("replugged")
+        turned = np.rot90(QUARTERS, -1)
+        for x, y in (0.2, 0.25), (0.8, 0.75):
+            with Touchscreen(vm) as screen:
+                player.wait_for_status(lambda status: status["touch_devices"] == [screen.name])
+                screen.tap(x, y)
+                player.wait_for_scanout(
+                    lambda picture: near(pixel(picture, x, y), turned[int(2 * y), int(2 * x)]))
+            player.wait_for_status(lambda status: status["touch_devices"] == [])
+        picture = vm.scanout()
+        assert near(pixel(picture, 0.8, 0.25), GREY) and near(pixel(picture, 0.2, 0.75), GREY)
 
     def test_a_digitiser_mounted_across_its_panel(self, player, screen, upright):
         player.ctl("set", "touch.rotate=90")

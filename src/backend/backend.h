@@ -48,6 +48,8 @@ struct backend_listener {
 /* Whose planes a headless panel has. */
 enum imitation { IMITATE_NONE, IMITATE_PI3, IMITATE_PI4 };
 
+enum rgb_range { RGB_AUTO, RGB_FULL, RGB_LIMITED };
+
 enum { MAX_IN_FLIGHT = 2 };
 /* News of a flip goes first, or the frame loop would take that flip for late. */
 #define FLIP_PRIORITY SD_EVENT_PRIORITY_IMPORTANT
@@ -56,10 +58,11 @@ struct backend_config {
 	int width, height;  /* of a window or a headless panel */
 	int max_side;       /* a limit below the GPU's own, or 0 */
 	const char *output; /* a connector's name, or NULL for the first that works */
-	int mode_width, mode_height, mode_hz; /* 0 for the preferred */
+	int mode_width, mode_height, mode_hz; /* 0 for the best */
 	int buffers;                          /* headless: how many rotate */
 	bool paced;                           /* headless: 60 frames a second, not flat out */
-	enum imitation imitation;
+	enum imitation imitation; /* on a real card, it only keeps the mode to what a Pi can fill */
+	enum rgb_range range;
 	bool uses_cec;          /* only with KMS */
 	const char *cec_device; /* or NULL for that of the lit connector */
 	const char *unit_name;

@@ -24,7 +24,7 @@ int play_main(const struct options *options, const struct backend_type *backend)
 	player_destroy(player);
 	/* As when the firmware's framebuffer gives way to the real driver. */
 	if (status == PLAYER_CARD_LOST) {
-		log_info("the graphics card has gone; starting again");
+		log_info("the graphics card has changed; starting again");
 		execv("/proc/self/exe", options->argv);
 	}
 	return status == 0 ? 0 : EXIT_PROBLEM;

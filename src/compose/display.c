@@ -138,14 +138,15 @@ void display_describe(const struct display *display, json_t *status, GPtrArray *
 	television_describe(display->television, status, problems);
 	json_object_update_new(
 		status,
-		json_pack("{ss so si ss? si sI so}", "output", output->name, "mode",
+		json_pack("{ss so si ss? si sI so sb}", "output", output->name, "mode",
 			  json_sprintf("%dx%d@%.0f", output->panel_width, output->panel_height,
 				       output->refresh > 0 ? (double)SECOND / output->refresh : 60),
 			  "rotate", display->screen.quarter_turns * 90, "gpu",
 			  gfx ? gfx_caps(gfx)->renderer : NULL, "gl_objects",
 			  gfx ? gfx_object_count(gfx) : 0, "frames_drawn",
 			  (json_int_t)display->drawn, "planes",
-			  describe_planes(&display->arrangement.planes)));
+			  describe_planes(&display->arrangement.planes), "software",
+			  gfx && gfx_caps(gfx)->software));
 }
 
 void display_repaint(struct display *display)

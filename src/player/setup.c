@@ -81,6 +81,7 @@ struct backend_config setup_backend(const struct options *options, const struct 
 		.output = spelling_same(output, "auto") ? NULL : output,
 		.buffers = (int)options->buffers,
 		.paced = paced,
+		.range = (enum rgb_range)unit_value(unit, SECTION_DISPLAY, DISPLAY_RANGE)->number,
 		.imitation = imitation_of(options->like),
 		.unit_name = unit_name(unit),
 	};

@@ -110,6 +110,10 @@ static const struct param display_params[] = {
 			    "The connector, such as HDMI-A-1 or DSI-1."},
 	[DISPLAY_MODE] = {"mode", PARAM_TEXT, "auto", "The mode, such as 1920x1080@60.",
 			  .check = check_mode},
+	[DISPLAY_RANGE] =
+		{"range", PARAM_CHOICE, "auto",
+		 "The signal's levels: try full if black looks grey, and limited if shadows are lost.",
+		 .choices = PARAM_CHOICES("auto", "full", "limited")},
 	[DISPLAY_ROTATE] = {"rotate", PARAM_CHOICE, "0",
 			    "Turns the picture clockwise; touch and mouse follow.", PARAM_LIVE,
 			    .choices = TURNS},

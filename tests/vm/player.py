@@ -14,7 +14,8 @@ from vm.machine import CACHE, HERE, wait_for
 needs_vm = pytest.mark.skipif(platform.machine() != "x86_64", reason="the guest is a PC")
 PLAYER = RELEASE / "vitrine"
 SOCKET = "/run/player/control"
-SETTINGS = "LP_NUM_THREADS=0 XDG_CACHE_HOME=/run/player XDG_STATE_HOME=/run/player"
+SETTINGS = ("GBM_ALWAYS_SOFTWARE=1 LP_NUM_THREADS=0"
+            " XDG_CACHE_HOME=/run/player XDG_STATE_HOME=/run/player")
 
 
 def near(pixels, colour, tolerance=12):

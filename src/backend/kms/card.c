@@ -66,6 +66,16 @@ uint32_t card_property(const struct card *card, uint32_t object, const char *nam
 	return id;
 }
 
+int card_choice(const struct card *card, uint32_t property, const char *name)
+{
+	g_autoptr(drmModePropertyRes) choices =
+		property ? drmModeGetProperty(card->fd, property) : NULL;
+	for (int i = 0; choices && i < choices->count_enums; i++)
+		if (strcmp(choices->enums[i].name, name) == 0)
+			return (int)choices->enums[i].value;
+	return -1;
+}
+
 void connector_name(const drmModeConnector *connector, char *name, size_t size)
 {
 	const char *type = drmModeGetConnectorTypeName(connector->connector_type);
@@ -75,4 +85,27 @@ void connector_name(const drmModeConnector *connector, char *name, size_t size)
 bool connector_works(const drmModeConnector *connector)
 {
 	return connector->connection != DRM_MODE_DISCONNECTED && connector->count_modes > 0;
+}
+
+bool connector_is_analogue_tv(const drmModeConnector *connector)
+{
+	switch (connector->connector_type) {
+	case DRM_MODE_CONNECTOR_Composite:
+	case DRM_MODE_CONNECTOR_SVIDEO:
+	case DRM_MODE_CONNECTOR_Component:
+	case DRM_MODE_CONNECTOR_9PinDIN:
+	case DRM_MODE_CONNECTOR_TV:
+		return true;
+	default:
+		return false;
+	}
+}
+
+drmModePropertyBlobRes *connector_edid(const struct card *card, const drmModeConnector *connector)
+{
+	uint64_t blob = 0;
+	card_property(card, connector->connector_id, "EDID", &blob);
+	g_autoptr(drmModePropertyBlobRes) edid =
+		blob ? drmModeGetPropertyBlob(card->fd, blob) : NULL;
+	return edid && edid->length >= 128 ? g_steal_pointer(&edid) : NULL;
 }

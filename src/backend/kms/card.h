@@ -11,6 +11,8 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(drmModeRes, drmModeFreeResources)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(drmModePlaneRes, drmModeFreePlaneResources)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(drmModePropertyRes, drmModeFreeProperty)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(drmModePropertyBlobRes, drmModeFreePropertyBlob)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(drmModeConnector, drmModeFreeConnector)
 
 #define CARD_NONE ((struct card){-1, -1})
@@ -34,8 +36,14 @@ void card_close(struct card *card);
 bool card_claim(const struct card *card, struct error *error);
 /* The property's id, or 0 if the object has none of that name. `value` may be NULL. */
 uint32_t card_property(const struct card *card, uint32_t object, const char *name, uint64_t *value);
+/* The number of one of an enumerated property's values; -1 if there is none. */
+int card_choice(const struct card *card, uint32_t property, const char *name);
 
 /* As the kernel spells it: "HDMI-A-1". */
 void connector_name(const drmModeConnector *connector, char *name, size_t size);
 /* Whether a screen is there and has said what it can show. */
 bool connector_works(const drmModeConnector *connector);
+/* Composite video and its kin, which always claim to have a screen. */
+bool connector_is_analogue_tv(const drmModeConnector *connector);
+/* NULL unless the screen has sent at least one whole block. */
+drmModePropertyBlobRes *connector_edid(const struct card *card, const drmModeConnector *connector);

@@ -46,7 +46,8 @@ static json_t *describe_prospects(const struct card *card, const drmModeConnecto
 		modes_find(connector->modes, connector->count_modes, config)
 			?: modes_preferred(connector->modes, connector->count_modes);
 	return json_pack("{so si sb sb}", "choice", mode_text(mode), "planes", count,
-			 "plane_takes_video", planes[0].takes_nv12, "free", drmIsMaster(card->fd));
+			 "plane_takes_video", card_plane_takes(card, planes[0].id, DRM_FORMAT_NV12),
+			 "free", drmIsMaster(card->fd));
 }
 
 static json_t *describe_card(const struct card *card, const struct backend_config *config,
@@ -61,7 +62,7 @@ static json_t *describe_card(const struct card *card, const struct backend_confi
 			continue;
 		char name[32];
 		connector_name(connector, name, sizeof name);
-		*has_display |= connector_works(connector);
+		*has_display |= connector_works(connector) && !connector_is_analogue_tv(connector);
 		json_array_append_new(outputs, json_pack("{ss sb so}", "name", name, "connected",
 							 connector_works(connector), "modes",
 							 describe_modes(connector)));

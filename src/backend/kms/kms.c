@@ -1,11 +1,11 @@
 /* The appliance's backend. Whatever happens (hotplug, a refused commit, closing time), the answer
  * is the same: once no frame is in flight, review() looks at the world afresh. */
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "backend/kms/backlight.h"
 #include "backend/kms/node.h"
+#include "backend/kms/renderer.h"
 #include "backend/kms/search.h"
 #include "backend/kms/seat.h"
 #include "backend/kms/swapchain.h"
@@ -34,8 +34,9 @@ struct kms {
 
 	struct card card;
 	struct swapchain *swapchain;
+	int render_nodes; /* that there were when it was made */
 	struct route route;
-	uint32_t favourite; /* the first screen used: it gets the show back after standby */
+	uint32_t favourite; /* the first real screen used: it gets the show back after standby */
 	struct mode_choice choice;
 	unsigned refusals; /* how many choices, best first, the driver has turned down */
 	int second_looks;
@@ -97,10 +98,10 @@ static void drop_frame(struct kms *kms, int cause)
 
 static void commit(struct kms *kms)
 {
-	int result = kms->started
-			     ? route_flip(&kms->route, &kms->card, &kms->choice, &kms->committed,
-					  kms->on_screen.planes.count, kms)
-			     : route_start(&kms->route, &kms->card, &kms->choice, &kms->committed);
+	int result = kms->started ? route_flip(&kms->route, &kms->card, &kms->choice,
+					       &kms->committed, kms->on_screen.planes.count, kms)
+				  : route_start(&kms->route, &kms->card, &kms->choice,
+						kms->config.range, &kms->committed);
 	if (result == -EBUSY) {
 		kms->frame = FRAME_BUSY;
 		alarm_set(kms->frame_alarm, clock_now() + BUSY_RETRY);
@@ -168,15 +169,19 @@ static bool adopt_card(struct kms *kms, struct search *search)
 		lose_card(kms);
 	kms->card = search->card;
 	kms->route = search->route;
-	kms->favourite = kms->route.connector->connector_id;
-	kms->swapchain = swapchain_create(&kms->card, &kms->problem);
+	kms->favourite = 0;
+	kms->render_nodes = renderer_count_nodes();
+	kms->swapchain = swapchain_create(&kms->card, kms->route.planes[0].id, &kms->problem);
 	if (!kms->swapchain) {
 		release_card(kms);
 		return false;
 	}
 	card_open_buffers(&kms->card);
 	kms->base.output.scanout = (struct buffer_maker){
-		kms->route.planes[0].takes_nv12 ? card_make_buffer : NULL, &kms->card};
+		card_plane_takes(&kms->card, kms->route.planes[0].id, DRM_FORMAT_NV12)
+			? card_make_buffer
+			: NULL,
+		&kms->card};
 	sd_event_add_io(kms->loop, &kms->card_events, kms->card.fd, EPOLLIN, on_card_event, kms);
 	sd_event_source_set_priority(kms->card_events, FLIP_PRIORITY);
 	return true;
@@ -197,46 +202,67 @@ static bool card_present(const struct kms *kms)
 	return resources != NULL;
 }
 
+static bool has_gained_a_gpu(const struct kms *kms)
+{
+	return !renderer_check(&(struct error){0}) && renderer_count_nodes() > kms->render_nodes;
+}
+
+/* On the card that is held, or else on another. */
+static bool find_route(struct kms *kms, bool phantoms)
+{
+	struct route_wish wish = {kms->wanted_output, kms->favourite, phantoms};
+	if (kms->swapchain && route_find(&kms->route, &kms->card, &wish))
+		return true;
+	struct search search;
+	wish.favourite = 0;
+	bool found = search_cards(&search, &wish, &kms->card);
+	hold_console(kms, search.free_card);
+	kms->problem = search.error;
+	return found && adopt_card(kms, &search);
+}
+
 /* A TV in standby looks unplugged, so the card and its GL context are kept meanwhile. */
 static bool find_screen(struct kms *kms)
 {
 	route_finish(&kms->route);
-	if (kms->swapchain && !card_present(kms))
+	if (kms->swapchain && (!card_present(kms) || has_gained_a_gpu(kms)))
 		lose_card(kms);
 	if (kms->swapchain) {
 		bool ours = card_claim(&kms->card, &kms->problem);
 		hold_console(kms, ours);
 		if (!ours)
 			return false;
-		if (route_find(&kms->route, &kms->card, kms->wanted_output, kms->favourite))
-			return true;
 	}
-	struct search search;
-	bool found = search_cards(&search, kms->wanted_output, &kms->card);
-	hold_console(kms, search.free_card);
-	if (!found)
-		kms->problem = search.error;
-	return found && adopt_card(kms, &search);
+	/* A phantom does not stand in for a real screen that sleeps. */
+	bool any_will_do = !kms->favourite && !kms->wanted_output;
+	if (!find_route(kms, false) && !(any_will_do && find_route(kms, true)))
+		return false;
+	kms->problem.text[0] = '\0';
+	if (!kms->favourite && !kms->route.phantom)
+		kms->favourite = kms->route.connector->connector_id;
+	return true;
 }
 
 static GArray *rank_modes(struct kms *kms)
 {
 	const struct backend_config *config = &kms->config;
-	const drmModeModeInfo *modes = kms->route.connector->modes;
-	int count = kms->route.connector->count_modes;
-	const drmModeModeInfo *wanted = modes_find(modes, count, config);
-	if (!wanted && config->mode_width)
+	const drmModeConnector *screen = kms->route.connector;
+	g_autoptr(drmModePropertyBlobRes) edid = connector_edid(&kms->card, screen);
+	int max_side = swapchain_max_side(kms->swapchain);
+	const struct mode_wish wish = {
+		modes_find(screen->modes, screen->count_modes, config),
+		edid ? edid->data : NULL,
+		(int)screen->mmWidth,
+		(int)screen->mmHeight,
+		config->max_side ? MIN(config->max_side, max_side) : max_side,
+		config->imitation != IMITATE_NONE || renderer_is_a_pis(),
+	};
+	if (!wish.named && config->mode_width)
 		error_set(
 			&kms->problem,
 			"display.mode: %s has no such mode of %dx%d; \"vitrine devices\" lists those it has",
 			kms->route.name, config->mode_width, config->mode_height);
-	if (!wanted)
-		wanted = modes_preferred(modes, count);
-	kms->base.output.panel_width = wanted->hdisplay;
-	kms->base.output.panel_height = wanted->vdisplay;
-	int max_side = swapchain_max_side(kms->swapchain);
-	return modes_rank(modes, count, wanted,
-			  config->max_side ? MIN(config->max_side, max_side) : max_side);
+	return modes_rank(screen->modes, screen->count_modes, &wish);
 }
 
 /* Only the first real commit tells whether the plane scales and the link carries the mode. */
@@ -262,6 +288,8 @@ static bool choose_mode(struct kms *kms)
 						  kms->route.connector->connector_id};
 	output->width = choice->width;
 	output->height = choice->height;
+	output->panel_width = choice->mode.hdisplay;
+	output->panel_height = choice->mode.vdisplay;
 	output->refresh = mode_period(&choice->mode);
 	return swapchain_resize(kms->swapchain, choice->width, choice->height, &kms->problem);
 }
@@ -286,9 +314,16 @@ static void look_again(struct kms *kms, bool has_screen)
 static void state_problem(struct kms *kms)
 {
 	struct output *output = &kms->base.output;
-	const char *screen = kms->problem.text, *input = seat_problem(kms->seat);
-	char text[sizeof output->problem];
-	snprintf(text, sizeof text, "%s%s%s", screen, *screen && *input ? "; " : "", input);
+	struct error renderer = {0};
+	if (kms->swapchain)
+		renderer_check(&renderer);
+	const char *parts[] = {kms->problem.text, renderer.text, seat_problem(kms->seat)};
+	char text[sizeof output->problem] = "";
+	for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+		if (*text && *parts[i])
+			g_strlcat(text, "; ", sizeof text);
+		g_strlcat(text, parts[i], sizeof text);
+	}
 	if (*text && strcmp(text, output->problem) != 0)
 		log_problem("%s", text);
 	g_strlcpy(output->problem, text, sizeof output->problem);

@@ -16,8 +16,16 @@ struct mode_choice {
 const drmModeModeInfo *modes_find(const drmModeModeInfo *modes, int count,
 				  const struct backend_config *config);
 const drmModeModeInfo *modes_preferred(const drmModeModeInfo *modes, int count);
-/* Every way to fill the screen with sides up to `max_side`, the closest to `wanted` first. */
-GArray *modes_rank(const drmModeModeInfo *modes, int count, const drmModeModeInfo *wanted,
-		   int max_side);
+/* What is known of a screen, and of the GPU that must fill it. */
+struct mode_wish {
+	const drmModeModeInfo *named; /* by the settings, or NULL */
+	const uint8_t *edid;          /* its first 128 bytes, or NULL */
+	int width_mm, height_mm;      /* or 0 */
+	int max_side;
+	bool small_gpu; /* no more pixels than 1080p has, unless they are named */
+};
+
+/* Every way to fill the screen, the best first. */
+GArray *modes_rank(const drmModeModeInfo *modes, int count, const struct mode_wish *wish);
 /* The time between two frames. */
 int64_t mode_period(const drmModeModeInfo *mode);

@@ -19,33 +19,41 @@ static bool route_connect(struct route *route, const struct card *card, const dr
 	return route->plane_count > 0;
 }
 
-/* A connector that cannot tell, such as composite video, is the last resort. */
-static int rank_of(const drmModeConnector *connector, uint32_t favourite)
+/* 0 if it will not do. One that cannot tell whether it is connected is the last resort. */
+static int rank_of(const struct route *route, const struct route_wish *wish)
 {
-	if (connector->connection != DRM_MODE_CONNECTED)
-		return 1;
-	return connector->connector_id == favourite ? 3 : 2;
+	const drmModeConnector *connector = route->connector;
+	if (!connector)
+		return 0;
+	if (wish->name)
+		return g_ascii_strcasecmp(wish->name, route->name) == 0;
+	bool favourite = connector->connector_id == wish->favourite;
+	if (connector_is_analogue_tv(connector) ||
+	    (route->phantom && !wish->phantoms && !favourite))
+		return 0;
+	return 1 + favourite + 2 * (connector->connection == DRM_MODE_CONNECTED) +
+	       4 * !route->phantom;
 }
 
-bool route_find(struct route *route, const struct card *card, const char *name, uint32_t favourite)
+bool route_find(struct route *route, const struct card *card, const struct route_wish *wish)
 {
 	*route = (struct route){0};
 	g_autoptr(drmModeRes) all = drmModeGetResources(card->fd);
 	for (int i = 0; all && i < all->count_connectors; i++) {
 		struct route found = {drmModeGetConnector(card->fd, all->connectors[i])};
-		if (!found.connector)
-			continue;
-		connector_name(found.connector, found.name, sizeof found.name);
-		int to_beat = route->connector ? rank_of(route->connector, favourite) : 0;
-		if (connector_works(found.connector) &&
-		    (!name || g_ascii_strcasecmp(name, found.name) == 0) &&
-		    rank_of(found.connector, favourite) > to_beat &&
-		    route_connect(&found, card, all)) {
-			route_finish(route);
-			*route = found;
-		} else {
-			route_finish(&found);
+		if (found.connector && connector_works(found.connector)) {
+			g_autoptr(drmModePropertyBlobRes) edid =
+				connector_edid(card, found.connector);
+			connector_name(found.connector, found.name, sizeof found.name);
+			found.phantom = !edid && route_doubtful(&found);
+			if (rank_of(&found, wish) > rank_of(route, wish) &&
+			    route_connect(&found, card, all)) {
+				route_finish(route);
+				*route = found;
+				continue;
+			}
 		}
+		route_finish(&found);
 	}
 	return route->connector != NULL;
 }
@@ -139,8 +147,22 @@ static bool add_shot(const struct request *request, const struct route *route,
 	return true;
 }
 
+/* A TV that lists deep colour would be sent it, at a rate that long cables do not carry. */
+static void set_signal(const struct request *request, uint32_t connector, enum rgb_range range)
+{
+	static const char *const ranges[] = {
+		[RGB_AUTO] = "Automatic", [RGB_FULL] = "Full", [RGB_LIMITED] = "Limited 16:235"};
+	set(request, connector, "link-status", DRM_MODE_LINK_STATUS_GOOD);
+	set(request, connector, "max bpc", 8);
+	int choice = card_choice(request->card,
+				 card_property(request->card, connector, "Broadcast RGB", NULL),
+				 ranges[range]);
+	if (choice >= 0)
+		set(request, connector, "Broadcast RGB", choice);
+}
+
 int route_start(const struct route *route, const struct card *card,
-		const struct mode_choice *choice, const struct shot *shot)
+		const struct mode_choice *choice, enum rgb_range range, const struct shot *shot)
 {
 	uint32_t mode;
 	int result = drmModeCreatePropertyBlob(card->fd, &choice->mode, sizeof choice->mode, &mode);
@@ -150,7 +172,7 @@ int route_start(const struct route *route, const struct card *card,
 	const struct request request = {card, atomic};
 	clear_everything(&request);
 	set(&request, route->connector->connector_id, "CRTC_ID", route->crtc);
-	set(&request, route->connector->connector_id, "link-status", DRM_MODE_LINK_STATUS_GOOD);
+	set_signal(&request, route->connector->connector_id, range);
 	set(&request, route->crtc, "MODE_ID", mode);
 	set(&request, route->crtc, "ACTIVE", 1);
 	result =

@@ -8,14 +8,21 @@
 struct route {
 	drmModeConnector *connector; /* NULL if there is no route */
 	char name[32];
+	bool phantom; /* it has only the kernel's stand-in modes, and perhaps no screen at all */
 	uint32_t crtc;
 	struct card_plane planes[MAX_PLANES];
 	int plane_count;
 };
 
-/* Probes the card afresh. Takes the screen called `name`; with NULL, the connector `favourite`
- * if it works, or else the first that does. */
-bool route_find(struct route *route, const struct card *card, const char *name, uint32_t favourite);
+struct route_wish {
+	const char *name;   /* that screen and no other; or NULL */
+	uint32_t favourite; /* a connector that wins among equals, and is never taken for a phantom
+			     */
+	bool phantoms;      /* a connector that says nothing of its screen will do */
+};
+
+/* Probes the card afresh. */
+bool route_find(struct route *route, const struct card *card, const struct route_wish *wish);
 void route_finish(struct route *route);
 /* Whether the link has dropped, so that the mode must be set again. */
 bool route_broken(const struct route *route, const struct card *card);
@@ -26,7 +33,7 @@ bool route_built_in(const struct route *route);
 /* Commits return 0 or a negative errno. This one blocks, sends no event, and turns every other
  * screen of the card off. */
 int route_start(const struct route *route, const struct card *card,
-		const struct mode_choice *choice, const struct shot *shot);
+		const struct mode_choice *choice, enum rgb_range range, const struct shot *shot);
 /* Returns at once; a page-flip event that carries `data` follows. `lit` planes are in use now. */
 int route_flip(const struct route *route, const struct card *card, const struct mode_choice *choice,
 	       const struct shot *shot, int lit, void *data);

@@ -6,7 +6,6 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(drmModeObjectProperties, drmModeFreeObjectProperties)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(drmModePlane, drmModeFreePlane)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(drmModePropertyRes, drmModeFreeProperty)
 
 static const char *const property_names[PLANE_PROPERTIES] = {"FB_ID",
 							     "CRTC_ID",
@@ -24,31 +23,22 @@ static const char *const property_names[PLANE_PROPERTIES] = {"FB_ID",
 							     "COLOR_ENCODING",
 							     "COLOR_RANGE"};
 
-static int choice_called(const struct card *card, uint32_t property, const char *name)
+bool card_plane_takes(const struct card *card, uint32_t id, uint32_t format)
 {
-	g_autoptr(drmModePropertyRes) choices =
-		property ? drmModeGetProperty(card->fd, property) : NULL;
-	for (int i = 0; choices && i < choices->count_enums; i++)
-		if (strcmp(choices->enums[i].name, name) == 0)
-			return (int)choices->enums[i].value;
-	return -1;
-}
-
-static bool takes(const drmModePlane *plane, uint32_t format)
-{
-	for (uint32_t i = 0; i < plane->count_formats; i++)
+	g_autoptr(drmModePlane) plane = drmModeGetPlane(card->fd, id);
+	for (uint32_t i = 0; plane && i < plane->count_formats; i++)
 		if (plane->formats[i] == format)
 			return true;
 	return false;
 }
 
-static struct card_plane describe(const struct card *card, const drmModePlane *plane)
+static struct card_plane describe(const struct card *card, uint32_t id)
 {
 	static const char *const encodings[] = {[YUV_BT601] = "ITU-R BT.601 YCbCr",
 						[YUV_BT709] = "ITU-R BT.709 YCbCr",
 						[YUV_BT2020] = "ITU-R BT.2020 YCbCr"};
 	static const char *const ranges[] = {"YCbCr limited range", "YCbCr full range"};
-	struct card_plane found = {plane->plane_id, .takes_nv12 = takes(plane, DRM_FORMAT_NV12)};
+	struct card_plane found = {id};
 	g_autoptr(drmModeObjectProperties) all =
 		drmModeObjectGetProperties(card->fd, found.id, DRM_MODE_OBJECT_PLANE);
 	for (uint32_t i = 0; all && i < all->count_props; i++) {
@@ -58,12 +48,12 @@ static struct card_plane describe(const struct card *card, const drmModePlane *p
 			if (strcmp(property->name, property_names[known]) == 0)
 				found.properties[known] = property->prop_id;
 	}
-	found.premultiplied = choice_called(card, found.properties[PLANE_BLEND], "Pre-multiplied");
+	found.premultiplied = card_choice(card, found.properties[PLANE_BLEND], "Pre-multiplied");
 	for (int i = 0; i < YUV_MATRICES; i++)
 		found.encodings[i] =
-			choice_called(card, found.properties[PLANE_ENCODING], encodings[i]);
+			card_choice(card, found.properties[PLANE_ENCODING], encodings[i]);
 	for (int i = 0; i < 2; i++)
-		found.ranges[i] = choice_called(card, found.properties[PLANE_RANGE], ranges[i]);
+		found.ranges[i] = card_choice(card, found.properties[PLANE_RANGE], ranges[i]);
 	return found;
 }
 
@@ -79,7 +69,7 @@ static int add_planes(const struct card *card, int crtc_index, uint64_t wanted, 
 		if (plane && plane->possible_crtcs & 1u << crtc_index &&
 		    card_property(card, plane->plane_id, "type", &type) && type == wanted &&
 		    (!card_property(card, plane->plane_id, "zpos", &height) || height >= floor))
-			found[count++] = describe(card, plane);
+			found[count++] = describe(card, plane->plane_id);
 	}
 	return count;
 }

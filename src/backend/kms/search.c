@@ -37,7 +37,7 @@ static void explain(struct error *error, const char *output, GPtrArray *names)
 		error_set(error, "no screen on %s; waiting for one", output ? output : list);
 }
 
-bool search_cards(struct search *search, const char *output, const struct card *held)
+bool search_cards(struct search *search, const struct route_wish *wish, const struct card *held)
 {
 	*search = (struct search){.card = CARD_NONE};
 	g_autoptr(GPtrArray) paths = node_list(CARD_PATTERN);
@@ -57,13 +57,13 @@ bool search_cards(struct search *search, const char *output, const struct card *
 			search->error = error;
 		} else {
 			search->free_card = true;
-			if (route_find(&search->route, &search->card, output, 0))
+			if (route_find(&search->route, &search->card, wish))
 				return true;
 			list_connectors(&search->card, names);
 		}
 		card_close(&search->card);
 	}
 	if (!search->error.text[0])
-		explain(&search->error, output, names);
+		explain(&search->error, wish->name, names);
 	return false;
 }

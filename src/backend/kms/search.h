@@ -10,5 +10,5 @@ struct search {
 	struct error error; /* why nothing was found */
 };
 
-/* `output` is a connector's name or NULL. `held`, if open, has been tried and is only listed. */
-bool search_cards(struct search *search, const char *output, const struct card *held);
+/* `held`, if open, has been tried and is only listed. */
+bool search_cards(struct search *search, const struct route_wish *wish, const struct card *held);

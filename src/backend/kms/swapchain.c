@@ -5,11 +5,26 @@
 #include <GLES2/gl2.h>
 #include <gbm.h>
 
-/* Overlays are cut from the same buffers. A primary plane is given them as XRGB8888. */
-#define FORMAT GBM_FORMAT_ARGB8888
+#include "backend/kms/plane.h"
+
+struct surface_format {
+	uint32_t drawn, shown; /* by GL, and by the primary plane */
+	bool has_alpha;        /* so overlays can be cut from it */
+};
+
+/* The best first. Over black, a premultiplied picture looks the same with its alpha as without. */
+static const struct surface_format surface_formats[] = {
+	{DRM_FORMAT_ARGB8888, DRM_FORMAT_XRGB8888, true},
+	{DRM_FORMAT_ABGR8888, DRM_FORMAT_XBGR8888, true},
+	{DRM_FORMAT_ARGB8888, DRM_FORMAT_ARGB8888, true},
+	{DRM_FORMAT_ABGR8888, DRM_FORMAT_ABGR8888, true},
+	{DRM_FORMAT_XRGB2101010, DRM_FORMAT_XRGB2101010},
+	{DRM_FORMAT_RGB565, DRM_FORMAT_RGB565},
+};
 
 struct swapchain {
 	int fd, max_side;
+	const struct surface_format *format;
 	struct gbm_device *device;
 	EGLDisplay display;
 	EGLConfig config;
@@ -39,10 +54,21 @@ static bool choose_config(struct swapchain *swapchain)
 	for (int i = 0; i < count && !swapchain->config; i++) {
 		EGLint format = 0;
 		eglGetConfigAttrib(swapchain->display, configs[i], EGL_NATIVE_VISUAL_ID, &format);
-		if (format == FORMAT)
+		if ((uint32_t)format == swapchain->format->drawn)
 			swapchain->config = configs[i];
 	}
 	return swapchain->config != NULL;
+}
+
+static bool choose_format(struct swapchain *swapchain, const struct card *card, uint32_t plane)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(surface_formats); i++) {
+		swapchain->format = &surface_formats[i];
+		if (card_plane_takes(card, plane, swapchain->format->shown) &&
+		    choose_config(swapchain))
+			return true;
+	}
+	return false;
 }
 
 static bool make_current(const struct swapchain *swapchain, EGLSurface surface)
@@ -50,30 +76,39 @@ static bool make_current(const struct swapchain *swapchain, EGLSurface surface)
 	return eglMakeCurrent(swapchain->display, surface, surface, swapchain->context);
 }
 
-static bool start_context(struct swapchain *swapchain)
+static bool start_display(struct swapchain *swapchain)
 {
 	/* Made from the display card even where another renders: Mesa pairs the two. */
 	swapchain->device = gbm_create_device(swapchain->fd);
 	if (!swapchain->device)
 		return false;
 	swapchain->display = eglGetPlatformDisplay(EGL_PLATFORM_GBM_KHR, swapchain->device, NULL);
-	if (!eglInitialize(swapchain->display, NULL, NULL) || !choose_config(swapchain))
-		return false;
+	return eglInitialize(swapchain->display, NULL, NULL);
+}
+
+static bool start_context(struct swapchain *swapchain)
+{
 	const EGLint version[] = {EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE};
 	swapchain->context =
 		eglCreateContext(swapchain->display, swapchain->config, EGL_NO_CONTEXT, version);
 	return swapchain->context && make_current(swapchain, EGL_NO_SURFACE);
 }
 
-struct swapchain *swapchain_create(const struct card *card, struct error *error)
+struct swapchain *swapchain_create(const struct card *card, uint32_t primary_plane,
+				   struct error *error)
 {
 	struct swapchain *swapchain = g_new0(struct swapchain, 1);
 	swapchain->fd = card->fd;
-	if (!start_context(swapchain)) {
-		error_set(
-			error,
-			"cannot start OpenGL ES on %s (EGL error 0x%x); is libgl1-mesa-dri installed?",
-			card->path, eglGetError());
+	bool has_display = start_display(swapchain);
+	bool has_format = has_display && choose_format(swapchain, card, primary_plane);
+	if (!has_format || !start_context(swapchain)) {
+		if (has_display && !has_format)
+			error_set(error, "%s shows no pixel format that Mesa can draw", card->path);
+		else
+			error_set(
+				error,
+				"cannot start OpenGL ES on %s (EGL error 0x%x); is libgl1-mesa-dri installed?",
+				card->path, eglGetError());
 		swapchain_destroy(swapchain);
 		return NULL;
 	}
@@ -118,8 +153,9 @@ bool swapchain_resize(struct swapchain *swapchain, int width, int height, struct
 		return true;
 	drop_buffers(swapchain);
 	/* Without a list of modifiers, the scanout flag picks a layout that the plane can read. */
-	swapchain->buffers = gbm_surface_create(swapchain->device, width, height, FORMAT,
-						GBM_BO_USE_SCANOUT | GBM_BO_USE_RENDERING);
+	swapchain->buffers =
+		gbm_surface_create(swapchain->device, width, height, swapchain->format->drawn,
+				   GBM_BO_USE_SCANOUT | GBM_BO_USE_RENDERING);
 	if (swapchain->buffers)
 		swapchain->surface = eglCreatePlatformWindowSurface(
 			swapchain->display, swapchain->config, swapchain->buffers, NULL);
@@ -188,7 +224,7 @@ void swap_image_release(struct swap_image *image)
 
 uint32_t swap_image_framebuffer(struct swap_image *image, bool blended)
 {
-	if (!image)
+	if (!image || (blended && !image->swapchain->format->has_alpha))
 		return 0;
 	const struct swapchain *swapchain = image->swapchain;
 	uint32_t *id = &image->framebuffers[blended];
@@ -198,6 +234,7 @@ uint32_t swap_image_framebuffer(struct swap_image *image, bool blended)
 	const uint32_t strides[4] = {gbm_bo_get_stride(image->buffer)};
 	const uint32_t offsets[4] = {gbm_bo_get_offset(image->buffer, 0)};
 	drmModeAddFB2(swapchain->fd, swapchain->width, swapchain->height,
-		      blended ? FORMAT : GBM_FORMAT_XRGB8888, handles, strides, offsets, id, 0);
+		      blended ? swapchain->format->drawn : swapchain->format->shown, handles,
+		      strides, offsets, id, 0);
 	return *id;
 }

@@ -7,7 +7,8 @@ struct swapchain;
 struct swap_image;
 
 /* The context is current from here on, whatever happens to the buffers. */
-struct swapchain *swapchain_create(const struct card *card, struct error *error);
+struct swapchain *swapchain_create(const struct card *card, uint32_t primary_plane,
+				   struct error *error);
 void swapchain_destroy(struct swapchain *swapchain);
 /* The longest side that can be both drawn and scanned out. */
 int swapchain_max_side(const struct swapchain *swapchain);
