@@ -7,9 +7,8 @@
 #include <unistd.h>
 
 #include "backend/kms/card.h"
-#include "backend/kms/modes.h"
 #include "backend/kms/node.h"
-#include "backend/kms/plane.h"
+#include "backend/kms/output.h"
 
 static json_t *mode_text(const drmModeModeInfo *mode)
 {
@@ -42,9 +41,13 @@ static json_t *describe_prospects(const struct card *card, const drmModeConnecto
 	struct card_plane planes[MAX_PLANES] = {0};
 	uint32_t crtcs = drmModeConnectorGetPossibleCrtcs(card->fd, connector);
 	int count = crtcs ? card_planes_find(card, g_bit_nth_lsf(crtcs, -1), planes) : 0;
-	const drmModeModeInfo *mode =
-		modes_find(connector->modes, connector->count_modes, config)
-			?: modes_preferred(connector->modes, connector->count_modes);
+	g_autoptr(drmModeRes) limits = drmModeGetResources(card->fd);
+	drmVersion *driver = drmGetVersion(card->fd);
+	g_autoptr(GArray) choices = connector_rank_modes(
+		card, connector, config, limits ? (int)limits->max_width : INT_MAX,
+		driver && g_str_equal(driver->name, "vc4"));
+	drmFreeVersion(driver);
+	const drmModeModeInfo *mode = &g_array_index(choices, struct mode_choice, 0).mode;
 	return json_pack("{so si sb sb}", "choice", mode_text(mode), "planes", count,
 			 "plane_takes_video", card_plane_takes(card, planes[0].id, DRM_FORMAT_NV12),
 			 "free", drmIsMaster(card->fd));

@@ -247,22 +247,13 @@ static GArray *rank_modes(struct kms *kms)
 {
 	const struct backend_config *config = &kms->config;
 	const drmModeConnector *screen = kms->route.connector;
-	g_autoptr(drmModePropertyBlobRes) edid = connector_edid(&kms->card, screen);
-	int max_side = swapchain_max_side(kms->swapchain);
-	const struct mode_wish wish = {
-		modes_find(screen->modes, screen->count_modes, config),
-		edid ? edid->data : NULL,
-		(int)screen->mmWidth,
-		(int)screen->mmHeight,
-		config->max_side ? MIN(config->max_side, max_side) : max_side,
-		config->imitation != IMITATE_NONE || renderer_is_a_pis(),
-	};
-	if (!wish.named && config->mode_width)
+	if (config->mode_width && !modes_find(screen->modes, screen->count_modes, config))
 		error_set(
 			&kms->problem,
 			"display.mode: %s has no such mode of %dx%d; \"vitrine devices\" lists those it has",
 			kms->route.name, config->mode_width, config->mode_height);
-	return modes_rank(screen->modes, screen->count_modes, &wish);
+	return connector_rank_modes(&kms->card, screen, config, swapchain_max_side(kms->swapchain),
+				    renderer_is_a_pis());
 }
 
 /* Only the first real commit tells whether the plane scales and the link carries the mode. */

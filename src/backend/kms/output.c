@@ -4,6 +4,21 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(drmModeAtomicReq, drmModeAtomicFree)
 
+GArray *connector_rank_modes(const struct card *card, const drmModeConnector *screen,
+			     const struct backend_config *config, int max_side, bool is_a_pi)
+{
+	g_autoptr(drmModePropertyBlobRes) edid = connector_edid(card, screen);
+	const struct mode_wish wish = {
+		modes_find(screen->modes, screen->count_modes, config),
+		edid ? edid->data : NULL,
+		(int)screen->mmWidth,
+		(int)screen->mmHeight,
+		config->max_side ? MIN(config->max_side, max_side) : max_side,
+		is_a_pi || config->imitation != IMITATE_NONE,
+	};
+	return modes_rank(screen->modes, screen->count_modes, &wish);
+}
+
 static bool route_connect(struct route *route, const struct card *card, const drmModeRes *all)
 {
 	uint32_t possible = drmModeConnectorGetPossibleCrtcs(card->fd, route->connector);

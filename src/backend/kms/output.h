@@ -14,6 +14,10 @@ struct route {
 	int plane_count;
 };
 
+/* modes_rank(), from all that the connector tells, for a GPU that draws sides up to `max_side`. */
+GArray *connector_rank_modes(const struct card *card, const drmModeConnector *screen,
+			     const struct backend_config *config, int max_side, bool is_a_pi);
+
 struct route_wish {
 	const char *name;   /* that screen and no other; or NULL */
 	uint32_t favourite; /* a connector that wins among equals, and is never taken for a phantom
