@@ -301,7 +301,7 @@ def ask(*arguments):
     return lines_of(json.loads(vitrine("doctor", "--json", *arguments, status=None).stdout))
 
 
-def test_with_no_player_and_with_one_that_hangs_up(tmp_path):
+def test_with_no_player_and_with_one_that_does_not_answer(tmp_path):
     lines = ask("--socket", tmp_path / "none")
     assert list(lines) == LINES and says(lines["player"], "unknown", "no player is running")
     assert "cannot" not in lines["renderer"] and not lines["renderer"].startswith("unknown")
