@@ -134,6 +134,11 @@ void judge_mode(struct check *check, const json_t *facts)
 		check_rule(check, VERDICT_FAULT,
 			   "The player has not got this screen. Its problems say why.");
 
+	if (member_is_true(screen, "phantom"))
+		check_rule(
+			check, VERDICT_WARNING,
+			"No screen has described itself, so this mode is a guess. Check the cable, and switch the screen on.");
+
 	char *rest;
 	double width = g_ascii_strtod(mode, &rest);
 	double height = *rest ? g_ascii_strtod(rest + 1, &rest) : 0;

@@ -62,14 +62,16 @@ const json_t *survey_screen(const json_t *facts)
 	if (!*name)
 		name = member_text(json_object_get(facts, "unit"), "output");
 	size_t i, j;
-	const json_t *card, *output;
+	const json_t *card, *output, *best = NULL;
 	json_array_foreach (json_object_get(json_object_get(facts, "devices"), "cards"), i, card)
 		json_array_foreach (json_object_get(card, "outputs"), j, output)
 			if (member_is_true(output, "connected") &&
 			    (*name ? g_ascii_strcasecmp(name, member_text(output, "name")) == 0
-				   : !g_str_has_prefix(member_text(output, "name"), "Composite")))
-				return output;
-	return NULL;
+				   : !member_is_true(output, "analogue")) &&
+			    (!best ||
+			     member_is_true(best, "phantom") > member_is_true(output, "phantom")))
+				best = output;
+	return best;
 }
 
 static bool is_set(const struct unit *unit, enum unit_section section, int key)

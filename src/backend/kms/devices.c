@@ -35,12 +35,13 @@ static json_t *describe_modes(const drmModeConnector *connector)
 }
 
 /* What a player would have to work with. */
-static json_t *describe_prospects(const struct card *card, const drmModeConnector *connector,
+static json_t *describe_prospects(const struct card *card, const char *name,
 				  const struct backend_config *config)
 {
-	struct card_plane planes[MAX_PLANES] = {0};
-	uint32_t crtcs = drmModeConnectorGetPossibleCrtcs(card->fd, connector);
-	int count = crtcs ? card_planes_find(card, g_bit_nth_lsf(crtcs, -1), planes) : 0;
+	struct route route;
+	if (!route_find(&route, card, &(struct route_wish){name}))
+		return NULL;
+	const drmModeConnector *connector = route.connector;
 	g_autoptr(drmModeRes) limits = drmModeGetResources(card->fd);
 	drmVersion *driver = drmGetVersion(card->fd);
 	g_autoptr(GArray) choices = connector_rank_modes(
@@ -48,9 +49,13 @@ static json_t *describe_prospects(const struct card *card, const drmModeConnecto
 		driver && g_str_equal(driver->name, "vc4"));
 	drmFreeVersion(driver);
 	const drmModeModeInfo *mode = &g_array_index(choices, struct mode_choice, 0).mode;
-	return json_pack("{so si sb sb}", "choice", mode_text(mode), "planes", count,
-			 "plane_takes_video", card_plane_takes(card, planes[0].id, DRM_FORMAT_NV12),
-			 "free", drmIsMaster(card->fd));
+	json_t *prospects = json_pack(
+		"{so sb sb si sb sb}", "choice", mode_text(mode), "phantom", route.phantom,
+		"analogue", connector_is_analogue_tv(connector), "planes", route.plane_count,
+		"plane_takes_video", card_plane_takes(card, route.planes[0].id, DRM_FORMAT_NV12),
+		"free", drmIsMaster(card->fd));
+	route_finish(&route);
+	return prospects;
 }
 
 static json_t *describe_card(const struct card *card, const struct backend_config *config,
@@ -72,7 +77,7 @@ static json_t *describe_card(const struct card *card, const struct backend_confi
 		if (config && connector_works(connector))
 			json_object_update_new(
 				json_array_get(outputs, json_array_size(outputs) - 1),
-				describe_prospects(card, connector, config));
+				describe_prospects(card, name, config));
 	}
 	drmVersion *version = drmGetVersion(card->fd);
 	json_t *description = json_pack("{ss ss so}", "path", card->path, "driver",
