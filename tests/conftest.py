@@ -7,7 +7,8 @@ from sanitizers import name_frames
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "vitrine-build"
 # Files with long tests, which must not be left to run alone at the end.
-FIRST = "vm_visitors vm_screens vm_planes model soak install mqtt video helpers unattended".split()
+FIRST = ("vm_visitors vm_screens vm_planes vm_sound "
+         "model soak install mqtt video helpers unattended").split()
 
 os.environ.update(
     LSAN_OPTIONS=f"suppressions={ROOT}/tests/leaks.supp:print_suppressions=0",

@@ -1,4 +1,5 @@
 """The video scene: colour, shape, time, sound, and files that must be refused."""
+import glob
 import os
 import re
 import signal
@@ -252,8 +253,8 @@ def test_sound_keeps_to_the_picture_and_stops_with_the_screen(show):
         return (np.diff(samples()[::4800, 0]) < -4096).sum()
 
     def holds_device():
-        folder = "/proc/%d/fd" % helpers_of(player, "vitrine-sound")[0]
-        return str(heard) in {os.path.realpath(f"{folder}/{fd}") for fd in os.listdir(folder)}
+        return any(str(heard) == os.path.realpath(fd) for pid in helpers_of(player, "vitrine-sound")
+                   for fd in glob.glob(f"/proc/{pid}/fd/*"))
 
     with Player(show.scratch, show.folder, size=(128, 64),
                 env=sound_device(show, device)) as player:

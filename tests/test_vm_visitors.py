@@ -286,7 +286,7 @@ class TestPlaying:
         with Mouse(vm) as mouse:
             player.wait_for_status(lambda status: mouse.wheel(-1) or status["scroll"] < far)
 
-    def test_a_clip_plays_and_holds_the_sound_card_only_meanwhile(self, vm, player):
+    def test_a_clip_plays_and_holds_the_sound_card_until_the_screen_is_off(self, vm, player):
         def card():
             return vm.agent("read", "/proc/asound/card0/pcm0p/sub0/hw_params")
 
@@ -298,7 +298,10 @@ class TestPlaying:
         video = player.status()["video"]
         assert (video["decoder"], video["sound"]) == ("h264", "on")
         player.go_to("room")
+        assert "rate: 48000" in card()
+        player.ctl("screen", "off")
         wait_for(lambda: card() == "closed")
+        player.ctl("screen", "on")
 
     def test_the_governor_steps_down_when_frames_come_late(self, vm, player, screen):
         tiers = ["full", "light", "plain"]

@@ -24,6 +24,9 @@ open beyond loopback with a password that is short or easily guessed.
 *[touch]*
 	A digitiser that is mounted differently from its panel.
 
+*[sound]*
+	The sound card, if it is not to follow the screen.
+
 *[hours]*
 	The time zone, opening hours and closed days.
 

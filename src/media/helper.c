@@ -138,6 +138,11 @@ void helper_set_deadline(struct helper *helper, int64_t from_now)
 	look_later(helper);
 }
 
+int64_t helper_cpu_time(const struct helper *helper)
+{
+	return helper->process ? process_cpu_time(helper->process) : -1;
+}
+
 int helper_open(const char *path, struct error *error)
 {
 	/* O_NONBLOCK: a pipe by that name must not hold up the player. */

@@ -28,6 +28,8 @@ bool helper_send(struct helper *helper, uint32_t type, const void *bytes, size_t
 /* Unless this is called again within that time, the helper is ended as hung; sooner, if it
  * does no work at all for some seconds. NEVER disarms. */
 void helper_set_deadline(struct helper *helper, int64_t from_now);
+/* What it has used so far, or -1. */
+int64_t helper_cpu_time(const struct helper *helper);
 
 /* Opens content to hand to a helper, or gives -1: only a regular file that is not empty. */
 int helper_open(const char *path, struct error *error);

@@ -14,6 +14,7 @@ struct media {
 	GQueue uploads;
 	bool has_uploaded;
 	struct buffer_maker scanout;
+	struct speaker *speaker;
 };
 
 struct media *media_create(sd_event *loop, struct gfx *gfx, void (*wake)(void *), void *data)
@@ -78,6 +79,16 @@ void media_set_scanout(struct media *media, struct buffer_maker maker)
 struct buffer_maker media_scanout(const struct media *media)
 {
 	return media->scanout;
+}
+
+void media_set_speaker(struct media *media, struct speaker *speaker)
+{
+	media->speaker = speaker;
+}
+
+struct speaker *media_speaker(const struct media *media)
+{
+	return media->speaker;
 }
 
 void media_wake(struct media *media)

@@ -8,6 +8,7 @@
 #include "gfx/gfx.h"
 
 struct media;
+struct speaker;
 
 /* `wake` is called from the loop when an asset has moved on. Without `gfx`, pictures
  * can only be measured and saved. */
@@ -16,6 +17,8 @@ struct media *media_create(sd_event *loop, struct gfx *gfx, void (*wake)(void *)
 void media_destroy(struct media *media);
 /* From now on, clips that may go on a plane get their memory from this. */
 void media_set_scanout(struct media *media, struct buffer_maker maker);
+/* Until it has one, clips are silent. */
+void media_set_speaker(struct media *media, struct speaker *speaker);
 /* Once a frame, before any update(): uploads a slice of what has arrived, or all of it when there
  * is no picture to hold up. Returns whether more remains. */
 bool media_upload(struct media *media, bool all);
@@ -26,6 +29,7 @@ bool media_has_uploaded(const struct media *media);
 sd_event *media_loop(const struct media *media);
 struct gfx *media_gfx(const struct media *media);
 struct buffer_maker media_scanout(const struct media *media);
+struct speaker *media_speaker(const struct media *media);
 void media_wake(struct media *media);
 /* The assets in use, by the GBytes of their requests. */
 GHashTable *media_shared(const struct media *media);

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/log.h"
 #include "process/worker.h"
 
 #define FRAME_DEADLINE (60 * SECOND)
@@ -14,7 +13,7 @@
 void video_feed_stop(struct video_feed *feed, enum feed_state state, const char *cause)
 {
 	g_clear_pointer(&feed->decoder, helper_destroy);
-	g_clear_pointer(&feed->speaker, helper_destroy);
+	g_clear_pointer(&feed->sound, sound_stream_close);
 	g_autofree char *valid = g_utf8_make_valid(cause, -1);
 	error_set(&feed->problem, "%s", valid);
 	feed->state = state;
@@ -24,29 +23,6 @@ void video_feed_stop(struct video_feed *feed, enum feed_state state, const char 
 static void on_ended(void *data, const char *cause)
 {
 	video_feed_stop(data, FEED_BROKEN, cause);
-}
-
-static void on_speaker_message(void *data, struct wire_message *message)
-{
-	struct video_feed *feed = data;
-	g_strlcpy(feed->sound_problem, message->bytes, sizeof feed->sound_problem);
-	if (message->size)
-		log_problem("playing without sound: the sound device says \"%s\"",
-			    feed->sound_problem);
-}
-
-static void start_speaker(struct video_feed *feed)
-{
-	const struct helper_spec spec = {.program = "vitrine-sound",
-					 .message = on_speaker_message,
-					 .ended = on_ended,
-					 .data = feed};
-	struct error error;
-	feed->speaker = helper_start(media_loop(feed->media), &spec, &error);
-	if (feed->speaker)
-		helper_send(feed->speaker, WIRE_REQUEST, NULL, 0, &feed->sound_socket, 1);
-	else
-		g_strlcpy(feed->sound_problem, error.text, sizeof feed->sound_problem);
 }
 
 static bool side_fits(int side, int most)
@@ -99,7 +75,8 @@ static bool take_format(struct video_feed *feed, const struct wire_message *mess
 		worker_run(feed->allocator, allocate, on_allocated, feed);
 	}
 	if (format->has_sound && feed->sound_socket >= 0)
-		start_speaker(feed);
+		feed->sound = sound_stream_open(media_speaker(feed->media),
+						g_steal_fd(&feed->sound_socket));
 	return true;
 }
 
@@ -167,7 +144,8 @@ struct video_feed *video_feed_start(struct media *media, const char *path,
 		return feed;
 	}
 	int ends[2] = {-1, -1};
-	sound = sound && socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0;
+	sound = sound && media_speaker(media) &&
+		socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0;
 	feed->sound_socket = ends[0];
 	const struct helper_spec spec = {.program = "vitrine-video",
 					 .message = on_decoder_message,
@@ -192,7 +170,7 @@ void video_feed_destroy(struct video_feed *feed)
 	if (!feed)
 		return;
 	g_clear_pointer(&feed->decoder, helper_destroy);
-	helper_destroy(feed->speaker);
+	sound_stream_close(feed->sound);
 	g_clear_pointer(&feed->allocator, worker_destroy);
 	if (feed->sound_socket >= 0)
 		close(feed->sound_socket);
@@ -225,10 +203,4 @@ void video_feed_release(struct video_feed *feed, bool late)
 	feed->lent &= ~release.buffers;
 	if (feed->decoder && release.buffers)
 		helper_send(feed->decoder, VIDEO_RELEASE, &release, sizeof release, NULL, 0);
-}
-
-void video_feed_set_clock(struct video_feed *feed, const struct sound_clock *clock)
-{
-	if (feed->speaker)
-		helper_send(feed->speaker, SOUND_CLOCK, clock, sizeof *clock, NULL, 0);
 }

@@ -1,8 +1,9 @@
-/* One run of a clip's two helpers: a queue of decoded frames, and sound that follows a clock. */
+/* One run of a clip's decoder: a queue of decoded frames, and a stream of sound. */
 #pragma once
 
 #include "media/helper.h"
 #include "media/media.h"
+#include "media/speaker.h"
 #include "wire/video.h"
 
 enum feed_state {
@@ -14,8 +15,9 @@ enum feed_state {
 
 struct video_feed {
 	struct media *media;
-	struct helper *decoder, *speaker;
-	int sound_socket; /* the speaker's end, or -1 */
+	struct helper *decoder;
+	int sound_socket; /* until it is known whether the clip has sound; or -1 */
+	struct sound_stream *sound;
 
 	bool has_format;
 	struct video_format format;
@@ -32,7 +34,6 @@ struct video_feed {
 
 	enum feed_state state;
 	struct error problem;
-	char sound_problem[96];
 };
 
 /* Never fails: see `state`. The maker gives the memory that frames are copied into. */
@@ -49,4 +50,3 @@ const struct video_frame *video_feed_peek(const struct video_feed *feed);
 struct buffer *video_feed_take(struct video_feed *feed);
 /* Hands back every frame that was taken and that nobody holds. */
 void video_feed_release(struct video_feed *feed, bool late);
-void video_feed_set_clock(struct video_feed *feed, const struct sound_clock *clock);

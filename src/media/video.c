@@ -86,7 +86,8 @@ static void tell_sound(const struct video *video)
 	/* The frame in hand reaches the glass about one refresh from now. */
 	const struct sound_clock clock = {
 		video->running, clock_now() + SECOND / 60 - video->position, video->options.volume};
-	video_feed_set_clock(video->feed, &clock);
+	if (video->feed->sound)
+		sound_stream_set_clock(video->feed->sound, &clock);
 }
 
 void video_set_volume(struct video *video, float volume)
@@ -180,6 +181,8 @@ static void advance(struct video *video, int64_t now, bool playing, struct video
 	video->running = playing && feed->taken > 0 && !over;
 	if (slipped || video->running != was_running)
 		tell_sound(video);
+	if (video->running && feed->sound)
+		speaker_watch(media_speaker(video->media));
 	/* A loop that goes on for long does not break because of its file. */
 	if (video->running && video->options.loop)
 		backoff_recover(&video->breakdowns, now);
@@ -247,9 +250,10 @@ static json_t *describe_sound(const struct video *video)
 {
 	if (!video->format.has_sound)
 		return json_string("none");
-	if (video->feed && video->feed->sound_problem[0])
-		return json_sprintf("unavailable: %s", video->feed->sound_problem);
-	return json_string(video->feed && video->feed->speaker ? "on" : "off");
+	if (!video->feed || !video->feed->sound || video->options.volume <= 0)
+		return json_string("off");
+	const char *problem = speaker_problem(media_speaker(video->media));
+	return problem ? json_sprintf("unavailable: %s", problem) : json_string("on");
 }
 
 json_t *video_describe(const struct video *video)

@@ -1,4 +1,4 @@
-/* A playing clip or animation. A helper decodes ahead and plays the sound; the clock is ours. */
+/* A playing clip or animation. A helper decodes ahead; the clock is ours. */
 #pragma once
 
 #include <jansson.h>

@@ -30,6 +30,7 @@ struct player {
 	struct display *display; /* NULL in a quick check */
 	struct rect bounds;
 	struct media *media;
+	struct sounding *sounding;
 	struct hours *hours;
 	struct stage *stage;
 	struct playlist *playlist;
@@ -161,11 +162,13 @@ static void on_output_changed(void *data)
 	int turns = (int)unit_value(player->unit, SECTION_DISPLAY, DISPLAY_ROTATE)->number;
 	const struct output *output = display_output(player->display);
 	frames_set_screen(player->frames, output->refresh, output->queues);
+	sounding_configure(player->sounding, output);
 	if (display_fit(player->display, turns)) {
 		if (!player->media) {
 			player->media = media_create(player->loop, display_gfx(player->display),
 						     wake, player);
 			media_set_scanout(player->media, output->scanout);
+			media_set_speaker(player->media, sounding_speaker(player->sounding));
 			stage_open(player->stage, player->display, player->media);
 			service_attach(&player->service);
 		}
@@ -248,6 +251,7 @@ static void on_adopted(void *data, const struct show *before)
 {
 	struct player *player = data;
 	const struct show *show = player_show(player);
+	sounding_meet_show(player->sounding, show);
 	if (before)
 		idle_meet_show(player->idle, before);
 	if (!player->unit_problems->len && !show->errors->len)
@@ -315,6 +319,7 @@ static bool make_parts(struct player *player, struct error *error)
 	player->stage = stage_create(player->time, player->guard,
 				     (struct stage_listener){on_leaving, on_arrived, on_failed,
 							     on_go_to, on_warned, wake, player});
+	player->sounding = sounding_create(player->loop, player->unit, player->stage);
 	player->banner = banner_create(player->loop, player->stage, player->frames);
 	player->playlist =
 		playlist_create(player->time, player->stage, player->hours, player->guard,
@@ -424,6 +429,7 @@ void player_destroy(struct player *player)
 	crash_guard_close(player->guard);
 	stage_destroy(player->stage);
 	media_destroy(player->media);
+	sounding_destroy(player->sounding);
 	display_destroy(player->display);
 	hours_destroy(player->hours);
 	frames_destroy(player->frames);
@@ -440,7 +446,7 @@ json_t *player_status(const struct player *player)
 	return status_describe(&(struct status_parts){
 		player->unit, player->unit_problems, player->saved, player->frames, player->display,
 		player->hours, player->stage, player->playlist, player->idle, player->visitors,
-		player->changes, player->supply, player->installs});
+		player->changes, player->supply, player->sounding, player->installs});
 }
 
 json_t *player_scenes(const struct player *player)

@@ -3,7 +3,6 @@
 #include "base/problems.h"
 #include "control/verbs.h"
 #include "player/health.h"
-#include "sound/choice.h"
 
 static const char *state_name(const struct status_parts *parts)
 {
@@ -17,19 +16,6 @@ static const char *state_name(const struct status_parts *parts)
 	return playlist_is_empty(parts->playlist)      ? "empty"
 	       : idle_audience(parts->idle).attracting ? "attract"
 						       : "playing";
-}
-
-static void describe_sound(const struct status_parts *parts, json_t *status, GPtrArray *problems)
-{
-	const struct sound_choice choice =
-		sound_choose(unit_value(parts->unit, SECTION_SOUND, SOUND_OUTPUT)->text,
-			     display_output(parts->display)->name);
-	json_object_set_new(status, "sound",
-			    json_pack("{so ss?}", "card",
-				      *choice.card ? message_string(choice.card) : json_null(),
-				      "reason", choice.reason));
-	if (*choice.problem.text)
-		problems_note(problems, choice.problem.text);
 }
 
 json_t *status_describe(const struct status_parts *parts)
@@ -64,7 +50,7 @@ json_t *status_describe(const struct status_parts *parts)
 	if (!time->virtual)
 		health_describe(status, problems);
 	if (!time->virtual)
-		describe_sound(parts, status, problems);
+		sounding_describe(parts->sounding, status, problems);
 	json_t *listed = json_array();
 	for (unsigned i = 0; i < problems->len; i++)
 		json_array_append_new(listed, message_string(problems->pdata[i]));

@@ -3,6 +3,7 @@
 
 #include "player/installs.h"
 #include "player/saved.h"
+#include "player/sounding.h"
 #include "player/visitors.h"
 
 struct status_parts {
@@ -18,6 +19,7 @@ struct status_parts {
 	const struct visitors *visitors;
 	const struct changes *changes;
 	const struct supply *supply;
+	struct sounding *sounding;
 	const struct installs *installs; /* or NULL */
 };
 

@@ -69,6 +69,17 @@ static struct sound_choice miss(const struct outlets *outlets, const char *wante
 	return choice;
 }
 
+static const char *why(const struct outlet *best, const struct sink *sink)
+{
+	if (!*sink->connector)
+		return "there is no screen to follow";
+	if (!sink->has_sound)
+		return "the screen has no sound of its own";
+	return merit_of(best, sink) >= PERHAPS_THE_SCREENS
+		       ? "the screen's own"
+		       : "the screen's connector has no sound card";
+}
+
 struct sound_choice sound_choose_among(const struct outlets *outlets, const char *wanted,
 				       const struct sink *sink)
 {
@@ -81,11 +92,8 @@ struct sound_choice sound_choose_among(const struct outlets *outlets, const char
 	if (!best)
 		return is_auto(wanted) ? (struct sound_choice){.device = "default"}
 				       : miss(outlets, wanted);
-	struct sound_choice choice = {
-		.reason = !is_auto(wanted)                              ? "chosen by sound.output"
-			  : merit_of(best, sink) >= PERHAPS_THE_SCREENS ? "the screen's own"
-			  : sink->has_sound ? "the screen's connector has no sound card"
-					    : "the screen has no sound of its own"};
+	struct sound_choice choice = {.reason = is_auto(wanted) ? why(best, sink)
+								: "chosen by sound.output"};
 	g_strlcpy(choice.card, best->card, sizeof choice.card);
 	g_strlcpy(choice.device, best->device, sizeof choice.device);
 	return choice;
@@ -117,7 +125,7 @@ static const char *why_default(const char *connector)
 	return NULL;
 }
 
-struct sound_choice sound_choose(const char *wanted, const char *connector)
+struct sound_choice sound_choose_for(const char *wanted, const struct sink *sink)
 {
 	const char *named = g_getenv(g_getenv("ALSA_PCM_CARD") ? "ALSA_PCM_CARD" : "ALSA_CARD");
 	struct sound_choice choice = {"default", "default"};
@@ -125,12 +133,17 @@ struct sound_choice sound_choose(const char *wanted, const char *connector)
 		g_strlcpy(choice.card, named, sizeof choice.card);
 		choice.reason = "chosen by ALSA_CARD";
 	} else if (is_auto(wanted)) {
-		choice.reason = why_default(connector);
+		choice.reason = why_default(sink->connector);
 	}
 	if (choice.reason)
 		return choice;
 	struct outlets outlets;
 	outlets_find(&outlets);
+	return sound_choose_among(&outlets, wanted, sink);
+}
+
+struct sound_choice sound_choose(const char *wanted, const char *connector)
+{
 	const struct sink sink = sink_find(connector);
-	return sound_choose_among(&outlets, wanted, &sink);
+	return sound_choose_for(wanted, &sink);
 }

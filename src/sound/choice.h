@@ -15,6 +15,7 @@ struct sound_choice {
 
 /* `wanted` is sound.output. `connector` is output.name, or NULL for the first with a screen. */
 struct sound_choice sound_choose(const char *wanted, const char *connector);
+struct sound_choice sound_choose_for(const char *wanted, const struct sink *sink);
 /* The same among these, whatever ALSA's own settings say. */
 struct sound_choice sound_choose_among(const struct outlets *outlets, const char *wanted,
 				       const struct sink *sink);

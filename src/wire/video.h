@@ -1,4 +1,4 @@
-/* Between the player, vitrine-video and vitrine-sound. Times are nanoseconds from the clip's first
+/* Between the player and vitrine-video. Times are nanoseconds from the clip's first
  * frame, and go on rising as it loops. */
 #pragma once
 
@@ -8,12 +8,10 @@
 enum {
 	VIDEO_SLOTS = 6,    /* the most frames that the player has at once */
 	VIDEO_BUFFERS = 64, /* the most that a hardware decoder may take turns with */
-	SOUND_RATE = 48000,
-	SOUND_CHUNK_FRAMES = 480,
 };
 
 /* WIRE_REQUEST gives the decoder a video_request with the file and, if sound is wanted, a socket
- * for it; it gives vitrine-sound that socket's other end. */
+ * for its SOUND_CHUNKs. */
 enum {
 	VIDEO_FORMAT = WIRE_OWN, /* from the decoder, once: video_format */
 	VIDEO_FRAME,             /* from the decoder: video_frame */
@@ -22,9 +20,6 @@ enum {
 	VIDEO_BUFFER,    /* from whoever owns the buffers, once for each: video_buffer and its
 			    descriptors */
 	VIDEO_MUST_COPY, /* from the decoder, as it ends: its buffers cannot be shared after all */
-	SOUND_CHUNK,     /* from the decoder to vitrine-sound: sound_chunk, perhaps short */
-	SOUND_CLOCK,     /* to vitrine-sound: sound_clock */
-	SOUND_STATE,     /* from vitrine-sound: why it cannot play, or nothing */
 };
 
 struct video_request {
@@ -61,17 +56,6 @@ struct video_frame {
 struct video_release {
 	uint64_t buffers; /* a bit for each that is done with */
 	bool late;
-};
-
-struct sound_chunk {
-	int64_t time;
-	int16_t samples[SOUND_CHUNK_FRAMES][2];
-};
-
-struct sound_clock {
-	bool playing;
-	int64_t origin; /* the clip's time 0 on CLOCK_MONOTONIC */
-	float volume;
 };
 
 static inline uint64_t video_bit(unsigned buffer)

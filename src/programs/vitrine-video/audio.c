@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "programs/vitrine-video/decoder.h"
 #include "programs/vitrine-video/demuxer.h"
-#include "wire/video.h"
+#include "wire/sound.h"
 
 struct audio {
 	int file, socket;

@@ -1,0 +1,139 @@
+"""The one owner of the sound device: mixing, staying open, letting go, and breaking down."""
+import os
+import signal
+import time
+
+import numpy as np
+import pytest
+from clips import encode, numbered
+from harness import Player, wait_for
+from test_unattended import context_switches, copy_is_made
+from test_video import H264, helpers_of, sound_device
+
+STILL = "[scene still]\ntype = picture\n"
+
+
+def clip(show, name, left, right):
+    encode(show.folder / f"{name}.mkv", numbered(10), "-f", "lavfi", "-i",
+           f"aevalsrc={left}/32768|{right}/32768:s=48000:d=1", *H264, "-c:a", "flac", rate=10)
+    return f"[scene {name}]\ntype = video\nvideo = {name}.mkv\n"
+
+
+class Listener(Player):
+    """Its sound device is a file, which begins anew each time that it is opened."""
+
+    def __init__(self, show, scenes, *arguments, **options):
+        show.write("show.ini", "[show]\ntransition = none\nidle = 0\n" + scenes)
+        self.file = show.scratch / "heard.raw"
+        device = f'type file; slave.pcm {{ type null }}; file "{self.file}"'
+        super().__init__(show.scratch, show.folder, *arguments, env=sound_device(show, device),
+                         **options)
+
+    def samples(self):
+        data = self.file.read_bytes() if self.file.exists() else b""
+        return np.frombuffer(data[:len(data) // 4 * 4], "<i2").reshape(-1, 2)
+
+    def hears(self, *frame):
+        before = len(self.samples())
+        wait_for(lambda: (self.samples()[before:] == frame).all(axis=1).sum() > 4800)
+
+    def owners(self):
+        return helpers_of(self, "vitrine-sound")
+
+
+def test_two_clips_on_a_page_are_mixed_and_a_muted_one_is_not(show):
+    for name, left, right in ("a", 1000, 30000), ("b", 200, 30000), ("c", 30, 0):
+        clip(show, name, left, right)
+    show.write("index.html", '<video src="a.mkv"></video><video src="b.mkv"></video>'
+                             '<video src="c.mkv" muted></video>')
+    with Listener(show, "[scene page]\ntype = site\npage = index.html\n",
+                  size=(200, 600)) as player:
+        player.hears(1200, 32767)
+        wait_for(lambda: sorted(each["sound"] for each in player.status()["site"]["clips"])
+                 == ["off", "on", "on"])
+        assert len(player.owners()) == 1
+        player.ctl("set", "page.volume=0.5")
+        player.hears(600, 30000)
+
+
+def test_the_device_stays_open_through_the_show_and_the_player_sleeps(show):
+    def sleeps():
+        before = context_switches(player.process.pid)
+        time.sleep(2.5)
+        return context_switches(player.process.pid) == before
+
+    with Listener(show, clip(show, "a", 100, 1) + STILL + clip(show, "b", 200, 2)) as player:
+        player.hears(100, 1)
+        owners = player.owners()
+        player.ctl("goto", "b")
+        player.hears(200, 2)
+        player.ctl("goto", "still")
+        player.hears(0, 0)
+        player.ctl("reload")
+        copy_is_made(player)
+        wait_for(sleeps, timeout=20)
+        assert player.status()["sound"]["state"] == "silent"
+        player.ctl("goto", "a")
+        player.hears(100, 1)
+        assert player.owners() == owners
+        left = player.samples()[:, 0]
+        left = left[left != 0]
+        assert list(left[np.diff(left, prepend=0) != 0]) == [100, 200, 100], "it was opened once"
+
+
+def test_the_device_is_let_go_when_there_is_no_use_for_it(show):
+    with Listener(show, clip(show, "a", 100, 1) + STILL + "[scene more]\ntype = picture\n"
+                  ) as player:
+        player.hears(100, 1)
+        player.ctl("set", "a.volume=0")
+        wait_for(lambda: not player.owners())
+        player.ctl("set", "a.volume=1")
+        wait_for(lambda: player.status()["sound"]["state"] == "playing")
+        player.ctl("goto", "still")
+        wait_for(lambda: not helpers_of(player, "vitrine-video"))
+        assert player.owners()
+        player.ctl("screen", "off")
+        wait_for(lambda: not player.owners())
+        assert player.status()["sound"]["state"] == "closed"
+        player.ctl("screen", "on")
+        wait_for(player.owners)
+        show.write("show.ini", STILL)
+        player.ctl("reload")
+        wait_for(lambda: not player.owners())
+
+
+def test_a_show_with_no_sound_never_opens_the_device(show):
+    encode(show.folder / "mute.mkv", numbered(10), *H264)
+    scenes = clip(show, "a", 100, 1) + "volume = 0\n[scene mute]\ntype = video\nvideo = mute.mkv\n"
+    with Listener(show, scenes) as player:
+        for scene in "a", "mute":
+            player.ctl("goto", scene)
+            wait_for(lambda: player.status()["video"]["frames_shown"] > 5)
+            assert not player.owners() and not player.file.exists()
+        assert player.status()["sound"] == {"card": "default", "state": "closed",
+                                            "reason": "chosen by ALSA's configuration"}
+
+
+@pytest.mark.parametrize("blow, word", [(signal.SIGKILL, "ended"), (signal.SIGSTOP, "hung")])
+def test_a_killed_or_hung_owner_is_replaced_behind_the_picture(show, blow, word):
+    with Listener(show, clip(show, "a", 100, 1)) as player:
+        player.hears(100, 1)
+        decoders, (owner,) = helpers_of(player, "vitrine-video"), player.owners()
+        os.kill(owner, blow)
+        wait_for(lambda: player.owners() not in ([], [owner]))
+        wait_for(lambda: player.status()["sound"]["state"] == "playing")
+        player.hears(100, 1)
+        assert helpers_of(player, "vitrine-video") == decoders
+        assert f"vitrine-sound has {word}" in player.log and not player.status()["problems"]
+
+
+def test_a_card_that_is_not_there_is_a_problem_until_another_is_chosen(show):
+    with Listener(show, clip(show, "a", 100, 1), "--set", "sound.output=Nowhere") as player:
+        wait_for(lambda: player.status()["video"]["sound"].startswith("unavailable"))
+        status = player.status()
+        problem, = status["problems"]
+        assert '"Nowhere", but there is no such sound card (found' in problem
+        assert status["sound"]["card"] is None and not player.file.exists()
+        player.ctl("set", "sound.output=auto")
+        player.hears(100, 1)
+        assert not player.status()["problems"]
