@@ -8,8 +8,8 @@ varying vec2 v_texcoord;
 // Close to a sine with a period of 1, for a third of the work on a small GPU.
 vec2 wave(vec2 turns)
 {
-	vec2 saw = fract(turns) * 2.0 - 1.0;
-	return saw * (4.0 - 4.0 * abs(saw));
+	vec2 saw = fract(turns) - 0.5;
+	return saw * (8.0 - 16.0 * abs(saw));
 }
 
 void main()

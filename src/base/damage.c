@@ -114,3 +114,8 @@ void damage_plan(struct damage *damage, struct rect bounds, bool tiled)
 	if (tiled)
 		damage->stale.all = bounds;
 }
+
+bool damage_floods(int64_t area, struct rect bounds)
+{
+	return area * 100 > rect_area(bounds) * 45;
+}

@@ -30,3 +30,6 @@ void damage_clip(struct damage *damage, struct rect bounds);
  * stores all that a rectangle touches, so there a whole frame is all stale, to start from a clear.
  */
 void damage_plan(struct damage *damage, struct rect bounds, bool tiled);
+/* For a layer that reads few bytes to draw: whether a tiled GPU, which must load what it repaints
+ * in part, would rather repaint all of `bounds` than so many pixels. */
+bool damage_floods(int64_t area, struct rect bounds);

@@ -18,8 +18,6 @@ enum { CALM_STEPS = 120 };
 /* A grid's waves run a little ahead of their speed. */
 #define FRONT_SPEED 1.03f
 enum { FRONT_CELLS = 5 };
-/* A tiled GPU must load what it repaints in part, so from this share on, the whole is cheaper. */
-#define FLOOD 0.45
 
 static float cell_size(const struct view *view, struct pond_cells cells, float speed)
 {
@@ -138,7 +136,7 @@ void pond_update(struct pond *pond, const struct tick *tick, struct layer_status
 
 	status->hidden = rect_empty(pond->region);
 	struct rect moved = rect_union(before, pond->region);
-	status->everywhere = rect_area(moved) > FLOOD * rect_area(pond->view);
+	status->everywhere = damage_floods(rect_area(moved), pond->view);
 	if (pond->step != first_step || status->hidden)
 		damage_region(pond, status->everywhere ? pond->view : moved, &status->damage);
 	if (!status->hidden || fingers_waiting(&pond->fingers))
@@ -167,7 +165,7 @@ void pond_cover(struct pond *pond, const struct tick *tick, struct layer_status 
 	int64_t area = rect_area(pond->region);
 	for (int i = 0; i < scene->damage.count; i++)
 		area += rect_area(rect_intersect(scene->damage.rects[i], pond->view));
-	if (scene->one_coat && !status->hidden && area > FLOOD * rect_area(pond->view))
+	if (scene->one_coat && !status->hidden && damage_floods(area, pond->view))
 		damage_add_all(&status->damage);
 
 	if (scene->state == LAYER_LOADING)

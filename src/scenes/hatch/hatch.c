@@ -296,7 +296,9 @@ static void hatch_update(void *self, const struct tick *tick, struct layer_statu
 	struct rect bounds =
 		rect_grow(rect_around(shape_bounds(&hatch->shape)), blur_margin(hatch));
 	bounds = rect_intersect(bounds, view_rect(&hatch->view));
-	damage_add(&status->damage, rect_union(hatch->bounds, bounds));
+	struct rect moved = rect_union(hatch->bounds, bounds), view = view_rect(&hatch->view);
+	bool floods = gfx_caps(hatch->env->gfx)->tiled && damage_floods(rect_area(moved), view);
+	damage_add(&status->damage, floods ? view : moved);
 	hatch->bounds = bounds;
 	hatch->pose = pose;
 	hatch->surface_stale = true;
