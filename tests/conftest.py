@@ -7,7 +7,7 @@ from sanitizers import name_frames
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "vitrine-build"
 # Files with long tests, which must not be left to run alone at the end.
-FIRST = ("vm_visitors vm_screens vm_planes vm_sound "
+FIRST = ("vm_visitors vm_screens vm_cec vm_planes vm_sound "
          "model soak install mqtt video helpers unattended").split()
 
 os.environ.update(
