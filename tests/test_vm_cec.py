@@ -1,11 +1,12 @@
 """HDMI-CEC on a real kernel. The TV is cec-follower on vivid's input, /dev/cec0; vivid's two
 outputs are /dev/cec1 and /dev/cec2. What takes time, such as giving up, is in unit/cec.c."""
+import json
 import re
 
 import pytest
 from harness import Show
 from vm.machine import HERE, Machine, wait_for
-from vm.player import GuestPlayer, compiled_shaders, needs_vm
+from vm.player import PLAYER, SETTINGS, GuestPlayer, compiled_shaders, needs_vm
 
 pytestmark = [needs_vm, pytest.mark.xdist_group("vm-cec")]
 
@@ -91,6 +92,17 @@ def keys_of(vm):
     return re.findall(r" key (\w+)", (vm.share / "keys.txt").read_text())
 
 
+def ask_doctor(vm, cec, through=""):
+    (vm.share / "unit.ini").write_text(f"[display]\ncec = {cec}\n")
+    vm.run(f"{SETTINGS} {through} {PLAYER} doctor --json --unit /share/unit.ini"
+           " --socket /run/no-player >/share/doctor.json", None)
+    return json.loads((vm.share / "doctor.json").read_text())["facts"]["tv"]
+
+
+def is_free(vm, adapter):
+    return re.search(r"^\tLogical Addresses *: 0", vm.run(f"cec-ctl -d {adapter}"), re.M)
+
+
 def press(button, times=1):
     return f"--user-control-pressed ui-cmd={button} " * times
 
@@ -103,19 +115,27 @@ def test_a_day_with_a_tv(vm, tv):
     tv.start("--standby")
     with play(vm, "/dev/cec1", "--record", "/share/keys.txt") as player:
         tv.sees(*WAKES)
-        wait_for_tv(player, "on")
         player.wait_for_scene("one")
+        tv.says(*(press(button) + "--user-control-released"
+                  for button in ("right", "select", "left", "up", "back")))
+        tv.says(press("down", 10))  # held, and never released
+        tv.says(press("f2-red"))
+        tv.sees(r"GIVE_DEVICE_POWER_STATUS.*\n.*ACTIVE_SOURCE")  # once more, when it has started
+        wait_for_tv(player, "on")
+
+        def sleeps_for_a_while():
+            switches = f"grep -h ^voluntary_ctxt /proc/{player.job.pid}/task/*/status"
+            before, after = vm.run(f"{switches}; echo; sleep 3; {switches}").strip().split("\n\n")
+            return before == after
+        wait_for(sleeps_for_a_while)
+
+        assert ask_doctor(vm, "/dev/cec1") == {"device": "/dev/cec1", "power": "on"}
         answers = tv.says("--give-osd-name --give-device-power-status --give-audio-status",
                           "--menu-request menu-req=query --give-deck-status status-req=once",
                           "--request-active-source")
         for answer in ("name: Cafe in the we\n", "pwr-state: on", "reason: unrecognized-op",
                        "menu-state: activated", "deck-info: play", "phys-addr: 1.0.0.0"):
             assert answer in answers
-
-        tv.says(*(press(button) + "--user-control-released"
-                  for button in ("right", "select", "left", "up", "back")))
-        tv.says(press("down", 10))  # held, and never released
-        tv.says(press("f2-red"))
 
         answers = tv.says("--routing-change orig-phys-addr=1.0.0.0,new-phys-addr=2.0.0.0",
                           "--request-active-source")
@@ -126,22 +146,7 @@ def test_a_day_with_a_tv(vm, tv):
 
         player.ctl("screen", "off")
         tv.sees(r"\(4 to 0\): STANDBY", "Changing state to standby")
-        wait_for_tv(player, "standby")
         assert "pwr-state: standby" in tv.says("--give-device-power-status")
-        player.ctl("screen", "on")
-        tv.sees(*WAKES)
-        wait_for_tv(player, "on")
-
-        def sleeps_for_a_while():
-            def switches():
-                return vm.run(f"grep -h ^voluntary_ctxt /proc/{player.job.pid}/task/*/status")
-            before = switches()
-            vm.run("sleep 3")
-            return switches() == before
-        wait_for(sleeps_for_a_while)
-
-        player.ctl("screen", "off")
-        tv.sees("Changing state to standby")
         tv.plug(None)
         wait_for_tv(player, "no cable")
         player.ctl("screen", "on")
@@ -149,16 +154,14 @@ def test_a_day_with_a_tv(vm, tv):
         tv.plug(0)
         tv.sees(*WAKES)
 
-        tv.start("--ignore all,all")
+        tv.start("--ignore 4,all")
         player.ctl("screen", "on")
         wait_for_tv(player, "no answer")
         assert player.go_to("two")["problems"] == []
-        tv.start("--standby")
-        tv.sees(*WAKES)
     keys = keys_of(vm)
     assert keys[:5] + keys[-1:] == ["Right", "Return", "Left", "Up", "BackSpace", "F2"]
     assert set(keys[5:-1]) == {"Down"} and 2 <= keys.count("Down") <= 10
-    assert "OSD Name                   : ''" in vm.run("cec-ctl -d1")
+    assert is_free(vm, "/dev/cec1")
 
 
 def test_a_named_adapter_is_awaited_and_a_closed_unit_puts_the_tv_to_sleep(vm, tv):
@@ -197,6 +200,9 @@ def test_auto_finds_the_port_of_a_tv_that_looks_unplugged(vm, tv):
         tv.sees("New active source: 1.0.0.0")
         wait_for_tv(player, "on", "/dev/cec2")
         wait_for(lambda: "/dev/cec1" not in vm.run(f"ls -l /proc/{player.job.pid}/fd/", None))
+    tv.start("--standby")
+    assert ask_doctor(vm, "auto", ports) == {"device": "/dev/cec2", "power": "standby"}
+    assert is_free(vm, "/dev/cec2") and "Changing state" not in tv.job.log
 
 
 @pytest.mark.parametrize("cec, backend", [("no", "kms"), ("/dev/cec1", "headless")])

@@ -45,7 +45,9 @@ static bool check_mode(const char *text, struct error *error)
 static bool check_cec(const char *text, struct error *error)
 {
 	bool flag;
-	return spelling_same(text, "auto") || spelling_flag(text, &flag) ||
+	/* To cec-ctl, 0 and 1 are devices. */
+	return spelling_same(text, "auto") ||
+	       (!g_ascii_isdigit(*text) && spelling_flag(text, &flag)) ||
 	       g_regex_match_simple("^/dev/[!-~]{1,50}$", text, 0, 0) ||
 	       error_set(error,
 			 "cec must be auto, no, or a device such as /dev/cec1, not \"%.80s\"",
