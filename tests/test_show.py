@@ -144,3 +144,10 @@ def test_input_past_a_limit_is_refused(show, text, cause):
     show.write("show.ini", text)
     assert cause in vitrine("render", show.folder, "--stats", status=1).stderr or (
         cause in show.check())
+
+
+@pytest.mark.parametrize("value", ["1", "cec1", ""])
+def test_cec_is_a_word_or_a_device(show, value):
+    unit = show.write("unit.ini", f"[display]\ncec = {value}\n")
+    assert "unit.ini:2: cec must be auto, no, or a device" in vitrine(
+        "hours", "--unit", unit, status=1).stderr

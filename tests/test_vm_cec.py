@@ -80,8 +80,8 @@ def tv(vm):
 
 
 def play(vm, cec, *arguments, **options):
-    return GuestPlayer(vm, "--set", f"display.cec={cec}", "--set", "unit.name=Café in the west wing",
-                       *arguments, **options)
+    return GuestPlayer(vm, "--set", f"display.cec={cec}",
+                       "--set", "unit.name=Café in the west wing", *arguments, **options)
 
 
 def wait_for_tv(player, power, device="/dev/cec1"):

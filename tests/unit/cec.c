@@ -208,6 +208,7 @@ static void a_tv_that_comes_late_is_woken_but_not_put_to_sleep(void **state G_GN
 	tv.absent = false;
 	move(PLUGGED);
 	assert_comes_to_rest(TV_ON);
+	assert_int_equal(tv.heard[CEC_MSG_STANDBY] + tv.heard[CEC_MSG_IMAGE_VIEW_ON], 0);
 }
 
 static void a_person_has_their_way(void **state G_GNUC_UNUSED)
