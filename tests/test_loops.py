@@ -149,3 +149,28 @@ def test_a_hardware_decoder_lends_its_own_buffers(show, mock, kind, options, ins
         video = wait_for(has_gone_round)
     assert video["hardware"] and video["zero_copy"] == (not inset), player.log
     assert len(log_of(env)) == (4 if inset else 2)
+
+
+def test_a_decoder_that_must_be_drained_keeps_its_buffers_for_the_next_lap(show, mock):
+    whole, cut = show.scratch / "whole.ts", show.scratch / "cut.ts"
+    encode(whole, numbered(30), *H264, "-x264-params", "open-gop=1:keyint=10:scenecut=0:b-adapt=0")
+    ffmpeg("-i", whole, "-c", "copy", "-bsf", "noise=drop=lt(n\\,3)", "-f", "mpegts", cut)
+    ffmpeg("-i", cut, "-c", "copy", show.folder / "a.mkv")
+    show.write("show.ini", "[scene clip]\ntype = video\nvideo = a.mkv\n")
+    env = mock("nv12")
+    with Player(show.scratch, show.folder, size=(128, 64), env=env) as player:
+        wait_for(lambda: player.status().get("video", {}).get("position", 0) > 2.5)
+        assert player.status()["video"]["zero_copy"]
+    verbs = [line.split()[0] for line in log_of(env)]
+    assert verbs.count("drain") > 1 and verbs.count("open") == 1
+
+
+def test_hardware_keeps_the_colours_that_the_file_declares(show, mock):
+    colours = np.array([(20, 20, 20), (235, 235, 235), (220, 40, 30), (30, 200, 60)])
+    encode(show.folder / "a.mp4", np.tile(colours.repeat(32, axis=0), (3, 64, 1, 1)), *H264, "-qp",
+           4, "-vf", "scale=out_color_matrix=bt709:out_range=pc", "-colorspace", "bt709",
+           "-color_range", "pc")
+    show.write("show.ini", "[scene clip]\ntype = video\nvideo = a.mp4\n")
+    with Player(show.scratch, show.folder, size=(128, 64), env=mock("nv12")) as player:
+        assert wait_for(lambda: player.status().get("video"))["hardware"]
+        assert np.abs(player.screenshot()[32, 16::32] - colours).max() <= 3

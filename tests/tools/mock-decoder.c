@@ -141,6 +141,7 @@ void avcodec_free_context(AVCodecContext **avctx)
 
 void avcodec_flush_buffers(AVCodecContext *avctx)
 {
+	mock.drained &= avctx != mock.outer || !mock.drm_prime;
 	REAL(avcodec_flush_buffers)(avctx == mock.outer ? mock.inner : avctx);
 }
 
@@ -253,6 +254,10 @@ static void lend(AVFrame *frame)
 	av_frame_move_ref(picture, frame);
 	fill(buffer, picture);
 	av_frame_copy_props(frame, picture);
+	if (stateful()) { /* as bcm2835-codec reports them */
+		frame->color_range = AVCOL_RANGE_MPEG;
+		frame->colorspace = AVCOL_SPC_SMPTE170M;
+	}
 	frame->format = AV_PIX_FMT_DRM_PRIME;
 	/* Of a hardware frame's margins, FFmpeg takes off the right and the bottom only. */
 	frame->width = mock.left + picture->width;

@@ -91,12 +91,22 @@ static struct ticket ticket_for(const struct track *track, int64_t stamp)
 	return track->tickets[stamp % TRACK_TICKETS];
 }
 
+/* A Pi's driver calls every clip limited in range, and knows only two matrices. */
+static void restore_colour(AVFrame *frame, const AVCodecParameters *stream)
+{
+	frame->color_range = stream->color_range;
+	frame->colorspace = stream->color_space;
+}
+
 static bool decode(struct track *track)
 {
 	while (decoder_receive(track->codec, track->frame, feed, track)) {
 		if (ticket_for(track, track->frame->pts).hidden)
 			continue;
 		track->answered = track->fed;
+		track->gave_drm_prime = track->frame->format == AV_PIX_FMT_DRM_PRIME;
+		if (decoder_is_stateful(track->codec))
+			restore_colour(track->frame, track->parameters);
 		return true;
 	}
 	return false;
@@ -145,7 +155,9 @@ bool track_rewind(struct track *track, struct error *error)
 	track->reading_lap = ++track->feeding_lap;
 	if (!demuxer_rewind(&track->demuxer, error))
 		return false;
-	if (decoder_is_stateful(track->codec))
+	/* Only Raspberry Pi's FFmpeg can start a stateful one again, and only it gives DRM_PRIME.
+	 */
+	if (decoder_is_stateful(track->codec) && !track->gave_drm_prime)
 		return open_codec(track, error);
 	avcodec_flush_buffers(track->codec);
 	return true;

@@ -23,6 +23,7 @@ struct track {
 	struct clip_request request; /* `hardware` is cleared if there is no such decoder */
 	struct demuxer demuxer;
 	AVCodecParameters *parameters;
+	bool gave_drm_prime;
 	AVCodecContext *codec;
 	AVPacket *packet;
 	AVFrame *frame;
