@@ -41,7 +41,7 @@ struct backend_listener {
 	void (*frame_done)(void *data, int64_t shown_at, bool next_ready);
 	void (*input)(void *data, const struct device_event *event);
 	void (*closed)(void *data); /* the user closed the window */
-	void (*lost)(void *data);   /* the card has gone, and the GL context with it */
+	void (*lost)(void *data);   /* the card is of no more use: start afresh */
 	void *data;
 };
 
@@ -79,9 +79,9 @@ static inline bool connector_id_same(struct connector_id a, struct connector_id 
 }
 
 struct output {
-	bool has_context;  /* a GLES2 context is current, from now until destroy() or lost() */
-	bool active;       /* frames can be shown: connected, powered, and ours */
-	int width, height; /* of the surface; kept while nothing is connected */
+	bool has_context;              /* a GLES2 context is current, from now until destroy() */
+	bool active;                   /* frames can be shown: connected, powered, and ours */
+	int width, height;             /* of the surface; kept while nothing is connected */
 	int panel_width, panel_height; /* larger than the surface if the GPU cannot fill it */
 	int64_t refresh;               /* between two frames */
 	bool shows_cursor;

@@ -146,6 +146,15 @@ static void a_large_panel_is_scaled_before_it_is_stretched(void **state G_GNUC_U
 	assert_string_equal(chosen(&upright, pi4, 0, 0, 0), "1080x1920 on 1080x1920@60.00");
 }
 
+static void a_plane_that_cannot_scale_still_has_a_mode_to_try(void **state G_GNUC_UNUSED)
+{
+	const drmModeModeInfo only = MODE(1200, 1920, 60, .type = PREFERRED);
+	g_autoptr(GArray) choices =
+		modes_rank(&only, 1, &(struct mode_wish){.max_side = 4096, .small_gpu = true});
+	assert_int_equal(choices->len, 2);
+	assert_int_equal(g_array_index(choices, struct mode_choice, 1).height, 1920);
+}
+
 static const drmModeModeInfo *named(int width, int height, int hertz)
 {
 	return modes_find(television, COUNT,
@@ -168,6 +177,7 @@ int main(void)
 		cmocka_unit_test(a_4k_television_gets_1080p60_from_every_pi),
 		cmocka_unit_test(a_panel_whose_own_mode_is_refused_keeps_its_shape),
 		cmocka_unit_test(a_large_panel_is_scaled_before_it_is_stretched),
+		cmocka_unit_test(a_plane_that_cannot_scale_still_has_a_mode_to_try),
 		cmocka_unit_test(a_named_mode_is_progressive_and_near_sixty),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -42,7 +42,7 @@ struct kms {
 	int second_looks;
 	bool powered, backlight_off;
 	bool started; /* the route is lit in this mode, so a flip will do */
-	bool review_due;
+	bool review_due, lost;
 	struct error problem;
 	struct output announced;
 
@@ -155,18 +155,23 @@ static void release_card(struct kms *kms)
 	kms->started = false;
 }
 
+/* The card is let go only at the end, since other threads may yet be using its context. */
 static void lose_card(struct kms *kms)
 {
 	log_problem("leaving %s", kms->card.path);
 	kms->base.output.active = kms->base.output.has_context = false;
+	kms->lost = true;
 	kms->listener.lost(kms->listener.data);
-	release_card(kms);
 }
 
 static bool adopt_card(struct kms *kms, struct search *search)
 {
-	if (kms->swapchain)
+	if (kms->swapchain) {
+		route_finish(&search->route);
+		card_close(&search->card);
 		lose_card(kms);
+		return false;
+	}
 	kms->card = search->card;
 	kms->route = search->route;
 	kms->favourite = 0;
@@ -225,8 +230,10 @@ static bool find_route(struct kms *kms, bool phantoms)
 static bool find_screen(struct kms *kms)
 {
 	route_finish(&kms->route);
-	if (kms->swapchain && (!card_present(kms) || has_gained_a_gpu(kms)))
+	if (kms->swapchain && (!card_present(kms) || has_gained_a_gpu(kms))) {
 		lose_card(kms);
+		return false;
+	}
 	if (kms->swapchain) {
 		bool ours = card_claim(&kms->card, &kms->problem);
 		hold_console(kms, ours);
@@ -235,7 +242,7 @@ static bool find_screen(struct kms *kms)
 	}
 	/* A phantom does not stand in for a real screen that sleeps. */
 	bool any_will_do = !kms->favourite && !kms->wanted_output;
-	if (!find_route(kms, false) && !(any_will_do && find_route(kms, true)))
+	if (!find_route(kms, false) && !(any_will_do && !kms->lost && find_route(kms, true)))
 		return false;
 	kms->problem.text[0] = '\0';
 	if (!kms->favourite && !kms->route.phantom)
@@ -324,6 +331,8 @@ static void survey(struct kms *kms)
 {
 	kms->problem.text[0] = '\0';
 	bool has_screen = find_screen(kms) && choose_mode(kms);
+	if (kms->lost)
+		return;
 	if (!kms->powered && kms->swapchain)
 		routes_stop(&kms->card);
 	if (has_screen && route_built_in(&kms->route))
@@ -358,10 +367,11 @@ static void review(struct kms *kms)
 	if (kms->frame == FRAME_FLIPPING && !card_present(kms))
 		drop_frame(kms, ENODEV);
 	kms->review_due = kms->frame != FRAME_NONE;
-	if (kms->review_due)
+	if (kms->review_due || kms->lost)
 		return;
 	survey(kms);
-	announce(kms);
+	if (!kms->lost)
+		announce(kms);
 }
 
 static int on_review_alarm(sd_event_source *source G_GNUC_UNUSED, uint64_t usec G_GNUC_UNUSED,

@@ -107,11 +107,12 @@ static int by_merit(const void *a, const void *b)
 	return (first->merit < second->merit) - (first->merit > second->merit);
 }
 
-static struct mode_choice fitted(const drmModeModeInfo *mode, const struct mode_wish *wish)
+static struct mode_choice fitted(const drmModeModeInfo *mode, const struct mode_wish *wish,
+				 bool to_1080p)
 {
 	int width = mode->hdisplay, height = mode->vdisplay;
 	double scale = fmin(1, (double)wish->max_side / MAX(width, height));
-	if (wish->small_gpu && mode != wish->named)
+	if (to_1080p)
 		scale = fmin(scale, sqrt(1920.0 * 1080 / width / height));
 	return (struct mode_choice){*mode, (int)(width * scale + 1e-6),
 				    (int)(height * scale + 1e-6)};
@@ -122,9 +123,15 @@ GArray *modes_rank(const drmModeModeInfo *modes, int count, const struct mode_wi
 	GArray *choices = g_array_new(false, false, sizeof(struct mode_choice));
 	struct panel panel = panel_of(modes, count, wish);
 	for (const drmModeModeInfo *mode = modes; mode < modes + count; mode++) {
-		struct mode_choice choice = fitted(mode, wish);
+		struct mode_choice choice =
+			fitted(mode, wish, wish->small_gpu && mode != wish->named);
 		choice.merit = merit_of(&choice, panel, mode == wish->named);
 		g_array_append_val(choices, choice);
+		/* Not every plane scales, and a slow picture is better than none. */
+		struct mode_choice larger = fitted(mode, wish, false);
+		larger.merit = choice.merit / 10;
+		if (larger.width > choice.width)
+			g_array_append_val(choices, larger);
 	}
 	g_array_sort(choices, by_merit);
 	return choices;
