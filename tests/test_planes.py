@@ -178,3 +178,11 @@ def test_screenshots_the_live_view_and_a_new_decoder_all_find_the_clip_on_its_pl
         assert after["frames_shown"] > before["frames_shown"]
         player.ctl("goto", "after")
         wait_for(lambda: frames_held() == 0)
+
+
+def test_the_bars_beside_a_clip_follow_a_live_change_of_background(show):
+    clip(show, "fit = contain")
+    with Player(show.scratch, show.folder, *PI3, size=(400, 180)) as player:
+        for colour, count in ("#804020", 3), ("#000000", 1):
+            player.ctl("set", f"clip.background={colour}")
+            assert len(player.status()["planes"]) == count

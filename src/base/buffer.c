@@ -69,13 +69,14 @@ int buffer_allocate(struct buffer_layout *layout, struct buffer_maker maker)
 	uint32_t pitch = (layout->width + SPARE_PIXELS) * (rgba ? 4 : 1);
 	pitch = (pitch + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 	uint32_t rows = layout->height + (rgba ? 0 : buffer_part(layout, 1).height);
-	int fd = maker.make && !rgba ? maker.make(maker.data, &pitch, rows) : -1;
+	int fd = maker.make && !rgba ? maker.make(maker.data, &pitch, rows)
+				     : make_memory((size_t)pitch * rows);
 	layout->modifier = DRM_FORMAT_MOD_LINEAR;
 	for (int i = 0; i < buffer_part_count(layout->format); i++) {
 		layout->pitches[i] = pitch;
 		layout->offsets[i] = i * pitch * layout->height;
 	}
-	return fd >= 0 ? fd : make_memory((size_t)pitch * rows);
+	return fd;
 }
 
 static bool in_columns(const struct buffer_layout *layout)

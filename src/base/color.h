@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stdbool.h>
+
 #include <math.h>
 #include <stdint.h>
 
@@ -31,4 +33,9 @@ static inline void color_to_bytes(struct color color, uint8_t *bytes, int count)
 	const float channels[] = {color.r, color.g, color.b, color.a};
 	for (int i = 0; i < count; i++)
 		bytes[i] = (uint8_t)lroundf(fminf(fmaxf(channels[i], 0), 1) * 255);
+}
+
+static inline bool color_equal(struct color a, struct color b)
+{
+	return a.r == b.r && a.g == b.g && a.b == b.b && a.a == b.a;
 }

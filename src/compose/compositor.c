@@ -356,6 +356,9 @@ static void serve(struct compositor *compositor, const struct stack *stack, int 
 bool compositor_prepare(struct compositor *compositor, const struct stack *stack)
 {
 	const struct layer *lifted = compositor->division.lifted;
+	if (!color_equal(stack->background, compositor->background))
+		damage_add_all(&compositor->changed);
+	compositor->background = stack->background;
 	struct damage damage = {0};
 	for (int i = 0; i < stack->count; i++) {
 		struct layer *layer = stack->layers[i];

@@ -81,6 +81,7 @@ struct division {
 struct compositor {
 	struct gfx *gfx;
 	struct rect bounds;
+	struct color background;
 	struct below below[MAX_KEPT];
 	struct kept mirror;    /* for screenshots */
 	struct damage changed; /* since the last frame */

@@ -30,13 +30,26 @@ static bool side_fits(int side, int most)
 	return side >= 1 && side <= most;
 }
 
-/* Contiguous memory is slow to gather, and the kernel then clears it. */
+static bool allocate_from(struct video_feed *feed, struct buffer_maker maker)
+{
+	bool whole = true;
+	feed->allocated_layout = feed->format.layout;
+	for (int i = 0; i < VIDEO_SLOTS; i++) {
+		feed->allocated[i] = buffer_allocate(&feed->allocated_layout, maker);
+		whole &= feed->allocated[i] >= 0;
+	}
+	return whole;
+}
+
+/* Contiguous memory is slow to gather, and may run out. A plane must take every frame, or none. */
 static void allocate(void *data)
 {
 	struct video_feed *feed = data;
-	feed->allocated_layout = feed->format.layout;
+	if (allocate_from(feed, feed->maker))
+		return;
 	for (int i = 0; i < VIDEO_SLOTS; i++)
-		feed->allocated[i] = buffer_allocate(&feed->allocated_layout, feed->maker);
+		close(feed->allocated[i]);
+	allocate_from(feed, (struct buffer_maker){0});
 }
 
 static void on_allocated(void *data)
