@@ -57,10 +57,18 @@ def test_the_manual_s_example_and_a_stick_with_its_key(tmp_path):
 
 
 @pytest.mark.parametrize("name, hostname", [
-    ("Salle Émile 7", "salle-emile-7\n"), ("../a/b", "a-b\n"), ("展示", None),
+    ("Salle Émile 7", "salle-emile-7\n"), ("../a/b", "a-b\n"), ("展示", None), ("展示 2", None),
     ("x" * 62 + " y", "x" * 62 + "\n")])
 def test_a_host_name_is_made_from_the_unit_s(tmp_path, name, hostname):
     assert configure(tmp_path, f"[unit]\nname = {name}\n")[1].get("hostname") == hostname
+
+
+@pytest.mark.parametrize("listen, port", [
+    ("0.0.0.0:8443", "8443\n"), ("[::]:9000", "9000\n"), ("8443", None), ("127.0.0.1:80", None),
+    ("", None), ("everywhere", None)])
+def test_only_a_page_that_others_can_reach_is_announced(tmp_path, listen, port):
+    text = f"[remote]\nlisten = {listen}\npassword = lantern and moth\n"
+    assert configure(tmp_path, text)[1].get("admin-port") == port
 
 
 @pytest.mark.parametrize("line", [

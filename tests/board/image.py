@@ -2,17 +2,21 @@
 import hashlib
 import random
 import re
+import shutil
 import socket
+import subprocess
 import time
 
 import numpy as np
 import pytest
-from harness import DEMO, RELEASE, Show, read_png
-from machine import SIZE, Card, Fat, Machine, run, until
+from harness import DEMO, RELEASE, ROOT, Show, read_png
+from machine import SIZE, Cable, Card, Fat, Machine, run, until
 
 KEY = "heron by the east stair"
-IMPORT = "unshare --mount /usr/lib/vitrine-card/import-drive"
+SCRIPTS = "/usr/lib/vitrine-card"
+IMPORT = f"unshare --mount sh -c '{SCRIPTS}/import-drive && {SCRIPTS}/write-status'"
 IMPORTED = "systemctl -q is-active vitrine-drive"
+REPORTED = "systemctl -q is-active vitrine-status"
 
 
 @pytest.fixture
@@ -182,16 +186,15 @@ def test_the_drive_and_sticks_change_the_show(card, tmp_path):
         [system]
         update-key = {KEY}
         ssh-key = {(tmp_path / "id.pub").read_text()}""".replace("\n", "\r\n"))
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    network = ["-nic", f"user,model=virtio,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:22"]
-    with Machine(card, devices=network) as machine:
+    cable = Cable(tmp_path, "tcp", 22)
+    with Machine(card, devices=cable.devices) as machine:
         until(lambda: playing(machine, [1], turned=True))
         machine.shell("systemctl is-system-running --wait")
         machine.wait_until("ip -4 address | grep -q dynamic")
         assert open_ports(machine) == {"22"}
-        assert run("ssh", "-F", "none", "-i", tmp_path / "id", "-p", port, "-o", "BatchMode=yes",
-                   "-o", "StrictHostKeyChecking=no", "-o", "UserKnownHostsFile=/dev/null",
+        assert run("ssh", "-F", "none", "-i", tmp_path / "id", "-p", cable.port,
+                   "-o", "BatchMode=yes", "-o", "StrictHostKeyChecking=no",
+                   "-o", "UserKnownHostsFile=/dev/null",
                    "root@127.0.0.1", "uname -n; date +%Z") == "salle-emile-7\nJST\n"
 
         stick = make_stick(tmp_path, "strange", "another museum's key", make_show(tmp_path, 2))
@@ -210,16 +213,33 @@ def test_the_drive_and_sticks_change_the_show(card, tmp_path):
         until(lambda: has_banner(machine, 3))
         until(lambda: playing(machine, [3], turned=True) and not has_banner(machine, 3))
 
-    with Machine(card) as machine:  # the drive's show has not changed, so the stick's stays
-        machine.wait_until(IMPORTED)
-        until(lambda: playing(machine, [3], turned=True))
+        stick = tmp_path / "windows.img"
+        run("truncate", "-s", "16M", stick)
+        run("/sbin/mkntfs", "--quiet", "--fast", "--force", stick)
+        (tmp_path / "key").write_text(KEY)
+        run("/sbin/ntfscp", stick, tmp_path / "key", "update-key.txt")
+        zipped = shutil.make_archive(tmp_path / "four", "zip", make_show(tmp_path, 4))
+        run("/sbin/ntfscp", stick, zipped, "show.zip")
+        machine.plug(stick)
+        machine.wait_until("systemctl -q is-active vitrine-banner.timer")
+        machine.unplug(stick)
+        assert "is installed" in run("ntfscat", "--force", stick, "STATUS-salle-emile-7.txt")
+        until(lambda: playing(machine, [4], turned=True))
+    assert b"salle-emile-7" in cable.record.read_bytes()  # to the DHCP server
+    assert b"\x05local\0" not in cable.record.read_bytes()
+
+    # The drive's show has not changed, so the stick's stays.
+    with Machine(card, devices=cable.devices) as machine:
+        machine.wait_until(REPORTED)
+        until(lambda: playing(machine, [4], turned=True))
         assert machine.shell("awk '{print $7}' /sys/block/vda/vda3/stat") == "0"  # sectors written
 
     card.drive.write("unit.ini", "[display]\nrotate = 45\n")
     card.drive.write("show/show.ini", "[scene one]\ntype = picture\nimage = sqare.png\n")
     with Machine(card) as machine:
         machine.wait_until(IMPORTED)
-        until(lambda: playing(machine, [3]) and has_banner(machine, 3))
+        until(lambda: playing(machine, [4]) and has_banner(machine, 4))
+        machine.wait_until(REPORTED)
         assert open_ports(machine) == set()
     status = card.drive.read("STATUS.txt")
     assert "unit.ini:2" in status and "NOT INSTALLED" in status and "show.ini:3" in status
@@ -230,7 +250,7 @@ def test_the_sandbox_admits_every_helper_and_the_watchdog_resets_a_hung_system(c
                      '[system]\nwifi-name = Café\nwifi-password = a"b#c d e\nwifi-country = fr\n')
     with Machine(card, devices=["-device", "i6300esb"]) as machine:
         machine.wait_until(IMPORTED)
-        until(lambda: open_ports(machine) == {"8443"})
+        until(lambda: open_ports(machine) == {"8443", "5353"})
         # The player has each scene checked, so every decoder runs under its restrictions.
         assert "warning" not in machine.shell("vitrine ctl install /usr/share/vitrine/demo")
         machine.shell("timeout 1 wpa_supplicant -D none -i lo -c /run/card/wpa_supplicant.conf;"
@@ -240,6 +260,97 @@ def test_the_sandbox_admits_every_helper_and_the_watchdog_resets_a_hung_system(c
         while machine.serial.recv(65536):
             pass  # QEMU ends when the machine is reset
         assert machine.process.wait() == 0
+
+
+def test_a_unit_answers_to_its_name_and_may_use_usb_sound_and_cec(card, tmp_path):
+    card.drive.write("unit.ini", "[unit]\nname = Salle Émile 7\n"
+                     "[remote]\nlisten = 0.0.0.0:8443\npassword = lantern and moth\n")
+    card.drive.replace_show(make_show(tmp_path, 1))
+    card.carry_modules("vivid")
+    cable = Cable(tmp_path, "udp", 5353)
+    speaker = ["-audiodev", "none,id=air", "-device", "usb-audio,audiodev=air"]
+    with Machine(card, devices=cable.devices + speaker) as machine:
+        machine.wait_until(REPORTED)
+        question = b"\x0dsalle-emile-7\x05local\0" + b"\0\1\0\1"  # for its IPv4 address
+        answer = b"Vi\x84\0.{8}" + re.escape(question) + b".{12}" + bytes([10, 0, 2, 15])
+
+        def answered():
+            with socket.socket(type=socket.SOCK_DGRAM) as asker:
+                asker.sendto(b"Vi\0\0\0\1" + bytes(6) + question, ("127.0.0.1", cable.port))
+            return re.search(answer, cable.record.read_bytes(), re.S)
+        until(answered)
+
+        # Opened by the service itself, so as its user and inside its sandbox.
+        machine.load_module("vivid", "num_inputs=1 input_types=3 num_outputs=0")
+        assert "USB-Audio" in machine.shell("cat /proc/asound/cards")
+        machine.shell("systemctl edit --runtime --stdin vitrine <<<$'[Service]\\nRestart=no\\n"
+                      "ExecStartPre=sh -c \"true 3<>/dev/cec0 4<>/dev/snd/controlC0"
+                      " 5<>/dev/snd/pcmC0D0p\"' && systemctl restart vitrine")
+    assert "Admin page: https://salle-emile-7.local:8443" in card.drive.read("STATUS.txt")
+
+
+def test_the_state_of_wifi_is_the_real_one(card, tmp_path):
+    """Of two simulated radios, the second is the access point."""
+    card.drive.write("unit.ini", "[system]\nwifi-name = Staff\nwifi-password = lantern and moth\n")
+    card.drive.replace_show(make_show(tmp_path, 1))
+    card.carry_modules("mac80211_hwsim")
+    masked = "systemd.mask=vitrine-wifi@wlan1.service", "systemd.mask=vitrine-status.service"
+    with Machine(card, *masked) as machine:
+        def becomes(words):
+            until(lambda: words in machine.shell(f"{SCRIPTS}/wifi-state", check=False), pause=3)
+
+        def serve(password):
+            machine.shell("systemctl stop access-point", check=False)
+            machine.shell("printf '%s\\n' network={ 'ssid=\"Staff\"' mode=2 frequency=2412"
+                          f" key_mgmt=WPA-PSK proto=RSN 'psk=\"{password}\"' }} >/run/ap.conf;"
+                          " systemd-run -u access-point wpa_supplicant -i wlan1 -c /run/ap.conf;"
+                          " systemctl restart vitrine-wifi@wlan0")
+
+        machine.wait_until(IMPORTED)
+        becomes("No Wi-Fi adapter")
+        machine.load_module("mac80211_hwsim")
+        becomes("in range")
+        serve("another password")
+        becomes("refused the password")
+        serve("lantern and moth")
+        becomes("NO ADDRESS")
+        machine.shell(f"ip address add 192.0.2.7/24 dev wlan0; {IMPORT}")
+        assert "Wi-Fi: joined\n" in card.drive.read("STATUS.txt")
+
+        found = "echo 'brcmfmac: brcmf_fw_alloc_request: using brcm/%s-sdio for chip %s' >/dev/kmsg"
+        machine.shell(found % ("brcmfmac43430", "BCM43430/1"))
+        assert machine.shell(f"{SCRIPTS}/wifi-state; dmesg -C") == "Wi-Fi: joined"
+        machine.shell(found % ("brcmfmac43430b0", "BCM43430/2") + f"; {IMPORT}")
+    assert "BCM43430/2 chip needs brcm/brcmfmac43430b0-sdio.bin" in card.drive.read("STATUS.txt")
+
+
+def test_the_build_s_check_misses_nothing_that_is_taken_away(card, tmp_path):
+    libraries, boot = tmp_path / "root/usr/lib", tmp_path / "boot"
+    libraries.mkdir(parents=True)
+    run("debugfs", "-R", f"rdump /usr/lib/modules /usr/lib/firmware {libraries}",
+        f"{card.path}?offset={card.partition(2)[1]}")
+    run("mcopy", "-s", "-i", card.firmware.where, "::", boot)
+
+    def check():
+        done = subprocess.run([ROOT / "board/image/check-boards", tmp_path / "root", boot],
+                              capture_output=True, text=True)
+        return done.returncode, sorted(done.stderr.splitlines())
+
+    assert check() == (0, [])
+    losses = {
+        "mc.ko.xz": "snd_usb_audio depends on the module mc,",
+        "macb.ko.xz": "bcm2712-d-rpi-5-b: the module file macb ",
+        "sdhci-brcmstb.ko.xz": "the module file sdhci_brcmstb ",
+        "bcm2837-rpi-zero-2-w.dtb": "bcm2837-rpi-zero-2-w: the boot file bcm2837-rpi-zero-2-w.dtb",
+        "bcm2712d0.dtbo": "bcm2712-d-rpi-5-b: the boot file overlays/bcm2712d0.dtbo",
+        "start4.elf": "bcm2711-rpi-400: the boot file start4.elf",
+        "cyfmac43430-sdio.bin": "bcm2837-rpi-3-b: the firmware file brcmfmac43430-sdio.bin"}
+    for name in losses:
+        next(tmp_path.rglob(name)).unlink()
+    status, faults = check()
+    assert status == 1
+    for message in losses.values():
+        assert any(message in fault for fault in faults), faults
 
 
 def test_a_pi_3_reaches_the_service_from_its_sd_card(card):

@@ -6,10 +6,12 @@ import socket
 import struct
 import subprocess
 import time
+from pathlib import Path
 
 from harness import RELEASE, read_png
 
 IMAGE = RELEASE / "vitrine.img"
+KERNEL = Path("/var/cache/vitrine-image/kernel")  # whole, as the build fetched it
 SIZE = 800, 480
 PATIENCE = 1800  # seconds; everything is emulated, the GPU included
 
@@ -59,11 +61,36 @@ class Card:
         run("mcopy", "-i", self.firmware.where, "::vmlinuz", "::initrd.img",
             "::bcm2837-rpi-3-b.dtb", folder)
 
+    def carry_modules(self, *names):
+        """Puts on the drive modules that the image leaves out, for Machine.load_module."""
+        [kernel] = (KERNEL / "usr/lib/modules").iterdir()
+        for name in names:
+            files = run("/sbin/modprobe", "-d", KERNEL, "-S", kernel.name, "--show-depends", name)
+            files = list(dict.fromkeys(re.findall(r"insmod (\S+)", files)))
+            self.drive.put(*files)
+            self.drive.write(f"{name}.order", " ".join(Path(file).name for file in files))
+
     def partition(self, number):
         """Its type, first byte and size."""
         with open(self.path, "rb") as card:
             kind, start, size = struct.unpack_from("<4xB3xII", card.read(512), 430 + 16 * number)
         return kind, start * 512, size * 512
+
+
+class Cable:
+    """A network with a DHCP server and no way out. One of the unit's ports can be reached from
+    here, and all that passes is recorded."""
+
+    def __init__(self, folder, protocol, port):
+        self.record = folder / "cable.pcap"
+        kind = socket.SOCK_STREAM if protocol == "tcp" else socket.SOCK_DGRAM
+        with socket.socket(type=kind) as spare:
+            spare.bind(("127.0.0.1", 0))
+            self.port = spare.getsockname()[1]
+        self.devices = [
+            "-nic", f"user,id=cable,model=virtio,restrict=on,"
+                    f"hostfwd={protocol}:127.0.0.1:{self.port}-:{port}",
+            "-object", f"filter-dump,id=record,netdev=cable,file={self.record}"]
 
 
 class Machine:
@@ -135,6 +162,11 @@ class Machine:
 
     def wait_until(self, command):
         self.shell(f"until {command}; do sleep 2; done")
+
+    def load_module(self, name, parameters=""):
+        self.shell("unshare --mount sh -c 'mount -o ro /run/card/device /mnt; cd /mnt;"
+                   f" for file in $(cat {name}.order); do [ $file = {name}.ko.xz ] ||"
+                   f" insmod $file; done; insmod {name}.ko.xz {parameters}' && udevadm settle")
 
     def screen(self):
         self.qmp("screendump", filename=str(self.folder / "screen.ppm"))

@@ -7,6 +7,7 @@
 
 #include "base/problems.h"
 #include "base/text.h"
+#include "show/unit-remote.h"
 #include "show/unit-system.h"
 #include "show/unit.h"
 
@@ -18,7 +19,8 @@ static const char *system_text(const struct unit *unit, int key)
 	return text && *text ? text : NULL;
 }
 
-/* "Salle Émile 2" becomes "salle-emile-2". NULL if nothing is left. */
+/* "Salle Émile 2" becomes "salle-emile-2". NULL if no letter is left: "入口 2" and "出口 2"
+ * are not one host, and a browser takes a bare number for an address. */
 static char *hostname_from(const char *name)
 {
 	g_autofree char *ascii = g_str_to_ascii(name ? name : "", "C");
@@ -27,7 +29,7 @@ static char *hostname_from(const char *name)
 	size_t length = MIN(strlen(joined), MOST_HOSTNAME);
 	if (length && joined[length - 1] == '-')
 		length--;
-	return length ? g_strndup(joined, length) : NULL;
+	return strspn(joined, "0123456789-") < length ? g_strndup(joined, length) : NULL;
 }
 
 static char *hostname(const struct unit *unit)
@@ -86,6 +88,17 @@ static char *timesyncd_conf(const struct unit *unit)
 	return server ? g_strconcat("[Time]\nNTP=", server, NULL) : NULL;
 }
 
+/* Only a page that other machines can reach has its name announced. */
+static char *admin_port(const struct unit *unit)
+{
+	const char *listen = unit_value(unit, SECTION_REMOTE, REMOTE_LISTEN)->text;
+	struct endpoint endpoint = {0};
+	if (!listen || !remote_parse_listen(listen, &endpoint, &(struct error){0}))
+		return NULL;
+	bool beyond_loopback = endpoint.secure;
+	return beyond_loopback ? g_strdup_printf("%d", endpoint.port) : NULL;
+}
+
 static char *authorized_keys(const struct unit *unit)
 {
 	GString *keys = g_string_new(NULL);
@@ -118,6 +131,7 @@ static const struct {
 	{"timezone", timezone_name, 0644},
 	{"wpa_supplicant.conf", wpa_supplicant_conf, 0600},
 	{"timesyncd.conf", timesyncd_conf, 0644},
+	{"admin-port", admin_port, 0644},
 	{"authorized_keys", authorized_keys, 0600},
 	{"update-key.sha256", update_key_digest, 0600},
 };
