@@ -163,7 +163,8 @@ def test_a_new_card_plays_the_demo_as_an_appliance(card):
         f"count={size >> 22}", "conv=sparse", "status=none")
     run("fsck.vfat", "-n", card.folder / "drive")
     assert "no mistakes" in card.drive.read("STATUS.txt")
-    assert "Screen: Virtual-1" in card.drive.read("STATUS.txt")
+    print(status := card.drive.read("STATUS.txt"))
+    assert re.search(r"^mode +ok .*Virtual-1", status, re.M) and "Wi-Fi: off" in status
 
 
 def test_the_image_has_no_identity(card):
@@ -286,7 +287,9 @@ def test_a_unit_answers_to_its_name_and_may_use_usb_sound_and_cec(card, tmp_path
         machine.shell("systemctl edit --runtime --stdin vitrine <<<$'[Service]\\nRestart=no\\n"
                       "ExecStartPre=sh -c \"true 3<>/dev/cec0 4<>/dev/snd/controlC0"
                       " 5<>/dev/snd/pcmC0D0p\"' && systemctl restart vitrine")
-    assert "Admin page: https://salle-emile-7.local:8443" in card.drive.read("STATUS.txt")
+    print(status := card.drive.read("STATUS.txt"))
+    assert "Admin page: https://salle-emile-7.local:8443" in status and "lantern" not in status
+    assert re.search(r"^sound +\S+ +Audio", status, re.M)  # the name of QEMU's speaker
 
 
 def test_the_state_of_wifi_is_the_real_one(card, tmp_path):
