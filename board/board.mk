@@ -33,4 +33,5 @@ test-deb: deb
 
 test-image: raw-image
 	@board/scripts/install-packages board/packages/test board/packages/image-test
+	+@$(SUBMAKE) programs
 	$(PYTHON) -m pytest -n $(JOBS) -rP tests/board/image.py $(if $(CASE),-k '$(CASE)')
