@@ -105,7 +105,11 @@ def test_the_device_is_let_go_when_there_is_no_use_for_it(show):
 def test_a_show_with_no_sound_never_opens_the_device(show):
     encode(show.folder / "mute.mkv", numbered(10), *H264)
     scenes = clip(show, "a", 100, 1) + "volume = 0\n[scene mute]\ntype = video\nvideo = mute.mkv\n"
-    with Listener(show, scenes) as player:
+    show.write("index.html", '<video src="a.mkv" muted></video>')
+    with Listener(show, scenes + "[scene page]\ntype = site\npage = index.html\n") as player:
+        player.ctl("goto", "page")
+        wait_for(lambda: any(each["frames_shown"] > 5 for each in player.status()["site"]["clips"]))
+        assert not player.owners()
         for scene in "a", "mute":
             player.ctl("goto", scene)
             wait_for(lambda: player.status()["video"]["frames_shown"] > 5)
@@ -137,3 +141,14 @@ def test_a_card_that_is_not_there_is_a_problem_until_another_is_chosen(show):
         player.ctl("set", "sound.output=auto")
         player.hears(100, 1)
         assert not player.status()["problems"]
+
+
+def test_alsa_card_and_a_sound_server_win_over_auto(show):
+    show.write("show.ini", STILL)
+    with Player(show.scratch, show.folder, env={"ALSA_CARD": "Mine"}) as player:
+        assert player.status()["sound"]["card"] == "Mine"
+        player.ctl("set", "sound.output=Nowhere")
+        assert player.status()["sound"]["card"] is None
+    (show.scratch / "pipewire-0").touch()
+    with Player(show.scratch, show.folder, env={"XDG_RUNTIME_DIR": str(show.scratch)}) as player:
+        assert player.status()["sound"]["card"] == "default"

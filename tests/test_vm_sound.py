@@ -68,10 +68,6 @@ def vm(tmp_path_factory):
             yield board
 
 
-def play(vm, settings=""):
-    return GuestPlayer(vm, through=f"env LD_PRELOAD={vm.hdmi} {settings}")
-
-
 def card_of(player):
     return player.status()["sound"]["card"]
 
@@ -79,7 +75,7 @@ def card_of(player):
 @pytest.fixture(scope="class")
 def player(vm):
     vm.load(JACK, HDMI)
-    with play(vm) as player:
+    with GuestPlayer(vm, through=f"env LD_PRELOAD={vm.hdmi}") as player:
         player.wait_for_scene("clip")
         yield player
 
@@ -105,6 +101,16 @@ class TestOnePlayer:
         vm.monitor(SIZE)
         vm.monitor(None, head=1)
         vm.hears("vc4hdmi0")
+
+    def test_alsas_own_settings_win_over_auto(self, vm, player):
+        vm.agent("write", "/etc/asound.conf", "# defaults.pcm.card 1\n")
+        assert card_of(player) == "vc4hdmi0"
+        vm.agent("write", "/etc/asound.conf", 'pcm.!default "plughw:vc4hdmi1"\n')
+        vm.hears("vc4hdmi1")
+        assert card_of(player) == "default"
+        player.ctl("set", "sound.output=hdmi")
+        vm.hears("vc4hdmi0")
+        vm.run("rm /etc/asound.conf")
 
     def test_usb_is_missed_plugged_in_pulled_out_and_plugged_in_again(self, vm, player):
         player.ctl("set", "sound.output=usb")
@@ -133,16 +139,3 @@ class TestOnePlayer:
         wait_for(lambda: vm.open_cards() == ["Headphones"])
         vm.run(f"{vm.loopback} eld hw:PCH")
         vm.hears("PCH", device=0)
-
-
-def test_alsas_own_settings_win_over_auto(vm):
-    vm.load(JACK, HDMI)
-    vm.agent("write", "/etc/asound.conf", "# defaults.pcm.card 0\n")
-    with play(vm) as player:
-        vm.hears("vc4hdmi0")
-        vm.agent("write", "/etc/asound.conf", 'pcm.!default "plughw:vc4hdmi1"\n')
-        vm.hears("vc4hdmi1")
-        assert card_of(player) == "default"
-        player.ctl("set", "sound.output=hdmi")
-        vm.hears("vc4hdmi0")
-    vm.run("rm /etc/asound.conf")
