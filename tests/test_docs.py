@@ -10,7 +10,7 @@ import pytest
 from harness import DEMO, ROOT, read_png, vitrine
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-UNIT_SECTION = re.compile(r"^\[(unit|display|touch|hours|remote|system)\]", re.M)
+UNIT_SECTION = re.compile(r"^\[(unit|display|touch|sound|hours|remote|system)\]", re.M)
 
 
 def blocks(language):
