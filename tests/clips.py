@@ -46,12 +46,10 @@ def decode(path, size, *options):
     return np.frombuffer(pixels, np.uint8).reshape(-1, size[1], size[0], 4).astype(int)
 
 
-def mock_decoder(folder, kind):
-    """The environment that gives vitrine-video the decoder of tools/mock-decoder.c."""
-    library = compile_c(ROOT / "tests/tools/mock-decoder.c", folder, "-shared", "-lavcodec",
-                        "-lavutil")
-    return {"LD_PRELOAD": str(library), "MOCK_DECODER": kind, "MOCK_LOG": f"{folder}/mock.log",
-            "ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0"}
+def mock_decoder(folder):
+    """A library for LD_PRELOAD, which stands in for hardware decoders."""
+    return compile_c(ROOT / "tests/tools/mock-decoder.c", folder, "-shared",
+                     "-lavcodec", "-lavutil")
 
 
 def frames_from_helper(path, count, build=BUILD, mock=None):

@@ -1,4 +1,5 @@
 """vitrine-video going round a clip, in software and on a stand-in for hardware decoders."""
+import os
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +14,10 @@ QUIET = "log-level=none:pools=none:frame-threads=1"
 
 @pytest.fixture
 def mock(tmp_path_factory, tmp_path):
-    return lambda kind: {**mock_decoder(tmp_path_factory.getbasetemp(), kind),
-                         "MOCK_LOG": str(tmp_path / "mock.log")}
+    return lambda kind: {
+        "LD_PRELOAD": str(mock_decoder(tmp_path_factory.getbasetemp())),
+        "ASAN_OPTIONS": os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0",
+        "MOCK_h264": kind, "MOCK_hevc": kind, "MOCK_LOG": str(tmp_path / "mock.log")}
 
 
 def log_of(mock):

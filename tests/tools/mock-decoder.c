@@ -1,7 +1,8 @@
 /* Preloaded into vitrine-video: stands in for the V4L2 decoders of Raspberry Pi's FFmpeg.
  *
- *   MOCK_DECODER   nv12 or yuv420: stateful. sand: stateless, with NV12 in columns of 128.
- *                  silent: stateful, and gives no frame. Otherwise it only keeps the log.
+ *   MOCK_h264      the kind of decoder that this codec has, and so for others. nv12 or yuv420:
+ *                  stateful. sand: stateless, with NV12 in columns of 128. silent: stateful, and
+ *                  gives no frame.
  *   MOCK_CARD      its buffers are dumb buffers of this card, and not memfds
  *   MOCK_INSET     the picture has a margin at the left and the top too
  *   MOCK_LOG       gets a line for each decoder that is opened or drained, and each probe
@@ -35,6 +36,7 @@ struct buffer {
 
 /* A process has one clip, and so one of these at a time. */
 static struct {
+	const char *kind;
 	AVCodecContext *outer, *inner;
 	bool drm_prime, drained;
 	int count, next, pitch, rows, left, top;
@@ -44,7 +46,7 @@ static int log_file = -1;
 
 static bool kind_is(const char *kind)
 {
-	return strcmp(getenv("MOCK_DECODER") ?: "", kind) == 0;
+	return mock.kind && strcmp(mock.kind, kind) == 0;
 }
 
 static bool stateless(void)
@@ -80,12 +82,16 @@ int avformat_find_stream_info(AVFormatContext *ic, AVDictionary **options)
 	return result;
 }
 
+/* The first question of a search for hardware. */
 const AVCodecHWConfig *avcodec_get_hw_config(const AVCodec *codec, int index)
 {
 	static const AVCodecHWConfig request = {AV_PIX_FMT_DRM_PRIME,
 						AV_CODEC_HW_CONFIG_METHOD_HW_DEVICE_CTX,
 						AV_HWDEVICE_TYPE_DRM};
-	return stateless() && codec->id == AV_CODEC_ID_HEVC && index == 0 ? &request : NULL;
+	char variable[64];
+	snprintf(variable, sizeof variable, "MOCK_%s", codec->name);
+	mock.kind = getenv(variable);
+	return stateless() && index == 0 ? &request : NULL;
 }
 
 int av_hwdevice_ctx_create(AVBufferRef **device_ctx, enum AVHWDeviceType type, const char *device,

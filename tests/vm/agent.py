@@ -112,14 +112,15 @@ def boot():
 
 
 def serve(port):
-    os.write(port, b"{}\n")
+    replies = open(port, "w", closefd=False)  # which goes on after a short write
+    print("{}", file=replies, flush=True)
     for line in open(port, "rb"):
         name, *arguments = json.loads(line)
         try:
             reply = {"return": globals()[name](*arguments)}
         except Exception as error:
             reply = {"error": repr(error)}
-        os.write(port, json.dumps(reply).encode() + b"\n")
+        print(json.dumps(reply), file=replies, flush=True)
 
 
 serve(boot())

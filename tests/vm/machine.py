@@ -21,6 +21,7 @@ import harness
 HERE = Path(__file__).resolve().parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "vitrine-vm"
 QEMU = "qemu-system-x86_64 -M q35,i8042=off -nodefaults -nic none -display none -no-reboot".split()
+EMULATED = "-accel tcg -cpu Nehalem"
 # At fixed addresses, QEMU translates a library once, and not for each process that loads it.
 QUICKLY = "mitigations=off cryptomgr.notests norandmaps nokaslr init_on_alloc=0"
 
@@ -57,7 +58,7 @@ def prepare():
             verdict.write_text("yes" if kvm_works(folder) else "no")
     if may_use_kvm and verdict.read_text() == "yes":
         return folder, "-accel kvm -cpu host"
-    return folder, "-accel tcg -cpu Nehalem"
+    return folder, EMULATED
 
 
 class Job:
@@ -90,14 +91,17 @@ class Job:
 
 
 class Machine:
-    """One card with `heads` connectors, a keyboard and a tablet. `drivers` load in order."""
+    """One card with `heads` connectors, a keyboard and a tablet. `drivers` load in order.
+    If `counting`, the guest's clock goes on by a nanosecond for each instruction."""
 
-    def __init__(self, scratch, size, heads=1, drivers="virtio_gpu", kernel=""):
+    def __init__(self, scratch, size, heads=1, drivers="virtio_gpu", kernel="", counting=False):
         self.scratch, self.size, self.jobs = Path(scratch), size, 0
         self.share = self.scratch / "share"
         self.share.mkdir()
         shutil.copy(HERE / "agent.py", self.share)
         folder, accelerator = prepare()
+        if counting:
+            accelerator = f"{EMULATED} -icount shift=0"
         self.command = QEMU + shlex.split(f"""{accelerator} -m 1024
             -device virtio-gpu-pci,id=gpu,max_outputs={heads},xres={size[0]},yres={size[1]}
             -device virtio-keyboard-pci -device virtio-tablet-pci

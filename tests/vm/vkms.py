@@ -46,12 +46,15 @@ class VkmsMachine(Machine):
     """One screen, which has the mode `self.mode` besides the usual ones. The kernel composes in
     software whenever a test looks, so keep that mode small and slow."""
 
-    def __init__(self, scratch, size, hertz=30):
-        self.mode, self.watched = "%dx%d@%d" % (*size, hertz), False
-        super().__init__(scratch, size, drivers="", kernel=f"video=Virtual-1:{self.mode}")
+    def __init__(self, scratch, size, hertz, **options):
+        self.mode, self.watched = "%dx%d" % size, False
+        # With reduced blanking, which rounds `hertz` down; the other formulas fail on small modes.
+        super().__init__(scratch, size, drivers="", kernel=f"video=Virtual-1:{self.mode}MR@{hertz}",
+                         **options)
 
     def _set_up(self):
         self.run(PLUG_IN)
+        assert self.mode in self.agent("read", "/sys/class/drm/card0-Virtual-1/modes")
         self.writeback = self.compile(HERE / "writeback.c", "-ldrm")
 
     def monitor(self, connected):

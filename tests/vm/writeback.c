@@ -5,6 +5,7 @@
 #include <err.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +50,8 @@ static void set(drmModeAtomicReq *request, uint32_t object, const char *name, ui
 int main(int argc, char **argv)
 {
 	MUST(argc == 2);
-	int master = borrow_master((pid_t)strtol(argv[1], NULL, 10));
+	pid_t process = (pid_t)strtol(argv[1], NULL, 10);
+	int master = borrow_master(process);
 	card = open("/dev/dri/card0", O_RDWR);
 	MUST(drmSetClientCap(card, DRM_CLIENT_CAP_ATOMIC, 1) == 0);
 	MUST(drmSetClientCap(card, DRM_CLIENT_CAP_WRITEBACK_CONNECTORS, 1) == 0);
@@ -66,6 +68,8 @@ int main(int argc, char **argv)
 			   (uint32_t[4]){dumb.handle}, (uint32_t[4]){dumb.pitch}, (uint32_t[4]){0},
 			   &target, 0) == 0);
 
+	/* vkms would forget the writeback, if another commit came before its next refresh. */
+	kill(process, SIGSTOP);
 	drmModeAtomicReq *request = drmModeAtomicAlloc();
 	struct pollfd written = {-1, POLLIN};
 	set(request, writeback, "CRTC_ID", crtc);
@@ -77,6 +81,7 @@ int main(int argc, char **argv)
 	request = drmModeAtomicAlloc();
 	set(request, writeback, "CRTC_ID", 0);
 	MUST(drmModeAtomicCommit(master, request, DRM_MODE_ATOMIC_ALLOW_MODESET, NULL) == 0);
+	kill(process, SIGCONT);
 
 	struct drm_mode_map_dumb map = {dumb.handle};
 	MUST(drmIoctl(card, DRM_IOCTL_MODE_MAP_DUMB, &map) == 0);
