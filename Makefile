@@ -101,7 +101,7 @@ test:
 	$(PYTHON) -m pytest -n $$(($(JOBS) + 2)) $(or $(TESTS),tests)
 
 bench:
-	@board/scripts/install-packages board/packages/build board/packages/test*
+	@board/scripts/install-packages board/packages/build board/packages/test* board/packages/bench
 	+@$(SUBMAKE) programs
 	@$(PYTHON) tests/bench/run.py $(BENCH)
 
