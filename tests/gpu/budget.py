@@ -149,7 +149,7 @@ class Rig:
             title = f"{case.name}: {stroke}"
             self.measured[title] = figures
             problems += rules.broken_limits(figures, case, stroke)
-            if self.caps.sections() and not self.options.seed and not self.options.set_caps:
+            if not self.options.seed and not self.options.set_caps:
                 problems += rules.broken_caps(figures, title, self.caps)
         return Result([row(figures, [case.name, stroke, name, size], bool(problems)),
                        *(f"    {line}" for line in self.details(figures, stroke))], problems)
