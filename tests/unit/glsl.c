@@ -73,7 +73,7 @@ static void the_preprocessor_is_obeyed(void **state G_GNUC_UNUSED)
 static void a_shader_with_no_end_is_heavy_and_does_not_hang(void **state G_GNUC_UNUSED)
 {
 	const char *squaring = "mat4 m = mat4(u, u, c, c); while (true) m *= m; c *= m";
-	assert_in_range(work_in("", squaring).count[GLSL_PLAIN], 100000, 1000000);
+	assert_in_range(work_in("", squaring).count[GLSL_PLAIN], 100000, 200000);
 	assert_true(work_in("", "for (int i = 0; i >= 0; i++) c = sin(c)").count[GLSL_WAVE] >
 		    10000);
 	assert_true(
@@ -81,14 +81,26 @@ static void a_shader_with_no_end_is_heavy_and_does_not_hang(void **state G_GNUC_
 		10);
 }
 
-/* With every file that it may include in front. */
+static void append_with_includes(GString *out, const struct embedded_file *file, GPtrArray *seen)
+{
+	if (g_ptr_array_find(seen, file, NULL))
+		return;
+	g_ptr_array_add(seen, (void *)file);
+	g_auto(GStrv) parts = g_regex_split_simple("#include \"(.*)\"", file->bytes, 0, 0);
+	for (int i = 0; parts[i]; i++) {
+		if (i % 2)
+			append_with_includes(out, embedded_find(embedded_shaders, parts[i]), seen);
+		else
+			g_string_append(out, parts[i]);
+	}
+}
+
 static int estimate(const struct board *board, const struct embedded_file *shader)
 {
 	g_autoptr(GString) source = g_string_new(NULL);
-	for (const struct embedded_file *file = embedded_shaders; file->name; file++)
-		if (g_str_has_suffix(file->name, ".glsl"))
-			g_string_append(source, file->bytes);
-	return board_estimate(board, g_string_append(source, shader->bytes)->str);
+	g_autoptr(GPtrArray) seen = g_ptr_array_new();
+	append_with_includes(source, shader, seen);
+	return board_estimate(board, source->str);
 }
 
 static void most_built_in_shaders_come_near_the_real_compilers_counts(void **state G_GNUC_UNUSED)

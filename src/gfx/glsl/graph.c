@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_NODES = 1 << 19 };
+enum { MOST_NODES = 1 << 17 };
 
 /* Any function that is not listed is one plain operation for each lane. */
 static const struct function {

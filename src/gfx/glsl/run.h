@@ -6,7 +6,7 @@
 
 #include "gfx/glsl/graph.h"
 
-enum { MOST_STEPS = 1 << 19, MOST_DEPTH = 200 };
+enum { MOST_STEPS = 1 << 17, MOST_DEPTH = 200 };
 
 /* An array or a structure is one node, on which all of its parts depend. */
 struct type {
