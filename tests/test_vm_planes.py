@@ -269,3 +269,10 @@ class TestHardware:
     def test_gl_reads_a_layout_that_the_plane_refuses(self, vm, player):
         assert show(player, "hevc", "gl")["video"]["zero_copy"]
         assert_blocks(vm.scanout(), by_ffmpeg(vm, "hevc.mkv"))
+
+
+@pytest.mark.parametrize("fourcc, within", [("AR24", 0), ("RG16", 8)])
+def test_a_primary_plane_without_xrgb8888(vm, fourcc, within):
+    with vm.faults(f"only-{fourcc}"), play(vm, faulty=True) as player:
+        player.wait_for_scanout(lambda picture: near(picture, BLUE, within).all())
+        assert [plane.format for plane in vm.planes()] == [fourcc]
