@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 REFRESH = 1 / 60
-CALM_FRAMES = 30  # ready in time, in a row, before frames stop overlapping
+# So many are ready in time, in a row, before frames stop overlapping; twice as many the next time.
+CALM_FRAMES, MOST_CALM_FRAMES = 30, 960
 
 
 @dataclass
@@ -38,6 +39,7 @@ def pace(in_two: Sequence[Tick], in_three: Sequence[Tick]) -> Iterator[Paced]:
     frames start every refresh while fewer than two are in flight, have two refreshes each, and
     rotate three buffers. Times are in seconds; flips and `turn` are in refreshes."""
     turn = calm = 0
+    proof = CALM_FRAMES
     flips = [0, 0]
     cpu_free = gpu_free = 0.0
     overlapped = False
@@ -51,6 +53,7 @@ def pace(in_two: Sequence[Tick], in_three: Sequence[Tick]) -> Iterator[Paced]:
         if not tick.shown:
             yield Paced(tick, 0, overlapped)
             overlapped &= flips[-1] > turn
+            proof = proof if overlapped else CALM_FRAMES
             turn += 1
             continue
         ready = max(cpu_free, gpu_free)
@@ -61,8 +64,8 @@ def pace(in_two: Sequence[Tick], in_three: Sequence[Tick]) -> Iterator[Paced]:
         calm = calm + 1 if ready - turn * REFRESH <= REFRESH else 0
         if missed:
             overlapped = True
-        elif calm >= CALM_FRAMES:
-            overlapped = False
+        elif overlapped and calm >= proof:
+            overlapped, proof = False, min(2 * proof, MOST_CALM_FRAMES)
         turn = turn + 1 if overlapped else flips[-1]
 
 

@@ -211,9 +211,19 @@ class Machine:
 
     def monitor(self, size, head=0):
         """Plug in a screen of this size, or None to unplug it: a real hotplug interrupt."""
-        self._resize(size, head)
-        # The guest's driver loses a change that comes while it is handling another.
-        wait_for(lambda: self.agent("first_mode", head) == ("%dx%d" % size if size else ""))
+        def has(wanted, patience):
+            self._resize(wanted, head)
+            deadline = time.monotonic() + patience
+            while self.agent("first_mode", head) != ("%dx%d" % wanted if wanted else ""):
+                if time.monotonic() > deadline:
+                    return False
+                time.sleep(0.2)
+            return True
+        # The guest's driver loses a change that comes while it is handling another, and QEMU
+        # sends no size twice running.
+        if not has(size, 20):
+            has((648, 488), 20)
+            assert has(size, 200)
 
     def _resize(self, size, head):
         """QMP has no command for this, but a VNC client may ask."""
