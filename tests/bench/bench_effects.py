@@ -1,10 +1,10 @@
 """The ripple, the fluid and the ghost at 1080p in the light tier, with one finger and with ten."""
 import shutil
 
-from measure import DEMO, fragbench, report, report_vc4, scene_figures, scratch
+from measure import DEMO, fragbench, report, scene_figures, scratch
 
 PICTURE = "type = picture\nimage = pond.svg\n"
-# The scene, and its goal for one finger in full-screen copies. The names are tests/gpu/cases.ini's.
+# The scene, and its goal for one finger in full-screen copies.
 CASES = {
     "ghost over a picture": (PICTURE + "effects = ghost", 0.3),
     "ripple over a picture": (PICTURE + "effects = ripple", 2.0),
@@ -27,4 +27,3 @@ def report_cpu(name, scene, most):
 def run():
     for name, (scene, most) in CASES.items():
         report_cpu(name, scene, most)
-        report_vc4(name)

@@ -7,8 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from measure import (DEMO, ROOT, VITRINE, fragbench, report, report_vc4,
-                     scene_figures, scratch)
+from measure import DEMO, ROOT, VITRINE, fragbench, report, scene_figures, scratch
 
 sys.path.append(str(ROOT / "tests"))
 import models  # noqa: E402
@@ -67,6 +66,4 @@ def model_loads():
 
 def run():
     frame_times()
-    report_vc4("teapot")
-    report_vc4("crop drag")
     model_loads()

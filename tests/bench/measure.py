@@ -54,17 +54,3 @@ def fragbench(shader):
                   "-lEGL", "-lGLESv2", "-lstb", "-lm")
     return json.loads(output_of(program, baseline / shader, baseline / "base.jpg",
                                 baseline / "reveal.jpg"))
-
-
-def report_vc4(name):
-    # The cross-build keeps its arm64 libraries in the real cache, not the benchmarks' empty one.
-    env = {key: value for key, value in os.environ.items() if key != "XDG_CACHE_HOME"}
-    table = subprocess.run(["make", "-s", "-C", ROOT, "gpu-budget", f"CASE={name}", "GPU=vc4"],
-                           stdout=subprocess.PIPE, text=True, env=env).stdout
-    rows = [line.removeprefix(name).split() for line in table.splitlines()
-            if line.startswith(name)]
-    if not rows:
-        report(f"{name}: vc4 frame cost", "not measured", "see make gpu-budget")
-    for fingers, _, _, _, cost, megabytes, _, *failed in rows:
-        report(f"{name}, {'one finger' if fingers == '1' else 'ten fingers'}: vc4 frame cost",
-               f"{cost}, {megabytes} MB", "OVER BUDGET" if failed else "within budget")
