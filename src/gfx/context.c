@@ -32,6 +32,7 @@ struct gfx *gfx_create(const struct gpu_profile *like)
 		.precision_bits = lima ? 10
 				       : fragment_precision(gfx->mediump_only ? GL_MEDIUM_FLOAT
 									      : GL_HIGH_FLOAT),
+		.es3 = !g_str_has_prefix((const char *)glGetString(GL_VERSION), "OpenGL ES 2"),
 		.software = strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe"),
 	};
 	gfx->caps.tiled = like || !gfx->caps.software;

@@ -6,6 +6,7 @@ struct gfx_caps {
 	const char *renderer;
 	int max_texture;
 	int precision_bits; /* of fragment floats in use: 23, or 10 for fp16 */
+	bool es3;           /* it compiles GLSL ES 3.00 */
 	bool software;      /* drawn by the CPU, whatever GPU it imitates */
 	bool tiled;         /* it, or the GPU that it imitates, loads and stores whole tiles */
 };

@@ -218,14 +218,6 @@ static void explain(const struct reading *reading, struct error *error)
 		  cause ? cause : g_strstrip(error->text));
 }
 
-static bool has_es3(struct gfx *gfx)
-{
-	struct program *program = program_create(gfx, "probe", "#version 300 es\nvoid main() {}\n",
-						 &(struct error){0});
-	program_release(program);
-	return program != NULL;
-}
-
 static struct program *compile(const struct reading *reading, const char *extra,
 			       struct error *error)
 {
@@ -239,7 +231,7 @@ static struct program *compile(const struct reading *reading, const char *extra,
 		g_autofree char *text = wrap(reading, false, extra);
 		program = program_create(reading->gfx, reading->name, text, error);
 	}
-	if (!program && (needs_es3 || reading->toy) && has_es3(reading->gfx)) {
+	if (!program && (needs_es3 || reading->toy) && gfx_caps(reading->gfx)->es3) {
 		g_autofree char *text = wrap(reading, true, extra);
 		program = program_create(reading->gfx, reading->name, text, error);
 	}
