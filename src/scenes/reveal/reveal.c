@@ -143,6 +143,9 @@ static void *create(const struct layer_env *env)
 	struct reveal *reveal = g_new0(struct reveal, 1);
 	reveal->env = env;
 	reveal->copy = program_get(env->gfx, "copy");
+	/* The panel can change from one edge to the other between two frames. */
+	program_foresee(env->gfx, "reveal-rough");
+	program_foresee(env->gfx, "reveal-soft");
 	return reveal;
 }
 
