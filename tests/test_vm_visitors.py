@@ -209,9 +209,14 @@ class TestPlaying:
         player.go_to("pond")
         calm = player.wait_for_scanout(lambda picture: near(picture[:, 4], 40).all()
                                        and near(picture[:, 12], 200).all())
-        screen.drag((0.2, 0.4), (0.3, 0.6), steps=3)
-        picture = player.wait_for_scanout(lambda picture: not near(picture, calm, 30).all())
-        assert centre_of(~near(picture, calm, 30))[0] < 0.5
+
+        def rings_begin_under_the_finger():
+            """A look that comes late finds them all over the pond, and tells nothing."""
+            player.wait_for_scanout(lambda picture: near(picture, calm, 2).all())
+            screen.drag((0.2, 0.4), (0.3, 0.6), steps=3)
+            picture = player.wait_for_scanout(lambda picture: not near(picture, calm, 30).all())
+            return centre_of(~near(picture, calm, 30))[0] < 0.4
+        wait_for(rings_begin_under_the_finger)
 
     def test_dragging_a_slider_changes_the_ghost(self, player, screen):
         def size():
