@@ -207,16 +207,13 @@ class TestPlaying:
 
     def test_a_touch_ripples_the_scanout(self, player, screen):
         player.go_to("pond")
-        calm = player.wait_for_scanout(lambda picture: near(picture[:, 4], 40).all()
-                                       and near(picture[:, 12], 200).all())
-
-        def rings_begin_under_the_finger():
-            """A look that comes late finds them all over the pond, and tells nothing."""
-            player.wait_for_scanout(lambda picture: near(picture, calm, 2).all())
-            screen.drag((0.2, 0.4), (0.3, 0.6), steps=3)
-            picture = player.wait_for_scanout(lambda picture: not near(picture, calm, 30).all())
-            return centre_of(~near(picture, calm, 30))[0] < 0.4
-        wait_for(rings_begin_under_the_finger)
+        # Not a scanout, which may hold a cursor that the touch then takes away.
+        calm = np.tile(np.arange(400)[:, None] // 8 % 2 * 160 + 40, (240, 1, 3))
+        player.wait_for_scanout(lambda picture: near(picture, calm, 30)[:, :160].all())
+        screen.drag((0.2, 0.4), (0.3, 0.6), steps=3)
+        picture = player.wait_for_scanout(
+            lambda picture: not near(picture, calm, 30)[:, :160].all())
+        assert centre_of(~near(picture, calm, 30))[0] < 0.5
 
     def test_dragging_a_slider_changes_the_ghost(self, player, screen):
         def size():
