@@ -23,11 +23,12 @@ enum param_type {
 };
 
 enum param_flags {
-	PARAM_LIVE = 1 << 0,     /* a change calls configure(); without it the scene is rebuilt */
-	PARAM_PANEL = 1 << 1,    /* live, and offered to visitors on the control panel */
-	PARAM_REQUIRED = 1 << 2, /* must be given */
-	PARAM_REPEATS = 1 << 3,  /* may be given several times; see value.next */
-	PARAM_SECRET = 1 << 4,   /* never quoted in a message */
+	PARAM_LIVE = 1 << 0,      /* a change calls configure(); without it the scene is rebuilt */
+	PARAM_PANEL = 1 << 1,     /* live, and offered to visitors on the control panel */
+	PARAM_REQUIRED = 1 << 2,  /* must be given */
+	PARAM_REPEATS = 1 << 3,   /* may be given several times; see value.next */
+	PARAM_SECRET = 1 << 4,    /* never quoted in a message */
+	PARAM_INHERITED = 1 << 5, /* left out, it is the key of the same name in [show], if given */
 };
 
 struct settings;

@@ -71,5 +71,8 @@ const struct param common_params[] = {
 	[COMMON_KEY] = {"key", PARAM_TEXT, NULL,
 			"A key or wired button that calls up the scene, such as F1 or BTN_0.",
 			PARAM_REPEATS, .check = check_binding},
+	[COMMON_GO] = {"go", PARAM_TEXT, NULL, "Where a tap leads: any target of a button."},
+	[COMMON_AT] = {"at", PARAM_BOX, NULL, "Its place on the screen."},
+	[COMMON_ON] = {"on", PARAM_TEXT, NULL, "Its place on the scene's picture."},
 	{0},
 };

@@ -28,6 +28,8 @@ struct view {
 	enum tier tier;
 	float detail;       /* 0.5 to 1: the governor's further factor on reduced targets' sides */
 	bool reduce_motion; /* no stretch, parallax, sheets or ambient motion; set in TIER_PLAIN */
+	float unit;         /* pixels in a design unit (ui/tap.h) of the whole screen */
+	int reach; /* what the player offers to press lies below this row, as far as it fits */
 };
 
 static inline struct rect view_rect(const struct view *view)
@@ -40,9 +42,16 @@ static inline struct box view_box(const struct view *view)
 	return box_of(view_rect(view));
 }
 
+/* What the show says of all that is drawn. After a change, each layer is configured. */
+struct house_style {
+	const char *language;      /* "fr" or "pt-BR"; NULL in a show that names none */
+	const char *font;          /* a family, or NULL */
+	struct color text, accent; /* clear if not given */
+};
+
 /* What a layer may ask of the player. Changes take effect after the current call returns. */
 struct layer_host {
-	/* A scene's name, or "next", "previous", "back" or "home". */
+	/* A scene's name, or any other target of a button. */
 	void (*go_to)(void *host, const char *scene);
 	bool (*has_scene)(void *host, const char *scene);
 	/* Changes the number or colour of a live key, until the idle reset. */
@@ -58,10 +67,11 @@ struct layer_host {
 struct layer_env {
 	struct gfx *gfx;
 	struct media *media;
-	struct worker *worker;           /* shared by all layers, for short jobs such as labels */
-	const char *folder;              /* the show's real path */
-	const char *title;               /* the show's, or NULL */
-	const char *scene;               /* the scene's name */
+	struct worker *worker; /* shared by all layers, for short jobs such as labels */
+	const char *folder;    /* the show's real path */
+	const char *title;     /* the show's, or NULL */
+	const char *scene;     /* the scene's name */
+	const struct house_style *house;
 	const struct settings *settings; /* this layer's own; live values change in place */
 	/* The whole scene's: the common keys (layer/common.h), its type's, then each effect's. */
 	const struct settings *groups;
@@ -75,10 +85,16 @@ struct tick {
 	/* When this frame will be seen. It may start anywhere, a year in included, leaps after a
 	 * sleep, and repeats while a layer is `waiting` offline. */
 	int64_t now;
-	bool shown;  /* false while the scene loads unseen, or the screen is off */
-	bool paused; /* nothing moves, so a layer that is loading may take longer than a frame */
-	bool over_scene;       /* for a backdrop effect: the scene is solid, so it lies on top */
-	struct box keep_clear; /* what an open panel covered in the last frame */
+	bool shown;   /* false while the scene loads unseen, or the screen is off */
+	bool paused;  /* nothing moves, so a layer that is loading may take longer than a frame */
+	int64_t wall; /* `now` in nanoseconds since 1970, or 0 while the clock is not known */
+	GTimeZone *zone; /* the unit's */
+	/* What the caption and buttons covered in the last frame; a scene keeps its own controls
+	 * and its last line clear of it. */
+	struct box covered;
+	struct box spot; /* for the spot layer: where it is on the screen; a pin's has no size */
+	bool over_scene; /* for a backdrop effect: the scene is solid, so it lies on top */
+	struct box keep_clear;            /* what an open panel covered in the last frame */
 	const struct layer_status *scene; /* for the layers over a scene: what it has just said */
 	bool stirred; /* and whether it, or a layer before this one, has just changed */
 };
@@ -113,7 +129,11 @@ struct layer_status {
 	struct scanout scanout;
 	int reduced_width, reduced_height; /* draw() only enlarges a picture of this size */
 	struct box keep_clear;
-	struct rect extent; /* optional: draw() changes no pixel outside it */
+	struct box covers; /* becomes tick.covered */
+	struct box
+		artwork; /* optional: where the whole of a scene's picture lies, cropped or not */
+	struct rect extent;  /* optional: draw() changes no pixel outside it */
+	struct rect listens; /* optional: gestures that begin outside it are not offered */
 
 	/* Optional: a scene's shaders besides "copy", up to a NULL. Each has a pair (gfx/lens.h)
 	 * with every effect's lens if `one_coat` is set, and if not, with the dither. */
@@ -143,6 +163,9 @@ struct layer_type {
 	bool self_contained;    /* it reads no file but those that its keys name */
 	bool warm_ahead; /* it needs a pause, so is loaded once, unseen, when the show first rests
 			  */
+	bool worded;     /* a scene that is made afresh for another language, from its bookmark */
+	bool adapts;     /* a scene whose colours suit whatever background it is given */
+	bool lasting;    /* a scene that keeps what visitors did to it until the idle reset */
 	bool backdrop;   /* an effect that lies behind a see-through scene */
 
 	/* Never blocks and never fails: trouble is reported by update(). */
@@ -151,9 +174,11 @@ struct layer_type {
 	/* Before the first update(), and when the view or a live key has changed. May allocate. */
 	void (*configure)(void *self, const struct view *view);
 	/* Optional. Events go from the top layer down until one returns true. The layer that takes
-	 * a DOWN gets the rest of that gesture, and those below it get none. */
+	 * a DOWN gets the rest of that gesture, and those below it get none. A widget that let the
+	 * DOWN pass may still take the UP, and then those below get a CANCEL. */
 	bool (*event)(void *self, const struct event *event);
-	/* Called on every frame of the player's, whoever woke it, and when an asset arrives. */
+	/* Called at its wake, after an event, a configure() or a call of wake(), when an asset
+	 * arrives, and perhaps on any other frame. */
 	void (*update)(void *self, const struct tick *tick, struct layer_status *status);
 	/* Optional: uploads and off-screen passes. Follows every update(), loading or not, ahead of
 	 * all draw() calls, because tiled GPUs pay to switch targets in mid-frame. */

@@ -316,7 +316,7 @@ static bool make_parts(struct player *player, struct error *error)
 		player->guard = crash_guard_open(show ? show : "");
 	}
 	player->saved = saved_create(!player->time->virtual);
-	player->stage = stage_create(player->time, player->guard,
+	player->stage = stage_create(player->time, player->hours, player->guard,
 				     (struct stage_listener){on_leaving, on_arrived, on_failed,
 							     on_go_to, on_warned, wake, player});
 	player->sounding = sounding_create(player->loop, player->unit, player->stage);

@@ -167,6 +167,20 @@ static void set_default(struct settings *group, const char *key, const char *tex
 		group->values[index].given = false;
 }
 
+static void inherit(struct settings *group, const struct settings *show)
+{
+	for (int i = 0; i < group->count; i++) {
+		int from = group->params[i].flags & PARAM_INHERITED
+				   ? settings_find(show, group->params[i].name)
+				   : -1;
+		if (from < 0 || !show->values[from].given)
+			continue;
+		char text[256];
+		settings_format(show, from, text, sizeof text);
+		settings_parse(group, i, text, NULL, 0, &(struct error){0});
+	}
+}
+
 /* The key that takes a bare folder's file, or -1. An operator may have changed the type. */
 static int file_key(const struct scene_settings *settings, const struct show_scene *scene)
 {
@@ -182,6 +196,7 @@ static void set_defaults(struct scene_settings *settings, const struct show *sho
 			*own = &settings->groups[GROUP_SCENE];
 	const struct layer_type *type = settings->types[GROUP_SCENE];
 	set_default(common, "background", type->background);
+	inherit(own, &show->settings);
 	common->values[COMMON_DURATION].number = show->settings.values[SHOW_DURATION].number;
 	if (file_key(settings, scene) < 0)
 		return;

@@ -30,6 +30,18 @@ const struct param show_params[] = {
 		{"swipe", PARAM_CHOICE, "auto",
 		 "Where a sideways swipe that changes the scene may begin; auto is anywhere on a scene that ignores fingers, else at the edge.",
 		 .choices = PARAM_CHOICES("auto", "edge", "anywhere", "none")},
+	[SHOW_FONT] =
+		{"font", PARAM_TEXT, NULL,
+		 "The font family of captions, buttons, text and pages: installed, or in the show's fonts folder."},
+	[SHOW_TEXT] = {"text", PARAM_COLOR, NULL, "The colour of their words."},
+	[SHOW_ACCENT] = {"accent", PARAM_COLOR, NULL,
+			 "The colour of buttons, pins, links and the sheets between scenes."},
+	[SHOW_FIT] = PARAM_FIT,
+	[SHOW_REACH] =
+		{"reach", PARAM_NUMBER, "1",
+		 "Buttons, the panel and a page's menu stay in this lower part of the screen.", 0,
+		 0.2, 1},
+	[SHOW_LANGUAGE] = {"language", PARAM_TEXT, NULL, "The language that the show starts in."},
 	{0},
 };
 

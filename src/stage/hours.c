@@ -167,6 +167,16 @@ static void note_known(struct hours *hours, int64_t time)
 	utimensat(AT_FDCWD, path, (struct timespec[]){{time}, {time}}, 0);
 }
 
+int64_t hours_wall(const struct hours *hours)
+{
+	return wall_time(hours) ? wall_nanoseconds(hours) : 0;
+}
+
+GTimeZone *hours_zone(const struct hours *hours)
+{
+	return hours->zone;
+}
+
 bool hours_allow(const struct hours *hours, const struct show_scene *scene)
 {
 	const struct schedule *when = scene->when;

@@ -38,6 +38,9 @@ void hours_visit(struct hours *hours);
 /* Overrules the hours until they next switch. Fails if that could not be stored. */
 bool hours_force(struct hours *hours, bool on, struct error *error);
 
+/* The frame's time in nanoseconds since 1970, or 0 while the clock is not known. */
+int64_t hours_wall(const struct hours *hours);
+GTimeZone *hours_zone(const struct hours *hours);
 /* Whether a scene's `when` lets it play now. */
 bool hours_allow(const struct hours *hours, const struct show_scene *scene);
 /* When that may next change, on the frame clock; `limit` if that is sooner. */

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "ui/tap.h"
 
 enum { PROBE_SIDE = 512, PROBE_PASSES = 8, MOST_GOVERNORS = 1000 };
 
@@ -70,9 +71,12 @@ void quality_configure(struct quality *quality, struct gfx *gfx, struct rect bou
 {
 	bool resized = rect_area(bounds) != rect_area(view_rect(&quality->view));
 	quality->chosen = chosen;
-	quality->view = (struct view){bounds.width, bounds.height,
+	quality->view = (struct view){bounds.width,
+				      bounds.height,
 				      MIN(bounds.width, bounds.height) / 1080.0f,
-				      .background = {0, 0, 0, 1}, .reduce_motion = reduce_motion};
+				      .background = {0, 0, 0, 1},
+				      .reduce_motion = reduce_motion,
+				      .unit = design_unit(bounds.width, bounds.height)};
 	if (!resized)
 		return;
 	g_hash_table_remove_all(quality->governors);

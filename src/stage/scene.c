@@ -68,6 +68,7 @@ static void add_layer(struct scene *scene, const struct layer_type *type, int gr
 			   .folder = scene->folder,
 			   .title = scene->title,
 			   .scene = scene->name,
+			   .house = &scene->house,
 			   .settings = &scene->settings.groups[group],
 			   .groups = scene->settings.groups,
 			   .group_count = scene->settings.count,
@@ -91,6 +92,10 @@ static struct scene *scene_new(const struct scene_host *host, const struct show 
 				.warnings = problems_create(),
 				.unconfigured = ~0u,
 				.state = LAYER_LOADING};
+	const struct value *values = show->settings.values;
+	scene->house = (struct house_style){g_intern_string(values[SHOW_LANGUAGE].text),
+					    g_intern_string(values[SHOW_FONT].text),
+					    values[SHOW_TEXT].color, values[SHOW_ACCENT].color};
 	g_autoptr(GPtrArray) errors = problems_create();
 	if (!scene_settings_init(&scene->settings, show, show_scene(show, index), errors, NULL)) {
 		scene->state = LAYER_FAILED;
@@ -170,6 +175,8 @@ static void add_status(struct scene *scene, const struct layer_status *status)
 	scene->wants_pause &= status->state != LAYER_LOADING || status->wants_pause;
 	if (status->keep_clear.width > 0)
 		scene->keep_clear = status->keep_clear;
+	if (status->covers.width > 0)
+		scene->covered = status->covers;
 	if (status->state == LAYER_FAILED)
 		error_set(&scene->problem, "%s", status->problem);
 	if (status->state == LAYER_FAILED || status->state == LAYER_LOADING ||
@@ -182,6 +189,7 @@ void scene_configure(struct scene *scene, struct view view)
 	if (scene->state == LAYER_FAILED)
 		return;
 	view.background = scene_background(scene);
+	view.reach = (int)((1 - scene->show->settings.values[SHOW_REACH].number) * view.height);
 	uint32_t unconfigured = scene->unconfigured;
 	scene->unconfigured = 0;
 	for (int i = 0; i < scene->layer_count; i++)
@@ -202,11 +210,12 @@ void scene_advance(struct scene *scene, struct tick tick)
 	if (scene->state == LAYER_FAILED)
 		return;
 	tick.keep_clear = scene->keep_clear;
+	tick.covered = scene->covered;
 	scene->state = LAYER_READY;
 	scene->wake = NEVER;
 	scene->waiting = scene->busy = false;
 	scene->wants_pause = true;
-	scene->keep_clear = (struct box){0};
+	scene->keep_clear = scene->covered = (struct box){0};
 	for (int i = 0; i < scene->layer_count && scene->state != LAYER_FAILED; i++) {
 		layer_advance(&scene->layers[i], &tick);
 		add_status(scene, &scene->layers[i].status);

@@ -27,6 +27,7 @@ struct scene {
 	const struct show *show;
 	int index;
 	char *folder, *title, *name; /* the layers', whatever becomes of `show` */
+	struct house_style house;
 	struct scene_settings settings;
 	GPtrArray *warnings;
 	struct layer layers[MAX_SCENE_LAYERS]; /* its own first, and then upward */
@@ -42,7 +43,7 @@ struct scene {
 	int64_t wake;
 	bool waiting, busy;
 	bool wants_pause; /* and needs nothing else */
-	struct box keep_clear;
+	struct box keep_clear, covered;
 };
 
 /* Never fails: a scene that cannot play is LAYER_FAILED. */

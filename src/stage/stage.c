@@ -16,6 +16,7 @@
 
 struct stage {
 	const struct timebase *time;
+	const struct hours *hours;
 	struct crash_guard *guard;
 	struct stage_listener listener;
 	struct display *display;
@@ -41,11 +42,12 @@ struct visitor_key {
 	char key[64], text[64];
 };
 
-struct stage *stage_create(const struct timebase *time, struct crash_guard *guard,
-			   struct stage_listener listener)
+struct stage *stage_create(const struct timebase *time, const struct hours *hours,
+			   struct crash_guard *guard, struct stage_listener listener)
 {
 	struct stage *stage = g_new(struct stage, 1);
 	*stage = (struct stage){time,
+				hours,
 				guard,
 				listener,
 				.quality = quality_create(),
@@ -98,6 +100,7 @@ void stage_open(struct stage *stage, struct display *display, struct media *medi
 								   &service_layer,
 								   &cursor_layer};
 	static const struct layer_host calls = {.wake = wake};
+	static const struct house_style plain;
 	const struct stage_listener *listener = &stage->listener;
 	stage->display = display;
 	stage->host = (struct scene_host){
@@ -110,6 +113,7 @@ void stage_open(struct stage *stage, struct display *display, struct media *medi
 				   (struct layer_env){.gfx = stage->host.gfx,
 						      .media = media,
 						      .worker = stage->host.worker,
+						      .house = &plain,
 						      .offline = stage->host.offline,
 						      .calls = &calls,
 						      .host = stage});
@@ -311,7 +315,8 @@ static void advance_scene(struct stage *stage, struct scene *scene, bool shown, 
 {
 	configure_scene(stage, scene);
 	warmth_allow_compiling(stage->host.gfx, paused && scene->wants_pause);
-	scene_advance(scene, (struct tick){stage->time->now, shown, paused && scene->wants_pause});
+	scene_advance(scene, (struct tick){stage->time->now, shown, paused && scene->wants_pause,
+					   hours_wall(stage->hours), hours_zone(stage->hours)});
 	warmth_allow_compiling(stage->host.gfx, false);
 }
 

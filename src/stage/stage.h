@@ -4,6 +4,7 @@
 #include "compose/display.h"
 #include "show/unit.h"
 #include "stage/crash-guard.h"
+#include "stage/hours.h"
 #include "stage/scene.h"
 
 struct stage;
@@ -21,8 +22,8 @@ struct stage_listener {
 };
 
 /* `guard` may be NULL. */
-struct stage *stage_create(const struct timebase *time, struct crash_guard *guard,
-			   struct stage_listener listener);
+struct stage *stage_create(const struct timebase *time, const struct hours *hours,
+			   struct crash_guard *guard, struct stage_listener listener);
 /* Takes NULL. */
 void stage_destroy(struct stage *stage);
 /* Once there is a card. Until then it has no layers, and takes no cue. */
