@@ -15,6 +15,25 @@ static inline float color_luma(struct color color)
 	return 0.2126f * color.r + 0.7152f * color.g + 0.0722f * color.b;
 }
 
+/* A channel as an amount of light. */
+static inline float color_linear(float channel)
+{
+	return channel <= 0.04045f ? channel / 12.92f : powf((channel + 0.055f) / 1.055f, 2.4f);
+}
+
+static inline float color_luminance(struct color color)
+{
+	return color_luma((struct color){color_linear(color.r), color_linear(color.g),
+					 color_linear(color.b), 1});
+}
+
+/* WCAG's ratio, from 1 to 21, of two colours taken as opaque. Text wants 4.5, and shapes 3. */
+static inline float color_contrast(struct color a, struct color b)
+{
+	float one = color_luminance(a) + 0.05f, other = color_luminance(b) + 0.05f;
+	return fmaxf(one, other) / fminf(one, other);
+}
+
 static inline struct color color_mix(struct color from, struct color to, float amount)
 {
 	return (struct color){from.r + (to.r - from.r) * amount, from.g + (to.g - from.g) * amount,

@@ -225,6 +225,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	}
 	status->hidden = canvas_empty(canvas);
 	status->extent = canvas_extent(canvas);
+	status->covers = box_of(status->extent);
 }
 
 const struct layer_type caption_layer = {

@@ -8,10 +8,15 @@ enum { MOST_CHARACTERS = 2000 };
 static PangoLayout *lay_out(struct fonts *fonts, const char *text, const struct label_style *style)
 {
 	PangoLayout *layout = pango_layout_new(fonts_context(fonts));
-	g_autoptr(PangoFontDescription) font = fonts_describe(NULL, style->size, style->weight);
+	g_autoptr(PangoFontDescription) font =
+		fonts_describe(style->font, style->size, style->weight);
 	g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
 
 	pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+	if (style->language)
+		pango_attr_list_insert(
+			attributes,
+			pango_attr_language_new(pango_language_from_string(style->language)));
 	if (style->counter)
 		pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
 	pango_layout_set_attributes(layout, attributes);
@@ -134,7 +139,8 @@ bool label_styles_equal(const struct label_style *a, const struct label_style *b
 {
 	return a->size == b->size && a->weight == b->weight && a->most_width == b->most_width &&
 	       a->most_height == b->most_height && a->centred == b->centred &&
-	       a->counter == b->counter;
+	       a->counter == b->counter && g_strcmp0(a->font, b->font) == 0 &&
+	       g_strcmp0(a->language, b->language) == 0;
 }
 
 void label_upload(struct label *label, struct gfx *gfx)

@@ -16,6 +16,7 @@ struct label_style {
 	/* Not 0 for a number that changes: it tells this one from others, and digits are equally
 	 * wide. */
 	int counter;
+	const char *font, *language; /* NULL for Inter, and for English */
 };
 
 struct label {

@@ -105,6 +105,9 @@ static struct order *place_order(struct lettering *lettering, const char *text,
 {
 	struct order *order = g_new(struct order, 1);
 
+	/* The worker may read them after their show has gone. */
+	style.font = g_intern_string(style.font);
+	style.language = g_intern_string(style.language);
 	*order = (struct order){lettering, g_strdup(text), style};
 	g_ptr_array_add(lettering->orders, order);
 	lettering->has_ordered = true;

@@ -7,6 +7,8 @@
 /* Part of a scene, above its effects, in this order. Both read env->groups. */
 extern const struct layer_type caption_layer; /* wanted if `caption` or `button` is given */
 extern const struct layer_type panel_layer;   /* hidden unless `panel` is on */
+/* On top of a zone that has `go` or `caption`, with the whole screen for its view. */
+extern const struct layer_type spot_layer;
 
 /* Above all scenes, in this order. Each is hidden, and loads no font, until it is used. */
 extern const struct layer_type phantom_layer; /* a fingertip for events with `phantom` set */
