@@ -27,7 +27,7 @@ export CCACHE_COMMENTS := 1
 COMPILE = $(CCACHE) $(CC) $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -MMD -MP \
 	-fdebug-prefix-map="$(CURDIR)"=.
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBRARY_LIBS) \
-	-lmeshoptimizer -lm -pthread
+	-lcsv -lmeshoptimizer -lm -pthread
 
 # src/programs/NAME becomes the program NAME; the other folders of src are its library.
 SOURCES := $(sort $(shell find src -name '*.c'))
