@@ -7,9 +7,9 @@ import tempfile
 import numpy as np
 from harness import BUILD, assert_no_sanitizer_report
 
-TASKS = "cover", "contain", "whole", "measure", "jpeg", "png"
+TASKS = "cover", "contain", "auto", "whole", "measure", "jpeg", "png"
 REQUEST, RESULT = 1, 2
-HEADER = struct.Struct("=8i")
+HEADER = struct.Struct("=8i4f2h")
 
 
 class Refused(Exception):
@@ -42,10 +42,11 @@ class Loader:
         assert failure or (status == 0 and not log), log
 
     def ask(self, path, task, size=(0, 0), crop=(0, 0, 1, 1), limit=16384, onto=None, pad=False,
-            zoom=1, shift=0, aspect=0, ink=None):
-        request = struct.pack("=I5i7f10B2x", REQUEST, TASKS.index(task), *size, limit, 0, *crop,
+            zoom=1, shift=0, aspect=0, ink=None, blur=False):
+        request = struct.pack("=I5i7f11Bx", REQUEST, TASKS.index(task), *size, limit, 0, *crop,
                               zoom, shift, aspect, *(onto or (0, 0, 0)), *(ink or (0, 0, 0)),
-                              onto is not None, pad, ink is not None, path.suffix == ".svg")
+                              onto is not None, pad, ink is not None, path.suffix == ".svg",
+                              blur)
         return self.send(request, path)
 
     def send(self, request, path):
@@ -71,7 +72,8 @@ class Loader:
     def pixels(self, path, task="whole", size=(16384, 16384), **options):
         """Rows of premultiplied RGBA. The rest of the answer is left in attributes."""
         answer = self.ask(path, task, size, **options)
-        width, height, *sizes, self.transparent, _ = HEADER.unpack_from(answer)
+        header = HEADER.unpack_from(answer)
+        (width, height, *sizes, self.transparent), self.artwork = header[:7], header[8:12]
         self.shown, self.original = tuple(sizes[:2]), tuple(sizes[2:])
         rows = np.frombuffer(answer, np.uint8, offset=HEADER.size).reshape(height, width, 4)
         return rows.astype(np.int16)

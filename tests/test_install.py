@@ -24,7 +24,7 @@ GOOD = {"show.ini": plain(RED)}
 
 
 def png(color):
-    Image.new("RGB", (8, 8), color).save(buffer := io.BytesIO(), "png")
+    Image.new("RGB", (16, 9), color).save(buffer := io.BytesIO(), "png")
     return buffer.getvalue()
 
 

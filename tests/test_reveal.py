@@ -196,7 +196,7 @@ def test_with_no_base_the_image_is_sketched(show, paper, ink):
 
 @pytest.mark.parametrize("quality", ["light", "plain"])
 def test_a_screen_larger_than_the_gpus_textures_still_paints(show, quality):
-    stage(show)
+    stage(show, fit="cover")
     shown = painted(show, HOLD, 0.02, "--like", "pi3", "--set", f"display.quality={quality}",
                     size=(2560, 720))
     assert overlap(shown, rough(flat(YELLOW, (2560, 720)), distances((2560, 720), (.5, .5)))) > .98

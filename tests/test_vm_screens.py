@@ -29,6 +29,7 @@ def booted(tmp_path_factory):
             [show]
             transition = none
             idle = 0
+            fit = cover
             [scene blue]
             type = picture
             background = #1428c8

@@ -19,6 +19,7 @@ SCENES = """
     [show]
     transition = none
     idle = 0
+    fit = cover
     [scene door]
     type = picture
     background = #1428c8

@@ -103,10 +103,26 @@ struct box box_mix(struct box from, struct box to, float amount)
 			    mixf(from.height, to.height, amount)};
 }
 
+struct box box_part(struct box whole, struct box fractions)
+{
+	return (struct box){whole.x + fractions.x * whole.width,
+			    whole.y + fractions.y * whole.height, fractions.width * whole.width,
+			    fractions.height * whole.height};
+}
+
+enum fit fit_choose(float width, float height, struct box frame, enum fit fit)
+{
+	if (fit != FIT_AUTO)
+		return fit;
+	double across = (double)frame.width * height, down = (double)frame.height * width;
+	return 6 * fmin(across, down) >= 5 * fmax(across, down) ? FIT_COVER : FIT_CONTAIN;
+}
+
 struct box box_fit(float width, float height, struct box frame, enum fit fit)
 {
 	float across = frame.width / width, down = frame.height / height;
-	float scale = fit == FIT_COVER ? fmaxf(across, down) : fminf(across, down);
+	bool covers = fit_choose(width, height, frame, fit) == FIT_COVER;
+	float scale = covers ? fmaxf(across, down) : fminf(across, down);
 	return (struct box){frame.x + (frame.width - width * scale) / 2,
 			    frame.y + (frame.height - height * scale) / 2, width * scale,
 			    height * scale};

@@ -18,7 +18,7 @@ struct box {
 
 #define BOX_UNIT ((struct box){0, 0, 1, 1})
 
-enum fit { FIT_COVER, FIT_CONTAIN };
+enum fit { FIT_COVER, FIT_CONTAIN, FIT_AUTO };
 
 bool rect_empty(struct rect rect);
 int64_t rect_area(struct rect rect);
@@ -39,6 +39,10 @@ struct box box_of(struct rect rect);
 struct box box_grow(struct box box, float margin);
 bool box_holds(struct box box, struct point point);
 struct box box_mix(struct box from, struct box to, float amount);
+/* The part of `whole` that these fractions of it name. */
+struct box box_part(struct box whole, struct box fractions);
+/* Never FIT_AUTO: that covers, unless more than a sixth of the content would be lost. */
+enum fit fit_choose(float width, float height, struct box frame, enum fit fit);
 /* Where content of this size lies, centred on `frame`. With FIT_COVER it overhangs. */
 struct box box_fit(float width, float height, struct box frame, enum fit fit);
 

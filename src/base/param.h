@@ -51,8 +51,9 @@ struct param {
 /* In the order of enum fit. */
 #define PARAM_FIT \
 	{ \
-		"fit", PARAM_CHOICE, "cover", "Fill the screen, or show the whole picture.", \
-			.choices = PARAM_CHOICES("cover", "contain") \
+		"fit", PARAM_CHOICE, "auto", \
+			"Fill the screen or show the whole picture; auto fills it if that loses at most a sixth.", \
+			PARAM_INHERITED, .choices = PARAM_CHOICES("cover", "contain", "auto") \
 	}
 
 struct value {

@@ -93,7 +93,8 @@ static bool is_as_asked(const struct pixels_header *header, const struct pixels_
 	bool fills_frame =
 		header->shown_width == request->width && header->shown_height == request->height;
 	return header->width && header->survey_block == request->survey_block &&
-	       (fills_frame || (request->task != PIXELS_COVER && !request->pad));
+	       (fills_frame ||
+		(request->task != PIXELS_COVER && !request->pad && !header->blurred));
 }
 
 static void on_done(void *data, const struct blob *result, const char *problem)
@@ -146,6 +147,7 @@ static struct pixels_request request_for(struct media *media, const struct pictu
 {
 	static const enum pixels_task tasks[] = {[PICTURE_COVER] = PIXELS_COVER,
 						 [PICTURE_CONTAIN] = PIXELS_CONTAIN,
+						 [PICTURE_AUTO] = PIXELS_AUTO,
 						 [PICTURE_WHOLE] = PIXELS_WHOLE,
 						 [PICTURE_MEASURE] = PIXELS_MEASURE};
 	struct pixels_request request = {.task = tasks[spec->fit], .crop = BOX_UNIT};
@@ -160,6 +162,7 @@ static struct pixels_request request_for(struct media *media, const struct pictu
 	if (spec->crop.width > 0 && spec->crop.height > 0)
 		request.crop = spec->crop;
 	request.pad = spec->pad && spec->fit != PICTURE_COVER && request.height;
+	request.blur = spec->blur && spec->fit != PICTURE_COVER && request.height;
 	request.zoom = spec->zoom > 0 ? spec->zoom : 1;
 	request.shift = spec->shift;
 	request.survey_block = spec->survey_block;
@@ -260,12 +263,17 @@ struct picture_info picture_info(const struct picture *picture)
 {
 	const struct pixels_header *header = &picture->header;
 	return (struct picture_info){header->original_width, header->original_height,
-				     header->transparent};
+				     header->transparent, header->covers, header->blurred};
 }
 
 const struct pixels_range *picture_survey(const struct picture *picture)
 {
 	return picture->survey;
+}
+
+struct box picture_artwork(const struct picture *picture)
+{
+	return box_part(picture_place(picture), picture->header.artwork);
 }
 
 struct box picture_place(const struct picture *picture)

@@ -11,6 +11,7 @@ struct pixels_range;
 enum picture_fit {
 	PICTURE_COVER = FIT_COVER,     /* exactly width x height; the overhang is cut off */
 	PICTURE_CONTAIN = FIT_CONTAIN, /* all of it, as large as fits; a height of 0 is no limit */
+	PICTURE_AUTO = FIT_AUTO,       /* one of those; contain if it is see-through */
 	PICTURE_WHOLE,                 /* as contain, but only a drawing (SVG) is ever enlarged */
 	PICTURE_MEASURE,               /* no texture: only picture_info(), from the file's header */
 };
@@ -23,7 +24,8 @@ struct picture_spec {
 	struct box
 		crop; /* fractions of the upright picture, taken before fitting; zeroed for all */
 	bool flatten; /* onto `background`, leaving it opaque */
-	bool pad; /* with contain: centred in exactly width x height, on clear or `background` */
+	bool pad;  /* with contain: centred in exactly width x height, on clear or `background` */
+	bool blur; /* likewise, but on a dim blur of itself; unless it is see-through */
 	struct color background;
 	bool sketch; /* redrawn in pen: `ink` on `background` */
 	struct color ink;
@@ -39,8 +41,9 @@ struct picture_spec {
 enum picture_state { PICTURE_LOADING, PICTURE_READY, PICTURE_FAILED };
 
 struct picture_info {
-	int width, height; /* of the whole upright original */
-	bool transparent;  /* some pixel of the texture is; when measuring, some pixel may be */
+	int width, height;    /* of the whole upright original */
+	bool transparent;     /* some pixel of the texture is; when measuring, some pixel may be */
+	bool covers, blurred; /* what came of PICTURE_AUTO, and of `blur` */
 };
 
 /* Never blocks and never fails; the player is woken when the state changes. Equal requests share
@@ -62,6 +65,8 @@ struct picture_info picture_info(const struct picture *picture);
 const struct pixels_range *picture_survey(const struct picture *picture);
 /* Where the whole texture goes, on whole pixels, in a frame of the width and height asked for. */
 struct box picture_place(const struct picture *picture);
+/* Where the whole upright original would lie in that frame, for layer_status.artwork. */
+struct box picture_artwork(const struct picture *picture);
 
 /* Saves a crop of the original at full resolution, atomically, as JPEG or PNG by the extension of
  * `destination`, which goes with `quota` to album_save(). Poll and release it like any picture. */

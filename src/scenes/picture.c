@@ -4,6 +4,7 @@
 #include "media/picture.h"
 #include "scenes/cutout.h"
 #include "scenes/registry.h"
+#include "scenes/surround.h"
 
 enum { IMAGE, FIT, CROP, MASK, MASK_SIZE };
 
@@ -25,7 +26,7 @@ struct scene {
 	struct program *masking; /* NULL with no mask */
 	struct texture cutout;
 	bool shown, cut;
-	int width, height;
+	struct view view;
 	struct error problem;
 };
 
@@ -50,17 +51,21 @@ static void configure(void *self, const struct view *view)
 {
 	struct scene *scene = self;
 	const struct value *values = scene->env->settings->values;
-	if (!values[IMAGE].path || (view->width == scene->width && view->height == scene->height))
+	bool resized = !rect_equal(view_rect(view), view_rect(&scene->view));
+	scene->view = *view;
+	if (!values[IMAGE].path || !resized)
 		return;
-	scene->width = view->width;
-	scene->height = view->height;
+	enum fit fit = (enum fit)values[FIT].number;
+	if (fit == FIT_AUTO && scene->masking)
+		fit = FIT_CONTAIN;
 	picture_release(scene->picture);
 	scene->picture = picture_request(scene->env->media,
 					 &(struct picture_spec){
 						 .path = values[IMAGE].path,
 						 .width = view->width,
 						 .height = view->height,
-						 .fit = (enum picture_fit)values[FIT].number,
+						 .fit = (enum picture_fit)fit,
+						 .blur = surround_is_blur(scene->env, fit),
 						 .crop = values[CROP].box,
 					 });
 	scene->shown = scene->cut = false;
@@ -69,6 +74,22 @@ static void configure(void *self, const struct view *view)
 static bool is_see_through(const struct scene *scene)
 {
 	return scene->masking || picture_info(scene->picture).transparent;
+}
+
+static bool has_own_background(const struct scene *scene)
+{
+	return scene->env->groups[0].values[COMMON_BACKGROUND].given &&
+	       scene->view.background.a >= 1;
+}
+
+/* What is drawn of the texture. A background that is chosen while the scene plays hides its blur.
+ */
+static struct box drawn_part(const struct scene *scene)
+{
+	if (!picture_info(scene->picture).blurred || !has_own_background(scene))
+		return picture_place(scene->picture);
+	return box_of(rect_nearest(
+		box_part(picture_artwork(scene->picture), scene->env->settings->values[CROP].box)));
 }
 
 static bool receive(struct scene *scene)
@@ -103,11 +124,13 @@ static void update(void *self, const struct tick *tick G_GNUC_UNUSED, struct lay
 	if (!scene->shown)
 		damage_add_all(&status->damage);
 	scene->shown = true;
-	struct box place = picture_place(scene->picture);
+	static const char *const filling[] = {"fill", NULL};
+	bool fills = rect_holds(rect_nearest(drawn_part(scene)), view_rect(&scene->view));
+	status->artwork = picture_artwork(scene->picture);
 	status->see_through = is_see_through(scene);
-	status->opaque = !status->see_through && place.width >= scene->width &&
-			 place.height >= scene->height;
-	status->one_coat = status->opaque;
+	status->opaque = status->one_coat =
+		!status->see_through && (fills || has_own_background(scene));
+	status->shaders = status->opaque && !fills ? filling : NULL;
 }
 
 static void prepare(void *self, struct gfx *gfx)
@@ -123,10 +146,15 @@ static void prepare(void *self, struct gfx *gfx)
 static void draw(const void *self, struct gfx *gfx, const struct texture *below G_GNUC_UNUSED)
 {
 	const struct scene *scene = self;
-	if (scene->shown)
-		gfx_copy(gfx, scene->masking ? &scene->cutout : picture_texture(scene->picture),
-			 picture_place(scene->picture), BOX_UNIT,
-			 is_see_through(scene) ? BLEND_OVER : BLEND_NONE);
+	if (!scene->shown)
+		return;
+	struct box place = picture_place(scene->picture), part = drawn_part(scene);
+	struct box uv = {(part.x - place.x) / place.width, (part.y - place.y) / place.height,
+			 part.width / place.width, part.height / place.height};
+	if (!is_see_through(scene) && has_own_background(scene))
+		surround_fill(gfx, view_box(&scene->view), part, scene->view.background);
+	gfx_copy(gfx, scene->masking ? &scene->cutout : picture_texture(scene->picture), part, uv,
+		 is_see_through(scene) ? BLEND_OVER : BLEND_NONE);
 }
 
 const struct layer_type picture_scene = {

@@ -1,6 +1,9 @@
+/* What lies around a picture that does not fill its place. */
 #pragma once
 
 #include "gfx/gfx.h"
+#include "layer/common.h"
+#include "layer/layer.h"
 
 /* Fills what lies in `outer` but not in `inner`, each pixel once. */
 static inline void surround_fill(struct gfx *gfx, struct box outer, struct box inner,
@@ -16,4 +19,10 @@ static inline void surround_fill(struct gfx *gfx, struct box outer, struct box i
 	for (int i = 0; i < 4; i++)
 		if (sides[i].width > 0 && sides[i].height > 0)
 			gfx_fill(gfx, sides[i], color);
+}
+
+/* Whether a picture that is shown whole stands on a blur of itself, rather than the background. */
+static inline bool surround_is_blur(const struct layer_env *env, enum fit fit)
+{
+	return fit == FIT_AUTO && !env->groups[0].values[COMMON_BACKGROUND].given;
 }

@@ -88,7 +88,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	/* In whole pixels, as a plane must be, so that it does not move when GL takes over. */
 	struct rect place = rect_nearest(
 		box_fit(video.width, video.height, screen, (enum fit)values[KEY_FIT].number));
-	scene->place = box_of(place);
+	status->artwork = scene->place = box_of(place);
 	status->scanout = (struct scanout){video.for_plane, place};
 	memcpy(status->scanout.turn, video.turn, sizeof status->scanout.turn);
 	if (video.changed)

@@ -1,5 +1,6 @@
 #include "wire/pixels.h"
 
+#include <math.h>
 #include <string.h>
 
 static bool within(int32_t side, int32_t most)
@@ -27,7 +28,9 @@ bool pixels_valid(const void *bytes, size_t size)
 		return false;
 	if (header.width == 0 && header.height == 0)
 		return size == sizeof header;
-	return within(header.width, PIXELS_MAX_SIDE) && within(header.height, PIXELS_MAX_SIDE) &&
+	struct box artwork = header.artwork;
+	return isfinite(artwork.x + artwork.y + artwork.width + artwork.height) &&
+	       within(header.width, PIXELS_MAX_SIDE) && within(header.height, PIXELS_MAX_SIDE) &&
 	       within(header.shown_width, LONGEST_ORIGINAL) &&
 	       within(header.shown_height, LONGEST_ORIGINAL) && header.survey_block >= 0 &&
 	       size - sizeof header ==

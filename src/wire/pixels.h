@@ -8,8 +8,9 @@
 enum { PIXELS_MAX_SIDE = 16384 };
 
 enum pixels_task {
-	PIXELS_COVER,
-	PIXELS_CONTAIN,
+	PIXELS_COVER = FIT_COVER,
+	PIXELS_CONTAIN = FIT_CONTAIN,
+	PIXELS_AUTO = FIT_AUTO,
 	PIXELS_WHOLE,
 	PIXELS_MEASURE,
 	PIXELS_SAVE_JPEG, /* the answer to these two is the file itself */
@@ -27,7 +28,8 @@ struct pixels_request {
 	uint8_t background[3], ink[3];
 	uint8_t flatten, pad, sketch;
 	uint8_t named_svg; /* an SVG may open with too long a comment to be known by its bytes */
-	uint8_t unused[2];
+	uint8_t blur;
+	uint8_t unused;
 };
 
 /* Each channel's least and greatest value in one square block of the picture as it is shown. */
@@ -41,7 +43,9 @@ struct pixels_header {
 	int32_t shown_width, shown_height;       /* the same, before the GPU's limit */
 	int32_t original_width, original_height; /* upright */
 	int32_t transparent;
-	int32_t survey_block; /* the blocks' side, or 0 for none */
+	int32_t survey_block;    /* the blocks' side, or 0 for none */
+	struct box artwork;      /* where the whole original lies, in fractions of this picture */
+	int16_t covers, blurred; /* it was fitted to cover; its blur stands around it */
 };
 
 size_t pixels_block_count(const struct pixels_header *header);

@@ -3,7 +3,7 @@ import shutil
 
 from measure import DEMO, fragbench, report, scene_figures, scratch
 
-PICTURE = "type = picture\nimage = pond.svg\n"
+PICTURE = "type = picture\nimage = pond.svg\nfit = cover\n"
 # The scene, and its goal for one finger in full-screen copies.
 CASES = {
     "ghost over a picture": (PICTURE + "effects = ghost", 0.3),

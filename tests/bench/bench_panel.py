@@ -3,7 +3,7 @@ import shutil
 
 from measure import DEMO, report, scene_figures, scratch
 
-SCENE = "[scene a]\ntype = reveal\nimage = painting.svg\npaint = spotlight\n"
+SCENE = "[scene a]\ntype = reveal\nimage = painting.svg\nfit = cover\npaint = spotlight\n"
 CAPTION = "caption = Paint the harbour with your finger\nbutton = Read more -> next\n"
 
 

@@ -12,10 +12,10 @@ def reveal_show():
     if SHARED.is_dir():
         for name in "base.jpg", "reveal.jpg":
             shutil.copy(SHARED / "baseline" / name, folder)
-        pictures = "image = reveal.jpg\nbase = base.jpg\n"
+        pictures = "image = reveal.jpg\nbase = base.jpg\nfit = cover\n"
     else:
         shutil.copy(DEMO / "painting.svg", folder)
-        pictures = "image = painting.svg\n"
+        pictures = "image = painting.svg\nfit = cover\n"
     (folder / "show.ini").write_text("[scene it]\ntype = reveal\n" + pictures)
     return folder
 

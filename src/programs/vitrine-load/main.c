@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/blur.h"
 #include "programs/vitrine-load/develop.h"
 #include "programs/vitrine-load/sketch.h"
 #include "wire/blob.h"
@@ -14,6 +15,14 @@
 struct layout {
 	struct box part;   /* of the upright original, in fractions */
 	struct rect place; /* where that goes in the answer */
+};
+
+/* Straight RGB or RGBA, of the size of its place. */
+struct piece {
+	struct layout layout;
+	uint8_t *pixels;
+	int bands;
+	bool solid;
 };
 
 static int whole_pixels(double size)
@@ -43,7 +52,7 @@ static void clip(double start, double length, int side, float *part_start, float
 }
 
 static struct layout lay_out(const struct pixels_request *request, const struct original *original,
-			     struct pixels_header *header)
+			     enum fit fit, struct pixels_header *header)
 {
 	struct box part = inside_unit(request->crop);
 	double height = (double)part.height * original->height;
@@ -51,10 +60,12 @@ static struct layout lay_out(const struct pixels_request *request, const struct 
 					   : (double)part.width * original->width;
 	double across = request->width / width;
 	double down = request->height ? request->height / height : INFINITY;
-	double scale = request->task == PIXELS_COVER ? fmax(across, down) : fmin(across, down);
+	struct box frame = {0, 0, request->width, request->height};
+	header->covers = fit_choose((float)width, (float)height, frame, fit) == FIT_COVER;
+	double scale = header->covers ? fmax(across, down) : fmin(across, down);
 	if (request->task == PIXELS_WHOLE && !original->is_drawing)
 		scale = fmin(scale, 1);
-	bool framed = request->task == PIXELS_COVER || request->pad;
+	bool framed = header->covers || request->pad || request->blur;
 	header->shown_width = framed ? request->width : whole_pixels(width * scale);
 	header->shown_height = framed ? request->height : whole_pixels(height * scale);
 
@@ -90,17 +101,93 @@ static void blend_row(uint8_t *to, const uint8_t *from, int count, int bands)
 	}
 }
 
-static bool paste(struct image *canvas, struct original *original, struct layout layout)
+static void paste(struct image *canvas, const struct piece *piece)
 {
-	struct rect place = layout.place;
-	VipsImage *image = develop(original, layout.part, place.width, place.height);
-	g_autofree uint8_t *pixels = image ? vips_image_write_to_memory(image, NULL) : NULL;
-	if (!pixels || image->Bands < 3)
-		return false;
-	for (size_t y = 0; y < (size_t)place.height; y++)
+	struct rect place = piece->layout.place;
+	for (size_t y = 0; piece->pixels && y < (size_t)place.height; y++)
 		blend_row(canvas->rgba + ((place.y + y) * canvas->width + place.x) * 4,
-			  pixels + y * VIPS_IMAGE_SIZEOF_LINE(image), place.width, image->Bands);
+			  piece->pixels + y * place.width * piece->bands, place.width,
+			  piece->bands);
+}
+
+/* By its pixels, since many an opaque picture is saved with alpha. A drawing's edge, and the seams
+ * between its shapes, may fall between two pixels, which is no transparency of its own. */
+static bool is_solid(const struct piece *piece, bool is_drawing)
+{
+	struct rect place = piece->layout.place;
+	size_t rim = is_drawing && MIN(place.width, place.height) > 2;
+	int least = is_drawing ? 128 : 255;
+	int64_t lacking = 0;
+	for (size_t y = rim; piece->bands == 4 && y < place.height - rim; y++) {
+		for (size_t x = rim; x < place.width - rim; x++) {
+			int alpha = piece->pixels[(y * place.width + x) * 4 + 3];
+			if (alpha < least)
+				return false;
+			lacking += 255 - alpha;
+		}
+	}
+	return lacking <= rect_area(place);
+}
+
+static bool develop_piece(struct piece *piece, struct original *original, struct layout layout)
+{
+	g_free(piece->pixels);
+	*piece = (struct piece){layout};
+	if (rect_empty(layout.place))
+		return true;
+	VipsImage *image = develop(original, layout.part, layout.place.width, layout.place.height);
+	piece->pixels = image ? vips_image_write_to_memory(image, NULL) : NULL;
+	if (!piece->pixels || image->Bands < 3)
+		return false;
+	piece->bands = image->Bands;
+	piece->solid = is_solid(piece, original->is_drawing);
 	return true;
+}
+
+static void drop_frame(struct pixels_header *header, struct rect *place)
+{
+	header->shown_width =
+		whole_pixels((double)place->width * header->shown_width / header->width);
+	header->shown_height =
+		whole_pixels((double)place->height * header->shown_height / header->height);
+	header->width = place->width;
+	header->height = place->height;
+	place->x = place->y = 0;
+}
+
+/* A see-through picture is neither cropped by PIXELS_AUTO nor blurred, but only decoding tells. */
+static bool fit_piece(struct piece *piece, const struct pixels_request *request,
+		      struct original *original, struct pixels_header *header)
+{
+	enum fit fit = request->task == PIXELS_WHOLE ? FIT_CONTAIN : (enum fit)request->task;
+	if (!develop_piece(piece, original, lay_out(request, original, fit, header)))
+		return false;
+	if (fit == FIT_AUTO && header->covers && !piece->solid) {
+		struct layout whole = lay_out(request, original, FIT_CONTAIN, header);
+		if ((!rect_equal(whole.place, piece->layout.place) || request->zoom != 1) &&
+		    !develop_piece(piece, original, whole))
+			return false;
+	}
+	struct rect *place = &piece->layout.place;
+	header->blurred = request->blur && !header->covers && piece->solid;
+	if (request->blur && !header->covers && !header->blurred && !request->pad &&
+	    !rect_empty(*place))
+		drop_frame(header, place);
+	bool has_seams = piece->solid && piece->bands == 4 && (header->blurred || fit == FIT_AUTO);
+	for (int64_t i = 0; has_seams && i < rect_area(*place); i++)
+		piece->pixels[4 * i + 3] = 255;
+	return true;
+}
+
+static struct box artwork_of(struct layout layout, const struct pixels_header *header)
+{
+	if (rect_empty(layout.place))
+		return (struct box){0};
+	struct box place = box_of(layout.place), part = layout.part;
+	float width = place.width / part.width, height = place.height / part.height;
+	return (struct box){(place.x - part.x * width) / header->width,
+			    (place.y - part.y * height) / header->height, width / header->width,
+			    height / header->height};
 }
 
 /* The texels that one block shows; where they are stretched, also those that get blended in. */
@@ -138,7 +225,13 @@ static bool write_survey(const struct pixels_header *header, const uint8_t *rgba
 static bool write_pixels(const struct pixels_request *request, struct original *original,
 			 struct pixels_header *header, int result, struct error *error)
 {
-	struct layout layout = lay_out(request, original, header);
+	struct piece piece = {0};
+	bool fitted = fit_piece(&piece, request, original, header);
+	g_autofree uint8_t *developed = piece.pixels;
+	if (!fitted)
+		return original_blame(original, error);
+	struct rect place = piece.layout.place;
+	header->artwork = artwork_of(piece.layout, header);
 	size_t size = (size_t)header->width * header->height * 4;
 	g_autofree uint8_t *rgba = g_malloc(size);
 	const uint8_t *rgb = request->background;
@@ -147,9 +240,11 @@ static bool write_pixels(const struct pixels_request *request, struct original *
 		memcpy(rgba + i, ground, 4);
 
 	struct image canvas = {header->width, header->height, rgba};
-	if (!rect_empty(layout.place) &&
-	    (!paste(&canvas, original, layout) ||
-	     (request->sketch && !sketch(&canvas, layout.place, rgb, request->ink))))
+	paste(&canvas, &piece);
+	g_clear_pointer(&developed, g_free);
+	if (header->blurred)
+		blur_around(&canvas, place, &canvas, place);
+	if (request->sketch && !rect_empty(place) && !sketch(&canvas, place, rgb, request->ink))
 		return original_blame(original, error);
 	for (size_t i = 3; i < size && !header->transparent; i += 4)
 		header->transparent = rgba[i] != 255;

@@ -5,6 +5,7 @@
 #include "layer/layer.h"
 #include "media/picture.h"
 #include "scenes/reveal/brushes.h"
+#include "scenes/surround.h"
 
 enum { IMAGE, BASE, FIT, PAINT, EDGE, RADIUS, FADE, ZOOM, SHIFT, INK };
 
@@ -72,10 +73,12 @@ static void release(struct pair *pair)
 
 static struct picture_spec spec_for(const struct reveal *reveal, int key)
 {
+	enum fit fit = (enum fit)setting(reveal, FIT)->number;
 	return (struct picture_spec){.path = setting(reveal, key)->path,
 				     .width = reveal->view.width,
 				     .height = reveal->view.height,
-				     .fit = (enum picture_fit)setting(reveal, FIT)->number,
+				     .fit = (enum picture_fit)fit,
+				     .blur = surround_is_blur(reveal->env, fit),
 				     .zoom = (float)setting(reveal, ZOOM)->number,
 				     .shift = (float)setting(reveal, SHIFT)->number,
 				     .survey_block = key == IMAGE ? reveal->paint.mosaic.side : 0,
@@ -111,6 +114,8 @@ static void request_image_over_base(struct reveal *reveal)
 	struct picture_info base = picture_info(reveal->coming.base);
 	struct picture_spec spec = spec_for(reveal, IMAGE);
 	spec.aspect = (float)base.width / base.height;
+	spec.fit = base.covers ? PICTURE_COVER : PICTURE_CONTAIN;
+	spec.blur = base.blurred;
 	spec.flatten = false;
 	reveal->coming.image = picture_request(reveal->env->media, &spec);
 }
@@ -237,6 +242,8 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	}
 	status->state = reveal->shown.base ? LAYER_READY : LAYER_LOADING;
 	status->opaque = reveal->shown.base;
+	if (reveal->shown.base)
+		status->artwork = picture_artwork(reveal->shown.base);
 	status->shaders = reveal->shaders;
 	status->waiting = reveal->coming.base;
 	status->wake = brushes_update(&reveal->brushes, &reveal->paint, tick->now);
@@ -358,6 +365,7 @@ const struct layer_type reveal_scene = {
 	.background = "#f4eee0",
 	.demo = demo,
 	.self_contained = true,
+	.lasting = true,
 	.create = create,
 	.destroy = destroy,
 	.configure = configure,
