@@ -33,13 +33,27 @@ int text_unify(char *text, size_t size)
 	return line;
 }
 
-char *text_read(const char *path, const char *name, size_t most_bytes, struct error *error)
+/* What is not whole UTF-16 stays as it is, and so is refused. */
+static void convert_utf16(char **text, size_t *size)
+{
+	if (!g_str_has_prefix(*text, "\xff\xfe") && !g_str_has_prefix(*text, "\xfe\xff"))
+		return;
+	size_t written;
+	char *utf8 = g_convert(*text, (gssize)*size, "UTF-8", "UTF-16", NULL, &written, NULL);
+	if (!utf8)
+		return;
+	g_free(*text);
+	*text = utf8;
+	*size = written;
+}
+
+static char *read_file(const char *path, const char *name, size_t most_bytes, bool utf16,
+		       struct error *error)
 {
 	struct stat file;
 	g_autofree char *text = NULL;
 	g_autoptr(GError) failure = NULL;
 	size_t size;
-	int line;
 	if (stat(path, &file) < 0 || access(path, R_OK) < 0) {
 		error_set(error, "%s: %m", name);
 	} else if (!S_ISREG(file.st_mode)) {
@@ -48,12 +62,25 @@ char *text_read(const char *path, const char *name, size_t most_bytes, struct er
 		error_set(error, "%s: larger than the limit of %zu KiB", name, most_bytes / 1024);
 	} else if (!g_file_get_contents(path, &text, &size, &failure)) {
 		error_set(error, "%s: %s", name, failure->message);
-	} else if ((line = text_unify(text, size))) {
-		error_set(error, "%s:%d: " TEXT_NOT_UTF8, name, line);
 	} else {
-		return g_steal_pointer(&text);
+		if (utf16)
+			convert_utf16(&text, &size);
+		int line = text_unify(text, size);
+		if (!line)
+			return g_steal_pointer(&text);
+		error_set(error, "%s:%d: " TEXT_NOT_UTF8, name, line);
 	}
 	return NULL;
+}
+
+char *text_read(const char *path, const char *name, size_t most_bytes, struct error *error)
+{
+	return read_file(path, name, most_bytes, false, error);
+}
+
+char *text_read_unicode(const char *path, const char *name, size_t most_bytes, struct error *error)
+{
+	return read_file(path, name, most_bytes, true, error);
 }
 
 bool text_write(const char *path, const void *bytes, size_t size, int mode, struct error *error)

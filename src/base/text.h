@@ -12,6 +12,8 @@
 int text_unify(char *text, size_t size);
 /* The whole file, unified; free with g_free(). Messages call the file `name`. */
 char *text_read(const char *path, const char *name, size_t most_bytes, struct error *error);
+/* The same, and also UTF-16 that declares itself by a BOM, as Notepad's "Unicode" does. */
+char *text_read_unicode(const char *path, const char *name, size_t most_bytes, struct error *error);
 /* Replaces the file so that a power cut leaves the old bytes or the new. */
 bool text_write(const char *path, const void *bytes, size_t size, int mode, struct error *error);
 /* Equal for names that differ only in letter case or Unicode normal form; free with g_free(). */
