@@ -4,6 +4,9 @@
 #include <pango/pangocairo.h>
 #include <stdbool.h>
 
+#define FONTS_NO_FAMILY \
+	"no font family \"%s\"; give the family's name, and put its file in the show's fonts folder"
+
 struct fonts;
 
 /* Loads nothing. `folder` is a show's real path, or NULL for the system's faces alone. Any thread

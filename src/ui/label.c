@@ -31,8 +31,7 @@ static PangoLayout *lay_out(struct fonts *fonts, const char *text, const struct 
 	return layout;
 }
 
-/* Narrows the lines until one more would be needed, so that no word is left alone on the last. */
-static void balance(PangoLayout *layout)
+void label_balance(PangoLayout *layout)
 {
 	int lines = pango_layout_get_line_count(layout);
 	int fits = pango_layout_get_width(layout), too_narrow = fits / 2;
@@ -120,7 +119,7 @@ void label_init(struct label *label, struct fonts *fonts, const char *text,
 
 	*label = (struct label){.emoji = g_array_new(FALSE, FALSE, sizeof(struct emoji_use))};
 	if (style->centred)
-		balance(layout);
+		label_balance(layout);
 	label->cut = too_long || pango_layout_is_ellipsized(layout);
 	label->lacks_glyphs = pango_layout_get_unknown_glyphs_count(layout) > 0;
 	rasterise(label, layout, style->size);

@@ -37,3 +37,5 @@ void label_init(struct label *label, struct fonts *fonts, const char *text,
 void label_finish(struct label *label, struct gfx *gfx);
 bool label_styles_equal(const struct label_style *a, const struct label_style *b);
 void label_upload(struct label *label, struct gfx *gfx);
+/* Narrows the lines until one more would be needed, so that no word is left alone on the last. */
+void label_balance(PangoLayout *layout);

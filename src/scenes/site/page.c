@@ -129,10 +129,8 @@ void page_report(const struct page *page)
 	warn(env, page->menu);
 	if (page->font_missing) {
 		struct error error;
-		settings_blame(
-			env->settings, SITE_FONT, &error,
-			"no font family \"%s\"; give the family's name, and put its file in the show's fonts folder",
-			page->press.family);
+		settings_blame(env->settings, SITE_FONT, &error, FONTS_NO_FAMILY,
+			       page->press.family);
 		env->calls->warn(env->host, error.text);
 	}
 }
