@@ -256,6 +256,17 @@ def test_nothing_wakes_once_nobody_watches(unit):
     wait_for(rests)
 
 
+def test_a_finger_in_the_live_view_is_never_a_fault_of_the_touchscreen(tmp_path, folder):
+    with Served(tmp_path, folder, "--set", "show.idle=0.2s") as unit:
+        spot = {"finger": 0, "x": 0.25, "y": 0.5}
+        unit.send(verb="input", events=[{"type": "down", "finger": 1, "x": 0.7, "y": 0.7}])
+        for _ in range(6):
+            unit.send(verb="input", events=[{"type": "down", **spot}, {"type": "up", **spot}])
+            time.sleep(0.06)
+        status = unit.status()
+        assert status["problems"] == [] and status["touches_today"] == 7
+
+
 def test_a_finger_is_let_go_when_its_browser_vanishes(tmp_path, folder):
     with Served(tmp_path, folder, "--record", tmp_path / "record.txt") as unit:
         assert unit.send(verb="input", events=[

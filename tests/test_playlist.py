@@ -123,23 +123,40 @@ def test_a_faulty_panel_cannot_hold_off_the_reset(painting, gestures, fault):
     assert any(fault in problem and "50% across" in problem for problem in status["problems"])
 
 
-def test_the_phantom_paints_and_the_waking_tap_only_wakes(painting):
+def test_the_phantom_paints_and_a_waking_stroke_counts_without_its_marks(painting):
+    def stroke(at):
+        return f"{at} down 0 .1 .15\n{at + 0.01} move 0 .5 .15\n{at + 0.3} up 0 .9 .15\n"
+
+    still = "--set", "a.edge=soft"
     demo = "--set", "show.attract=demo"
     assert painting.render(*demo, size=SMALL, at=4.9).max() == 0
     assert (painting.render(*demo, size=SMALL, at=8) == 255).mean() > 0.02
     assert painting.stats["status"]["touches_today"] == 0
-    assert painting.render(*demo, size=SMALL, at=9.5, gestures=taps([8], ".5 .5")).max() == 0
-    assert painting.stats["status"]["state"] == "playing"
-    assert painting.render(*demo, size=SMALL, at=10, gestures=taps([8, 9], ".5 .5")).max() == 255
+    expected = painting.render(*still, size=SMALL, at=2.5, gestures=stroke(1))
+    assert expected[8, 10:86].min() > 240 and expected[20:].max() == 0
+    for attract in "demo", "playlist", "a":
+        seen = painting.render("--set", f"show.attract={attract}", *still, size=SMALL, at=9.5,
+                               gestures=stroke(8))
+        assert np.abs(seen - expected).mean() < 0.5 and seen[20:].max() == 0, attract
+        assert painting.stats["status"]["state"] == "playing"
 
 
-def test_the_waking_tap_does_not_press_a_button(show):
-    write_show(show, "idle = 2s\nattract = demo\ntransition = none", a="button = Go on -> c")
+def test_a_stroke_that_leaves_an_attract_scene_only_wakes(painting):
+    seen = painting.render("--set", "show.attract=b", size=SMALL, at=9.5,
+                           gestures="8 down 0 .5 .5\n9 up 0 .5 .9\n")
+    assert painting.stats["status"]["scene"] == "a" and seen.max() == 0
+
+
+@pytest.mark.parametrize("effects", ["", "effects = ripple"], ids=["stays", "made afresh"])
+def test_the_waking_tap_presses_a_button_that_was_in_sight(show, effects):
+    write_show(show, "idle = 2s\nattract = demo\ntransition = none",
+               a=f"button = Go on -> c\n{effects}", b="button = Go on -> c")
     picture = show.render(size=(320, 180))
     rows, columns = np.nonzero(picture[..., 1] > 128)
-    button = f"{columns.mean() / 320:.3f} {rows.mean() / 180:.3f}"
-    for times, scene in ([1], "c"), ([3], "a"), ([3, 3.5], "c"):
-        show.render(size=(320, 180), at=times[-1] + 0.5, gestures=taps(times, button))
+    tap = taps([3], f"{columns.mean() / 320:.3f} {rows.mean() / 180:.3f}")
+    for attract, scene in ("demo", "c"), ("b", "a"):
+        show.render("--set", f"show.attract={attract}", "--fps", 20, size=(320, 180), at=3.5,
+                    gestures=tap)
         assert show.stats["status"]["scene"] == scene
 
 

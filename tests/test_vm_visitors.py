@@ -324,16 +324,18 @@ class TestPlaying:
 class TestIdle:
     arguments = "--set", "show.idle=3s", "--set", "show.attract=door"
 
-    def test_the_waking_tap_only_wakes(self, player, screen):
+    def test_the_waking_tap_counts_where_the_scene_stays(self, player, screen):
         button = door_button(player)
-        before = player.wait_for_status(lambda status: status["state"] == "attract")
-        screen.tap(*button)
-        player.wait_for_status(lambda status: status["touches_today"] > before["touches_today"])
-        player.ctl("set", "touch.rotate=0")
-        assert player.status()["scene"] == "door"
         offsets = iter(np.random.default_rng(1).uniform(-0.02, 0.02, (10000, 2)))
-        player.wait_for_status(lambda status: status["scene"] == "room"
-                               or screen.tap(*(button + next(offsets))))
+
+        def enters_at_one_tap():
+            before = player.wait_for_status(lambda status: status["state"] == "attract")
+            screen.tap(*(button + next(offsets)))
+            player.wait_for_status(lambda status: status["touches_today"] > before["touches_today"])
+            return player.wait_for_status(lambda status: status["scene"] == "room"
+                                          or status["state"] == "attract")["scene"] == "room"
+
+        wait_for(enters_at_one_tap)
 
     def test_a_stuck_finger_does_not_hold_off_the_reset(self, player, screen):
         screen.touch({0: (0.2, 0.2)})

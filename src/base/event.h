@@ -25,4 +25,5 @@ struct event {
 	int code;      /* its evdev code, or 0; a wired button may have only this */
 	bool shift;
 	bool phantom; /* from the attract loop's finger: nothing lasting may come of it */
+	bool remote;  /* from the live view, and so no sign of a faulty touchscreen */
 };

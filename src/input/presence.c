@@ -51,19 +51,19 @@ static bool shows_visitor(struct presence *presence, const struct event *event)
 	if (event->type == EVENT_KEY || event->type == EVENT_WHEEL)
 		return true;
 	__auto_type pointer = &presence->pointers[event->pointer];
-	bool finger = event->pointer != POINTER_MOUSE;
 	if (event->type == EVENT_UP || event->type == EVENT_CANCEL) {
 		pointer->down = false;
 		return event->type == EVENT_UP && !pointer->repeat;
 	}
 	if (event->type == EVENT_DOWN) {
 		pointer->down = true;
-		pointer->repeat = finger && is_repeat(presence, event);
+		pointer->on_panel = event->pointer != POINTER_MOUSE && !event->remote;
+		pointer->repeat = pointer->on_panel && is_repeat(presence, event);
 	} else if (point_distance(pointer->anchor, event->at) < STIR) {
 		return false;
 	} else {
 		/* False taps do not travel: where this one landed is cleared of suspicion. */
-		int spot = finger ? find_spot(presence, pointer->anchor) : -1;
+		int spot = pointer->on_panel ? find_spot(presence, pointer->anchor) : -1;
 		if (spot >= 0)
 			presence->spots[spot].taps = 0;
 		pointer->repeat = false;
@@ -115,7 +115,8 @@ bool presence_fault(const struct presence *presence, int64_t now, int64_t patien
 		}
 	}
 	for (int i = 0; i < MAX_FINGERS; i++) {
-		if (presence->pointers[i].down && now - presence->pointers[i].moved >= patience) {
+		if (presence->pointers[i].down && presence->pointers[i].on_panel &&
+		    now - presence->pointers[i].moved >= patience) {
 			fault = "a touch is stuck";
 			at = presence->pointers[i].anchor;
 		}

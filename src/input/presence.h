@@ -11,6 +11,8 @@ enum { PRESENCE_SPOTS = 8 };
 struct presence {
 	struct {
 		bool down, repeat;
+		bool on_panel; /* a finger on the unit's own touchscreen: nothing else can be faulty
+				*/
 		struct point anchor; /* where it last moved from */
 		int64_t moved;
 	} pointers[MAX_POINTERS];

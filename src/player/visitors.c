@@ -6,6 +6,18 @@
 #include "compose/router.h"
 #include "layer/common.h"
 
+enum { MOST_HELD = 512 };
+
+/* Events that wait while the scene they were meant for is made afresh. */
+struct held {
+	char scene[MAX_SCENE_NAME + 1]; /* empty if none is */
+	struct {
+		struct event event;
+		bool withheld;
+	} list[MOST_HELD];
+	int count;
+};
+
 struct visitors {
 	struct visitors_setup parts;
 	const struct timebase *time;
@@ -16,6 +28,7 @@ struct visitors {
 	bool touch_expected, touch_seen;
 	int64_t touches;
 	int touch_day;
+	struct held held;
 };
 
 static bool call_bound_scene(void *data, const struct event *event)
@@ -95,6 +108,34 @@ static int64_t touches_today(const struct visitors *visitors)
 	return visitors->touch_day == hours_today(visitors->parts.hours) ? visitors->touches : 0;
 }
 
+static bool is_called(const struct scene *scene, const char *name)
+{
+	return scene_is_drawable(scene) && g_str_equal(scene->name, name);
+}
+
+/* As the attract loop ends: whether the visitor keeps the scene that they touched. If it is being
+ * made afresh, without the phantom's marks, their events are held for that one. */
+static bool keeps_scene(struct visitors *visitors)
+{
+	const struct scene *touched = stage_current(visitors->parts.stage);
+	const struct scene *fresh = stage_incoming(visitors->parts.stage);
+	if (!scene_is_drawable(touched) || (fresh && !is_called(touched, fresh->name)))
+		return false;
+	if (fresh)
+		g_strlcpy(visitors->held.scene, fresh->name, sizeof visitors->held.scene);
+	return true;
+}
+
+static void release_held(struct visitors *visitors)
+{
+	struct held *held = &visitors->held;
+	bool gone = !is_called(stage_current(visitors->parts.stage), held->scene);
+	for (int i = 0; i < held->count; i++)
+		router_deliver(visitors->router, &held->list[i].event,
+			       gone || held->list[i].withheld);
+	held->count = held->scene[0] = 0;
+}
+
 /* Returns whether the event must not reach the show: it only wakes, or it is a fault. */
 static bool notice(struct visitors *visitors, const struct event *event, bool lit)
 {
@@ -114,7 +155,7 @@ static bool notice(struct visitors *visitors, const struct event *event, bool li
 		visitors->touch_day = hours_today(hours);
 	}
 	hours_visit(hours);
-	return sign == SIGN_OF_WAKING || hours_why_dark(hours);
+	return hours_why_dark(hours) || (sign == SIGN_OF_WAKING && !keeps_scene(visitors));
 }
 
 void visitors_deliver(struct visitors *visitors, const struct event *event, bool lit)
@@ -123,7 +164,16 @@ void visitors_deliver(struct visitors *visitors, const struct event *event, bool
 	    event->pointer >= MAX_POINTERS)
 		return;
 	frames_request(visitors->parts.frames);
-	router_deliver(visitors->router, event, !event->phantom && notice(visitors, event, lit));
+	struct held *held = &visitors->held;
+	bool withheld = !event->phantom && notice(visitors, event, lit);
+	if (held->count == MOST_HELD)
+		release_held(visitors);
+	if (!held->scene[0]) {
+		router_deliver(visitors->router, event, withheld);
+		return;
+	}
+	held->list[held->count].event = *event;
+	held->list[held->count++].withheld = withheld;
 }
 
 void visitors_report(struct visitors *visitors, const struct device_event *device, bool lit)
@@ -160,6 +210,8 @@ struct replay *visitors_replay(struct visitors *visitors, struct replay *replay)
 void visitors_play(struct visitors *visitors, bool lit)
 {
 	const struct timebase *time = visitors->time;
+	if (visitors->held.scene[0] && !stage_incoming(visitors->parts.stage))
+		release_held(visitors);
 	for (struct event event;
 	     visitors->replay && time->begun && replay_next(visitors->replay, time->now, &event);) {
 		frames_note_input(visitors->parts.frames, clock_now());

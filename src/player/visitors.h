@@ -36,7 +36,7 @@ void visitors_cancel(struct visitors *visitors, enum role highest);
 /* As player_replay(). Before the show has begun, it waits for that. */
 struct replay *visitors_replay(struct visitors *visitors, struct replay *replay);
 void visitors_begin(struct visitors *visitors);
-/* Once a frame: delivers what is due of that. */
+/* Once a frame: delivers what is due of that, and what waited for its scene to be made afresh. */
 void visitors_play(struct visitors *visitors, bool lit);
 int64_t visitors_wake(const struct visitors *visitors);
 

@@ -21,7 +21,7 @@ enum sign {
 	SIGN_OF_NOBODY,  /* the event goes on, but shows no visitor */
 	SIGN_OF_FAULT,   /* it is no visitor's, and must not reach the show */
 	SIGN_OF_VISITOR, /* it goes on */
-	SIGN_OF_WAKING,  /* it has ended the attract loop, and does nothing else */
+	SIGN_OF_WAKING,  /* it has ended the attract loop, and counts only if its scene stays */
 };
 
 /* For every event but the phantom's. */
