@@ -27,6 +27,7 @@ static const char CONFIGURATION[] =
 	RULES("90-synthetic")
 	PREFER("sans-serif", FAMILY("Noto Sans") FAMILY("Noto Sans Arabic")
 			     FAMILY("Noto Sans Hebrew"))
+	PREFER("emoji", FAMILY("Noto Color Emoji"))
 	PREFER("serif", FAMILY("Noto Serif"))
 	PREFER("monospace", FAMILY("Noto Sans Mono") FAMILY("DejaVu Sans Mono"))
 	"</fontconfig>";
