@@ -3,11 +3,13 @@
 #define MOST_GRAIN 6.0
 
 uniform sampler2D u_body;
-uniform vec4 u_color;
-uniform vec3 u_edge; // the gain, offset and ceiling that make a density an opacity
+uniform vec3 u_color, u_rim;
+uniform vec2 u_edge; // the gain and offset that make a density an opacity
 
-// An opacity over 1 is what turns the core white.
+// Past an opacity of 1, the rim gives way to the main colour.
 vec4 paint(float density)
 {
-	return u_color * clamp(density * u_edge.x + u_edge.y, 0.0, u_edge.z);
+	float opacity = density * u_edge.x + u_edge.y;
+	vec3 color = mix(u_rim, u_color, clamp(1.7 * opacity - 1.7, 0.0, 1.0));
+	return vec4(color, 1.0) * clamp(opacity, 0.0, 1.0);
 }

@@ -1,5 +1,6 @@
 #include "effects/ghost-motion.h"
 
+#include <glib.h>
 #include <math.h>
 
 /* Rates are per step, and lengths in radii. */
@@ -127,7 +128,10 @@ int64_t ghost_departure(const struct ghost *ghost, const struct haunt *haunt,
 			const struct fingers *fingers)
 {
 	bool held = ghost->following && fingers->of[ghost->pointer].pressed;
-	return ghost->last_called + haunt->linger + (held ? HELD_PATIENCE : 0);
+	if (haunt->panel_closed == NEVER)
+		return NEVER;
+	return MAX(ghost->last_called, haunt->panel_closed) + haunt->linger +
+	       (held ? HELD_PATIENCE : 0);
 }
 
 static void feel(struct ghost *ghost, const struct haunt *haunt, bool idle)
@@ -170,10 +174,8 @@ static float follow(struct ghost *ghost, const struct haunt *haunt)
 static void live(struct ghost *ghost, const struct haunt *haunt, const struct fingers *fingers)
 {
 	const struct ghost before = *ghost;
-	if (fingers->time >= ghost_departure(ghost, haunt, fingers)) {
-		ghost->leaving = true;
-		ghost->following = false;
-	}
+	ghost->leaving = fingers->time >= ghost_departure(ghost, haunt, fingers);
+	ghost->following &= !ghost->leaving;
 	ghost->presence = clampf(ghost->presence + (ghost->leaving ? -VANISHING : APPEARING), 0, 1);
 	if (!haunt->calm)
 		ghost->age += STEP_TIME;

@@ -9,9 +9,10 @@ enum { GHOST_DOTS = 25, MOST_GHOSTS = MAX_FINGERS };
 struct haunt {
 	struct box view, keep_clear;
 	float radius;
-	int most;       /* ghosts at once */
-	int64_t linger; /* after a finger has gone, or a mouse has stopped */
-	bool calm;      /* no motion but what a finger causes */
+	int most;             /* ghosts at once */
+	int64_t linger;       /* after a finger has gone, or a mouse has stopped */
+	int64_t panel_closed; /* or NEVER while it is open: they wait to show what it does */
+	bool calm;            /* no motion but what a finger causes */
 };
 
 struct ghost {

@@ -169,22 +169,16 @@ void ghost_painter_prepare(struct ghost_painter *painter, struct gfx *gfx,
 static void use_colors(const struct ghost_painter *painter, struct gfx *gfx, const char *shader,
 		       const struct ghost *ghost, const struct ghost_look *look)
 {
-	struct color color = look->main, border = look->border;
+	struct color color = look->main, rim = color;
 	if (!look->flat) {
-		/* The rim is the main colour less the border's opposite; the core outshines that.
-		 */
-		border.g += 0.2f * sinf(2 * (float)M_PI * clock_phase(ghost->age, PULSE_PERIOD));
-		color.r -= (1 - border.r) / 2;
-		color.g -= (1 - border.g) / 2;
-		color.b -= (1 - border.b) / 2;
+		rim = color_mix(color, look->border, 0.5f);
+		rim.g += 0.1f * sinf(2 * (float)M_PI * clock_phase(ghost->age, PULSE_PERIOD));
 	}
 	gfx_use(gfx, program_get(gfx, shader), BLEND_OVER);
 	gfx_bind(gfx, "u_body", &painter->bodies);
-	gfx_set4(gfx, "u_color", color.r, color.g, color.b, 1);
-	if (look->flat)
-		gfx_set3(gfx, "u_edge", 10, -8.5f, 1);
-	else
-		gfx_set3(gfx, "u_edge", 1, 0, 8);
+	gfx_set3(gfx, "u_color", color.r, color.g, color.b);
+	gfx_set3(gfx, "u_rim", rim.r, rim.g, rim.b);
+	gfx_set2(gfx, "u_edge", look->flat ? 10 : 1, look->flat ? -8.5f : 0);
 }
 
 /* Two triangles of the ghost on the screen, with the face's own coordinates as data. */

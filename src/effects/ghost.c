@@ -16,7 +16,7 @@ static const struct param params[] = {
 	[SIZE] = {"size", PARAM_NUMBER, "0.1",
 		  "The ghost's radius, as a fraction of the screen's shorter side.", PARAM_PANEL,
 		  0.02, 0.3},
-	[COLOR] = {"color", PARAM_COLOR, "#faf5f5", "The ghost's main colour.", PARAM_PANEL,
+	[COLOR] = {"color", PARAM_COLOR, "#ffffff", "The ghost's main colour.", PARAM_PANEL,
 		   .label = "Colour"},
 	[BORDER] = {"border", PARAM_COLOR, "#3380b3",
 		    "The colour of its pulsing rim, which a flat ghost lacks.", PARAM_PANEL,
@@ -72,6 +72,7 @@ static void configure(void *self, const struct view *view)
 		.radius = values[SIZE].number * MIN(view->width, view->height),
 		.most = (int)values[COUNT].number,
 		.linger = clock_from_seconds(values[LINGER].number),
+		.panel_closed = layer->haunt.panel_closed,
 		.calm = view->reduce_motion,
 	};
 	layer->look = (struct ghost_look){values[COLOR].color, values[BORDER].color,
@@ -102,6 +103,10 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 
 	bool changed[MOST_GHOSTS] = {0};
 	layer->haunt.keep_clear = tick->keep_clear;
+	if (tick->keep_clear.width > 0)
+		layer->haunt.panel_closed = NEVER;
+	else if (layer->haunt.panel_closed == NEVER)
+		layer->haunt.panel_closed = tick->now;
 	fingers_begin(&layer->fingers, tick->now);
 	while (fingers_step(&layer->fingers)) {
 		ghosts_step(&layer->ghosts, &layer->haunt, &layer->fingers);
