@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from widgets import SIZE, Script, bounds, coloured
+from widgets import SIZE, Script, bounds, coloured, contrast
 
 LIGHT, ACCENT = (250, 247, 242), (255, 199, 87)
 BUTTON = (400, 429)
@@ -39,10 +39,6 @@ def face_with(character):
     table = struct.pack(">4HI2H6I", 0, 1, 3, 10, 12, 12, 0, 28, 0, 1, character, character, 20)
     entry = face.index(b"cmap") + 8
     return face[:entry] + struct.pack(">2I", len(face), len(table)) + face[entry + 8:] + table
-
-
-def luminance(rgb):
-    return ((rgb / 255 + 0.055) / 1.055) ** 2.4 @ [0.2126, 0.7152, 0.0722]
 
 
 @pytest.mark.parametrize("script, scene", [
@@ -95,7 +91,7 @@ def test_a_caption_is_legible_over_white(show):
     left, top, right, bottom = bounds((picture != 255).any(axis=2))
     plate = picture[(top + bottom) // 2, left + 6]
     brightest = picture[top + 8:bottom - 8, left + 14:right - 14].reshape(-1, 3).max(axis=0)
-    assert (luminance(brightest) + 0.05) / (luminance(plate) + 0.05) > 7
+    assert contrast(brightest, plate) > 7
 
 
 def test_markup_stays_text(show):
@@ -156,3 +152,43 @@ def test_emoji_and_flags_keep_their_colours_in_captions_and_buttons(show):
     red, green, blue = np.moveaxis(show.render(size=SIZE), 2, 0)
     heart, sun = np.nonzero(blue > red + 100)[1], np.nonzero(red > green + 100)[1]
     assert len(heart) > 150 and len(sun) > 20 and heart.max() < sun.min()
+
+
+@pytest.mark.parametrize("font", ["Inter", "DejaVu Sans"])
+def test_an_emoji_is_in_colour_though_a_text_face_has_its_outline(show, font):
+    """A green circle, a red heart, and a blue key."""
+    picture = captioned(show, "\U0001f7e2 \u2764\ufe0f 1\ufe0f\u20e3", "--set", f"show.font={font}",
+                        background="#808080")
+    red, green, blue = np.moveaxis(picture, 2, 0)
+    places = [np.nonzero(mask)[1] for mask in (green > blue + 60, red > green + 100,
+                                               blue > red + 35)]
+    assert min(map(len, places)) > 100
+    assert places[0].max() < places[1].min() and places[1].max() < places[2].min()
+
+
+@pytest.mark.parametrize("text, accent, background", [
+    ("#14284b", "#a3123a", "#000000"), ("#f4efe4", "#101030", "#ffffff"),
+    ("#777777", "#777777", "#777777"), ("#ff0000", None, "#ffffff"), (None, "#ffffff", "#ffffff")])
+def test_any_brand_reads_on_any_picture(show, text, accent, background):
+    keys = "".join(f"{key} = {value}\n" for key, value in (("text", text), ("accent", accent))
+                   if value)
+    show.write("show.ini", f"[show]\n{keys}[scene a]\ntype = picture\nbackground = {background}\n"
+                           f"caption = {'█' * 34}\nbutton = ██ -> a\n")
+    for script in Script(), Script().touch("down", BUTTON):
+        picture = script.play(show, settle=0)
+        letter, plate, sign, pill = (picture[y, x] for x, y in (
+            (405, 368), (405, 347), (408, 429), (408, 411)))
+        assert contrast(letter, plate) >= 4.5 and contrast(sign, pill) >= 4.5
+        assert "#%02x%02x%02x" % tuple(letter) == (text or "#faf7f2")
+        assert not accent or ("#%02x%02x%02x" % tuple(pill) == accent) == (not script.text) \
+            or text == accent
+
+
+def test_labels_are_set_in_the_shows_font_and_language(show):
+    def letters(text, *keys):
+        return ink(captioned(show, text, *(f"--set=show.{key}" for key in keys)))
+    left, _, right, _ = bounds(letters("iiiiiiii"))
+    wide = bounds(letters("iiiiiiii", "font=noto sans mono"))
+    assert wide[2] - wide[0] > 2 * (right - left)
+    serbian, russian = (letters("б", "font=Noto Serif", f"language={each}") for each in ("sr", "ru"))
+    assert (serbian != russian).any()

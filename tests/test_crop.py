@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from harness import Player, read_png, wait_for
 from remote import needs_namespaces, private_disk, state_folder
+from widgets import bounds, coloured
 
 SIZE = (640, 360)
 GREY = 150
@@ -232,3 +233,33 @@ def test_a_broken_picture_is_named(show):
     scene(show)
     show.write("a.png", b"not a picture")
     assert 'show.ini:3: cannot show "a.png"' in show.check()
+
+
+@pytest.mark.parametrize("keys, reach", [
+    (["crop = 0.2, 0.3, 0.6, 0.7", "caption = A caption", "button = Stay -> back"], 1),
+    (["crop = 0.3, 0, 0.4, 0.3"], 0.4),
+    (["crop = 0.2, 0.3, 0.6, 0.7", "button = Stay -> back"], 0.25),
+    (["crop = 0.88, 0.5, 0.12, 0.2", "panel = yes"], 0.25)])
+def test_the_tick_and_the_way_back_are_uncovered_and_within_reach(show, keys, reach):
+    def press_button(gestures, at):
+        picture = show.render("--set", f"show.reach={reach}", size=SIZE, at=at, gestures=gestures)
+        left, top, right, bottom = bounds(coloured(picture, (20, 20, 26), 0))
+        x, y = (left + right) // 2, (top + bottom) // 2
+        rows, columns = np.ogrid[:360, :640]
+        around_sign = abs(np.hypot(columns - x, rows - y) - 15) < 2
+        assert coloured(picture, (0, 255, 0))[around_sign].all() and y - 20 >= (1 - reach) * 360
+        place = f"{x / 640} {y / 360}"
+        return picture, gestures + f"{at + 0.1} down 0 {place}\n{at + 0.15} up 0\n"
+    scene(show, "color = #00ff00", *keys)
+    framing, gestures = press_button("", 0)
+    zoomed, gestures = press_button(gestures, 0.8)
+    assert (zoomed != framing).any()
+    assert (press_button(gestures, 1.6)[0] == framing).all()
+
+
+def test_the_shows_accent_dresses_a_frame_with_no_colour_of_its_own(show):
+    scene(show)
+    gold = ("--set", "show.accent=#c9a227")
+    assert bounds(coloured(show.render(*gold, size=SIZE), (201, 162, 39))) == (128, 72, 512, 288)
+    own = show.render(*gold, "--set", "c.color=#ffffff", size=SIZE)
+    assert (own == show.render(size=SIZE)).all()

@@ -139,3 +139,42 @@ def test_damage_is_complete_under_random_use(show, seed):
         script.drag(*places[:chance.randint(1, 2)]).hover(places[1])
         script.keys(chance.choice(["Tab", "Shift+Tab", "Up", "Down"]))
     assert (script.play(show, settle=0) == script.play(show, "--full-redraw", settle=0)).all()
+
+
+@pytest.mark.parametrize("reach", [0.5, 0.2])
+def test_every_control_is_within_reach(ghost, reach):
+    """Page by page, down to the last slider of a colour."""
+    row = round(SIZE[1] * (1 - reach))
+    key = "--set", f"show.reach={reach}", "--set", "a.effects=", "--set", "show.idle=0"
+    toggle, following = ((x, y + row) for x, y in (TOGGLE, NEXT_PAGE))
+    script = Script()
+    steps = [(), (toggle,), ((600, row + (85 if reach == 0.5 else 48)),), (following,),
+             (following,) * (1 if reach == 0.5 else 3)]
+    for places in steps:
+        picture = script.tap(*places).play(ghost, *key)
+        _, top, _, bottom = bounds(~coloured(picture, GREY, 0))
+        assert row <= top and bottom < SIZE[1]
+    brightest = (770, row + 104) if reach == 0.5 else (630, row + 60)
+    assert (script.tap(brightest).play(ghost, *key)[0, 0] == 255).all()
+
+
+def test_buttons_leave_room_for_an_opener_that_has_come_down(plain):
+    plain.write("show.ini", "[show]\nreach = 20%\n[scene a]\ntype = picture\npanel = yes\n"
+                            f"button = {'Wide ' * 14}-> a\n")
+    _, _, right, _ = bounds(coloured(Script().play(plain), (250, 247, 242)) &
+                              (np.arange(SIZE[1]) > 444)[:, None])
+    assert right < 739
+
+
+def test_dark_text_gets_a_light_card(ghost):
+    card = opened().play(ghost, "--set", "show.text=#14284b", "--set", "show.accent=#a3123a")[CARD]
+    assert coloured(card, (250, 247, 242)).mean() > 0.6
+    assert coloured(card, (20, 40, 75)).sum() > 300 and coloured(card, (163, 18, 58)).sum() > 200
+    assert not coloured(card, ACCENT).any()
+
+
+def test_the_ghost_waits_for_its_colour_and_takes_it(ghost):
+    keys = "--set", "a.ghost.linger=0.5s", "--set", "show.idle=0"
+    script = Script().tap((200, 200), TOGGLE).wait(1.5).tap((700, 173), (608, 85))
+    assert coloured(script.play(ghost, *keys)[:, :470], (255, 146, 43), 1).sum() > 1000
+    assert coloured(script.tap(TOGGLE).play(ghost, *keys, settle=1.5)[:, :470], GREY, 0).all()

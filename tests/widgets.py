@@ -52,5 +52,14 @@ def bounds(mask):
     return columns.min(), rows.min(), columns.max() + 1, rows.max() + 1
 
 
+def contrast(one, other):
+    """WCAG's ratio."""
+    def luminance(rgb):
+        level = np.divide(rgb, 255)
+        linear = np.where(level <= 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
+        return linear @ [0.2126, 0.7152, 0.0722] + 0.05
+    return np.maximum(luminance(one) / luminance(other), luminance(other) / luminance(one))
+
+
 def coloured(picture, colour, within=3):
     return (abs(picture - colour) <= within).all(axis=2)

@@ -50,6 +50,22 @@ struct box box_fit(float width, float height, struct box frame, enum fit fit);
 struct point point_turn(struct point point, int quarter_turns);
 float point_distance(struct point a, struct point b);
 
+static inline bool rect_meets(struct rect a, struct rect b)
+{
+	return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height &&
+	       b.y < a.y + a.height;
+}
+
+static inline struct rect rect_moved(struct rect rect, int across, int down)
+{
+	return (struct rect){rect.x + across, rect.y + down, rect.width, rect.height};
+}
+
+static inline bool box_equal(struct box a, struct box b)
+{
+	return a.x == b.x && a.y == b.y && a.width == b.width && a.height == b.height;
+}
+
 static inline struct point box_centre(struct box box)
 {
 	return (struct point){box.x + box.width / 2, box.y + box.height / 2};

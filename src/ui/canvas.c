@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "ui/mark.h"
-#include "ui/tap.h"
 
 void *canvas_create(size_t size, const struct layer_env *env)
 {
@@ -32,7 +31,8 @@ void canvas_configure(void *layer, const struct view *view)
 	struct canvas *canvas = layer;
 
 	canvas->view = *view;
-	canvas->unit = design_unit(view->width, view->height);
+	canvas->unit = view->unit;
+	canvas->palette = palette_of(canvas->env->house);
 	canvas->stale = true;
 }
 
@@ -180,6 +180,8 @@ void canvas_stroke(struct canvas *canvas, struct point from, struct point to, fl
 
 const struct label *canvas_label(struct canvas *canvas, const char *text, struct label_style style)
 {
+	style.font = canvas->env->house->font;
+	style.language = canvas->env->house->language;
 	return lettering_get(canvas->lettering, text, style);
 }
 

@@ -6,11 +6,13 @@
 
 #include "layer/layer.h"
 #include "ui/lettering.h"
+#include "ui/palette.h"
 
 struct canvas {
 	const struct layer_env *env;
 	struct view view;
-	float unit;    /* design_unit() */
+	struct palette palette;
+	float unit;    /* the view's */
 	float opacity; /* of the marks added from now on */
 	bool stale;    /* the marks must be listed again */
 	bool behind;   /* the last list could not be drawn yet, so the one before it still is */
@@ -46,7 +48,7 @@ void canvas_gradient(struct canvas *canvas, struct point from, struct point to, 
 void canvas_stroke(struct canvas *canvas, struct point from, struct point to, float width,
 		   struct color color);
 
-/* Measures a text; see lettering_get(). */
+/* Measures a text in the show's font and language; see lettering_get(). */
 const struct label *canvas_label(struct canvas *canvas, const char *text, struct label_style style);
 /* Puts a label halfway down a box. */
 void canvas_put(struct canvas *canvas, const struct label *label, struct box box, enum align align,

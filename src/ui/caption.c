@@ -3,18 +3,25 @@
 
 #include "layer/common.h"
 #include "ui/overlays.h"
+#include "ui/room.h"
 #include "ui/widgets.h"
 
 /* In design units. */
-static const float MARGIN = 40, GAP = 18, PADDING_X = 34, PADDING_Y = 14, LONGEST_LINE = 1240;
+static const float MARGIN = 40, LEAST_MARGIN = 8, GAP = 18, PADDING_X = 34, PADDING_Y = 14;
+static const float LONGEST_LINE = 1240;
+
+enum { MOST_BUTTONS = 2 * MAX_BUTTONS }; /* the scene's and the show's */
+
+struct button {
+	char *text, *target;
+};
 
 struct caption {
 	struct form form;
-	struct {
-		char *text, *scene;
-	} buttons[MAX_BUTTONS];
-	int button_count;
-	struct box keep_clear;
+	/* Of struct button. Those on the screen stay, and lead where they did, until the labels of
+	 * those that are wanted are ready. */
+	GArray *wanted, *shown;
+	struct box keep_clear, covers;
 	bool warned;
 };
 
@@ -24,36 +31,48 @@ struct flow {
 		const struct label *label;
 		int button; /* or NO_TARGET */
 		struct box box;
-	} pieces[1 + MAX_BUTTONS];
+	} pieces[1 + MOST_BUTTONS];
 	int count;
 	float height;
 };
 
 static void *create(const struct layer_env *env)
 {
-	struct caption *caption = form_create(sizeof(*caption), env);
-	struct error error;
-
-	for (const struct value *value = &env->groups[0].values[COMMON_BUTTON];
-	     value && caption->button_count < MAX_BUTTONS; value = value->next) {
-		int i = caption->button_count;
-
-		if (value->text && button_parse(value->text, &caption->buttons[i].text,
-						&caption->buttons[i].scene, &error))
-			caption->button_count++;
-	}
-	return caption;
+	return form_create(sizeof(struct caption), env);
 }
 
 static void destroy(void *self)
 {
 	struct caption *caption = self;
 
-	for (int i = 0; i < caption->button_count; i++) {
-		g_free(caption->buttons[i].text);
-		g_free(caption->buttons[i].scene);
-	}
+	g_clear_pointer(&caption->wanted, g_array_unref);
+	g_clear_pointer(&caption->shown, g_array_unref);
 	canvas_destroy(caption);
+}
+
+static void button_finish(void *data)
+{
+	struct button *button = data;
+
+	g_free(button->text);
+	g_free(button->target);
+}
+
+static void configure(void *self, const struct view *view)
+{
+	struct caption *caption = self;
+	struct button button;
+
+	canvas_configure(caption, view);
+	caption->warned = false;
+	g_clear_pointer(&caption->wanted, g_array_unref);
+	caption->wanted = g_array_new(FALSE, FALSE, sizeof(button));
+	g_array_set_clear_func(caption->wanted, button_finish);
+	for (const struct value *value = &caption->form.canvas.env->groups[0].values[COMMON_BUTTON];
+	     value && caption->wanted->len < MOST_BUTTONS; value = value->next)
+		if (value->text &&
+		    button_parse(value->text, &button.text, &button.target, &(struct error){0}))
+			g_array_append_val(caption->wanted, button);
 }
 
 /* In the largest type that leaves most of the picture in view. */
@@ -88,9 +107,9 @@ static void measure(struct caption *caption, struct flow *flow, float width)
 			{0, 0, label->width + 2 * PADDING_X * unit,
 			 fmaxf(label->height + 2 * PADDING_Y * unit, FINGER * unit)}};
 	}
-	for (int i = 0; i < caption->button_count; i++) {
-		const struct label *label =
-			widget_button_label(canvas, caption->buttons[i].text, width);
+	for (int i = 0; i < (int)caption->wanted->len; i++) {
+		const struct label *label = widget_button_label(
+			canvas, g_array_index(caption->wanted, struct button, i).text, width);
 
 		flow->pieces[flow->count++] = (struct piece){
 			label,
@@ -137,17 +156,32 @@ static void arrange(struct flow *flow, float width, float unit)
 	}
 }
 
+/* The margin gives way if that brings the buttons within reach. */
+static float bottom_margin(const struct canvas *canvas, const struct flow *flow)
+{
+	float spare = INFINITY;
+
+	for (int i = flow->count; i-- > 0 && flow->pieces[i].button != NO_TARGET;)
+		spare = room_of(&canvas->view, 0, true).height - flow->height +
+			flow->pieces[i].box.y;
+	return clampf(floorf(spare), LEAST_MARGIN * canvas->unit, MARGIN * canvas->unit);
+}
+
 static void lay_out(struct caption *caption, struct flow *flow, float right)
 {
-	float unit = caption->form.canvas.unit, width = right - 2 * MARGIN * unit;
+	const struct canvas *canvas = &caption->form.canvas;
+	float unit = canvas->unit, width = right - 2 * MARGIN * unit;
 
 	*flow = (struct flow){0};
 	measure(caption, flow, width);
 	arrange(flow, width, unit);
+
+	float top = room_of(&canvas->view, 0, false).height - bottom_margin(canvas, flow) -
+		    flow->height;
+
 	for (int i = 0; i < flow->count; i++) {
 		flow->pieces[i].box.x += MARGIN * unit;
-		flow->pieces[i].box.y +=
-			caption->form.canvas.view.height - MARGIN * unit - flow->height;
+		flow->pieces[i].box.y += top;
 	}
 }
 
@@ -161,43 +195,36 @@ static bool overlaps(const struct flow *flow, struct box box)
 
 static void warn_if_flawed(struct caption *caption, const struct flow *flow)
 {
-	const struct layer_env *env = caption->form.canvas.env;
-	struct error error;
-
-	for (int i = 0; i < flow->count && !caption->warned; i++) {
-		const struct label *label = flow->pieces[i].label;
-		int key = flow->pieces[i].button == NO_TARGET ? COMMON_CAPTION : COMMON_BUTTON;
-
-		if (!label->cut && !label->lacks_glyphs)
-			continue;
-		settings_blame(
-			&env->groups[0], key, &error, "a %s %s", common_params[key].name,
-			label->cut
-				? "is too long for this screen, and is cut short"
-				: "has characters that no font has; put one in the show's fonts/ folder");
-		env->calls->warn(env->host, error.text);
-		caption->warned = true;
-	}
+	for (int i = 0; i < flow->count && !caption->warned; i++)
+		caption->warned = widget_warn(&caption->form.canvas, flow->pieces[i].label,
+					      flow->pieces[i].button == NO_TARGET ? COMMON_CAPTION
+										  : COMMON_BUTTON);
 }
 
-static void compose(struct caption *caption)
+/* Returns what it covers, but for the focus ring, which comes and goes. */
+static struct box compose(struct caption *caption)
 {
 	struct canvas *canvas = &caption->form.canvas;
+	struct box panel = room_of_panel(canvas, caption->keep_clear);
+	struct rect covers = {0};
 	struct flow flow;
 
 	lay_out(caption, &flow, canvas->view.width);
 	warn_if_flawed(caption, &flow);
-	if (overlaps(&flow, caption->keep_clear) && caption->keep_clear.x > 500 * canvas->unit)
-		lay_out(caption, &flow, caption->keep_clear.x);
+	if (overlaps(&flow, panel) && panel.x > 500 * canvas->unit)
+		lay_out(caption, &flow, panel.x);
 	for (const struct piece *piece = flow.pieces; piece < flow.pieces + flow.count; piece++) {
+		covers = rect_union(covers, rect_around(piece->box));
 		if (piece->button == NO_TARGET) {
-			widget_card(canvas, piece->box, 20 * canvas->unit, 0.84f);
-			canvas_put(canvas, piece->label, piece->box, ALIGN_CENTRE, UI_LIGHT);
+			widget_card(canvas, piece->box, 20 * canvas->unit, canvas->palette.opacity);
+			canvas_put(canvas, piece->label, piece->box, ALIGN_CENTRE,
+				   canvas->palette.text);
 		} else {
 			widget_button(&caption->form, piece->button, piece->label, piece->box,
 				      BUTTON_LIGHT);
 		}
 	}
+	return box_of(covers);
 }
 
 static bool event(void *self, const struct event *event)
@@ -207,8 +234,31 @@ static bool event(void *self, const struct event *event)
 	struct action action = form_event(&caption->form, event);
 
 	if (action.type == ACTION_CLICK)
-		env->calls->go_to(env->host, caption->buttons[action.target.id].scene);
+		env->calls->go_to(
+			env->host,
+			g_array_index(caption->shown, struct button, action.target.id).target);
 	return action.type != ACTION_NONE;
+}
+
+static void relist(struct caption *caption, struct layer_status *status)
+{
+	struct form *form = &caption->form, before = *form;
+
+	form_begin(form);
+
+	struct box covers = compose(caption);
+
+	canvas_end(&form->canvas, status);
+	if (form->canvas.behind) {
+		memcpy(form->targets, before.targets, sizeof(form->targets));
+		form->target_count = before.target_count;
+		return;
+	}
+	caption->covers = covers;
+	if (caption->shown != caption->wanted) {
+		g_clear_pointer(&caption->shown, g_array_unref);
+		caption->shown = g_array_ref(caption->wanted);
+	}
 }
 
 static void update(void *self, const struct tick *tick, struct layer_status *status)
@@ -216,23 +266,20 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	struct caption *caption = self;
 	struct canvas *canvas = &caption->form.canvas;
 
-	if (canvas->stale || tick->keep_clear.height != caption->keep_clear.height ||
-	    tick->keep_clear.x != caption->keep_clear.x) {
+	if (canvas->stale || !box_equal(tick->keep_clear, caption->keep_clear)) {
 		caption->keep_clear = tick->keep_clear;
-		form_begin(&caption->form);
-		compose(caption);
-		canvas_end(canvas, status);
+		relist(caption, status);
 	}
 	status->hidden = canvas_empty(canvas);
 	status->extent = canvas_extent(canvas);
-	status->covers = box_of(status->extent);
+	status->covers = caption->covers;
 }
 
 const struct layer_type caption_layer = {
 	.name = "caption",
 	.create = create,
 	.destroy = destroy,
-	.configure = canvas_configure,
+	.configure = configure,
 	.event = event,
 	.update = update,
 	.prepare = canvas_prepare,

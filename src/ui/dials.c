@@ -84,7 +84,7 @@ struct box slider_begin(struct form *form, int id, const char *name, struct box 
 	text.height = 52 * canvas->unit;
 	canvas_text(canvas, name, TEXT_SIZE, MEDIUM,
 		    (struct box){text.x, text.y, text.width * 0.75f, text.height}, ALIGN_LEFT,
-		    UI_LIGHT);
+		    canvas->palette.text);
 	return text;
 }
 
@@ -95,7 +95,8 @@ void slider_knob(struct canvas *canvas, struct box row, float fraction, bool pre
 	struct point centre = {line.x + line.width * fraction, line.y};
 	float radius = roundf((pressed ? KNOB + 4 : KNOB) * canvas->unit);
 
-	canvas_rimmed(canvas, box_about(centre, radius), radius, fill, 4 * canvas->unit, UI_LIGHT);
+	canvas_rimmed(canvas, box_about(centre, radius), radius, fill, 4 * canvas->unit,
+		      canvas->palette.text);
 }
 
 static void compose_slider(struct form *form, int id, struct dial dial, const char *name,
@@ -115,10 +116,11 @@ static void compose_slider(struct form *form, int id, struct dial dial, const ch
 
 	snprintf(figures, sizeof(figures), "%.*f%s", decimals(param), number,
 		 param->type == PARAM_DURATION ? " s" : "");
-	canvas_put(canvas, canvas_label(canvas, figures, style), text, ALIGN_RIGHT, UI_QUIET);
+	canvas_put(canvas, canvas_label(canvas, figures, style), text, ALIGN_RIGHT,
+		   canvas->palette.quiet);
 	widget_bar(canvas, (struct box){text.x, line.y - half, text.width, 2 * half},
 		   (line.x - text.x + line.width * fraction) / text.width);
-	slider_knob(canvas, row, fraction, pressed, UI_LIGHT);
+	slider_knob(canvas, row, fraction, pressed, canvas->palette.text);
 }
 
 static void compose_choice(struct canvas *canvas, struct dial dial, struct box box)
@@ -127,11 +129,12 @@ static void compose_choice(struct canvas *canvas, struct dial dial, struct box b
 	char word[64];
 
 	as_words(dial_param(dial)->choices[(int)dial_value(dial)->number], word, sizeof(word));
-	canvas_plate(canvas, box, box.height, UI_RAISED);
-	widget_icon(canvas, ICON_LEFT, (struct point){box.x + arrow, y}, UI_QUIET);
-	widget_icon(canvas, ICON_RIGHT, (struct point){box.x + box.width - arrow, y}, UI_QUIET);
+	canvas_plate(canvas, box, box.height, canvas->palette.raised);
+	widget_icon(canvas, ICON_LEFT, (struct point){box.x + arrow, y}, canvas->palette.quiet);
+	widget_icon(canvas, ICON_RIGHT, (struct point){box.x + box.width - arrow, y},
+		    canvas->palette.quiet);
 	canvas_text(canvas, word, TEXT_SIZE, MEDIUM, box_grow(box, -1.6f * arrow), ALIGN_CENTRE,
-		    UI_LIGHT);
+		    canvas->palette.text);
 }
 
 /* A name on the left, and the value on the right. */
@@ -153,17 +156,18 @@ static void compose_row(struct form *form, int id, struct dial dial, const char 
 					  type == PARAM_CHOICE ? TARGET_STEPPER : TARGET_BUTTON,
 					  row));
 	text.width -= width + 8 * unit;
-	canvas_text(canvas, name, TEXT_SIZE, MEDIUM, text, ALIGN_LEFT, UI_LIGHT);
+	canvas_text(canvas, name, TEXT_SIZE, MEDIUM, text, ALIGN_LEFT, canvas->palette.text);
 	if (type == PARAM_CHOICE) {
 		compose_choice(canvas, dial, box);
 	} else if (type == PARAM_COLOR) {
 		canvas_rimmed(canvas, box, height, color_with_alpha(dial_value(dial)->color, 1),
-			      2 * unit, UI_QUIET);
+			      2 * unit, canvas->palette.quiet);
 	} else if (dial_value(dial)->number) {
-		canvas_plate(canvas, box, 10 * unit, UI_ACCENT);
-		widget_icon(canvas, ICON_TICK, box_centre(box), UI_DARK);
+		canvas_rimmed(canvas, box, 10 * unit, canvas->palette.accent.fill, 2 * unit,
+			      canvas->palette.bright);
+		widget_icon(canvas, ICON_TICK, box_centre(box), canvas->palette.accent.ink);
 	} else {
-		canvas_rimmed(canvas, box, 10 * unit, UI_CLEAR, 3 * unit, UI_QUIET);
+		canvas_rimmed(canvas, box, 10 * unit, UI_CLEAR, 3 * unit, canvas->palette.quiet);
 	}
 }
 

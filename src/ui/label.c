@@ -54,6 +54,21 @@ void label_balance(PangoLayout *layout)
 	pango_layout_set_width(layout, fits);
 }
 
+static bool breaks_word(PangoLayout *layout)
+{
+	const char *text = pango_layout_get_text(layout);
+	const PangoLogAttr *attributes = pango_layout_get_log_attrs_readonly(layout, NULL);
+
+	for (GSList *line = pango_layout_get_lines_readonly(layout)->next; line;
+	     line = line->next) {
+		int start = pango_layout_line_get_start_index(line->data);
+
+		if (!attributes[g_utf8_pointer_to_offset(text, text + start)].is_line_break)
+			return true;
+	}
+	return false;
+}
+
 static void lift_emoji(struct label *label, PangoLayout *layout, PangoRectangle lines)
 {
 	g_autoptr(PangoLayoutIter) iter = pango_layout_get_iter(layout);
@@ -121,6 +136,7 @@ void label_init(struct label *label, struct fonts *fonts, const char *text,
 	if (style->centred)
 		label_balance(layout);
 	label->cut = too_long || pango_layout_is_ellipsized(layout);
+	label->breaks_word = breaks_word(layout);
 	label->lacks_glyphs = pango_layout_get_unknown_glyphs_count(layout) > 0;
 	rasterise(label, layout, style->size);
 }

@@ -23,6 +23,7 @@ struct label {
 	int width, height; /* of the lines */
 	struct rect ink;   /* the texture's place, from the lines' top left */
 	bool cut;          /* some of the text did not fit */
+	bool breaks_word;  /* a word is longer than a line */
 	bool lacks_glyphs; /* no font has some of its characters */
 	uint8_t *coverage; /* until uploaded */
 	struct emoji_sheet sheet;

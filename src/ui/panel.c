@@ -1,13 +1,16 @@
-/* The control panel: a button in the top right corner that opens into pages of dials. */
+/* The control panel: a button in the top right corner that opens into pages of dials. Where
+ * what is within reach is too shallow for a card, it is a strip, with one dial beside its buttons.
+ */
 #include <math.h>
 #include <xkbcommon/xkbcommon-keysyms.h>
 
 #include "layer/common.h"
 #include "ui/overlays.h"
 #include "ui/picker.h"
+#include "ui/room.h"
 
 /* In design units. */
-static const float MARGIN = 20, WIDTH = 460, PADDING = 12, HEADING = 40, DOTS = 22;
+static const float WIDTH = 460, PADDING = 12, HEADING = 40, DOTS = 22;
 static const int64_t OPENING = 160 * MILLISECOND;
 
 enum { MAX_ROWS = 96 };
@@ -19,12 +22,18 @@ struct row {
 	int page;
 };
 
+struct pages {
+	int current, count;
+};
+
 struct panel {
 	struct form form;
 	struct row rows[MAX_ROWS];
 	int row_count, particular_rows;
 	bool solid; /* the scene hides its background */
-	int page, page_count;
+	bool strip;
+	struct pages pages, picker_pages;
+	int picker_page_of[PICKER_LINES];
 	bool open;
 	int64_t opened_at;
 	float openness;
@@ -92,18 +101,43 @@ static float group_height(const struct panel *panel, const struct row *first)
 	return height;
 }
 
-static void paginate(struct panel *panel)
+static struct box room_for_card(const struct canvas *canvas)
 {
-	const struct canvas *canvas = &panel->form.canvas;
-	float room = canvas->view.height / canvas->unit - 2 * MARGIN - FINGER - PADDING - DOTS;
+	return room_of(&canvas->view, roundf(PANEL_MARGIN * canvas->unit), true);
+}
+
+static void count_pages(struct pages *pages, int last)
+{
+	*pages = (struct pages){MIN(pages->current, last), last + 1};
+}
+
+/* `room` is in design units, here and in the next. */
+static void paginate_picker(struct panel *panel, float room)
+{
 	float used = 0;
 	int page = 0;
 
-	room = fminf(room, (FORM_MAX_TARGETS - ID_ROWS) * FINGER);
+	for (int line = 0; line < PICKER_LINES; line++) {
+		if (used > 0 && used + picker_line_height(line) > room) {
+			page++;
+			used = 0;
+		}
+		panel->picker_page_of[line] = page;
+		used += picker_line_height(line);
+	}
+	count_pages(&panel->picker_pages, page);
+}
+
+static void paginate_rows(struct panel *panel, float room)
+{
+	float used = 0;
+	int page = 0;
+
 	for (struct row *row = panel->rows; row < rows_end(panel); row++) {
 		bool starts = starts_group(panel, row);
-		bool named = row->dial.settings->name ||
-			     (starts && row > panel->rows && row[-1].dial.settings->name);
+		bool named = !panel->strip &&
+			     (row->dial.settings->name ||
+			      (starts && row > panel->rows && row[-1].dial.settings->name));
 		float whole = group_height(panel, row);
 
 		row->headed = starts && named;
@@ -116,8 +150,23 @@ static void paginate(struct panel *panel)
 		row->page = page;
 		used += row_height(row);
 	}
-	panel->page_count = page + 1;
-	panel->page = MIN(panel->page, page);
+	count_pages(&panel->pages, page);
+}
+
+static void paginate(struct panel *panel)
+{
+	const struct canvas *canvas = &panel->form.canvas;
+	float room = room_for_card(canvas).height / canvas->unit - FINGER - PADDING - DOTS;
+
+	panel->strip = room < HEADING + SLIDER_HEIGHT;
+	room = panel->strip ? 0 : fminf(room, (FORM_MAX_TARGETS - ID_ROWS) * FINGER);
+	paginate_rows(panel, room);
+	paginate_picker(panel, room);
+}
+
+static struct pages *open_pages(struct panel *panel)
+{
+	return panel->picking ? &panel->picker_pages : &panel->pages;
 }
 
 static bool wanted(const struct panel *panel)
@@ -134,25 +183,18 @@ static void configure(void *self, const struct view *view)
 	panel->open &= wanted(panel);
 }
 
-/* The nth finger-sized square from the right of the top line. */
-static struct box corner_square(const struct canvas *canvas, int nth)
-{
-	float side = roundf(FINGER * canvas->unit), margin = roundf(MARGIN * canvas->unit);
-
-	return (struct box){canvas->view.width - margin - (nth + 1) * side, margin, side, side};
-}
-
 static void compose_toggle(struct form *form)
 {
 	static const float knobs[] = {6, -7, 3};
 	struct canvas *canvas = &form->canvas;
-	struct box box = corner_square(canvas, 0);
+	struct box box = room_for_opener(&canvas->view);
 	struct target_state state = form_add(form, ID_TOGGLE, TARGET_BUTTON, box);
-	struct color ink = state.pressed || state.hovered ? UI_ACCENT : UI_LIGHT;
+	struct color ink =
+		state.pressed || state.hovered ? canvas->palette.bright : canvas->palette.text;
 	struct point centre = box_centre(box);
 	float unit = canvas->unit;
 
-	widget_card(canvas, box, box.width, 0.84f);
+	widget_card(canvas, box, box.width, canvas->palette.opacity);
 	for (int i = 0; i < 3; i++) {
 		struct point knob = {centre.x + knobs[i] * unit,
 				     floorf(centre.y) + 0.5f + (i - 1) * roundf(11 * unit)};
@@ -173,7 +215,7 @@ static void compose_heading(struct canvas *canvas, const char *effect, struct bo
 		*letter = g_ascii_toupper(*letter);
 	box.x += 18 * canvas->unit;
 	box.y += 4 * canvas->unit;
-	canvas_text(canvas, name, 18, SEMIBOLD, box, ALIGN_LEFT, UI_ACCENT);
+	canvas_text(canvas, name, 18, SEMIBOLD, box, ALIGN_LEFT, canvas->palette.bright);
 }
 
 static void compose_rows(struct panel *panel, struct box box)
@@ -182,7 +224,7 @@ static void compose_rows(struct panel *panel, struct box box)
 	float unit = canvas->unit;
 
 	for (const struct row *row = panel->rows; row < rows_end(panel); row++) {
-		if (row->page != panel->page)
+		if (row->page != panel->pages.current)
 			continue;
 		if (row->headed) {
 			box.height = HEADING * unit;
@@ -193,57 +235,123 @@ static void compose_rows(struct panel *panel, struct box box)
 		dial_compose(&panel->form, row_id(panel, row), row->dial, box);
 		box.y += box.height;
 	}
-	for (int i = 0; panel->page_count > 1 && i < panel->page_count; i++) {
-		struct point dot = {box_centre(box).x + (2 * i + 1 - panel->page_count) * 10 * unit,
-				    box.y + (DOTS + PADDING) / 2 * unit};
+}
 
-		canvas_stroke(canvas, dot, dot, 9 * unit, i == panel->page ? UI_LIGHT : UI_TRACK);
+static void compose_picker(struct panel *panel, struct box box)
+{
+	for (int line = 0; line < PICKER_LINES; line++) {
+		if (panel->picker_page_of[line] != panel->picker_pages.current)
+			continue;
+		box.height = picker_line_height(line) * panel->form.canvas.unit;
+		picker_compose(&panel->picker, &panel->form, ID_PICKER, panel->picking->dial, line,
+			       box);
+		box.y += box.height;
+	}
+}
+
+static void compose_dots(struct canvas *canvas, struct pages pages, struct point middle,
+			 float width)
+{
+	float pitch = fminf(20 * canvas->unit, width / pages.count);
+
+	for (int i = 0; i < pages.count; i++) {
+		struct point dot = {middle.x + (2 * i + 1 - pages.count) * pitch / 2, middle.y};
+
+		canvas_stroke(canvas, dot, dot, 0.45f * pitch,
+			      i == pages.current ? canvas->palette.text : canvas->palette.track);
 	}
 }
 
 static float body_height(const struct panel *panel)
 {
-	float height = panel->page_count > 1 ? DOTS : 0;
+	float height = 0;
 
-	if (panel->picking)
-		return PICKER_HEIGHT;
-	for (const struct row *row = panel->rows; row < rows_end(panel); row++)
-		if (row->page == panel->page)
+	for (int line = 0; panel->picking && line < PICKER_LINES; line++)
+		if (panel->picker_page_of[line] == panel->picker_pages.current)
+			height += picker_line_height(line);
+	for (const struct row *row = panel->rows; !panel->picking && row < rows_end(panel); row++)
+		if (row->page == panel->pages.current)
 			height += row_height(row);
 	return height;
+}
+
+/* Where the parts of the open panel lie. */
+struct plan {
+	struct box card, body, corner;
+	struct point dots;
+};
+
+static struct plan plan_card(const struct panel *panel, bool paged)
+{
+	const struct canvas *canvas = &panel->form.canvas;
+	struct box corner = room_for_opener(&canvas->view);
+	float unit = canvas->unit, width = roundf(WIDTH * unit);
+	struct box card = {corner.x + corner.width - width, corner.y, width,
+			   (FINGER + body_height(panel) + paged * DOTS + PADDING) * unit};
+
+	return (struct plan){
+		card,
+		{card.x + PADDING * unit, card.y + FINGER * unit, width - 2 * PADDING * unit},
+		corner,
+		{box_centre(card).x, card.y + card.height - (DOTS + PADDING) / 2 * unit}};
+}
+
+static struct plan plan_strip(const struct panel *panel)
+{
+	const struct canvas *canvas = &panel->form.canvas;
+	struct box corner = room_for_opener(&canvas->view);
+	float unit = canvas->unit, width = roundf((WIDTH - PADDING) * unit) + 3 * corner.width;
+	struct box card = {corner.x + corner.width - width, corner.y, width,
+			   (SLIDER_HEIGHT + PADDING) * unit};
+
+	return (struct plan){card,
+			     {card.x + PADDING * unit,
+			      card.y + (card.height - body_height(panel) * unit) / 2,
+			      (WIDTH - 2 * PADDING) * unit},
+			     corner,
+			     {corner.x - corner.width / 2, card.y + (FINGER + PADDING) * unit}};
+}
+
+static struct box left_of(struct box square, int squares)
+{
+	square.x -= squares * square.width;
+	return square;
 }
 
 static void compose_open(struct panel *panel)
 {
 	struct form *form = &panel->form;
 	struct canvas *canvas = &form->canvas;
-	float unit = canvas->unit, width = roundf(WIDTH * unit);
-	struct box close = corner_square(canvas, 0);
-	struct box card = {close.x + close.width - width, close.y, width,
-			   (FINGER + body_height(panel) + PADDING) * unit};
-	struct box body = {card.x + PADDING * unit, card.y + FINGER * unit,
-			   width - 2 * PADDING * unit};
-	struct box title = {card.x + (panel->picking ? FINGER : 30) * unit, card.y,
-			    width - 2 * FINGER * unit, close.height};
+	struct pages pages = *open_pages(panel);
+	bool paged = pages.count > 1;
+	struct plan plan = panel->strip ? plan_strip(panel) : plan_card(panel, paged);
+	struct box card = plan.card, corner = plan.corner;
+	struct box title = {card.x + (panel->picking ? FINGER : 30) * canvas->unit, card.y, 0,
+			    corner.height};
 	char name[64] = "Controls";
 
 	form->cover = card;
 	canvas->opacity = panel->openness;
-	widget_card(canvas, card, 26 * unit, 1);
-	widget_icon_button(form, ID_TOGGLE, ICON_CLOSE, close);
-	if (panel->picking) {
+	widget_card(canvas, card, 26 * canvas->unit, 1);
+	if (panel->picking && panel->strip)
+		widget_icon_button(form, ID_BACK, ICON_TICK, corner);
+	else
+		widget_icon_button(form, ID_TOGGLE, ICON_CLOSE, corner);
+	if (panel->picking && !panel->strip) {
 		dial_name(panel->picking->dial, name, sizeof(name));
 		widget_icon_button(form, ID_BACK, ICON_LEFT,
-				   (struct box){card.x, card.y, close.width, close.height});
-		picker_compose(&panel->picker, form, ID_PICKER, panel->picking->dial, body);
-	} else {
-		compose_rows(panel, body);
+				   (struct box){card.x, card.y, corner.width, corner.height});
 	}
-	if (!panel->picking && panel->page_count > 1) {
-		widget_icon_button(form, ID_PREVIOUS, ICON_LEFT, corner_square(canvas, 2));
-		widget_icon_button(form, ID_NEXT, ICON_RIGHT, corner_square(canvas, 1));
+	(panel->picking ? compose_picker : compose_rows)(panel, plan.body);
+	if (paged) {
+		compose_dots(canvas, pages, plan.dots,
+			     panel->strip ? 2.5f * corner.width : plan.body.width);
+		widget_icon_button(form, ID_PREVIOUS, ICON_LEFT, left_of(corner, 2));
+		widget_icon_button(form, ID_NEXT, ICON_RIGHT, left_of(corner, 1));
 	}
-	canvas_text(canvas, name, 28, SEMIBOLD, title, ALIGN_LEFT, UI_LIGHT);
+	title.width = left_of(corner, paged ? 2 : 0).x - title.x;
+	if (!panel->strip)
+		canvas_text(canvas, name, 28, SEMIBOLD, title, ALIGN_LEFT, canvas->palette.text);
 }
 
 static void toggle(struct panel *panel, int64_t now)
@@ -256,7 +364,9 @@ static void toggle(struct panel *panel, int64_t now)
 
 static void turn_page(struct panel *panel, int step)
 {
-	panel->page = (panel->page + step + panel->page_count) % panel->page_count;
+	struct pages *pages = open_pages(panel);
+
+	pages->current = (pages->current + step + pages->count) % pages->count;
 	form_turn(&panel->form, step < 0 ? ID_PREVIOUS : ID_NEXT);
 }
 
@@ -280,15 +390,11 @@ static void act(struct panel *panel, const struct action *action, int64_t now)
 		picker_act(&panel->picker, &panel->form, ID_PICKER, panel->picking->dial, action);
 	} else if (dial_param(panel->rows[id - ID_ROWS].dial)->type == PARAM_COLOR) {
 		panel->picking = &panel->rows[id - ID_ROWS];
+		panel->picker_pages.current = 0;
 		form_turn(&panel->form, ID_BACK);
 	} else {
 		dial_act(&panel->form, panel->rows[id - ID_ROWS].dial, action);
 	}
-}
-
-static bool has_pages(const struct panel *panel)
-{
-	return panel->page_count > 1 && !panel->picking;
 }
 
 /* The keys of an open panel that has the focus, beyond those of any form. */
@@ -303,7 +409,7 @@ static bool shortcut(struct panel *panel, const struct event *event)
 	}
 	if (event->key != XKB_KEY_Page_Up && event->key != XKB_KEY_Page_Down)
 		return false;
-	if (has_pages(panel))
+	if (open_pages(panel)->count > 1)
 		turn_page(panel, event->key == XKB_KEY_Page_Up ? -1 : 1);
 	return true;
 }
@@ -315,9 +421,10 @@ static void wheel(struct panel *panel, float notches)
 		return;
 
 	int step = panel->notches < 0 ? -1 : 1;
+	struct pages pages = *open_pages(panel);
 
 	panel->notches = 0;
-	if (has_pages(panel) && panel->page + step >= 0 && panel->page + step < panel->page_count)
+	if (pages.current + step >= 0 && pages.current + step < pages.count)
 		turn_page(panel, step);
 }
 
@@ -364,6 +471,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		status->wake = tick->now;
 	status->keep_clear = panel->form.cover;
 	status->hidden = canvas_empty(canvas);
+	status->extent = canvas_extent(canvas);
 }
 
 const struct layer_type panel_layer = {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { SWATCH_COLUMNS = 6, SWATCHES = 2 * SWATCH_COLUMNS };
+enum { SWATCH_COLUMNS = 6, SWATCH_LINES = 2, SWATCHES = SWATCH_LINES * SWATCH_COLUMNS };
 
 static struct color from_hsv(const float hsv[3])
 {
@@ -52,21 +52,21 @@ static struct color swatch(int index)
 			      1};
 }
 
-static void compose_swatches(struct form *form, int first_id, struct color chosen, struct box area)
+static void compose_swatches(struct form *form, int first_id, struct color chosen, int line,
+			     struct box area)
 {
 	struct canvas *canvas = &form->canvas;
 	float unit = canvas->unit, width = area.width / SWATCH_COLUMNS;
 
-	for (int i = 0; i < SWATCHES; i++) {
-		int column = i % SWATCH_COLUMNS, row = i / SWATCH_COLUMNS;
-		struct box cell = {area.x + column * width, area.y + row * FINGER * unit, width,
-				   FINGER * unit};
+	for (int column = 0; column < SWATCH_COLUMNS; column++) {
+		int i = line * SWATCH_COLUMNS + column;
+		struct box cell = {area.x + column * width, area.y, width, area.height};
 		struct point centre = {roundf(box_centre(cell).x), roundf(box_centre(cell).y)};
 
 		widget_highlight(canvas, box_about(centre, roundf(34 * unit)), width,
 				 form_add(form, first_id + i, TARGET_BUTTON, cell));
 		canvas_rimmed(canvas, box_about(centre, roundf(26 * unit)), width, swatch(i), unit,
-			      color_mix(swatch(i), UI_LIGHT, 0.3f));
+			      color_mix(swatch(i), canvas->palette.text, 0.3f));
 		if (same_color(swatch(i), chosen))
 			widget_icon(canvas, ICON_TICK, centre,
 				    color_luma(chosen) > 0.5f ? UI_DARK : UI_LIGHT);
@@ -87,7 +87,7 @@ static void compose_part(const struct picker *picker, struct form *form, int id,
 	bool pressed;
 
 	slider_begin(form, id, names[part], row, &pressed);
-	canvas_plate(canvas, box_grow(line, width / 2 + 1), width, UI_TRACK);
+	canvas_plate(canvas, box_grow(line, width / 2 + 1), width, canvas->palette.track);
 	for (int i = 0; i < stretches; i++) {
 		struct point ends[2];
 		struct color colors[2];
@@ -102,18 +102,21 @@ static void compose_part(const struct picker *picker, struct form *form, int id,
 	slider_knob(canvas, row, picker->hsv[part], pressed, knob);
 }
 
-void picker_compose(struct picker *picker, struct form *form, int first_id, struct dial dial,
-		    struct box area)
+float picker_line_height(int line)
 {
-	float unit = form->canvas.unit;
+	return line < SWATCH_LINES ? FINGER : SLIDER_HEIGHT;
+}
+
+void picker_compose(struct picker *picker, struct form *form, int first_id, struct dial dial,
+		    int line, struct box box)
+{
+	int part = line - SWATCH_LINES;
 
 	picker_follow(picker, dial_value(dial)->color);
-	compose_swatches(form, first_id, dial_value(dial)->color, area);
-	for (int part = 0; part < 3; part++)
-		compose_part(picker, form, first_id + SWATCHES + part, part,
-			     (struct box){area.x,
-					  area.y + (2 * FINGER + part * SLIDER_HEIGHT) * unit,
-					  area.width, SLIDER_HEIGHT * unit});
+	if (part < 0)
+		compose_swatches(form, first_id, dial_value(dial)->color, line, box);
+	else
+		compose_part(picker, form, first_id + SWATCHES + part, part, box);
 }
 
 void picker_act(struct picker *picker, struct form *form, int first_id, struct dial dial,
@@ -131,6 +134,7 @@ void picker_act(struct picker *picker, struct form *form, int first_id, struct d
 	value.color =
 		color_with_alpha(part >= 0 ? from_hsv(picker->hsv) : swatch(index), value.color.a);
 	form->canvas.stale = true;
-	if (!same_color(value.color, dial_value(dial)->color))
+	/* A colour that was never given may be standing in for the show's own. */
+	if (!value.given || !same_color(value.color, dial_value(dial)->color))
 		dial_set(form, dial, &value);
 }

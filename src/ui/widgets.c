@@ -2,12 +2,14 @@
 
 #include <math.h>
 
+#include "layer/common.h"
+
 static const float BUTTON_PADDING = 34;
 
 void widget_card(struct canvas *canvas, struct box box, float radius, float opacity)
 {
-	canvas_rimmed(canvas, box, radius, color_with_alpha(UI_DARK, opacity), canvas->unit,
-		      color_with_alpha(UI_TRACK, opacity));
+	canvas_rimmed(canvas, box, radius, color_with_alpha(canvas->palette.plate, opacity),
+		      canvas->unit, color_with_alpha(canvas->palette.track, opacity));
 }
 
 void widget_icon(struct canvas *canvas, enum icon icon, struct point centre, struct color color)
@@ -18,6 +20,7 @@ void widget_icon(struct canvas *canvas, enum icon icon, struct point centre, str
 		[ICON_RIGHT] = {{-4, -10}, {6, 0}, {6, 0}, {-4, 10}},
 		[ICON_CLOSE] = {{-9, -9}, {9, 9}, {-9, 9}, {9, -9}},
 		[ICON_TICK] = {{-9, 1}, {-3, 7}, {-3, 7}, {9, -7}},
+		[ICON_PLUS] = {{-9, 0}, {9, 0}, {0, -9}, {0, 9}},
 	};
 	struct point at[4];
 
@@ -28,16 +31,26 @@ void widget_icon(struct canvas *canvas, enum icon icon, struct point centre, str
 	canvas_stroke(canvas, at[2], at[3], 3.5f * canvas->unit, color);
 }
 
+static float edge_width(const struct canvas *canvas)
+{
+	return fmaxf(roundf(2 * canvas->unit), 1);
+}
+
+void widget_ring(struct canvas *canvas, struct box box, float radius, float width)
+{
+	struct color accent = canvas->palette.accent.fill;
+	float edge = edge_width(canvas);
+
+	canvas_rimmed(canvas, box, radius, UI_CLEAR, width + 2 * edge, palette_opposite(accent));
+	canvas_rimmed(canvas, box_grow(box, -edge), radius - edge, UI_CLEAR, width, accent);
+}
+
 void widget_focus(struct canvas *canvas, struct box box, float radius, struct target_state state)
 {
-	float step = fmaxf(roundf(2 * canvas->unit), 1);
+	float edge = edge_width(canvas);
 
-	if (!state.focused)
-		return;
-	canvas_rimmed(canvas, box_grow(box, 4 * step), radius + 4 * step, UI_CLEAR, 4 * step,
-		      UI_DARK);
-	canvas_rimmed(canvas, box_grow(box, 3 * step), radius + 3 * step, UI_CLEAR, 2 * step,
-		      UI_ACCENT);
+	if (state.focused)
+		widget_ring(canvas, box_grow(box, 4 * edge), radius + 4 * edge, 2 * edge);
 }
 
 void widget_highlight(struct canvas *canvas, struct box box, float radius,
@@ -45,15 +58,15 @@ void widget_highlight(struct canvas *canvas, struct box box, float radius,
 {
 	float glow = state.pressed ? 0.16f : state.hovered ? 0.08f : 0;
 
-	canvas_rimmed(canvas, box, radius, color_with_alpha(UI_LIGHT, glow),
-		      state.focused ? 3 * canvas->unit : 0, UI_ACCENT);
+	canvas_rimmed(canvas, box, radius, color_with_alpha(canvas->palette.text, glow),
+		      state.focused ? 3 * canvas->unit : 0, canvas->palette.bright);
 }
 
 void widget_bar(struct canvas *canvas, struct box box, float fraction)
 {
-	canvas_plate(canvas, box, box.height, UI_TRACK);
+	canvas_plate(canvas, box, box.height, canvas->palette.track);
 	box.width = fmaxf(box.width * clampf(fraction, 0, 1), box.height);
-	canvas_plate(canvas, box, box.height, UI_ACCENT);
+	canvas_plate(canvas, box, box.height, canvas->palette.bright);
 }
 
 const struct label *widget_button_label(struct canvas *canvas, const char *text, float most_width)
@@ -76,15 +89,19 @@ void widget_button(struct form *form, int id, const struct label *label, struct 
 {
 	struct canvas *canvas = &form->canvas;
 	struct target_state state = form_add(form, id, TARGET_BUTTON, box);
+	const struct palette *palette = &canvas->palette;
 	bool light = look == BUTTON_LIGHT;
-	struct color fill = color_mix(light ? UI_LIGHT : UI_RAISED, UI_ACCENT,
-				      state.pressed   ? 1
-				      : state.hovered ? 0.22f
-						      : 0);
+	struct coat coat = state.pressed ? palette->pressed
+			   : light       ? palette->button
+					 : (struct coat){palette->raised, palette->text};
 
-	canvas_rimmed(canvas, box, box.height / 2, fill, light ? 2 * canvas->unit : 0,
-		      color_with_alpha(UI_DARK, 0.7f));
-	canvas_put(canvas, label, box, ALIGN_CENTRE, light || state.pressed ? UI_DARK : UI_LIGHT);
+	if (state.hovered) {
+		coat.fill = color_mix(coat.fill, palette->pressed.fill, 0.22f);
+		coat.ink = palette_readable(coat.ink, coat.fill);
+	}
+	canvas_rimmed(canvas, box, box.height / 2, coat.fill, light ? 2 * canvas->unit : 0,
+		      color_with_alpha(palette_opposite(palette->button.fill), 0.7f));
+	canvas_put(canvas, label, box, ALIGN_CENTRE, coat.ink);
 	widget_focus(canvas, box, box.height / 2, state);
 }
 
@@ -94,5 +111,21 @@ void widget_icon_button(struct form *form, int id, enum icon icon, struct box bo
 
 	widget_highlight(canvas, box_grow(box, -8 * canvas->unit), box.height,
 			 form_add(form, id, TARGET_BUTTON, box));
-	widget_icon(canvas, icon, box_centre(box), UI_LIGHT);
+	widget_icon(canvas, icon, box_centre(box), canvas->palette.text);
+}
+
+bool widget_warn(const struct canvas *canvas, const struct label *label, int key)
+{
+	const struct layer_env *env = canvas->env;
+	struct error error;
+
+	if (!label->cut && !label->lacks_glyphs)
+		return false;
+	settings_blame(
+		&env->groups[0], key, &error, "a %s %s", common_params[key].name,
+		label->cut
+			? "is too long for this screen, and is cut short"
+			: "has characters that no font has; put one in the show's fonts/ folder");
+	env->calls->warn(env->host, error.text);
+	return true;
 }

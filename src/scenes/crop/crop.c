@@ -9,6 +9,7 @@
 #include "scenes/registry.h"
 #include "scenes/surround.h"
 #include "ui/canvas.h"
+#include "ui/room.h"
 
 enum { IMAGE, ASPECT, CROP, DIM, COLOR, SAVE, QUOTA };
 
@@ -24,8 +25,10 @@ static const struct param params[] = {
 	[CROP] = {"crop", PARAM_BOX, "0.2, 0.2, 0.6, 0.6", "Where the frame starts."},
 	[DIM] = {"dim", PARAM_NUMBER, "0.6", "How much darker the picture is outside the frame.",
 		 PARAM_PANEL, 0, 1, .label = "Dim"},
-	[COLOR] = {"color", PARAM_COLOR, "#ffffff", "The colour of the frame and its handles.",
-		   PARAM_PANEL, .label = "Frame"},
+	[COLOR] =
+		{"color", PARAM_COLOR, "#ffffff",
+		 "The colour of the frame and its handles; left out, the show's accent if it has one.",
+		 PARAM_PANEL, .label = "Frame"},
 	[SAVE] = {"save", PARAM_FLAG, "no",
 		  "Save each confirmed crop at full resolution, in the state folder's crops.",
 		  PARAM_LIVE},
@@ -48,19 +51,14 @@ struct crop {
 	struct hands hands;
 	struct chrome chrome;
 	struct rect drawn_frame;
+	struct coat button;
+	struct box covered, panel; /* what lies over the scene */
 
 	bool confirmed;
 	float zoom; /* from 0, framing, to 1 */
 	int64_t last_update;
 	bool zooming;
 };
-
-static struct box within(struct box outer, struct box fractions)
-{
-	return (struct box){outer.x + fractions.x * outer.width,
-			    outer.y + fractions.y * outer.height, fractions.width * outer.width,
-			    fractions.height * outer.height};
-}
 
 static struct box fractions_of(struct box outer, struct box inner)
 {
@@ -107,12 +105,28 @@ static void request(struct crop *crop, struct picture **picture, struct box part
 	picture_release(old);
 }
 
+static void choose_colors(struct crop *crop)
+{
+	static const struct color black = {0, 0, 0, 1}, dark = {0.08f, 0.08f, 0.1f, 1},
+				  white = {1, 1, 1, 1};
+	const struct house_style *house = crop->canvas.env->house;
+	struct color color = crop->values[COLOR].color;
+
+	crop->chrome.color = color;
+	crop->button = (struct coat){color, color_luma(color) > 0.4f ? dark : white};
+	if (!crop->values[COLOR].given && (house->accent.a > 0 || house->text.a > 0)) {
+		crop->button = crop->canvas.palette.button;
+		/* Its thin lines lie between their shadows and the dimmed picture. */
+		crop->chrome.color = palette_readable(crop->button.fill, black);
+	}
+}
+
 static void crop_configure(void *self, const struct view *view)
 {
 	struct crop *crop = self;
 	canvas_configure(crop, view);
 	crop->chrome.unit = crop->canvas.unit;
-	crop->chrome.color = crop->values[COLOR].color;
+	choose_colors(crop);
 	crop->hands.reach = FINGER_REACH * crop->canvas.unit;
 	crop->placed = crop->detail_shown = false;
 	request(crop, &crop->whole, BOX_UNIT);
@@ -125,7 +139,7 @@ static void place_frame(struct crop *crop)
 	struct frame_rules *rules = &crop->hands.rules;
 	*rules = (struct frame_rules){picture_place(crop->whole), chrome_least_side(&crop->chrome),
 				      crop->values[ASPECT].number};
-	hands_set_frame(&crop->hands, frame_settle(rules, within(rules->picture, crop->part)));
+	hands_set_frame(&crop->hands, frame_settle(rules, box_part(rules->picture, crop->part)));
 	crop->part = fractions_of(rules->picture, crop->hands.frame);
 	crop->placed = true;
 }
@@ -173,7 +187,7 @@ static void toggle(struct crop *crop, bool phantom)
 }
 
 /* At the foot of the frame, or beside one too small to hold it; in the zoom, at the top left. */
-static struct point button_middle(const struct crop *crop)
+static struct point button_home(const struct crop *crop)
 {
 	struct box frame = crop->hands.frame;
 	float gap = 1.6f * BUTTON_RADIUS * crop->canvas.unit, bottom = frame.y + frame.height;
@@ -185,6 +199,20 @@ static struct point button_middle(const struct crop *crop)
 	return (struct point){x, bottom + 2 * gap < crop->canvas.view.height ? bottom + gap
 				 : frame.y > 2 * gap                         ? frame.y - gap
 									     : bottom - gap};
+}
+
+/* As near to its home as is uncovered, and within reach if there is room for it there. */
+static struct point button_middle(const struct crop *crop)
+{
+	const struct view *view = &crop->canvas.view;
+	const struct box obstacles[] = {crop->covered, crop->panel};
+	struct box home = box_about(button_home(crop), 1.3f * BUTTON_RADIUS * view->unit),
+		   box = home;
+	if (!room_find(&box, room_of(view, 0, true), obstacles, 2)) {
+		box = home;
+		room_find(&box, room_of(view, 0, false), obstacles, 2);
+	}
+	return box_centre(box);
 }
 
 static bool crop_event(void *self, const struct event *event)
@@ -215,9 +243,7 @@ static void list_button(struct crop *crop)
 	struct point middle = button_middle(crop);
 	middle = (struct point){roundf(middle.x), roundf(middle.y)};
 	float radius = roundf(BUTTON_RADIUS * crop->canvas.unit);
-	struct color color = crop->chrome.color;
-	struct color shade = color_luma(color) > 0.4f ? (struct color){0.08f, 0.08f, 0.1f, 1}
-						      : (struct color){1, 1, 1, 1};
+	struct color color = crop->button.fill, shade = crop->button.ink;
 	canvas_rimmed(&crop->canvas, box_about(middle, radius), radius, color, crop->canvas.unit,
 		      color_with_alpha(shade, 0.35f));
 	for (const struct point *from = sign, *to = sign + 1; from < sign + 2; from++, to++)
@@ -272,6 +298,23 @@ static void follow_detail(struct crop *crop, struct layer_status *status)
 	crop->detail_shown = shown;
 }
 
+/* Where the frame has got to in the zoom. */
+static struct box zoom_window(const struct crop *crop)
+{
+	struct box frame = box_of(crop->drawn_frame);
+	struct box filling =
+		box_fit(frame.width, frame.height, view_box(&crop->canvas.view), FIT_CONTAIN);
+	return box_mix(frame, filling, ease(crop->zoom));
+}
+
+static struct box whole_picture(const struct crop *crop)
+{
+	struct box picture = crop->hands.rules.picture;
+	if (crop->zoom == 0)
+		return picture;
+	return box_part(zoom_window(crop), fractions_of(box_of(crop->drawn_frame), picture));
+}
+
 static void crop_update(void *self, const struct tick *tick, struct layer_status *status)
 {
 	struct crop *crop = self;
@@ -296,6 +339,9 @@ static void crop_update(void *self, const struct tick *tick, struct layer_status
 	if (memcmp(&frame, &crop->drawn_frame, sizeof frame) != 0)
 		chrome_damage(&crop->chrome, &status->damage, crop->drawn_frame, frame);
 	crop->drawn_frame = frame;
+	status->artwork = whole_picture(crop);
+	crop->covered = tick->covered;
+	crop->panel = room_of_panel(&crop->canvas, tick->keep_clear);
 	canvas_begin(&crop->canvas);
 	if (!crop->zooming && (crop->confirmed || !crop->hands.dragging))
 		list_button(crop);
@@ -314,10 +360,7 @@ static void draw_framing(const struct crop *crop, struct gfx *gfx)
 {
 	const struct view *view = &crop->canvas.view;
 	float zoom = ease(crop->zoom);
-	struct box frame = box_of(crop->drawn_frame);
-	struct box filling = box_fit(frame.width, frame.height, view_box(view), FIT_CONTAIN);
-	struct box window = box_mix(frame, filling, zoom);
-	struct box picture = within(window, fractions_of(frame, crop->hands.rules.picture));
+	struct box window = zoom_window(crop), picture = whole_picture(crop);
 	struct box seen = box_of(rect_intersect(snapped(picture), view_rect(view)));
 	draw_picture(view, gfx, crop->whole, seen, fractions_of(picture, seen));
 
@@ -362,6 +405,7 @@ const struct layer_type crop_scene = {
 		"10.5 down 0 0.48 0.485\n10.5 down 1 0.54 0.555\n"
 		"11.5 move 0 0.44 0.44\n11.5 move 1 0.58 0.60\n11.7 up 0\n11.7 up 1\n",
 	.self_contained = true,
+	.lasting = true,
 	.create = crop_create,
 	.destroy = crop_destroy,
 	.configure = crop_configure,
