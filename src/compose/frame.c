@@ -32,13 +32,24 @@ struct frames {
 	int64_t recent[64]; /* when the last frames were shown, by `arrived` */
 };
 
+static int64_t next_blank(const struct frames *frames, int64_t time)
+{
+	int64_t last = MIN(frames->shown, time);
+	return last + ((time - last) / frames->refresh + 1) * frames->refresh;
+}
+
+/* A frame that began any sooner would fall just short of a distant deadline, and need another. */
+static int64_t start_for_wake(const struct frames *frames)
+{
+	int64_t start = frames->wake - (1 + frames->in_flight) * frames->refresh;
+	return frames->wake - frames->time.now > SECOND / 2 ? next_blank(frames, start) : start;
+}
+
 static void schedule(struct frames *frames, int64_t earliest)
 {
-	int64_t when =
-		frames->wanted ? 0
-		: frames->wake == NEVER
-			? NEVER
-			: MAX(frames->wake - (1 + frames->in_flight) * frames->refresh, earliest);
+	int64_t when = frames->wanted          ? 0
+		       : frames->wake == NEVER ? NEVER
+					       : MAX(start_for_wake(frames), earliest);
 	if (frames->in_flight > frames->queues)
 		when = NEVER;
 	else if (frames->in_flight)
@@ -80,12 +91,6 @@ static void draw(struct frames *frames)
 		frames->presented++;
 	}
 	frames->next = (struct flight){0};
-}
-
-static int64_t next_blank(const struct frames *frames, int64_t time)
-{
-	int64_t last = MIN(frames->shown, time);
-	return last + ((time - last) / frames->refresh + 1) * frames->refresh;
 }
 
 /* News of a flip takes a moment to come. */

@@ -169,7 +169,8 @@ static void note_known(struct hours *hours, int64_t time)
 
 int64_t hours_wall(const struct hours *hours)
 {
-	return wall_time(hours) ? wall_nanoseconds(hours) : 0;
+	int64_t ahead = hours->time->now - timebase_present(hours->time);
+	return wall_time(hours) ? wall_nanoseconds(hours) + ahead : 0;
 }
 
 GTimeZone *hours_zone(const struct hours *hours)

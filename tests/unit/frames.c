@@ -94,6 +94,18 @@ static struct frames *start_moving(sd_event *loop, struct sitter *sitter, bool q
 	return frames;
 }
 
+static void a_distant_deadline_takes_one_wake_and_is_not_met_early(void **loop)
+{
+	struct sitter sitter;
+	struct frames *frames = start_moving(*loop, &sitter, false);
+	/* Halfway between two blanks. */
+	sitter = (struct sitter){.wake = (clock_now() / REFRESH + 16) * REFRESH + REFRESH / 2};
+	while (frames_time(frames)->now < sitter.wake)
+		sd_event_run(*loop, UINT64_MAX);
+	assert_in_range(sitter.updates, 1, 2);
+	frames_destroy(frames);
+}
+
 static void a_late_flip_holds_up_only_a_screen_that_cannot_queue(void **loop)
 {
 	for (int queues = 0; queues < 2; queues++) {
@@ -150,6 +162,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(one_frame_is_in_flight_and_then_nothing_wakes),
+		cmocka_unit_test(a_distant_deadline_takes_one_wake_and_is_not_met_early),
 		cmocka_unit_test(a_late_flip_holds_up_only_a_screen_that_cannot_queue),
 		cmocka_unit_test(frames_overlap_until_enough_have_fitted_and_longer_the_next_time),
 		cmocka_unit_test(virtual_time_stands_still_while_something_loads)};
