@@ -330,7 +330,7 @@ static bool make_parts(struct player *player, struct error *error)
 	player->changes = changes_create(player->loop, player->playlist);
 	player->supply = supply_create((struct supply_setup){
 		player->loop, player->changes, options->operand, options->command == COMMAND_RENDER,
-		is_live(player), &player->bounds, load_show, player});
+		is_live(player), &player->bounds, load_show, player, player->playlist});
 	if (is_live(player))
 		player->installs = installs_create(player->loop, &player->bounds, player->supply);
 	changes_run(player->changes);

@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "base/problems.h"
+#include "base/text.h"
 #include "player/keeper.h"
 #include "player/watch.h"
 #include "store/store.h"
@@ -28,6 +29,7 @@ struct supply {
 	char *copy;    /* the last good one, while that is what plays */
 	bool with_ini; /* what plays has a show.ini */
 	GPtrArray *refusals;
+	const struct show *last_read; /* of the named one: it may lack a file that is yet to come */
 
 	sd_event_source *later;
 	enum follow_up follow_up;
@@ -110,6 +112,7 @@ static const struct show *read_named(struct attempt *attempt, const struct show 
 	const struct show *show = load(supply, playing ? supply->named : supply->setup.named);
 	if (!supply->keeper)
 		return show;
+	show_replace(&supply->last_read, show_ref(show));
 	g_ptr_array_extend(attempt->problems, show->errors, (GCopyFunc)(void (*)(void))g_strdup,
 			   NULL);
 	attempt->files_gone = !show->file && show_length(show) == 0;
@@ -336,6 +339,30 @@ static void on_files_changed(void *supply)
 	submit(supply, (struct attempt){.reason = FOLLOW});
 }
 
+static bool names_file(const struct show *show, const char *folded_name)
+{
+	for (int i = 0; show && i < show_length(show); i++) {
+		const GArray *entries = show_scene(show, i)->entries;
+		for (guint j = 0; entries && j < entries->len; j++) {
+			g_autofree char *text =
+				text_fold(g_array_index(entries, struct entry, j).text);
+			const char *slash = strrchr(g_strdelimit(text, "\\", '/'), '/');
+			if (g_str_equal(slash ? slash + 1 : text, folded_name))
+				return true;
+		}
+	}
+	return false;
+}
+
+static bool is_used(void *data, const char *name)
+{
+	const struct supply *supply = data;
+	const struct show *playing = playlist_show(supply->setup.playlist);
+	g_autofree char *folded = text_fold(name);
+	return names_file(playing, folded) ||
+	       (supply->last_read != playing && names_file(supply->last_read, folded));
+}
+
 static int on_later(sd_event_source *alarm G_GNUC_UNUSED, uint64_t usec G_GNUC_UNUSED, void *data)
 {
 	struct supply *supply = data;
@@ -383,7 +410,7 @@ struct supply *supply_create(struct supply_setup setup)
 		.later = alarm_create(setup.loop, on_later, supply),
 		.backoff = {2 * SECOND, 600 * SECOND}};
 	if (setup.live)
-		supply->watch = watch_create(setup.loop, on_files_changed, supply);
+		supply->watch = watch_create(setup.loop, on_files_changed, is_used, supply);
 	if (setup.live && setup.named) {
 		supply->keeper =
 			keeper_create(setup.loop, supply->named, setup.screen, on_copied, supply);
@@ -403,6 +430,7 @@ void supply_destroy(struct supply *supply)
 	shelf_destroy(supply->shelf);
 	sd_event_source_disable_unref(supply->later);
 	g_ptr_array_unref(supply->refusals);
+	show_unref(supply->last_read);
 	g_free(supply->named);
 	g_free(supply->path);
 	g_free(supply->copy);

@@ -18,6 +18,7 @@ struct supply_setup {
 	/* With all that is laid over it. */
 	const struct show *(*load)(void *data, const char *path);
 	void *data;
+	const struct playlist *playlist;
 };
 
 /* Submits the first show, which never fails. */

@@ -26,6 +26,7 @@ enum { DEEPEST = 32, MOST_FOLDERS = 100000 };
 struct watch {
 	char *path;
 	void (*changed)(void *);
+	bool (*is_used)(void *, const char *name);
 	void *data;
 	int inotify;
 	GHashTable *folders; /* by watch descriptor */
@@ -51,11 +52,12 @@ static void watch_trigger(struct watch *watch)
 	alarm_set(watch->quiet, clock_now() + QUIET);
 }
 
-/* Logs, notes and recordings kept beside a show must not restart it. */
-static bool matters(const char *name)
+/* Logs, notes and recordings kept beside a show must not restart it, unless it shows them. */
+static bool matters(const struct watch *watch, const char *name)
 {
 	return !path_is_litter(name) &&
-	       (path_is_ini(name) || !path_has_extension(name, "log txt out sock swp"));
+	       (path_is_ini(name) || !path_has_extension(name, "log txt out sock swp") ||
+		watch->is_used(watch->data, name));
 }
 
 static bool concerns_show(const struct watch *watch, const struct inotify_event *event)
@@ -64,7 +66,7 @@ static bool concerns_show(const struct watch *watch, const struct inotify_event 
 		g_hash_table_lookup(watch->folders, GINT_TO_POINTER(event->wd));
 	if (!folder)
 		return event->mask & IN_Q_OVERFLOW;
-	return !event->len || (folder->whole && matters(event->name)) ||
+	return !event->len || (folder->whole && matters(watch, event->name)) ||
 	       g_ptr_array_find_with_equal_func(folder->names, event->name, g_str_equal, NULL);
 }
 
@@ -214,10 +216,15 @@ static int on_quiet(sd_event_source *source G_GNUC_UNUSED, uint64_t usec G_GNUC_
 	return 0;
 }
 
-struct watch *watch_create(sd_event *loop, void (*changed)(void *), void *data)
+struct watch *watch_create(sd_event *loop, void (*changed)(void *),
+			   bool (*is_used)(void *, const char *name), void *data)
 {
 	struct watch *watch = g_new(struct watch, 1);
-	*watch = (struct watch){NULL, changed, data, inotify_init1(IN_CLOEXEC | IN_NONBLOCK),
+	*watch = (struct watch){NULL,
+				changed,
+				is_used,
+				data,
+				inotify_init1(IN_CLOEXEC | IN_NONBLOCK),
 				g_hash_table_new(NULL, NULL)};
 	if (sd_event_add_io(loop, &watch->events, watch->inotify, EPOLLIN, on_events, watch) >= 0)
 		sd_event_source_set_io_fd_own(watch->events, true);

@@ -1,12 +1,15 @@
 /* Notices changes to a show, its folder's being renamed or replaced included. */
 #pragma once
 
+#include <stdbool.h>
 #include <systemd/sd-event.h>
 
 struct watch;
 
-/* `changed` is called once things have been quiet for a moment. */
-struct watch *watch_create(sd_event *loop, void (*changed)(void *), void *data);
+/* `changed` is called once things have been quiet for a moment. A log or a note counts only if
+ * `is_used` knows its name. */
+struct watch *watch_create(sd_event *loop, void (*changed)(void *),
+			   bool (*is_used)(void *, const char *name), void *data);
 /* Takes NULL. */
 void watch_destroy(struct watch *watch);
 /* In place of what it followed. `path` is absolute. */
