@@ -67,6 +67,7 @@ def test_no_frame_of_the_demo_compiles_or_sets_a_label(watched, tmp_path, argume
     "type = hatch\nmodel = teapot\neffects = fluid",
     "type = video\nvideo = site/art/swell.mp4\neffects = ripple",
     "type = shader\nshader = own.frag\nimage = night.svg\neffects = ripple",
+    "type = text\nwords = Welcome to the harbour 🌊\nticker = yes\neffects = fluid",
 ], ids=lambda keys: "-".join(re.findall(r"= (\w+)", keys)))
 def test_nor_does_one_of_other_scenes_and_their_panels(watched, tmp_path, keys):
     folder = shutil.copytree(DEMO, tmp_path / "show")

@@ -83,8 +83,6 @@ static struct box within_margins(const struct type_style *style)
 			    box.height - 2 * down};
 }
 
-/* Blocks and pages. */
-
 struct page {
 	struct galley *galley;
 	struct box box;
@@ -204,10 +202,10 @@ static void extend_ribbon(struct galley *galley, PangoLayout *paragraph, double 
 	for (const GSList *line = pango_layout_get_lines_readonly(paragraph); line;
 	     line = line->next) {
 		double width = type_measure(line->data).width * galley->size;
-		double start = (double)galley->length + GAP / 2 * galley->size;
+		double start = (double)galley->length;
 		add_glyphs(galley, line->data, galley->leftward ? -start - width : start, baseline,
 			   accented);
-		galley->length += (int64_t)ceil(width + GAP * galley->size);
+		galley->length += llround(width + (line->next ? GAP * galley->size : 0));
 	}
 }
 
@@ -253,12 +251,22 @@ static void set_ribbon(struct galley *galley, const struct type *type, const GPt
 	g_autoptr(PangoLayout) separator = type_paragraph(type, type->style->separator);
 	double baseline = box_centre(box_of(type->style->area)).y +
 			  (row.above - row.below) / 2 * galley->size;
+	int64_t half_gap = (int64_t)ceil(GAP / 2 * galley->size);
+	bool runs_on = false;
+	/* The ribbon's ends meet in the middle of a gap, where there is no ink. */
 	for (guint i = 0; i < paragraphs->len; i++) {
-		if (is_blank(paragraphs->pdata[i]))
+		PangoLayout *paragraph = paragraphs->pdata[i];
+		if (is_blank(paragraph))
 			continue;
-		add_stop(galley, paragraphs->pdata[i]);
-		extend_ribbon(galley, paragraphs->pdata[i], baseline, false);
+		add_stop(galley, paragraph);
+		galley->length += runs_on ? 0 : half_gap;
+		extend_ribbon(galley, paragraph, baseline, false);
+		runs_on = type_runs_on(paragraph);
+		if (runs_on)
+			continue;
+		galley->length += 2 * half_gap;
 		extend_ribbon(galley, separator, baseline, true);
+		galley->length += half_gap;
 	}
 	cut_ribbon(galley);
 }

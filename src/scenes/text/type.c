@@ -12,6 +12,10 @@ static const double LEAST_SIZE = 0.7;
 static const double KEEP_ONE = 0.75, KEEP_SEVERAL = 0.5;
 
 enum { FITTING_STEPS = 9 };
+/* In bytes. Pango measures a paragraph in an int, and wraps it in more than linear time. */
+enum { LONGEST_PARAGRAPH = 3000 };
+
+#define RUNS_ON "runs on"
 
 enum breaks { BREAK_NOTHING, BREAK_LINES, BREAK_WORDS };
 
@@ -63,12 +67,36 @@ PangoLayout *type_paragraph(const struct type *type, const char *text)
 	return paragraph;
 }
 
+/* After a space if there is one near, and never within a character. */
+static size_t paragraph_length(const char *text)
+{
+	size_t length = strnlen(text, LONGEST_PARAGRAPH + 1);
+	if (length <= LONGEST_PARAGRAPH)
+		return length;
+	const char *space = memrchr(text + length / 2, ' ', length / 2);
+	return (space ? space + 1 : g_utf8_find_prev_char(text, text + length)) - text;
+}
+
 GPtrArray *type_paragraphs(const struct type *type, const GPtrArray *lines)
 {
 	GPtrArray *paragraphs = g_ptr_array_new_with_free_func(g_object_unref);
-	for (guint i = 0; i < lines->len; i++)
-		g_ptr_array_add(paragraphs, type_paragraph(type, lines->pdata[i]));
+	for (guint i = 0; i < lines->len; i++) {
+		const char *rest = lines->pdata[i];
+		do {
+			g_autofree char *text = g_strndup(rest, paragraph_length(rest));
+			PangoLayout *paragraph = type_paragraph(type, text);
+			rest += strlen(text);
+			if (*rest)
+				g_object_set_data(G_OBJECT(paragraph), RUNS_ON, paragraph);
+			g_ptr_array_add(paragraphs, paragraph);
+		} while (*rest);
+	}
 	return paragraphs;
+}
+
+bool type_runs_on(PangoLayout *paragraph)
+{
+	return g_object_get_data(G_OBJECT(paragraph), RUNS_ON) != NULL;
 }
 
 void type_wrap(PangoLayout *paragraph, double width)

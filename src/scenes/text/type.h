@@ -44,7 +44,9 @@ struct row {
 bool type_runs_leftward(const GPtrArray *lines, const char *language);
 /* On one line, until it is wrapped. */
 PangoLayout *type_paragraph(const struct type *type, const char *text);
+/* One for each line, or several for a very long one, of which all but the last run on. */
 GPtrArray *type_paragraphs(const struct type *type, const GPtrArray *lines);
+bool type_runs_on(PangoLayout *paragraph);
 /* A word is broken only if it is wider than a line. */
 void type_wrap(PangoLayout *paragraph, double width);
 struct row type_measure(PangoLayoutLine *line);

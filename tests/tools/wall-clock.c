@@ -1,0 +1,19 @@
+/* Preloaded into the player: its wall clock is ahead by the seconds in the file $AHEAD. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+int clock_gettime(clockid_t clock, struct timespec *time)
+{
+	int result = (int)syscall(SYS_clock_gettime, clock, time);
+	FILE *file = clock == CLOCK_REALTIME ? fopen(getenv("AHEAD"), "re") : NULL;
+	char text[32];
+	if (!file)
+		return result;
+	if (fgets(text, sizeof text, file))
+		time->tv_sec += strtol(text, NULL, 10);
+	fclose(file);
+	return result;
+}
