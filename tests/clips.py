@@ -52,7 +52,7 @@ def mock_decoder(folder):
                      "-lavcodec", "-lavutil")
 
 
-def frames_from_helper(path, count, build=BUILD, mock=None):
+def frames_from_helper(path, count, build=BUILD, mock=None, start=0):
     """Yields the first frames of a looping clip, as (seconds, pixels), straight from
     vitrine-video: a render for each would take minutes. Pixels are luma, or premultiplied RGBA."""
     request, format_, frame, release, buffer, slots = 1, 5, 6, 8, 9, 6  # wire/video.h
@@ -63,7 +63,7 @@ def frames_from_helper(path, count, build=BUILD, mock=None):
         pid = os.posix_spawn(command[0], command, {**os.environ, **(mock or {})},
                              file_actions=[(os.POSIX_SPAWN_DUP2, far.fileno(), 3)])
     with near, open(path, "rb") as file:
-        asked = struct.pack("=I6i", request, False, True, bool(mock), 4096, 0, False)
+        asked = struct.pack("=I4i16xq", request, 0, True, bool(mock), 4096, round(start * 1e9))
         socket.send_fds(near, [asked], [file.fileno()])
         message = near.recv(4096)
         kind, fourcc, width, height = struct.unpack_from("=I8x4s2i", message.ljust(64))

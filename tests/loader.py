@@ -66,7 +66,7 @@ class Loader:
 
     def clip_size(self, path):
         """For vitrine-video."""
-        answer = self.send(struct.pack("=I6i", REQUEST, True, False, False, 4096, 0, False), path)
+        answer = self.send(struct.pack("=I4i24x", REQUEST, 1, False, False, 4096), path)
         return HEADER.unpack(answer)[4:6]
 
     def pixels(self, path, task="whole", size=(16384, 16384), **options):

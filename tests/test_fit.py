@@ -1,9 +1,12 @@
 """fit = auto: cover while that loses little, else the whole picture on a blur or the background."""
 import numpy as np
 import pytest
+from clips import encode, ffmpeg
 from harness import Player
 from loader import Loader, load
+from PIL import Image
 
+H264 = "-c:v", "libx264", "-pix_fmt", "yuv420p", "-threads", 1, "-qp", 4
 WIDTH, HEIGHT = 320, 180
 RED, BLUE = (240, 40, 20), (20, 60, 240)
 
@@ -161,3 +164,51 @@ def test_a_reveal_keeps_its_pair_in_register(show, base, image, width):
     for row in bare, painted:
         found = np.flatnonzero(row[int(left):int(left + width)])
         assert np.allclose((found[0], found[-1] + 1), (0.2 * width, 0.3 * width), atol=1)
+
+
+def clip(show, name="a.mp4", keys=""):
+    show.write("show.ini", f"[scene a]\ntype = video\nvideo = {name}\n{keys}\n")
+
+
+def assert_blur_of(rows, seen):
+    error = np.abs(seen - expected_blur(rows, WIDTH, HEIGHT))
+    assert error[:, :100].max() < 8 and error[:, 220:].max() < 8
+
+
+@pytest.mark.parametrize("group", [10, 250], ids=["key frames", "one group"])
+def test_a_clip_that_opens_on_black_stands_on_a_blur_of_the_rest(show, group):
+    rows = halves(120, 180)
+    encode(show.folder / "a.mp4", np.array([rows * (frame >= 20) for frame in range(70)]), *H264,
+           "-g", group, "-sc_threshold", 0)
+    clip(show)
+    seen = show.render()
+    assert_blur_of(rows, seen)
+    assert seen[:, 100:220].max() < 3
+
+
+def test_the_blur_of_a_turned_clip_is_upright(show):
+    rows = halves(120, 180)
+    side = encode(show.scratch / "side.mp4", np.rot90(rows, -1)[None].repeat(3, 0), *H264)
+    ffmpeg("-i", side, "-c", "copy", "-metadata:s:v", "rotate=90", show.folder / "a.mp4")
+    clip(show)
+    seen = show.render()
+    assert np.abs(seen[90, 110] - RED).max() < 8
+    assert_blur_of(rows, seen)
+
+
+def test_a_clip_covers_or_stands_on_the_background_as_a_picture_does(show):
+    encode(show.folder / "a.mp4", halves(300, 200)[None], *H264)
+    clip(show)
+    assert np.abs(show.render()[90, 0] - RED).max() < 8
+    clip(show, keys="background = #208040")
+    assert (show.render(size=(400, 180))[:, :65] == (0x20, 0x80, 0x40)).all()
+
+
+@pytest.mark.parametrize("width, hole, edge", [
+    (120, False, np.multiply(RED, 0.55)), (300, False, RED), (120, True, 0), (300, True, 0)])
+def test_an_animation_is_judged_by_its_pixels(show, width, hole, edge):
+    first, second = (Image.fromarray(with_alpha(halves(width, 180) - step, hole).astype(np.uint8))
+                     for step in (0, 9))
+    first.save(show.folder / "a.gif", save_all=True, append_images=[second], disposal=2)
+    clip(show, "a.gif")
+    assert np.abs(show.render()[90, 2] - edge).max() < 10

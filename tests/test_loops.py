@@ -70,6 +70,26 @@ def test_nor_a_hardware_decoder(tmp_path, mock, kind, name, options, opening):
     assert assert_laps(path, range(13), mock(kind)) == ["probe", opening]
 
 
+@pytest.mark.parametrize("kind, name, options", [
+    ("none", "a.mp4", (*H264, "-bf", 3)),
+    ("none", "a.mkv", H264),
+    ("none", "a.ts", H264),
+    ("none", "a.mpg", ("-c:v", "mpeg2video", "-bf", 2, "-q", 2)),
+    ("none", "a.avi", H264),
+    ("none", "a.h264", H264),
+    ("none", "a.gif", ("-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse")),
+    ("nv12", "a.mp4", H264),
+])
+def test_a_clip_begins_where_it_is_asked_to_if_it_is_that_long(tmp_path, mock, kind, name, options):
+    path = encode(tmp_path / name, numbered(60), *options, "-g", 12, rate=25)
+    for start, first in (0.1, 2), (1.7, 42), (2.38, 59), (2.5, 0):
+        frames = list(frames_from_helper(path, 70, mock=mock(kind), start=start))
+        numbers = range(first, first + 70)
+        assert [number_of(pixels) for _, pixels in frames] == [n % 60 for n in numbers], start
+        assert [time for time, _ in frames] == pytest.approx(
+            [start if first else 0] + [n / 25 for n in numbers[1:]], abs=0.002)
+
+
 @pytest.mark.parametrize("kind", ["none", "nv12"])
 def test_an_edit_list_hides_frames_on_every_lap(tmp_path, mock, kind):
     whole = encode(tmp_path / "whole.mp4", numbered(20), *H264, rate=25)

@@ -56,6 +56,23 @@ def test_two_clips_on_a_page_are_mixed_and_a_muted_one_is_not(show):
         player.hears(600, 30000)
 
 
+@pytest.mark.parametrize("name, codec", [("a.mkv", "flac"), ("a.mp4", "aac")])
+def test_sound_goes_on_from_where_its_film_was_left(show, name, codec):
+    """The left channel tells the time, by 1000 a second; the right is the same all through."""
+    encode(show.folder / name, numbered(60), "-f", "lavfi", "-i",
+           "aevalsrc=t*1000/32768|0.25:s=48000:d=30", *H264, "-g", 4, "-c:a", codec, rate=2)
+    with Listener(show, f"[scene a]\ntype = video\nvideo = {name}\n" + STILL) as player:
+        wait_for(lambda: player.status()["video"]["position"] > 1)
+        player.ctl("goto", "still")
+        wait_for(lambda: not player.samples()[-480:].any())
+        before = len(player.samples())
+        player.ctl("goto", "back")
+        wait_for(lambda: (player.samples()[before:, 1] > 7000).sum() > 4800)
+        heard = player.samples()[before:]
+        heard = heard[heard[:, 1] > 7000, 0] / 1000
+        assert 0.95 < np.median(heard[:480]) < player.status()["video"]["position"] + 0.1
+
+
 def test_the_device_stays_open_through_the_show_and_the_player_sleeps(show):
     def sleeps():
         before = context_switches(player.process.pid)

@@ -119,6 +119,26 @@ def test_without_loop_the_playlist_moves_on(show):
     assert (show.render(size=(128, 64), at=0.6) == (0, 0, 255)).all()
 
 
+@pytest.mark.parametrize("loop, left_at, frame", [("no", 0.5, 18), ("yes", 1.5, 18), ("no", 1.2, 3)])
+def test_back_finds_a_film_where_it_was_left_unless_it_was_over(show, loop, left_at, frame):
+    encode(show.folder / "a.mp4", numbered(30), *H264)
+    scene(show, "a.mp4", f"loop = {loop}\n[scene b]\ntype = picture\nkey = F1\n"
+                         "[show]\ntransition = none")
+    # A finger that is down keeps a film that has ended on the screen.
+    keys = f"0 down 0 .5 .5\n{left_at} key F1\n1.7 up 0\n2 key BackSpace\n"
+    assert abs(number_of(show.render(size=(128, 64), at=2.1, gestures=keys)) - frame) <= 1
+
+
+@pytest.mark.parametrize("fit, size, seen", [
+    ("contain", (320, 90), [160, 90]), ("cover", (320, 90), [320, 90]),
+    ("cover", (100, 360), [100, 360])])
+def test_frames_are_no_larger_than_their_fit_needs(show, fit, size, seen):
+    encode(show.folder / "a.mp4", quarters(640, 360), *H264)
+    scene(show, "a.mp4", f"fit = {fit}")
+    show.render("--like", "pi3", size=size)
+    assert show.stats["status"]["planes"][0]["source"] == seen
+
+
 def test_effects_work_over_it(show):
     encode(show.folder / "a.mp4", numbered(60), *H264)
     scene(show, "a.mp4", "effects = ripple")

@@ -110,6 +110,12 @@ struct box box_part(struct box whole, struct box fractions)
 			    fractions.height * whole.height};
 }
 
+struct box box_within(struct box whole, struct box part)
+{
+	return (struct box){(part.x - whole.x) / whole.width, (part.y - whole.y) / whole.height,
+			    part.width / whole.width, part.height / whole.height};
+}
+
 enum fit fit_choose(float width, float height, struct box frame, enum fit fit)
 {
 	if (fit != FIT_AUTO)

@@ -41,6 +41,8 @@ bool box_holds(struct box box, struct point point);
 struct box box_mix(struct box from, struct box to, float amount);
 /* The part of `whole` that these fractions of it name. */
 struct box box_part(struct box whole, struct box fractions);
+/* The reverse: the fractions of `whole` that `part` takes up. */
+struct box box_within(struct box whole, struct box part);
 /* Never FIT_AUTO: that covers, unless more than a sixth of the content would be lost. */
 enum fit fit_choose(float width, float height, struct box frame, enum fit fit);
 /* Where content of this size lies, centred on `frame`. With FIT_COVER it overhangs. */

@@ -186,6 +186,9 @@ struct layer_type {
 	/* Once for each damaged rectangle, over the background. `below` covers the view, or is
 	 * NULL. */
 	void (*draw)(const void *self, struct gfx *gfx, const struct texture *below);
+	/* Optional: the part of draw() that lies beside its scanout, for when the display shows
+	 * that. It changes only with configure(). */
+	void (*draw_around)(const void *self, struct gfx *gfx);
 	/* Optional, for an opaque scene that reports sparse damage: in place of draw(), over what
 	 * the target last showed. It may leave alone the pixels that are not stale. */
 	void (*patch)(const void *self, struct gfx *gfx, struct staleness stale);

@@ -208,15 +208,32 @@ struct picture *picture_request(struct media *media, const struct picture_spec *
 	return picture;
 }
 
+static struct picture *ask_of_clip(struct media *media, const char *path,
+				   const struct video_request *request)
+{
+	bool measures = request->task == VIDEO_MEASURE;
+	return start(media, path,
+		     &(struct pixels_request){measures ? PIXELS_MEASURE : PIXELS_COVER,
+					      request->drawn_width, request->drawn_height},
+		     (struct job_spec){.program = "vitrine-video",
+				       .request = request,
+				       .request_size = sizeof *request,
+				       .valid = pixels_valid,
+				       .small = measures});
+}
+
 struct picture *picture_measure_clip(struct media *media, const char *path)
 {
-	const struct video_request request = {.measure = true, .max_side = PIXELS_MAX_SIDE};
-	return start(media, path, &(struct pixels_request){.task = PIXELS_MEASURE},
-		     (struct job_spec){.program = "vitrine-video",
-				       .request = &request,
-				       .request_size = sizeof request,
-				       .valid = pixels_valid,
-				       .small = true});
+	return ask_of_clip(media, path,
+			   &(struct video_request){VIDEO_MEASURE, .max_side = PIXELS_MAX_SIDE});
+}
+
+struct picture *picture_blur_clip(struct media *media, const char *path, int width, int height)
+{
+	return ask_of_clip(media, path,
+			   &(struct video_request){
+				   VIDEO_BLUR, .max_side = gfx_caps(media_gfx(media))->max_texture,
+				   .drawn_width = width, .drawn_height = height});
 }
 
 struct picture *picture_save_crop(struct media *media, const char *path, struct box crop,

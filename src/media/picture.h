@@ -52,6 +52,8 @@ struct picture *picture_request(struct media *media, const struct picture_spec *
 /* As PICTURE_MEASURE, for a clip or an animation: picture_info() gives its upright size in square
  * pixels, and its problem reads `cannot play "a.mp4": ...`. */
 struct picture *picture_measure_clip(struct media *media, const char *path);
+/* A dim blur of a clip, to fill a frame of this size; `transparent` if the clip is see-through. */
+struct picture *picture_blur_clip(struct media *media, const char *path, int width, int height);
 /* Takes NULL. */
 void picture_release(struct picture *picture);
 

@@ -112,7 +112,7 @@ static bool take_frame(struct video_feed *feed, const struct wire_message *messa
 	if (!feed->has_format || message->size != sizeof frame)
 		return false;
 	memcpy(&frame, message->bytes, sizeof frame);
-	if (frame.time < 0 || frame.time > NEVER / 4)
+	if (frame.lap_start < 0 || frame.time < frame.lap_start || frame.time > NEVER / 4)
 		return false;
 	/* With frames in hand the player has its own time to wake. */
 	if (!video_feed_peek(feed)) {

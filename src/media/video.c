@@ -28,7 +28,7 @@ struct video {
 	struct video_textures textures;
 
 	bool running;
-	int64_t position, last_now, lateness;
+	int64_t position, lap_start, last_now, lateness;
 	int64_t frames_shown, frames_dropped;
 	unsigned laps;
 	struct backoff breakdowns;
@@ -36,7 +36,7 @@ struct video {
 	struct error problem; /* set when it has failed for good */
 };
 
-static void start(struct video *video)
+static void start(struct video *video, int64_t from)
 {
 	const struct video_options *options = &video->options;
 	const struct video_request request = {
@@ -44,14 +44,18 @@ static void start(struct video *video)
 		/* Decoders differ in their last bits, and may be what keeps breaking. */
 		.try_hardware = !options->offline && video->breakdowns.failures < 2,
 		.max_side = gfx_caps(video->textures.gfx)->max_texture,
-		.drawn_side = options->longest_side,
+		.drawn_width = options->width,
+		.drawn_height = options->height,
+		.fit = options->fit,
+		.from = from,
 		.zero_copy = options->for_plane && !video->must_copy,
 	};
 	video_feed_destroy(video->feed);
 	video->feed = video_feed_start(
 		video->media, video->path, &request, options->volume > 0 && !options->offline,
 		options->for_plane ? media_scanout(video->media) : (struct buffer_maker){0});
-	video->position = 0;
+	video->position = from;
+	video->lap_start = 0;
 	video->running = false;
 }
 
@@ -65,7 +69,7 @@ struct video *video_open(struct media *media, struct gfx *gfx, const char *path,
 				.textures = {gfx, options->for_plane},
 				.breakdowns = {FIRST_RETRY, SECOND},
 				.retry_at = NEVER};
-	start(video);
+	start(video, options->from);
 	return video;
 }
 
@@ -98,9 +102,20 @@ void video_set_volume(struct video *video, float volume)
 	if (!video->feed || !changed || video->options.offline)
 		return;
 	if (unmuted && video->format.has_sound)
-		start(video);
+		start(video, video_place(video));
 	else
 		tell_sound(video);
+}
+
+int64_t video_place(const struct video *video)
+{
+	return MAX(video->position - video->lap_start, 0);
+}
+
+void video_seek(struct video *video, int64_t place)
+{
+	video->retry_at = NEVER;
+	start(video, place);
 }
 
 /* The last frame stays on the screen while a new decoder starts. */
@@ -108,14 +123,14 @@ static void recover(struct video *video, int64_t now)
 {
 	if (!video->feed && now >= video->retry_at) {
 		video->retry_at = NEVER;
-		start(video);
+		start(video, 0);
 	}
 	if (!video->feed || video->feed->state == FEED_RUNNING)
 		return;
 	if (video->feed->state == FEED_MUST_COPY && !video->must_copy) {
 		log_info("%s: %s, so they are copied", video->path, video->feed->problem.text);
 		video->must_copy = true;
-		start(video);
+		start(video, video_place(video));
 		return;
 	}
 	int64_t pause = backoff_fail(&video->breakdowns, now);
@@ -149,11 +164,14 @@ static bool show_frame(struct video *video, struct buffer *frame)
 static bool take_due_frames(struct video *video)
 {
 	struct buffer *latest = NULL;
+	if (video->feed->taken == 0 && video_feed_peek(video->feed))
+		video->position = video_feed_peek(video->feed)->time;
 	for (const struct video_frame *frame;
 	     (frame = video_feed_peek(video->feed)) && frame->time <= video->position + SLACK;) {
 		video->frames_dropped += frame->skipped + (latest != NULL);
 		video->lateness = video->position - frame->time;
 		video->laps = frame->lap;
+		video->lap_start = frame->lap_start;
 		buffer_unref(latest);
 		latest = video_feed_take(video->feed);
 	}

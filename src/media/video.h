@@ -11,10 +11,13 @@ struct video;
 
 struct video_options {
 	bool loop;
-	bool offline;     /* layer_env.offline: silent, and no frame is ever late */
-	bool for_plane;   /* its frames should lie where the display can read them */
-	float volume;     /* 0 to 1; at 0 the sound is not even decoded */
-	int longest_side; /* the most that it is drawn at, or 0; far larger frames are shrunk */
+	bool offline;   /* layer_env.offline: silent, and no frame is ever late */
+	bool for_plane; /* its frames should lie where the display can read them */
+	float volume;   /* 0 to 1; at 0 the sound is not even decoded */
+	/* What it is fitted to, or 0; frames that are far larger than it is drawn are shrunk. */
+	int width, height;
+	enum fit fit;
+	int64_t from; /* as for video_seek() */
 };
 
 enum video_state {
@@ -47,6 +50,11 @@ struct video *video_open(struct media *media, struct gfx *gfx, const char *path,
 /* Takes NULL. */
 void video_close(struct video *video);
 void video_set_volume(struct video *video, float volume);
+/* How far into the clip it is, whatever the lap. */
+int64_t video_place(const struct video *video);
+/* Goes on from there, or from the start of a clip that is not that long. Its frame stays meanwhile.
+ */
+void video_seek(struct video *video, int64_t place);
 
 /* From every update(). While not `playing` it keeps its frame, is silent and costs nothing; the
  * first frame loads regardless. */

@@ -148,9 +148,7 @@ static void draw(const void *self, struct gfx *gfx, const struct texture *below 
 	const struct scene *scene = self;
 	if (!scene->shown)
 		return;
-	struct box place = picture_place(scene->picture), part = drawn_part(scene);
-	struct box uv = {(part.x - place.x) / place.width, (part.y - place.y) / place.height,
-			 part.width / place.width, part.height / place.height};
+	struct box part = drawn_part(scene), uv = box_within(picture_place(scene->picture), part);
 	if (!is_see_through(scene) && has_own_background(scene))
 		surround_fill(gfx, view_box(&scene->view), part, scene->view.background);
 	gfx_copy(gfx, scene->masking ? &scene->cutout : picture_texture(scene->picture), part, uv,

@@ -5,9 +5,8 @@
 #include "layer/common.h"
 #include "layer/layer.h"
 
-/* Fills what lies in `outer` but not in `inner`, each pixel once. */
-static inline void surround_fill(struct gfx *gfx, struct box outer, struct box inner,
-				 struct color color)
+/* What lies in `outer` but not in `inner`, each pixel once. Returns how many boxes that takes. */
+static inline int surround_sides(struct box outer, struct box inner, struct box found[4])
 {
 	float right = inner.x + inner.width, bottom = inner.y + inner.height;
 	struct box sides[] = {
@@ -16,9 +15,28 @@ static inline void surround_fill(struct gfx *gfx, struct box outer, struct box i
 		{right, inner.y, outer.x + outer.width - right, inner.height},
 		{outer.x, bottom, outer.width, outer.y + outer.height - bottom},
 	};
+	int count = 0;
 	for (int i = 0; i < 4; i++)
 		if (sides[i].width > 0 && sides[i].height > 0)
-			gfx_fill(gfx, sides[i], color);
+			found[count++] = sides[i];
+	return count;
+}
+
+static inline void surround_fill(struct gfx *gfx, struct box outer, struct box inner,
+				 struct color color)
+{
+	struct box sides[4];
+	for (int i = 0, count = surround_sides(outer, inner, sides); i < count; i++)
+		gfx_fill(gfx, sides[i], color);
+}
+
+/* From an opaque texture that stands for all of `outer`. */
+static inline void surround_copy(struct gfx *gfx, struct box outer, struct box inner,
+				 const struct texture *texture)
+{
+	struct box sides[4];
+	for (int i = 0, count = surround_sides(outer, inner, sides); i < count; i++)
+		gfx_copy(gfx, texture, sides[i], box_within(outer, sides[i]), BLEND_NONE);
 }
 
 /* Whether a picture that is shown whole stands on a blur of itself, rather than the background. */

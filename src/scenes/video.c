@@ -1,8 +1,10 @@
-/* A clip or an animation, filling the screen. */
+/* A clip or an animation. */
 #include <glib.h>
 
 #include "layer/layer.h"
+#include "media/picture.h"
 #include "media/video.h"
+#include "scenes/surround.h"
 
 enum { KEY_VIDEO, KEY_FIT, KEY_LOOP, KEY_VOLUME };
 
@@ -22,6 +24,9 @@ struct video_scene {
 	struct video *video;
 	struct view view;
 	struct box place;
+	struct picture *blur; /* only asked for once the clip is known to need it */
+	bool on_blur, finished;
+	int64_t from; /* where the next opening begins */
 	struct error problem;
 };
 
@@ -36,12 +41,8 @@ static void destroy(void *self)
 {
 	struct video_scene *scene = self;
 	video_close(scene->video);
+	picture_release(scene->blur);
 	g_free(scene);
-}
-
-static int longest_side(const struct view *view)
-{
-	return MAX(view->width, view->height);
 }
 
 static void configure(void *self, const struct view *view)
@@ -50,20 +51,58 @@ static void configure(void *self, const struct view *view)
 	const struct layer_env *env = scene->env;
 	const struct value *values = env->settings->values;
 	/* Frames shrunk for a waking TV's first mode would be soft on its real one. */
-	if (longest_side(view) > longest_side(&scene->view))
+	if (scene->video && !rect_holds(view_rect(&scene->view), view_rect(view))) {
+		scene->from = video_place(scene->video);
 		g_clear_pointer(&scene->video, video_close);
+	}
+	if (!rect_equal(view_rect(&scene->view), view_rect(view))) {
+		g_clear_pointer(&scene->blur, picture_release);
+		scene->on_blur = false;
+	}
 	scene->view = *view;
 	const struct video_options options = {
 		.loop = values[KEY_LOOP].number,
 		.offline = env->offline,
 		.for_plane = true,
 		.volume = values[KEY_VOLUME].number,
-		.longest_side = longest_side(view),
+		.width = view->width,
+		.height = view->height,
+		.fit = (enum fit)values[KEY_FIT].number,
+		.from = scene->from,
 	};
 	if (scene->video)
 		video_set_volume(scene->video, options.volume);
 	else
 		scene->video = video_open(env->media, env->gfx, values[KEY_VIDEO].path, &options);
+}
+
+/* What comes of the key, or FIT_AUTO while the blur is on its way. That also tells whether a clip
+ * with room for transparency, as every GIF has, makes any use of it. */
+static enum fit settle_fit(struct video_scene *scene, const struct video_status *video)
+{
+	const struct layer_env *env = scene->env;
+	const struct value *values = env->settings->values;
+	enum fit asked = (enum fit)values[KEY_FIT].number;
+	enum fit fit = fit_choose(video->width, video->height, view_box(&scene->view), asked);
+	bool wants_blur = fit == FIT_CONTAIN && surround_is_blur(env, asked);
+	scene->on_blur = false;
+	if (!wants_blur && (asked != FIT_AUTO || video->opaque || fit == FIT_CONTAIN))
+		return fit;
+	if (!scene->blur)
+		scene->blur = picture_blur_clip(env->media, values[KEY_VIDEO].path,
+						wants_blur ? scene->view.width : 1,
+						wants_blur ? scene->view.height : 1);
+	if (picture_state(scene->blur) == PICTURE_LOADING)
+		return FIT_AUTO;
+	if (picture_state(scene->blur) == PICTURE_FAILED && !scene->problem.text[0]) {
+		settings_blame(env->settings, KEY_VIDEO, &scene->problem,
+			       "it plays with no blur around it: %s", picture_problem(scene->blur));
+		env->calls->warn(env->host, scene->problem.text);
+	}
+	if (picture_state(scene->blur) == PICTURE_FAILED || picture_info(scene->blur).transparent)
+		return FIT_CONTAIN;
+	scene->on_blur = wants_blur;
+	return fit;
 }
 
 static void update(void *self, const struct tick *tick, struct layer_status *status)
@@ -80,32 +119,42 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		status->problem = scene->problem.text;
 		return;
 	}
-	if (video.state == VIDEO_LOADING) {
+	enum fit fit = video.state == VIDEO_LOADING ? FIT_AUTO : settle_fit(scene, &video);
+	if (fit == FIT_AUTO) {
 		status->state = LAYER_LOADING;
 		return;
 	}
 	struct box screen = view_box(&scene->view);
 	/* In whole pixels, as a plane must be, so that it does not move when GL takes over. */
-	struct rect place = rect_nearest(
-		box_fit(video.width, video.height, screen, (enum fit)values[KEY_FIT].number));
+	struct rect place = rect_nearest(box_fit(video.width, video.height, screen, fit));
 	status->artwork = scene->place = box_of(place);
 	status->scanout = (struct scanout){video.for_plane, place};
 	memcpy(status->scanout.turn, video.turn, sizeof status->scanout.turn);
 	if (video.changed)
 		damage_add(&status->damage, place);
-	status->opaque = video.opaque && rect_holds(place, view_rect(&scene->view));
+	status->opaque =
+		video.opaque && (scene->on_blur || rect_holds(place, view_rect(&scene->view)));
 	status->see_through = !video.opaque;
 	status->shaders = video_shaders(scene->video);
 	status->one_coat = status->opaque;
-	if (!values[KEY_LOOP].number && video.state == VIDEO_FINISHED)
+	scene->finished = video.state == VIDEO_FINISHED;
+	if (!values[KEY_LOOP].number && scene->finished)
 		status->state = LAYER_FINISHED;
 	status->busy = !values[KEY_LOOP].number && video.state == VIDEO_READY;
 }
 
-static void draw(const void *self, struct gfx *gfx G_GNUC_UNUSED,
-		 const struct texture *below G_GNUC_UNUSED)
+static void draw_around(const void *self, struct gfx *gfx)
 {
 	const struct video_scene *scene = self;
+	if (scene->on_blur)
+		surround_copy(gfx, view_box(&scene->view), scene->place,
+			      picture_texture(scene->blur));
+}
+
+static void draw(const void *self, struct gfx *gfx, const struct texture *below G_GNUC_UNUSED)
+{
+	const struct video_scene *scene = self;
+	draw_around(scene, gfx);
 	video_draw(scene->video, scene->place);
 }
 
@@ -114,6 +163,23 @@ static void describe(const void *self, json_t *status)
 	const struct video_scene *scene = self;
 	if (scene->video)
 		json_object_set_new(status, "video", video_describe(scene->video));
+}
+
+static GVariant *bookmark(const void *self)
+{
+	const struct video_scene *scene = self;
+	if (scene->finished)
+		return NULL;
+	return g_variant_ref_sink(
+		g_variant_new_int64(scene->video ? video_place(scene->video) : scene->from));
+}
+
+static void resume(void *self, GVariant *place)
+{
+	struct video_scene *scene = self;
+	scene->from = g_variant_get_int64(place);
+	if (scene->video)
+		video_seek(scene->video, scene->from);
 }
 
 const struct layer_type video_scene = {
@@ -129,5 +195,8 @@ const struct layer_type video_scene = {
 	.configure = configure,
 	.update = update,
 	.draw = draw,
+	.draw_around = draw_around,
 	.describe = describe,
+	.bookmark = bookmark,
+	.resume = resume,
 };

@@ -22,12 +22,21 @@ enum {
 	VIDEO_MUST_COPY, /* from the decoder, as it ends: its buffers cannot be shared after all */
 };
 
+/* The last two are jobs, and answer as vitrine-load does. */
+enum video_task {
+	VIDEO_PLAY,
+	VIDEO_MEASURE, /* the upright size */
+	VIDEO_BLUR,    /* a dim blur of the whole clip, to fill the drawn size */
+};
+
+/* No padding: for a job, these bytes are part of the cache's key. */
 struct video_request {
-	int32_t measure; /* as a job: the answer is a pixels_header that gives the upright size */
+	int32_t task;
 	int32_t loop, try_hardware;
-	int max_side;      /* of a texture */
-	int drawn_side;    /* or 0 */
-	int32_t zero_copy; /* a hardware decoder's own buffers are welcome */
+	int32_t max_side;                       /* of a texture */
+	int32_t zero_copy;                      /* a hardware decoder's own buffers are welcome */
+	int32_t drawn_width, drawn_height, fit; /* the frame that it is fitted to, or 0 */
+	int64_t from; /* the first frame has this time; or 0, if the clip is not that long */
 };
 
 struct video_format {
@@ -51,6 +60,7 @@ struct video_frame {
 	int64_t time;
 	int skipped; /* frames before this one that were left out to catch up */
 	unsigned lap, buffer;
+	int64_t lap_start;
 };
 
 struct video_release {

@@ -8,12 +8,15 @@
 #include "programs/vitrine-video/demuxer.h"
 #include "wire/sound.h"
 
+/* A decoder needs a few packets before it sounds right. */
+#define RUN_UP (200 * MILLISECOND)
+
 struct audio {
 	int file, socket;
 	struct demuxer demuxer;
 	AVCodecContext *codec;
 	AVPacket *packet;
-	int64_t origin;
+	int64_t origin, from;
 	GAsyncQueue *news; /* brings `lap_length` */
 	int64_t lap_length;
 	SwrContext *resampler;
@@ -46,10 +49,11 @@ static bool send_samples(const struct audio *audio, int64_t *time, int64_t until
 		chunk.time = *time;
 		memcpy(chunk.samples, audio->stereo->data[0] + done * frame_bytes,
 		       count * frame_bytes);
-		if (!wire_send(audio->socket, SOUND_CHUNK, &chunk,
+		*time += count * SECOND / SOUND_RATE;
+		if (*time > audio->from &&
+		    !wire_send(audio->socket, SOUND_CHUNK, &chunk,
 			       sizeof chunk.time + count * frame_bytes, NULL, 0))
 			return false;
-		*time += count * SECOND / SOUND_RATE;
 	}
 	return true;
 }
@@ -86,7 +90,9 @@ static void *run(void *data)
 		return NULL;
 	const AVStream *stream = audio->demuxer.stream;
 	audio->codec = decoder_open(stream->codecpar, stream->time_base, &error);
-	if (!audio->codec || !send_lap(audio, 0, NEVER))
+	if (!audio->codec ||
+	    (audio->from && !demuxer_seek(&audio->demuxer, audio->origin + audio->from - RUN_UP)) ||
+	    !send_lap(audio, 0, NEVER))
 		return NULL;
 	g_async_queue_pop(audio->news);
 	int64_t start = audio->lap_length;
@@ -96,7 +102,7 @@ static void *run(void *data)
 	return NULL;
 }
 
-struct audio *audio_start(int file, int socket, int64_t origin)
+struct audio *audio_start(int file, int socket, int64_t origin, int64_t from)
 {
 	struct audio *audio = g_new(struct audio, 1);
 	*audio = (struct audio){
@@ -104,6 +110,7 @@ struct audio *audio_start(int file, int socket, int64_t origin)
 		.socket = socket,
 		.packet = av_packet_alloc(),
 		.origin = origin,
+		.from = from,
 		.news = g_async_queue_new(),
 		.resampler = swr_alloc(),
 		.decoded = av_frame_alloc(),

@@ -66,6 +66,11 @@ static bool clip_rewind(struct source *source, struct error *error)
 	return track_rewind(&((struct clip *)source)->track, error);
 }
 
+static bool clip_seek(struct source *source, int64_t time)
+{
+	return track_seek(&((struct clip *)source)->track, time);
+}
+
 static int sign(int32_t value)
 {
 	return (value > 0) - (value < 0);
@@ -130,7 +135,7 @@ struct source *clip_open(int file, struct clip_request request, struct error *er
 {
 	struct clip *clip = g_new(struct clip, 1);
 	*clip = (struct clip){
-		.source = {clip_read, clip_rewind, clip_describe, clip_close},
+		.source = {clip_read, clip_rewind, clip_seek, clip_describe, clip_close},
 		.file = file,
 		.copied = av_frame_alloc(),
 	};
@@ -141,6 +146,9 @@ struct source *clip_open(int file, struct clip_request request, struct error *er
 	int64_t bit_rate =
 		clip->track.parameters->bit_rate ?: clip->track.demuxer.container->bit_rate;
 	clip->kilobits = (int)CLAMP(bit_rate / 1000, 0, INT_MAX);
+	clip->source.length =
+		CLAMP(clip->track.demuxer.container->duration, 0, INT64_C(1000000) * AV_TIME_BASE) *
+		(SECOND / AV_TIME_BASE);
 	look_at_sound(clip);
 	return &clip->source;
 }

@@ -4,6 +4,8 @@
 #include <libavutil/pixdesc.h>
 #include <math.h>
 
+#include "base/geometry.h"
+
 /* The "J" formats differ only in range, which is the shader's business and not the scaler's. */
 static enum AVPixelFormat layout_of(const AVFrame *frame)
 {
@@ -72,7 +74,11 @@ struct video_format convert_choose(struct source *source, const AVFrame *first,
 	/* Up to a half the GPU's own filter shrinks well, and for nothing. So does a plane,
 	 * further. */
 	int longest = MAX(first->width, first->height);
-	int by_size = request->drawn_side && !format.zero_copy ? longest / request->drawn_side : 1;
+	struct box drawn = box_fit(format.upright_width, format.upright_height,
+				   (struct box){0, 0, request->drawn_width, request->drawn_height},
+				   (enum fit)request->fit);
+	double excess = format.upright_width / fmax(pixel_aspect, 1) / fmax(drawn.width, 1);
+	int by_size = request->drawn_width && !format.zero_copy ? (int)(excess + 0.001) : 1;
 	int by_limit = (longest + request->max_side - 1) / request->max_side;
 	int divisor = MAX(by_size, by_limit);
 	format.layout.width = (first->width + divisor - 1) / divisor;

@@ -107,6 +107,7 @@ void demuxer_close(struct demuxer *demuxer)
 bool demuxer_rewind(struct demuxer *demuxer, struct error *error)
 {
 	AVFormatContext *container = demuxer->container;
+	demuxer->wants_key = false;
 	if (demuxer->headless)
 		return av_seek_frame(container, -1, 0, AVSEEK_FLAG_BYTE) >= 0 ||
 		       error_set(error, "it cannot be rewound");
@@ -126,8 +127,42 @@ bool demuxer_read(struct demuxer *demuxer, AVPacket *packet)
 		av_packet_unref(packet);
 		if (av_read_frame(demuxer->container, packet) < 0)
 			return false;
-	} while (packet->stream_index != demuxer->stream->index);
+	} while (packet->stream_index != demuxer->stream->index ||
+		 (demuxer->wants_key && !(packet->flags & AV_PKT_FLAG_KEY)));
+	demuxer->wants_key = false;
 	return true;
+}
+
+/* By the picture, whatever the stream: a file's index may cover nothing else. */
+static bool jump(struct demuxer *demuxer, int64_t time)
+{
+	AVFormatContext *container = demuxer->container;
+	int index = av_find_best_stream(container, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
+	const AVStream *guide = index >= 0 ? container->streams[index] : demuxer->stream;
+	int64_t stamp = av_rescale_q(time, (AVRational){1, SECOND}, guide->time_base);
+	demuxer->wants_key = true;
+	return av_seek_frame(container, guide->index, stamp, AVSEEK_FLAG_BACKWARD) >= 0;
+}
+
+static bool lands_by(struct demuxer *demuxer, int64_t aim, int64_t time)
+{
+	AVPacket *packet = av_packet_alloc();
+	int64_t stamp = AV_NOPTS_VALUE;
+	if (jump(demuxer, aim) && demuxer_read(demuxer, packet))
+		stamp = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
+	av_packet_free(&packet);
+	return stamp != AV_NOPTS_VALUE && demuxer_time(demuxer, stamp) <= time;
+}
+
+bool demuxer_seek(struct demuxer *demuxer, int64_t time)
+{
+	int64_t start = MAX(demuxer_time(demuxer, demuxer->stream->start_time), 0);
+	/* With no header, the first packets after a jump have only guesses for stamps. */
+	for (int64_t back = demuxer->headless ? SECOND : 0; time - back > start;
+	     back = 2 * back + SECOND)
+		if (lands_by(demuxer, time - back, time))
+			return jump(demuxer, time - back);
+	return demuxer_rewind(demuxer, &(struct error){0});
 }
 
 int64_t demuxer_time(const struct demuxer *demuxer, int64_t stamp)

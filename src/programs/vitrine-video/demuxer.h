@@ -10,13 +10,16 @@
 struct demuxer {
 	AVFormatContext *container;
 	AVStream *stream;
-	bool headless; /* its streams are found only by reading packets */
+	bool headless;  /* its streams are found only by reading packets */
+	bool wants_key; /* some containers seek to just any packet */
 };
 
 bool demuxer_open(struct demuxer *demuxer, int file, enum AVMediaType type, struct error *error);
 void demuxer_close(struct demuxer *demuxer);
 /* Decodes nothing. If it fails, the demuxer is as it was. */
 bool demuxer_rewind(struct demuxer *demuxer, struct error *error);
+/* To a key packet at or before this time on the file's clock, or else to the start. */
+bool demuxer_seek(struct demuxer *demuxer, int64_t time);
 /* False at the end. */
 bool demuxer_read(struct demuxer *demuxer, AVPacket *packet);
 /* Nanoseconds; AV_NOPTS_VALUE stays itself. */

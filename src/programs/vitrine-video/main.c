@@ -7,6 +7,7 @@
 #include "programs/vitrine-video/audio.h"
 #include "programs/vitrine-video/container.h"
 #include "programs/vitrine-video/convert.h"
+#include "programs/vitrine-video/glimpse.h"
 #include "programs/vitrine-video/slots.h"
 #include "wire/blob.h"
 #include "wire/budget.h"
@@ -47,7 +48,8 @@ static bool begin(struct feed *feed, const struct picture *first, struct error *
 	feed->slots.format = &feed->format;
 	slots_tell(VIDEO_FORMAT, &feed->format, sizeof feed->format, NULL, 0);
 	if (feed->format.has_sound && feed->sound_socket >= 0)
-		feed->audio = audio_start(feed->file, feed->sound_socket, feed->origin);
+		feed->audio = audio_start(feed->file, feed->sound_socket, feed->origin,
+					  feed->request.from);
 	return true;
 }
 
@@ -70,22 +72,45 @@ static struct video_frame place_in_lap(struct feed *feed, const struct picture *
 	return frame;
 }
 
-static bool send_lap(struct feed *feed, int64_t start, struct error *error)
+/* `start` is the lap's own time. Frames that are over by `from` are only decoded. */
+static bool send_lap(struct feed *feed, int64_t start, int64_t from, struct error *error)
 {
-	uint64_t first = feed->sent;
+	struct source *source = feed->source;
+	uint64_t sent_before = feed->sent;
 	struct picture picture;
-	while (feed->source->read(feed->source, &picture, feed->slots.late)) {
-		struct video_frame frame = place_in_lap(feed, &picture, feed->sent == first);
-		frame.time += start;
+	for (bool first = true; source->read(source, &picture, feed->slots.late); first = false) {
+		struct video_frame frame = place_in_lap(feed, &picture, first);
+		bool over = frame.time < from && frame.time + picture.duration <= from;
+		/* Only now is it known where the file's clock begins. */
+		if (first && over && source->seek && picture.time != AV_NOPTS_VALUE) {
+			if (!source->seek(source, feed->origin + from))
+				return error_set(error, NO_FRAME);
+			feed->time = -feed->duration;
+		}
+		if (over)
+			continue;
+		frame.time = feed->sent == 0 ? from : start + frame.time;
 		frame.lap = feed->lap;
+		frame.lap_start = start;
 		if (feed->sent == 0 && !begin(feed, &picture, error))
 			return false;
 		if (!slots_send(&feed->slots, picture.frame, frame, error))
 			return false;
 		feed->sent++;
 	}
-	feed->lap++;
-	return feed->sent > first || error_set(error, NO_FRAME);
+	feed->lap += feed->sent > sent_before;
+	return feed->sent > sent_before || from > 0 || error_set(error, NO_FRAME);
+}
+
+/* What a file says of its length may be wrong, so only trying tells that it is too short. */
+static bool send_first_lap(struct feed *feed, struct error *error)
+{
+	if (!send_lap(feed, 0, feed->request.from, error))
+		return false;
+	if (feed->sent > 0)
+		return true;
+	feed->request.from = 0;
+	return feed->source->rewind(feed->source, error) && send_lap(feed, 0, 0, error);
 }
 
 static struct source *open_source(const struct feed *feed, struct error *error)
@@ -106,28 +131,30 @@ static struct source *open_source(const struct feed *feed, struct error *error)
 static bool play(struct feed *feed, struct error *error)
 {
 	feed->source = open_source(feed, error);
-	if (!feed->source || !send_lap(feed, 0, error))
+	if (!feed->source || !send_first_lap(feed, error))
 		return false;
 	int64_t length = MAX(feed->time + feed->duration, feed->source->end - feed->origin);
-	if (!feed->request.loop || (feed->sent == 1 && !feed->audio)) {
+	if (!feed->request.loop || (feed->sent == 1 && !feed->audio && !feed->request.from)) {
 		slots_tell(VIDEO_END, &(struct video_frame){length}, sizeof(struct video_frame),
 			   NULL, 0);
 		return true;
 	}
 	audio_loop(feed->audio, length);
 	for (int64_t start = length;; start += length)
-		if (!feed->source->rewind(feed->source, error) || !send_lap(feed, start, error))
+		if (!feed->source->rewind(feed->source, error) || !send_lap(feed, start, 0, error))
 			return false;
 }
 
-static bool measure(struct feed *feed, int result, struct error *error)
+static bool do_job(struct feed *feed, int result, struct error *error)
 {
 	struct source *source = open_source(feed, error);
 	if (!source)
 		return false;
 	struct picture first;
 	bool done = source->read(source, &first, false) || error_set(error, NO_FRAME);
-	if (done) {
+	if (done && feed->request.task == VIDEO_BLUR) {
+		done = glimpse_write(source, first, &feed->request, result, error);
+	} else if (done) {
 		struct video_format format = convert_choose(source, first.frame, &feed->request);
 		struct pixels_header header = {.original_width = format.upright_width,
 					       .original_height = format.upright_height,
@@ -146,8 +173,8 @@ static bool answer(const struct wire_message *message, int result, struct error 
 		.duration = SECOND / 25,
 	};
 	memcpy(&feed.request, message->bytes, sizeof feed.request);
-	if (feed.request.measure)
-		return measure(&feed, result, error);
+	if (feed.request.task != VIDEO_PLAY)
+		return do_job(&feed, result, error);
 	if (!play(&feed, error))
 		return false;
 	/* The sound may still be playing; the player says when it is over. */

@@ -15,9 +15,13 @@ struct source {
 	/* False at the end. The frame holds until the next call. */
 	bool (*read)(struct source *source, struct picture *picture, bool hurry);
 	bool (*rewind)(struct source *source, struct error *error);
+	/* Optional: reading goes on from a frame at or before this time on the file's clock. After
+	 * a failure it can only be closed. */
+	bool (*seek)(struct source *source, int64_t time);
 	/* After a frame has been read: the decoder, the turn, the sound and the pixels' shape. */
 	void (*describe)(struct source *source, struct video_format *format, double *pixel_aspect);
 	void (*close)(struct source *source);
+	int64_t length;    /* as the file claims, or 0 */
 	int64_t end;       /* once read() has said so: the file lasts until at least this time */
 	int driver_frames; /* after describe(): how many frames a hardware decoder keeps */
 };

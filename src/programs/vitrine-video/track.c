@@ -162,3 +162,14 @@ bool track_rewind(struct track *track, struct error *error)
 	avcodec_flush_buffers(track->codec);
 	return true;
 }
+
+/* A new decoder is the one way that hardware of every kind forgets what it was given. */
+bool track_seek(struct track *track, int64_t time)
+{
+	av_frame_unref(track->frame);
+	track->last_pts = track->last_dts = AV_NOPTS_VALUE;
+	track->feeding_lap = track->reading_lap;
+	track->answered = track->fed;
+	track->early = false;
+	return demuxer_seek(&track->demuxer, time) && open_codec(track, &(struct error){0});
+}

@@ -43,3 +43,5 @@ void track_close(struct track *track);
 /* False at the end of a lap. Damaged packets are passed over. */
 bool track_read(struct track *track, struct picture *picture);
 bool track_rewind(struct track *track, struct error *error);
+/* As for struct source. */
+bool track_seek(struct track *track, int64_t time);

@@ -63,7 +63,7 @@ struct source *webp_open(int file, struct error *error)
 		return NULL;
 	}
 	struct webp *webp = g_new(struct webp, 1);
-	*webp = (struct webp){{webp_read, webp_rewind, webp_describe, webp_close},
+	*webp = (struct webp){{webp_read, webp_rewind, NULL, webp_describe, webp_close},
 			      g_steal_pointer(&mapping),
 			      decoder,
 			      av_frame_alloc()};

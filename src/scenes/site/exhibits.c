@@ -105,7 +105,7 @@ static void load(const struct piece *piece, void *data)
 	} else if (make_room_for_video(exhibits, piece->first, loading->view->seen)) {
 		struct video_options options = {true, env->offline,
 						.volume = volume_of(exhibits, piece->first),
-						.longest_side = MAX(frame->width, frame->height)};
+						.width = frame->width, .height = frame->height};
 		exhibit->video = video_open(env->media, env->gfx, reference->path, &options);
 		exhibits->open_videos++;
 		exhibit->watched = true;
