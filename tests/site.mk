@@ -5,7 +5,7 @@ unit-tests: $(BUILD)/page-layout
 $(BUILD)/page-layout: $(BUILD)/obj/tests/tools/page-layout.o $(LIBRARY)
 	@$(LINK)
 
-$(BUILD)/tests/fuzz/page: $(BUILD)/obj/tests/fuzz/page.o \
+$(addprefix $(BUILD)/tests/fuzz/,page board): $(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o \
 		$(call objects,$(filter-out %/main.c,$(wildcard src/programs/vitrine-page/*.c))) $(LIBRARY)
 	@mkdir -p $(@D)
 	@$(LINK) -fsanitize=fuzzer

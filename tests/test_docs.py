@@ -36,7 +36,7 @@ def stand_in(name):
         return np.full((18, 32, 3), 99)
     if kind in ("obj", "glb"):
         return getattr(models, kind)(*models.torus())
-    return {"md": "# Page\n", "html": "<p>Page",
+    return {"md": "# Page\n", "html": "<p>Page", "csv": "Tea,2.50\n",
             "frag": "precision mediump float;\nvoid main() { gl_FragColor = vec4(1.0); }\n",
             }.get(kind) or next(DEMO.rglob(f"*.{kind}")).read_bytes()
 

@@ -153,6 +153,13 @@ def test_japanese_wraps_without_spaces_and_not_before_a_stop(lay_out):
     assert "JP" in find(page[0], "日本")["font"] and "SC" in find(page[1], "骨")["font"]
 
 
+def test_the_shows_language_chooses_the_forms_unless_the_page_does(lay_out, monkeypatch):
+    for language, forms in ("ja", "JP"), ("zh-Hant", "TC"):
+        monkeypatch.setenv("HOUSE_LANGUAGE", language)
+        plain, own = lay_out("骨", "---\nlang: zh-hans\n---\n骨")
+        assert forms in find(plain, "骨")["font"] and "SC" in find(own, "骨")["font"]
+
+
 def test_text_is_never_taken_for_markup(lay_out):
     page = lay_out("<p>&lt;b&gt;a&lt;/b&gt; &lt;span size='99999'&gt; &amp;amp; %s _x_",
                    extension="html")
@@ -290,7 +297,8 @@ def test_a_page_past_the_memory_budget_does_not_spoil_those_after_it(show):
 def test_only_the_helper_holds_the_parsers():
     for program in "vitrine-page", "vitrine-player", "vitrine-window":
         libraries = subprocess.check_output(["readelf", "-d", BUILD / program], text=True)
-        assert {name in libraries for name in ("gumbo", "md4c")} == {program == "vitrine-page"}
+        assert {name in libraries for name in ("gumbo", "md4c", "libcsv")} == {
+            program == "vitrine-page"}
 
 
 def test_very_long_words_and_paragraphs_lose_no_text(lay_out):

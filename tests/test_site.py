@@ -231,15 +231,26 @@ def test_an_outside_link_is_a_qr_code(site):
     read = subprocess.run(["zbarimg", "--quiet", "--raw", "--nodbus", picture], check=True,
                           capture_output=True, text=True)
     assert read.stdout.strip() == address
-    assert np.array_equal(site.play(opening + tap(0.5, 0.9, 0.5), 1), site.play())
+    assert np.array_equal(site.play(opening + tap(0.05, 0.9, 0.5), 1), site.play())
 
 
 def test_a_double_tap_on_an_outside_link_leaves_its_card_open(site):
     site.show.write("index.md", "[![](green.png)](https://example.org/)")
     x, y = site.centre_of(GREEN)
-    for second, card in (0.3, "https://example.org/"), (0.9, None):
-        site.play(tap(x, y) + tap(x, y, second), 1.2, *STILL)
-        assert site.status["site"]["qr"] == card
+
+    def is_open(gestures):
+        site.play(gestures, 2.2, *STILL)
+        return site.status["site"]["qr"] == "https://example.org/"
+    edge = 0.07, y
+    assert is_open(tap(*edge) + tap(*edge, 0.6)), "a slow double click"
+    assert is_open(tap(*edge) + tap(*edge, 0.3) + tap(*edge, 0.5))
+    assert is_open(tap(x, y) + tap(0.5, 0.5, 1.5)), "a tap on the code itself"
+    assert not is_open(tap(*edge) + tap(*edge, 1.5) + tap(*edge, 1.7)), "nor does it open again"
+
+    rows, columns = np.nonzero(where(site.play(tap(x, y), 1, *STILL)[:60, 360:], BLACK))
+    assert len(rows) > 400, "the close mark"
+    assert not is_open(tap(x, y) + tap((355 + columns.mean()) / WIDTH,
+                                       (rows.mean() + 5) / HEIGHT, 1.5))
 
 
 def test_the_focus_ring_is_seen_and_scrolls_into_view(site):
@@ -336,6 +347,7 @@ def test_a_clip_plays_only_in_sight_and_when_wanted(site):
     assert position("0.05 wheel 9\n", 1) < 0.4
     assert position(tap(0.3, 0.5), 0.5) < 0.25
     assert position("", 0.5, *STILL) == 0 < position(tap(0.3, 0.5), 0.5, *STILL)
+    assert position("", 0.5, "--set", "display.quality=plain") == pytest.approx(0.5, abs=0.1)
 
 
 def green_clip(site, seconds):
@@ -385,6 +397,12 @@ def test_emoji_keep_their_colours_and_their_order(site):
     red, _, blue = np.moveaxis(site.play(), 2, 0)
     blues, reds = np.nonzero(blue > red + 100)[1], np.nonzero(red > blue + 100)[1]
     assert min(len(blues), len(reds)) > 400 and blues.max() < reds.min()
+
+
+def test_a_green_circle_is_green(site):
+    site.show.write("index.md", "# \U0001f7e2")
+    red, green, blue = np.moveaxis(site.play(), 2, 0)
+    assert ((green > red + 30) & (green > blue + 30)).sum() > 1000
 
 
 def test_an_animated_gif_plays(site):
@@ -473,3 +491,66 @@ def test_a_refused_page_leaves_the_last_one_up(site):
     done = vitrine("render", site.show.folder, "--set", "s.page=second.md", "--size", "64x64",
                    "-o", site.show.scratch / "a.png", status=1)
     assert "second.md: elements are nested" in done.stderr
+
+
+@pytest.mark.parametrize("more", ["", "scroll = no\n"])
+def test_the_last_line_stays_clear_of_the_caption_and_buttons(site, more):
+    site.configure(f"button = On -> other\ncaption = Words\n{more}[scene other]\ntype = picture\n")
+    site.show.write("index.md", "")
+    covered_from = 50 + np.nonzero((site.play()[50:] < 250).any(axis=(1, 2)))[0].min()
+    site.show.write("index.md", PROSE * 5 + "![](green.png)")
+    picture = site.play("" if more else keys("End"), 0 if more else 1, *STILL)
+    x, y, right, bottom = box_of(picture, GREEN)
+    assert bottom <= covered_from and (right - x) / (bottom - y) == pytest.approx(2, abs=0.1)
+
+
+def test_the_menu_and_back_come_down_within_reach(site):
+    site.show.write("menu.md", "[![](green.png)](second.md)")
+    site.show.write("index.md", PROSE * 9)
+    site.configure("header = menu.md\n")
+    low = *STILL, "--set", "show.reach=40%"
+    assert box_of(site.play(), GREEN)[3] < HEIGHT * 0.2
+    x, y, right, bottom = box_of(site.play("", 0, *low), GREEN)
+    assert y > HEIGHT * 0.6 and bottom < HEIGHT
+    on = tap((x + right) / 2 / WIDTH, (y + bottom) / 2 / HEIGHT)
+    for gestures, page in (on, "second.md"), (on + tap(0.09, y / HEIGHT + 0.04, 0.4), "index.md"):
+        site.play(gestures, 0.8, *low)
+        assert site.status["page"] == page
+    gestures = on + drag(0.6, 0.2).replace("0.1 down", "0.2 down")
+    assert np.array_equal(site.play(gestures, 0.6, *low),
+                          site.play(gestures, 0.6, *low, "--full-redraw"))
+
+
+@pytest.mark.parametrize("source, follows", [
+    ('[![](green.png "The label")](second.md)', True),
+    ("[![](green.png)](second.md)\nThe label", True),
+    ("<figure><a href=second.md><img src=green.png></a><figcaption>The label</figure>", True),
+    ("<div class=columns><div><a href=second.md><img src=green.png></a><h4>The label", True),
+    ("<table><tr><td><a href=second.md><img src=green.png></a><tr><td>The label", True),
+    ("[![](green.png)](second.md)\n\nThe story goes on.", False)])
+def test_the_label_under_a_linked_picture_follows_the_link(site, source, follows):
+    site.show.write("index.md", source)
+    picture = site.play()
+    below = box_of(picture, GREEN)[3] + 2
+    rows, columns = np.nonzero(picture[below:].max(axis=2) < 150)
+    gesture = tap(columns.mean() / WIDTH, (below + rows.max()) / HEIGHT)
+    assert (site.page_after(gesture) == "second.md") == follows
+
+
+def test_pages_wear_the_shows_brand_and_stay_readable(show):
+    show.write("a.md", "###### Label\n\n# Title\n\n<https://example.org/>")
+
+    def play(brand, own="", gestures=""):
+        show.write("show.ini", f"[show]\n{brand}\n[scene s]\ntype = site\npage = a.md\n{own}")
+        return show.render(*STILL, size=SIZE, at=0.4, gestures=gestures)
+    brand = "font = monospace\ntext = #0000ff\naccent = #ff0000"
+    for gestures in "", keys("Tab", "Return"):
+        picture = play(brand, "", gestures)
+        assert where(picture, BLUE).sum() > 200 and np.array_equal(picture, play("", brand, gestures))
+
+    light = play("text = #f4efe4").mean(axis=2)
+    assert abs(light - light[-1, 0]).max() > 180 and "all fine" in show.check(status=0)
+    assert play("text = #f4efe4", "background = #ffffff").min() < 40
+    assert "show.ini:6: the show's text colour cannot be read" in show.check()
+    play("", "text = #cccccc")
+    assert "show.ini:6: the text cannot be read" in show.check()

@@ -33,17 +33,21 @@ int text_unify(char *text, size_t size)
 	return line;
 }
 
-/* What is not whole UTF-16 stays as it is, and so is refused. */
-static void convert_utf16(char **text, size_t *size)
+/* Not by iconv, which opens its modules, as a confined helper may not. */
+void text_from_utf16(char **text, size_t *size)
 {
-	if (!g_str_has_prefix(*text, "\xff\xfe") && !g_str_has_prefix(*text, "\xfe\xff"))
+	bool big = g_str_has_prefix(*text, "\xfe\xff");
+	if (!(big || g_str_has_prefix(*text, "\xff\xfe")) || *size % 2)
 		return;
-	size_t written;
-	char *utf8 = g_convert(*text, (gssize)*size, "UTF-8", "UTF-16", NULL, &written, NULL);
-	if (!utf8)
+	glong count = (glong)*size / 2, read, written;
+	g_autofree gunichar2 *units = g_memdup2(*text, *size);
+	for (glong i = 0; i < count; i++)
+		units[i] = big ? GUINT16_FROM_BE(units[i]) : GUINT16_FROM_LE(units[i]);
+	g_autofree char *utf8 = g_utf16_to_utf8(units, count, &read, &written, NULL);
+	if (!utf8 || read < count)
 		return;
 	g_free(*text);
-	*text = utf8;
+	*text = g_steal_pointer(&utf8);
 	*size = written;
 }
 
@@ -64,7 +68,7 @@ static char *read_file(const char *path, const char *name, size_t most_bytes, bo
 		error_set(error, "%s: %s", name, failure->message);
 	} else {
 		if (utf16)
-			convert_utf16(&text, &size);
+			text_from_utf16(&text, &size);
 		int line = text_unify(text, size);
 		if (!line)
 			return g_steal_pointer(&text);

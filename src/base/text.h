@@ -10,6 +10,8 @@
 /* Drops a BOM and makes every line end "\n", in `size` bytes that a NUL follows. Gives the first
  * line that is not UTF-8, or 0. */
 int text_unify(char *text, size_t size);
+/* Replaces whole UTF-16 that declares itself by a BOM with UTF-8. Other bytes stay as they are. */
+void text_from_utf16(char **text, size_t *size);
 /* The whole file, unified; free with g_free(). Messages call the file `name`. */
 char *text_read(const char *path, const char *name, size_t most_bytes, struct error *error);
 /* The same, and also UTF-16 that declares itself by a BOM, as Notepad's "Unicode" does. */

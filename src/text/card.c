@@ -38,6 +38,18 @@ static int add_words(struct composer *composer, const struct block *block, struc
 		.height;
 }
 
+/* On the card's top corner, or as near as the view allows. */
+static void add_close_mark(struct composer *composer, struct document *document, struct rect card)
+{
+	int side = MIN(ems(composer, 2.1f), card.height / 3);
+	struct rect rect = {MIN(card.x + card.width - side * 2 / 3, composer->spec->width - side),
+			    MAX(card.y - side / 3, 0), side, side};
+	int link = document_add_reference(document, REFERENCE_PAGE, "site:back");
+	const struct block *cross =
+		document_add_text(document, NULL, STYLE_SECTION, "×", NO_REFERENCE);
+	typeset_in_disc(composer, cross, rect, link, SHADE_TEXT, SHADE_BACKGROUND);
+}
+
 struct layout *layout_card(struct document *document, const struct layout_spec *spec,
 			   const char *address, const char *caption)
 {
@@ -53,24 +65,31 @@ struct layout *layout_card(struct document *document, const struct layout_spec *
 	card.x = (spec->width - card.width) / 2;
 	struct lane lane = {card.x + padding, card.width - 2 * padding};
 	struct bookmark first = compose_bookmark(&composer);
-	int y = padding;
-
-	compose_piece(&composer, PIECE_FILL, card, SHADE_BACKGROUND);
 	QRcode *code = QRcode_encodeString8bit(address, 0, QR_ECLEVEL_M);
+	int height = spec->height - spec->covered_height, words = 0, above = padding;
+
+	/* The words first, since the code has the height that they leave. */
+	compose_piece(&composer, PIECE_FILL, card, SHADE_BACKGROUND);
+	if (code)
+		words += add_words(
+			&composer,
+			document_add_text(document, NULL, STYLE_H4, caption, NO_REFERENCE), lane,
+			words);
+	words += add_words(&composer,
+			   document_add_text(document, NULL, STYLE_CAPTION, shown, NO_REFERENCE),
+			   lane, words + padding / 6);
+	struct bookmark after_words = compose_bookmark(&composer);
 	if (code) {
-		y += add_code(&composer, code, lane, y, MIN(lane.width, shorter * 9 / 16));
-		y += padding * 2 / 3;
+		int side = CLAMP(height - words - 4 * padding, shorter * 2 / 5, shorter * 9 / 16);
+		above += add_code(&composer, code, lane, padding, MIN(lane.width, side)) +
+			 padding * 2 / 3;
 		QRcode_free(code);
-		y += add_words(&composer,
-			       document_add_text(document, NULL, STYLE_H4, caption, NO_REFERENCE),
-			       lane, y);
 	}
-	y += add_words(&composer,
-		       document_add_text(document, NULL, STYLE_CAPTION, shown, NO_REFERENCE), lane,
-		       y + padding / 6);
-	card.height = y + padding;
+	compose_move(&composer, first, after_words, 0, above);
+	card.height = above + words + padding;
+	card.y = MAX(0, (height - card.height) / 2);
+	compose_move(&composer, first, compose_bookmark(&composer), 0, card.y);
 	LAYOUT_ITEM(composer.layout, piece, first.piece)->rect = card;
-	compose_move(&composer, first, compose_bookmark(&composer), 0,
-		     MAX(0, (spec->height - card.height) / 2));
+	add_close_mark(&composer, document, card);
 	return composer_finish(&composer, spec->height);
 }

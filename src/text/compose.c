@@ -15,18 +15,29 @@ static void free_row(void *row)
 		g_array_unref(row);
 }
 
-void composer_init(struct composer *composer, const struct document *document,
-		   const struct layout_spec *spec)
+float layout_usual_em(const struct layout_spec *spec)
 {
 	/* Small screens are seen from nearer, so their type shrinks less than they do. */
 	float shorter = (float)MIN(spec->width, spec->height);
-	float em = fmaxf(shorter * 32 / 1080, fminf(18, shorter / 18)) * spec->text_size;
+	float em = fmaxf(shorter * 32 / 1080, fminf(18, shorter / 18));
+	/* A small part of a large screen is not, and keeps the screen's type while lines fit. */
+	em = fmaxf(em, fminf(27 * spec->unit, fminf(spec->width / 19.0f, spec->height / 7.0f)));
+	return fmaxf(em * spec->text_size, 6);
+}
 
+float layout_readable_em(const struct layout_spec *spec)
+{
+	return 16 * spec->unit;
+}
+
+void composer_init(struct composer *composer, const struct document *document,
+		   const struct layout_spec *spec)
+{
 	struct layout *layout = g_new(struct layout, 1);
 	*layout = (struct layout){
 		.document = document,
 		.width = spec->width,
-		.em = fmaxf(em, 6),
+		.em = spec->em > 0 ? spec->em : layout_usual_em(spec),
 		.pieces = g_array_new(FALSE, FALSE, sizeof(struct piece)),
 		.runs = g_array_new(FALSE, FALSE, sizeof(struct run)),
 		.frames = g_array_new(FALSE, FALSE, sizeof(struct frame)),
@@ -76,7 +87,7 @@ struct layout *composer_finish(struct composer *composer, int height)
 
 void compose_group(struct composer *composer, bool floats)
 {
-	struct group group = {INT_MAX, 0, floats};
+	struct group group = {INT_MAX, 0, floats && composer->spec->em == 0};
 	if (composer->held_group == 0)
 		g_array_append_val(composer->layout->groups, group);
 }
@@ -148,6 +159,13 @@ int compose_live_link(const struct composer *composer, int link)
 	    document_reference(composer->layout->document, link)->kind == REFERENCE_BROKEN)
 		return NO_REFERENCE;
 	return link;
+}
+
+struct lane lane_mirror(struct lane part, struct lane whole, enum direction direction)
+{
+	if (direction == DIRECTION_RTL)
+		part.x = 2 * whole.x + whole.width - part.x - part.width;
+	return part;
 }
 
 int lane_align(struct lane lane, int width, enum alignment alignment, enum direction direction)

@@ -8,9 +8,10 @@
 struct composer {
 	struct layout *layout;
 	const struct layout_spec *spec;
-	int margin;     /* at each side of the screen */
-	int hairline;   /* the thinnest line */
-	int held_group; /* while above 0, new pieces join the last group */
+	int margin;        /* at each side of the screen */
+	int hairline;      /* the thinnest line */
+	int board_columns; /* for the next board; 0 is one */
+	int held_group;    /* while above 0, new pieces join the last group */
 };
 
 /* The width available to a block. */
@@ -43,6 +44,13 @@ void compose_move(struct composer *composer, struct bookmark from, struct bookma
 int compose_live_link(const struct composer *composer, int link);
 /* Where something of this width starts in a lane. */
 int lane_align(struct lane lane, int width, enum alignment alignment, enum direction direction);
+/* `part` of `whole`, as seen from the side that `direction` starts at. */
+struct lane lane_mirror(struct lane part, struct lane whole, enum direction direction);
+
+static inline bool compose_abandoned(const struct composer *composer)
+{
+	return composer->spec->abandon && *composer->spec->abandon;
+}
 
 static inline int ems(const struct composer *composer, float count)
 {

@@ -119,6 +119,13 @@ int document_find_anchor(const struct document *document, const char *anchor)
 	return strcmp(name, "top") == 0 ? 0 : -1;
 }
 
+const struct block *block_board(const struct document *document, const struct block *block)
+{
+	if (block->kind == BLOCK_MEDIA && document_reference(document, block->media)->board)
+		block = document_reference(document, block->media)->board->body->first;
+	return block && block->kind == BLOCK_BOARD ? block : NULL;
+}
+
 static bool runs_right_to_left(gunichar letter)
 {
 	GUnicodeScript script = g_unichar_get_script(letter);

@@ -5,7 +5,8 @@
 #include <stdbool.h>
 
 #define MARKDOWN_EXTENSIONS "md markdown"
-#define PAGE_EXTENSIONS MARKDOWN_EXTENSIONS " html htm xhtml"
+#define BOARD_EXTENSIONS "csv tsv"
+#define PAGE_EXTENSIONS MARKDOWN_EXTENSIONS " html htm xhtml " BOARD_EXTENSIONS
 
 enum {
 	MAX_PAGE_BYTES = 4 << 20,
@@ -13,6 +14,8 @@ enum {
 	MAX_PAGE_NESTING = 200,
 	MAX_ASKED_WIDTH = 10000,
 	MAX_CELL_SPAN = 1000,
+	MAX_TABLE_COLUMNS = 32,
+	LONGEST_FIGURE = 24, /* in characters: of a price or a time, which is never broken */
 };
 
 enum { NO_REFERENCE = -1 };
@@ -25,6 +28,7 @@ enum reference_kind {
 	REFERENCE_OUTSIDE, /* any other scheme */
 	REFERENCE_PICTURE,
 	REFERENCE_CLIP,
+	REFERENCE_BOARD,
 	REFERENCE_BROKEN,
 };
 
@@ -41,6 +45,7 @@ struct reference {
 	/* Left for whoever finds the files. A picture or clip with no size shows its `alt` text. */
 	char *path;
 	int width, height;
+	const struct document *board;
 	bool animated;
 	bool current; /* it leads to the page that is being shown */
 };
@@ -56,7 +61,8 @@ enum block_kind {
 	BLOCK_COLUMNS, /* flows side by side */
 	BLOCK_BUTTONS, /* texts, each in a pill */
 	BLOCK_TABLE,   /* rows */
-	BLOCK_ROW,     /* flows */
+	BLOCK_ROW,     /* flows; in a board, texts */
+	BLOCK_BOARD,   /* rows, and texts that run across them */
 };
 
 enum text_style {
@@ -76,6 +82,17 @@ enum text_style {
 	STYLE_BUTTON,
 	STYLE_BRAND,
 	STYLE_MENU,
+	/* A board's: its cells, its sections, and last what runs across all its columns. */
+	STYLE_ITEM,
+	STYLE_FIGURE,
+	STYLE_TAG,
+	STYLE_DETAIL,
+	STYLE_HEAD,
+	STYLE_DOTS,
+	STYLE_SECTION,
+	STYLE_TITLE,
+	STYLE_SUBTITLE,
+	STYLE_FOOTNOTE,
 };
 
 enum mark {
@@ -120,7 +137,7 @@ struct block {
 	enum breadth breadth;
 	bool gallery;      /* columns that are each one picture */
 	int asked_width;   /* in a browser's pixels, or 0 */
-	int columns, rows; /* that a table's cell spans */
+	int columns, rows; /* that a table's cell spans; a board's lies in column `columns` */
 
 	/* Of all the text within, in characters. */
 	int length, longest_word;
@@ -158,6 +175,9 @@ static inline struct reference *document_reference(const struct document *docume
 {
 	return &g_array_index(document->references, struct reference, index);
 }
+
+/* The board that this block is, or that it shows from another file; or NULL. */
+const struct block *block_board(const struct document *document, const struct block *block);
 
 static inline bool style_is_heading(enum text_style style)
 {

@@ -147,7 +147,7 @@ static void take_block(struct input *input, int *depths)
 	struct block *owner =
 		document->blocks->pdata[take(input, 0, (int)document->blocks->len - 1)];
 	bool as_label = take(input, 0, 1);
-	enum block_kind kind = take(input, 0, BLOCK_ROW);
+	enum block_kind kind = take(input, 0, BLOCK_BOARD);
 	input->sound &=
 		may_own(document, owner, as_label, kind) && depths[owner->index] < MAX_DEPTH;
 
@@ -157,7 +157,7 @@ static void take_block(struct input *input, int *depths)
 		owner->label = block;
 	block->direction = take(input, 0, DIRECTION_RTL);
 	block->alignment = take(input, 0, ALIGN_RIGHT);
-	block->style = take(input, 0, STYLE_MENU);
+	block->style = take(input, 0, STYLE_FOOTNOTE);
 	block->breadth = take(input, 0, BREADTH_FULL);
 	block->in_card = take(input, 0, 1);
 	block->gallery = take(input, 0, 1);

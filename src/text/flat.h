@@ -7,10 +7,12 @@
 
 enum { MAX_FLAT_BYTES = 32 << 20 };
 
+enum page_format { FORMAT_HTML, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_TSV };
+
 /* A refusal that concerns one line starts with its number: "3: ...". */
 struct page_request {
-	uint8_t part; /* enum document_part */
-	uint8_t markdown;
+	uint8_t part;   /* enum document_part */
+	uint8_t format; /* enum page_format */
 };
 
 GByteArray *flat_write(const struct document *document);

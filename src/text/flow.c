@@ -7,6 +7,10 @@
 static const float MEASURE = 36, NARROWEST_INDENTED = 9, WIDTH_FOR_SIDE_HEADS = 46;
 /* How much of a full or wide picture is out of sight, so that it can slide. */
 static const float PARALLAX_SLACK = 0.14f;
+/* In ems: on a fitted page, pictures grow and shrink with the type. */
+static const float TALLEST_FITTED = 12;
+/* Of readable type. Down to here, all of a page in small type is better than a part of it. */
+static const float SMALLEST_FITTED = 0.6f;
 
 static struct lane indent(const struct composer *composer, struct lane lane, int by,
 			  enum direction direction)
@@ -172,6 +176,8 @@ static int flow_media(struct composer *composer, const struct block *block, stru
 	struct rect rect = {lane.x, top, lane.width};
 	float height;
 
+	if (composer->spec->em > 0)
+		room = TALLEST_FITTED * composer->layout->em;
 	if (block->breadth == BREADTH_COLUMN) {
 		/* A browser's pixel is a sixteenth of an em. */
 		int own = block->asked_width ? block->asked_width : media->width;
@@ -216,6 +222,9 @@ static int flow_whole(struct composer *composer, const struct block *block, stru
 int flow_block(struct composer *composer, const struct block *block, struct lane lane, int top)
 {
 	g_array_index(composer->layout->block_tops, int, block->index) = top;
+	const struct block *board = block_board(composer->layout->document, block);
+	if (board)
+		return board_flow(composer, board, lane, top);
 	switch (block->kind) {
 	case BLOCK_FLOW:
 	case BLOCK_ROW:
@@ -241,7 +250,7 @@ static bool is_text(const struct block *block, enum text_style style)
 	return block && block->kind == BLOCK_TEXT && block->style == style;
 }
 
-/* In ems. `nested` blocks stand closer together than those of the page itself. */
+/* In ems. */
 static float space_around(const struct block *block, bool nested)
 {
 	switch (block->kind) {
@@ -259,8 +268,8 @@ static float space_around(const struct block *block, bool nested)
 	}
 }
 
-static int space_between(const struct composer *composer, const struct block *above,
-			 const struct block *below, bool nested)
+int flow_space(const struct composer *composer, const struct block *above,
+	       const struct block *below, bool nested)
 {
 	float after = above->text ? style_space_after(above->style) : space_around(above, nested);
 	float before = below->text ? style_space_before(below->style) : space_around(below, nested);
@@ -282,7 +291,7 @@ int flow_blocks(struct composer *composer, const struct block *parent, struct la
 {
 	for (const struct block *block = parent->first; block; block = block->next) {
 		top = flow_block(composer, block, lane, top);
-		top += block->next ? space_between(composer, block, block->next, true) : 0;
+		top += block->next ? flow_space(composer, block, block->next, true) : 0;
 	}
 	return top;
 }
@@ -326,7 +335,7 @@ static bool is_wide(const struct composer *composer, const struct block *block)
 	if (is_text(block, STYLE_H2))
 		return !is_text(block->next, STYLE_H2) && is_wide(composer, block->next);
 	return is_text(block, STYLE_H1) || block->kind == BLOCK_COLUMNS ||
-	       block->kind == BLOCK_RULE ||
+	       block->kind == BLOCK_BOARD || block->kind == BLOCK_RULE ||
 	       (block->kind == BLOCK_TABLE && count_children(block->last) > 4) ||
 	       (is_shown(composer, block) && block->breadth != BREADTH_COLUMN);
 }
@@ -358,7 +367,8 @@ static struct lane choose_lane(const struct composer *composer, const struct pag
 	return lane;
 }
 
-struct layout *layout_page(const struct document *document, const struct layout_spec *spec)
+static struct layout *scrolling_page(const struct document *document,
+				     const struct layout_spec *spec)
 {
 	struct composer composer;
 	composer_init(&composer, document, spec);
@@ -374,7 +384,7 @@ struct layout *layout_page(const struct document *document, const struct layout_
 		if (above)
 			y += stands_aside(&grid, above) && !is_wide(&composer, above)
 				     ? ems(&composer, 0.55f)
-				     : space_between(&composer, above, block, false);
+				     : flow_space(&composer, above, block, false);
 		if (aside)
 			side_bottom = flow_block(&composer, block, grid.side, y);
 		else
@@ -383,4 +393,18 @@ struct layout *layout_page(const struct document *document, const struct layout_
 	}
 	y = MAX(y, side_bottom);
 	return composer_finish(&composer, bleeds(&composer, above) ? y : y + edge);
+}
+
+bool layout_would_fit(const struct document *document, const struct layout_spec *spec)
+{
+	return spec->fit || (document->body->first && document->body->first->kind == BLOCK_BOARD);
+}
+
+struct layout *layout_page(const struct document *document, const struct layout_spec *spec)
+{
+	float least = spec->fit ? fmaxf(1, SMALLEST_FITTED * layout_readable_em(spec))
+				: layout_usual_em(spec);
+	struct layout *fitted =
+		layout_would_fit(document, spec) ? fit_page(document, spec, least) : NULL;
+	return fitted ? fitted : scrolling_page(document, spec);
 }

@@ -1,4 +1,5 @@
-/* Blocks one under another (flow.c), and side by side (grid.c). */
+/* Blocks one under another (flow.c), side by side (grid.c), as a price board (board.c), and in
+ * type that fills the view (fit.c). */
 #pragma once
 
 #include "text/compose.h"
@@ -9,3 +10,11 @@ int flow_block(struct composer *composer, const struct block *block, struct lane
 
 int grid_columns(struct composer *composer, const struct block *block, struct lane lane, int top);
 int grid_table(struct composer *composer, const struct block *table, struct lane lane, int top);
+int board_flow(struct composer *composer, const struct block *board, struct lane lane, int top);
+
+/* The space between two blocks. `nested` ones stand closer than those of a page that scrolls. */
+int flow_space(const struct composer *composer, const struct block *above,
+	       const struct block *below, bool nested);
+/* NULL if it does not fit in type of `least_em`. */
+struct layout *fit_page(const struct document *document, const struct layout_spec *spec,
+			float least_em);

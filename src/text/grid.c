@@ -1,17 +1,8 @@
 /* Blocks side by side: columns and tables. */
 #include "text/flow.h"
 
-enum { MAX_TABLE_COLUMNS = 32 };
-
 /* In ems. */
 static const float NARROWEST_COLUMN = 11, NARROWEST_CELL = 3.2f, LETTER_WIDTH = 0.56f;
-
-static struct lane mirror(struct lane part, struct lane whole, enum direction direction)
-{
-	if (direction == DIRECTION_RTL)
-		part.x = 2 * whole.x + whole.width - part.x - part.width;
-	return part;
-}
 
 /* Pictures in a row share it by their shapes, and so come out equally high. */
 static float share_of(const struct composer *composer, const struct block *row,
@@ -57,7 +48,7 @@ int grid_columns(struct composer *composer, const struct block *block, struct la
 		x += own.width + gutter;
 		placed++;
 		int own_bottom =
-			flow_block(composer, column, mirror(own, lane, block->direction), top);
+			flow_block(composer, column, lane_mirror(own, lane, block->direction), top);
 		bottom = MAX(bottom, own_bottom);
 	}
 	return bottom;
@@ -143,7 +134,7 @@ static int flow_cells(struct composer *composer, const struct block *row, struct
 				   columns->edges[end] - columns->edges[first]};
 		if (end < columns->count)
 			own.width -= MIN(ems(composer, 1), own.width / 4);
-		int own_bottom = flow_block(composer, cell, mirror(own, lane, direction), top);
+		int own_bottom = flow_block(composer, cell, lane_mirror(own, lane, direction), top);
 		bottom = MAX(bottom, own_bottom);
 	}
 	return bottom;

@@ -1,4 +1,4 @@
-/* The bar at the top: a way back, the site's name, and its menu at the far end. */
+/* The bar that stays still: a way back, the site's name, and its menu at the far end. */
 #include "text/typeset.h"
 
 /* Something in the bar, first laid out with its corner at the origin. */
@@ -24,14 +24,7 @@ static struct entry add_back(struct composer *composer, const struct block *arro
 	struct entry entry = {compose_bookmark(composer), .width = ems(composer, 2.1f)};
 	struct rect rect = {0, 0, entry.width, entry.height = entry.width};
 
-	compose_piece(composer, PIECE_PILL, rect, SHADE_PANEL)->hot_shade = SHADE_PALE_ACCENT;
-	struct bookmark text = compose_bookmark(composer);
-	int height = typeset(composer, arrow, (struct lane){0, entry.width}, 0,
-			     (struct text_options){STYLE_BUTTON, ALIGN_CENTER, true})
-			     .height;
-	compose_move(composer, text, compose_bookmark(composer), 0, (entry.height - height) / 2);
-	make_hot(composer, entry.from, arrow->link);
-	compose_target(composer, rect, arrow->link, true);
+	typeset_in_disc(composer, arrow, rect, arrow->link, SHADE_PANEL, SHADE_TEXT);
 	return entry;
 }
 
@@ -148,7 +141,7 @@ static int arrange(struct composer *composer, const GArray *entries, enum direct
 static const struct block *add_linked_text(struct document *document, const char *text,
 					   const char *address)
 {
-	return document_add_text(document, NULL, STYLE_MENU, text,
+	return document_add_text(document, NULL, STYLE_BUTTON, text,
 				 document_add_reference(document, REFERENCE_PAGE, address));
 }
 

@@ -16,6 +16,7 @@ enum shade {
 	SHADE_TEXT,
 	SHADE_MUTED,
 	SHADE_ACCENT,
+	SHADE_ACCENT_INK, /* for words, where the accent itself may be too faint */
 	SHADE_PALE_ACCENT,
 	SHADE_HAIRLINE,
 	SHADE_PANEL,
@@ -74,7 +75,9 @@ struct target {
 struct layout {
 	const struct document *document;
 	int width, height;
-	float em; /* the size of body text */
+	float em;     /* the size of body text */
+	bool fitted;  /* all of it is in view, and it is just as high as that */
+	bool cramped; /* a word broke, a title shrank, or columns did not come out as asked */
 	GArray *pieces, *runs, *frames, *groups, *targets;
 	struct emoji_sheet emoji;
 	GArray *block_tops; /* of int, by the block's index; -1 for one that is not here */
@@ -83,12 +86,27 @@ struct layout {
 
 struct layout_spec {
 	PangoContext *fonts;
-	const char *family;         /* or NULL */
-	int width, height;          /* of the screen */
-	float text_size;            /* 1 for the usual */
-	int header_height;          /* for layout_page() */
-	const atomic_bool *abandon; /* optional: once set, the rest is skipped */
+	const char *family;                /* or NULL */
+	int width, height;                 /* of the view */
+	float text_size;                   /* 1 for the usual */
+	float unit;                        /* pixels in a design unit of the whole screen */
+	const char *language;              /* of text that names none; or NULL */
+	int header_height, covered_height; /* of the view, what is not the page's */
+	bool fit;                          /* the page is not to scroll */
+	const atomic_bool *abandon;        /* optional: once set, the rest is skipped */
+
+	/* Set only by the fitting of a page. */
+	float em;
+	int air;     /* spare height for each board to spread its rows over */
+	bool sketch; /* it will only be measured */
 };
+
+/* The size of body text on a page that scrolls, and the least that visitors can be asked to read.
+ */
+float layout_usual_em(const struct layout_spec *spec);
+float layout_readable_em(const struct layout_spec *spec);
+/* Whether layout_page() tries to fit it: a board by itself always fills its view if it can. */
+bool layout_would_fit(const struct document *document, const struct layout_spec *spec);
 
 /* The document must outlive each of these. They and their results belong to the fonts' thread,
  * though any thread may read the fields. */
@@ -97,7 +115,8 @@ struct layout *layout_page(const struct document *document, const struct layout_
  * does not. Adds its own links to the document. */
 struct layout *layout_header(struct document *document, const struct layout_spec *spec,
 			     const char *title, bool with_back);
-/* An address as a QR code, in the middle of the screen. Adds its text to the document. */
+/* An address as a QR code, in the middle of the view. Adds its text to the document, and one
+ * link, its close mark. The first piece is the card itself. */
 struct layout *layout_card(struct document *document, const struct layout_spec *spec,
 			   const char *address, const char *caption);
 void layout_destroy(struct layout *layout);

@@ -6,6 +6,8 @@
 
 /* Pango's time grows faster than a paragraph or a word does, so longer ones are set in parts. */
 enum { PARAGRAPH_BYTES = 8192, WORD_CHARACTERS = 600 };
+/* A longer one is an address or a code, and may as well be broken. */
+enum { LONGEST_REAL_WORD = 32 };
 
 struct style {
 	float size, leading, tracking; /* the last two in its own ems */
@@ -22,16 +24,26 @@ static const struct style STYLES[] = {
 	[STYLE_H3] = {1.28f, 1.25f, -0.016f, 600, 1.8f, 0.45f},
 	[STYLE_H4] = {1.05f, 1.35f, -0.01f, 600, 1.5f, 0.35f},
 	[STYLE_H5] = {0.92f, 1.4f, 0, 600, 1.4f, 0.3f},
-	[STYLE_H6] = {0.8f, 1.4f, 0.01f, 600, 1.4f, 0.5f, SHADE_ACCENT},
+	[STYLE_H6] = {0.8f, 1.4f, 0.01f, 600, 1.4f, 0.5f, SHADE_ACCENT_INK},
 	[STYLE_LEAD] = {1.42f, 1.34f, -0.018f, 400, 0, 1.7f},
 	[STYLE_QUOTE] = {1.2f, 1.42f, -0.012f, 400, 0, 1},
 	[STYLE_CODE] = {0.8f, 1.5f, 0, 400, 1.2f, 1.4f},
 	[STYLE_CAPTION] = {0.76f, 1.45f, 0, 400, 0, 1.2f, SHADE_MUTED},
 	[STYLE_CELL] = {0.9f, 1.4f, 0, 400, 0, 0.6f},
-	[STYLE_MARKER] = {1, 1.5f, 0, 600, .shade = SHADE_ACCENT},
+	[STYLE_MARKER] = {1, 1.5f, 0, 600, .shade = SHADE_ACCENT_INK},
 	[STYLE_BUTTON] = {0.9f, 1.25f, -0.005f, 600},
 	[STYLE_BRAND] = {1, 1.3f, -0.02f, 700},
 	[STYLE_MENU] = {0.86f, 1.3f, -0.005f, 500},
+	[STYLE_ITEM] = {1, 1.25f, -0.008f, 500},
+	[STYLE_FIGURE] = {1, 1.25f, -0.012f, 600},
+	[STYLE_TAG] = {0.84f, 1.3f, 0, 400, .shade = SHADE_MUTED},
+	[STYLE_DETAIL] = {0.74f, 1.32f, 0, 400, .shade = SHADE_MUTED},
+	[STYLE_HEAD] = {0.66f, 1.3f, 0.02f, 600, .shade = SHADE_MUTED},
+	[STYLE_DOTS] = {0.7f, 1, 0, 400, .shade = SHADE_MUTED},
+	[STYLE_SECTION] = {1.24f, 1.2f, -0.008f, 600, .shade = SHADE_ACCENT_INK, .display = true},
+	[STYLE_TITLE] = {2.3f, 1.08f, -0.016f, 600, 0, 0.3f, .display = true},
+	[STYLE_SUBTITLE] = {0.9f, 1.35f, 0, 400, 0, 0.3f, SHADE_MUTED},
+	[STYLE_FOOTNOTE] = {0.7f, 1.4f, 0, 400, 0, 0.1f, SHADE_MUTED},
 };
 
 struct typesetter {
@@ -76,7 +88,8 @@ static float size_to_fit(const struct typesetter *setter)
 	if (setter->options.style == STYLE_QUOTE && block->length > 200)
 		size = em;
 	/* A headline shrinks rather than break a word, or run to a word a line. */
-	return clampf(setter->lane.width / (0.56f * MAX(block->longest_word, 15)), em, size);
+	int letters = MAX(block->longest_word, setter->options.style >= STYLE_SECTION ? 8 : 15);
+	return clampf(setter->lane.width / (0.56f * letters), em, size);
 }
 
 static unsigned span_index_at(const struct block *block, int offset)
@@ -139,10 +152,12 @@ static void set_paragraph(const struct typesetter *setter, int length)
 	const struct block *block = setter->block;
 	g_autoptr(PangoAttrList) list = pango_attr_list_new();
 	int tracking = (int)(STYLES[setter->options.style].tracking * setter->size * PANGO_SCALE);
+	const char *language = block->language ? block->language : setter->composer->spec->language;
 
-	if (block->language)
-		add_attribute(list, pango_attr_language_new(font_language(block->language)), 0,
-			      length);
+	if (language)
+		add_attribute(list, pango_attr_language_new(font_language(language)), 0, length);
+	if (setter->options.style == STYLE_FIGURE)
+		add_attribute(list, pango_attr_font_features_new("tnum,lnum"), 0, length);
 	/* The figures suit Inter; other faces and scripts are left as they were drawn. */
 	if (tracking && !block->tall_script && !setter->composer->spec->family)
 		add_attribute(list, pango_attr_letter_spacing_new(tracking), 0, length);
@@ -158,7 +173,9 @@ static void set_paragraph(const struct typesetter *setter, int length)
 		/* A colour ends a run without breaking the joins between letters. */
 		add_attribute(list, pango_attr_foreground_new(i & 0xffff, 0, 0), start, end);
 	}
-	pango_layout_set_width(setter->pango, MAX(setter->lane.width, 1) * PANGO_SCALE);
+	pango_layout_set_width(setter->pango, setter->options.unbroken
+						      ? -1
+						      : MAX(setter->lane.width, 1) * PANGO_SCALE);
 	pango_layout_set_attributes(setter->pango, list);
 	pango_layout_set_text(setter->pango, block->text->str + setter->offset, length);
 }
@@ -212,7 +229,7 @@ static void finish_stretch(struct typesetter *setter, const struct stretch *stre
 	decorate(setter, stretch, baseline, link, shade);
 	struct piece *piece = compose_piece(composer, PIECE_TEXT, ink, shade);
 	piece->link = link;
-	piece->hot_shade = SHADE_ACCENT;
+	piece->hot_shade = SHADE_ACCENT_INK;
 	piece->first = stretch->first_run;
 	piece->count = (int)layout->runs->len - stretch->first_run;
 	for (int i = piece->first; i < piece->first + piece->count; i++) {
@@ -285,6 +302,10 @@ static void add_line(struct typesetter *setter, PangoLayoutLine *line)
 	if (setter->bottom > (float)setter->top)
 		baseline = MAX(baseline, setter->ink_bottom - ink.y + 1);
 	setter->bottom = baseline - to_baseline + setter->leading;
+	if (setter->setting.first_baseline == 0)
+		setter->setting.first_baseline = baseline;
+	setter->setting.last_baseline = baseline;
+	setter->setting.last_width = logical.width;
 	if (ink.width == 0)
 		return;
 
@@ -292,7 +313,8 @@ static void add_line(struct typesetter *setter, PangoLayoutLine *line)
 			   setter->block->direction);
 	struct rect bounds =
 		rect_grow((struct rect){x + ink.x, baseline + ink.y, ink.width, ink.height}, 1);
-	add_runs(setter, line, (float)x, baseline, bounds);
+	if (!setter->composer->spec->sketch)
+		add_runs(setter, line, (float)x, baseline, bounds);
 	setter->ink_bottom = bounds.y + bounds.height;
 	setter->setting.width = MAX(setter->setting.width, logical.width);
 }
@@ -304,7 +326,8 @@ static void balance_lines(const struct typesetter *setter)
 	int lines = pango_layout_get_line_count(pango), fits = setter->lane.width;
 	int narrow = MAX(fits / 2, (int)(0.7f * setter->size * setter->block->longest_word));
 	enum text_style style = setter->options.style;
-	if (!(style_is_heading(style) || style == STYLE_LEAD) || lines < 2 || lines > 4)
+	bool short_text = style_is_heading(style) || style == STYLE_LEAD || style >= STYLE_SECTION;
+	if (!short_text || lines < 2 || lines > 4 || setter->composer->spec->sketch)
 		return;
 	while (fits - narrow > setter->size) {
 		int width = (narrow + fits) / 2;
@@ -312,6 +335,23 @@ static void balance_lines(const struct typesetter *setter)
 		*(pango_layout_get_line_count(pango) > lines ? &narrow : &fits) = width;
 	}
 	pango_layout_set_width(pango, fits * PANGO_SCALE);
+}
+
+static bool breaks_a_word(const struct typesetter *setter)
+{
+	if (setter->block->longest_word > LONGEST_REAL_WORD ||
+	    pango_layout_get_line_count(setter->pango) < 2)
+		return false;
+	const char *text = pango_layout_get_text(setter->pango);
+	const PangoLogAttr *letter = pango_layout_get_log_attrs_readonly(setter->pango, &(int){0});
+	for (GSList *node = pango_layout_get_lines_readonly(setter->pango); node->next;
+	     node = node->next) {
+		const PangoLayoutLine *line = node->data;
+		letter += g_utf8_strlen(text + line->start_index, line->length);
+		if (!letter->is_line_break)
+			return true;
+	}
+	return false;
 }
 
 static int bytes_within_limits(const char *text)
@@ -357,18 +397,43 @@ static PangoLayout *create_pango(const struct typesetter *setter)
 	return pango;
 }
 
+static int width_at_size(struct typesetter setter)
+{
+	int width;
+	setter.options.unbroken = true;
+	setter.pango = create_pango(&setter);
+	set_paragraph(&setter, (int)setter.block->text->len);
+	pango_layout_get_pixel_size(setter.pango, &width, NULL);
+	g_object_unref(setter.pango);
+	return width + 1;
+}
+
+int typeset_width(struct composer *composer, const struct block *block)
+{
+	return width_at_size(
+		(struct typesetter){composer,
+				    block,
+				    {block->style},
+				    .size = STYLES[block->style].size * composer->layout->em});
+}
+
 struct setting typeset(struct composer *composer, const struct block *block, struct lane lane,
 		       int top, struct text_options options)
 {
 	struct typesetter setter = {composer, block, options, lane, .bottom = top, .top = top};
-	const atomic_bool *abandon = composer->spec->abandon;
 
 	setter.size = size_to_fit(&setter);
+	/* A title that has shrunk this far no longer stands out from its lead. */
+	composer->layout->cramped |=
+		options.style == STYLE_H1 && setter.size < 2.3f * composer->layout->em;
+	if (options.unbroken && options.may_overflow)
+		setter.size *= clampf((float)lane.width / width_at_size(setter), 0.25f, 1);
 	setter.leading = setter.size * (STYLES[options.style].leading + 0.22f * block->tall_script);
 	setter.pango = create_pango(&setter);
-	while (setter.offset < (int)block->text->len && !(abandon && *abandon)) {
+	while (setter.offset < (int)block->text->len && !compose_abandoned(composer)) {
 		int length = paragraph_length(block->text->str + setter.offset);
 		set_paragraph(&setter, length);
+		composer->layout->cramped |= composer->spec->em > 0 && breaks_a_word(&setter);
 		balance_lines(&setter);
 		for (GSList *line = pango_layout_get_lines_readonly(setter.pango); line;
 		     line = line->next)
@@ -381,4 +446,23 @@ struct setting typeset(struct composer *composer, const struct block *block, str
 	setter.setting.lines_height = (int)lroundf(setter.bottom) - top;
 	setter.setting.height = MAX(setter.setting.lines_height, setter.ink_bottom - top);
 	return setter.setting;
+}
+
+void typeset_in_disc(struct composer *composer, const struct block *sign, struct rect disc,
+		     int link, enum shade fill, enum shade ink)
+{
+	struct piece *pill = compose_piece(composer, PIECE_PILL, disc, fill);
+	pill->link = link;
+	pill->hot_shade = fill == SHADE_PANEL ? SHADE_PALE_ACCENT : SHADE_ACCENT_INK;
+
+	struct bookmark from = compose_bookmark(composer);
+	typeset(composer, sign, (struct lane){0, disc.width}, 0,
+		(struct text_options){sign->style, ALIGN_CENTER, true});
+	for (unsigned i = from.piece; i < composer->layout->pieces->len; i++) {
+		struct piece *piece = LAYOUT_ITEM(composer->layout, piece, i);
+		piece->rect.x = disc.x + (disc.width - piece->rect.width) / 2;
+		piece->rect.y = disc.y + (disc.height - piece->rect.height) / 2;
+		piece->shade = piece->hot_shade = ink;
+	}
+	compose_target(composer, disc, link, true);
 }

@@ -55,7 +55,13 @@ static void fuzz_lay_out(struct document *document, size_t choice)
 	size_pictures(document);
 
 	const int *screen = screens[choice % G_N_ELEMENTS(screens)];
-	struct layout_spec spec = {fonts_context(fonts), NULL, screen[0], screen[1], 1};
+	struct layout_spec spec = {fonts_context(fonts),
+				   NULL,
+				   screen[0],
+				   screen[1],
+				   1,
+				   .unit = 1,
+				   .fit = choice / G_N_ELEMENTS(screens) % 4 == 3};
 	struct layout *header = layout_header(document, &spec, "Title", true);
 
 	spec.header_height = header->height;

@@ -1,5 +1,5 @@
 /* page-layout WIDTH HEIGHT FILE...: lays out each page with no GL, and prints it as a line of JSON.
- */
+ * The environment may hold FIT, HOUSE_LANGUAGE and TIME_ONLY. */
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +9,7 @@
 #include "scenes/site/source.h"
 #include "text/fonts.h"
 #include "text/layout.h"
+#include "ui/tap.h"
 
 static bool is_inked(const struct layout *layout, struct rect rect)
 {
@@ -74,7 +75,8 @@ static json_t *describe_page(const struct source *source, const struct layout_sp
 	struct layout *header = layout_header(document, spec, NULL, false);
 	struct layout *body = layout_page(document, spec);
 	double seconds = clock_seconds(clock_read(CLOCK_THREAD_CPUTIME_ID) - began);
-	json_t *page = json_pack("{si sf so* so*}", "height", body->height, "cpu_seconds", seconds,
+	json_t *page = json_pack("{si sf sb sf so* so*}", "height", body->height, "em",
+				 (double)body->em, "fitted", body->fitted, "cpu_seconds", seconds,
 				 "header", with_texts ? describe_texts(header) : NULL, "body",
 				 with_texts ? describe_texts(body) : NULL);
 	layout_destroy(header);
@@ -101,6 +103,9 @@ int main(int argc, char **argv)
 	struct layer_host calls = {.has_scene = has_scene, .wake = wake};
 	struct fonts *fonts = fonts_create(NULL);
 	struct layout_spec spec = {fonts_context(fonts), NULL, atoi(argv[1]), atoi(argv[2]), 1};
+	spec.unit = design_unit(spec.width, spec.height);
+	spec.fit = getenv("FIT");
+	spec.language = getenv("HOUSE_LANGUAGE");
 	struct file {
 		struct layer_env env;
 		struct source *source;

@@ -1,6 +1,6 @@
-/* vitrine-page: turns Markdown or HTML into a flat document, apart from the player. Gumbo cannot be
- * told to stop, and some pages trip its assertions, so each try is a confined process of its own.
- * This one only waits for them, and never reads a page. */
+/* vitrine-page: turns Markdown, HTML or CSV into a flat document, apart from the player. Gumbo
+ * cannot be told to stop, and some pages trip its assertions, so each try is a confined process of
+ * its own. This one only waits for them, and never reads a page. */
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "programs/vitrine-page/board.h"
 #include "programs/vitrine-page/reader.h"
 #include "wire/blob.h"
 #include "wire/confine.h"
@@ -22,6 +23,23 @@ static _Noreturn void give_up(const char *cause)
 	_exit(1);
 }
 
+static GByteArray *read_markup(const struct page_request *request, const char *source, size_t size,
+			       bool cautious, struct error *error)
+{
+	if (size > MAX_PAGE_BYTES) {
+		error_set(error, "the page is larger than %d MB; split it", MAX_PAGE_BYTES >> 20);
+		return NULL;
+	}
+	struct markup *markup =
+		markup_create(source, size, request->format == FORMAT_MARKDOWN, cautious, error);
+	if (!markup)
+		return NULL;
+
+	stderr = fmemopen(NULL, 1, "w+"); /* an assertion's own words would only puzzle */
+	markup_parse(markup, give_up);
+	return reader_flatten(markup, request->part, error);
+}
+
 static bool read_page(const struct page_request *request, int fd, bool cautious, int result,
 		      struct error *error)
 {
@@ -31,16 +49,9 @@ static bool read_page(const struct page_request *request, int fd, bool cautious,
 	ssize_t size = pread(fd, source, MAX_PAGE_BYTES + 1, 0);
 	if (size < 0)
 		return error_set(error, "%m");
-	if (size > MAX_PAGE_BYTES)
-		return error_set(error, "the page is larger than %d MB; split it",
-				 MAX_PAGE_BYTES >> 20);
-	struct markup *markup = markup_create(source, size, request->markdown, cautious, error);
-	if (!markup)
-		return false;
-
-	stderr = fmemopen(NULL, 1, "w+"); /* an assertion's own words would only puzzle */
-	markup_parse(markup, give_up);
-	GByteArray *flat = reader_flatten(markup, request->part, error);
+	GByteArray *flat = request->format >= FORMAT_CSV
+				   ? board_flatten(source, size, request->format, error)
+				   : read_markup(request, source, size, cautious, error);
 	return flat && (blob_write(result, flat->data, flat->len) ||
 			error_set(error, "cannot hand it over: %m"));
 }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "programs/vitrine-page/elements.h"
+#include "programs/vitrine-page/labels.h"
 
 enum {
 	MAX_TEXT_BYTES = 1 << 20,
@@ -426,6 +427,7 @@ GByteArray *reader_flatten(struct markup *markup, enum document_part part, struc
 			  .link = NO_REFERENCE,
 		  });
 	close_text(&reader);
+	labels_link(document);
 
 	g_autoptr(GByteArray) flat = flat_write(document);
 	if (reader.too_deep)

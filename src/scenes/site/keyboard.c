@@ -111,6 +111,8 @@ static bool follow_focus(struct site *site, bool phantom)
 static bool scroll_by(struct site *site, double screens)
 {
 	struct scroll *scroll = &site->shown->scroll;
+	if (site->shown->body.layout->fitted)
+		return false;
 	scroll_to(scroll, scroll_goal(scroll) + screens * scroll->screen);
 	site->tabbed_out = false;
 	return true;

@@ -1,28 +1,38 @@
 #include "scenes/site/keys.h"
 
+static bool scrolls(const struct settings *settings)
+{
+	return settings->values[SITE_SCROLL].number;
+}
+
 const struct param site_params[] = {
-	[SITE_PAGE] = {"page", PARAM_FILE, NULL, "The home page, in Markdown or HTML.",
-		       PARAM_REQUIRED},
+	[SITE_PAGE] = {"page", PARAM_FILE, NULL,
+		       "The home page: Markdown, HTML, or a board in CSV or TSV.", PARAM_REQUIRED},
 	[SITE_HEADER] =
 		{"header", PARAM_FILE, NULL,
 		 "A page of links that is the fixed header of pages with none of their own."},
-	[SITE_TEXT] = {"text", PARAM_COLOR, "#17161a",
-		       "The colour of the text; left out, it turns light on a dark background.",
-		       PARAM_PANEL, .label = "Text"},
-	[SITE_ACCENT] = {"accent", PARAM_COLOR, "#d93a1c",
-			 "The colour of links, list markers, the focus ring and the sheets.",
-			 PARAM_PANEL, .label = "Accent"},
+	[SITE_SCROLL] =
+		{"scroll", PARAM_FLAG, "yes",
+		 "With no, each page is set in the largest type at which all of it is in view."},
+	[SITE_TEXT] =
+		{"text", PARAM_COLOR, "#17161a",
+		 "The colour of the text; left out, the show's, or dark or light to suit the background.",
+		 PARAM_PANEL | PARAM_INHERITED, .label = "Text"},
+	[SITE_ACCENT] =
+		{"accent", PARAM_COLOR, "#d93a1c",
+		 "The colour of links, list markers, a board's sections, the focus ring and the sheets; left out, the show's.",
+		 PARAM_PANEL | PARAM_INHERITED, .label = "Accent"},
 	[SITE_FONT] =
 		{"font", PARAM_TEXT, NULL,
-		 "The name of a font family, installed or in the show's fonts folder; left out, Inter.",
-		 PARAM_LIVE},
+		 "The name of a font family, installed or in the show's fonts folder; left out, the show's, or Inter.",
+		 PARAM_LIVE | PARAM_INHERITED},
 	[SITE_LETTERING] = {"lettering", PARAM_CHOICE, "font",
 			    "Sets the text in `font`, or in the system's serif or typewriter face.",
 			    PARAM_PANEL, .choices = PARAM_CHOICES("font", "serif", "mono"),
 			    .label = "Lettering"},
 	[SITE_TEXT_SIZE] = {"text-size", PARAM_NUMBER, "1",
 			    "Scales all the type and the space around it.", PARAM_PANEL, 0.6, 2,
-			    .label = "Text size"},
+			    .label = "Text size", .applies = scrolls},
 	[SITE_STRETCH] =
 		{"stretch", PARAM_NUMBER, "2.5",
 		 "How far the page stretches with the speed of scrolling; 0 keeps it rigid.",

@@ -1,6 +1,7 @@
 /* Going from page to page: the history, the sheets, and the card of an outside link. */
 #include "scenes/site/keys.h"
 #include "scenes/site/site.h"
+#include "scenes/site/twin.h"
 #include "ui/sheets.h"
 
 enum { MAX_HISTORY = 64 };
@@ -80,18 +81,29 @@ GVariant *navigate_bookmark(const void *self)
 		g_variant_builder_add(&pages, "(^ayd)", left->path, left->place);
 	}
 	g_variant_builder_add(&pages, "(^ayd)", site->shown->page->path, visit_place(site->shown));
-	return g_variant_ref_sink(g_variant_builder_end(&pages));
+	return g_variant_ref_sink(g_variant_new("(^aya(ayd))", home_path(site), &pages));
 }
 
 void navigate_resume(void *self, GVariant *bookmark)
 {
 	struct site *site = self;
-	GVariantIter pages;
-	size_t count = g_variant_iter_init(&pages, bookmark);
+	g_autoptr(GVariantIter) pages = NULL;
+	const char *old_home, *path;
+	struct footprint page = {g_strdup(home_path(site))};
+
+	/* In another language, pages that have no twin are passed over. */
+	g_variant_get(bookmark, "(^&aya(ayd))", &old_home, &pages);
 	g_array_set_size(site->history, 0);
-	struct footprint page;
-	while (g_variant_iter_next(&pages, "(^ayd)", &page.path, &page.place) && --count > 0)
-		g_array_append_val(site->history, page);
+	for (double place; g_variant_iter_next(pages, "(^&ayd)", &path, &place);) {
+		char *twin = twin_find(site->env->folder, old_home, home_path(site), path);
+		if (!twin)
+			continue;
+		if (g_str_equal(twin, page.path))
+			g_free(page.path);
+		else
+			g_array_append_val(site->history, page);
+		page = (struct footprint){twin, place};
+	}
 
 	/* The home page may have been loaded ahead, and must not be seen first. */
 	visit_destroy(g_steal_pointer(&site->shown), site->tiles);
@@ -206,7 +218,7 @@ static bool prepare_coming(struct site *site, struct layer_status *status)
 	struct visit *visit = site->coming;
 	if (!page_advance(visit->page))
 		return false;
-	if (!visit_open(visit, &site->view))
+	if (!visit_open(visit, &site->view, site->press.covered_height))
 		return true;
 
 	struct pane_tick tick = {&site->view, site->now, false, NEVER, site->tiles};
@@ -224,6 +236,9 @@ void navigate_update(struct site *site, struct layer_status *status)
 {
 	if (site->sheets != SHEETS_AWAY)
 		move_sheets(site, status);
+	const struct visit *latest = site->coming ? site->coming : site->shown;
+	if (latest && page_is_outgrown(latest->page, &site->press))
+		navigate_again(site);
 	if (!site->coming)
 		return;
 

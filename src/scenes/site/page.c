@@ -13,6 +13,10 @@ static struct layout_spec make_spec(const struct page *page)
 		.width = page->press.width,
 		.height = page->press.height,
 		.text_size = page->press.text_size,
+		.unit = page->press.unit,
+		.language = page->press.language,
+		.covered_height = page->press.covered_height,
+		.fit = page->fit,
 		.abandon = &page->abandoned,
 	};
 }
@@ -31,7 +35,11 @@ static void lay_out(void *data)
 	}
 	page->font_missing = press->family && !fonts_has_family(press->fonts, press->family);
 	struct layout_spec spec = make_spec(page);
-	page->header = layout_header(header, &spec, press->env->title, page->with_back);
+	page->sized_to_view = layout_would_fit(document, &spec);
+	/* A board or a notice has its own title, and the show's would lead nowhere. */
+	bool bare = page->sized_to_view && !page->with_back && !header->header->first;
+	page->header =
+		layout_header(header, &spec, bare ? NULL : press->env->title, page->with_back);
 	spec.header_height = page->header->height;
 	page->body = layout_page(document, &spec);
 }
@@ -56,7 +64,8 @@ struct page *page_load(const struct press *press, const char *path, bool with_ba
 {
 	struct page *page = g_new(struct page, 1);
 	const char *menu = press->env->settings->values[SITE_HEADER].path;
-	*page = (struct page){*press, g_strdup(path), with_back};
+	*page = (struct page){*press, g_strdup(path), with_back,
+			      .fit = !press->env->settings->values[SITE_SCROLL].number};
 	/* With no screen yet, it only holds the path until the scene is configured. */
 	if (press->width == 0)
 		return page;
@@ -103,6 +112,12 @@ static void dispose(void *data)
 	g_free(page->path);
 }
 
+bool page_is_outgrown(const struct page *page, const struct press *press)
+{
+	return page->stage == PAGE_DONE && page->sized_to_view &&
+	       page->press.covered_height != press->covered_height;
+}
+
 void page_discard(struct page *page)
 {
 	page->abandoned = true;
@@ -122,11 +137,33 @@ static void warn(const struct layer_env *env, const struct source *source)
 		env->calls->warn(env->host, source_problems(source)->pdata[i]);
 }
 
+static void warn_of_fit(const struct page *page)
+{
+	const struct layer_env *env = page->press.env;
+	struct layout_spec spec = {.unit = page->press.unit};
+	const char *name = source_name(env->folder, page->path);
+	struct error error;
+	if (!page->fit || (page->body->fitted && page->body->em >= layout_readable_em(&spec)))
+		return;
+	if (page->body->fitted)
+		settings_blame(
+			env->settings, SITE_SCROLL, &error,
+			"%s fits only in type of %.0f pixels, too small to read; shorten it, or give it more room",
+			name, page->body->em);
+	else
+		settings_blame(
+			env->settings, SITE_SCROLL, &error,
+			"%s does not fit even in small type, so it scrolls; shorten it, or give it more room",
+			name);
+	env->calls->warn(env->host, error.text);
+}
+
 void page_report(const struct page *page)
 {
 	const struct layer_env *env = page->press.env;
 	warn(env, page->source);
 	warn(env, page->menu);
+	warn_of_fit(page);
 	if (page->font_missing) {
 		struct error error;
 		settings_blame(env->settings, SITE_FONT, &error, FONTS_NO_FAMILY,

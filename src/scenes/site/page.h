@@ -12,13 +12,15 @@ struct press {
 	struct fonts *fonts; /* the worker's alone */
 	int width, height;
 	float text_size;
-	const char *family; /* interned, or NULL */
+	const char *family, *language; /* interned, or NULL */
+	float unit;
+	int covered_height; /* at the bottom, by a caption and buttons */
 };
 
 struct page {
 	struct press press;
 	char *path; /* or a card's address */
-	bool with_back;
+	bool with_back, fit;
 	enum { PAGE_LOADING, PAGE_LAYING_OUT, PAGE_DONE } stage;
 	atomic_bool abandoned;
 	struct source *source, *menu; /* the second is the scene's `header` */
@@ -27,12 +29,15 @@ struct page {
 	/* Once it is done. `body` is NULL if the page was refused, and `header` on a card. */
 	struct layout *body, *header;
 	bool font_missing;
+	bool sized_to_view; /* it would be laid out otherwise if more were covered */
 };
 
 struct page *page_load(const struct press *press, const char *path, bool with_back);
 struct page *page_card(const struct press *press, const char *address);
 /* Call it when the layer is woken. Returns whether the page is done. */
 bool page_advance(struct page *page);
+/* Whether it was fitted to more or less room than there now is. */
+bool page_is_outgrown(const struct page *page, const struct press *press);
 /* At any time. The worker frees it, after all that reads it. */
 void page_discard(struct page *page);
 /* Why it was refused. */

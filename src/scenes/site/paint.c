@@ -13,23 +13,6 @@ struct painter {
 	struct quads quads;
 };
 
-struct palette palette_make(struct color background, struct color text, struct color accent)
-{
-	struct color black = {0, 0, 0, 1}, white = {1, 1, 1, 1};
-	return (struct palette){{
-		[SHADE_TEXT] = text,
-		[SHADE_MUTED] = color_mix(background, text, 0.66f),
-		[SHADE_ACCENT] = accent,
-		[SHADE_PALE_ACCENT] = color_with_alpha(accent, 0.24f),
-		[SHADE_HAIRLINE] = color_with_alpha(text, 0.16f),
-		[SHADE_PANEL] = color_with_alpha(text, 0.075f),
-		[SHADE_BACKGROUND] = background,
-		[SHADE_ON_ACCENT] = color_luma(accent) > 0.55f ? black : white,
-		[SHADE_BLACK] = black,
-		[SHADE_WHITE] = white,
-	}};
-}
-
 void paint_load(struct gfx *gfx)
 {
 	program_get(gfx, "page-fill");

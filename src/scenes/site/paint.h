@@ -1,13 +1,8 @@
 /* Draws a pane. */
 #pragma once
 
+#include "scenes/site/palette.h"
 #include "scenes/site/pane.h"
-
-struct palette {
-	struct color of[SHADE_COUNT];
-};
-
-struct palette palette_make(struct color background, struct color text, struct color accent);
 
 /* Asks for the programs that paint_pane() needs. */
 void paint_load(struct gfx *gfx);

@@ -7,12 +7,10 @@ static const float ENTRANCE_RISE = 1.4f, FLOAT_RANGE = 0.5f, FINGER_REACH = 0.55
 static const int64_t ENTRANCE = 700 * MILLISECOND, STAGGER = 160 * MILLISECOND;
 static const int64_t GLOW_TIME = 160 * MILLISECOND, LONG_AGO = INT64_MIN / 2;
 
-void pane_init(struct pane *pane, const struct layer_env *env, const struct layout *layout,
-	       struct rect window)
+void pane_init(struct pane *pane, const struct layer_env *env, const struct layout *layout)
 {
 	*pane = (struct pane){
 		.layout = layout,
-		.warp = {box_of(window)},
 		.entered = g_new(int64_t, layout->groups->len),
 		.hovered = NO_REFERENCE,
 		.pressed = NO_REFERENCE,
@@ -206,7 +204,8 @@ bool pane_update(struct pane *pane, const struct pane_tick *tick, struct layer_s
 		.now = tick->now,
 		.shown = tick->shown,
 		.playing = tick->playing,
-		.still = tick->view->reduce_motion,
+		/* Nobody chose the plain tier for stillness, and nobody may be there to tap. */
+		.still = tick->view->reduce_motion && tick->view->tier != TIER_PLAIN,
 		.smooth = tick->view->tier == TIER_FULL,
 	};
 	bool has_text = want_text(pane, tick, status);

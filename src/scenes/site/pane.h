@@ -42,8 +42,8 @@ struct pane_tick {
 	bool playing; /* clips may run */
 };
 
-void pane_init(struct pane *pane, const struct layer_env *env, const struct layout *layout,
-	       struct rect window);
+/* It has no window yet. */
+void pane_init(struct pane *pane, const struct layer_env *env, const struct layout *layout);
 void pane_finish(struct pane *pane, struct tiles *tiles);
 /* Adds damage and a wake-up to `status`. Returns whether all that is in sight can be drawn. */
 bool pane_update(struct pane *pane, const struct pane_tick *tick, struct layer_status *status);

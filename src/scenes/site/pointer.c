@@ -3,23 +3,29 @@
 
 /* In pixels at 1080p, and screens. */
 static const float TRACK_REACH = 16, NOTCH = 0.13f;
+/* Longer than a slow double click. */
+static const int64_t ECHO_TIME = 700 * MILLISECOND;
 
 static struct pane *pane_at(struct site *site, struct point at)
 {
 	struct visit *visit = site->shown;
-	return at.y < visit->body.warp.window.y ? &visit->header : &visit->body;
+	if (site->card)
+		return &site->card->body;
+	return box_holds(visit->header.warp.window, at) ? &visit->header : &visit->body;
 }
 
 static void unpress(struct site *site)
 {
 	site->shown->header.pressed = site->shown->body.pressed = NO_REFERENCE;
+	if (site->card)
+		site->card->body.pressed = NO_REFERENCE;
 }
 
 void pointer_hover(struct site *site)
 {
 	struct visit *visit = site->shown;
 	visit->header.hovered = visit->body.hovered = NO_REFERENCE;
-	if (site->mouse_present && !site->card && site->touch.state <= TOUCH_PRESSING) {
+	if (site->mouse_present && site->touch.state <= TOUCH_PRESSING) {
 		struct pane *pane = pane_at(site, site->mouse);
 		pane->hovered = pane_link_at(pane, site->mouse);
 	}
@@ -35,8 +41,23 @@ static void scrub(struct site *site, float y)
 
 static enum tap_result follow_tap(struct site *site, const struct event *event)
 {
-	return tap_follow(&site->touch.tap, event,
-			  TAP_REACH * design_unit(site->view.width, site->view.height));
+	return tap_follow(&site->touch.tap, event, TAP_REACH * site->view.unit);
+}
+
+/* The rest of a double or triple tap must not act on what its first part brought up. */
+static bool echoes(const struct site *site, const struct event *event)
+{
+	const struct event *turned = &site->touch.turned;
+	return turned->type == EVENT_UP && event->time - turned->time < ECHO_TIME &&
+	       point_distance(event->at, turned->at) < TAP_REACH * site->view.unit;
+}
+
+/* A page that cannot scroll wants only the fingers on its links. */
+static bool wants(struct site *site, const struct event *event)
+{
+	return site->card || !site->shown->body.layout->fitted ||
+	       (event->type == EVENT_DOWN &&
+		pane_link_at(pane_at(site, event->at), event->at) != NO_REFERENCE);
 }
 
 /* The latest finger takes over, so that a hand resting on the glass blocks nothing. */
@@ -54,6 +75,7 @@ static void land(struct site *site, const struct event *event)
 	unpress(site);
 	if (site->card) {
 		site->touch.state = TOUCH_PRESSING;
+		site->card->body.pressed = pane_link_at(&site->card->body, event->at);
 	} else if (event->pointer == POINTER_MOUSE && visit->scroll.end > 0 &&
 		   box_holds(track, event->at)) {
 		site->touch.state = TOUCH_SCRUBBING;
@@ -61,11 +83,13 @@ static void land(struct site *site, const struct event *event)
 	} else {
 		struct pane *pane = pane_at(site, event->at);
 		pane->pressed = catches ? NO_REFERENCE : pane_link_at(pane, event->at);
-		scroll_grab(&visit->scroll, event->at.y, event->time);
+		if (!visit->body.layout->fitted)
+			scroll_grab(&visit->scroll, event->at.y, event->time);
 	}
+	site->touch.echo = echoes(site, event);
 }
 
-static enum tap_result move(struct site *site, const struct event *event)
+static void move(struct site *site, const struct event *event)
 {
 	struct touch *touch = &site->touch;
 	enum tap_result tapped = follow_tap(site, event);
@@ -75,27 +99,40 @@ static enum tap_result move(struct site *site, const struct event *event)
 	}
 	if (touch->state == TOUCH_SCRUBBING)
 		scrub(site, event->at.y);
-	else if (touch->state == TOUCH_DRAGGING && !site->card && event->type == EVENT_MOVE)
+	else if (touch->state == TOUCH_DRAGGING && !site->card && event->type == EVENT_MOVE &&
+		 !site->shown->body.layout->fitted)
 		scroll_drag(&site->shown->scroll, event->at.y, event->time);
-	return tapped;
+}
+
+static bool is_on_card(const struct site *site, struct point at)
+{
+	return !site->card_ready ||
+	       box_holds(box_of(LAYOUT_ITEM(site->card->body.layout, piece, 0)->rect), at);
 }
 
 static void lift(struct site *site, const struct event *event)
 {
 	bool ended_well = event->type == EVENT_UP;
-	enum tap_result tapped = ended_well ? move(site, event) : TAP_NONE;
+	if (ended_well)
+		move(site, event);
 	struct pane *pane = pane_at(site, site->touch.tap.landed);
-	int link = site->touch.state == TOUCH_PRESSING ? pane->pressed : NO_REFERENCE;
+	int link =
+		site->touch.state == TOUCH_PRESSING && pane->layout ? pane->pressed : NO_REFERENCE;
 
 	scroll_release(&site->shown->scroll, event->time,
 		       ended_well && site->touch.state == TOUCH_DRAGGING);
 	site->touch.state = TOUCH_NONE;
 	unpress(site);
-	/* The second half of a double tap must not shut the card that the first opened. */
-	if (ended_well && site->card && tapped != TAP_DOUBLE)
+	if (!ended_well || site->touch.echo)
+		return;
+	if (site->card && (link != NO_REFERENCE || !is_on_card(site, event->at))) {
 		navigate_close_card(site);
-	else if (ended_well && link != NO_REFERENCE && site->sheets != SHEETS_COVERING)
+		site->touch.turned = *event;
+	} else if (!site->card && link != NO_REFERENCE && site->sheets != SHEETS_COVERING) {
 		navigate_follow(site, pane, link, event->phantom);
+		if (site->card)
+			site->touch.turned = *event;
+	}
 }
 
 bool pointer_event(struct site *site, const struct event *event)
@@ -110,6 +147,8 @@ bool pointer_event(struct site *site, const struct event *event)
 		site->mouse_present = false;
 	}
 
+	if (!followed && !wants(site, event))
+		return false;
 	if (event->type == EVENT_DOWN)
 		land(site, event);
 	else if (event->type == EVENT_WHEEL && !site->card)

@@ -39,12 +39,6 @@ static void destroy(void *self)
 	g_free(site);
 }
 
-static struct color text_color(const struct value *text, struct color background)
-{
-	bool lost = !text->given && fabsf(color_luma(text->color) - color_luma(background)) < 0.4f;
-	return lost ? (struct color){0.96f, 0.95f, 0.93f, 1} : text->color;
-}
-
 static void configure(void *self, const struct view *view)
 {
 	struct site *site = self;
@@ -56,16 +50,18 @@ static void configure(void *self, const struct view *view)
 			      view->width,
 			      view->height,
 			      (float)values[SITE_TEXT_SIZE].number,
-			      g_intern_string(site_family(env->settings))};
+			      g_intern_string(site_family(env->settings)),
+			      g_intern_string(env->house->language),
+			      view->unit,
+			      site->press.covered_height};
 	bool resized = press.width != site->press.width || press.height != site->press.height;
-	bool restyled =
-		press.text_size != site->press.text_size || press.family != site->press.family;
+	bool restyled = press.text_size != site->press.text_size ||
+			press.family != site->press.family ||
+			press.language != site->press.language || press.unit != site->press.unit;
 
 	site->view = *view;
 	site->press = press;
-	site->palette =
-		palette_make(view->background, text_color(&values[SITE_TEXT], view->background),
-			     values[SITE_ACCENT].color);
+	site->palette = palette_make(env, view->background);
 	if (resized || restyled)
 		navigate_again(site);
 	if (resized) {
@@ -94,6 +90,8 @@ static void update_shown(struct site *site, bool screen_on, struct layer_status 
 	if (site->fresh)
 		tick.enter_at = site->cover > 0 ? site->now + SHEETS_DURATION / 3 : NEVER;
 	site->fresh = false;
+	if (visit_arrange(site->shown, &site->view, site->press.covered_height))
+		damage_add_all(&status->damage);
 	pointer_hover(site);
 	status->waiting |= !visit_update(site->shown, &tick, status);
 }
@@ -101,7 +99,7 @@ static void update_shown(struct site *site, bool screen_on, struct layer_status 
 static void update_card(struct site *site, struct layer_status *status)
 {
 	struct pane_tick tick = {&site->view, site->now, site->card_ready, NEVER, site->tiles};
-	if (!visit_open(site->card, &site->view) || !visit_update(site->card, &tick, status)) {
+	if (!visit_open(site->card, &site->view, 0) || !visit_update(site->card, &tick, status)) {
 		status->waiting = true;
 	} else if (!site->card_ready) {
 		site->card_ready = true;
@@ -109,10 +107,18 @@ static void update_card(struct site *site, struct layer_status *status)
 	}
 }
 
+/* A caption at the top of the view, or over most of it, is not the page's to make way for. */
+static int covered_height(const struct view *view, struct box covered)
+{
+	int height = view->height - (int)covered.y;
+	return covered.width > 0 && height > 0 && height <= view->height / 2 ? height : 0;
+}
+
 static void update(void *self, const struct tick *tick, struct layer_status *status)
 {
 	struct site *site = self;
 	site->now = tick->now;
+	site->press.covered_height = covered_height(&site->view, tick->covered);
 	if (site->tiles) {
 		if (tiles_begin(site->tiles))
 			status->wake = tick->now;
@@ -192,9 +198,10 @@ static void describe(const void *self, json_t *status)
 		g_utf8_make_valid(source_name(site->env->folder, visit->page->path), -1);
 	json_object_update_new(
 		status,
-		json_pack("{ss si s{si sb ss? ss? si sI sI so}}", "page", page, "scroll",
+		json_pack("{ss si s{si sf sb sb ss? ss? si sI sI so}}", "page", page, "scroll",
 			  visit->body.scroll, "site", "scroll_end", (int)visit->scroll.end,
-			  "settled",
+			  "type_size", (double)visit->body.layout->em, "fitted",
+			  visit->body.layout->fitted, "settled",
 			  !visit->scroll.moving && !site->coming && site->sheets == SHEETS_AWAY,
 			  "focus", focus, "qr", site->card_ready ? site->card->page->path : NULL,
 			  "history", (int)site->history->len, "text_texture_bytes",
@@ -205,14 +212,16 @@ static void describe(const void *self, json_t *status)
 static bool check(void *self)
 {
 	struct site *site = self;
-	if (!site->crawl)
+	if (!site->crawl) {
+		palette_check(site->env, site->view.background);
 		site->crawl = crawl_create(site->env, site->press.worker);
+	}
 	return crawl_advance(site->crawl);
 }
 
 const struct layer_type site_scene = {
 	.name = "site",
-	.summary = "Pages of Markdown or HTML, to scroll and browse.",
+	.summary = "Pages of Markdown or HTML to scroll and browse, and boards from CSV.",
 	.params = site_params,
 	.background = "#f4f1ea",
 	.extensions = PAGE_EXTENSIONS,
@@ -220,6 +229,8 @@ const struct layer_type site_scene = {
 	.demo = "0.4 down 0 0.62 0.80\n1.0 move 0 0.60 0.38\n1.0 up 0\n"
 		"3.0 down 0 0.62 0.80\n3.6 move 0 0.60 0.38\n3.6 up 0\n"
 		"6.0 down 0 0.58 0.26\n6.22 move 0 0.62 0.86\n6.22 up 0\n",
+	.worded = true,
+	.adapts = true,
 	.create = create,
 	.destroy = destroy,
 	.configure = configure,

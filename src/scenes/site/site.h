@@ -15,6 +15,8 @@ struct touch {
 	enum { TOUCH_NONE, TOUCH_PRESSING, TOUCH_DRAGGING, TOUCH_SCRUBBING } state;
 	int pointer;
 	struct tap tap;
+	struct event turned; /* the last tap that opened or closed a card */
+	bool echo;           /* this touch only repeats that one */
 };
 
 struct site {
@@ -49,7 +51,8 @@ void navigate_again(struct site *site);
 void navigate_follow(struct site *site, struct pane *pane, int link, bool phantom);
 /* Returns false on the first page. */
 bool navigate_back(struct site *site);
-/* The history and then the present page, each with its place; and the way back to them. */
+/* The home page, the history and then the present page, each with its place; and the way back to
+ * them, or to their twins if the home page is now another. */
 GVariant *navigate_bookmark(const void *self);
 void navigate_resume(void *self, GVariant *bookmark);
 void navigate_close_card(struct site *site);

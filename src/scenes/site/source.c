@@ -14,6 +14,7 @@
 
 /* The first is enough to keep one helper at work from one frame to the next. */
 enum { MEASURED_AT_ONCE = 256, USUAL_CLIP_WIDTH = 1920 };
+enum { MOST_BOARDS = 16 };
 
 struct source {
 	const struct layer_env *env;
@@ -31,6 +32,12 @@ struct source {
 	GPtrArray *media; /* references: the clips and then the pictures, a run for each helper */
 	struct picture *sizes[MEASURED_AT_ONCE]; /* a ring, of those from `measured` to `asked` */
 	unsigned measured, asked;
+
+	struct inset {
+		struct reference *reference;
+		struct source *source;
+	} boards[MOST_BOARDS];
+	int board_count, boards_taken;
 };
 
 const char *source_name(const char *folder, const char *path)
@@ -106,7 +113,9 @@ static bool find_media(struct reference *media, const char *folder, const char *
 		return false;
 	if (path_has_extension(media->path, MODEL_EXTENSIONS))
 		return refuse_model(media->address, error);
-	if (path_has_extension(media->path, PICTURE_EXTENSIONS))
+	if (path_has_extension(media->path, BOARD_EXTENSIONS))
+		media->kind = REFERENCE_BOARD;
+	else if (path_has_extension(media->path, PICTURE_EXTENSIONS))
 		media->kind = REFERENCE_PICTURE;
 	else if (media->kind == REFERENCE_CLIP || path_has_extension(media->path, VIDEO_EXTENSIONS))
 		media->kind = REFERENCE_CLIP;
@@ -139,7 +148,10 @@ static void find_file(struct source *source, struct reference *reference, const 
 		if (find_media(reference, source->env->folder, directory, &error))
 			return;
 		error_prefix(&error, "missing %s: ",
-			     reference->kind == REFERENCE_CLIP ? "clip" : "picture");
+			     reference->kind == REFERENCE_CLIP ? "clip"
+			     : path_has_extension(reference->address, BOARD_EXTENSIONS)
+				     ? "board"
+				     : "picture");
 	} else {
 		return;
 	}
@@ -179,13 +191,49 @@ static void find_files(void *data)
 	struct document *document = source->document =
 		source->flat ? flat_read(source->flat->bytes, source->flat->size, source->name)
 			     : make_document(source);
-	if (!document->body->first && !document->header->first)
+	if (source->request.part == DOCUMENT_HEADER && source->request.format >= FORMAT_CSV)
+		source_blame(source->problems, document, &(struct reference){0},
+			     "a board cannot be a header; write its links in Markdown");
+	else if (!document->body->first && !document->header->first)
 		source_blame(source->problems, document, &(struct reference){0},
 			     "the page has nothing to show");
 	for (unsigned i = 0; i < document->references->len && !source->abandoned; i++)
 		find_file(source, document_reference(document, i), directory);
 	list_media(source, REFERENCE_CLIP);
 	list_media(source, REFERENCE_PICTURE);
+}
+
+static void *copy_text(const void *text, void *unused G_GNUC_UNUSED)
+{
+	return g_strdup(text);
+}
+
+static void load_board(struct source *source, struct reference *board)
+{
+	if (source->board_count < MOST_BOARDS) {
+		source->boards[source->board_count++] =
+			(struct inset){board, source_load(source->env, source->worker, board->path,
+							  DOCUMENT_PAGE)};
+		return;
+	}
+	source_blame(source->problems, source->document, board,
+		     "a page shows at most %d boards; split it", MOST_BOARDS);
+	board->kind = REFERENCE_BROKEN;
+}
+
+/* Returns whether all have come. */
+static bool take_boards(struct source *source)
+{
+	for (; source->boards_taken < source->board_count; source->boards_taken++) {
+		const struct inset *inset = &source->boards[source->boards_taken];
+		if (!source_advance(inset->source))
+			return false;
+		inset->reference->board = inset->source->document;
+		if (!inset->reference->board)
+			inset->reference->kind = REFERENCE_BROKEN;
+		g_ptr_array_extend(source->problems, inset->source->problems, copy_text, NULL);
+	}
+	return true;
 }
 
 static void after_finding(void *data)
@@ -196,7 +244,9 @@ static void after_finding(void *data)
 	if (source->abandoned)
 		return;
 	for (unsigned i = 0; i < source->document->references->len; i++) {
-		const struct reference *link = document_reference(source->document, i);
+		struct reference *link = document_reference(source->document, i);
+		if (link->kind == REFERENCE_BOARD)
+			load_board(source, link);
 		if (link->kind == REFERENCE_SCENE &&
 		    !source->env->calls->has_scene(source->env->host, link->address))
 			source_blame(source->problems, source->document, link,
@@ -257,6 +307,13 @@ static void parse(struct source *source)
 	source->job = job_start(source->env->media, &spec);
 }
 
+static enum page_format format_of(const char *path)
+{
+	if (path_has_extension(path, BOARD_EXTENSIONS))
+		return path_has_extension(path, "tsv") ? FORMAT_TSV : FORMAT_CSV;
+	return path_has_extension(path, MARKDOWN_EXTENSIONS) ? FORMAT_MARKDOWN : FORMAT_HTML;
+}
+
 struct source *source_load(const struct layer_env *env, struct worker *worker, const char *path,
 			   enum document_part part)
 {
@@ -264,7 +321,7 @@ struct source *source_load(const struct layer_env *env, struct worker *worker, c
 	*source = (struct source){env,
 				  worker,
 				  g_strdup(path),
-				  .request = {part, path_has_extension(path, MARKDOWN_EXTENSIONS)},
+				  .request = {part, format_of(path)},
 				  .problems = problems_create(),
 				  .media = g_ptr_array_new()};
 	source->name = source_name(env->folder, source->path);
@@ -309,7 +366,7 @@ bool source_advance(struct source *source)
 			picture_release(oldest);
 		}
 	}
-	return source->stage == DONE;
+	return take_boards(source) && source->stage == DONE;
 }
 
 static void dispose(void *data)
@@ -328,6 +385,8 @@ void source_destroy(struct source *source)
 	source->abandoned = true;
 	if (source->stage != FINDING)
 		job_destroy(source->job);
+	while (source->board_count > 0)
+		source_destroy(source->boards[--source->board_count].source);
 	/* The last first, so that no helper is started only to be stopped. */
 	while (source->asked > source->measured)
 		picture_release(source->sizes[--source->asked % MEASURED_AT_ONCE]);

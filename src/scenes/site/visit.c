@@ -33,27 +33,47 @@ double visit_anchor_position(const struct visit *visit, const char *anchor)
 	return anchor ? MAX(0, layout_anchor_top(body, anchor) - (double)body->em) : 0;
 }
 
-bool visit_open(struct visit *visit, const struct view *view)
+bool visit_arrange(struct visit *visit, const struct view *view, int covered)
+{
+	const struct page *page = visit->page;
+	struct scroll *scroll = &visit->scroll;
+	int width = page->press.width, height = page->press.height;
+	/* However many lines it runs to, it leaves the page half the screen. */
+	struct rect bar = {0, 0, width, page->header ? MIN(page->header->height, height / 2) : 0};
+	struct rect window = {0, bar.height, width, height - bar.height};
+	if (view->reach > 0 && bar.height > 0) {
+		bar.y = MAX(1, height - covered - bar.height);
+		window = (struct rect){0, 0, width, bar.y};
+		covered = 0;
+	}
+	bool rigid = page->card || page->body->fitted;
+	double end = rigid ? 0 : MAX(0, page->body->height + covered - window.height);
+	if (rect_equal(window, rect_around(visit->body.warp.window)) && end == scroll->end)
+		return false;
+
+	bool at_end = scroll->end > 0 && scroll->position == scroll->end;
+	visit->header.warp.window = box_of(bar);
+	visit->body.warp.window = box_of(window);
+	scroll->end = end;
+	scroll->screen = window.height;
+	if (at_end || scroll->position > end)
+		scroll_place(scroll, end);
+	else if (scroll->motion == SCROLL_SEEKING)
+		scroll_to(scroll, scroll->goal);
+	return true;
+}
+
+bool visit_open(struct visit *visit, const struct view *view, int covered)
 {
 	const struct page *page = visit->page;
 	if (visit->body.layout || page->stage != PAGE_DONE || !page->body)
 		return visit->body.layout != NULL;
 
-	struct rect window = {0, 0, page->press.width, 0};
-	if (page->header) {
-		/* However many lines it runs to, it leaves the page half the screen. */
-		window.height = MIN(page->header->height, page->press.height / 2);
-		pane_init(&visit->header, page->press.env, page->header, window);
-	}
-	window = (struct rect){0, window.height, window.width, page->press.height - window.height};
-	pane_init(&visit->body, page->press.env, page->body, window);
-
-	visit->scroll = (struct scroll){
-		.end = MAX(0, page->body->height - window.height),
-		.screen = window.height,
-		.scale = view->scale,
-		.stepped = NEVER,
-	};
+	if (page->header)
+		pane_init(&visit->header, page->press.env, page->header);
+	pane_init(&visit->body, page->press.env, page->body);
+	visit->scroll = (struct scroll){.scale = view->scale, .stepped = NEVER};
+	visit_arrange(visit, view, covered);
 	scroll_place(&visit->scroll, visit->anchor ? visit_anchor_position(visit, visit->anchor)
 						   : visit->place * visit->scroll.end);
 	return true;
@@ -114,10 +134,10 @@ void visit_draw(const struct visit *visit, struct gfx *gfx, const struct view *v
 
 	paint_pane(&visit->body, gfx, tiles, palette, seen);
 	paint_pane(&visit->header, gfx, tiles, palette, seen);
-	if (window.y > 0) {
+	if (visit->header.warp.window.height > 0) {
 		float line = fmaxf(1, roundf(view->scale));
-		gfx_fill(gfx, (struct box){0, window.y - line, window.width, line},
-			 shades[SHADE_HAIRLINE]);
+		float y = window.y > 0 ? window.y - line : window.height;
+		gfx_fill(gfx, (struct box){0, y, window.width, line}, shades[SHADE_HAIRLINE]);
 	}
 	if (visit->scroll.end > 0) {
 		quads_init(&quads, gfx, &(struct warp){window}, seen);

@@ -19,7 +19,10 @@ struct visit {
 struct visit *visit_create(struct page *page);
 void visit_destroy(struct visit *visit, struct tiles *tiles);
 /* Sets up its panes once the worker has finished; returns whether they are set up. */
-bool visit_open(struct visit *visit, const struct view *view);
+bool visit_open(struct visit *visit, const struct view *view, int covered);
+/* Places the header and the page in the view, of which the last `covered` rows are under a caption
+ * or buttons. Returns whether anything has moved. */
+bool visit_arrange(struct visit *visit, const struct view *view, int covered);
 /* Returns whether all that is in sight can be drawn. */
 bool visit_update(struct visit *visit, const struct pane_tick *tick, struct layer_status *status);
 void visit_draw(const struct visit *visit, struct gfx *gfx, const struct view *view,
