@@ -154,6 +154,17 @@ bool fonts_has_family(struct fonts *fonts, const char *family)
 	return g_ascii_strcasecmp(family, "sans-serif") == 0;
 }
 
+/* Fontconfig knows Chinese by its regions, and not by its scripts. */
+PangoLanguage *fonts_language(const char *tag)
+{
+	PangoLanguage *language = pango_language_from_string(tag);
+	if (pango_language_matches(language, "zh-hant"))
+		return pango_language_from_string("zh-tw");
+	if (pango_language_matches(language, "zh-hans") || g_ascii_strcasecmp(tag, "zh") == 0)
+		return pango_language_from_string("zh-cn");
+	return language;
+}
+
 PangoFontDescription *fonts_describe(const char *family, float pixels, int weight)
 {
 	PangoFontDescription *description = pango_font_description_new();

@@ -23,6 +23,8 @@ PangoContext *fonts_context(struct fonts *fonts);
 /* Whether a family, or "serif", "sans-serif" or "monospace", exists. Letter case is forgiven. */
 bool fonts_has_family(struct fonts *fonts, const char *family);
 
+/* A tag such as "zh-Hant", as the choice of faces needs it. */
+PangoLanguage *fonts_language(const char *tag);
 /* `family` NULL is Inter; Noto supplies what either lacks. Free with
  * pango_font_description_free(). */
 PangoFontDescription *fonts_describe(const char *family, float pixels, int weight);

@@ -136,17 +136,6 @@ static void add_marks(const struct typesetter *setter, PangoAttrList *list, unsi
 	}
 }
 
-/* Fontconfig knows Chinese by its regions, and not by its scripts. */
-static PangoLanguage *font_language(const char *tag)
-{
-	PangoLanguage *language = pango_language_from_string(tag);
-	if (pango_language_matches(language, "zh-hant"))
-		return pango_language_from_string("zh-tw");
-	if (pango_language_matches(language, "zh-hans") || g_ascii_strcasecmp(tag, "zh") == 0)
-		return pango_language_from_string("zh-cn");
-	return language;
-}
-
 static void set_paragraph(const struct typesetter *setter, int length)
 {
 	const struct block *block = setter->block;
@@ -155,7 +144,7 @@ static void set_paragraph(const struct typesetter *setter, int length)
 	const char *language = block->language ? block->language : setter->composer->spec->language;
 
 	if (language)
-		add_attribute(list, pango_attr_language_new(font_language(language)), 0, length);
+		add_attribute(list, pango_attr_language_new(fonts_language(language)), 0, length);
 	if (setter->options.style == STYLE_FIGURE)
 		add_attribute(list, pango_attr_font_features_new("tnum,lnum"), 0, length);
 	/* The figures suit Inter; other faces and scripts are left as they were drawn. */

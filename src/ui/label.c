@@ -14,9 +14,8 @@ static PangoLayout *lay_out(struct fonts *fonts, const char *text, const struct 
 
 	pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
 	if (style->language)
-		pango_attr_list_insert(
-			attributes,
-			pango_attr_language_new(pango_language_from_string(style->language)));
+		pango_attr_list_insert(attributes,
+				       pango_attr_language_new(fonts_language(style->language)));
 	if (style->counter)
 		pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
 	pango_layout_set_attributes(layout, attributes);

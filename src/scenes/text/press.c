@@ -76,7 +76,7 @@ static void open_press(void *data)
 	press->lacks_font = press->font && !fonts_has_family(press->fonts, press->font);
 	if (press->language)
 		pango_context_set_language(fonts_context(press->fonts),
-					   pango_language_from_string(press->language));
+					   fonts_language(press->language));
 }
 
 static void after_opening(void *data)
