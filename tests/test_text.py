@@ -133,7 +133,7 @@ def rests(player, seconds=0.7):
 
 def test_a_still_clock_wakes_for_its_minute_alone_and_follows_a_new_time(show):
     write(show, "words = {time}")
-    ahead = show.scratch / "ahead"
+    ahead, hold = show.scratch / "ahead", show.scratch / "hold"
 
     def set_clock(seconds_past_noon):
         (show.scratch / "new").write_text(str(1798891200 + seconds_past_noon - int(time.time())))
@@ -144,19 +144,24 @@ def test_a_still_clock_wakes_for_its_minute_alone_and_follows_a_new_time(show):
         return status["text"]["lines"][0], status["frames_drawn"]
 
     set_clock(0)
-    shift = compile_c(ROOT / "tests/tools/wall-clock.c", show.scratch, "-shared")
-    player = Player(show.scratch, show.folder, "--set", "hours.timezone=UTC")
-    player.command[:1] = "env", f"LD_PRELOAD={shift}", f"AHEAD={ahead}", RELEASE / "vitrine-player"
+    probes = ":".join(str(compile_c(ROOT / "tests/tools" / name, show.scratch, "-shared"))
+                      for name in ("wall-clock.c", "slow-calls.c"))
+    player = Player(show.scratch, show.folder, "--set", "hours.timezone=UTC",
+                    env={"AHEAD": str(ahead), "HOLD": str(hold)})
+    player.command[:1] = "env", f"LD_PRELOAD={probes}", RELEASE / "vitrine-player"
     with player:
         wait_for(lambda: rests(player))
         assert shown()[0] == "12:00"
-        set_clock(3 * 3600 - 3)
+        hold.touch()
+        set_clock(3 * 3600 - 4)
+        turn = time.monotonic() + 4
         player.ctl("set", "a.speed=2")
+        wait_for(lambda: player.screenshot().max() == 0)  # no time, rather than a wrong one
+        hold.unlink()
         wait_for(lambda: shown()[0] != "12:00" and rests(player, 0.3))
         before, frames = shown()
-        wait_for(lambda: not rests(player, 0.2) or before == "15:00")
-        wait_for(lambda: rests(player, 0.3))
-        assert rests(player, 1.2)
+        time.sleep(max(turn - time.monotonic(), 0))
+        wait_for(lambda: rests(player, 1.2), timeout=30)
         assert shown() == ("15:00", frames + (before == "14:59"))
 
 
@@ -196,6 +201,15 @@ def test_the_longest_ticker_repaints_only_its_band_from_a_few_textures(show):
     assert told(show)["line"] > 7 and told(show)["texture_bytes"] < 4 * 2200 * 45
     assert max(each["pixels"] for each in show.stats["passes"]) < 36 * 640 * 45
     assert (picture == show.render(*arguments, "--full-redraw", size=(640, 360), at=8)).all()
+
+
+def test_a_clock_in_a_ticker_changes_with_no_jump(show):
+    write(show, "words = {time} and all is well in the harbour", "ticker = yes", "seconds = yes",
+          "clock = 24", head="language = en")
+    start = "--set", "hours.timezone=UTC", "--clock", "2027-01-02T13:59:55", "--fps", 10
+    before, after = (show.render(*start, size=BAND, at=at) for at in (4.5, 5.5))
+    assert told(show)["lines"][0].startswith("14:00:00 ")
+    assert (before[:, 120:300] == after[:, :180]).all() and after[:, :180].any()
 
 
 def test_with_less_motion_a_ticker_turns_pages(show):

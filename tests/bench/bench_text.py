@@ -78,7 +78,8 @@ def run() -> None:
     report("the same, over FFmpeg's drawtext", f"{short / drawtext_ms():.2f}x")
     report("1,000 lines, over one", f"{ticker_ms(NEWS * 1000) / short:.2f}x")
     label, clock = (cpu_seconds(VITRINE, "render", make_show(f"words = {words}"), "--size", BAND,
-                                "--clock", "2027-01-02T12:00") for words in ("12:00", "{time}"))
+                                "--stats", "--clock", "2027-01-02T12:00")
+                    for words in ("12:00", "{time}"))
     report("CPU that a clock adds to a label's start", f"{(clock - label) * 1000:.0f} ms")
     report("from saving a file to its words, at 1080p", f"{seconds_to_show_an_edit():.2f} s",
            "under 1 s")
