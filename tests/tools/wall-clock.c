@@ -5,15 +5,15 @@
 #include <time.h>
 #include <unistd.h>
 
-int clock_gettime(clockid_t clock, struct timespec *time)
+int clock_gettime(clockid_t clock_id, struct timespec *tp)
 {
-	int result = (int)syscall(SYS_clock_gettime, clock, time);
-	FILE *file = clock == CLOCK_REALTIME ? fopen(getenv("AHEAD"), "re") : NULL;
+	int result = (int)syscall(SYS_clock_gettime, clock_id, tp);
+	FILE *file = clock_id == CLOCK_REALTIME ? fopen(getenv("AHEAD"), "re") : NULL;
 	char text[32];
 	if (!file)
 		return result;
 	if (fgets(text, sizeof text, file))
-		time->tv_sec += strtol(text, NULL, 10);
+		tp->tv_sec += strtol(text, NULL, 10);
 	fclose(file);
 	return result;
 }

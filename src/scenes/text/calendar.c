@@ -12,8 +12,12 @@
 #define FUNCTIONS(X) \
 	X(udatpg_open) \
 	X(udatpg_close) \
-	X(udatpg_getBestPattern) X(udat_open) X(udat_close) X(udat_format) X(ures_open) \
-		X(ures_close)
+	X(udatpg_getBestPattern) \
+	X(udat_open) \
+	X(udat_close) \
+	X(udat_format) \
+	X(ures_open) \
+	X(ures_close)
 #define DECLARE(name) typeof(name) *(name);
 #define FIND(name) icu.name = dlsym(library, G_STRINGIFY(name));
 
