@@ -24,6 +24,7 @@ struct job {
 	struct job_spec spec; /* with its own copies */
 	bool abandoned;
 	int tries;
+	bool second_hand, needs_fresh; /* its helper had done another job; must not have */
 	char *key, *content_key;
 	struct blob result;
 	char *problem;
@@ -207,6 +208,13 @@ static void on_ended(void *data, const char *cause)
 	advance(slot->jobs);
 }
 
+static bool may_follow(const struct job *job, const struct job *next)
+{
+	return !job->problem && next && !next->needs_fresh &&
+	       ((job->spec.small && next->spec.small) || (job->spec.brief && next->spec.brief)) &&
+	       strcmp(next->spec.program, job->spec.program) == 0;
+}
+
 static void on_message(void *data, struct wire_message *message)
 {
 	struct slot *slot = data;
@@ -221,11 +229,18 @@ static void on_message(void *data, struct wire_message *message)
 	if (!job)
 		return;
 	take_answer(job, message);
-	if (job->problem || !job->spec.small || !next || !next->spec.small ||
-	    strcmp(next->spec.program, job->spec.program) != 0)
+	if (!may_follow(job, next))
 		vacate(slot);
+	/* A helper that has decoded one picture may be too confined for another. */
+	job->needs_fresh = job->problem && job->second_hand && job->spec.brief;
+	if (job->needs_fresh) {
+		g_clear_pointer(&job->problem, g_free);
+		job->tries--;
+		g_queue_push_head(&jobs->waiting, job);
+	} else {
+		worker_run(jobs->reader, check_answer, after_checking, job);
+	}
 	advance(jobs);
-	worker_run(jobs->reader, check_answer, after_checking, job);
 }
 
 static bool begin(struct slot *slot, struct job *job)
@@ -239,6 +254,7 @@ static bool begin(struct slot *slot, struct job *job)
 				   .message = on_message,
 				   .ended = on_ended,
 				   .data = slot};
+	job->second_hand = slot->helper;
 	if (!slot->helper)
 		slot->helper = helper_start(slot->jobs->loop, &spec, &error);
 	if (slot->helper) {

@@ -14,9 +14,10 @@ struct job_spec {
 	const char *const *paths; /* real paths, up to WIRE_MAX_FDS, ending with NULL; copied */
 	const void *request;      /* copied; part of the cache's key, so zero any padding */
 	size_t request_size;
-	int64_t deadline;    /* how long one try may take */
-	size_t most_bytes;   /* of the result */
-	bool small;          /* so quick that it goes first, and its helper on to the next such */
+	int64_t deadline;  /* how long one try may take */
+	size_t most_bytes; /* of the result */
+	bool small;        /* so quick that it goes first, and its helper on to the next such */
+	bool brief; /* starting its helper is much of its cost, so that goes on to the next such */
 	const char *save_as; /* optional: the result goes to album_save() instead of the cache */
 	int64_t quota;       /* for that */
 	bool fleeting;       /* not worth caching */

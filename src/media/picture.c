@@ -12,6 +12,7 @@
 #include "wire/video.h"
 
 #define DEADLINE (60 * SECOND)
+enum { BRIEF_PIXELS = 640 * 480 };
 
 struct picture {
 	struct media *media;
@@ -198,10 +199,13 @@ struct picture *picture_request(struct media *media, const struct picture_spec *
 		picture->users++;
 		return picture;
 	}
-	picture = start(media, spec->path, &request,
-			(struct job_spec){.valid = pixels_valid,
-					  .small = spec->fit == PICTURE_MEASURE,
-					  .fleeting = spec->fleeting});
+	picture = start(
+		media, spec->path, &request,
+		(struct job_spec){.valid = pixels_valid,
+				  .small = spec->fit == PICTURE_MEASURE,
+				  .brief = request.height &&
+					   (int64_t)request.width * request.height <= BRIEF_PIXELS,
+				  .fleeting = spec->fleeting});
 	picture->smooth = spec->smooth;
 	picture->request_key = g_steal_pointer(&key);
 	g_hash_table_insert(by_request, picture->request_key, picture);

@@ -1,4 +1,4 @@
-/* vitrine-load: decodes one picture for the player, or measures several. */
+/* vitrine-load: decodes or measures pictures for the player, one after another. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -250,9 +250,11 @@ static bool write_pixels(const struct pixels_request *request, struct original *
 		header->transparent = rgba[i] != 255;
 	header->survey_block = request->survey_block;
 	budget_take(size); /* the answer is a copy */
-	return (blob_write(result, header, sizeof *header) && blob_write(result, rgba, size) &&
-		write_survey(header, rgba, result)) ||
-	       error_set(error, "%m");
+	bool written = (blob_write(result, header, sizeof *header) &&
+			blob_write(result, rgba, size) && write_survey(header, rgba, result)) ||
+		       error_set(error, "%m");
+	budget_return(size);
+	return written;
 }
 
 static bool write_file(const struct pixels_request *request, struct original *original, int result,
@@ -277,8 +279,13 @@ static bool write_file(const struct pixels_request *request, struct original *or
 static bool carry_out(const struct pixels_request *request, struct original *original, int result,
 		      struct error *error)
 {
+	static bool opens_no_files;
+	/* Else a drawing would come out with no words, for want of fonts. */
+	if (opens_no_files && original->needs_files)
+		return error_set(error, "it needs a decoder of its own");
 	/* After measuring, the next file may be one whose loader does need more. */
-	if (request->task != PIXELS_MEASURE && !original->needs_files && !confine(0, error))
+	opens_no_files |= request->task != PIXELS_MEASURE && !original->needs_files;
+	if (opens_no_files && !confine(0, error))
 		return false;
 	if (request->task >= PIXELS_SAVE_JPEG)
 		return write_file(request, original, result, error);
