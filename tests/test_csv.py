@@ -103,6 +103,13 @@ def test_headers_and_sections_are_told_from_items(board):
     assert size_of(sizes, "Small") == size_of(sizes, "Pot") < size_of(sizes, "5")
 
 
+def test_remarks_beside_and_under_the_title_are_no_part_of_the_table(board):
+    table = "Item,Size,Price\nTea,Cup,2\nJam,Jar,3"
+    for page in board("Café,,Spring\n" + table, "Café\nUpdated:,1 May\n" + table):
+        assert size_of(page, "Café") > size_of(page, "Tea") > size_of(page, "Item")
+        assert len(words(page)) == 11
+
+
 def test_cells_are_never_markup_links_or_sums(board):
     cells = ["**a** _b_", "<b>c</b>", "[d](e.md)", "https://f.org", "=1+2", "&amp; %s", "# 007"]
     page = board(saved([[cell, "1.50"] for cell in cells]))

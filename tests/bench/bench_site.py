@@ -32,11 +32,18 @@ def texture_megabytes(show):
     return (site["text_texture_bytes"] + site["picture_texture_bytes"]) / 1e6
 
 
-def layout_seconds(*shows):
+def price_list(rows):
+    (path := scratch() / "menu.csv").write_text("Café\nItem,Notes,Price\n" + "".join(
+        f"Section {n}\n" if n % 8 == 0 else f"Dish {n},A few words that describe it,£{n % 20}.50\n"
+        for n in range(rows)))
+    return path
+
+
+def layout_seconds(*pages, options=()):
     """The first page is laid out once more beforehand, to load the fonts."""
     output_of("make", "-C", ROOT, "build/page-layout")
-    pages = [show / "index.md" for show in (shows[0], *shows)]
-    lines = output_of("env", "TIME_ONLY=1", ROOT / "build/page-layout", 1920, 1080, *pages)
+    lines = output_of("env", "TIME_ONLY=1", *options, ROOT / "build/page-layout", 1920, 1080,
+                      pages[0], *pages)
     return [json.loads(line)["cpu_seconds"] for line in lines.splitlines()[1:]]
 
 
@@ -58,8 +65,12 @@ def run():
            f"{long_flung['cpu_ms_per_frame'] / flung['cpu_ms_per_frame']:.2f}x", "the same")
     report("  textures in mid-fling, short and long",
            f"{texture_megabytes(short):.1f}, {texture_megabytes(long):.1f} MB", "the same")
-    once, tenfold = layout_seconds(short, long)
+    once, tenfold = layout_seconds(short / "index.md", long / "index.md")
     report("  layout, off the frame's thread", f"{tenfold / once:.1f}x", "about 10x")
+    for name, options in ("a board", ()), ("a board with scroll = no", ("FIT=1",)):
+        times = layout_seconds(*map(price_list, (40, 400, 4000)), options=options)
+        report(f"{name} of 40, 400 and 4,000 rows: layout",
+               ", ".join(f"{1000 * seconds:.0f}" for seconds in times) + " ms", "linear at most")
 
     # Upper bounds: flat out, a frame also waits for the text and pictures that it will show,
     # whereas on a screen it goes up without them.

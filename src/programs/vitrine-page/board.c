@@ -64,10 +64,44 @@ static bool add_column(struct board *board, const struct cell *cell)
 	return true;
 }
 
+static bool has_figure(const struct row *row)
+{
+	for (unsigned i = 0; i < row->cells->len; i++)
+		if (is_figure(row_cell(row, i)->text))
+			return true;
+	return false;
+}
+
+static bool is_labelled(const struct row *row)
+{
+	return row->cells->len > 1 && g_str_has_suffix(row_cell(row, 0)->text, ":");
+}
+
+/* The row of a header that has narrower rows above it, such as "Updated:, 1 May"; else 0. */
+static int skip_preamble(const struct board *board)
+{
+	unsigned widest = 0;
+	for (int i = 0; i + 1 < board->row_count; i++) {
+		const struct row *row = &board->rows[i];
+		bool labelled = is_labelled(row);
+		if (row->cells->len == 1)
+			continue;
+		if ((has_figure(row) && !labelled) ||
+		    row_cell(row, 0)->column > row_cell(&row[1], 0)->column)
+			break;
+		if (widest > 0 && row->cells->len > widest && !has_figure(row))
+			return i;
+		if (widest > 0 && !labelled)
+			break;
+		widest = MAX(widest, row->cells->len);
+	}
+	return 0;
+}
+
 static bool find_columns(struct board *board, struct error *error)
 {
 	board->first = board->row_count;
-	for (int i = 0; i < board->row_count; i++) {
+	for (int i = skip_preamble(board); i < board->row_count; i++) {
 		const struct row *row = &board->rows[i];
 		if (row->cells->len == 1)
 			continue;
@@ -86,8 +120,8 @@ static bool find_columns(struct board *board, struct error *error)
 static bool stands_alone(const struct board *board, int index)
 {
 	const struct row *row = &board->rows[index];
-	return row->cells->len == 1 &&
-	       (index < board->first || column_of(board, row_cell(row, 0)) <= 0);
+	return index < board->first ||
+	       (row->cells->len == 1 && column_of(board, row_cell(row, 0)) <= 0);
 }
 
 static void weigh_columns(struct board *board)
@@ -138,12 +172,11 @@ static bool is_header(const struct board *board, int index)
 {
 	const struct row *row = &board->rows[index];
 	const char *word = NULL;
-	bool differ = false, figures = false, priced = false;
+	bool differ = false, figures = has_figure(row), priced = false;
 	if (index >= board->last || row->cells->len == 1)
 		return false;
 	for (unsigned i = 0; i < row->cells->len; i++) {
 		const struct cell *cell = row_cell(row, i);
-		figures |= is_figure(cell->text);
 		if (board->columns[column_of(board, cell)].style == STYLE_FIGURE &&
 		    !is_figure(cell->text)) {
 			differ |= word && !g_str_equal(word, cell->text);
@@ -160,8 +193,19 @@ static bool is_header(const struct board *board, int index)
 
 static void add_line(struct board *board, int index, enum text_style style)
 {
-	document_add_text(board->document, board->block, style,
-			  row_cell(&board->rows[index], 0)->text, NO_REFERENCE);
+	const struct row *row = &board->rows[index];
+	g_autoptr(GString) line = g_string_new(row_cell(row, 0)->text);
+	for (unsigned i = 1; i < row->cells->len; i++) {
+		/* What stands beside a title goes under it. */
+		if (style == STYLE_TITLE) {
+			document_add_text(board->document, board->block, style, line->str,
+					  NO_REFERENCE);
+			g_string_truncate(line, 0);
+			style = STYLE_SUBTITLE;
+		}
+		g_string_append_printf(line, "%s%s", line->len ? "  " : "", row_cell(row, i)->text);
+	}
+	document_add_text(board->document, board->block, style, line->str, NO_REFERENCE);
 }
 
 static void add_row(struct board *board, int index)
@@ -208,7 +252,8 @@ static void add_rows(struct board *board)
 	int body = listed ? 1 : MAX(0, board->first - opens_with_section(board));
 	board->block = document_add_block(board->document, board->document->body, BLOCK_BOARD);
 	for (int i = 0; i < body; i++)
-		add_line(board, i, i == 0 ? STYLE_TITLE : STYLE_SUBTITLE);
+		add_line(board, i,
+			 i == 0 && !is_labelled(board->rows) ? STYLE_TITLE : STYLE_SUBTITLE);
 	for (int i = body; i < board->row_count;)
 		if (!listed && stands_alone(board, i))
 			i = add_section(board, i);
