@@ -73,6 +73,17 @@ void damage_join(struct damage *damage, const struct damage *other, int margin)
 	}
 }
 
+void damage_join_from(struct damage *damage, const struct damage *other, struct rect place)
+{
+	for (int i = 0; i < other->count; i++)
+		add_rect(damage,
+			 rect_intersect(rect_moved(other->rects[i], place.x, place.y), place),
+			 (struct staleness){
+				 rect_intersect(rect_moved(other->stale.all, place.x, place.y),
+						place),
+				 other->stale.since});
+}
+
 void damage_clip(struct damage *damage, struct rect bounds)
 {
 	struct damage inside = {0};

@@ -25,6 +25,8 @@ void damage_add(struct damage *damage, struct rect rect);
 void damage_add_sparse(struct damage *damage, struct rect rect, int64_t version);
 void damage_add_all(struct damage *damage);
 void damage_join(struct damage *damage, const struct damage *other, int margin);
+/* Adds what was reported from inside `place`, in coordinates that start at its corner. */
+void damage_join_from(struct damage *damage, const struct damage *other, struct rect place);
 void damage_clip(struct damage *damage, struct rect bounds);
 /* Cuts to `bounds`, and becomes `bounds` when that is no dearer to draw. A `tiled` GPU loads and
  * stores all that a rectangle touches, so there a whole frame is all stale, to start from a clear.

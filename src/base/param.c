@@ -31,6 +31,8 @@ void param_describe(const struct param *param, char *text, size_t size)
 		[PARAM_FLAG] = "yes or no",
 		[PARAM_COLOR] = "a colour such as #ffaa00",
 		[PARAM_BOX] = "x, y, width, height as fractions that stay within 0 to 1",
+		[PARAM_SPOT] =
+			"x, y, width, height, or for a pin x, y, as fractions that stay within 0 to 1",
 		[PARAM_TEXT] = "text",
 		[PARAM_FILE] = "a file",
 	};
@@ -62,6 +64,14 @@ static bool inside_unit(struct box box)
 	       box.x + box.width <= 1 + rounding && box.y + box.height <= 1 + rounding;
 }
 
+static bool read_pin(const char *text, struct box *box)
+{
+	struct point at = {-1, -1};
+	spelling_point(text, &at);
+	*box = (struct box){at.x, at.y};
+	return at.x >= 0 && at.x <= 1 && at.y >= 0 && at.y <= 1;
+}
+
 static bool read_plain(const struct param *param, const char *text, struct value *value)
 {
 	double *number = &value->number;
@@ -85,6 +95,9 @@ static bool read_plain(const struct param *param, const char *text, struct value
 		return spelling_color(text, &value->color);
 	case PARAM_BOX:
 		return spelling_box(text, &value->box) && inside_unit(value->box);
+	case PARAM_SPOT:
+		return (spelling_box(text, &value->box) && inside_unit(value->box)) ||
+		       read_pin(text, &value->box);
 	default:
 		*number = spelling_find(text, param->choices);
 		return *number >= 0;
@@ -172,6 +185,16 @@ bool settings_parse(struct settings *settings, int index, const char *text, cons
 	return true;
 }
 
+bool value_equal(const struct value *a, const struct value *b)
+{
+	for (; a && b; a = a->next, b = b->next)
+		if (a->given != b->given || a->number != b->number ||
+		    !color_equal(a->color, b->color) || !box_equal(a->box, b->box) ||
+		    g_strcmp0(a->text, b->text) != 0)
+			return false;
+	return a == b;
+}
+
 void settings_format(const struct settings *settings, int index, char *text, size_t size)
 {
 	const struct param *param = &settings->params[index];
@@ -197,8 +220,9 @@ void settings_format(const struct settings *settings, int index, char *text, siz
 		snprintf(text, size, "#%02x%02x%02x", rgb[0], rgb[1], rgb[2]);
 		break;
 	case PARAM_BOX:
-		snprintf(text, size, "%.4f, %.4f, %.4f, %.4f", value->box.x, value->box.y,
-			 value->box.width, value->box.height);
+	case PARAM_SPOT:
+		snprintf(text, size, value->box.width > 0 ? "%.4f, %.4f, %.4f, %.4f" : "%.4f, %.4f",
+			 value->box.x, value->box.y, value->box.width, value->box.height);
 		break;
 	case PARAM_TEXT:
 	case PARAM_FILE:

@@ -16,6 +16,7 @@ enum param_type {
 	PARAM_CHOICE,   /* value.number is the index in `choices` */
 	PARAM_COLOR,    /* value.color */
 	PARAM_BOX,      /* value.box: x, y, width, height as fractions */
+	PARAM_SPOT,     /* the same, or x and y alone, which leave it no size */
 	PARAM_TEXT,     /* value.text */
 	/* value.path is absolute, exists and lies inside the show. With `choices`, one of those
 	 * words is taken instead: then value.path is NULL and value.number its index. */
@@ -29,6 +30,7 @@ enum param_flags {
 	PARAM_REPEATS = 1 << 3,   /* may be given several times; see value.next */
 	PARAM_SECRET = 1 << 4,    /* never quoted in a message */
 	PARAM_INHERITED = 1 << 5, /* left out, it is the key of the same name in [show], if given */
+	PARAM_WORDS = 1 << 6,     /* visitors read it, so `check` expects it in each language */
 };
 
 struct settings;
@@ -87,6 +89,8 @@ int settings_find(const struct settings *settings, const char *key);
 /* Changes nothing on failure. `folder` is the show's; a `line` of 0 replaces a repeated key. */
 bool settings_parse(struct settings *settings, int index, const char *text, const char *folder,
 		    int line, struct error *error);
+/* Whether they say the same, wherever they were written. Files are told by their names alone. */
+bool value_equal(const struct value *a, const struct value *b);
 /* Writes the value as settings_parse() reads it. */
 void settings_format(const struct settings *settings, int index, char *text, size_t size);
 /* Sets `error` to "show.ini:9: " and the cause, for the line that gave this key. Returns false. */

@@ -147,22 +147,33 @@ bool spelling_color(const char *text, struct color *color)
 	return true;
 }
 
-static bool take_box(const char *text, bool decimal_comma, struct box *box)
+static bool take_list(const char *text, bool decimal_comma, double *parts, int count)
 {
-	double parts[4];
-	for (int i = 0; i < 4; i++) {
+	for (int i = 0; i < count; i++) {
 		if (i > 0 && (*text == ',' || *text == ';'))
 			text = skip_spaces(text + 1);
 		if (!take_fraction(&text, decimal_comma, &parts[i]))
 			return false;
 	}
-	*box = (struct box){parts[0], parts[1], parts[2], parts[3]};
 	return !*text;
 }
 
 bool spelling_box(const char *text, struct box *box)
 {
-	return take_box(text, false, box) || take_box(text, true, box);
+	double parts[4];
+	if (!take_list(text, false, parts, 4) && !take_list(text, true, parts, 4))
+		return false;
+	*box = (struct box){parts[0], parts[1], parts[2], parts[3]};
+	return true;
+}
+
+bool spelling_point(const char *text, struct point *point)
+{
+	double parts[2];
+	if (!take_list(text, false, parts, 2) && !take_list(text, true, parts, 2))
+		return false;
+	*point = (struct point){parts[0], parts[1]};
+	return true;
 }
 
 static char plain_letter(char c)

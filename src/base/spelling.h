@@ -15,6 +15,8 @@ bool spelling_flag(const char *text, bool *flag);
 bool spelling_color(const char *text, struct color *color);
 /* Four numbers, parted by commas or spaces. */
 bool spelling_box(const char *text, struct box *box);
+/* Two, likewise. */
+bool spelling_point(const char *text, struct point *point);
 /* Whether two words are the same but for letter case, and "_" or a space for "-". */
 bool spelling_same(const char *a, const char *b);
 /* The index in a list that ends with NULL, or -1. */

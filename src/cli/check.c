@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 
 #include "base/problems.h"
+#include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/forecast.h"
 #include "control/child.h"
@@ -31,8 +32,8 @@ static bool is_unchanged(const struct show *show, int index, const struct show *
 {
 	int old_index = old ? show_same_scene(old, show, index) : -1;
 	const struct show_scene *scene = show_scene(show, index);
-	if (old_index < 0 || !scene->type->self_contained ||
-	    !show_scene_equal(scene, show_scene(old, old_index)))
+	if (old_index < 0 || !scene->type->self_contained || show_zone_count(show, index) > 0 ||
+	    scene->translated || !show_scene_equal(scene, show_scene(old, old_index)))
 		return false;
 	if (scene->file)
 		return is_shared(scene->file, show, old);
@@ -49,32 +50,84 @@ static bool is_unchanged(const struct show *show, int index, const struct show *
 	return same;
 }
 
+struct findings {
+	GPtrArray *errors, *warnings;
+};
+
+static void note_failure(const struct error *problem, struct findings found)
+{
+	/* Scenes are tried one by one, so it is another player that is in the way. */
+	problems_note(strstr(problem->text, ERROR_CROWDED) ? found.warnings : found.errors,
+		      problem->text);
+}
+
+/* Returns whether the scene itself loaded. */
+static bool rehearse(struct player *player, const struct show *show, int index, bool with_shared,
+		     struct ways ways, struct findings found)
+{
+	struct scene *scene = player_rehearse(player, show, index,
+					      with_shared ? show_zone_count(show, index)
+							  : show_scene(show, index)->zone_count);
+	for (int i = 0; i < scene->part_count; i++) {
+		const struct zone *zone = scene->parts[i].zone;
+		for (unsigned j = 0; j < zone->warnings->len; j++)
+			problems_note(found.warnings, zone->warnings->pdata[j]);
+		if (zone->sum.state == LAYER_FAILED && zone_section(zone)->type)
+			note_failure(&zone->problem, found);
+	}
+	bool loaded = scene_is_drawable(scene);
+	if (loaded)
+		advise_on_scene(scene, ways, found.warnings);
+	scene_destroy(scene);
+	return loaded;
+}
+
+static bool has_translation(const struct show *show, int index, int zone_count)
+{
+	bool translated = show->head->translated || show_scene(show, index)->translated;
+	for (int i = 0; i < zone_count; i++)
+		translated |= show_scene(show, show_zone(show, index, i))->translated;
+	return translated;
+}
+
+static void load_translation(struct player *player, const char *language, struct findings found)
+{
+	const struct show *show = show_in_language(player_show(player), language);
+	g_autofree struct ways *ways = ways_find(show);
+	bool with_shared = true;
+	for (int i = 0; i < show_length(show); i++)
+		if (show_scene(show, i)->type &&
+		    has_translation(show, i,
+				    with_shared ? show_zone_count(show, i)
+						: show_scene(show, i)->zone_count))
+			with_shared &= !rehearse(player, show, i, with_shared, ways[i], found);
+	show_unref(show);
+}
+
 /* In a bare folder a bad file is only skipped. Gives their escaped names, if any other plays. */
-static json_t *load_scenes(struct player *player, const char *since, json_t *errors,
-			   GPtrArray *warnings, GArray *loaded)
+static json_t *load_scenes(struct player *player, const char *since, struct findings found,
+			   GArray *loaded)
 {
 	const struct show *show = player_show(player);
 	const struct show *old = since ? show_load(since, &setup_catalog) : NULL;
+	g_autofree struct ways *ways = ways_find(show);
 	json_auto_t *skipped = json_array();
 	for (int i = 0; i < show_length(show); i++) {
 		const struct show_scene *scene = show_scene(show, i);
-		struct error error;
+		unsigned before = found.errors->len;
 		if (!scene->type || is_unchanged(show, i, old))
 			continue;
-		if (player_check_scene(player, i, warnings, &error)) {
+		if (rehearse(player, show, i, loaded->len == 0, ways[i], found)) {
 			g_array_append_val(loaded, i);
-			continue;
+		} else if (found.errors->len > before) {
+			g_autofree char *name = scene->file ? g_strescape(scene->file, NULL) : NULL;
+			json_array_append_new(skipped, json_string(name));
 		}
-		/* Scenes are tried one by one, so it is another player that is in the way. */
-		if (strstr(error.text, ERROR_CROWDED)) {
-			problems_note(warnings, error.text);
-			continue;
-		}
-		json_array_append_new(errors, json_string(error.text));
-		g_autofree char *name = scene->file ? g_strescape(scene->file, NULL) : NULL;
-		json_array_append_new(skipped, json_string(name));
 	}
 	show_unref(old);
+	for (const char *const *language = show->languages; *language; language++)
+		if (*language != show->language)
+			load_translation(player, *language, found);
 	int count = (int)json_array_size(skipped);
 	return count > 0 && count < show_length(show) && !show->errors->len ? json_incref(skipped)
 									    : NULL;
@@ -100,14 +153,17 @@ int check_main(const struct options *options)
 		return EXIT_PROBLEM;
 	json_t *errors = json_array(), *warnings = json_array();
 	json_t *report = json_pack("{so so}", "errors", errors, "warnings", warnings);
-	g_autoptr(GPtrArray) found = problems_create();
+	g_autoptr(GPtrArray) found = problems_create(), failures = problems_create();
 	g_autoptr(GArray) loaded = g_array_new(false, false, sizeof(int));
 	add_all(errors, player_unit_problems(player));
 	add_all(errors, player_show(player)->errors);
 	add_all(warnings, player_show(player)->warnings);
 	if (!options->quick)
 		json_object_set_new(report, "skipped",
-				    load_scenes(player, options->since, errors, found, loaded));
+				    load_scenes(player, options->since,
+						(struct findings){failures, found}, loaded));
+	add_all(errors, failures);
+	advise_on_languages(player_show(player), found);
 	const struct show *show = show_ref(player_show(player));
 	int length = show_length(show);
 	int quality =

@@ -3,16 +3,22 @@
 #include <math.h>
 #include <string.h>
 
-/* The highest layer that offers a buffer, unless something needs the picture as a texture. */
+/* The largest layer that offers a buffer, unless something needs the picture as a texture. */
 static const struct layer *liftable(const struct stack *stack)
 {
 	const struct layer *found = NULL;
-	for (int i = 0; i < stack->count; i++) {
+	struct damage read = {0};
+	for (int i = stack->count; i-- > 0;) {
 		const struct layer *layer = stack->layers[i];
 		if (layer_is_drawn(layer) && layer->status.reads_below)
-			return NULL;
-		if (layer_is_drawn(layer) && layer->status.scanout.buffer)
-			found = layer;
+			damage_add(&read, layer->place);
+		if (!layer_is_drawn(layer) || !layer->status.scanout.buffer ||
+		    (found && rect_area(found->place) >= rect_area(layer->place)))
+			continue;
+		bool needed = false;
+		for (int rect = 0; rect < read.count; rect++)
+			needed |= rect_meets(read.rects[rect], layer->place);
+		found = needed ? found : layer;
 	}
 	return found;
 }
@@ -69,7 +75,11 @@ static struct damage measure(const struct compositor *compositor, const struct s
 	gfx_begin_measuring(compositor->gfx, compositor->bounds, &seen);
 	for (int i = 0; i < stack->count; i++) {
 		const struct layer *layer = stack->layers[i];
-		if (layer != division->lifted && layer_is_drawn(layer))
+		if (layer == division->lifted || !layer_is_drawn(layer))
+			continue;
+		if (layer->status.reads_below || !rect_equal(layer->place, compositor->bounds))
+			damage_add(&seen, rect_intersect(layer->drawn, compositor->bounds));
+		else
 			layer->type->draw(layer->self, compositor->gfx, NULL);
 	}
 	gfx_end_measuring(compositor->gfx);
@@ -131,19 +141,31 @@ static bool lie_alike(const struct plane *a, const struct plane *b)
 	       a->upside_down == b->upside_down;
 }
 
+/* A ticker beside a clip changes every frame, but never where it lies. */
+static bool has_kept_shape(const struct compositor *compositor)
+{
+	for (int i = 0; i < compositor->changed.count; i++)
+		if (compositor->reshaped ||
+		    !division_shows(&compositor->division, compositor->changed.rects[i]))
+			return false;
+	return true;
+}
+
 static bool lift(struct arrangement *arrangement, const struct compositor *compositor,
 		 const struct stack *stack, const struct screen *screen, struct backend *backend)
 {
 	const struct layer *layer = liftable(stack);
 	if (!layer)
 		return false;
-	const struct scanout *from = &layer->status.scanout;
-	struct rect hole = rect_intersect(from->place, compositor->bounds);
+	struct scanout from = layer->status.scanout;
+	from.place = rect_moved(from.place, layer->place.x, layer->place.y);
+	struct rect hole =
+		rect_intersect(rect_intersect(from.place, layer->place), compositor->bounds);
 	struct plane plane, *before = arrangement->planes.list;
-	if (!plane_for(from, hole, screen, &plane))
+	if (!plane_for(&from, hole, screen, &plane))
 		return false;
 	/* All that a playing clip changes, frame after frame. */
-	if (layer == compositor->division.lifted && compositor->changed.count == 0 &&
+	if (layer == compositor->division.lifted && has_kept_shape(compositor) &&
 	    lie_alike(&plane, before)) {
 		before->buffer = plane.buffer;
 		return true;
@@ -154,8 +176,8 @@ static bool lift(struct arrangement *arrangement, const struct compositor *compo
 }
 
 /* A scene of few pixels, with nothing over it, is drawn small and left to the display's scaler. */
-static bool enlarge(struct arrangement *arrangement, const struct stack *stack,
-		    const struct screen *screen, struct backend *backend)
+static bool enlarge(struct arrangement *arrangement, const struct compositor *compositor,
+		    const struct stack *stack, const struct screen *screen, struct backend *backend)
 {
 	const struct layer *only = NULL;
 	for (int i = 0; i < stack->count; i++) {
@@ -164,7 +186,8 @@ static bool enlarge(struct arrangement *arrangement, const struct stack *stack,
 		if (layer_is_drawn(stack->layers[i]))
 			only = stack->layers[i];
 	}
-	if (!only || only->status.reduced_width <= 0)
+	if (!only || only->status.reduced_width <= 0 ||
+	    !rect_equal(only->place, compositor->bounds))
 		return false;
 	bool sideways = screen->quarter_turns % 2;
 	int width = sideways ? only->status.reduced_height : only->status.reduced_width;
@@ -185,7 +208,7 @@ void arrange(struct arrangement *arrangement, const struct compositor *composito
 {
 	if (!backend->output.has_planes ||
 	    (!lift(arrangement, compositor, stack, screen, backend) &&
-	     !enlarge(arrangement, stack, screen, backend)))
+	     !enlarge(arrangement, compositor, stack, screen, backend)))
 		*arrangement =
 			(struct arrangement){planes_of_surface(screen->width, screen->height)};
 }

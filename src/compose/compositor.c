@@ -4,48 +4,27 @@
 
 #include "base/log.h"
 
-enum { TILE = 64 };
+enum { TILE = 64, MOST_SPARE = 4 };
 
-void layer_init(struct layer *layer, const struct layer_type *type, enum role role,
-		struct layer_env env)
+static void below_finish(struct below *below, struct gfx *gfx)
 {
-	*layer = (struct layer){
-		.type = type, .role = role, .env = env, .status = {.wake = NEVER, .hidden = true}};
-	layer->self = type->create(&layer->env);
+	texture_finish(&below->exact.texture, gfx);
+	texture_finish(&below->small.texture, gfx);
+	packed_finish(&below->packed, gfx);
 }
 
-void layer_finish(struct layer *layer)
+/* But for those that span the screen, if so many are to be `kept`. */
+static void drop_belows(struct compositor *compositor, unsigned kept)
 {
-	if (layer->type)
-		layer->type->destroy(layer->self);
-	layer->type = NULL;
-}
-
-void layer_configure(struct layer *layer, const struct view *view)
-{
-	layer->type->configure(layer->self, view);
-	damage_add_all(&layer->damage);
-}
-
-void layer_advance(struct layer *layer, const struct tick *tick)
-{
-	/* Offline a tick repeats while something loads, and how often must not show. */
-	struct damage so_far =
-		tick->now == layer->updated ? layer->status.damage : (struct damage){0};
-	layer->updated = tick->now;
-	layer->status = (struct layer_status){.wake = NEVER};
-	layer->type->update(layer->self, tick, &layer->status);
-	damage_join(&layer->damage, &layer->status.damage, 0);
-	damage_join(&layer->status.damage, &so_far, 0);
-	if (layer->type->prepare)
-		layer->type->prepare(layer->self, layer->env.gfx);
-}
-
-struct stack stack_below(struct stack stack, enum role role)
-{
-	while (stack.count > 0 && stack.layers[stack.count - 1]->role >= role)
-		stack.count--;
-	return stack;
+	GPtrArray *belows = compositor->belows;
+	for (unsigned i = belows ? belows->len : 0; i-- > 0;) {
+		struct below *below = belows->pdata[i];
+		below->owner = NULL;
+		if (i < kept && rect_equal(below->place, compositor->bounds))
+			continue;
+		below_finish(below, compositor->gfx);
+		g_ptr_array_remove_index(belows, i);
+	}
 }
 
 void compositor_reset(struct compositor *compositor, struct gfx *gfx, struct rect bounds)
@@ -53,46 +32,61 @@ void compositor_reset(struct compositor *compositor, struct gfx *gfx, struct rec
 	compositor->gfx = gfx;
 	compositor->bounds = bounds;
 	compositor->division = (struct division){0};
-	for (int i = 0; i < MAX_KEPT; i++)
-		compositor->below[i].owner = NULL;
+	compositor->resets++;
+	drop_belows(compositor, MOST_SPARE);
 	damage_add_all(&compositor->changed);
 }
 
 void compositor_finish(struct compositor *compositor)
 {
-	for (int i = 0; i < MAX_KEPT; i++) {
-		texture_finish(&compositor->below[i].exact.texture, compositor->gfx);
-		texture_finish(&compositor->below[i].small.texture, compositor->gfx);
-		packed_finish(&compositor->below[i].packed, compositor->gfx);
-	}
+	drop_belows(compositor, 0);
+	g_clear_pointer(&compositor->belows, g_ptr_array_unref);
 	texture_finish(&compositor->mirror.texture, compositor->gfx);
 }
 
-static struct below *below_of(struct compositor *compositor, const struct layer *owner)
+static struct below *below_of(const struct compositor *compositor, const struct layer *layer)
 {
-	for (int i = 0; i < MAX_KEPT; i++)
-		if (compositor->below[i].owner == owner)
-			return &compositor->below[i];
-	return NULL;
+	return layer->below_since == compositor->resets ? layer->below : NULL;
 }
 
-static enum form form_of(struct compositor *compositor, const struct layer *layer)
+static struct below *claim_below(struct compositor *compositor, struct layer *layer)
+{
+	GPtrArray *belows = compositor->belows =
+		compositor->belows ?: g_ptr_array_new_with_free_func(g_free);
+	struct below *below = NULL;
+	for (unsigned i = 0; i < belows->len && !below; i++) {
+		struct below *spare = belows->pdata[i];
+		if (!spare->owner && rect_equal(spare->place, layer->place))
+			below = spare;
+	}
+	if (!below)
+		g_ptr_array_add(belows, below = g_new0(struct below, 1));
+	below->owner = layer;
+	below->place = (struct rect){0};
+	below->plan = (struct below_plan){0};
+	layer->below_since = compositor->resets;
+	return layer->below = below;
+}
+
+static enum form form_of(const struct compositor *compositor, const struct layer *layer)
 {
 	const struct below *below = below_of(compositor, layer);
 	return below ? below->plan.form : FORM_NONE;
 }
 
-bool layer_is_drawn(const struct layer *layer)
+/* The highest layer under `end` that sets every pixel of a rectangle, or -1. */
+static int base_of(const struct compositor *compositor, const struct stack *stack, int end,
+		   struct rect rect)
 {
-	return !layer->status.hidden && layer->status.state != LAYER_LOADING &&
-	       layer->status.state != LAYER_FAILED;
-}
-
-static bool sets_every_pixel(struct compositor *compositor, const struct layer *layer)
-{
-	enum form form = form_of(compositor, layer);
-	return layer_is_drawn(layer) &&
-	       (layer->status.opaque || (form != FORM_NONE && form != FORM_BLENDED));
+	while (--end >= 0) {
+		const struct layer *layer = stack->layers[end];
+		if (!rect_meets(layer->drawn, rect) || !rect_holds(layer->place, rect))
+			continue;
+		enum form form = form_of(compositor, layer);
+		if (layer->status.opaque || (form != FORM_NONE && form != FORM_BLENDED))
+			break;
+	}
+	return end;
 }
 
 static const struct layer *drawn_under(const struct stack *stack, int index)
@@ -109,10 +103,6 @@ static void draw_layer(struct compositor *compositor, const struct stack *stack,
 	const struct layer *layer = stack->layers[index];
 	const struct below *below = below_of(compositor, layer);
 	enum form form = form_of(compositor, layer);
-	if (layer == compositor->punched) {
-		gfx_erase(gfx, compositor->division.hole);
-		return;
-	}
 	if (form == FORM_NONE || form == FORM_BLENDED) {
 		layer->type->draw(layer->self, gfx, NULL);
 		return;
@@ -127,25 +117,49 @@ static void draw_layer(struct compositor *compositor, const struct stack *stack,
 	if (form == FORM_DIRECT)
 		scene->type->draw(scene->self, gfx, NULL);
 	else if (form == FORM_EXACT)
-		gfx_copy(gfx, &below->exact.texture, box_of(compositor->bounds), BOX_UNIT,
+		gfx_copy(gfx, &below->exact.texture,
+			 (struct box){0, 0, layer->place.width, layer->place.height}, BOX_UNIT,
 			 BLEND_NONE);
 	else
 		packed_draw(&below->packed, gfx);
 	lens_hold(gfx, outer);
 }
 
-/* The pixels of the layer `first` that must be drawn though it has not changed them: all, unless
- * it can patch; and then those that a layer above is blended with. */
-static struct rect unpatchable(const struct stack *stack, int first, int end, struct rect bounds)
+/* With `stale`, it only patches. */
+static void draw_in_place(struct compositor *compositor, const struct stack *stack, int index,
+			  const struct staleness *stale)
 {
-	if (first < 0 || !stack->layers[first]->type->patch)
-		return bounds;
-	struct rect covered = {0};
-	for (int i = first + 1; i < end; i++) {
-		struct rect extent = stack->layers[i]->status.extent;
-		if (layer_is_drawn(stack->layers[i]))
-			covered = rect_union(covered, rect_empty(extent) ? bounds : extent);
+	struct gfx *gfx = compositor->gfx;
+	const struct layer *layer = stack->layers[index];
+	bool whole = rect_equal(layer->place, compositor->bounds);
+	if (layer == compositor->punched) {
+		gfx_erase(gfx, compositor->division.hole);
+		return;
 	}
+	if (!whole)
+		gfx_enter(gfx, layer->place);
+	if (stale)
+		layer->type->patch(
+			layer->self, gfx,
+			(struct staleness){rect_moved(stale->all, -layer->place.x, -layer->place.y),
+					   stale->since});
+	else
+		draw_layer(compositor, stack, index);
+	if (!whole)
+		gfx_leave(gfx);
+}
+
+/* The pixels of a rectangle that the layer `base` must draw though it has not changed them: all,
+ * unless it can patch; and then those that a layer above is blended with. */
+static struct rect unpatchable(const struct stack *stack, int base, int end, struct rect rect)
+{
+	if (base < 0 || !stack->layers[base]->type->patch)
+		return rect;
+	struct rect covered = {0};
+	for (int i = base + 1; i < end; i++)
+		if (rect_meets(stack->layers[i]->drawn, rect))
+			covered =
+				rect_union(covered, rect_intersect(stack->layers[i]->drawn, rect));
 	return covered;
 }
 
@@ -153,57 +167,77 @@ static struct rect unpatchable(const struct stack *stack, int first, int end, st
 static void spare_shared_buffers(const struct compositor *compositor, const struct stack *stack,
 				 int end, struct damage *damage)
 {
-	for (int i = 0; i < end; i++) {
+	for (int i = 0; i < end && damage->count > 1; i++) {
 		const struct layer *layer = stack->layers[i];
 		if (!layer->status.scanout.buffer || layer == compositor->punched)
 			continue;
-		for (; damage->count > 1; damage->count--)
-			damage->rects[0] =
-				rect_union(damage->rects[0], damage->rects[damage->count - 1]);
+		struct rect joined = {0};
+		for (int rect = damage->count; rect-- > 0;) {
+			if (!rect_meets(damage->rects[rect], layer->drawn))
+				continue;
+			joined = rect_union(joined, damage->rects[rect]);
+			damage->rects[rect] = damage->rects[--damage->count];
+		}
+		if (!rect_empty(joined))
+			damage->rects[damage->count++] = joined;
 	}
 }
 
-/* The layers under `end`, into what is bound, which has one pixel for `shrink` of the view's. */
+/* What is bound stands for this part of the screen, with one pixel for `shrink` of it. */
+struct sheet {
+	struct rect area;
+	int shrink;
+};
+
+/* The layers under `end`. */
 static void paint(struct compositor *compositor, const struct stack *stack, int end,
-		  struct damage *damage, int shrink)
+		  struct damage *damage, struct sheet sheet)
 {
 	struct gfx *gfx = compositor->gfx;
-	int first = end - 1;
-	while (first >= 0 && !sets_every_pixel(compositor, stack->layers[first]))
-		first--;
-	damage->stale.all =
-		rect_union(damage->stale.all, unpatchable(stack, first, end, compositor->bounds));
 	spare_shared_buffers(compositor, stack, end, damage);
-	damage_plan(damage, compositor->bounds, gfx_caps(gfx)->tiled);
-	for (int rect = 0; rect < damage->count; rect++) {
-		bool patched = !rect_holds(damage->stale.all, damage->rects[rect]);
-		gfx_scissor(gfx, rect_shrunk(damage->rects[rect], shrink));
-		if (first < 0)
+	damage_clip(damage, sheet.area);
+	for (const struct rect *rect = damage->rects; rect < damage->rects + damage->count; rect++)
+		if (!rect_holds(damage->stale.all, *rect))
+			damage->stale.all = rect_union(
+				damage->stale.all,
+				unpatchable(stack, base_of(compositor, stack, end, *rect), end,
+					    *rect));
+	damage_plan(damage, sheet.area, gfx_caps(gfx)->tiled);
+	for (const struct rect *rect = damage->rects; rect < damage->rects + damage->count;
+	     rect++) {
+		/* A small copy's pixels reach a little beyond it. */
+		struct rect reached =
+			rect_intersect(rect_grow(*rect, 2 * (sheet.shrink - 1)), sheet.area);
+		int base = base_of(compositor, stack, end, reached);
+		struct staleness stale = damage->stale;
+		stale.all = rect_union(stale.all, unpatchable(stack, base, end, reached));
+		bool patched = !rect_holds(stale.all, *rect);
+		gfx_scissor(gfx, rect_shrunk(rect_moved(*rect, -sheet.area.x, -sheet.area.y),
+					     sheet.shrink));
+		if (base < 0)
 			gfx_clear(gfx, stack->background);
-		else if (patched)
-			stack->layers[first]->type->patch(stack->layers[first]->self, gfx,
-							  damage->stale);
-		else
+		else if (!patched)
 			gfx_discard(gfx);
-		for (int i = first < 0 ? 0 : first + patched; i < end; i++)
-			if (layer_is_drawn(stack->layers[i]))
-				draw_layer(compositor, stack, i);
+		for (int i = MAX(base, 0); i < end; i++)
+			if (rect_meets(stack->layers[i]->drawn, reached))
+				draw_in_place(compositor, stack, i,
+					      patched && i == base ? &stale : NULL);
 	}
 }
 
-static int band_edge(const struct compositor *compositor, int bands)
+/* How many rows the first so many bands have. */
+static int band_edge(int height, int bands)
 {
 	/* On the edge of a GPU's tiles, or those would be loaded and stored twice. */
-	int height = compositor->bounds.height;
 	return MIN((height * bands / BELOW_BANDS + TILE - 1) / TILE * TILE, height);
 }
 
-/* Takes out of `stale` what lies above a row. */
-static struct damage take_above(struct damage *stale, struct rect bounds, int row)
+/* Takes out of `stale` what lies in the first so many rows. */
+static struct damage take_above(struct damage *stale, struct rect area, int rows)
 {
 	struct damage above = *stale;
-	damage_clip(&above, (struct rect){0, 0, bounds.width, row});
-	damage_clip(stale, (struct rect){0, row, bounds.width, bounds.height - row});
+	damage_clip(&above, (struct rect){area.x, area.y, area.width, rows});
+	damage_clip(stale, (struct rect){area.x, area.y + rows, area.width, area.height - rows});
 	return above;
 }
 
@@ -215,7 +249,8 @@ struct copy {
 static bool refresh(struct compositor *compositor, const struct stack *stack, int end,
 		    struct kept *kept, struct copy copy, struct error *error)
 {
-	struct rect size = rect_shrunk(compositor->bounds, copy.shrink);
+	struct rect area = end < stack->count ? stack->layers[end]->place : compositor->bounds;
+	struct rect size = rect_shrunk((struct rect){0, 0, area.width, area.height}, copy.shrink);
 	if (kept->texture.width != size.width || kept->texture.height != size.height) {
 		struct texture_spec spec = {size.width, size.height, copy.format,
 					    .smooth = copy.shrink > 1, .target = true};
@@ -223,15 +258,15 @@ static bool refresh(struct compositor *compositor, const struct stack *stack, in
 			return false;
 		damage_add_all(&kept->stale);
 	}
-	struct damage due =
-		take_above(&kept->stale, compositor->bounds, band_edge(compositor, copy.bands));
+	struct damage due = take_above(&kept->stale, area, band_edge(area.height, copy.bands));
 	if (due.count == 0)
 		return true;
 	/* A small copy's pixel has the very centre of one of the view's, not the edge of two. */
 	float start = (1 - copy.shrink) / 2.0f;
 	gfx_target(compositor->gfx, &kept->texture,
-		   (struct box){start, start, size.width * copy.shrink, size.height * copy.shrink});
-	paint(compositor, stack, end, &due, copy.shrink);
+		   (struct box){area.x + start, area.y + start, size.width * copy.shrink,
+				size.height * copy.shrink});
+	paint(compositor, stack, end, &due, (struct sheet){area, copy.shrink});
 	return true;
 }
 
@@ -250,12 +285,12 @@ static bool refresh_draft(struct compositor *compositor, const struct stack *sta
 		return true;
 	struct stack draft = *stack;
 	struct lens dither;
-	if (!packed_begin_draft(&below->packed, gfx, compositor->bounds, &draft.background, &dither,
+	if (!packed_begin_draft(&below->packed, gfx, below->place, &draft.background, &dither,
 				error))
 		return false;
-	gfx_target(gfx, &below->packed.coarse, box_of(compositor->bounds));
+	gfx_target(gfx, &below->packed.coarse, box_of(below->place));
 	lens_hold(gfx, &dither);
-	paint(compositor, &draft, end, &below->draft_stale, 1);
+	paint(compositor, &draft, end, &below->draft_stale, (struct sheet){below->place, 1});
 	lens_hold(gfx, NULL);
 	below->draft_stale.count = below->packed_bands = 0;
 	return true;
@@ -263,9 +298,9 @@ static bool refresh_draft(struct compositor *compositor, const struct stack *sta
 
 static bool refresh_packed(struct compositor *compositor, struct below *below, struct error *error)
 {
-	int top = band_edge(compositor, below->packed_bands);
-	struct rect due = {0, top, compositor->bounds.width,
-			   band_edge(compositor, below->plan.packed_bands) - top};
+	int top = band_edge(below->place.height, below->packed_bands);
+	struct rect due = {0, top, below->place.width,
+			   band_edge(below->place.height, below->plan.packed_bands) - top};
 	below->packed_bands = MAX(below->packed_bands, below->plan.packed_bands);
 	return rect_empty(due) ||
 	       packed_copy(&below->packed, compositor->gfx, &below->exact.texture, due, error);
@@ -290,23 +325,35 @@ static bool refresh_below(struct compositor *compositor, const struct stack *sta
 
 static void spoil(struct below *below, const struct damage *damage)
 {
-	damage_join(&below->exact.stale, damage, 0);
-	damage_join(&below->small.stale, damage, 0);
-	damage_join(&below->draft_stale, damage, 0);
-	if (damage->count > 0)
+	struct damage within = *damage;
+	damage_clip(&within, below->place);
+	damage_join(&below->exact.stale, &within, 0);
+	damage_join(&below->small.stale, &within, 0);
+	damage_join(&below->draft_stale, &within, 0);
+	if (within.count > 0)
 		below->packed_bands = 0;
 }
 
-static float share_changed(const struct compositor *compositor, const struct stack *stack, int end)
+static float share_of(const struct damage *damage, struct rect place)
 {
 	int64_t area = 0;
-	for (int i = 0; i < end; i++) {
-		const struct damage *damage = &stack->layers[i]->status.damage;
-		for (int rect = 0; rect < damage->count; rect++)
-			area += rect_area(rect_intersect(rect_grow(damage->rects[rect], TILE / 2),
-							 compositor->bounds));
-	}
-	return (float)area / (float)rect_area(compositor->bounds);
+	for (int i = 0; i < damage->count; i++)
+		if (rect_meets(damage->rects[i], place))
+			area += rect_area(
+				rect_intersect(rect_grow(damage->rects[i], TILE / 2), place));
+	return (float)area / (float)rect_area(place);
+}
+
+/* An effect has ready what it needs for a cheap form of its own scene, but of nothing else. */
+static void plan_below(struct below *below, const struct stack *stack, int index, float changed)
+{
+	const struct layer *layer = stack->layers[index], *next = drawn_under(stack, index);
+	struct layer_status effect = layer->status;
+	bool own = stack->layers[0]->env.host == layer->env.host;
+	for (int i = index; !own && i-- > 0 && stack->layers[i]->env.host == layer->env.host;)
+		own = stack->layers[i]->role != ROLE_GROUND && stack->layers[i]->status.opaque;
+	effect.rough_below &= own;
+	below_plan(&below->plan, &effect, own && next ? &next->status : NULL, changed);
 }
 
 static bool is_rough(enum form form)
@@ -314,65 +361,80 @@ static bool is_rough(enum form form)
 	return form == FORM_DRAFT || form == FORM_PACKED;
 }
 
-/* Brings what a layer reads up to date. `damage` is that of the layers below, and becomes what of
- * it shows through this one. */
+/* What the layers so far have changed. */
+struct tally {
+	struct damage shown;  /* on GL's surface */
+	struct damage lifted; /* on a plane */
+	struct damage moved;  /* by their own account, in this frame */
+};
+
+/* Brings what a layer reads up to date, and adds how that shows through it. */
 static void serve(struct compositor *compositor, const struct stack *stack, int index,
-		  struct damage *damage)
+		  struct tally *tally)
 {
 	struct layer *layer = stack->layers[index];
 	bool reads = layer_is_drawn(layer) && layer->status.reads_below;
 	/* A sleeping effect's pictures are kept, so that a touch need not draw them again. */
-	struct below *below = below_of(compositor, layer);
-	if (!below && reads && (below = below_of(compositor, NULL))) {
+	struct below *below = below_of(compositor, layer)
+				      ?: reads ? claim_below(compositor, layer)
+					       : NULL;
+	if (!below)
+		return;
+	if (!rect_equal(below->place, layer->place)) {
 		struct damage all;
 		damage_add_all(&all);
+		below->place = layer->place;
 		spoil(below, &all);
-		below->owner = layer;
-		below->plan = (struct below_plan){0};
 	}
-	enum form before = form_of(compositor, layer);
-	if (below) {
-		const struct layer *next = drawn_under(stack, index);
-		spoil(below, damage);
-		below_plan(&below->plan, reads ? &layer->status : NULL, next ? &next->status : NULL,
-			   share_changed(compositor, stack, index));
-	}
-	struct error error = {"too many effects read the picture"};
-	if (reads && (!below || !refresh_below(compositor, stack, index, below, &error))) {
+	enum form before = below->plan.form;
+	spoil(below, &tally->shown);
+	spoil(below, &tally->lifted);
+	if (reads)
+		plan_below(below, stack, index, share_of(&tally->moved, layer->place));
+	else
+		below_plan(&below->plan, NULL, NULL, share_of(&tally->moved, layer->place));
+	struct error error;
+	if (reads && !refresh_below(compositor, stack, index, below, &error)) {
 		log_problem("%s is left out: %s", layer->type->name, error.text);
-		layer->status.hidden = true;
+		layer->drawn = (struct rect){0};
 	}
 
-	enum form now = form_of(compositor, layer);
-	struct damage beneath = *damage;
-	damage->count = 0;
-	damage_join(damage, &beneath, reads ? layer->status.reach : 0);
+	struct damage beneath = tally->shown;
+	for (int i = 0; reads && layer->status.reach > 0 && i < beneath.count; i++)
+		damage_add(&tally->shown,
+			   rect_intersect(rect_grow(rect_intersect(beneath.rects[i], layer->place),
+						    layer->status.reach),
+					  layer->place));
 	/* No two forms give quite the same pixels, but at rest the exact ones give the scene's. */
+	enum form now = below->plan.form;
 	if (now != before &&
 	    (is_rough(now) || is_rough(before) || (now != FORM_NONE && before != FORM_NONE)))
-		damage_add_all(damage);
+		damage_add(&tally->shown, layer->place);
 }
 
 bool compositor_prepare(struct compositor *compositor, const struct stack *stack)
 {
-	const struct layer *lifted = compositor->division.lifted;
 	if (!color_equal(stack->background, compositor->background))
 		damage_add_all(&compositor->changed);
 	compositor->background = stack->background;
-	struct damage damage = {0};
+	struct tally tally = {0};
 	for (int i = 0; i < stack->count; i++) {
 		struct layer *layer = stack->layers[i];
-		if (layer->status.reads_below || below_of(compositor, layer))
-			serve(compositor, stack, i, &damage);
-		damage_join(&damage, &layer->damage, 0);
-		if (layer == lifted)
-			compositor->lifted_changed |= layer->damage.count > 0;
-		else if (lifted)
-			damage_join(&compositor->changed, &layer->damage, 0);
+		if (layer->role == ROLE_EFFECT)
+			serve(compositor, stack, i, &tally);
+		if (layer->status.damage.count > 0)
+			damage_join_from(&tally.moved, &layer->status.damage, layer->place);
+		if (layer->damage.count == 0)
+			continue;
+		bool lifted = layer == compositor->division.lifted;
+		damage_join(lifted ? &tally.lifted : &tally.shown, &layer->damage, 0);
+		compositor->reshaped |= !lifted && rect_equal(layer->place, compositor->bounds);
 		layer->damage.count = 0;
 	}
-	damage_join(lifted ? &compositor->mirror.stale : &compositor->changed, &damage, 0);
+	compositor->lifted_changed |= tally.lifted.count > 0;
+	damage_join(&compositor->changed, &tally.shown, 0);
 	damage_clip(&compositor->changed, compositor->bounds);
+	damage_join(&compositor->mirror.stale, &tally.lifted, 0);
 	damage_join(&compositor->mirror.stale, &compositor->changed, 0);
 	return compositor->changed.count > 0 || compositor->lifted_changed;
 }
@@ -386,7 +448,7 @@ static void keep_within(struct damage *damage, const struct damage *seen)
 	*damage = within;
 }
 
-static bool was_seen(const struct division *division, struct rect rect)
+bool division_shows(const struct division *division, struct rect rect)
 {
 	for (int i = 0; i < division->seen.count; i++)
 		if (rect_holds(division->seen.rects[i], rect))
@@ -402,12 +464,12 @@ bool compositor_divide(struct compositor *compositor, const struct division *div
 	    division->width != before->width || division->height != before->height)
 		damage_add_all(changed);
 	for (int i = 0; i < division->seen.count; i++)
-		if (!was_seen(before, division->seen.rects[i]))
+		if (!division_shows(before, division->seen.rects[i]))
 			damage_add(changed, division->seen.rects[i]);
 	if (division->lifted)
 		keep_within(changed, &division->seen);
 	compositor->division = *division;
-	compositor->lifted_changed = false;
+	compositor->lifted_changed = compositor->reshaped = false;
 	return changed->count > 0;
 }
 
@@ -432,7 +494,7 @@ void compositor_draw(struct compositor *compositor, const struct stack *stack,
 	else
 		gfx_screen(compositor->gfx, screen);
 	compositor->punched = division->lifted;
-	paint(compositor, stack, stack->count, &repaint, 1);
+	paint(compositor, stack, stack->count, &repaint, (struct sheet){compositor->bounds, 1});
 	compositor->punched = NULL;
 }
 

@@ -10,9 +10,10 @@
 
 struct gesture {
 	bool down, phantom;
-	bool claimed; /* by some layer */
-	bool alone;   /* no other finger came during it */
-	int depth;    /* how many layers, from the top, follow it */
+	bool on_scene; /* no overlay took it */
+	bool alone;    /* no other finger came during it */
+	bool on_widget;
+	struct swipe swipe; /* should it turn out to be one */
 	struct event first, last;
 };
 
@@ -39,39 +40,68 @@ void router_set_bounds(struct router *router, struct rect bounds)
 	router->bounds = bounds;
 }
 
-static const struct layer *layer_at(const struct router *router, int depth)
+static struct layer *layer_at(const struct router *router, int depth)
 {
 	return router->layers->pdata[depth];
 }
 
-/* How many layers from the top are listening, and lie above this role. */
-static int depth_above(const struct router *router, int role)
+static int full_depth(const struct router *router)
+{
+	return (int)router->layers->len;
+}
+
+/* How many layers from the top lie above this role, which is no lower than ROLE_WIDGET. */
+static int depth_above(const struct router *router, enum role role)
 {
 	int depth = 0;
-	while (depth < (int)router->layers->len && (int)layer_at(router, depth)->role > role &&
-	       !layer_at(router, depth)->deaf)
+	while (depth < full_depth(router) && layer_at(router, depth)->role > role)
 		depth++;
 	return depth;
 }
 
-static int full_depth(const struct router *router)
+static struct point in_view(const struct router *router, const struct layer *layer, struct point at)
 {
-	return depth_above(router, -1);
+	return (struct point){at.x * router->bounds.width - layer->place.x,
+			      at.y * router->bounds.height - layer->place.y};
 }
 
-static bool offer(const struct router *router, int depth, struct event event)
+static bool lies_under(const struct router *router, const struct layer *layer, struct point at)
 {
-	const struct layer *layer = layer_at(router, depth);
+	struct rect listens = layer->status.listens;
+	if (rect_empty(listens) && rect_equal(layer->place, router->bounds))
+		return !layer->deaf;
+	if (rect_empty(listens))
+		listens = (struct rect){0, 0, layer->place.width, layer->place.height};
+	return !layer->deaf && box_holds(box_of(listens), in_view(router, layer, at));
+}
+
+/* A touch does not go through a zone that the eye cannot. */
+static bool hides_the_rest(const struct layer *layer)
+{
+	return layer->role <= ROLE_SCENE && layer->status.opaque;
+}
+
+static bool tell(const struct router *router, struct layer *layer, struct event event)
+{
 	/* The phantom shows how a scene works; buttons and menus are not for it. */
 	bool widget = layer->role >= ROLE_WIDGET && layer->role != ROLE_PHANTOM;
 	if (!layer->type->event || (event.phantom && widget))
 		return false;
-	event.at.x *= router->bounds.width;
-	event.at.y *= router->bounds.height;
-	return layer->type->event(layer->self, &event);
+	event.at = in_view(router, layer, event.at);
+	if (layer->due)
+		*layer->due = true;
+	bool taken = layer->type->event(layer->self, &event);
+	layer->used |= taken && event.type != EVENT_HOVER && event.type != EVENT_CANCEL;
+	layer->visited |= layer->used && taken && !event.phantom;
+	return taken;
 }
 
-/* The depth of the layer that took the event, or -1. */
+static bool offer(const struct router *router, int depth, struct event event)
+{
+	return !layer_at(router, depth)->deaf && tell(router, layer_at(router, depth), event);
+}
+
+/* The depth of the layer that took the key, or -1. */
 static int offer_between(const struct router *router, int first, int end, const struct event *event)
 {
 	for (int depth = first; depth < end; depth++)
@@ -80,26 +110,59 @@ static int offer_between(const struct router *router, int first, int end, const 
 	return -1;
 }
 
+static struct event cancelled(struct event event)
+{
+	event.type = EVENT_CANCEL;
+	return event;
+}
+
+/* The wheel, or a mouse that hovers or goes away. Layers that it has left are told so. */
+static void point_at(const struct router *router, int end, const struct event *event)
+{
+	bool taken = false, hidden = false;
+	for (int depth = 0; depth < end; depth++) {
+		struct layer *layer = layer_at(router, depth);
+		bool under = !hidden && lies_under(router, layer, event->at);
+		if (under && !taken) {
+			taken = tell(router, layer, *event);
+			layer->hovered = event->type != EVENT_CANCEL;
+		} else if (layer->hovered && (!under || layer->role == ROLE_WIDGET) &&
+			   !(layer->followed & 1 << POINTER_MOUSE)) {
+			struct event gone = cancelled(*event);
+			gone.pointer = POINTER_MOUSE;
+			tell(router, layer, gone);
+			layer->hovered = false;
+		}
+		hidden |= under && hides_the_rest(layer);
+	}
+}
+
+/* To the layers of this role and below that follow its pointer. */
+static void pass_on(const struct router *router, enum role highest, struct event event)
+{
+	for (int depth = 0; depth < full_depth(router); depth++) {
+		struct layer *layer = layer_at(router, depth);
+		if (!(layer->followed & 1 << event.pointer) || layer->role > highest)
+			continue;
+		if (event.type != EVENT_MOVE)
+			layer->followed &= ~(1 << event.pointer);
+		if (tell(router, layer, event) && event.type == EVENT_UP &&
+		    layer->role == ROLE_WIDGET)
+			event.type = EVENT_CANCEL;
+	}
+}
+
 void router_cancel(struct router *router, enum role highest, int64_t time)
 {
-	int first = depth_above(router, (int)highest);
-	for (int pointer = 0; pointer < MAX_POINTERS; pointer++) {
-		struct gesture *gesture = &router->gestures[pointer];
-		struct event event = gesture->last;
-		event.type = EVENT_CANCEL;
-		event.time = time;
-		for (int depth = first; gesture->down && depth < gesture->depth; depth++)
-			offer(router, depth, event);
-		gesture->depth = MIN(gesture->depth, first);
-		gesture->alone = false;
+	for (struct gesture *gesture = router->gestures; gesture < router->gestures + MAX_POINTERS;
+	     gesture++) {
+		gesture->last.time = time;
+		if (gesture->down)
+			pass_on(router, highest, cancelled(gesture->last));
+		gesture->alone = gesture->on_scene = false;
 		gesture->down &= !gesture->phantom || highest < ROLE_PHANTOM;
 	}
 	router->tab_owner = highest < FIRST_OVERLAY ? 0 : router->tab_owner;
-}
-
-static bool reaches_scene(const struct router *router, const struct gesture *gesture)
-{
-	return gesture->depth > 0 && layer_at(router, gesture->depth - 1)->role < FIRST_OVERLAY;
 }
 
 static void check_for_swipe(const struct router *router, const struct gesture *gesture)
@@ -107,49 +170,55 @@ static void check_for_swipe(const struct router *router, const struct gesture *g
 	struct point from = gesture->first.at, to = gesture->last.at;
 	float across = to.x - from.x;
 	float down = (to.y - from.y) * router->bounds.height / router->bounds.width;
-	if (!gesture->alone || gesture->phantom || !reaches_scene(router, gesture) ||
-	    layer_at(router, gesture->depth - 1)->role == ROLE_WIDGET ||
+	if (!gesture->alone || gesture->phantom || !gesture->on_scene || gesture->on_widget ||
 	    fabsf(across) < SWIPE_DISTANCE || fabsf(across) < 2 * fabsf(down) ||
 	    gesture->last.time - gesture->first.time > SWIPE_TIME)
 		return;
-	bool has_effects = depth_above(router, ROLE_SCENE) > depth_above(router, ROLE_EFFECT);
-	router->listener.swipe(
-		router->listener.data,
-		(struct swipe){across<0, across> 0 ? from.x < EDGE : from.x > 1 - EDGE,
-			       !gesture->claimed && !has_effects});
+	struct swipe swipe = gesture->swipe;
+	swipe.forward = across < 0;
+	swipe.from_edge = swipe.forward ? from.x > 1 - EDGE : from.x < EDGE;
+	router->listener.swipe(router->listener.data, swipe);
 }
 
-static void follow_gesture(struct router *router, const struct event *event)
+static void follow_gesture(struct router *router, struct event event)
 {
-	struct gesture *gesture = &router->gestures[event->pointer];
-	gesture->last = *event;
-	gesture->down = event->type == EVENT_MOVE;
-	for (int depth = 0; depth < gesture->depth; depth++)
-		offer(router, depth, *event);
-	if (event->type == EVENT_UP)
+	struct gesture *gesture = &router->gestures[event.pointer];
+	gesture->last = event;
+	gesture->down = event.type == EVENT_MOVE;
+	pass_on(router, ROLE_COUNT, event);
+	if (event.type == EVENT_UP)
 		check_for_swipe(router, gesture);
 }
 
-static void begin_gesture(struct router *router, const struct event *event, int depth)
+static void begin_gesture(struct router *router, const struct event *event, int end)
 {
 	struct gesture *gestures = router->gestures, *gesture = &gestures[event->pointer];
-	if (gesture->down) {
-		struct event cancel = gesture->last;
-		cancel.type = EVENT_CANCEL;
-		follow_gesture(router, &cancel);
-	}
+	if (gesture->down)
+		follow_gesture(router, cancelled(gesture->last));
 	bool alone = true;
 	for (struct gesture *other = gestures; other < gestures + MAX_POINTERS; other++)
-		if (other->down && reaches_scene(router, other))
+		if (other->down && other->on_scene)
 			alone = other->alone = false;
-	int taker = offer_between(router, 0, depth, event);
-	*gesture = (struct gesture){.down = true,
-				    .phantom = event->phantom,
-				    .claimed = taker >= 0,
+	*gesture = (struct gesture){true,
+				    event->phantom,
 				    .alone = alone,
-				    .depth = taker >= 0 ? taker + 1 : depth,
+				    .swipe.ignored = true,
 				    .first = *event,
 				    .last = *event};
+	bool over = false;
+	for (int depth = 0; depth < full_depth(router); depth++) {
+		struct layer *layer = layer_at(router, depth);
+		layer->followed &= ~(1 << event->pointer);
+		if (over || depth >= end || !lies_under(router, layer, event->at))
+			continue;
+		layer->followed |= 1 << event->pointer;
+		bool taken = tell(router, layer, *event);
+		gesture->on_scene = layer->role < FIRST_OVERLAY;
+		gesture->on_widget = taken && layer->role == ROLE_WIDGET;
+		gesture->swipe.ignored &= !taken && layer->role != ROLE_EFFECT;
+		gesture->swipe.drew = taken && layer->type->lasting;
+		over = taken || hides_the_rest(layer);
+	}
 }
 
 /* When the focus runs off the end of one layer, it goes on to the next, and round again. */
@@ -157,6 +226,7 @@ static void pass_tab(struct router *router, const struct event *event)
 {
 	int end = full_depth(router), count = end - depth_above(router, ROLE_WIDGET);
 	for (int tried = 0; count > 0 && tried <= count; tried++) {
+		router->tab_owner %= count;
 		if (offer(router, end - 1 - router->tab_owner, *event))
 			return;
 		router->tab_owner = (router->tab_owner + (event->shift ? count - 1 : 1)) % count;
@@ -201,7 +271,7 @@ void router_deliver(struct router *router, const struct event *event, bool withh
 	else if (event->type == EVENT_WHEEL ||
 		 (!its_own && event->pointer == POINTER_MOUSE &&
 		  (event->type == EVENT_HOVER || event->type == EVENT_CANCEL)))
-		offer_between(router, 0, depth, event);
+		point_at(router, depth, event);
 	else if (its_own && event->type != EVENT_HOVER)
-		follow_gesture(router, event);
+		follow_gesture(router, *event);
 }

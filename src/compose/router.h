@@ -1,13 +1,14 @@
 /* Takes each event to the layers that should have it, and tells of what none of them wants. */
 #pragma once
 
-#include "compose/compositor.h"
+#include "compose/stack.h"
 
 struct router;
 
 struct swipe {
 	bool forward, from_edge;
 	bool ignored; /* nothing under it has a use for fingers */
+	bool drew;    /* it left its mark on a scene */
 };
 
 struct router_listener {
@@ -20,8 +21,7 @@ struct router_listener {
 	void *data;
 };
 
-/* `layers` holds any number of struct layer, the topmost first, and is read at each event. Before
- * some are taken out of it, cancel their gestures. */
+/* `layers` holds any number of struct layer, the topmost first, and is read at each event. */
 struct router *router_create(const GPtrArray *layers, struct router_listener listener);
 void router_destroy(struct router *router);
 void router_set_bounds(struct router *router, struct rect bounds);

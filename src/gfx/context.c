@@ -133,6 +133,28 @@ void gfx_erase(struct gfx *gfx, struct rect place)
 	gfx_quad(gfx, box_of(place), BOX_UNIT);
 }
 
+/* The scissor narrows within one job, whose tiles are those of the outer one. */
+void gfx_enter(struct gfx *gfx, struct rect place)
+{
+	struct destination *to = &gfx->to;
+	count_tiles(gfx, true);
+	gfx->outer = *to;
+	to->scissor = rect_intersect(to->scissor, destination_rect(to, place));
+	to->clip = rect_moved(rect_intersect(to->clip, place), -place.x, -place.y);
+	struct point corner = destination_pixel(to, (struct point){place.x, place.y});
+	to->to_pixels[0][2] = corner.x;
+	to->to_pixels[1][2] = corner.y;
+	gfx->place_serial++;
+	destination_apply_scissor(to);
+}
+
+void gfx_leave(struct gfx *gfx)
+{
+	gfx->to = gfx->outer;
+	gfx->place_serial++;
+	destination_apply_scissor(&gfx->to);
+}
+
 void gfx_begin_measuring(struct gfx *gfx, struct rect bounds, struct damage *seen)
 {
 	gfx->measured = seen;

@@ -28,6 +28,9 @@ void gfx_read_screen(struct gfx *gfx, const struct screen *screen, struct image 
 void gfx_discard(struct gfx *gfx);
 /* Makes it clear, whatever was there. */
 void gfx_erase(struct gfx *gfx, struct rect place);
+/* Between these two, draws are clipped to `place` and start from its corner. They do not nest. */
+void gfx_enter(struct gfx *gfx, struct rect place);
+void gfx_leave(struct gfx *gfx);
 /* Between these two nothing is drawn: each draw adds to `seen` what it would cover of `bounds`. */
 void gfx_begin_measuring(struct gfx *gfx, struct rect bounds, struct damage *seen);
 void gfx_end_measuring(struct gfx *gfx);

@@ -1,7 +1,6 @@
 #include "gfx/state.h"
 
 #include <math.h>
-#include <string.h>
 
 bool destination_unscissored(const struct destination *to)
 {
@@ -27,7 +26,7 @@ void destination_set_scissor(struct gfx *gfx, struct rect pixels)
 {
 	struct destination *to = &gfx->to;
 	pixels = rect_intersect(pixels, (struct rect){0, 0, to->width, to->height});
-	if (to->touched && memcmp(&pixels, &to->scissor, sizeof pixels) == 0)
+	if (to->touched && rect_equal(pixels, to->scissor))
 		return;
 	if (to->touched && gfx->one_box_tiler)
 		glFlush();
@@ -35,11 +34,16 @@ void destination_set_scissor(struct gfx *gfx, struct rect pixels)
 	to->scissor = pixels;
 	to->clip = rect_between(from_pixels(to, pixels.x, pixels.y),
 				from_pixels(to, pixels.x + pixels.width, pixels.y + pixels.height));
+	destination_apply_scissor(to);
+}
+
+void destination_apply_scissor(const struct destination *to)
+{
 	if (destination_unscissored(to)) {
 		glDisable(GL_SCISSOR_TEST);
 	} else {
 		glEnable(GL_SCISSOR_TEST);
-		glScissor(pixels.x, pixels.y, pixels.width, pixels.height);
+		glScissor(to->scissor.x, to->scissor.y, to->scissor.width, to->scissor.height);
 	}
 }
 

@@ -78,6 +78,7 @@ struct gfx {
 	uint8_t screen_format;
 
 	struct destination to;
+	struct destination outer; /* see gfx_enter() */
 	unsigned place_serial;
 	struct program *program;
 	unsigned blend; /* 0 for none */
@@ -103,6 +104,8 @@ static inline struct point destination_pixel(const struct destination *to, struc
 
 void destination_set(struct gfx *gfx, struct destination to);
 void destination_set_scissor(struct gfx *gfx, struct rect pixels);
+/* Tells GL of the scissor that it has. */
+void destination_apply_scissor(const struct destination *to);
 bool destination_unscissored(const struct destination *to);
 /* A rectangle of drawing coordinates, in pixels. */
 struct rect destination_rect(const struct destination *to, struct rect rect);

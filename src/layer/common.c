@@ -38,7 +38,7 @@ bool binding_parse(const char *text, struct binding *binding, struct error *erro
 			 text);
 }
 
-static bool check_button(const char *text, struct error *error)
+bool button_check(const char *text, struct error *error)
 {
 	g_autofree char *label = NULL, *scene = NULL;
 	return button_parse(text, &label, &scene, error);
@@ -56,11 +56,13 @@ const struct param common_params[] = {
 		 "The colour behind everything; some types have a default of their own.",
 		 PARAM_PANEL},
 	[COMMON_EFFECTS] = {"effects", PARAM_TEXT, NULL, "A list of effects, the lowest first."},
-	[COMMON_CAPTION] = {"caption", PARAM_TEXT, NULL, "A line of text over the scene."},
+	[COMMON_CAPTION] = {"caption", PARAM_TEXT, NULL,
+			    "A line of text over the scene; a tile's label; or what a pin says.",
+			    PARAM_WORDS},
 	[COMMON_BUTTON] =
 		{"button", PARAM_TEXT, NULL,
-		 "`Label -> scene`, where the scene may also be next, previous, back or home; up to six.",
-		 PARAM_REPEATS, .check = check_button},
+		 "`Label -> target`: a scene, next, previous, back, home, reset, language or language:fr; up to six.",
+		 PARAM_REPEATS | PARAM_WORDS, .check = button_check},
 	[COMMON_PANEL] = {"panel", PARAM_FLAG, "no", "Shows the live controls."},
 	[COMMON_DURATION] = {"duration", PARAM_DURATION, "0",
 			     "Moves on after this long; 0 stays. Left out, the show's.", PARAM_LIVE,
@@ -72,7 +74,9 @@ const struct param common_params[] = {
 			"A key or wired button that calls up the scene, such as F1 or BTN_0.",
 			PARAM_REPEATS, .check = check_binding},
 	[COMMON_GO] = {"go", PARAM_TEXT, NULL, "Where a tap leads: any target of a button."},
-	[COMMON_AT] = {"at", PARAM_BOX, NULL, "Its place on the screen."},
-	[COMMON_ON] = {"on", PARAM_TEXT, NULL, "Its place on the scene's picture."},
+	[COMMON_AT] = {"at", PARAM_BOX, NULL,
+		       "Its place, in fractions of the screen. A zone needs this or `on`."},
+	[COMMON_ON] = {"on", PARAM_SPOT, NULL,
+		       "Its place, in fractions of the scene's picture, which it follows."},
 	{0},
 };

@@ -1,4 +1,4 @@
-/* The keys that every scene has. */
+/* The keys that every scene and zone has. */
 #pragma once
 
 #include "base/param.h"
@@ -9,10 +9,10 @@ enum {
 	COMMON_CAPTION,
 	COMMON_BUTTON,
 	COMMON_PANEL,
-	COMMON_DURATION,
 	COMMON_WHEN,
+	COMMON_DURATION, /* these two are for scenes alone... */
 	COMMON_KEY,
-	COMMON_GO,
+	COMMON_GO, /* ...and these for zones */
 	COMMON_AT,
 	COMMON_ON,
 };
@@ -23,6 +23,8 @@ extern const struct param common_params[];
 
 /* Splits "Read more -> story". The caller frees both parts with g_free(). */
 bool button_parse(const char *text, char **label, char **scene, struct error *error);
+
+bool button_check(const char *text, struct error *error);
 
 /* A key by its XKB name ("F1", "Shift+Tab"), or a button by its evdev name ("BTN_0"). */
 struct binding {

@@ -30,6 +30,7 @@ struct view {
 	bool reduce_motion; /* no stretch, parallax, sheets or ambient motion; set in TIER_PLAIN */
 	float unit;         /* pixels in a design unit (ui/tap.h) of the whole screen */
 	int reach; /* what the player offers to press lies below this row, as far as it fits */
+	int floor; /* and above this one, which is the height unless a band runs along the bottom */
 };
 
 static inline struct rect view_rect(const struct view *view)
@@ -76,6 +77,7 @@ struct layer_env {
 	/* The whole scene's: the common keys (layer/common.h), its type's, then each effect's. */
 	const struct settings *groups;
 	int group_count;
+	bool in_zone; /* for widgets: a zone's caption is the spot layer's to draw */
 	bool offline; /* rendering on a virtual clock: no sound, and the same bytes every time */
 	const struct layer_host *calls;
 	void *host;

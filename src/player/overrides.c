@@ -37,7 +37,7 @@ static bool build_setting(void *data, const struct show *playing, struct proposa
 	if (section)
 		return set_in_unit(setting, section, error);
 	*proposal = (struct proposal){assignment_apply(assignment, playing, error),
-				      assignment->scene, assignment->key, assignment->text};
+				      assignment->scene, assignment->key};
 	return proposal->show != NULL;
 }
 

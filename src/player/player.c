@@ -156,6 +156,12 @@ static void on_shown(void *data, struct frame_report report)
 
 /* The backend's news. */
 
+static void on_asset(void *data)
+{
+	stage_nudge(((struct player *)data)->stage);
+	wake(data);
+}
+
 static void on_output_changed(void *data)
 {
 	struct player *player = data;
@@ -166,10 +172,11 @@ static void on_output_changed(void *data)
 	if (display_fit(player->display, turns)) {
 		if (!player->media) {
 			player->media = media_create(player->loop, display_gfx(player->display),
-						     wake, player);
+						     on_asset, player);
 			media_set_scanout(player->media, output->scanout);
 			media_set_speaker(player->media, sounding_speaker(player->sounding));
-			stage_open(player->stage, player->display, player->media);
+			stage_open(player->stage, player->display, player->media,
+				   playlist_zone_listener(player->playlist));
 			service_attach(&player->service);
 		}
 		player->bounds = display_bounds(player->display);
@@ -228,18 +235,6 @@ static void on_failed(void *data, const struct scene *scene)
 	struct player *player = data;
 	player->has_failed = true;
 	playlist_failed(player->playlist, scene);
-}
-
-static void on_go_to(void *data, const char *name)
-{
-	playlist_ask(((struct player *)data)->playlist, (struct destination){name});
-}
-
-static void on_warned(void *data, const struct scene *scene)
-{
-	struct player *player = data;
-	if (player->options->command != COMMAND_CHECK)
-		playlist_warned(player->playlist, scene);
 }
 
 static struct audience audience(void *data)
@@ -316,9 +311,9 @@ static bool make_parts(struct player *player, struct error *error)
 		player->guard = crash_guard_open(show ? show : "");
 	}
 	player->saved = saved_create(!player->time->virtual);
-	player->stage = stage_create(player->time, player->hours, player->guard,
-				     (struct stage_listener){on_leaving, on_arrived, on_failed,
-							     on_go_to, on_warned, wake, player});
+	player->stage = stage_create(
+		player->time, player->hours, player->guard,
+		(struct stage_listener){on_leaving, on_arrived, on_failed, wake, player});
 	player->sounding = sounding_create(player->loop, player->unit, player->stage);
 	player->banner = banner_create(player->loop, player->stage, player->frames);
 	player->playlist =
@@ -457,13 +452,13 @@ json_t *player_scenes(const struct player *player)
 void player_go_to(struct player *player, const char *name, bool direction, struct completion shown)
 {
 	struct error error;
-	if (!playlist_go_to(player->playlist, (struct destination){name, direction}, shown,
-			    &error)) {
+	if (!playlist_go_to(player->playlist,
+			    (struct destination){name, direction ? ASKED_AS_STEP : ASKED_BY_NAME},
+			    shown, &error)) {
 		complete(shown, error.text);
 		return;
 	}
 	idle_interrupt(player->idle);
-	playlist_set_home(player->playlist, -1);
 }
 
 static void on_unit_changed(void *data)
@@ -527,10 +522,10 @@ void player_pin(struct player *player, int index)
 	playlist_pin(player->playlist, index);
 }
 
-bool player_check_scene(struct player *player, int index, GPtrArray *warnings, struct error *error)
+struct scene *player_rehearse(struct player *player, const struct show *show, int index,
+			      int zone_count)
 {
-	return stage_rehearse(player->stage, player->loop, player_show(player), index, warnings,
-			      error);
+	return stage_rehearse(player->stage, player->loop, show, index, zone_count);
 }
 
 sd_event *player_loop(const struct player *player)
@@ -562,7 +557,7 @@ struct player_facts player_facts(const struct player *player)
 				     current ? current->index : -1,
 				     playlist_position(player->playlist),
 				     stage_incoming(player->stage) != NULL,
-				     player->has_failed,
+				     player->has_failed || playlist_has_lost_zone(player->playlist),
 				     display_frames_drawn(player->display),
 				     frames_presented(player->frames)};
 }

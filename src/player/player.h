@@ -78,5 +78,6 @@ void player_pin(struct player *player, int index);
 struct replay *player_replay(struct player *player, struct replay *replay);
 void player_watch_frames(struct player *player, void (*shown)(void *, struct frame_report),
 			 void *data);
-/* Loads a scene unseen, as playing would, and adds what it warns of. Blocks. */
-bool player_check_scene(struct player *player, int index, GPtrArray *warnings, struct error *error);
+/* As stage_rehearse(). Blocks. */
+struct scene *player_rehearse(struct player *player, const struct show *show, int index,
+			      int zone_count);

@@ -75,7 +75,7 @@ void saved_apply(const struct saved *saved, const struct show **show)
 	const char *name, *key, *text, *over;
 	json_t *keys, *value;
 	json_object_foreach (json_object_get(saved->record, "scenes"), name, keys) {
-		int scene = show_find(*show, name, NULL);
+		int scene = show_find_section(*show, name, NULL);
 		json_object_foreach (keys, key, value) {
 			const struct show *next;
 			if (scene >= 0 &&
@@ -87,28 +87,22 @@ void saved_apply(const struct saved *saved, const struct show **show)
 	}
 }
 
-struct panel {
-	const struct scene *scene;
-	json_t *keys;
-};
-
-static void add_key(void *data, const char *key, const char *text)
+static void add_key(void *scenes, const struct zone *zone, const char *key, const char *text)
 {
-	const struct panel *panel = data;
-	json_object_set_new(panel->keys, key,
-			    json_pack("{ss ss}", "value", text, "over",
-				      written(panel->scene->show, panel->scene->index, key)));
+	if (!json_is_object(json_object_get(scenes, zone->name)))
+		json_object_set_new(scenes, zone->name, json_object());
+	json_object_set_new(
+		json_object_get(scenes, zone->name), key,
+		json_pack("{ss ss}", "value", text, "over", written(zone->show, zone->index, key)));
 }
 
 bool saved_store_panel(struct saved *saved, const struct scene *scene, struct error *error)
 {
 	read_once(saved);
 	json_auto_t *record = json_deep_copy(saved->record);
-	json_t *scenes = json_object_get(record, "scenes");
-	if (!json_is_object(json_object_get(scenes, scene->name)))
-		json_object_set_new(scenes, scene->name, json_object());
-	scene_each_changed_key(scene, true, add_key,
-			       &(struct panel){scene, json_object_get(scenes, scene->name)});
+	for (int i = 0; i < scene->part_count; i++)
+		zone_each_changed_key(scene->parts[i].zone, true, add_key,
+				      json_object_get(record, "scenes"));
 	return store(saved, record, error);
 }
 

@@ -58,26 +58,42 @@ json_t *status_describe(const struct status_parts *parts)
 	return status;
 }
 
-static json_t *describe_control(const struct scene *scene, const struct settings *group, int index)
+static json_t *describe_control(const struct zone *zone, const struct settings *group, int index)
 {
 	static const char *const types[] = {
 		[PARAM_NUMBER] = "number",     [PARAM_INTEGER] = "integer",
 		[PARAM_DURATION] = "duration", [PARAM_RATIO] = "ratio",
 		[PARAM_FLAG] = "flag",         [PARAM_CHOICE] = "choice",
 		[PARAM_COLOR] = "color",       [PARAM_BOX] = "box",
-		[PARAM_TEXT] = "text",         [PARAM_FILE] = "file"};
+		[PARAM_SPOT] = "spot",         [PARAM_TEXT] = "text",
+		[PARAM_FILE] = "file"};
 	const struct param *param = &group->params[index];
+	bool inset = zone_section(zone)->is_zone;
 	char key[64], value[256];
 	scene_settings_key(group, index, key, sizeof key);
 	settings_format(group, index, value, sizeof value);
 	json_t *choices = json_array();
 	for (const char *const *choice = param->choices; choice && *choice; choice++)
 		json_array_append_new(choices, json_string(*choice));
-	return json_pack("{so ss ss ss so sf sf so}", "key",
-			 json_sprintf("%s.%s", scene->name, key), "label",
-			 param->label ? param->label : param->name, "help", param->help, "type",
-			 types[param->type], "value", message_string(value), "min", param->min,
-			 "max", param->max, "choices", choices);
+	return json_pack(
+		"{so so ss ss so sf sf so}", "key", json_sprintf("%s.%s", zone->name, key), "label",
+		json_sprintf("%s%s%s", inset ? zone->name : "", inset ? ": " : "",
+			     param->label ?: param->name),
+		"help", param->help, "type", types[param->type], "value", message_string(value),
+		"min", param->min, "max", param->max, "choices", choices);
+}
+
+/* Of a zone, only what is particular to it. */
+static void add_controls(json_t *controls, const struct zone *zone)
+{
+	for (int group = zone_section(zone)->is_zone ? GROUP_SCENE : 0;
+	     group < zone->settings.count; group++) {
+		const struct settings *settings = &zone->settings.groups[group];
+		for (int key = 0; key < settings->count; key++)
+			if (settings->params[key].flags & (PARAM_LIVE | PARAM_PANEL))
+				json_array_append_new(controls,
+						      describe_control(zone, settings, key));
+	}
 }
 
 json_t *status_scenes(const struct show *show, const struct scene *current)
@@ -87,13 +103,8 @@ json_t *status_scenes(const struct show *show, const struct scene *current)
 		const struct show_scene *scene = show_scene(show, i);
 		bool is_current = current && current->show == show && current->index == i;
 		json_t *controls = json_array();
-		for (int group = 0; is_current && group < current->settings.count; group++) {
-			const struct settings *settings = &current->settings.groups[group];
-			for (int key = 0; key < settings->count; key++)
-				if (settings->params[key].flags & (PARAM_LIVE | PARAM_PANEL))
-					json_array_append_new(
-						controls, describe_control(current, settings, key));
-		}
+		for (int part = 0; is_current && part < current->part_count; part++)
+			add_controls(controls, current->parts[part].zone);
 		json_array_append_new(scenes,
 				      json_pack("{ss ss? sb so}", "name", scene->name, "type",
 						scene->type ? scene->type->name : NULL, "current",

@@ -54,15 +54,15 @@ static bool call_bound_scene(void *data, const struct event *event)
 static void on_step(void *data, const char *direction)
 {
 	playlist_ask(((struct visitors *)data)->parts.playlist,
-		     (struct destination){direction, true});
+		     (struct destination){direction, ASKED_AS_STEP});
 }
 
 static void on_swipe(void *data, struct swipe swipe)
 {
 	const struct show *show = playlist_show(((struct visitors *)data)->parts.playlist);
 	int where = (int)show->settings.values[SHOW_SWIPE].number;
-	if (where != SWIPE_NONE &&
-	    (swipe.from_edge || where == SWIPE_ANYWHERE || (where == SWIPE_AUTO && swipe.ignored)))
+	if (where == SWIPE_ANYWHERE || (where == SWIPE_EDGE && swipe.from_edge) ||
+	    (where == SWIPE_AUTO && !swipe.drew && (swipe.from_edge || swipe.ignored)))
 		on_step(data, swipe.forward ? "next" : "previous");
 }
 

@@ -26,7 +26,7 @@ void assignment_init(struct assignment *assignment, const char *raw, const struc
 	for (const char *dot = text; (dot = strchr(dot, '.')) && dot < end && strchr(dot, '=');
 	     dot++) {
 		g_autofree char *name = trimmed(text, dot);
-		int scene = show_find(show, name, NULL);
+		int scene = show_find_section(show, name, NULL);
 		if (scene >= 0) {
 			assignment_finish(assignment);
 			split_at(assignment, text, dot, scene);
@@ -55,7 +55,7 @@ const struct show *assignment_apply(const struct assignment *assignment, const s
 	if (!*assignment->key)
 		error_set(error, "\"%.80s\" must read NAME.KEY=VALUE", assignment->name);
 	else if (assignment->scene < 0 && !spelling_same(assignment->name, "show"))
-		show_find(show, assignment->name, error);
+		show_find_section(show, assignment->name, error);
 	else
 		return show_override(show, assignment->scene, assignment->key, assignment->text,
 				     error);

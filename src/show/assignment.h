@@ -6,7 +6,7 @@
 
 struct assignment {
 	char *name, *key, *text;
-	int scene; /* the index of the scene that it names, or -1 */
+	int scene; /* the index of the scene or zone that it names, or -1 */
 };
 
 /* The show, which may be NULL, tells where a name with dots or "=" in it ends. */

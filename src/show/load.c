@@ -4,8 +4,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "show/build.h"
 #include "show/ini-file.h"
-#include "show/show.h"
 
 struct listed {
 	char *name, *folded;
@@ -34,10 +34,10 @@ static bool add_file(struct show *show, const char *name)
 		return false;
 	struct error error;
 	g_autofree char *short_name = g_strndup(name, strrchr(name, '.') - name);
-	struct show_scene *scene = show_add_scene(show, short_name, 0, &error);
+	struct show_scene *scene = show_add_section(show, short_name, 0, NULL, &error);
 	for (int twin = 1; !scene && show_length(show) < MAX_SCENES; twin++) {
 		g_autofree char *longer = g_strdup_printf(twin > 1 ? "%s (%d)" : "%s", name, twin);
-		scene = show_add_scene(show, longer, 0, &error);
+		scene = show_add_section(show, longer, 0, NULL, &error);
 	}
 	if (scene) {
 		scene->type = type;
@@ -121,9 +121,10 @@ static const struct show *load_folder(const char *folder, const char *written,
 			  written);
 		problems_add(show->errors, NULL, 0, error.text);
 	}
-	ini_file_set(&show->settings, "transition", "fade", 0, &error);
+	show_add_entry(show->head, "transition", "fade", 0);
 	if (show_length(show) > 1)
-		ini_file_set(&show->settings, "duration", "10s", 0, &error);
+		show_add_entry(show->head, "duration", "10s", 0);
+	show_examine_head(show, show->errors);
 	return show;
 }
 

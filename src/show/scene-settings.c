@@ -5,8 +5,11 @@
 
 #include "base/spelling.h"
 #include "base/text.h"
+#include "layer/blank.h"
 #include "layer/common.h"
 #include "show/ini-file.h"
+#include "show/language.h"
+#include "show/target.h"
 
 static const struct layer_type *find_type(const struct layer_type *const *types, const char *name,
 					  const char *kind, struct error *error)
@@ -23,19 +26,6 @@ static const struct layer_type *find_type(const struct layer_type *const *types,
 	error_set(error, "no %s \"%.80s\" (there are %s)", kind, name, all->str);
 	suggestion_append(&suggestion, error);
 	return NULL;
-}
-
-static const struct entry *entry_at(const struct show_scene *scene, unsigned index)
-{
-	return scene->entries && index < scene->entries->len
-		       ? &g_array_index(scene->entries, struct entry, index)
-		       : NULL;
-}
-
-static const struct entry *deciding_entry(const struct show_scene *scene, const char *key)
-{
-	const struct entry *override = show_scene_entry(scene, key, true);
-	return override ? override : show_scene_entry(scene, key, false);
 }
 
 static void add_group(struct scene_settings *settings, const struct show *show,
@@ -96,7 +86,13 @@ void scene_settings_key(const struct settings *group, int index, char *key, size
 		 group->params[index].name);
 }
 
-static bool refuse_key(const struct scene_settings *settings, const char *key, struct error *error)
+static const char *kind_of(const struct show_scene *scene)
+{
+	return scene->is_zone ? "zone" : "scene";
+}
+
+static bool refuse_key(const struct scene_settings *settings, const struct show_scene *scene,
+		       const char *key, struct error *error)
 {
 	struct suggestion suggestion = {.word = key};
 	suggestion_offer(&suggestion, "type");
@@ -108,8 +104,11 @@ static bool refuse_key(const struct scene_settings *settings, const char *key, s
 			suggestion_offer(&suggestion, candidate);
 		}
 	}
-	error_set(error, "a %s scene has no key \"%.80s\"", settings->types[GROUP_SCENE]->name,
-		  key);
+	if (settings->types[GROUP_SCENE] == &blank_scene)
+		error_set(error, "a %s with no type has no key \"%.80s\"", kind_of(scene), key);
+	else
+		error_set(error, "a %s %s has no key \"%.80s\"", settings->types[GROUP_SCENE]->name,
+			  kind_of(scene), key);
 	return suggestion_append(&suggestion, error);
 }
 
@@ -132,19 +131,24 @@ static bool apply(struct scene_settings *settings, const struct show *show,
 		  const struct show_scene *scene, const struct entry *entry, GPtrArray *warnings,
 		  struct error *error)
 {
-	const struct entry *first = deciding_entry(scene, entry->key);
-	if (entry->line && !first->line)
+	if (!entry_applies(scene, entry, show->language))
 		return true;
+	const struct entry *first = entry_deciding(scene, entry->key, show->language);
 	if (spelling_same(entry->key, "type"))
 		return first == entry ||
 		       error_set(error, "type was already given on line %d", first->line);
 	int index;
 	struct settings *group = scene_settings_find(settings, entry->key, &index);
+	if (group == &settings->groups[GROUP_COMMON] && index >= COMMON_DURATION &&
+	    (index >= COMMON_GO) != scene->is_zone)
+		return error_set(error, "%s is a key of a %s, not of a %s",
+				 common_params[index].name, scene->is_zone ? "scene" : "zone",
+				 kind_of(scene));
 	if (group)
 		return settings_parse(group, index, entry->text, show->folder, entry->line, error);
 	const struct layer_type *effect = absent_effect(settings, show, entry->key);
 	if (!effect)
-		return refuse_key(settings, entry->key, error);
+		return refuse_key(settings, scene, entry->key, error);
 
 	/* Taking an effect off the list for a while should not stop the show. */
 	struct settings unused;
@@ -218,19 +222,44 @@ static bool has_required(const struct scene_settings *settings, const struct sho
 	bool whole = true;
 	for (int i = 0; i < own->count; i++) {
 		const struct param *param = &own->params[i];
-		bool written = deciding_entry(scene, param->name) || i == file_key(settings, scene);
+		bool written = entry_deciding(scene, param->name, show->language) ||
+			       i == file_key(settings, scene);
 		bool needed =
 			param->flags & PARAM_REQUIRED || (param->type == PARAM_FILE && written);
 		if (!needed || own->values[i].given)
 			continue;
 		whole = false;
 		struct error error;
-		error_set(&error, "a %s scene needs \"%s = ...\"",
-			  settings->types[GROUP_SCENE]->name, param->name);
+		error_set(&error, "a %s %s needs \"%s = ...\"", settings->types[GROUP_SCENE]->name,
+			  kind_of(scene), param->name);
 		if (!written)
 			problems_add(errors, show->file, scene->line, error.text);
 	}
 	return whole;
+}
+
+/* A place that was given badly has its message already. */
+static bool has_place(const struct scene_settings *settings, const struct show *show,
+		      const struct show_scene *zone, GPtrArray *errors)
+{
+	const struct value *common = settings->groups[GROUP_COMMON].values;
+	const struct entry *at = entry_deciding(zone, "at", show->language),
+			   *on = entry_deciding(zone, "on", show->language);
+	bool pin = common[COMMON_ON].given && common[COMMON_ON].box.width == 0;
+	bool shows = settings->types[GROUP_SCENE] != &blank_scene ||
+		     settings->count > GROUP_EFFECTS || common[COMMON_BACKGROUND].given;
+	const char *cause = NULL;
+	if (!at && !on)
+		cause = "a zone needs a place, such as \"at = 10%, 10%, 40%, 30%\"";
+	else if (at && on)
+		cause = "a zone takes at or on, not both";
+	else if (on && zone->owner < 0)
+		cause = "on follows one scene's picture; a zone over every scene takes at";
+	else if (pin && shows)
+		cause = "a pin has no type, effects or background; for those, give on a width and a height";
+	if (cause)
+		problems_add(errors, show->file, on ? on->line : zone->line, cause);
+	return !cause && (common[COMMON_AT].given || common[COMMON_ON].given);
 }
 
 bool scene_settings_init(struct scene_settings *settings, const struct show *show,
@@ -238,10 +267,11 @@ bool scene_settings_init(struct scene_settings *settings, const struct show *sho
 {
 	settings->count = 0;
 	struct error error;
-	const struct entry *entry = deciding_entry(scene, "type");
+	const struct entry *entry = entry_deciding(scene, "type", show->language);
 	const struct layer_type *type =
 		entry ? find_type(show->catalog->scenes, entry->text, "scene type", &error)
-		      : scene->type;
+		: scene->is_zone || scene->zone_count ? &blank_scene
+						      : scene->type;
 	if (!type) {
 		if (!entry)
 			error_set(&error,
@@ -252,7 +282,7 @@ bool scene_settings_init(struct scene_settings *settings, const struct show *sho
 	}
 	add_group(settings, show, scene, NULL);
 	add_group(settings, show, scene, type);
-	if ((entry = deciding_entry(scene, "effects")))
+	if ((entry = entry_deciding(scene, "effects", show->language)))
 		add_effects(settings, show, scene, entry->text, entry->line, errors);
 	else if (scene->file && g_str_equal(type->name, "picture"))
 		add_effects(settings, show, scene, "ripple", 0, errors);
@@ -261,11 +291,50 @@ bool scene_settings_init(struct scene_settings *settings, const struct show *sho
 	for (unsigned i = 0; (entry = entry_at(scene, i)) && errors->len < MAX_PROBLEMS; i++)
 		if (!apply(settings, show, scene, entry, warnings, &error))
 			problems_add(errors, show->file, entry->line, error.text);
-	return has_required(settings, show, scene, errors);
+	bool placed = !scene->is_zone || has_place(settings, show, scene, errors);
+	return has_required(settings, show, scene, errors) && placed;
 }
 
 void scene_settings_finish(struct scene_settings *settings)
 {
 	while (settings->count > 0)
 		settings_finish(&settings->groups[--settings->count]);
+}
+
+static struct target target_of_button(const struct show *show, const char *text, int scene,
+				      int home)
+{
+	g_autofree char *label = NULL, *name = NULL;
+	button_parse(text, &label, &name, &(struct error){0});
+	return target_from(show, name, scene, home);
+}
+
+static bool leads_anywhere_new(const struct show *show, struct target target,
+			       const struct value *own, int scene, int home)
+{
+	for (; own && own->text; own = own->next) {
+		struct target other = target_of_button(show, own->text, scene, home);
+		if (other.kind == target.kind && other.scene == target.scene &&
+		    other.language == target.language)
+			return false;
+	}
+	return target.kind == TARGET_SCENE      ? target.scene != scene
+	       : target.kind == TARGET_LANGUAGE ? target.language != show->language
+	       : target.kind == TARGET_BACK     ? scene != home
+						: target.kind != TARGET_NONE;
+}
+
+void scene_settings_add_buttons(struct scene_settings *settings, const struct show *show, int scene,
+				int home)
+{
+	struct value *own = &settings->groups[GROUP_COMMON].values[COMMON_BUTTON], *last = own;
+	for (const struct value *button = &show->settings.values[SHOW_BUTTON];
+	     button && button->text; button = button->next) {
+		if (!leads_anywhere_new(show, target_of_button(show, button->text, scene, home),
+					own, scene, home))
+			continue;
+		while (last->text)
+			last = last->next ?: (last->next = g_new0(struct value, 1));
+		*last = (struct value){true, button->line, .text = g_strdup(button->text)};
+	}
 }

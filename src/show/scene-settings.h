@@ -1,4 +1,4 @@
-/* One scene's keys, parsed into the tables of its type and its effects. */
+/* One scene's or zone's keys, parsed into the tables of its type and its effects. */
 #pragma once
 
 #include "show/show.h"
@@ -15,6 +15,9 @@ struct scene_settings {
  * whether the scene can play all the same. Needs finishing either way. */
 bool scene_settings_init(struct scene_settings *settings, const struct show *show,
 			 const struct show_scene *scene, GPtrArray *errors, GPtrArray *warnings);
+/* Adds the show's buttons to the scene's own, but for those that would lead nowhere new. */
+void scene_settings_add_buttons(struct scene_settings *settings, const struct show *show, int scene,
+				int home);
 void scene_settings_finish(struct scene_settings *settings);
 /* The group that holds "radius" or "fluid.hue", and the key's index there; or NULL. */
 struct settings *scene_settings_find(struct scene_settings *settings, const char *key, int *index);

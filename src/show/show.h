@@ -1,6 +1,6 @@
-/* A show: its scenes in order, each a list of keys. Once loaded it never changes; an override makes
- * another, which shares all the rest. A scene's values are worked out only when it is about to play
- * (show/scene-settings.h), so a long show costs next to nothing. */
+/* A show: its scenes in order and their zones, each a list of keys. Once loaded it never changes;
+ * an override makes another, which shares all the rest. A scene's values are worked out only when
+ * it is about to play (show/scene-settings.h), so a long show costs next to nothing. */
 #pragma once
 
 #include <glib.h>
@@ -8,7 +8,7 @@
 #include "layer/layer.h"
 #include "show/schedule.h"
 
-enum { MAX_SCENES = 20000, MAX_SCENE_NAME = 200 };
+enum { MAX_SCENES = 20000, MAX_SCENE_NAME = 200, MAX_ZONES = 500, MAX_LANGUAGES = 32 };
 
 enum {
 	SHOW_TITLE,
@@ -23,10 +23,13 @@ enum {
 	SHOW_ACCENT,
 	SHOW_FIT,
 	SHOW_REACH,
+	SHOW_LANGUAGES,
 	SHOW_LANGUAGE,
+	SHOW_BUTTON,
 };
 enum transition_kind { TRANSITION_SHEETS, TRANSITION_FADE, TRANSITION_NONE };
 enum attract { ATTRACT_SCENE = -1, ATTRACT_NONE, ATTRACT_DEMO, ATTRACT_PLAYLIST };
+#define ATTRACT_KINDS PARAM_CHOICES("none", "demo", "playlist")
 enum { SWIPE_AUTO, SWIPE_EDGE, SWIPE_ANYWHERE, SWIPE_NONE };
 
 extern const struct param show_params[];
@@ -40,9 +43,11 @@ struct catalog {
 
 struct entry {
 	char *key, *text;
-	int line; /* 0 for an override, which stands beside the file's lines and wins */
+	const char *language; /* interned, from "caption[fr]"; or NULL */
+	int line;             /* 0 for an override, which stands beside the file's lines and wins */
 };
 
+/* A section: a scene, a zone or [show]. */
 struct show_scene {
 	char *name;
 	int line;
@@ -52,15 +57,25 @@ struct show_scene {
 	struct schedule *when;         /* NULL for always */
 	bool held_back;                /* never, for want of a `when` that can be read */
 	GArray *bindings;              /* of struct binding; may be NULL */
+	bool translated;               /* some entry has a language */
+	bool is_zone;
+	int owner;                  /* of a zone: its scene's index, or -1 for all */
+	int first_zone, zone_count; /* see show_zone() */
 };
 
 struct show {
 	const struct catalog *catalog;
-	unsigned edition; /* shared by all that stem from one reading of the files */
-	char *folder;     /* a real path */
-	const char *file; /* the name of its show.ini, or NULL */
+	unsigned edition;        /* shared by all that stem from one reading of the files */
+	char *folder;            /* a real path */
+	const char *file;        /* the name of its show.ini, or NULL */
+	struct show_scene *head; /* [show], whose zones lie over every scene */
 	struct settings settings;
-	GPtrArray *scenes;
+	GPtrArray *sections; /* the scenes, and then the zones */
+	int length;
+	/* Interned. The keys that apply are those for `language`, which is NULL if none is listed.
+	 */
+	const char *languages[MAX_LANGUAGES + 1], *language;
+	const char *chosen; /* by a visitor, or NULL */
 	GHashTable *by_name;
 	GPtrArray *errors, *warnings; /* of messages */
 };
@@ -70,10 +85,6 @@ const struct show *show_load(const char *path, const struct catalog *catalog);
 /* The text of `file`, whose paths start from `folder`. */
 struct show *show_parse(const char *text, const char *folder, const char *file,
 			const struct catalog *catalog);
-/* For loading: with no scenes yet. */
-struct show *show_create(const char *folder, const char *file, const struct catalog *catalog);
-struct show_scene *show_add_scene(struct show *show, const char *name, int line,
-				  struct error *error);
 /* With no scenes, and this one error. */
 const struct show *show_refuse(const char *folder, const struct catalog *catalog,
 			       const char *cause);
@@ -85,12 +96,31 @@ void show_replace(const struct show **place, const struct show *show);
 
 static inline const struct show_scene *show_scene(const struct show *show, int index)
 {
-	return show->scenes->pdata[index];
+	return show->sections->pdata[index];
 }
 
 static inline int show_length(const struct show *show)
 {
-	return (int)show->scenes->len;
+	return show->length;
+}
+
+static inline int show_section_count(const struct show *show)
+{
+	return (int)show->sections->len;
+}
+
+/* How many zones play with a scene: its own, and then the show's. */
+static inline int show_zone_count(const struct show *show, int scene)
+{
+	return show_scene(show, scene)->zone_count + show->head->zone_count;
+}
+
+/* The index of one of those, for show_scene(). */
+static inline int show_zone(const struct show *show, int scene, int zone)
+{
+	const struct show_scene *owner = show_scene(show, scene);
+	return show->length +
+	       (zone < owner->zone_count ? owner->first_zone + zone : zone - owner->zone_count);
 }
 
 static inline enum transition_kind show_transition(const struct show *show)
@@ -100,24 +130,27 @@ static inline enum transition_kind show_transition(const struct show *show)
 
 /* The scene's index, or -1 with the nearest name in `error`, which may be NULL. */
 int show_find(const struct show *show, const char *name, struct error *error);
+/* The same for a scene or a zone. */
+int show_find_section(const struct show *show, const char *name, struct error *error);
 /* The index in `show` of that scene of `old`, which may be NULL; or -1. */
 int show_same_scene(const struct show *show, const struct show *old, int index);
-/* Whether this is "next", "previous", "back" or "home". A scene of that name comes first. */
-bool show_is_direction(const char *name);
 
 enum attract show_attract(const struct show *show);
 /* The scene that `attract` names, or -1. */
 int show_attract_scene(const struct show *show);
-/* Whether any scene is, or at some time may be, held back. */
+/* Whether any scene or zone is, or at some time may be, held back. */
 bool show_holds_back(const struct show *show);
 
-/* The show with one more override, for a scene or with -1 for its own keys; or NULL. */
+/* The show with one more override, for a section or with -1 for its own keys; or NULL. */
 const struct show *show_override(const struct show *show, int scene, const char *key,
 				 const char *text, struct error *error);
+/* The show as a visitor chose it; in its default language for NULL, or for one that it lacks. */
+const struct show *show_in_language(const struct show *show, const char *language);
 /* The show with its files taken from a copy of its folder. */
 const struct show *show_move(const struct show *show, const char *folder);
 /* Whether the two are written alike. */
 bool show_scene_equal(const struct show_scene *a, const struct show_scene *b);
-/* The first of the file's lines for this key, or with `overriding` its override; or NULL. */
+/* The first of the file's lines for this key with no language, or with `overriding` its override;
+ * or NULL. */
 const struct entry *show_scene_entry(const struct show_scene *scene, const char *key,
 				     bool overriding);

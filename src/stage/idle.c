@@ -88,10 +88,10 @@ void idle_scene_arrived(struct idle *idle)
 	const struct scene *scene = stage_current(idle->stage);
 	if (!idle->attracting || attract_kind(idle) != ATTRACT_DEMO || !scene_is_drawable(scene))
 		return;
-	const struct layer_type *type = scene->settings.types[GROUP_SCENE];
-	const char *text = type->demo                              ? type->demo
-			   : scene->settings.count > GROUP_EFFECTS ? stroke
-								   : NULL;
+	const struct layer_type *type = zone_type(scene_own(scene));
+	const char *text = type->demo                                         ? type->demo
+			   : scene_own(scene)->settings.count > GROUP_EFFECTS ? stroke
+									      : NULL;
 	struct error error;
 	if (text && !(idle->phantom = replay_parse(text, type->name, &error)))
 		log_problem("built-in gesture %s", error.text);
@@ -144,6 +144,7 @@ static void fall_idle(struct idle *idle)
 	idle->listener.cancel(idle->listener.data);
 	stage_forget_visitors(idle->stage);
 	playlist_forget_history(idle->playlist);
+	playlist_set_language(idle->playlist, NULL);
 	idle->attracting = kind != ATTRACT_NONE;
 	if (kind == ATTRACT_SCENE || idle->used) {
 		playlist_restart(idle->playlist,
@@ -161,7 +162,7 @@ int64_t idle_update(struct idle *idle, bool lit)
 	const struct scene *current = stage_current(idle->stage);
 	int64_t now = idle->time->now, last_visit = idle->presence.last_visit, wake = NEVER;
 	/* A clip that came round by itself is let finish, but shows no sign of a visitor. */
-	bool running = idle->used && current && current->busy;
+	bool running = idle->used && current && current->sum.busy;
 	if ((running && !playlist_is_unchosen(idle->playlist, last_visit)) || is_operated(idle))
 		idle->occupied = now;
 

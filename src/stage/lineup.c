@@ -33,7 +33,7 @@ struct lineup *lineup_create(const struct show *show, const struct timebase *tim
 			     struct hours *hours)
 {
 	struct lineup lineup = {show_ref(show), time, hours,
-				g_new0(struct trouble *, show_length(show))};
+				g_new0(struct trouble *, show_section_count(show))};
 	return g_memdup2(&lineup, sizeof lineup);
 }
 
@@ -41,7 +41,7 @@ void lineup_destroy(struct lineup *lineup)
 {
 	if (!lineup)
 		return;
-	for (int i = 0; i < show_length(lineup->show); i++)
+	for (int i = 0; i < show_section_count(lineup->show); i++)
 		trouble_destroy(lineup->troubles[i]);
 	show_unref(lineup->show);
 	g_free(lineup->troubles);
@@ -50,7 +50,7 @@ void lineup_destroy(struct lineup *lineup)
 
 void lineup_inherit(struct lineup *lineup, struct lineup *from, int edited)
 {
-	for (int i = 0; i < show_length(lineup->show); i++)
+	for (int i = 0; i < show_section_count(lineup->show); i++)
 		if (i != edited && !lineup->troubles[i])
 			lineup->troubles[i] = g_steal_pointer(&from->troubles[i]);
 }
@@ -78,13 +78,13 @@ void lineup_fail(struct lineup *lineup, int scene, const char *problem)
 
 void lineup_suspect(struct lineup *lineup, const struct crash_guard *guard)
 {
-	for (int i = 0; guard && i < show_length(lineup->show); i++) {
+	for (int i = 0; guard && i < show_section_count(lineup->show); i++) {
 		const char *name = show_scene(lineup->show, i)->name;
 		if (!crash_guard_suspects(guard, name))
 			continue;
 		g_autofree char *problem = g_strdup_printf(
-			"the scene \"%s\" took the player down twice, and is set aside for an hour",
-			name);
+			"the %s \"%s\" took the player down twice, and is set aside for an hour",
+			show_scene(lineup->show, i)->is_zone ? "zone" : "scene", name);
 		lineup_fail(lineup, i, problem);
 		lineup->troubles[i]->retry_at = clock_now() + SET_ASIDE_FOR;
 	}
@@ -114,13 +114,26 @@ static int64_t retry_at(const struct lineup *lineup, int scene)
 	return lineup->troubles[scene] ? lineup->troubles[scene]->retry_at : 0;
 }
 
+bool lineup_allows(const struct lineup *lineup, int index)
+{
+	const struct show_scene *section = show_scene(lineup->show, index);
+	int64_t retry = retry_at(lineup, index);
+	return section->type &&
+	       (!retry || MAX(lineup->time->now, timebase_present(lineup->time)) >= retry) &&
+	       hours_allow(lineup->hours, section);
+}
+
+bool lineup_has_failed(const struct lineup *lineup, const char *name)
+{
+	int index = show_find_section(lineup->show, name, NULL);
+	return index >= 0 && retry_at(lineup, index);
+}
+
 int lineup_seek(const struct lineup *lineup, int index, int direction)
 {
-	int64_t now = MAX(lineup->time->now, timebase_present(lineup->time));
 	for (int length = show_length(lineup->show), tried = 0; tried < length; tried++) {
 		int at = (index + tried * direction + 2 * length) % length;
-		const struct show_scene *scene = show_scene(lineup->show, at);
-		if (scene->type && now >= retry_at(lineup, at) && hours_allow(lineup->hours, scene))
+		if (lineup_allows(lineup, at))
 			return at;
 	}
 	return -1;
@@ -129,7 +142,7 @@ int lineup_seek(const struct lineup *lineup, int index, int direction)
 int64_t lineup_next_change(const struct lineup *lineup)
 {
 	int64_t soonest = NEVER;
-	for (int i = 0; i < show_length(lineup->show); i++) {
+	for (int i = 0; i < show_section_count(lineup->show); i++) {
 		const struct schedule *when = show_scene(lineup->show, i)->when;
 		if (retry_at(lineup, i) > lineup->time->now)
 			soonest = MIN(soonest, retry_at(lineup, i));
@@ -143,7 +156,7 @@ const char *lineup_fault(const struct lineup *lineup)
 {
 	if (lineup->show->errors->len > 0)
 		return lineup->show->errors->pdata[0];
-	for (int i = 0; i < show_length(lineup->show); i++)
+	for (int i = 0; i < show_section_count(lineup->show); i++)
 		if (retry_at(lineup, i))
 			return lineup->troubles[i]->problem;
 	return NULL;
@@ -153,7 +166,7 @@ void lineup_list_problems(const struct lineup *lineup, GPtrArray *problems)
 {
 	g_autoptr(GPtrArray) failed = g_ptr_array_new(), warnings = g_ptr_array_new();
 	g_ptr_array_extend(warnings, lineup->show->warnings, NULL, NULL);
-	for (int i = 0; i < show_length(lineup->show); i++) {
+	for (int i = 0; i < show_section_count(lineup->show); i++) {
 		const struct trouble *trouble = lineup->troubles[i];
 		if (trouble && trouble->problem)
 			g_ptr_array_add(failed, trouble->problem);

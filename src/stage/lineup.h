@@ -1,4 +1,5 @@
-/* Which of a show's scenes can play at present: by their schedules, and by what has gone wrong. */
+/* Which of a show's scenes and zones can play at present: by their schedules, and by what has gone
+ * wrong. */
 #pragma once
 
 #include "show/show.h"
@@ -23,6 +24,8 @@ void lineup_recover(struct lineup *lineup, int scene);
 /* Of what does not stop the scene. */
 void lineup_warn(struct lineup *lineup, int scene, const GPtrArray *warnings);
 
+bool lineup_allows(const struct lineup *lineup, int index);
+bool lineup_has_failed(const struct lineup *lineup, const char *name);
 /* The first scene that can play, from `index` on in this direction and round again; or -1. */
 int lineup_seek(const struct lineup *lineup, int index, int direction);
 /* When something that cannot play now might, or the reverse. */

@@ -20,10 +20,14 @@ struct playlist_listener {
 	void *data;
 };
 
-/* A scene's name or a direction: "next", "previous", "back" or "home". */
+/* See show/target.h. */
 struct destination {
 	const char *name;
-	bool is_direction; /* even where a scene has that name */
+	enum asker {
+		ASKED_BY_NAME,
+		ASKED_AS_STEP,   /* "next" and the like, even where a scene has that name */
+		ASKED_BY_BUTTON, /* the name of the scene on screen starts it afresh */
+	} by;
 };
 
 /* `guard` may be NULL. It needs a show before anything else is asked of it. */
@@ -34,12 +38,12 @@ struct playlist *playlist_create(const struct timebase *time, struct stage *stag
 void playlist_destroy(struct playlist *playlist);
 
 /* Makes this the show, once one of its scenes has come to the screen; or at once, if no scene is
- * there to lose or the scenes that are there can go on. One at a time. `edited` is the scene whose
- * `key` now has `text`, in a show of the same edition; else -1. */
+ * there to lose or the scenes that are there can go on. One at a time. `edited` is the section
+ * whose `key` has changed, in a show of the same edition; else -1. */
 struct proposal {
 	const struct show *show;
 	int edited;
-	const char *key, *text;
+	const char *key;
 	bool is_changed; /* by someone, so scenes that were set aside get another chance */
 };
 void playlist_propose(struct playlist *playlist, struct proposal proposal, struct completion taken);
@@ -54,14 +58,16 @@ bool playlist_go_to(struct playlist *playlist, struct destination destination,
 void playlist_ask(struct playlist *playlist, struct destination destination);
 /* Completes once the screen shows all that has been asked for so far. */
 void playlist_await(struct playlist *playlist, struct completion shown);
-/* Makes the scene at this position, or with -1 at the present one, where the idle reset leads. */
+/* One of the show's, or NULL for its default. It takes effect in the next playlist_update(). */
+void playlist_set_language(struct playlist *playlist, const char *language);
+/* Starts at this scene, and makes it where Home and the idle reset lead. */
 void playlist_set_home(struct playlist *playlist, int index);
 /* Goes to this scene, and never moves on by itself again. */
 void playlist_pin(struct playlist *playlist, int index);
 
-enum restart { RESTART_HOME, RESTART_ATTRACT, RESTART_HERE, RESTART_ONWARD };
+enum restart { RESTART_HOME, RESTART_ATTRACT, RESTART_HERE, RESTART_CLEAN, RESTART_ONWARD };
 /* Loads a scene afresh, even the one on screen. If it cannot play, the next that can. Onward is
- * where a show that goes round by itself is; any other goes home. */
+ * where a show that goes round by itself is; any other goes home. Clean is here, with a fade. */
 void playlist_restart(struct playlist *playlist, enum restart where);
 /* Calls off a change of scene, and begins the turn of the one on screen anew. */
 void playlist_stay(struct playlist *playlist);
@@ -81,13 +87,16 @@ void playlist_answer(struct playlist *playlist);
 /* The stage's news. */
 void playlist_arrived(struct playlist *playlist, const struct scene *scene);
 void playlist_failed(struct playlist *playlist, const struct scene *scene);
-void playlist_warned(struct playlist *playlist, const struct scene *scene);
+/* For stage_open(). */
+struct zone_listener playlist_zone_listener(struct playlist *playlist);
 
 /* NULL before the first. */
 const struct show *playlist_show(const struct playlist *playlist);
 int playlist_position(const struct playlist *playlist);
 /* Nothing can play, and the screen says so. */
 bool playlist_is_empty(const struct playlist *playlist);
+/* Some zone has failed, at some time. */
+bool playlist_has_lost_zone(const struct playlist *playlist);
 bool playlist_is_pinned(const struct playlist *playlist);
 /* The scene on screen came round by itself, and has not been touched since this visit. */
 bool playlist_is_unchosen(const struct playlist *playlist, int64_t last_visit);

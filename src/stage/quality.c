@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "gfx/context.h"
 #include "ui/tap.h"
 
 enum { PROBE_SIDE = 512, PROBE_PASSES = 8, MOST_GOVERNORS = 1000 };
@@ -76,6 +77,7 @@ void quality_configure(struct quality *quality, struct gfx *gfx, struct rect bou
 				      MIN(bounds.width, bounds.height) / 1080.0f,
 				      .background = {0, 0, 0, 1},
 				      .reduce_motion = reduce_motion,
+				      .floor = bounds.height,
 				      .unit = design_unit(bounds.width, bounds.height)};
 	if (!resized)
 		return;

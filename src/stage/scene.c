@@ -1,289 +1,480 @@
 #include "stage/scene.h"
 
-#include "base/problems.h"
+#include "gfx/warmth.h"
+#include "layer/blank.h"
 #include "layer/common.h"
-#include "ui/overlays.h"
 
-enum { MOST_WARNINGS = 1000 };
+#define ZOOM_RESTS_AFTER (150 * MILLISECOND)
 
-static void host_go_to(void *host, const char *name)
+#define EACH_PART(part, scene) \
+	for (struct part *part = (scene)->parts; part < (scene)->parts + (scene)->part_count; \
+	     part++)
+
+static int section_of(const struct scene *scene, const struct part *part)
 {
-	const struct scene *scene = host;
-	scene->host->go_to(scene->host->data, name);
+	return part == scene->parts
+		       ? scene->index
+		       : show_zone(scene->show, scene->index, (int)(part - scene->parts) - 1);
 }
 
-static void host_wake(void *host)
+static bool may_play(const struct scene *scene, const struct part *part)
 {
-	const struct scene *scene = host;
-	scene->host->wake(scene->host->data);
+	const struct zone_listener *listener = &scene->host->listener;
+	return part == scene->parts || scene->rehearsed ||
+	       listener->may_play(listener->data, scene->show, section_of(scene, part));
 }
 
-static bool host_has_scene(void *host, const char *name)
+static void cast(struct scene *scene, struct part *part, GHashTable *offered)
 {
-	const struct scene *scene = host;
-	return show_is_direction(name) || show_find(scene->show, name, NULL) >= 0;
+	struct zone *fresh = zone_create(scene->host, scene->show, section_of(scene, part));
+	struct zone *old = offered ? g_hash_table_lookup(offered, fresh->name) : NULL;
+	part->borrowed = old && old->layers[SLOT_OWN] && old->sum.state != LAYER_FAILED &&
+			 !old->outdated && zone_can_become(old, fresh);
+	part->zone = zone_ref(part->borrowed ? old : fresh);
+	if (!part->borrowed && may_play(scene, part)) {
+		zone_rouse(fresh);
+		g_autoptr(GVariant) bookmark =
+			old && fresh->layers[SLOT_OWN] && zone_type(old) == zone_type(fresh)
+				? zone_bookmark(old)
+				: NULL;
+		if (bookmark)
+			zone_resume(fresh, bookmark);
+	}
+	zone_unref(fresh);
 }
 
-static void key_changed(struct scene *scene, const struct settings *group)
+static struct scene *assemble(struct scene plan, GHashTable *offered)
 {
-	int index = (int)(group - scene->settings.groups);
-	for (int i = 0; i < scene->layer_count; i++)
-		if (index == GROUP_COMMON || i == index - GROUP_SCENE ||
-		    scene->layers[i].role == ROLE_WIDGET)
-			scene->unconfigured |= 1u << i;
-	host_wake(scene);
-}
-
-static void host_set(void *host, const struct settings *group, int index, const struct value *value)
-{
-	struct scene *scene = host;
-	group->values[index].number = value->number;
-	group->values[index].color = value->color;
-	group->values[index].given = true;
-	scene->visitor_keys[group - scene->settings.groups] |= UINT64_C(1) << index;
-	key_changed(scene, group);
-}
-
-static void host_warn(void *host, const char *problem)
-{
-	const struct scene *scene = host;
-	if (scene->warnings->len < MOST_WARNINGS && problems_note(scene->warnings, problem))
-		scene->host->warned(scene->host->data, scene);
-}
-
-static const struct layer_host host_calls = {host_go_to, host_has_scene, host_set, host_warn,
-					     host_wake};
-
-static void add_layer(struct scene *scene, const struct layer_type *type, int group)
-{
-	struct layer *layer = &scene->layers[scene->layer_count++];
-	layer_init(layer, type,
-		   group == GROUP_COMMON  ? ROLE_WIDGET
-		   : group == GROUP_SCENE ? ROLE_SCENE
-					  : ROLE_EFFECT,
-		   (struct layer_env){
-			   .gfx = scene->host->gfx,
-			   .media = scene->host->media,
-			   .worker = scene->host->worker,
-			   .folder = scene->folder,
-			   .title = scene->title,
-			   .scene = scene->name,
-			   .house = &scene->house,
-			   .settings = &scene->settings.groups[group],
-			   .groups = scene->settings.groups,
-			   .group_count = scene->settings.count,
-			   .offline = scene->host->offline,
-			   .calls = &host_calls,
-			   .host = scene,
-		   });
-	layer->deaf = true;
-}
-
-/* With its settings, and no layers yet. */
-static struct scene *scene_new(const struct scene_host *host, const struct show *show, int index)
-{
-	struct scene *scene = g_new(struct scene, 1);
-	*scene = (struct scene){.host = host,
-				.show = show_ref(show),
-				.index = index,
-				.folder = g_strdup(show->folder),
-				.title = g_strdup(show->settings.values[SHOW_TITLE].text),
-				.name = g_strdup(show_scene(show, index)->name),
-				.warnings = problems_create(),
-				.unconfigured = ~0u,
-				.state = LAYER_LOADING};
-	const struct value *values = show->settings.values;
-	scene->house = (struct house_style){g_intern_string(values[SHOW_LANGUAGE].text),
-					    g_intern_string(values[SHOW_FONT].text),
-					    values[SHOW_TEXT].color, values[SHOW_ACCENT].color};
-	g_autoptr(GPtrArray) errors = problems_create();
-	if (!scene_settings_init(&scene->settings, show, show_scene(show, index), errors, NULL)) {
-		scene->state = LAYER_FAILED;
-		error_set(&scene->problem, "%s", (char *)errors->pdata[errors->len - 1]);
+	struct scene *scene = g_memdup2(&plan, sizeof plan);
+	show_ref(scene->show);
+	scene->name = g_strdup(show_scene(scene->show, scene->index)->name);
+	scene->parts = g_new0(struct part, scene->part_count);
+	scene->sum.state = LAYER_LOADING;
+	scene->unconfigured = true;
+	EACH_PART(part, scene)
+	cast(scene, part, offered);
+	if (scene_own(scene)->sum.state == LAYER_FAILED) {
+		scene->sum.state = LAYER_FAILED;
+		scene->problem = scene_own(scene)->problem;
 	}
 	return scene;
 }
 
-struct scene *scene_create(const struct scene_host *host, const struct show *show, int index)
+struct scene *scene_create(const struct zone_host *host, const struct show *show, int index,
+			   GHashTable *offered)
 {
-	struct scene *scene = scene_new(host, show, index);
-	if (scene->state == LAYER_FAILED)
-		return scene;
-	for (int group = GROUP_SCENE; group < scene->settings.count; group++)
-		add_layer(scene, scene->settings.types[group], group);
-	const struct value *common = scene->settings.groups[GROUP_COMMON].values;
-	if (common[COMMON_CAPTION].given || common[COMMON_BUTTON].given)
-		add_layer(scene, &caption_layer, GROUP_COMMON);
-	if (common[COMMON_PANEL].number != 0)
-		add_layer(scene, &panel_layer, GROUP_COMMON);
-	return scene;
+	return assemble(
+		(struct scene){host, show, index, .part_count = 1 + show_zone_count(show, index)},
+		offered);
+}
+
+struct scene *scene_rehearsal(const struct zone_host *host, const struct show *show, int index,
+			      int zone_count)
+{
+	return assemble(
+		(struct scene){host, show, index, .part_count = 1 + zone_count, .rehearsed = true},
+		NULL);
 }
 
 void scene_destroy(struct scene *scene)
 {
 	if (!scene)
 		return;
-	while (scene->layer_count > 0)
-		layer_finish(&scene->layers[--scene->layer_count]);
-	scene_settings_finish(&scene->settings);
-	g_ptr_array_unref(scene->warnings);
-	g_free(scene->name);
+	while (scene->part_count > 0)
+		zone_unref(scene->parts[--scene->part_count].zone);
 	show_unref(scene->show);
-	g_free(scene->folder);
-	g_free(scene->title);
+	g_free(scene->parts);
+	g_free(scene->name);
 	g_free(scene);
-}
-
-void scene_foresee_effects(const struct scene_host *host, const struct show *show, int index,
-			   struct view view)
-{
-	struct scene *scene = scene_new(host, show, index);
-	for (int group = GROUP_EFFECTS;
-	     scene->state != LAYER_FAILED && group < scene->settings.count; group++)
-		add_layer(scene, scene->settings.types[group], group);
-	scene_configure(scene, view);
-	scene_destroy(scene);
-}
-
-bool scene_check(struct scene *scene)
-{
-	return !scene->layers[0].type->check || scene->layers[0].type->check(scene->layers[0].self);
 }
 
 void scene_reconfigure(struct scene *scene)
 {
 	if (scene)
-		scene->unconfigured = ~0u;
+		scene->unconfigured = true;
 }
 
-struct color scene_background(const struct scene *scene)
+void scene_review(struct scene *scene)
 {
-	return scene->settings.groups[GROUP_COMMON].values[COMMON_BACKGROUND].color;
+	if (scene && scene->part_count > 1)
+		scene->unreviewed = scene->unconfigured = true;
 }
 
-int64_t scene_duration(const struct scene *scene)
+void scene_nudge(struct scene *scene)
 {
-	return clock_from_seconds(
-		scene->settings.groups[GROUP_COMMON].values[COMMON_DURATION].number);
+	for (int i = 0; scene && i < scene->part_count; i++)
+		scene->parts[i].zone->due = true;
 }
 
-static void add_status(struct scene *scene, const struct layer_status *status)
+static void become(const struct scene *scene, struct part *part)
 {
-	scene->wake = MIN(scene->wake, status->wake);
-	scene->waiting |= status->waiting || status->state == LAYER_LOADING;
-	scene->busy |= status->busy;
-	scene->wants_pause &= status->state != LAYER_LOADING || status->wants_pause;
-	if (status->keep_clear.width > 0)
-		scene->keep_clear = status->keep_clear;
-	if (status->covers.width > 0)
-		scene->covered = status->covers;
-	if (status->state == LAYER_FAILED)
-		error_set(&scene->problem, "%s", status->problem);
-	if (status->state == LAYER_FAILED || status->state == LAYER_LOADING ||
-	    scene->state == LAYER_READY)
-		scene->state = status->state;
-}
-
-void scene_configure(struct scene *scene, struct view view)
-{
-	if (scene->state == LAYER_FAILED)
-		return;
-	view.background = scene_background(scene);
-	view.reach = (int)((1 - scene->show->settings.values[SHOW_REACH].number) * view.height);
-	uint32_t unconfigured = scene->unconfigured;
-	scene->unconfigured = 0;
-	for (int i = 0; i < scene->layer_count; i++)
-		if (unconfigured & 1u << i)
-			layer_configure(&scene->layers[i], &view);
-}
-
-void scene_hold(struct scene *scene)
-{
-	if (scene->state != LAYER_FAILED)
-		scene->state = LAYER_LOADING;
-	scene->wake = NEVER;
-	scene->wants_pause = false;
-}
-
-void scene_advance(struct scene *scene, struct tick tick)
-{
-	if (scene->state == LAYER_FAILED)
-		return;
-	tick.keep_clear = scene->keep_clear;
-	tick.covered = scene->covered;
-	scene->state = LAYER_READY;
-	scene->wake = NEVER;
-	scene->waiting = scene->busy = false;
-	scene->wants_pause = true;
-	scene->keep_clear = scene->covered = (struct box){0};
-	for (int i = 0; i < scene->layer_count && scene->state != LAYER_FAILED; i++) {
-		layer_advance(&scene->layers[i], &tick);
-		add_status(scene, &scene->layers[i].status);
-		tick.over_scene = !scene->layers[0].status.see_through;
-		tick.scene = &scene->layers[0].status;
-		tick.stirred |= scene->layers[i].status.damage.count > 0;
+	struct zone *fresh = zone_create(scene->host, scene->show, section_of(scene, part));
+	if (part->zone->layers[SLOT_OWN]) {
+		zone_become(part->zone, fresh);
+		zone_unref(fresh);
+	} else {
+		fresh->restacked = part->zone->restacked;
+		zone_unref(part->zone);
+		part->zone = fresh;
 	}
-	scene->wants_pause &= scene->state == LAYER_LOADING;
-	for (int i = 0; i < scene->layer_count; i++)
-		scene->layers[i].deaf = !scene_is_drawable(scene);
-}
-
-void scene_stack(struct scene *scene, GPtrArray *layers)
-{
-	bool see_through = scene->layers[0].status.see_through;
-	for (int behind = 1; behind >= 0; behind--)
-		for (int i = 0; i < scene->layer_count; i++)
-			if ((see_through && scene->layers[i].type->backdrop) == behind)
-				g_ptr_array_add(layers, &scene->layers[i]);
-}
-
-bool scene_set_live(struct scene *scene, const char *key, const char *text, bool by_visitor)
-{
-	int index;
-	struct settings *group = scene_settings_find(&scene->settings, key, &index);
-	if (!group || !(group->params[index].flags & (PARAM_LIVE | PARAM_PANEL)) ||
-	    !settings_parse(group, index, text, scene->folder, 0, &(struct error){0}))
-		return false;
-	uint64_t *keys = &scene->visitor_keys[group - scene->settings.groups];
-	*keys = (*keys & ~(UINT64_C(1) << index)) | (uint64_t)by_visitor << index;
-	key_changed(scene, group);
-	return true;
-}
-
-void scene_forget_visitors(struct scene *scene)
-{
-	memset(scene->visitor_keys, 0, sizeof scene->visitor_keys);
 }
 
 void scene_follow(struct scene *scene, const struct show *show)
 {
-	if (!scene || scene->show->edition != show->edition)
+	if (!scene || scene->show->edition != show->edition || scene->show == show)
 		return;
 	show_replace(&scene->show, show_ref(show));
-	struct scene_settings fresh;
-	g_autoptr(GPtrArray) errors = problems_create();
-	if (scene_settings_init(&fresh, show, show_scene(show, scene->index), errors, NULL) &&
-	    scene->layer_count > 0)
-		scene->settings.groups[GROUP_COMMON].values[COMMON_DURATION].number =
-			fresh.groups[GROUP_COMMON].values[COMMON_DURATION].number;
-	scene_settings_finish(&fresh);
+	scene->outdated = !scene_can_follow(scene, show);
+	EACH_PART(part, scene)
+	if (!part->borrowed)
+		become(scene, part);
+	scene_reconfigure(scene);
+	scene_review(scene);
 }
 
-void scene_each_changed_key(const struct scene *scene, bool overrides, key_function *each,
-			    void *data)
+bool scene_can_follow(const struct scene *scene, const struct show *show)
 {
-	const struct show_scene *written = show_scene(scene->show, scene->index);
-	for (int group = 0; group < scene->settings.count; group++) {
-		const struct settings *settings = &scene->settings.groups[group];
-		for (int i = 0; i < settings->count; i++) {
-			bool by_visitor = scene->visitor_keys[group] & UINT64_C(1) << i;
-			if (!by_visitor && !(overrides && settings->params[i].flags & PARAM_PANEL))
-				continue;
-			char key[64], text[64];
-			scene_settings_key(settings, i, key, sizeof key);
-			settings_format(settings, i, text, sizeof text);
-			if (by_visitor || show_scene_entry(written, key, true))
-				each(data, key, text);
+	bool can = true;
+	EACH_PART(part, scene)
+	{
+		struct zone *fresh = zone_create(scene->host, show, section_of(scene, part));
+		const struct zone *zone = part->zone;
+		/* One that has failed is worth another try only if it has changed. */
+		bool dormant = !zone->layers[SLOT_OWN] && zone->sum.state != LAYER_FAILED;
+		can &= dormant || (!zone->outdated && zone_can_become(zone, fresh));
+		zone_unref(fresh);
+	}
+	return can;
+}
+
+void scene_enter(struct scene *scene)
+{
+	EACH_PART(part, scene)
+	{
+		if (part->borrowed && (part->zone->show != scene->show || part == scene->parts))
+			become(scene, part);
+		part->borrowed = false;
+	}
+	scene->entered = scene->unconfigured = scene->restacked = true;
+	scene_review(scene);
+}
+
+bool scene_check(struct scene *scene)
+{
+	bool done = true;
+	EACH_PART(part, scene)
+	done &= zone_check(part->zone);
+	return done;
+}
+
+struct color scene_background(const struct scene *scene)
+{
+	const struct zone *own = scene_own(scene);
+	return own->settings.count ? zone_value(own, COMMON_BACKGROUND)->color
+				   : (struct color){0, 0, 0, 1};
+}
+
+int64_t scene_duration(const struct scene *scene)
+{
+	return clock_from_seconds(zone_value(scene_own(scene), COMMON_DURATION)->number);
+}
+
+/* Where things lie. */
+
+static bool is_active(const struct part *part)
+{
+	return !part->borrowed && part->zone->layers[SLOT_OWN];
+}
+
+/* A ticker along the bottom must not be covered by buttons, nor cover a page's last line. */
+static int find_floor(const struct scene *scene, const struct view *view)
+{
+	int floor = view->height;
+	for (int i = 1; i < scene->part_count; i++) {
+		const struct zone *zone = scene->parts[i].zone;
+		if (!zone->layers[SLOT_OWN] || !zone_has_picture(zone) ||
+		    zone_value(zone, COMMON_GO)->given)
+			continue;
+		struct box at = zone_value(zone, COMMON_AT)->box;
+		if (at.width >= 0.6f && at.y >= 0.75f && at.y + at.height >= 0.95f)
+			floor = MIN(floor, rect_nearest(box_part(view_box(view), at)).y);
+	}
+	return floor;
+}
+
+static bool is_on_artwork(const struct scene *scene, const struct part *part)
+{
+	return part > scene->parts && zone_value(part->zone, COMMON_ON)->given;
+}
+
+static void place(struct scene *scene, struct part *part, int64_t now)
+{
+	struct zone *zone = part->zone;
+	struct box screen = view_box(&scene->view), box = screen;
+	if (is_on_artwork(scene, part))
+		box = box_part(scene->artwork, zone_value(zone, COMMON_ON)->box);
+	else if (part > scene->parts)
+		box = box_part(screen, zone_value(zone, COMMON_AT)->box);
+	bool away = false;
+	if (is_on_artwork(scene, part) && zone_has_picture(zone)) {
+		/* In whole pixels each way, so that a pan does not change its size. */
+		box = (struct box){roundf(box.x), roundf(box.y), roundf(box.width),
+				   roundf(box.height)};
+		away = now < scene->zoom_rests || box.width > 2 * screen.width ||
+		       box.height > 2 * screen.height;
+		zone->late |= scene->entered &&
+			      (box.width != zone->place.width || box.height != zone->place.height);
+	}
+	scene->restacked |= away != part->away;
+	part->away = away;
+	if (!away)
+		zone_place(zone, &scene->view, box);
+}
+
+/* Loads the zones whose time has come, and drops those whose time is up. */
+static void review(struct scene *scene)
+{
+	scene->unreviewed = false;
+	EACH_PART(part, scene)
+	{
+		if (part->borrowed || part == scene->parts)
+			continue;
+		if (!may_play(scene, part)) {
+			zone_retire(part->zone);
+		} else if (!part->zone->layers[SLOT_OWN] &&
+			   !(scene->rehearsed && part->zone->sum.state == LAYER_FAILED)) {
+			become(scene, part);
+			zone_rouse(part->zone);
+			part->zone->late = scene->entered;
 		}
+		part->zone->due = true;
+	}
+}
+
+void scene_configure(struct scene *scene, struct view view)
+{
+	if (scene->sum.state == LAYER_FAILED ||
+	    !(scene->unconfigured || scene_own(scene)->unconfigured))
+		return;
+	if (scene->unreviewed)
+		review(scene);
+	view.background = scene_background(scene);
+	view.reach =
+		(int)lround((1 - scene->show->settings.values[SHOW_REACH].number) * view.height);
+	view.floor = find_floor(scene, &view);
+	scene->view = view;
+	scene->unconfigured = false;
+	scene->misplaced = true;
+	EACH_PART(part, scene)
+	{
+		if (!is_active(part) || is_on_artwork(scene, part))
+			continue;
+		place(scene, part, 0);
+		zone_configure(part->zone);
+	}
+}
+
+/* A frame. */
+
+void scene_hold(struct scene *scene)
+{
+	if (scene->sum.state != LAYER_FAILED)
+		scene->sum.state = LAYER_LOADING;
+	scene->sum.wake = NEVER;
+	scene->sum.wants_pause = false;
+}
+
+static void follow_artwork(struct scene *scene, int64_t now)
+{
+	const struct zone *own = scene_own(scene);
+	struct box artwork = own->layers[SLOT_OWN]->status.artwork;
+	if (artwork.width <= 0)
+		artwork = view_box(&scene->view);
+	bool resized = fabsf(artwork.width - scene->artwork.width) > 0.25f;
+	if (resized && scene->entered && !scene->misplaced)
+		scene->zoom_rests = now + ZOOM_RESTS_AFTER;
+	bool rested = scene->zoom_rests && now >= scene->zoom_rests;
+	scene->zoom_rests = rested ? 0 : scene->zoom_rests;
+	if (!scene->misplaced && !rested && box_equal(artwork, scene->artwork))
+		return;
+	scene->artwork = artwork;
+	scene->misplaced = false;
+	EACH_PART(part, scene)
+	if (is_active(part) && is_on_artwork(scene, part))
+		place(scene, part, now);
+}
+
+static void settle(struct scene *scene, struct zone *zone)
+{
+	const struct zone_listener *listener = &scene->host->listener;
+	zone->late = false;
+	if (zone->sum.state == LAYER_FAILED)
+		zone_retire(zone);
+	if (!scene->rehearsed && !listener->settled(listener->data, zone)) {
+		scene->sum.state = LAYER_FAILED;
+		scene->problem = zone->problem;
+	}
+}
+
+static void advance_zone(struct scene *scene, struct zone *zone, struct tick tick)
+{
+	bool loading = zone->sum.state == LAYER_LOADING;
+	/* A visitor may have changed its background. */
+	if (zone->unconfigured)
+		zone_place(zone, &scene->view, zone->place);
+	zone_configure(zone);
+	if (loading && !scene->rehearsed && !warmth_is_complete(scene->host->gfx)) {
+		zone->sum = (struct summary){LAYER_LOADING, NEVER};
+		return;
+	}
+	/* No pause will be made for one that comes late, so it takes its own. */
+	bool pauses = zone->sum.wants_pause && zone->late;
+	tick.paused |= pauses;
+	if (pauses)
+		warmth_allow_compiling(scene->host->gfx, true);
+	zone_advance(zone, tick);
+	if (pauses)
+		warmth_allow_compiling(scene->host->gfx, false);
+	if (zone->sum.wants_pause && zone->late)
+		zone->sum.wake = tick.now;
+	if (zone->sum.state == LAYER_FAILED || (loading && zone->sum.state != LAYER_LOADING))
+		settle(scene, zone);
+}
+
+static void advance_zones(struct scene *scene, struct tick tick)
+{
+	struct zone *own = scene_own(scene);
+	bool placed = zone_is_drawable(own);
+	if (placed)
+		follow_artwork(scene, tick.now);
+	struct box covered =
+		box_of(rect_union(rect_around(tick.covered), rect_around(own->covers)));
+	if (!box_equal(covered, scene->covered))
+		scene_nudge(scene);
+	tick.covered = scene->covered = covered;
+	for (struct part *part = scene->parts + 1; part < scene->parts + scene->part_count;
+	     part++) {
+		struct zone *zone = part->zone;
+		if (is_active(part) && !part->away && (zone->due || zone->sum.wake <= tick.now) &&
+		    (placed || !is_on_artwork(scene, part)))
+			advance_zone(scene, zone, tick);
+		if (part->borrowed)
+			continue;
+		scene->restacked |= zone->restacked;
+		scene->reordered |= zone->reordered;
+		zone->restacked = zone->reordered = false;
+		struct summary sum = zone->sum;
+		if (!zone->layers[SLOT_OWN] || part->away ||
+		    (sum.state == LAYER_READY && sum.wake == NEVER && !sum.waiting && !sum.busy))
+			continue;
+		sum.waiting |= sum.state == LAYER_LOADING;
+		/* A clip that ends in a zone does not end its scene. */
+		if (sum.state == LAYER_FINISHED || zone->late)
+			sum.state = LAYER_READY;
+		summary_add(&scene->sum, sum);
+	}
+	if (scene->zoom_rests)
+		scene->sum.wake = MIN(scene->sum.wake, scene->zoom_rests);
+}
+
+void scene_advance(struct scene *scene, struct tick tick)
+{
+	struct zone *own = scene_own(scene);
+	if (scene->sum.state == LAYER_FAILED)
+		return;
+	scene->sum = SUMMARY_EMPTY;
+	tick.covered = (struct box){0, scene->view.floor, scene->view.width,
+				    scene->view.height - scene->view.floor};
+	if (!scene->parts[0].borrowed) {
+		if (own->sum.state != LAYER_FAILED)
+			zone_advance(own, tick);
+		summary_add(&scene->sum, own->sum);
+		scene->restacked |= own->restacked;
+		own->restacked = false;
+	}
+	if (scene->sum.state == LAYER_FAILED)
+		scene->problem = own->problem;
+	else if (scene->part_count > 1)
+		advance_zones(scene, tick);
+	scene->sum.wants_pause &= scene->sum.state == LAYER_LOADING;
+}
+
+/* What others see. */
+
+static bool is_shown(const struct part *part)
+{
+	return zone_is_drawable(part->zone) && !part->away;
+}
+
+static void list_zones(const struct scene *scene, bool shared, enum zone_list purpose,
+		       GPtrArray *layers)
+{
+	for (int pins = 0; pins <= 1; pins++) {
+		for (const struct part *part = scene->parts + 1;
+		     part < scene->parts + scene->part_count; part++) {
+			const struct zone *zone = part->zone;
+			if (is_shown(part) && zone_is_shared(zone) == shared &&
+			    (zone->place.width == 0) == pins)
+				zone_list(zone,
+					  purpose | LIST_CONTENT | LIST_WIDGETS |
+						  (zone->raised ? 0 : LIST_SPOT),
+					  layers);
+		}
+	}
+}
+
+static void list_raised(const struct scene *scene, enum scene_list which, GPtrArray *layers)
+{
+	EACH_PART(part, scene)
+	if (part->zone->raised && is_shown(part) &&
+	    which != (zone_is_shared(part->zone) ? SCENE_BUT_SHARED : SCENE_SHARED))
+		zone_list(part->zone, LIST_SPOT, layers);
+}
+
+void scene_list(const struct scene *scene, enum scene_list which, GPtrArray *layers)
+{
+	enum zone_list purpose = which == SCENE_FOR_INPUT ? LIST_FOR_INPUT : 0;
+	if (which != SCENE_SHARED) {
+		zone_list(scene_own(scene), purpose | LIST_CONTENT, layers);
+		list_zones(scene, false, purpose, layers);
+	}
+	if (which != SCENE_BUT_SHARED)
+		list_zones(scene, true, purpose, layers);
+	list_raised(scene, which, layers);
+	if (which != SCENE_SHARED)
+		zone_list(scene_own(scene), LIST_WIDGETS, layers);
+}
+
+static json_t *type_name(const struct zone *zone)
+{
+	const struct layer_type *type = zone_section(zone)->type;
+	return type && type != &blank_scene ? json_string(type->name) : json_null();
+}
+
+static void describe_layers(const struct zone *zone, json_t *status)
+{
+	json_object_set_new(status, "type", type_name(zone));
+	for (int slot = 0; zone_is_drawable(zone) && slot < SLOT_COUNT; slot++)
+		if (zone->layers[slot] && zone->layers[slot]->type->describe)
+			zone->layers[slot]->type->describe(zone->layers[slot]->self, status);
+}
+
+void scene_describe(const struct scene *scene, json_t *status)
+{
+	json_t *zones = json_array();
+	json_object_update_new(status, json_pack("{ss ss? so}", "scene", scene->name, "language",
+						 scene->show->language, "zones", zones));
+	describe_layers(scene_own(scene), status);
+	for (int i = 1; i < scene->part_count; i++) {
+		const struct zone *zone = scene->parts[i].zone;
+		struct rect at = rect_nearest(zone->place);
+		const char *state = zone_is_drawable(zone)            ? "playing"
+				    : zone->layers[SLOT_OWN]          ? "loading"
+				    : zone->sum.state == LAYER_FAILED ? "failed"
+								      : "off";
+		json_t *described = json_pack("{ss ss s[iiii]}", "name", zone->name, "state", state,
+					      "place", at.x, at.y, at.width, at.height);
+		describe_layers(zone, described);
+		json_array_append_new(zones, described);
 	}
 }

@@ -1,65 +1,66 @@
-/* One scene, alive: its settings, its own layer, its effects and its widgets. */
+/* One scene, alive: its own section, its zones and the show's, and where each lies. */
 #pragma once
 
-#include "compose/compositor.h"
-#include "show/scene-settings.h"
 #include "stage/governor.h"
+#include "stage/zone.h"
 
-enum { MAX_SCENE_LAYERS = 1 + MAX_EFFECTS + 2 };
-
-struct scene;
-
-/* What a scene needs of wherever it plays. It outlives the scene. */
-struct scene_host {
-	struct gfx *gfx;
-	struct media *media;
-	struct worker *worker;
-	bool offline;
-	void (*go_to)(void *data, const char *name);
-	void (*warned)(void *data, const struct scene *scene); /* its `warnings` have one more */
-	void (*wake)(void *data);
-	void *data;
+struct part {
+	struct zone *zone;
+	bool borrowed; /* from the scene on screen, or from the parked, until this one enters */
+	bool away;     /* the picture that it is on is being zoomed, or has left it out of sight */
 };
 
 /* For others to read. */
 struct scene {
-	const struct scene_host *host;
+	const struct zone_host *host;
 	const struct show *show;
 	int index;
-	char *folder, *title, *name; /* the layers', whatever becomes of `show` */
-	struct house_style house;
-	struct scene_settings settings;
-	GPtrArray *warnings;
-	struct layer layers[MAX_SCENE_LAYERS]; /* its own first, and then upward */
-	int layer_count;
+	char *name;
+	struct part *parts; /* its own section, and then upward */
+	int part_count;
 	struct governor governor;
-	uint32_t unconfigured; /* a bit for each layer */
-	/* A bit for each key that a visitor has changed. */
-	uint64_t visitor_keys[GROUP_EFFECTS + MAX_EFFECTS];
 
-	/* The sum of the layers' statuses. */
-	enum layer_state state;
+	struct summary sum;
 	struct error problem;
-	int64_t wake;
-	bool waiting, busy;
-	bool wants_pause; /* and needs nothing else */
-	struct box keep_clear, covered;
+	bool entered;
+	bool rehearsed; /* for a check: every zone is loaded, and none that fails is told of */
+	bool unconfigured;
+	bool outdated; /* it has gone over to a show that some of its zones could not follow */
+	/* For the stage to clear, as in struct zone. */
+	bool restacked, reordered;
+
+	struct view view;
+	bool unreviewed;
+	bool misplaced; /* the zones on its artwork have yet to hear of the view */
+	struct box artwork, covered;
+	int64_t zoom_rests; /* when the artwork will have kept its size for long enough */
 };
 
-/* Never fails: a scene that cannot play is LAYER_FAILED. */
-struct scene *scene_create(const struct scene_host *host, const struct show *show, int index);
-/* Makes the scene's effects for a moment, so that they ask for their programs. */
-void scene_foresee_effects(const struct scene_host *host, const struct show *show, int index,
-			   struct view view);
-/* Takes NULL, as do the next two. */
+/* Never fails: a scene that cannot play is LAYER_FAILED. `offered` may be NULL, and gives zones by
+ * their names: it takes over those that fit, and the bookmarks of the rest. */
+struct scene *scene_create(const struct zone_host *host, const struct show *show, int index,
+			   GHashTable *offered);
+/* With as many of its zones as that, its own first. */
+struct scene *scene_rehearsal(const struct zone_host *host, const struct show *show, int index,
+			      int zone_count);
+/* Takes NULL, as do the next four. */
 void scene_destroy(struct scene *scene);
 /* The view has changed. */
 void scene_reconfigure(struct scene *scene);
-/* Goes over to a show of its own edition, and takes up its duration. */
+/* Which zones may play has changed, or the wall clock has. */
+void scene_review(struct scene *scene);
+/* Something that any zone may be waiting for has arrived. */
+void scene_nudge(struct scene *scene);
+/* Goes over to a show of its own edition. */
 void scene_follow(struct scene *scene, const struct show *show);
+/* Whether that would leave it up to date. */
+bool scene_can_follow(const struct scene *scene, const struct show *show);
+/* It comes to the screen, and what it borrowed is its own. */
+void scene_enter(struct scene *scene);
+
 /* Before each scene_advance(): passes on what has changed. */
 void scene_configure(struct scene *scene, struct view view);
-/* Of the tick, `now`, `shown` and `paused` count. */
+/* Of the tick, the times, `shown` and `paused` count. */
 void scene_advance(struct scene *scene, struct tick tick);
 /* In place of that, while its programs are not ready: it counts as loading. */
 void scene_hold(struct scene *scene);
@@ -67,20 +68,23 @@ void scene_hold(struct scene *scene);
 bool scene_check(struct scene *scene);
 struct color scene_background(const struct scene *scene);
 int64_t scene_duration(const struct scene *scene);
-/* Adds its layers in the order that they are drawn. */
-void scene_stack(struct scene *scene, GPtrArray *layers);
 
-/* Returns false if the key cannot change while the scene lives. The text is known to be good. */
-bool scene_set_live(struct scene *scene, const char *key, const char *text, bool by_visitor);
-/* What visitors changed stays as it is, but no longer counts as theirs. */
-void scene_forget_visitors(struct scene *scene);
-typedef void key_function(void *data, const char *key, const char *text);
-/* Gives each key that a visitor has changed and, with `overrides`, each other one of the panel's
- * that does not come from the show's file. */
-void scene_each_changed_key(const struct scene *scene, bool overrides, key_function *each,
-			    void *data);
+enum scene_list { SCENE_ALL, SCENE_BUT_SHARED, SCENE_SHARED, SCENE_FOR_INPUT };
+/* Adds its layers from the bottom up. The shared are those of the zones over every scene. */
+void scene_list(const struct scene *scene, enum scene_list which, GPtrArray *layers);
+void scene_describe(const struct scene *scene, json_t *status);
+
+static inline struct zone *scene_own(const struct scene *scene)
+{
+	return scene->parts[0].zone;
+}
 
 static inline bool scene_is_drawable(const struct scene *scene)
 {
-	return scene && (scene->state == LAYER_READY || scene->state == LAYER_FINISHED);
+	return scene && state_is_drawable(scene->sum.state);
+}
+
+static inline bool zone_is_shared(const struct zone *zone)
+{
+	return zone_section(zone)->is_zone && zone_section(zone)->owner < 0;
 }

@@ -23,15 +23,23 @@ static enum scouting worth(const struct scout *scout, const struct show_scene *s
 	return new ? SCOUT_EFFECTS : SCOUT_NOTHING;
 }
 
+int scout_scene(const struct scout *scout, const struct show *show)
+{
+	const struct show_scene *section = show_scene(show, scout->index);
+	return section->is_zone ? section->owner : scout->index;
+}
+
 enum scouting scout_find(struct scout *scout, const struct show *show, int on_screen,
 			 const struct crash_guard *guard)
 {
 	if (scout->edition != show->edition)
 		*scout = (struct scout){show->edition};
-	for (; scout->index < show_length(show); scout->index++) {
+	for (; scout->index < show_section_count(show); scout->index++) {
 		const struct show_scene *scene = show_scene(show, scout->index);
 		enum scouting found = worth(scout, scene);
-		if (found && scout->index != on_screen && !crash_guard_suspects(guard, scene->name))
+		int owner = scout_scene(scout, show);
+		if (found && owner >= 0 && owner != on_screen && show_scene(show, owner)->type &&
+		    !crash_guard_suspects(guard, scene->name))
 			return found;
 	}
 	return SCOUT_NOTHING;

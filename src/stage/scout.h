@@ -25,3 +25,5 @@ enum scouting scout_find(struct scout *scout, const struct show *show, int on_sc
 			 const struct crash_guard *guard);
 /* That scene has been dealt with. */
 void scout_pass(struct scout *scout, const struct show *show);
+/* The scene that holds what was found; -1 for a zone over every scene. */
+int scout_scene(const struct scout *scout, const struct show *show);

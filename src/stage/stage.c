@@ -1,12 +1,12 @@
 #include "stage/stage.h"
 
-#include "base/problems.h"
-#include "base/spelling.h"
 #include "gfx/warmth.h"
 #include "media/media.h"
 #include "process/worker.h"
+#include "stage/cloakroom.h"
 #include "stage/quality.h"
 #include "stage/scout.h"
+#include "stage/stacking.h"
 #include "stage/transition.h"
 #include "ui/overlays.h"
 #include "ui/sheets.h"
@@ -20,26 +20,21 @@ struct stage {
 	struct crash_guard *guard;
 	struct stage_listener listener;
 	struct display *display;
-	struct scene_host host;
+	struct zone_host host;
+	struct zone_host rehearsals; /* whose warnings go no further */
 	struct quality *quality;
 
 	struct scene *current, *incoming;
 	struct scene *spare;             /* loaded ahead of its turn */
 	enum transition_kind transition; /* for `incoming` */
-	struct layer overlays[ROLE_COUNT];
-	GPtrArray *drawn, *targets;
+	bool afresh, renewed;            /* likewise */
+	struct stacking stacking;
 	struct scout scout;
 	struct scene *scouted; /* loaded only so that its programs are compiled */
 	bool at_once;          /* for this frame: see stage_warm_at_once() */
 	int64_t at_rest_from;  /* unless the picture changes before then */
 
-	GPtrArray *visitor_keys;
-	unsigned visited_edition; /* the show's that they are for */
-};
-
-struct visitor_key {
-	int scene;
-	char key[64], text[64];
+	struct cloakroom *cloakroom;
 };
 
 struct stage *stage_create(const struct timebase *time, const struct hours *hours,
@@ -51,9 +46,8 @@ struct stage *stage_create(const struct timebase *time, const struct hours *hour
 				guard,
 				listener,
 				.quality = quality_create(),
-				.drawn = g_ptr_array_sized_new(ROLE_COUNT + MAX_SCENE_LAYERS),
-				.targets = g_ptr_array_new(),
-				.visitor_keys = g_ptr_array_new_with_free_func(g_free)};
+				.cloakroom = cloakroom_create()};
+	stacking_init(&stage->stacking);
 	return stage;
 }
 
@@ -65,13 +59,10 @@ void stage_destroy(struct stage *stage)
 	scene_destroy(stage->incoming);
 	scene_destroy(stage->spare);
 	scene_destroy(stage->scouted);
-	for (int role = FIRST_OVERLAY; role < ROLE_COUNT; role++)
-		layer_finish(&stage->overlays[role]);
+	cloakroom_destroy(stage->cloakroom);
+	stacking_finish(&stage->stacking);
 	g_clear_pointer(&stage->host.worker, worker_destroy);
 	quality_destroy(stage->quality);
-	g_ptr_array_unref(stage->drawn);
-	g_ptr_array_unref(stage->targets);
-	g_ptr_array_unref(stage->visitor_keys);
 	g_free(stage);
 }
 
@@ -81,43 +72,33 @@ static void wake(void *data)
 	stage->listener.wake(stage->listener.data);
 }
 
-static void list_targets(struct stage *stage)
+/* After anything that may have made or dropped a layer of the scene on screen. */
+static void restack(struct stage *stage)
 {
-	g_ptr_array_set_size(stage->targets, 0);
-	for (int role = ROLE_COUNT; role-- > FIRST_OVERLAY;)
-		if (stage->overlays[role].type)
-			g_ptr_array_add(stage->targets, &stage->overlays[role]);
-	for (int i = stage->current ? stage->current->layer_count : 0; i-- > 0;)
-		g_ptr_array_add(stage->targets, &stage->current->layers[i]);
+	if (stage->current && stacking_follow(&stage->stacking, stage->current))
+		display_repaint(stage->display);
 }
 
-void stage_open(struct stage *stage, struct display *display, struct media *media)
+static void ignore_warning(void *data G_GNUC_UNUSED, const struct zone *zone G_GNUC_UNUSED)
 {
-	static const struct layer_type *const types[ROLE_COUNT] = {[FIRST_OVERLAY] =
-									   &transition_layer,
-								   &phantom_layer,
-								   &notice_layer,
-								   &service_layer,
-								   &cursor_layer};
+}
+
+void stage_open(struct stage *stage, struct display *display, struct media *media,
+		struct zone_listener zones)
+{
 	static const struct layer_host calls = {.wake = wake};
 	static const struct house_style plain;
-	const struct stage_listener *listener = &stage->listener;
+	struct zone_host *host = &stage->host;
 	stage->display = display;
-	stage->host = (struct scene_host){
-		display_gfx(display), media,           worker_create(media_loop(media)),
-		stage->time->virtual, listener->go_to, listener->warned,
-		listener->wake,       listener->data};
-	for (enum role role = FIRST_OVERLAY; role < ROLE_COUNT; role++)
-		if (role != ROLE_CURSOR || display_output(display)->shows_cursor)
-			layer_init(&stage->overlays[role], types[role], role,
-				   (struct layer_env){.gfx = stage->host.gfx,
-						      .media = media,
-						      .worker = stage->host.worker,
-						      .house = &plain,
-						      .offline = stage->host.offline,
-						      .calls = &calls,
-						      .host = stage});
-	list_targets(stage);
+	*host = (struct zone_host){
+		display_gfx(display), media, worker_create(media_loop(media)), stage->guard,
+		stage->time->virtual, zones};
+	stage->rehearsals = *host;
+	stage->rehearsals.listener.warned = ignore_warning;
+	stacking_open(&stage->stacking,
+		      (struct layer_env){host->gfx, media, host->worker, .house = &plain,
+					 .offline = host->offline, .calls = &calls, .host = stage},
+		      display_output(display)->shows_cursor);
 }
 
 bool stage_is_open(const struct stage *stage)
@@ -133,59 +114,59 @@ void stage_configure(struct stage *stage, const struct unit *unit)
 			  unit_value(unit, SECTION_DISPLAY, DISPLAY_REDUCE_MOTION)->number != 0);
 	struct view view = quality_view(stage->quality, NULL);
 	for (int role = FIRST_OVERLAY; role < ROLE_COUNT; role++)
-		if (stage->overlays[role].type)
-			layer_configure(&stage->overlays[role], &view);
+		if (stage->stacking.overlays[role].type)
+			layer_configure(&stage->stacking.overlays[role], &view);
 	scene_reconfigure(stage->current);
 	scene_reconfigure(stage->incoming);
 	stage_preload(stage, NULL, -1);
 }
 
-static void forget_key(struct stage *stage, int scene, const char *key)
-{
-	for (unsigned i = stage->visitor_keys->len; i-- > 0;) {
-		const struct visitor_key *kept = stage->visitor_keys->pdata[i];
-		if (kept->scene == scene && spelling_same(kept->key, key))
-			g_ptr_array_remove_index_fast(stage->visitor_keys, i);
-	}
-}
-
-static void keep_key(void *data, const char *key, const char *text)
-{
-	struct stage *stage = data;
-	if (stage->visited_edition != stage->current->show->edition)
-		g_ptr_array_set_size(stage->visitor_keys, 0);
-	stage->visited_edition = stage->current->show->edition;
-	struct visitor_key kept = {stage->current->index};
-	g_strlcpy(kept.key, key, sizeof kept.key);
-	g_strlcpy(kept.text, text, sizeof kept.text);
-	forget_key(stage, kept.scene, key);
-	g_ptr_array_add(stage->visitor_keys, g_memdup2(&kept, sizeof kept));
-}
-
-static void keep_visitor_keys(struct stage *stage)
-{
-	if (stage->current)
-		scene_each_changed_key(stage->current, false, keep_key, stage);
-}
-
 void stage_forget_visitors(struct stage *stage)
 {
-	g_ptr_array_set_size(stage->visitor_keys, 0);
-	if (stage->current)
-		scene_forget_visitors(stage->current);
+	cloakroom_empty(stage->cloakroom);
+	for (int i = 0; stage->current && i < stage->current->part_count; i++) {
+		struct zone *zone = stage->current->parts[i].zone;
+		zone_forget_visitors(zone, NULL);
+		zone->spent |= zone_is_used(zone);
+	}
 	stage_preload(stage, NULL, -1);
 }
 
-static struct scene *load(struct stage *stage, const struct show *show, int index)
+void stage_forget_key(struct stage *stage, int section, const char *key)
 {
-	crash_guard_enter(stage->guard, show_scene(show, index)->name);
-	struct scene *scene = scene_create(&stage->host, show, index);
-	quality_meet_scene(stage->quality, scene, stage->time->now);
-	for (unsigned i = 0; i < stage->visitor_keys->len; i++) {
-		const struct visitor_key *kept = stage->visitor_keys->pdata[i];
-		if (kept->scene == index && show->edition == stage->visited_edition)
-			scene_set_live(scene, kept->key, kept->text, true);
+	cloakroom_forget_key(stage->cloakroom, section, key);
+	struct scene *scenes[] = {stage->current, stage->incoming};
+	for (size_t i = 0; i < G_N_ELEMENTS(scenes); i++)
+		for (int part = 0; scenes[i] && part < scenes[i]->part_count; part++)
+			if (scenes[i]->parts[part].zone->index == section)
+				zone_forget_visitors(scenes[i]->parts[part].zone, key);
+}
+
+void stage_review(struct stage *stage)
+{
+	scene_review(stage->current);
+	scene_review(stage->incoming);
+	scene_review(stage->spare);
+}
+
+void stage_nudge(struct stage *stage)
+{
+	scene_nudge(stage->current);
+}
+
+static struct scene *load(struct stage *stage, const struct show *show, int index, bool afresh)
+{
+	g_autoptr(GHashTable) offered = g_hash_table_new(g_str_hash, g_str_equal);
+	cloakroom_offer(stage->cloakroom, offered);
+	for (int i = 0; stage->current && i < stage->current->part_count; i++) {
+		struct zone *zone = stage->current->parts[i].zone;
+		if (!zone->spent && (!afresh || (zone_is_shared(zone) && !zone_is_used(zone))))
+			g_hash_table_insert(offered, zone->name, zone);
 	}
+	crash_guard_enter(stage->guard, show_scene(show, index)->name);
+	struct scene *scene = scene_create(&stage->host, show, index, offered);
+	quality_meet_scene(stage->quality, scene, stage->time->now);
+	cloakroom_restore_keys(stage->cloakroom, scene);
 	return scene;
 }
 
@@ -194,15 +175,26 @@ static bool is_scene(const struct scene *scene, const struct show *show, int ind
 	return scene && scene->show == show && scene->index == index;
 }
 
-void stage_cue(struct stage *stage, const struct show *show, int index,
-	       enum transition_kind transition)
+static bool is_on_screen(const struct stage *stage, const struct show *show, int index)
+{
+	return stage->current && g_str_equal(stage->current->name, show_scene(show, index)->name);
+}
+
+static void cue(struct stage *stage, const struct show *show, int index,
+		enum transition_kind transition, bool afresh)
 {
 	if (!stage_is_open(stage))
 		return;
-	keep_visitor_keys(stage);
+	cloakroom_keep_keys(stage->cloakroom, stage->current);
 	/* Before the others go, so that it shares what they have loaded. */
-	struct scene *scene = is_scene(stage->spare, show, index) ? g_steal_pointer(&stage->spare)
-								  : load(stage, show, index);
+	struct scene *scene = is_scene(stage->spare, show, index)
+				      ? g_steal_pointer(&stage->spare)
+				      : load(stage, show, index, afresh);
+	stage->afresh = afresh;
+	stage->renewed = !afresh && is_on_screen(stage, show, index);
+	/* A still of the old over what carries on moving would be a double image. */
+	if (stage->renewed)
+		transition = TRANSITION_NONE;
 	stage_drop_cue(stage);
 	stage_preload(stage, NULL, -1);
 	g_clear_pointer(&stage->scouted, scene_destroy);
@@ -210,6 +202,19 @@ void stage_cue(struct stage *stage, const struct show *show, int index,
 	stage->transition = transition;
 	if (transition == TRANSITION_SHEETS && stage->current)
 		sheets_load(stage->host.gfx);
+}
+
+void stage_cue(struct stage *stage, const struct show *show, int index,
+	       enum transition_kind transition)
+{
+	cue(stage, show, index, transition, is_on_screen(stage, show, index));
+}
+
+void stage_renew(struct stage *stage, const struct show *show, int index,
+		 enum transition_kind transition)
+{
+	cue(stage, show, index, transition,
+	    stage->incoming && stage->afresh && is_on_screen(stage, show, index));
 }
 
 void stage_drop_cue(struct stage *stage)
@@ -220,9 +225,8 @@ void stage_drop_cue(struct stage *stage)
 
 void stage_resume(struct stage *stage, GVariant *bookmark)
 {
-	const struct layer *own = stage->incoming ? &stage->incoming->layers[0] : NULL;
-	if (own && own->type && own->type->resume)
-		own->type->resume(own->self, bookmark);
+	if (stage->incoming && !stage->incoming->parts[0].borrowed)
+		zone_resume(scene_own(stage->incoming), bookmark);
 }
 
 void stage_preload(struct stage *stage, const struct show *show, int index)
@@ -230,7 +234,7 @@ void stage_preload(struct stage *stage, const struct show *show, int index)
 	if (is_scene(stage->spare, show, index))
 		return;
 	scene_destroy(stage->spare);
-	stage->spare = index >= 0 ? load(stage, show, index) : NULL;
+	stage->spare = index >= 0 ? load(stage, show, index, false) : NULL;
 }
 
 void stage_follow(struct stage *stage, const struct show *show)
@@ -238,27 +242,22 @@ void stage_follow(struct stage *stage, const struct show *show)
 	scene_follow(stage->current, show);
 	scene_follow(stage->incoming, show);
 	stage_preload(stage, NULL, -1);
-}
-
-bool stage_set(struct stage *stage, const struct show *show, int index, const char *key,
-	       const char *text)
-{
-	forget_key(stage, index, key);
-	struct scene *scene = stage->incoming ? stage->incoming : stage->current;
-	if (stage->incoming && is_scene(stage->current, show, index))
-		scene_set_live(stage->current, key, text, false);
-	return !is_scene(scene, show, index) || scene_set_live(scene, key, text, false);
+	restack(stage);
 }
 
 static void replace_current(struct stage *stage, struct scene *scene)
 {
-	stage->listener.leaving(stage->listener.data);
-	keep_visitor_keys(stage);
+	if (!scene || !stage->renewed)
+		stage->listener.leaving(stage->listener.data);
+	cloakroom_keep_keys(stage->cloakroom, stage->current);
+	cloakroom_swap(stage->cloakroom, stage->current, scene);
 	if (stage->current)
 		quality_leave_scene(stage->quality, stage->current);
 	scene_destroy(stage->current);
 	stage->current = scene;
-	list_targets(stage);
+	if (scene)
+		scene_enter(scene);
+	stacking_list(&stage->stacking, scene);
 	display_repaint(stage->display);
 }
 
@@ -288,9 +287,13 @@ static bool draw_curtain(struct stage *stage, bool shown, bool hold)
 	if (hold)
 		return false;
 	bool sheets = fitting_transition(stage, shown) == TRANSITION_SHEETS;
+	const struct value *keys = stage->incoming->show->settings.values;
 	if (sheets)
-		transition_cover(transition, now,
-				 stage->incoming->show->settings.values[SHOW_SHEETS].color);
+		transition_cover(
+			transition, now,
+			keys[keys[SHOW_ACCENT].given && !keys[SHOW_SHEETS].given ? SHOW_ACCENT
+										 : SHOW_SHEETS]
+				.color);
 	return !sheets;
 }
 
@@ -298,63 +301,63 @@ static void begin_fade(struct stage *stage, bool shown)
 {
 	void *transition = stage_overlay(stage, ROLE_TRANSITION);
 	struct texture picture;
-	if (!transition_is_running(transition) &&
-	    fitting_transition(stage, shown) == TRANSITION_FADE &&
-	    display_snapshot(stage->display, stack_below(stage_stack(stage), FIRST_OVERLAY),
+	if (transition_is_running(transition) ||
+	    fitting_transition(stage, shown) != TRANSITION_FADE)
+		return;
+	g_autoptr(GPtrArray) layers = g_ptr_array_new();
+	scene_list(stage->current, SCENE_BUT_SHARED, layers);
+	if (display_snapshot(stage->display,
+			     (struct stack){(struct layer **)layers->pdata, (int)layers->len,
+					    scene_background(stage->current)},
 			     &picture))
 		transition_fade(transition, stage->time->now, picture);
 }
 
 static void configure_scene(struct stage *stage, struct scene *scene)
 {
-	crash_guard_enter(stage->guard, scene->name);
 	scene_configure(scene, quality_view(stage->quality, scene));
 }
 
 static void advance_scene(struct stage *stage, struct scene *scene, bool shown, bool paused)
 {
 	configure_scene(stage, scene);
-	warmth_allow_compiling(stage->host.gfx, paused && scene->wants_pause);
-	scene_advance(scene, (struct tick){stage->time->now, shown, paused && scene->wants_pause,
-					   hours_wall(stage->hours), hours_zone(stage->hours)});
+	warmth_allow_compiling(stage->host.gfx, paused && scene->sum.wants_pause);
+	scene_advance(scene,
+		      (struct tick){stage->time->now, shown, paused && scene->sum.wants_pause,
+				    hours_wall(stage->hours), hours_zone(stage->hours)});
 	warmth_allow_compiling(stage->host.gfx, false);
 }
 
-bool stage_rehearse(struct stage *stage, sd_event *loop, const struct show *show, int index,
-		    GPtrArray *warnings, struct error *error)
+struct scene *stage_rehearse(struct stage *stage, sd_event *loop, const struct show *show,
+			     int index, int zone_count)
 {
-	struct scene *scene = load(stage, show, index);
-	for (;; sd_event_run(loop, scene->wake <= stage->time->now ? 200 : 20000)) {
+	struct scene *scene = scene_rehearsal(&stage->rehearsals, show, index, zone_count);
+	quality_meet_scene(stage->quality, scene, stage->time->now);
+	for (;; sd_event_run(loop, scene->sum.wake <= stage->time->now ? 200 : 20000)) {
 		media_upload(stage->host.media, true);
-		if (scene->state == LAYER_LOADING)
+		if (scene->sum.state == LAYER_LOADING)
 			advance_scene(stage, scene, false, true);
-		if (scene->state == LAYER_FAILED ||
-		    (scene->state != LAYER_LOADING && scene_check(scene)))
-			break;
+		if (scene->sum.state == LAYER_FAILED ||
+		    (scene->sum.state != LAYER_LOADING && scene_check(scene)))
+			return scene;
 	}
-	for (unsigned i = 0; i < scene->warnings->len; i++)
-		problems_note(warnings, scene->warnings->pdata[i]);
-	*error = scene->problem;
-	bool loaded = scene->state != LAYER_FAILED;
-	scene_destroy(scene);
-	return loaded;
 }
 
 /* An unseen scene is moved on only until it is ready, and then just to keep it configured. */
 static int64_t advance_unseen(struct stage *stage, struct scene *scene)
 {
-	if (!scene || (scene->state != LAYER_LOADING && !scene->unconfigured))
+	if (!scene || (scene->sum.state != LAYER_LOADING && !scene->unconfigured))
 		return NEVER;
 	configure_scene(stage, scene);
 	if (warmth_is_complete(stage->host.gfx))
 		advance_scene(stage, scene, false, false);
 	else
 		scene_hold(scene);
-	if (scene->wants_pause && (stage->at_once || stage->time->now >= stage->at_rest_from))
+	if (scene->sum.wants_pause && (stage->at_once || stage->time->now >= stage->at_rest_from))
 		advance_scene(stage, scene, false, true);
-	if (scene->wants_pause)
-		return MIN(scene->wake, stage->at_rest_from);
-	return scene->state == LAYER_LOADING ? scene->wake : NEVER;
+	if (scene->sum.wants_pause)
+		return MIN(scene->sum.wake, stage->at_rest_from);
+	return scene->sum.state == LAYER_LOADING ? scene->sum.wake : NEVER;
 }
 
 /* Returns whether it, or another in its place, is still on its way. */
@@ -362,9 +365,9 @@ static bool bring_in(struct stage *stage, bool shown, bool hold)
 {
 	const struct stage_listener *listener = &stage->listener;
 	/* If the screen never rests, a change makes its own pause. */
-	if (stage->incoming->wants_pause && draw_curtain(stage, shown, hold))
+	if (stage->incoming->sum.wants_pause && draw_curtain(stage, shown, hold))
 		advance_scene(stage, stage->incoming, false, true);
-	enum layer_state state = stage->incoming->state;
+	enum layer_state state = stage->incoming->sum.state;
 	bool loading = state == LAYER_LOADING || !warmth_is_complete(stage->host.gfx);
 	if (state == LAYER_FAILED) {
 		struct scene *failed = g_steal_pointer(&stage->incoming);
@@ -386,7 +389,7 @@ static int64_t advance_scout(struct stage *stage)
 	const struct scene *current = stage->current;
 	if (stage->scouted) {
 		int64_t wake_at = advance_unseen(stage, stage->scouted);
-		if (stage->scouted->state == LAYER_LOADING)
+		if (stage->scouted->sum.state == LAYER_LOADING)
 			return wake_at;
 		scout_pass(&stage->scout, stage->scouted->show);
 		g_clear_pointer(&stage->scouted, scene_destroy);
@@ -399,10 +402,11 @@ static int64_t advance_scout(struct stage *stage)
 	if (!found || stage->time->now < stage->at_rest_from)
 		return found ? stage->at_rest_from : NEVER;
 	if (found == SCOUT_WHOLE) {
-		stage->scouted = load(stage, current->show, stage->scout.index);
+		stage->scouted = load(stage, current->show,
+				      scout_scene(&stage->scout, current->show), false);
 	} else {
-		scene_foresee_effects(&stage->host, current->show, stage->scout.index,
-				      quality_view(stage->quality, NULL));
+		zone_foresee_effects(&stage->host, current->show, stage->scout.index,
+				     quality_view(stage->quality, NULL));
 		scout_pass(&stage->scout, current->show);
 	}
 	return stage->time->now;
@@ -411,16 +415,16 @@ static int64_t advance_scout(struct stage *stage)
 static int64_t advance_current(struct stage *stage, bool shown, bool *waiting)
 {
 	struct scene *current = stage->current;
-	if (!current || current->state == LAYER_FAILED)
+	if (!current || current->sum.state == LAYER_FAILED)
 		return NEVER;
-	enum layer_state before = current->state;
+	enum layer_state before = current->sum.state;
 	advance_scene(stage, current, shown, false);
-	if (current->state == LAYER_FAILED)
+	if (current->sum.state == LAYER_FAILED)
 		stage->listener.failed(stage->listener.data, current);
-	if (current->state != before)
+	if (current->sum.state != before)
 		wake(stage);
-	*waiting |= current->waiting || current->state == LAYER_FAILED;
-	return shown || current->state == LAYER_LOADING ? current->wake : NEVER;
+	*waiting |= current->sum.waiting || current->sum.state == LAYER_FAILED;
+	return shown || current->sum.state == LAYER_LOADING ? current->sum.wake : NEVER;
 }
 
 /* Between its calls, a scene's shader may be in the compiler on another thread. */
@@ -445,7 +449,8 @@ int64_t stage_advance(struct stage *stage, bool hold, bool *waiting)
 	int64_t wake_at = advance_current(stage, tick.shown, waiting);
 	crash_guard_enter(stage->guard, likeliest_to_crash(stage));
 
-	for (struct layer *layer = stage->overlays; layer < stage->overlays + ROLE_COUNT; layer++) {
+	for (struct layer *layer = stage->stacking.overlays;
+	     layer < stage->stacking.overlays + ROLE_COUNT; layer++) {
 		if (!layer->type)
 			continue;
 		layer_advance(layer, &tick);
@@ -453,6 +458,7 @@ int64_t stage_advance(struct stage *stage, bool hold, bool *waiting)
 		if (tick.shown)
 			wake_at = MIN(wake_at, layer->status.wake);
 	}
+	restack(stage);
 	return MIN(MIN(wake_at, scout_wake), MIN(incoming_wake, spare_wake));
 }
 
@@ -499,38 +505,32 @@ const struct scene *stage_incoming(const struct stage *stage)
 bool stage_is_still(const struct stage *stage)
 {
 	const struct scene *current = stage->current;
-	for (unsigned i = 0; i < stage->targets->len; i++) {
-		const struct layer *layer = stage->targets->pdata[i];
+	for (unsigned i = 0; i < stage->stacking.targets->len; i++) {
+		const struct layer *layer = stage->stacking.targets->pdata[i];
 		if (layer->role >= ROLE_WIDGET && layer->status.waiting)
 			return false;
 	}
 	return !stage_is_open(stage) ||
 	       (!transition_is_running(stage_overlay(stage, ROLE_TRANSITION)) &&
-		(!current || current->state == LAYER_FAILED ||
-		 (current->state != LAYER_LOADING && !current->unconfigured)));
+		(!current || current->sum.state == LAYER_FAILED ||
+		 (current->sum.state != LAYER_LOADING && !current->unconfigured)));
 }
 
 void *stage_overlay(const struct stage *stage, enum role role)
 {
-	return stage->overlays[role].self;
+	return stage->stacking.overlays[role].self;
 }
 
 struct stack stage_stack(struct stage *stage)
 {
-	g_ptr_array_set_size(stage->drawn, 0);
-	if (stage->current)
-		scene_stack(stage->current, stage->drawn);
-	for (int role = FIRST_OVERLAY; role < ROLE_COUNT; role++)
-		if (stage->overlays[role].type)
-			g_ptr_array_add(stage->drawn, &stage->overlays[role]);
-	return (struct stack){(struct layer **)stage->drawn->pdata, (int)stage->drawn->len,
-			      stage->current ? scene_background(stage->current)
-					     : (struct color){0, 0, 0, 1}};
+	return (struct stack){
+		(struct layer **)stage->stacking.drawn->pdata, (int)stage->stacking.drawn->len,
+		stage->current ? scene_background(stage->current) : (struct color){0, 0, 0, 1}};
 }
 
 const GPtrArray *stage_targets(const struct stage *stage)
 {
-	return stage->targets;
+	return stage->stacking.targets;
 }
 
 void stage_describe(const struct stage *stage, json_t *status)
@@ -538,11 +538,9 @@ void stage_describe(const struct stage *stage, json_t *status)
 	const struct scene *scene = stage->current;
 	struct view view = quality_view(stage->quality, scene);
 	json_object_update_new(status,
-			       json_pack("{ss? ss?}", "scene", scene ? scene->name : NULL, "type",
-					 scene ? scene->layers[0].type->name : NULL));
-	for (int i = 0; scene_is_drawable(scene) && i < scene->layer_count; i++)
-		if (scene->layers[i].type->describe)
-			scene->layers[i].type->describe(scene->layers[i].self, status);
+			       json_pack("{sn sn sn s[]}", "scene", "type", "language", "zones"));
+	if (scene)
+		scene_describe(scene, status);
 	json_object_update_new(status, json_pack("{si si ss sf}", "width", view.width, "height",
 						 view.height, "quality", quality_name(view.tier),
 						 "detail", view.detail));

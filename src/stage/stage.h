@@ -10,13 +10,10 @@
 struct stage;
 
 struct stage_listener {
-	void (*leaving)(void *data); /* the layers of the scene on screen are about to go */
+	void (*leaving)(void *data); /* the scene on screen is about to give way to another */
 	void (*arrived)(void *data, const struct scene *scene);
 	/* It is the scene on screen, or was the incoming one. */
 	void (*failed)(void *data, const struct scene *scene);
-	/* These three are the scenes' own, as in struct scene_host. */
-	void (*go_to)(void *data, const char *name);
-	void (*warned)(void *data, const struct scene *scene);
 	void (*wake)(void *data);
 	void *data;
 };
@@ -27,14 +24,18 @@ struct stage *stage_create(const struct timebase *time, const struct hours *hour
 /* Takes NULL. */
 void stage_destroy(struct stage *stage);
 /* Once there is a card. Until then it has no layers, and takes no cue. */
-void stage_open(struct stage *stage, struct display *display, struct media *media);
+void stage_open(struct stage *stage, struct display *display, struct media *media,
+		struct zone_listener zones);
 bool stage_is_open(const struct stage *stage);
 /* The display or unit.ini has changed. */
 void stage_configure(struct stage *stage, const struct unit *unit);
 
-/* Replaces any change that is under way. */
+/* Replaces any change that is under way. The scene on screen, cued again, starts afresh. */
 void stage_cue(struct stage *stage, const struct show *show, int index,
 	       enum transition_kind transition);
+/* The same, but that all that is unchanged on the screen carries on. */
+void stage_renew(struct stage *stage, const struct show *show, int index,
+		 enum transition_kind transition);
 void stage_drop_cue(struct stage *stage);
 /* Hands the incoming scene a bookmark that its own layer once gave. */
 void stage_resume(struct stage *stage, GVariant *bookmark);
@@ -44,11 +45,13 @@ void stage_preload(struct stage *stage, const struct show *show, int index);
 void stage_clear(struct stage *stage);
 /* The scenes of this show's edition go over to it. */
 void stage_follow(struct stage *stage, const struct show *show);
-/* Gives a key an operator's value, in place of any visitor's. False if a scene that is on screen or
- * incoming would have to be loaded afresh for it. */
-bool stage_set(struct stage *stage, const struct show *show, int index, const char *key,
-	       const char *text);
-/* What visitors changed on panels outlasts their scenes, until this. */
+/* An operator is setting this key, which comes before any visitor's value. */
+void stage_forget_key(struct stage *stage, int section, const char *key);
+/* Which zones may play has changed, or the wall clock has. */
+void stage_review(struct stage *stage);
+/* An asset has moved on. */
+void stage_nudge(struct stage *stage);
+/* What visitors painted, or changed on panels, outlasts their scenes, until this. */
 void stage_forget_visitors(struct stage *stage);
 
 /* Moves every layer on to the present, and gives the next wake. With `hold`, the incoming scene
@@ -60,9 +63,10 @@ void stage_warm(struct stage *stage, bool drawn);
 void stage_warm_at_once(struct stage *stage);
 /* A frame that followed straight on another took this long. */
 void stage_judge_frame(struct stage *stage, int64_t cost, bool undisturbed);
-/* Loads a scene unseen, turning the loop until it has been checked, and adds what it warns of. */
-bool stage_rehearse(struct stage *stage, sd_event *loop, const struct show *show, int index,
-		    GPtrArray *warnings, struct error *error);
+/* Loads a scene and so many of its zones unseen, turning the loop until they have been checked.
+ * The caller destroys it. */
+struct scene *stage_rehearse(struct stage *stage, sd_event *loop, const struct show *show,
+			     int index, int zone_count);
 
 /* Either may be NULL. */
 const struct scene *stage_current(const struct stage *stage);

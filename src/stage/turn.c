@@ -11,14 +11,14 @@ static int64_t turn_length(const struct scene *scene, struct audience audience)
 		return NEVER;
 	if (scene_duration(scene) || audience.demonstration)
 		return MAX(scene_duration(scene), audience.demonstration);
-	return attract == ATTRACT_NONE || scene->busy ? NEVER : ATTRACT_TURN;
+	return attract == ATTRACT_NONE || scene->sum.busy ? NEVER : ATTRACT_TURN;
 }
 
 int64_t turn_end(const struct scene *scene, int64_t arrived, bool scheduled,
 		 struct audience audience)
 {
 	int64_t turn =
-		scene->state == LAYER_FINISHED || !scheduled ? 0 : turn_length(scene, audience);
+		scene->sum.state == LAYER_FINISHED || !scheduled ? 0 : turn_length(scene, audience);
 	if (turn == NEVER || audience.operating)
 		return NEVER;
 	int64_t end = arrived + turn, duration = scene_duration(scene);

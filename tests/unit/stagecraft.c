@@ -199,10 +199,10 @@ static int set_up(void **state G_GNUC_UNUSED)
 	timebase.now = 0;
 	unseen_state = LAYER_READY;
 	stage = stage_create(
-		&timebase, NULL,
+		&timebase, hours, NULL,
 		(struct stage_listener){ignore, on_arrived, on_failed, .wake = ignore});
 	media = media_create(loop, display_gfx(display), ignore, NULL);
-	stage_open(stage, display, media);
+	stage_open(stage, display, media, (struct zone_listener){.wake = ignore});
 	stage_configure(stage, unit);
 	return 0;
 }

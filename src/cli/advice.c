@@ -1,0 +1,162 @@
+#include "cli/advice.h"
+
+#include "base/problems.h"
+#include "layer/common.h"
+#include "show/ini-file.h"
+#include "show/language.h"
+#include "show/target.h"
+
+/* In design units: about 9 mm on a 24 inch screen. */
+enum { SMALLEST_TARGET = 32 };
+
+/* "{time}" and "12.50" read alike everywhere. */
+static bool has_words(const char *text)
+{
+	bool in_field = false;
+	for (; *text; text = g_utf8_next_char(text)) {
+		in_field = *text == '{' || (in_field && *text != '}');
+		if (!in_field && g_unichar_isalpha(g_utf8_get_char(text)))
+			return true;
+	}
+	return false;
+}
+
+static void list_untranslated(const struct show *show, const struct show_scene *section,
+			      const struct settings *group, GPtrArray *warnings)
+{
+	for (int i = 0; i < group->count; i++) {
+		const char *key = group->params[i].name;
+		const struct entry *bare = entry_deciding(section, key, NULL), *any = bare;
+		g_autoptr(GString) lacking = g_string_new(NULL);
+		for (const char *const *language = show->languages;
+		     group->params[i].flags & PARAM_WORDS && *language; language++) {
+			const struct entry *entry = entry_deciding(section, key, *language);
+			any = any ?: entry;
+			if (!entry || (entry == bare && language > show->languages))
+				g_string_append_printf(lacking, "%s%s[%s]",
+						       lacking->len ? ", " : "", key, *language);
+		}
+		if (!any || !lacking->len || !has_words(any->text))
+			continue;
+		g_autofree char *cause =
+			g_strdup_printf("%s is not translated: add %s", key, lacking->str);
+		problems_add(warnings, show->file, any->line, cause);
+	}
+}
+
+void advise_on_languages(const struct show *show, GPtrArray *warnings)
+{
+	if (!show->languages[0] || !show->languages[1])
+		return;
+	list_untranslated(show, show->head, &show->settings, warnings);
+	for (int i = 0; i < show_section_count(show); i++) {
+		struct scene_settings settings;
+		g_autoptr(GPtrArray) known = problems_create();
+		scene_settings_init(&settings, show, show_scene(show, i), known, NULL);
+		for (int group = 0; group < MIN(settings.count, GROUP_EFFECTS); group++)
+			list_untranslated(show, show_scene(show, i), &settings.groups[group],
+					  warnings);
+		scene_settings_finish(&settings);
+	}
+}
+
+static void follow_target(const struct show *show, const char *name, int from, struct ways *ways)
+{
+	struct target target = target_from(show, name, from, 0);
+	if (!target_leaves(target, from))
+		return;
+	ways[from].out |= target.kind != TARGET_BACK || from > 0;
+	if (target.kind == TARGET_SCENE)
+		ways[target.scene].in = true;
+}
+
+/* `owner` is -1 for a section that is on every scene. */
+static void follow_section(const struct show *show, const struct show_scene *section, int owner,
+			   struct ways *ways)
+{
+	const struct entry *entry;
+	for (unsigned i = 0; (entry = entry_at(section, i)); i++) {
+		g_autofree char *label = NULL, *name = NULL;
+		if (!entry_applies(section, entry, show->language))
+			continue;
+		if (g_ascii_strcasecmp(entry->key, "button") == 0)
+			button_parse(entry->text, &label, &name, &(struct error){0});
+		else if (g_ascii_strcasecmp(entry->key, "go") == 0)
+			name = g_strdup(entry->text);
+		for (int from = MAX(owner, 0);
+		     name && from < (owner < 0 ? show_length(show) : owner + 1); from++)
+			follow_target(show, name, from, ways);
+	}
+}
+
+struct ways *ways_find(const struct show *show)
+{
+	struct ways *ways = g_new0(struct ways, show_length(show));
+	int bound = 0;
+	follow_section(show, show->head, -1, ways);
+	for (int i = 0; i < show_section_count(show); i++) {
+		const struct show_scene *section = show_scene(show, i);
+		follow_section(show, section, section->is_zone ? section->owner : i, ways);
+		bound += section->bindings != NULL;
+	}
+	for (int i = 0; i < show_length(show); i++)
+		ways[i].out |= bound > (show_scene(show, i)->bindings != NULL) ||
+			       i == show_attract_scene(show);
+	return ways;
+}
+
+static char *fault_of_place(const struct scene *scene, const struct zone *zone)
+{
+	const struct view *view = &scene->view;
+	bool on = zone_value(zone, COMMON_ON)->given, pin = zone->place.width == 0;
+	bool pressed = zone_value(zone, COMMON_GO)->given ||
+		       (!zone_has_picture(zone) && zone_value(zone, COMMON_CAPTION)->given);
+	struct rect whole =
+		pin ? rect_around(box_about((struct point){zone->place.x, zone->place.y}, 1))
+		    : rect_nearest(zone->place);
+	struct rect seen = rect_intersect(whole, view_rect(view));
+	int least = pin ? 1 : (int)(SMALLEST_TARGET * view->unit);
+	if (!pressed && !zone_has_picture(zone))
+		return g_strdup("does nothing: give it a type, a caption or \"go = ...\"");
+	if (on && scene_own(scene)->layers[SLOT_OWN]->status.artwork.width <= 0)
+		return g_strdup("is on a scene that has no picture to follow: place it with at");
+	if (rect_area(seen) * (pin ? 4 : 2) < rect_area(whole))
+		return g_strdup_printf("is %soff a screen of %dx%d, where the picture is cropped",
+				       rect_empty(seen) ? "" : "mostly ", view->width,
+				       view->height);
+	if (pressed && MIN(seen.width, seen.height) < least)
+		return g_strdup_printf(
+			"is too small for a finger: %dx%d pixels, and it needs %d each way",
+			seen.width, seen.height, least);
+	if (pressed && seen.y + seen.height - view->reach < least)
+		return g_strdup_printf(
+			"is out of reach: it lies above the lower %.0f%% of the screen",
+			100 * scene->show->settings.values[SHOW_REACH].number);
+	return NULL;
+}
+
+static void warn(const struct zone *zone, int key, const char *fault, GPtrArray *warnings)
+{
+	struct error error;
+	settings_blame(&zone->settings.groups[GROUP_COMMON], key, &error, "the %s \"%s\" %s",
+		       zone_section(zone)->is_zone ? "zone" : "scene", zone->name, fault);
+	problems_note(warnings, error.text);
+}
+
+void advise_on_scene(const struct scene *scene, struct ways ways, GPtrArray *warnings)
+{
+	for (int i = 0; i < scene->part_count; i++) {
+		const struct zone *zone = scene->parts[i].zone;
+		g_autofree char *fault =
+			i > 0 && zone->layers[SLOT_OWN] ? fault_of_place(scene, zone) : NULL;
+		if (fault)
+			warn(zone, zone_value(zone, COMMON_ON)->given ? COMMON_ON : COMMON_AT,
+			     fault, warnings);
+		ways.out |= zone->leads_out;
+	}
+	/* A scene that is busy ends by itself. */
+	if (ways.in && !ways.out && !scene_duration(scene) && !scene_own(scene)->sum.busy)
+		warn(scene_own(scene), COMMON_GO,
+		     "has no way out: give it a duration, or a line such as \"button = Home -> home\"",
+		     warnings);
+}

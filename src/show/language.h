@@ -1,0 +1,23 @@
+/* A show's languages, and which of a section's lines hold in each. */
+#pragma once
+
+#include "show/show.h"
+
+/* "PT_br" as "pt-BR", interned; or NULL if it is not shaped like a language's code. */
+const char *language_code(const char *text);
+/* As the show lists it; or NULL, with the cause in `error`. */
+const char *language_find(const struct show *show, const char *text, struct error *error);
+/* The one after the show's present one, and round again. */
+const char *language_next(const struct show *show);
+/* Sets the show's `languages` and `language`, from its head and what a visitor has chosen. */
+void language_settle(struct show *show, GPtrArray *errors);
+
+/* NULL past the last. */
+const struct entry *entry_at(const struct show_scene *section, unsigned index);
+/* The first line that decides a key, or NULL. One in `language` comes before one in none, and
+ * then an override before the file's. */
+const struct entry *entry_deciding(const struct show_scene *section, const char *key,
+				   const char *language);
+/* Whether it is that one, or a repeat of it. */
+bool entry_applies(const struct show_scene *section, const struct entry *entry,
+		   const char *language);

@@ -1,0 +1,125 @@
+/* From the text of a show.ini to a show. */
+#include <string.h>
+
+#include "base/spelling.h"
+#include "base/text.h"
+#include "show/build.h"
+#include "show/ini-file.h"
+
+enum { MAX_KEYS = 500 };
+
+struct parser {
+	struct show *show;
+	struct show_scene *section;
+	struct show_scene
+		*owner; /* of the zones that follow; NULL after a scene that was refused */
+};
+
+static const char *name_in(const char *section, const char *kind)
+{
+	size_t length = strlen(kind);
+	if (g_ascii_strncasecmp(section, kind, length) != 0 ||
+	    (section[length] && !strchr(" \t:", section[length])))
+		return NULL;
+	return section + length + strspn(section + length, " \t:");
+}
+
+static bool begin_section(struct parser *parser, const char *section, int line, struct error *error)
+{
+	const char *zone = name_in(section, "zone"), *name = zone ?: name_in(section, "scene");
+	parser->section = parser->show->head;
+	if (!name) {
+		return spelling_same(section, "show") ||
+		       error_set(
+			       error,
+			       "no section [%.80s]: a show has [show], [scene NAME] and [zone NAME]; a screen's settings go in unit.ini",
+			       section);
+	}
+	size_t length = strlen(name);
+	bool quoted = length >= 2 && name[0] == '"' && name[length - 1] == '"';
+	g_autofree char *bare = g_strndup(name + quoted, length - 2 * quoted);
+	parser->section = NULL;
+	if (zone && !parser->owner)
+		return true;
+	if (!*bare || length > MAX_SCENE_NAME)
+		error_set(error, "a %s needs a name of up to %d bytes, as in [%s]",
+			  zone ? "zone" : "scene", MAX_SCENE_NAME,
+			  zone ? "zone logo" : "scene welcome");
+	else
+		parser->section = show_add_section(parser->show, bare, line,
+						   zone ? parser->owner : NULL, error);
+	if (!zone)
+		parser->owner = parser->section;
+	return parser->section != NULL;
+}
+
+static bool on_line(void *data, const char *section, const char *key, const char *value, int line,
+		    struct error *error)
+{
+	struct parser *parser = data;
+	if (!key)
+		return begin_section(parser, section, line, error);
+	if (!parser->section)
+		return true;
+	if (parser->section->entries && parser->section->entries->len == MAX_KEYS)
+		return error_set(error, "more than %d keys in one section", MAX_KEYS);
+	show_add_entry(parser->section, key, value, line);
+	return true;
+}
+
+static int by_line(const void *a, const void *b)
+{
+	return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* The key may be the very thing that is wrong with the line: "wehn = ...", "when 2030-01-01". */
+static bool tries_to_say_when(const char *line)
+{
+	while (*line && !g_ascii_isalpha(*line))
+		line++;
+	g_autofree char *word = g_strndup(line, strspn(line, G_CSET_a_2_z G_CSET_A_2_Z));
+	struct suggestion suggestion = {.word = word};
+	suggestion_offer(&suggestion, "when");
+	return suggestion.best[0] && suggestion.distance <= 1;
+}
+
+static void hold_back_unreadable(struct show *show, const char *text)
+{
+	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+	long count = g_strv_length(lines);
+	for (unsigned i = 0; i < show->errors->len; i++) {
+		const char *error = show->errors->pdata[i];
+		long line = g_str_has_prefix(error, show->file) && error[strlen(show->file)] == ':'
+				    ? strtol(error + strlen(show->file) + 1, NULL, 10)
+				    : 0;
+		if (line < 1 || line > count || !tries_to_say_when(lines[line - 1]))
+			continue;
+		struct show_scene *last = NULL;
+		for (int index = 0; index < show_section_count(show); index++) {
+			struct show_scene *section = show->sections->pdata[index];
+			if (section->line <= line && (!last || section->line > last->line))
+				last = section;
+		}
+		if (last)
+			last->held_back = !last->when;
+	}
+}
+
+struct show *show_parse(const char *text, const char *folder, const char *file,
+			const struct catalog *catalog)
+{
+	struct show *show = show_create(folder, file, catalog);
+	ini_file_parse(text, file, on_line, &(struct parser){show, .owner = show->head},
+		       show->errors);
+	show_order(show);
+	show_examine_head(show, show->errors);
+	for (int i = 0; i < show_section_count(show) && show->errors->len < MAX_PROBLEMS; i++)
+		show_examine(show, show->sections->pdata[i], show->errors, show->warnings);
+	if (show_length(show) == 0 && show->errors->len == 0)
+		problems_add(show->errors, file, 1,
+			     "no scenes; begin one with a line such as [scene welcome]");
+	if (show->errors->len > 0)
+		hold_back_unreadable(show, text);
+	g_ptr_array_sort(show->errors, by_line);
+	return show;
+}

@@ -1,0 +1,119 @@
+#include "stage/cloakroom.h"
+
+#include "base/spelling.h"
+
+/* A painted screen holds about 25 MiB of textures at 1080p. */
+enum { MOST_SCREENS = 4 };
+
+struct cloakroom {
+	GArray *keys;
+	unsigned edition; /* the show's that they are for */
+	GPtrArray *zones; /* the oldest first */
+};
+
+struct visitor_key {
+	int section;
+	char key[64], text[64];
+};
+
+struct cloakroom *cloakroom_create(void)
+{
+	struct cloakroom cloakroom = {g_array_new(false, false, sizeof(struct visitor_key)),
+				      .zones = g_ptr_array_new_with_free_func(zone_unref)};
+	return g_memdup2(&cloakroom, sizeof cloakroom);
+}
+
+void cloakroom_destroy(struct cloakroom *cloakroom)
+{
+	g_array_unref(cloakroom->keys);
+	g_ptr_array_unref(cloakroom->zones);
+	g_free(cloakroom);
+}
+
+void cloakroom_empty(struct cloakroom *cloakroom)
+{
+	g_array_set_size(cloakroom->keys, 0);
+	g_ptr_array_set_size(cloakroom->zones, 0);
+}
+
+void cloakroom_forget_key(struct cloakroom *cloakroom, int section, const char *key)
+{
+	for (unsigned i = cloakroom->keys->len; i-- > 0;) {
+		const struct visitor_key *kept =
+			&g_array_index(cloakroom->keys, struct visitor_key, i);
+		if (kept->section == section && spelling_same(kept->key, key))
+			g_array_remove_index_fast(cloakroom->keys, i);
+	}
+}
+
+static void keep_key(void *data, const struct zone *zone, const char *key, const char *text)
+{
+	struct cloakroom *cloakroom = data;
+	if (cloakroom->edition != zone->show->edition)
+		g_array_set_size(cloakroom->keys, 0);
+	cloakroom->edition = zone->show->edition;
+	struct visitor_key kept = {zone->index};
+	g_strlcpy(kept.key, key, sizeof kept.key);
+	g_strlcpy(kept.text, text, sizeof kept.text);
+	cloakroom_forget_key(cloakroom, kept.section, key);
+	g_array_append_val(cloakroom->keys, kept);
+}
+
+void cloakroom_keep_keys(struct cloakroom *cloakroom, const struct scene *scene)
+{
+	for (int i = 0; scene && i < scene->part_count; i++)
+		zone_each_changed_key(scene->parts[i].zone, false, keep_key, cloakroom);
+}
+
+void cloakroom_restore_keys(const struct cloakroom *cloakroom, struct scene *scene)
+{
+	for (unsigned i = 0; scene->show->edition == cloakroom->edition && i < cloakroom->keys->len;
+	     i++) {
+		const struct visitor_key *kept =
+			&g_array_index(cloakroom->keys, struct visitor_key, i);
+		for (const struct part *part = scene->parts;
+		     part < scene->parts + scene->part_count; part++)
+			if (!part->borrowed && part->zone->index == kept->section)
+				zone_restore_key(part->zone, kept->key, kept->text);
+	}
+}
+
+static bool has_part(const struct scene *scene, const char *name)
+{
+	for (int i = 0; scene && i < scene->part_count; i++)
+		if (g_str_equal(scene->parts[i].zone->name, name))
+			return true;
+	return false;
+}
+
+static double screens_in(const struct zone *zone)
+{
+	return (double)rect_area(view_rect(&zone->view)) /
+	       (double)rect_area(view_rect(&zone->screen));
+}
+
+void cloakroom_swap(struct cloakroom *cloakroom, const struct scene *leaving,
+		    const struct scene *entering)
+{
+	GPtrArray *zones = cloakroom->zones;
+	for (int i = 0; leaving && i < leaving->part_count; i++) {
+		struct zone *zone = leaving->parts[i].zone;
+		if (zone_is_drawable(zone) && zone_type(zone)->lasting &&
+		    zone->layers[SLOT_OWN]->visited && !zone->spent)
+			g_ptr_array_add(zones, zone_ref(zone));
+	}
+	double screens = 0;
+	for (unsigned i = zones->len; i-- > 0;) {
+		const struct zone *zone = zones->pdata[i];
+		if (has_part(entering, zone->name) || (screens += screens_in(zone)) > MOST_SCREENS)
+			g_ptr_array_remove_index(zones, i);
+	}
+}
+
+void cloakroom_offer(const struct cloakroom *cloakroom, GHashTable *offered)
+{
+	for (unsigned i = 0; i < cloakroom->zones->len; i++) {
+		struct zone *zone = cloakroom->zones->pdata[i];
+		g_hash_table_insert(offered, zone->name, zone);
+	}
+}

@@ -1,0 +1,156 @@
+/* One section of a show, alive: its settings, its own layer, its effects and its widgets. A scene's
+ * own section is a zone that fills the screen. A zone may outlast the scene that made it. */
+#pragma once
+
+#include "compose/stack.h"
+#include "show/scene-settings.h"
+#include "stage/crash-guard.h"
+
+/* In the order that they are updated. */
+enum {
+	SLOT_OWN,
+	SLOT_EFFECTS,
+	SLOT_CAPTION = SLOT_EFFECTS + MAX_EFFECTS,
+	SLOT_PANEL,
+	SLOT_SPOT,
+	SLOT_GROUND,
+	SLOT_COUNT
+};
+
+struct zone;
+
+struct zone_listener {
+	void (*go_to)(void *data, const char *name);
+	void (*warned)(void *data, const struct zone *zone); /* its `warnings` have one more */
+	/* The rest are never about a scene's own section. It has loaded, or failed; after a
+	 * failure, returns whether its scene may do without it. */
+	bool (*settled)(void *data, const struct zone *zone);
+	bool (*may_play)(void *data, const struct show *show, int index);
+	/* The scene that "home" leads to. */
+	int (*home)(void *data, const struct show *show);
+	void (*wake)(void *data);
+	void *data;
+};
+
+/* What a zone needs of wherever it plays. It outlives the zone. */
+struct zone_host {
+	struct gfx *gfx;
+	struct media *media;
+	struct worker *worker;
+	struct crash_guard *guard;
+	bool offline;
+	struct zone_listener listener;
+};
+
+/* The sum of some layers' statuses. */
+struct summary {
+	enum layer_state state;
+	int64_t wake;
+	bool waiting, busy;
+	bool wants_pause; /* and needs nothing else */
+};
+
+#define SUMMARY_EMPTY ((struct summary){LAYER_READY, NEVER, .wants_pause = true})
+void summary_add(struct summary *sum, struct summary part);
+
+/* For others to read. */
+struct zone {
+	struct summary sum;
+	bool due; /* it must be advanced, whatever its wake */
+	/* For its scene to clear: layers have come or gone; or its spot has been raised or lowered.
+	 */
+	bool restacked, reordered;
+	bool late;     /* its scene is on the screen already, and does not wait for it */
+	bool outdated; /* it has gone over to a show that it could not follow */
+	bool spent;    /* it belongs to visitors who have left, so no later scene takes it over */
+	struct layer *layers[SLOT_COUNT]; /* NULL for none; all are while it is dormant */
+
+	const struct zone_host *host;
+	const struct show *show;
+	int index;
+	char *folder, *title, *name; /* the layers', whatever becomes of `show` */
+	struct house_style house;
+	struct scene_settings settings;
+	uint64_t files; /* differs once a file that it names has changed */
+	GPtrArray *warnings;
+	struct error problem;
+	bool leads_out; /* it has asked about another scene */
+
+	struct view screen, view;
+	struct box place;      /* on the screen */
+	uint32_t unconfigured; /* a bit for each slot */
+	/* A bit for each key that a visitor has changed. */
+	uint64_t visitor_keys[GROUP_EFFECTS + MAX_EFFECTS];
+	struct box keep_clear, covers;
+	bool backdrops; /* effects that can lie behind its own layer do */
+	bool raised;    /* its spot has a card open or the focus, and belongs above all zones */
+};
+
+/* Dormant. Never fails: one that cannot play is LAYER_FAILED. */
+struct zone *zone_create(const struct zone_host *host, const struct show *show, int index);
+struct zone *zone_ref(struct zone *zone);
+void zone_unref(void *zone);
+/* Makes its layers, and drops them. */
+void zone_rouse(struct zone *zone);
+void zone_retire(struct zone *zone);
+/* Makes a section's effects for a moment, so that they ask for their programs. */
+void zone_foresee_effects(const struct zone_host *host, const struct show *show, int index,
+			  struct view view);
+
+/* Whether it could go on as `fresh`, a dormant zone, with no more than a configure(). */
+bool zone_can_become(const struct zone *zone, const struct zone *fresh);
+/* Does so as far as it can. Leaves `fresh` fit only to be dropped. */
+void zone_become(struct zone *zone, struct zone *fresh);
+
+/* `screen` has its scene's background. Layers hear of a change at the next zone_configure(). */
+void zone_place(struct zone *zone, const struct view *screen, struct box place);
+/* It is more than a hot spot or a pin. */
+bool zone_has_picture(const struct zone *zone);
+void zone_configure(struct zone *zone);
+/* Of the tick, the times, `shown`, `paused` and `covered`, which is on the screen, count. */
+void zone_advance(struct zone *zone, struct tick tick);
+/* See layer_type.check. */
+bool zone_check(struct zone *zone);
+/* Where its visitor is, or NULL; and the reverse. */
+GVariant *zone_bookmark(const struct zone *zone);
+void zone_resume(struct zone *zone, GVariant *bookmark);
+
+enum zone_list { LIST_CONTENT = 1, LIST_WIDGETS = 2, LIST_SPOT = 4, LIST_FOR_INPUT = 8 };
+/* Adds those of its layers, from the bottom up. */
+void zone_list(const struct zone *zone, enum zone_list which, GPtrArray *layers);
+/* Whether anyone, the phantom included, has pressed something in it. */
+bool zone_is_used(const struct zone *zone);
+
+/* Gives a live key the value that a visitor once gave it. */
+void zone_restore_key(struct zone *zone, const char *key, const char *text);
+/* A key, or with NULL all, stays as it is but no longer counts as a visitor's. */
+void zone_forget_visitors(struct zone *zone, const char *key);
+typedef void key_function(void *data, const struct zone *zone, const char *key, const char *text);
+/* Gives each key that a visitor has changed and, with `overrides`, each other one of the panel's
+ * that does not come from the show's file. */
+void zone_each_changed_key(const struct zone *zone, bool overrides, key_function *each, void *data);
+
+static inline const struct show_scene *zone_section(const struct zone *zone)
+{
+	return show_scene(zone->show, zone->index);
+}
+
+static inline const struct layer_type *zone_type(const struct zone *zone)
+{
+	return zone->settings.types[GROUP_SCENE];
+}
+
+static inline const struct value *zone_value(const struct zone *zone, int common_key)
+{
+	return &zone->settings.groups[GROUP_COMMON].values[common_key];
+}
+
+static inline bool state_is_drawable(enum layer_state state)
+{
+	return state == LAYER_READY || state == LAYER_FINISHED;
+}
+
+static inline bool zone_is_drawable(const struct zone *zone)
+{
+	return zone->layers[SLOT_OWN] && state_is_drawable(zone->sum.state);
+}
