@@ -77,10 +77,14 @@ def test_a_zone_shows_what_a_screen_of_its_size_would(show, kind, effects):
     keys = f"{KINDS[kind]}\neffects = {effects}\nbackground = #c0b090\n"
     show.write("show.ini", "[scene a]\n" + keys)
     alone = show.render(size=(160, 90), at=0.5, gestures=stroke(0.1, (0.5, 0.75), (0.625, 0.25)))
-    show.write("show.ini", "[scene a]\nbackground = #c80000\n" + zone("z", ".25 .5 .5 .5", keys))
-    got = show.render(at=0.5, gestures=stroke(0.1, (0.5, 0.875), (0.5625, 0.625)))
-    assert np.abs(got[90:, 80:240] - alone).max() <= 2
-    got[90:, 80:240] = RED
+    # The crop's handles keep the size that a finger needs on the whole screen.
+    top = 0 if kind == "crop" else 90
+    show.write("show.ini", "[scene a]\nbackground = #c80000\n"
+               + zone("z", f".25 {top / (top + 90)} .5 {90 / (top + 90)}", keys))
+    got = show.render(size=(320, top + 90), at=0.5, gestures=stroke(
+        0.1, (0.5, (top + 67.5) / (top + 90)), (0.5625, (top + 22.5) / (top + 90))))
+    assert np.abs(got[top:, 80:240] - alone).max() <= 2
+    got[top:, 80:240] = RED
     assert (got == RED).all()
 
 

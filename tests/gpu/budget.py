@@ -38,6 +38,7 @@ Jobs, vertices and uploads are those of the mean frame.
 class Result:
     lines: list[str]
     problems: list[str]
+    measured: tuple[Case, str] | None = None
 
 
 def mean(values: Sequence[float]) -> float:
@@ -152,7 +153,16 @@ class Rig:
             if not self.options.seed and not self.options.set_caps:
                 problems += rules.broken_caps(figures, title, self.caps)
         return Result([row(figures, [case.name, stroke, name, size], bool(problems)),
-                       *(f"    {line}" for line in self.details(figures, stroke))], problems)
+                       *(f"    {line}" for line in self.details(figures, stroke))], problems,
+                      (case, stroke) if name == "vc4" else None)
+
+    def compare(self, result: Result) -> Iterator[str]:
+        """With an earlier case, if that was played."""
+        if result.measured:
+            case, stroke = result.measured
+            if like := self.measured.get(f"{case.keys.get('like')}: {stroke}"):
+                yield from rules.dearer_than(self.measured[f"{case.name}: {stroke}"], like,
+                                             case.keys["like"])
 
     def draw_every_shader(self, name: str) -> Result:
         run = self.run(name, [self.options.arm64 / "gpu/every-shader"])
@@ -206,6 +216,7 @@ def main() -> str | int:
         print(HEADING)
         for future in futures:
             result = future.result()
+            result.problems += rig.compare(result)
             problems = [f"    PROBLEM: {text}" for text in dict.fromkeys(result.problems)]
             print(*result.lines, *problems, sep="\n", flush=True)
             failures += bool(result.problems)

@@ -42,6 +42,11 @@ def show_text(case: configparser.SectionProxy) -> str:
         lines += [f"{key} = {value}" for key, value in keys.items()
                   if key not in OVERLAYS and "." not in key]
     lines.append(case["scene"])
+    if "tiles" in case:
+        columns, rows = map(int, case["tiles"].split())
+        lines += [f"[zone {column}-{row}]\nat = {(column + 0.05) / columns:.4f}, "
+                  f"{0.9 * (row + 0.05) / rows:.4f}, {0.9 / columns:.4f}, {0.81 / rows:.4f}\n"
+                  + case["tile"] for row in range(rows) for column in range(columns)]
     if "second" in case:
         lines += ["[scene second]", case["second"]]
     return "\n".join(lines) + "\n"
@@ -53,6 +58,7 @@ def write_samples(folder: Path) -> None:
     shutil.copytree(DEMO, folder)
     (folder / "ring.stl").write_bytes(stl(*torus(120, 100)))
     (folder / "site/prose.md").write_text(PROSE)
+    (folder / "prices.csv").write_text("Drink,Small,Large\n" + "Flat white,3.20,3.90\n" * 14)
     for name, frames, codec in ("still.jpg", 1, "mjpeg"), ("clip.mp4", 30, "mpeg4"):
         subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "testsrc2=1920x1080:30",
                         "-frames", str(frames), "-c", codec, str(folder / name)], check=True)
@@ -70,6 +76,10 @@ def make_cases(folder: Path) -> Iterator[Case]:
     ini["through the demo"] = {"strokes": "next", "seconds": str(changes * CHANGE), "gpus": "vc4"}
     yield Case("through the demo", ini["through the demo"], [DEMO])
     for name in written:
+        if "like" in ini[name]:
+            own = {key: text for key, text in ini[name].items() if text != ini.defaults().get(key)}
+            ini[name] = {**ini[ini[name]["like"]], **own}
         shutil.copytree(folder / "samples", folder / name)
         (folder / name / "show.ini").write_text(show_text(ini[name]), encoding="utf-8")
-        yield Case(name, ini[name], [folder / name])
+        yield Case(name, ini[name], [folder / name, "--clock", "2027-03-06T10:00:57",
+                                     *(f"--set={key}" for key in ini[name]["set"].split())])

@@ -86,7 +86,7 @@ def lateness(figures: Figures) -> Iterator[str]:
 
 def broken_limits(figures: Figures, case: Case, stroke: str) -> Iterator[str]:
     gpu, millions = figures.capped().values()
-    if stroke in ("1", "fling") and gpu > float(case.keys["gpu"]):
+    if stroke in ("1", "2", "fling") and gpu > float(case.keys["gpu"]):
         yield f"the GPU takes {gpu:.2f} ms, over {case.keys['gpu']}"
     if millions > float(case.keys["instructions"]):
         yield f"{millions:.2f} million instructions a frame, over {case.keys['instructions']}"
@@ -109,6 +109,12 @@ def broken_caps(figures: Figures, title: str, caps: configparser.ConfigParser) -
             yield f"{key} is {figure:.3g}, over its cap of {cap:g}"
         elif cap > LOOSEST * figure:
             yield f"{key} is {figure:.3g}, so its cap of {cap:g} is too loose: make gpu-caps"
+
+
+def dearer_than(figures: Figures, like: Figures, name: str) -> Iterator[str]:
+    for key, figure in figures.capped().items():
+        if figure > 1.5 * like.capped()[key]:
+            yield f'{key} is {figure / like.capped()[key]:.2f} times that of "{name}", over 1.5'
 
 
 def set_caps(measured: dict[str, Figures], afresh: bool) -> None:

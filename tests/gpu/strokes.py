@@ -48,6 +48,8 @@ def gestures(name: str, seconds: float, seed: str | None) -> str:
             return ""
         case "1":
             return drag(one, TOUCH, seconds)
+        case "2":
+            return drag([circle(0), circle(8)], TOUCH, seconds)
         case "10":
             return drag([wander(dice, (0.07, 0.15), (2, 2)) if seed else circle(finger)
                          for finger in range(10)], TOUCH, seconds)

@@ -7,10 +7,12 @@ static bool scrolls(const struct settings *settings)
 
 const struct param site_params[] = {
 	[SITE_PAGE] = {"page", PARAM_FILE, NULL,
-		       "The home page: Markdown, HTML, or a board in CSV or TSV.", PARAM_REQUIRED},
+		       "The home page: Markdown, HTML, or a board in CSV or TSV.",
+		       PARAM_REQUIRED | PARAM_WORDS},
 	[SITE_HEADER] =
 		{"header", PARAM_FILE, NULL,
-		 "A page of links that is the fixed header of pages with none of their own."},
+		 "A page of links that is the fixed header of pages with none of their own.",
+		 PARAM_WORDS},
 	[SITE_SCROLL] =
 		{"scroll", PARAM_FLAG, "yes",
 		 "With no, each page is set in the largest type at which all of it is in view."},
@@ -40,7 +42,7 @@ const struct param site_params[] = {
 	[SITE_VOLUME] = {"volume", PARAM_NUMBER, "1",
 			 "The loudness of clips that are not marked `muted`.", PARAM_LIVE, 0, 1},
 	[SITE_QR_CAPTION] = {"qr-caption", PARAM_TEXT, "Scan to open on your phone",
-			     "The words under the QR code of an outside link."},
+			     "The words under the QR code of an outside link.", PARAM_WORDS},
 	{0},
 };
 

@@ -13,8 +13,9 @@ const struct param text_params[] = {
 	[TEXT_WORDS] =
 		{"words", PARAM_TEXT, NULL,
 		 "A line to show. `\\n` starts another; `{time}`, `{date}`, `{weekday}`, `{day}` and `{short-date}` are filled in.",
-		 PARAM_REPEATS},
-	[TEXT_FILE] = {"file", PARAM_FILE, NULL, "A plain text file, in place of `words`."},
+		 PARAM_REPEATS | PARAM_WORDS},
+	[TEXT_FILE] = {"file", PARAM_FILE, NULL, "A plain text file, in place of `words`.",
+		       PARAM_WORDS},
 	[TEXT_ALIGN] = {"align", PARAM_CHOICE, "auto",
 			"Where lines stand; `auto` is the side on which their script begins.",
 			PARAM_LIVE,
