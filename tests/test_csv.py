@@ -62,7 +62,8 @@ def test_a_menu_is_set_as_a_price_board(board):
     assert np.ptp(edges) <= 2
     name, note = word(page, '12" pizza'), word(page, "With basil")
     assert word(page, "9 €")["baseline"] == name["baseline"] < note["baseline"]
-    assert name["left"] == note["left"] and ". . ." in "".join(r["text"] for r in runs(page["body"]))
+    assert name["left"] == note["left"]
+    assert ". . ." in "".join(r["text"] for r in runs(page["body"]))
 
 
 def test_however_it_was_saved_it_looks_the_same(board):

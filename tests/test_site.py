@@ -546,7 +546,8 @@ def test_pages_wear_the_shows_brand_and_stay_readable(show):
     brand = "font = monospace\ntext = #0000ff\naccent = #ff0000"
     for gestures in "", keys("Tab", "Return"):
         picture = play(brand, "", gestures)
-        assert where(picture, BLUE).sum() > 200 and np.array_equal(picture, play("", brand, gestures))
+        assert where(picture, BLUE).sum() > 200
+        assert np.array_equal(picture, play("", brand, gestures))
 
     light = play("text = #f4efe4").mean(axis=2)
     assert abs(light - light[-1, 0]).max() > 180 and "all fine" in show.check(status=0)

@@ -10,7 +10,7 @@ int flow_block(struct composer *composer, const struct block *block, struct lane
 
 int grid_columns(struct composer *composer, const struct block *block, struct lane lane, int top);
 int grid_table(struct composer *composer, const struct block *table, struct lane lane, int top);
-int board_flow(struct composer *composer, const struct block *board, struct lane lane, int top);
+int board_flow(struct composer *composer, const struct block *block, struct lane lane, int top);
 
 /* The space between two blocks. `nested` ones stand closer than those of a page that scrolls. */
 int flow_space(const struct composer *composer, const struct block *above,
