@@ -119,7 +119,8 @@ def test_without_loop_the_playlist_moves_on(show):
     assert (show.render(size=(128, 64), at=0.6) == (0, 0, 255)).all()
 
 
-@pytest.mark.parametrize("loop, left_at, frame", [("no", 0.5, 18), ("yes", 1.5, 18), ("no", 1.2, 3)])
+@pytest.mark.parametrize("loop, left_at, frame",
+                         [("no", 0.5, 18), ("yes", 1.5, 18), ("no", 1.2, 3)])
 def test_back_finds_a_film_where_it_was_left_unless_it_was_over(show, loop, left_at, frame):
     encode(show.folder / "a.mp4", numbered(30), *H264)
     scene(show, "a.mp4", f"loop = {loop}\n[scene b]\ntype = picture\nkey = F1\n"

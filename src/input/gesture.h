@@ -13,6 +13,9 @@ struct replay *replay_parse(const char *text, const char *name, struct error *er
 struct replay *replay_load(const char *path, struct error *error);
 /* Fingers that roam the screen without a pause, for timing. */
 struct replay *replay_sweep(int fingers, double seconds);
+/* Adds the steps of `more` after a pause, drawn into this part of the view. */
+void replay_append(struct replay *replay, const struct replay *more, int64_t pause,
+		   struct box part);
 void replay_destroy(struct replay *replay);
 
 /* Second 0 of the file is `now`. */

@@ -205,6 +205,21 @@ struct replay *replay_sweep(int fingers, double seconds)
 	return replay;
 }
 
+void replay_append(struct replay *replay, const struct replay *more, int64_t pause,
+		   struct box part)
+{
+	int64_t begins = replay->steps->len ? replay_length(replay) + pause : 0;
+	int first = (int)replay->steps->len;
+	for (unsigned i = 0; i < more->steps->len; i++) {
+		struct step step = *step_at(more, i);
+		struct box at = box_part(part, (struct box){step.event.at.x, step.event.at.y});
+		step.event.at = (struct point){at.x, at.y};
+		step.event.time += begins;
+		step.next += step.next ? first : 0;
+		g_array_append_val(replay->steps, step);
+	}
+}
+
 void replay_destroy(struct replay *replay)
 {
 	if (!replay)

@@ -133,7 +133,8 @@ static void release_held(struct visitors *visitors)
 	for (int i = 0; i < held->count; i++)
 		router_deliver(visitors->router, &held->list[i].event,
 			       gone || held->list[i].withheld);
-	held->count = held->scene[0] = 0;
+	held->count = 0;
+	held->scene[0] = '\0';
 }
 
 /* Returns whether the event must not reach the show: it only wakes, or it is a fault. */
