@@ -69,6 +69,31 @@ def test_it_is_scaled_cropped_and_framed(show, keys, size, expected):
     assert show.stats["frames_drawn"] == (len(expected) > 1)
 
 
+def test_the_blur_around_a_clip_is_drawn_once_and_leaves_it_its_plane(show):
+    clip(show, size=(120, 180))
+    assert_as_by_gl(show, at=0.3)
+    assert path(show) == "plane" and show.stats["frames_drawn"] == 1
+    assert places(show) == [[100, 0, 120, 180], [0, 0, 100, 180], [220, 0, 100, 180]]
+
+
+def test_a_clip_in_a_zone_has_its_blur_and_its_plane_too(show):
+    clip(show, size=(120, 180))
+    show.write("show.ini", "[scene a]\ntype = picture\n"
+                           "[zone z]\nat = 25%, 25%, 50%, 50%\ntype = video\nvideo = a.mp4\n")
+    assert_as_by_gl(show, at=0.3)
+    assert places(show) == [[130, 45, 60, 90], [80, 45, 50, 90], [190, 45, 50, 90]]
+    assert show.stats["status"]["planes"][0]["source"] == [60, 90]
+    assert show.stats["frames_drawn"] == 1
+
+
+def test_a_background_that_is_set_replaces_the_blur_beside_a_plane(show):
+    clip(show, size=(120, 180))
+    with Player(show.scratch, show.folder, *PI3) as player:
+        assert len(player.status()["planes"]) == 3
+        player.ctl("set", "clip.background=#000000")
+        wait_for(lambda: len(player.status()["planes"]) == 1)
+
+
 @pytest.mark.parametrize("matrix, rotate, expected", [
     ((1, 0, 0, 1), 180, "plane"), ((1, 0, 0, 1), 90, "gl"), ((0, 1, -1, 0), 0, "gl"),
     ((0, 1, -1, 0), 90, "plane"), ((0, 1, -1, 0), 270, "plane"), ((-1, 0, 0, 1), 0, "plane"),

@@ -55,13 +55,13 @@ static bool plane_for(const struct scanout *from, struct rect hole, const struct
 	return true;
 }
 
-static void add_surround(struct damage *seen, struct rect bounds, struct rect hole)
+static void add_surround(struct damage *seen, struct rect all, struct rect hole)
 {
 	int right = hole.x + hole.width, bottom = hole.y + hole.height;
-	damage_add(seen, (struct rect){0, 0, bounds.width, hole.y});
-	damage_add(seen, (struct rect){0, bottom, bounds.width, bounds.height - bottom});
-	damage_add(seen, (struct rect){0, hole.y, hole.x, hole.height});
-	damage_add(seen, (struct rect){right, hole.y, bounds.width - right, hole.height});
+	damage_add(seen, (struct rect){all.x, all.y, all.width, hole.y - all.y});
+	damage_add(seen, (struct rect){all.x, bottom, all.width, all.y + all.height - bottom});
+	damage_add(seen, (struct rect){all.x, hole.y, hole.x - all.x, hole.height});
+	damage_add(seen, (struct rect){right, hole.y, all.x + all.width - right, hole.height});
 }
 
 /* Where there is anything to see besides the lifted layer and black. */
@@ -72,6 +72,9 @@ static struct damage measure(const struct compositor *compositor, const struct s
 	struct color behind = stack->background;
 	if (behind.r > 0 || behind.g > 0 || behind.b > 0)
 		add_surround(&seen, compositor->bounds, division->hole);
+	else if (division->lifted->status.opaque)
+		add_surround(&seen, rect_intersect(division->lifted->place, compositor->bounds),
+			     division->hole);
 	gfx_begin_measuring(compositor->gfx, compositor->bounds, &seen);
 	for (int i = 0; i < stack->count; i++) {
 		const struct layer *layer = stack->layers[i];

@@ -132,13 +132,16 @@ static void draw_in_place(struct compositor *compositor, const struct stack *sta
 	struct gfx *gfx = compositor->gfx;
 	const struct layer *layer = stack->layers[index];
 	bool whole = rect_equal(layer->place, compositor->bounds);
-	if (layer == compositor->punched) {
+	bool punched = layer == compositor->punched;
+	if (punched)
 		gfx_erase(gfx, compositor->division.hole);
+	if (punched && !layer->type->draw_around)
 		return;
-	}
 	if (!whole)
 		gfx_enter(gfx, layer->place);
-	if (stale)
+	if (punched)
+		layer->type->draw_around(layer->self, gfx);
+	else if (stale)
 		layer->type->patch(
 			layer->self, gfx,
 			(struct staleness){rect_moved(stale->all, -layer->place.x, -layer->place.y),
@@ -427,11 +430,15 @@ bool compositor_prepare(struct compositor *compositor, const struct stack *stack
 		if (layer->damage.count == 0)
 			continue;
 		bool lifted = layer == compositor->division.lifted;
+		compositor->lifted_changed |= lifted;
+		for (int rect = 0; lifted && rect < layer->damage.count; rect++)
+			lifted = rect_holds(
+				compositor->division.hole,
+				rect_intersect(layer->damage.rects[rect], compositor->bounds));
 		damage_join(lifted ? &tally.lifted : &tally.shown, &layer->damage, 0);
 		compositor->reshaped |= !lifted && rect_equal(layer->place, compositor->bounds);
 		layer->damage.count = 0;
 	}
-	compositor->lifted_changed |= tally.lifted.count > 0;
 	damage_join(&compositor->changed, &tally.shown, 0);
 	damage_clip(&compositor->changed, compositor->bounds);
 	damage_join(&compositor->mirror.stale, &tally.lifted, 0);

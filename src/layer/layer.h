@@ -188,8 +188,8 @@ struct layer_type {
 	/* Once for each damaged rectangle, over the background. `below` covers the view, or is
 	 * NULL. */
 	void (*draw)(const void *self, struct gfx *gfx, const struct texture *below);
-	/* Optional: the part of draw() that lies beside its scanout, for when the display shows
-	 * that. It changes only with configure(). */
+	/* For an opaque layer that is more than its scanout: the rest of draw(), for when the
+	 * display shows that. */
 	void (*draw_around)(const void *self, struct gfx *gfx);
 	/* Optional, for an opaque scene that reports sparse damage: in place of draw(), over what
 	 * the target last showed. It may leave alone the pixels that are not stale. */
