@@ -197,6 +197,19 @@ def test_a_truncated_picture_is_named_and_not_tried_twice(rig):
     assert rig.runs == 1
 
 
+def test_tiles_share_helpers_but_a_drawing_gets_one_that_can_read_fonts(rig):
+    for number in range(40):
+        Image.new("RGB", (16, 9 + number), BLUE).save(rig.show.folder / f"{number}.png")
+    rig.show.write("last.png", '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">'
+                               '<text y="9" font-size="12" fill="#ff0000">\u2588\u2588</text></svg>')
+    rig.show.write("show.ini", "[scene it]\ntype = picture\n" + "".join(
+        f"[zone z{name}]\nat = 0, 0, 1, 1\ntype = picture\nfit = cover\nimage = {name}.png\n"
+        for name in [*range(40), "last"]))
+    rig.helper_first("sleep 0.2")
+    assert rig.render() == (255, 0, 0)
+    assert rig.runs < 10
+
+
 def test_a_page_of_many_pictures_is_measured_without_a_helper_for_each(rig):
     for number in range(60):
         Image.new("RGB", (300, 600 + number), BLUE).save(rig.show.folder / f"{number}.png")

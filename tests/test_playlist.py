@@ -141,6 +141,31 @@ def test_the_phantom_paints_and_a_waking_stroke_counts_without_its_marks(paintin
         assert painting.stats["status"]["state"] == "playing"
 
 
+def test_the_phantom_shows_a_few_zones_a_turn_and_a_visitor_finds_them_clean(painting):
+    def painted(at, **options):
+        seen = painting.render("--fps", 4, size=(160, 40), at=at, **options)
+        assert seen[20:].max() == 0
+        return [(seen[:, 40 * n:40 * n + 40] == 255).all(2).mean() > 0.05 for n in range(4)]
+
+    painting.write("show.ini", "[show]\nidle = 1s\nattract = demo\ntransition = none\n"
+                   "[scene a]\ntype = picture\n" + "".join(
+                       f"[zone z{n}]\nat = {25 * n}%, 0, 25%, 50%\ntype = reveal\n"
+                       "image = white.png\nbase = black.png\n" for n in range(4)))
+    assert painted(10) == [True, False, False, False]
+    assert painted(27) == [True, True, True, False]
+    assert painted(37.2) == [False, False, False, True]
+    assert painted(28, gestures="27 down 0 .8 .25\n27.5 up 0 .95 .25") == [False] * 3 + [True]
+
+
+def test_the_phantoms_paint_does_not_stay_in_a_zone_that_is_over_every_scene(painting):
+    painting.write("show.ini", "[show]\nidle = 1s\nattract = demo\ntransition = none\n[zone z]\n"
+                   "at = 0, 0, 50%, 50%\ntype = reveal\nimage = white.png\nbase = black.png\n"
+                   "[scene a]\ntype = picture\n[scene b]\ntype = picture\n")
+    assert painting.render("--fps", 4, size=SMALL, at=10.5).max() == 255
+    assert painting.render("--fps", 4, size=SMALL, at=12).max() == 0
+    assert painting.stats["status"]["scene"] == "b"
+
+
 def test_a_stroke_that_leaves_an_attract_scene_only_wakes(painting):
     seen = painting.render("--set", "show.attract=b", size=SMALL, at=9.5,
                            gestures="8 down 0 .5 .5\n9 up 0 .5 .9\n")

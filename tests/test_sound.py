@@ -56,6 +56,14 @@ def test_two_clips_on_a_page_are_mixed_and_a_muted_one_is_not(show):
         player.hears(600, 30000)
 
 
+def test_clips_in_zones_play_together_and_are_mixed(show):
+    zones = "".join(clip(show, name, left, 7).replace("[scene", "[zone") + f"at = {x}, 0, .5, 1\n"
+                    for name, left, x in (("a", 1000, 0), ("b", 200, 0.5)))
+    with Listener(show, STILL + zones) as player:
+        player.hears(1200, 14)
+        wait_for(lambda: all(zone["video"]["frames_shown"] > 3 for zone in player.status()["zones"]))
+
+
 @pytest.mark.parametrize("name, codec", [("a.mkv", "flac"), ("a.mp4", "aac")])
 def test_sound_goes_on_from_where_its_film_was_left(show, name, codec):
     """The left channel tells the time, by 1000 a second; the right is the same all through."""

@@ -130,6 +130,19 @@ def test_back_finds_a_film_where_it_was_left_unless_it_was_over(show, loop, left
     assert abs(number_of(show.render(size=(128, 64), at=2.1, gestures=keys)) - frame) <= 1
 
 
+@pytest.mark.parametrize("place", ["", "[zone z]\nat = 0, 0, 1, 1\n"], ids=["scene", "zone"])
+@pytest.mark.parametrize("length, frame", [(60, 136), (20, 106)])
+def test_another_languages_clip_goes_on_from_the_same_time_if_it_can(show, place, length, frame):
+    encode(show.folder / "en.mp4", numbered(60), *H264)
+    encode(show.folder / "fr.mp4", numbered(100 + length)[100:], *H264)
+    show.write("show.ini", "[show]\nlanguages = en, fr\n[scene a]\n"
+               + ("type = picture\n" + place if place else "")
+               + "type = video\nvideo = en.mp4\nvideo[fr] = fr.mp4\n"
+                 "[zone switch]\nat = 0, 0, 20%, 20%\ngo = language\n")
+    seen = show.render(size=(128, 64), at=1.2, gestures="0.95 down 0 .1 .1\n1 up 0")
+    assert abs(number_of(seen) - frame) <= 1
+
+
 @pytest.mark.parametrize("fit, size, seen", [
     ("contain", (320, 90), [160, 90]), ("cover", (320, 90), [320, 90]),
     ("cover", (100, 360), [100, 360])])

@@ -8,6 +8,8 @@ enum { GESTURE_MAX_BYTES = 16 << 20 };
 
 struct replay;
 
+/* With no steps. */
+struct replay *replay_create(void);
 /* Messages call the text `name`. */
 struct replay *replay_parse(const char *text, const char *name, struct error *error);
 struct replay *replay_load(const char *path, struct error *error);

@@ -151,7 +151,7 @@ static const struct step *link_steps(struct replay *replay)
 	return NULL;
 }
 
-static struct replay *replay_create(void)
+struct replay *replay_create(void)
 {
 	struct replay *replay = g_new0(struct replay, 1);
 	replay->steps = g_array_new(false, false, sizeof(struct step));
@@ -205,8 +205,7 @@ struct replay *replay_sweep(int fingers, double seconds)
 	return replay;
 }
 
-void replay_append(struct replay *replay, const struct replay *more, int64_t pause,
-		   struct box part)
+void replay_append(struct replay *replay, const struct replay *more, int64_t pause, struct box part)
 {
 	int64_t begins = replay->steps->len ? replay_length(replay) + pause : 0;
 	int first = (int)replay->steps->len;

@@ -9,6 +9,8 @@
 #define USUAL_PATIENCE (60 * SECOND)
 #define BEFORE_PHANTOM (900 * MILLISECOND)
 #define AFTER_PHANTOM (2500 * MILLISECOND)
+#define BETWEEN_ZONES (1200 * MILLISECOND)
+enum { ZONES_A_TURN = 3 };
 
 struct idle {
 	const struct timebase *time;
@@ -20,6 +22,8 @@ struct idle {
 	bool attracting;
 	int64_t occupied;       /* when someone was last watching or operating */
 	struct replay *phantom; /* the demonstration of the scene on screen */
+	bool marks_shared_zone; /* which would carry its marks into the next scene */
+	GHashTable *next_zones; /* by a scene's name: the part where its last turn left off */
 };
 
 /* For a scene with no gesture of its own, but with effects: a tap, then a curling stroke. */
@@ -32,13 +36,18 @@ static const char stroke[] = "0.0 down 0 0.30 0.38\n0.15 up 0\n"
 struct idle *idle_create(const struct timebase *time, struct stage *stage,
 			 struct playlist *playlist, struct idle_listener listener)
 {
-	return g_memdup2(&(struct idle){time, stage, playlist, listener}, sizeof(struct idle));
+	return g_memdup2(&(struct idle){time, stage, playlist, listener,
+					.next_zones = g_hash_table_new_full(g_str_hash, g_str_equal,
+									    g_free, NULL)},
+			 sizeof(struct idle));
 }
 
 void idle_destroy(struct idle *idle)
 {
-	if (idle)
-		replay_destroy(idle->phantom);
+	if (!idle)
+		return;
+	replay_destroy(idle->phantom);
+	g_hash_table_unref(idle->next_zones);
 	g_free(idle);
 }
 
@@ -82,19 +91,52 @@ static void stop_phantom(struct idle *idle)
 	g_clear_pointer(&idle->phantom, replay_destroy);
 }
 
+/* Adds the zone's gesture to the phantom's, if it has one and can be seen. */
+static bool demonstrate(struct idle *idle, const struct scene *scene, const struct part *part)
+{
+	const struct zone *zone = part->zone;
+	if (!zone_is_drawable(zone) || part->away || !zone_has_picture(zone))
+		return false;
+	const struct layer_type *type = zone_type(zone);
+	const char *text = type->demo ?: zone->settings.count > GROUP_EFFECTS ? stroke : NULL;
+	struct rect seen = rect_intersect(rect_nearest(zone->place), view_rect(&scene->view));
+	if (!text || rect_empty(seen))
+		return false;
+	struct error error;
+	struct replay *gesture = replay_parse(text, type->name, &error);
+	if (!gesture) {
+		log_problem("built-in gesture %s", error.text);
+		return false;
+	}
+	idle->phantom = idle->phantom ?: replay_create();
+	replay_append(idle->phantom, gesture, BETWEEN_ZONES,
+		      box_within(view_box(&scene->view), box_of(seen)));
+	replay_destroy(gesture);
+	idle->marks_shared_zone |= zone_is_shared(zone) && type->lasting;
+	return true;
+}
+
+/* A few at each turn of the scene, so that all are shown in the end. */
+static void demonstrate_zones(struct idle *idle, const struct scene *scene)
+{
+	int zones = scene->part_count - 1, tried = 0;
+	int first = GPOINTER_TO_INT(g_hash_table_lookup(idle->next_zones, scene->name));
+	for (int shown = 0; tried < zones && shown < ZONES_A_TURN; tried++)
+		shown += demonstrate(idle, scene, &scene->parts[1 + (first + tried) % zones]);
+	if (tried < zones)
+		g_hash_table_insert(idle->next_zones, g_strdup(scene->name),
+				    GINT_TO_POINTER((first + tried) % zones));
+}
+
 void idle_scene_arrived(struct idle *idle)
 {
 	stop_phantom(idle);
 	const struct scene *scene = stage_current(idle->stage);
 	if (!idle->attracting || attract_kind(idle) != ATTRACT_DEMO || !scene_is_drawable(scene))
 		return;
-	const struct layer_type *type = zone_type(scene_own(scene));
-	const char *text = type->demo                                         ? type->demo
-			   : scene_own(scene)->settings.count > GROUP_EFFECTS ? stroke
-									      : NULL;
-	struct error error;
-	if (text && !(idle->phantom = replay_parse(text, type->name, &error)))
-		log_problem("built-in gesture %s", error.text);
+	idle->marks_shared_zone = false;
+	demonstrate(idle, scene, scene->parts);
+	demonstrate_zones(idle, scene);
 	if (idle->phantom)
 		replay_start(idle->phantom, idle->time->now + BEFORE_PHANTOM);
 }
@@ -112,6 +154,7 @@ void idle_meet_show(struct idle *idle, const struct show *before)
 		       attract_kind(idle) == ATTRACT_SCENE;
 	idle_interrupt(idle);
 	idle->attracting = goes_on;
+	g_hash_table_remove_all(idle->next_zones);
 }
 
 enum sign idle_notice(struct idle *idle, const struct event *event)
@@ -180,7 +223,12 @@ int64_t idle_update(struct idle *idle, bool lit)
 		event.phantom = true;
 		idle->listener.phantom(idle->listener.data, &event);
 	}
-	return MIN(wake, replay_wake(idle->phantom, now));
+	int64_t next = replay_wake(idle->phantom, now);
+	if (next == NEVER && idle->marks_shared_zone) {
+		idle->marks_shared_zone = false;
+		stage_forget_visitors(idle->stage);
+	}
+	return MIN(wake, next);
 }
 
 void idle_list_problems(const struct idle *idle, GPtrArray *problems)
