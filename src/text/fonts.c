@@ -2,6 +2,7 @@
 
 #include <pango/pangofc-fontmap.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/path.h"
 
@@ -70,7 +71,7 @@ struct fonts *fonts_create_shared(const char *folder)
 {
 	struct fonts *fonts = fonts_create(folder);
 
-	fonts->shared = !fonts->own_faces;
+	fonts->shared = true;
 	return fonts;
 }
 
@@ -85,7 +86,7 @@ void fonts_destroy(struct fonts *fonts)
 }
 
 /* File by file: given the folder, fontconfig would follow links out of the show, and cache it. */
-static void add_faces(FcConfig *config, const char *folder, const char *directory, int depth)
+static void list_faces(GPtrArray *faces, const char *folder, const char *directory, int depth)
 {
 	g_autoptr(GDir) entries = g_dir_open(directory, 0, NULL);
 
@@ -97,30 +98,68 @@ static void add_faces(FcConfig *config, const char *folder, const char *director
 			continue;
 		if (g_file_test(real, G_FILE_TEST_IS_REGULAR)) {
 			if (path_has_extension(name, "ttf otf ttc otc woff woff2"))
-				FcConfigAppFontAddFile(config, (const FcChar8 *)real);
+				g_ptr_array_add(faces, g_steal_pointer(&real));
 		} else if (depth > 0) {
-			add_faces(config, folder, real, depth - 1);
+			list_faces(faces, folder, real, depth - 1);
 		}
 	}
+}
+
+static PangoFontMap *map_with(const GPtrArray *faces)
+{
+	PangoFontMap *map = pango_cairo_font_map_new();
+
+	if (faces->len == 0)
+		return map;
+
+	FcConfig *config = configure();
+
+	for (guint i = 0; i < faces->len; i++)
+		FcConfigAppFontAddFile(config, faces->pdata[i]);
+	pango_fc_font_map_set_config(PANGO_FC_FONT_MAP(map), config);
+	FcConfigDestroy(config);
+	return map;
+}
+
+/* Differs once any of the files has changed. */
+static char *stamp_of(const GPtrArray *faces)
+{
+	GString *stamp = g_string_new(NULL);
+	struct stat file;
+
+	for (guint i = 0; i < faces->len; i++)
+		if (stat(faces->pdata[i], &file) == 0)
+			g_string_append_printf(stamp, "%s %jd.%ld\n", (char *)faces->pdata[i],
+					       (intmax_t)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+	return g_string_free(stamp, FALSE);
+}
+
+/* Each thread keeps its latest, since every tile of a menu asks for the same. */
+static PangoFontMap *shared_map_with(const GPtrArray *faces)
+{
+	static GPrivate latest = G_PRIVATE_INIT(g_object_unref);
+	PangoFontMap *map = g_private_get(&latest);
+	g_autofree char *stamp = stamp_of(faces);
+
+	if (faces->len == 0)
+		return pango_cairo_font_map_get_default();
+	if (!map || !g_str_equal(stamp, g_object_get_data(G_OBJECT(map), "stamp"))) {
+		map = map_with(faces);
+		g_object_set_data_full(G_OBJECT(map), "stamp", g_steal_pointer(&stamp), g_free);
+		g_private_replace(&latest, map);
+	}
+	return map;
 }
 
 static PangoFontMap *create_map(const struct fonts *fonts)
 {
 	static GOnce once = G_ONCE_INIT;
+	g_autoptr(GPtrArray) faces = g_ptr_array_new_with_free_func(free);
 
 	g_once(&once, configure_default, NULL);
-	if (fonts->shared)
-		return g_object_ref(pango_cairo_font_map_get_default());
-
-	PangoFontMap *map = pango_cairo_font_map_new();
-	FcConfig *config = fonts->own_faces ? configure() : NULL;
-
-	if (config) {
-		add_faces(config, fonts->folder, fonts->own_faces, 2);
-		pango_fc_font_map_set_config(PANGO_FC_FONT_MAP(map), config);
-		FcConfigDestroy(config);
-	}
-	return map;
+	if (fonts->own_faces)
+		list_faces(faces, fonts->folder, fonts->own_faces, 2);
+	return fonts->shared ? g_object_ref(shared_map_with(faces)) : map_with(faces);
 }
 
 PangoContext *fonts_context(struct fonts *fonts)

@@ -12,8 +12,8 @@ struct fonts;
 /* Loads nothing. `folder` is a show's real path, or NULL for the system's faces alone. Any thread
  * may use the result, and the layouts made from it, but only one at a time. */
 struct fonts *fonts_create(const char *folder);
-/* As fonts_create(), but bound to the thread that first uses it, on which shows with no faces
- * of their own share one set. */
+/* As fonts_create(), but bound to the thread that first uses it, on which all that have the same
+ * faces share one set. */
 struct fonts *fonts_create_shared(const char *folder);
 void fonts_destroy(struct fonts *fonts);
 
