@@ -192,3 +192,22 @@ def test_labels_are_set_in_the_shows_font_and_language(show):
     assert wide[2] - wide[0] > 2 * (right - left)
     serbian, russian = (letters("б", "font=Noto Serif", f"language={each}") for each in ("sr", "ru"))
     assert (serbian != russian).any()
+
+
+def test_an_unknown_font_is_named_once(show):
+    show.write("show.ini", "[show]\nfont = Garamont\n[scene a]\ntype = picture\ncaption = A\n"
+                           "[zone b]\non = 0.5, 0.5\ncaption = B\n")
+    assert show.check(status=None).count('show.ini:2: no font family "Garamont"') == 1
+    assert ink(show.render(size=SIZE)[400:]).any()
+
+
+def test_a_scenes_buttons_and_the_shows_all_stand_above_a_ticker(show):
+    six = "".join(f"button = {i} -> b\n" for i in range(6))
+    show.write("show.ini", "[show]\ntransition = none\n" + six.replace(" -> b", "0 -> c") +
+               "[zone band]\nat = 0, 90%, 100%, 10%\nbackground = #000080\n"
+               f"[scene a]\ntype = picture\n{six}[scene b]\ntype = picture\n"
+               "[scene c]\ntype = picture\n")
+    _, top, _, bottom = bounds(coloured(Script().play(show), LIGHT))
+    assert bottom < 432 and bottom - top > 100
+    Script().keys(*["Tab"] * 12, "Return").play(show)
+    assert show.stats["status"]["scene"] == "c"

@@ -3,10 +3,15 @@
 #include <math.h>
 #include <xkbcommon/xkbcommon-keysyms.h>
 
+#include "compose/focus.h"
+
 /* In fractions of the view's width. */
 #define EDGE 0.04f
 #define SWIPE_DISTANCE 0.2f
 #define SWIPE_TIME SECOND
+/* From the lift of a double tap to its second press; the distance is in the view's shorter side. */
+#define ECHO_TIME (300 * MILLISECOND)
+#define ECHO_DISTANCE 0.07f
 
 struct gesture {
 	bool down, phantom;
@@ -22,7 +27,8 @@ struct router {
 	struct router_listener listener;
 	struct rect bounds;
 	struct gesture gestures[MAX_POINTERS];
-	int tab_owner; /* the layer that holds the keyboard's focus, counted from the bottom */
+	int tab_owner;     /* the layer that holds the keyboard's focus, counted from the bottom */
+	struct event leap; /* the lift of the last tap that led somewhere */
 };
 
 struct router *router_create(const GPtrArray *layers, struct router_listener listener)
@@ -138,7 +144,7 @@ static void point_at(const struct router *router, int end, const struct event *e
 }
 
 /* To the layers of this role and below that follow its pointer. */
-static void pass_on(const struct router *router, enum role highest, struct event event)
+static void pass_on(struct router *router, enum role highest, struct event event)
 {
 	for (int depth = 0; depth < full_depth(router); depth++) {
 		struct layer *layer = layer_at(router, depth);
@@ -146,8 +152,12 @@ static void pass_on(const struct router *router, enum role highest, struct event
 			continue;
 		if (event.type != EVENT_MOVE)
 			layer->followed &= ~(1 << event.pointer);
-		if (tell(router, layer, event) && event.type == EVENT_UP &&
-		    layer->role == ROLE_WIDGET)
+		if (layer->led)
+			*layer->led = false;
+		bool taken = tell(router, layer, event) && event.type == EVENT_UP;
+		if (layer->led && *layer->led && !event.phantom)
+			router->leap = event;
+		if (taken && layer->role == ROLE_WIDGET)
 			event.type = EVENT_CANCEL;
 	}
 }
@@ -190,6 +200,18 @@ static void follow_gesture(struct router *router, struct event event)
 		check_for_swipe(router, gesture);
 }
 
+/* The second half of a double tap, which would land on whatever the first half brought. */
+static bool is_echo(const struct router *router, const struct event *event)
+{
+	const struct event *leap = &router->leap;
+	struct rect bounds = router->bounds;
+	return event->type == EVENT_DOWN && leap->type == EVENT_UP &&
+	       event->time - leap->time < ECHO_TIME &&
+	       hypotf((event->at.x - leap->at.x) * bounds.width,
+		      (event->at.y - leap->at.y) * bounds.height) <
+		       ECHO_DISTANCE * MIN(bounds.width, bounds.height);
+}
+
 static void begin_gesture(struct router *router, const struct event *event, int end)
 {
 	struct gesture *gestures = router->gestures, *gesture = &gestures[event->pointer];
@@ -225,6 +247,9 @@ static void begin_gesture(struct router *router, const struct event *event, int 
 static void pass_tab(struct router *router, const struct event *event)
 {
 	int end = full_depth(router), count = end - depth_above(router, ROLE_WIDGET);
+	int holder = focus_holder(router->layers);
+	if (holder >= 0)
+		router->tab_owner = end - 1 - holder;
 	for (int tried = 0; count > 0 && tried <= count; tried++) {
 		router->tab_owner %= count;
 		if (offer(router, end - 1 - router->tab_owner, *event))
@@ -248,16 +273,24 @@ static void press_key(struct router *router, const struct event *event, bool wit
 	if (offer_between(router, 0, overlays, event) >= 0 ||
 	    (!event->phantom && listener->shortcut(listener->data, event)) || withheld)
 		return;
-	if (event->key == XKB_KEY_Tab)
+	if (event->key == XKB_KEY_Tab) {
 		pass_tab(router, event);
-	else if (offer_between(router, overlays, full_depth(router), event) < 0 && !event->phantom)
-		for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
-			if (event->key == steps[i].key)
-				listener->step(listener->data, steps[i].direction);
+		return;
+	}
+	int holder = focus_holder(router->layers);
+	if ((!event->phantom && focus_steer(router->layers, event->key)) ||
+	    (holder >= 0 && offer(router, holder, *event)) ||
+	    offer_between(router, overlays, full_depth(router), event) >= 0 || event->phantom)
+		return;
+	focus_summon(router->layers, event->key);
+	for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
+		if (event->key == steps[i].key)
+			listener->step(listener->data, steps[i].direction);
 }
 
 void router_deliver(struct router *router, const struct event *event, bool withheld)
 {
+	withheld |= is_echo(router, event);
 	int depth = withheld ? depth_above(router, ROLE_NOTICE) : full_depth(router);
 	const struct gesture *gesture = &router->gestures[event->pointer];
 	/* A faulty panel may take the very slot that the phantom is using. */

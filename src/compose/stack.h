@@ -35,6 +35,7 @@ struct layer {
 	bool hovered;
 	bool used, visited; /* it has taken a press or a key: from anyone; and from a visitor */
 	bool *due;          /* optional: set at each event, for an owner that lets it sleep */
+	bool *led;          /* optional: its owner sets this when it calls go_to() */
 
 	struct layer_env env;
 	struct layer_status status;

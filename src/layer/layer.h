@@ -48,6 +48,7 @@ struct house_style {
 	const char *language;      /* "fr" or "pt-BR"; NULL in a show that names none */
 	const char *font;          /* a family, or NULL */
 	struct color text, accent; /* clear if not given */
+	const char *font_source;   /* "show.ini:3: ", to begin a warning about the font */
 };
 
 /* What a layer may ask of the player. Changes take effect after the current call returns. */
@@ -77,8 +78,9 @@ struct layer_env {
 	/* The whole scene's: the common keys (layer/common.h), its type's, then each effect's. */
 	const struct settings *groups;
 	int group_count;
-	bool in_zone; /* for widgets: a zone's caption is the spot layer's to draw */
-	bool offline; /* rendering on a virtual clock: no sound, and the same bytes every time */
+	bool in_zone;   /* for widgets: a zone's caption is the spot layer's to draw */
+	bool show_wide; /* its zone lies over every scene */
+	bool offline;   /* rendering on a virtual clock: no sound, and the same bytes every time */
 	const struct layer_host *calls;
 	void *host;
 };
@@ -134,8 +136,10 @@ struct layer_status {
 	struct box covers; /* becomes tick.covered */
 	struct box
 		artwork; /* optional: where the whole of a scene's picture lies, cropped or not */
-	struct rect extent;  /* optional: draw() changes no pixel outside it */
-	struct rect listens; /* optional: gestures that begin outside it are not offered */
+	struct box artwork_seen; /* optional: no more of it shows than lies in this */
+	bool raised;             /* for the spot layer: it belongs above all zones */
+	struct rect extent;      /* optional: draw() changes no pixel outside it */
+	struct rect listens;     /* optional: gestures that begin outside it are not offered */
 
 	/* Optional: a scene's shaders besides "copy", up to a NULL. Each has a pair (gfx/lens.h)
 	 * with every effect's lens if `one_coat` is set, and if not, with the dither. */
@@ -153,6 +157,14 @@ struct layer_status {
 	bool small_below;  /* with no lens: rather than that, one of half the width and height */
 	bool blends;       /* so will none: draw() then blends over what is there */
 	bool everywhere;   /* it repaints the whole view on every frame */
+};
+
+/* A place to which the arrow keys can bring the keyboard's focus. */
+struct focus_stop {
+	struct box box;
+	bool focused;
+	bool tile;         /* one of the scene's own */
+	bool keeps_arrows; /* with the focus, it has its own use for them */
 };
 
 struct layer_type {
@@ -194,6 +206,10 @@ struct layer_type {
 	/* Optional, for an opaque scene that reports sparse damage: in place of draw(), over what
 	 * the target last showed. It may leave alone the pixels that are not stale. */
 	void (*patch)(const void *self, struct gfx *gfx, struct staleness stale);
+	/* Optional, for a widget: gives each of its stops, from 0 until it returns false; and moves
+	 * the focus to one of them, or with -1 gives it up. */
+	bool (*stop)(const void *self, int index, struct focus_stop *stop);
+	void (*focus)(void *self, int index);
 	/* Optional: adds members to the object that `ctl status` prints. */
 	void (*describe)(const void *self, json_t *status);
 	/* Optional, for a scene: where its visitor is, or NULL. The scene that "back" then makes is
@@ -201,6 +217,7 @@ struct layer_type {
 	GVariant *(*bookmark)(const void *self);
 	void (*resume)(void *self, GVariant *bookmark);
 	/* Optional, for `vitrine check`: warns of faults that playing would only find later. Called
-	 * on a scene that has loaded, after every turn of the event loop, until it returns true. */
+	 * on a scene or spot that has loaded, after every turn of the event loop, until it returns
+	 * true. */
 	bool (*check)(void *self);
 };

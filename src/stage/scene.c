@@ -225,6 +225,8 @@ static void place(struct scene *scene, struct part *part, int64_t now)
 		zone->late |= scene->entered &&
 			      (box.width != zone->place.width || box.height != zone->place.height);
 	}
+	away |= is_on_artwork(scene, part) && scene->artwork_seen.width > 0 &&
+		!rect_meets(rect_around(box_grow(box, 1)), rect_around(scene->artwork_seen));
 	scene->restacked |= away != part->away;
 	part->away = away;
 	if (!away)
@@ -288,6 +290,7 @@ static void follow_artwork(struct scene *scene, int64_t now)
 {
 	const struct zone *own = scene_own(scene);
 	struct box artwork = own->layers[SLOT_OWN]->status.artwork;
+	struct box seen = own->layers[SLOT_OWN]->status.artwork_seen;
 	if (artwork.width <= 0)
 		artwork = view_box(&scene->view);
 	bool resized = fabsf(artwork.width - scene->artwork.width) > 0.25f;
@@ -295,9 +298,11 @@ static void follow_artwork(struct scene *scene, int64_t now)
 		scene->zoom_rests = now + ZOOM_RESTS_AFTER;
 	bool rested = scene->zoom_rests && now >= scene->zoom_rests;
 	scene->zoom_rests = rested ? 0 : scene->zoom_rests;
-	if (!scene->misplaced && !rested && box_equal(artwork, scene->artwork))
+	if (!scene->misplaced && !rested && box_equal(artwork, scene->artwork) &&
+	    box_equal(seen, scene->artwork_seen))
 		return;
 	scene->artwork = artwork;
+	scene->artwork_seen = seen;
 	scene->misplaced = false;
 	EACH_PART(part, scene)
 	if (is_active(part) && is_on_artwork(scene, part))

@@ -32,7 +32,7 @@ struct scene {
 	struct view view;
 	bool unreviewed;
 	bool misplaced; /* the zones on its artwork have yet to hear of the view */
-	struct box artwork, covered;
+	struct box artwork, artwork_seen, covered;
 	int64_t zoom_rests; /* when the artwork will have kept its size for long enough */
 };
 
@@ -84,7 +84,3 @@ static inline bool scene_is_drawable(const struct scene *scene)
 	return scene && state_is_drawable(scene->sum.state);
 }
 
-static inline bool zone_is_shared(const struct zone *zone)
-{
-	return zone_section(zone)->is_zone && zone_section(zone)->owner < 0;
-}

@@ -12,8 +12,9 @@ enum { MOST_WARNINGS = 1000 };
 
 static void host_go_to(void *host, const char *name)
 {
-	const struct zone_listener *listener = &((struct zone *)host)->host->listener;
-	listener->go_to(listener->data, name);
+	struct zone *zone = host;
+	zone->led = true;
+	zone->host->listener.go_to(zone->host->listener.data, name);
 }
 
 static void host_wake(void *host)
@@ -97,12 +98,14 @@ static void fill_slot(struct zone *zone, int slot, const struct layer_type *type
 			   .groups = zone->settings.groups,
 			   .group_count = zone->settings.count,
 			   .in_zone = is_inset(zone),
+			   .show_wide = zone_is_shared(zone),
 			   .offline = zone->host->offline,
 			   .calls = &host_calls,
 			   .host = zone,
 		   });
 	(*layer)->deaf = true;
 	(*layer)->due = &zone->due;
+	(*layer)->led = &zone->led;
 }
 
 /* The layers that the common keys call for. */
@@ -153,6 +156,11 @@ struct zone *zone_create(const struct zone_host *host, const struct show *show, 
 			      .house = {show->language, g_intern_string(keys[SHOW_FONT].text),
 					keys[SHOW_TEXT].color, keys[SHOW_ACCENT].color},
 			      .warnings = problems_create()};
+	if (zone->house.font) {
+		struct error source;
+		settings_blame(&show->settings, SHOW_FONT, &source, "%s", "");
+		zone->house.font_source = g_intern_string(source.text);
+	}
 	g_autoptr(GPtrArray) errors = problems_create();
 	if (!scene_settings_init(&zone->settings, show, zone_section(zone), errors, NULL)) {
 		zone->sum.state = LAYER_FAILED;
@@ -375,7 +383,7 @@ static void add_status(struct zone *zone, const struct layer_status *status)
 static void note_order(struct zone *zone, bool backdrops, bool was_drawable)
 {
 	const struct layer *spot = zone->layers[SLOT_SPOT];
-	bool raised = spot && layer_is_drawn(spot) && rect_empty(spot->status.listens);
+	bool raised = spot && spot->status.raised;
 	zone->restacked |= backdrops != zone->backdrops || was_drawable != zone_is_drawable(zone);
 	zone->reordered |= raised != zone->raised;
 	zone->backdrops = backdrops;
@@ -422,8 +430,10 @@ void zone_advance(struct zone *zone, struct tick tick)
 
 bool zone_check(struct zone *zone)
 {
-	const struct layer *own = zone->layers[SLOT_OWN];
-	return !own || !own->type->check || own->type->check(own->self);
+	bool done = true;
+	for (struct layer **layer = zone->layers; layer < zone->layers + SLOT_COUNT; layer++)
+		done &= !*layer || !(*layer)->type->check || (*layer)->type->check((*layer)->self);
+	return done;
 }
 
 GVariant *zone_bookmark(const struct zone *zone)

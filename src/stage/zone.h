@@ -74,6 +74,7 @@ struct zone {
 	uint64_t files; /* differs once a file that it names has changed */
 	GPtrArray *warnings;
 	struct error problem;
+	bool led;       /* see struct layer */
 	bool leads_out; /* it has asked about another scene */
 
 	struct view screen, view;
@@ -83,7 +84,7 @@ struct zone {
 	uint64_t visitor_keys[GROUP_EFFECTS + MAX_EFFECTS];
 	struct box keep_clear, covers;
 	bool backdrops; /* effects that can lie behind its own layer do */
-	bool raised;    /* its spot has a card open or the focus, and belongs above all zones */
+	bool raised;    /* its spot has a card open, and belongs above all zones */
 };
 
 /* Dormant. Never fails: one that cannot play is LAYER_FAILED. */
@@ -133,6 +134,11 @@ void zone_each_changed_key(const struct zone *zone, bool overrides, key_function
 static inline const struct show_scene *zone_section(const struct zone *zone)
 {
 	return show_scene(zone->show, zone->index);
+}
+
+static inline bool zone_is_shared(const struct zone *zone)
+{
+	return zone_section(zone)->is_zone && zone_section(zone)->owner < 0;
 }
 
 static inline const struct layer_type *zone_type(const struct zone *zone)

@@ -98,7 +98,7 @@ static void measure(struct caption *caption, struct flow *flow, float width)
 	const char *text = canvas->env->groups[0].values[COMMON_CAPTION].text;
 	float unit = canvas->unit;
 
-	if (text && *text) {
+	if (text && *text && !canvas->env->in_zone) {
 		const struct label *label = fit_text(canvas, text, width);
 
 		flow->pieces[flow->count++] = (struct piece){
@@ -284,4 +284,6 @@ const struct layer_type caption_layer = {
 	.update = update,
 	.prepare = canvas_prepare,
 	.draw = canvas_draw,
+	.stop = form_stop,
+	.focus = form_focus,
 };

@@ -50,6 +50,24 @@ void form_turn(struct form *form, int focus)
 	form->canvas.stale = true;
 }
 
+bool form_stop(const void *layer, int index, struct focus_stop *stop)
+{
+	const struct form *form = layer;
+
+	if (index >= form->target_count)
+		return false;
+	*stop = (struct focus_stop){form->targets[index].box,
+				    form->targets[index].id == form->focus};
+	return true;
+}
+
+void form_focus(void *layer, int index)
+{
+	struct form *form = layer;
+
+	change(form, &form->focus, index < 0 ? NO_TARGET : form->targets[index].id);
+}
+
 static int index_of(const struct form *form, int id)
 {
 	for (int i = 0; i < form->target_count; i++)

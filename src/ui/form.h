@@ -60,3 +60,6 @@ struct target_state form_add(struct form *form, int id, enum target_kind kind, s
 struct action form_event(struct form *form, const struct event *event);
 /* For a change of page: nothing that is held now can click. Moves the focus, if there is one. */
 void form_turn(struct form *form, int focus);
+/* These two can serve as the layer's own: each target is a stop. */
+bool form_stop(const void *layer, int index, struct focus_stop *stop);
+void form_focus(void *layer, int index);

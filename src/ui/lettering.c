@@ -10,7 +10,9 @@ struct lettering {
 	enum lettering_state state;
 	bool has_ordered;
 	char *folder;
-	struct fonts *fonts; /* the worker's */
+	/* The worker's. */
+	struct fonts *fonts;
+	const char *found_font;
 };
 
 struct order {
@@ -18,6 +20,7 @@ struct order {
 	char *text;
 	struct label_style style;
 	struct label label; /* the worker's until `done` */
+	bool lacks_font;    /* as is this */
 	bool done, wanted, shown;
 	_Atomic bool dropped;
 };
@@ -73,11 +76,15 @@ static void rasterise(void *data)
 {
 	struct order *order = data;
 	struct lettering *lettering = order->lettering;
+	const char *font = order->style.font;
 
 	if (order->dropped)
 		return;
 	if (!lettering->fonts)
 		lettering->fonts = fonts_create_shared(lettering->folder);
+	if (font && font != lettering->found_font && fonts_has_family(lettering->fonts, font))
+		lettering->found_font = font;
+	order->lacks_font = font && font != lettering->found_font;
 	label_init(&order->label, lettering->fonts, order->text, &order->style);
 }
 
@@ -87,10 +94,17 @@ static void after_rasterising(void *data)
 	const struct layer_env *env = order->lettering->env;
 
 	order->done = true;
-	if (order->dropped)
+	if (order->dropped) {
 		order_destroy(order, NULL);
-	else
-		env->calls->wake(env->host);
+		return;
+	}
+	if (order->lacks_font && order->style.font == env->house->font) {
+		struct error error;
+
+		error_set(&error, "%s" FONTS_NO_FAMILY, env->house->font_source, env->house->font);
+		env->calls->warn(env->host, error.text);
+	}
+	env->calls->wake(env->host);
 }
 
 void lettering_begin(struct lettering *lettering)

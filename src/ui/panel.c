@@ -445,6 +445,18 @@ static bool event(void *self, const struct event *event)
 	return action.type != ACTION_NONE;
 }
 
+/* Open, it is all one stop, and moves the focus among its own controls. */
+static bool stop(const void *self, int index, struct focus_stop *stop)
+{
+	const struct panel *panel = self;
+
+	if (!panel->open)
+		return form_stop(self, index, stop);
+	*stop = (struct focus_stop){panel->form.cover, panel->form.focus != NO_TARGET,
+				    .keeps_arrows = true};
+	return index == 0;
+}
+
 static void update(void *self, const struct tick *tick, struct layer_status *status)
 {
 	struct panel *panel = self;
@@ -483,4 +495,6 @@ const struct layer_type panel_layer = {
 	.update = update,
 	.prepare = canvas_prepare,
 	.draw = canvas_draw,
+	.stop = stop,
+	.focus = form_focus,
 };

@@ -7,7 +7,7 @@ struct box room_of(const struct view *view, float margin, bool reachable)
 {
 	float top = reachable ? view->reach : 0;
 
-	return box_grow((struct box){0, top, view->width, view->height - top}, -margin);
+	return box_grow((struct box){0, top, view->width, view->floor - top}, -margin);
 }
 
 /* In whole pixels, so that boxes which only touch do not count. */

@@ -15,7 +15,6 @@ struct spot {
 	struct spot_look look;
 	struct box card;
 	bool seen, open;
-	bool checking; /* its card is being set, unseen */
 	int64_t opened_at, dark_at;
 
 	/* Only the latest finger is followed, so one that is stuck blocks nothing. */
@@ -124,14 +123,31 @@ static bool follow(struct spot *spot, const struct event *event)
 	return tapped != TAP_NONE && spot->part != PART_ELSEWHERE;
 }
 
+static bool stop(const void *self, int index, struct focus_stop *stop)
+{
+	const struct spot *spot = self;
+
+	*stop = (struct focus_stop){spot->look.target, spot->look.focused,
+				    spot->look.kind == SPOT_TILE && !spot->canvas.env->show_wide};
+	return index == 0 && is_live(spot);
+}
+
+static void take_focus(void *self, int index)
+{
+	struct spot *spot = self;
+
+	change(spot, &spot->open, false);
+	change(spot, &spot->look.focused, index == 0);
+}
+
 static bool key(struct spot *spot, const struct event *event)
 {
 	bool *focused = &spot->look.focused;
 
 	switch (event->key) {
 	case XKB_KEY_Tab:
-		change(spot, &spot->open, false);
-		change(spot, focused, !*focused && is_live(spot));
+		/* With its card open it is out of its place in the order, so that closes first. */
+		take_focus(spot, is_live(spot) && (!*focused || spot->open) ? 0 : -1);
 		return *focused;
 	case XKB_KEY_Escape:
 	case XKB_KEY_BackSpace:
@@ -230,8 +246,6 @@ static void relist(struct spot *spot, struct layer_status *status)
 	spot->look.caption = key_text(spot, COMMON_CAPTION);
 	spot->look.leads = key_text(spot, COMMON_GO);
 	canvas_begin(canvas);
-	if (spot->checking && has_card(spot))
-		spot_try_card(canvas, &spot->look);
 	if (spot->seen)
 		card = spot_compose(canvas, &spot->look);
 	canvas_end(canvas, status);
@@ -250,9 +264,22 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		relist(spot, status);
 	status->hidden = canvas_empty(&spot->canvas);
 	status->extent = canvas_extent(&spot->canvas);
-	/* Otherwise it must hear of the press or the move elsewhere that ends this. */
-	if (!spot->open && !spot->look.focused && !spot->look.hovered)
+	status->raised = spot->open;
+	/* Otherwise it must hear of the press elsewhere that ends this. */
+	if (!spot->open && !spot->look.focused)
 		status->listens = rect_around(spot->look.target);
+}
+
+/* Otherwise a card is first set when it is opened. */
+static bool check(void *self)
+{
+	struct spot *spot = self;
+
+	if (!has_card(spot))
+		return true;
+	lettering_begin(spot->canvas.lettering);
+	spot_try_card(&spot->canvas, &spot->look);
+	return lettering_state(spot->canvas.lettering) == LETTERING_READY;
 }
 
 const struct layer_type spot_layer = {
@@ -264,4 +291,7 @@ const struct layer_type spot_layer = {
 	.update = update,
 	.prepare = canvas_prepare,
 	.draw = canvas_draw,
+	.stop = stop,
+	.focus = take_focus,
+	.check = check,
 };

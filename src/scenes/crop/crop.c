@@ -340,6 +340,8 @@ static void crop_update(void *self, const struct tick *tick, struct layer_status
 		chrome_damage(&crop->chrome, &status->damage, crop->drawn_frame, frame);
 	crop->drawn_frame = frame;
 	status->artwork = whole_picture(crop);
+	if (crop->zoom > 0)
+		status->artwork_seen = zoom_window(crop);
 	crop->covered = tick->covered;
 	crop->panel = room_of_panel(&crop->canvas, tick->keep_clear);
 	canvas_begin(&crop->canvas);
