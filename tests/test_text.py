@@ -246,10 +246,32 @@ def test_an_edited_file_shows_however_it_was_saved(show):
         wait_for(lambda: "later.txt" in str(player.status()["problems"]))
         show.write("later.txt", "Here")
         wait_for(lambda: player.status()["text"]["lines"] == ["Here"])
-        change = player.status()["change"]
-        show.write("notes.txt", "Nothing names this")
+
+
+def test_a_ticker_in_a_zone_carries_on_after_an_edit(show):
+    """The new lines would take it ten minutes to get through."""
+    show.write("news.txt", "Old news " * 20)
+    show.write("show.ini", "[show]\n[zone news]\nat = 0, 80%, 100%, 20%\n"
+                           "type = text\nfile = news.txt\nticker = yes\n"
+                           "[scene a]\ntype = picture\n")
+    with Player(show.scratch, show.folder) as player:
+        show.write("notes.txt", "No key names this")
         time.sleep(0.5)
-        assert player.status()["change"] == change
+        assert player.status()["change"] == 1
+        show.write("news.txt", "Fresh news\n" * 300 + "Old news " * 20)
+        wait_for(lambda: player.status()["zones"][0]["text"]["lines"][0] == "Fresh news")
+        assert player.status()["zones"][0]["text"]["line"] == 301
+
+
+def test_a_zone_suits_its_scene_and_changes_with_the_language(show):
+    show.write("show.ini", "[show]\nlanguages = en, de\n[scene a]\ntype = picture\n"
+                           "background = #ffeedd\n[zone day]\nat = 0, 0, 1, 0.5\ntype = text\n"
+                           "words = {weekday}\ngo = language\n")
+    picture = show.render("--clock", "2027-01-02T12:00", "--fps", 10, at=2,
+                          gestures="0.1 down 0 0.5 0.2\n0.2 up 0\n")
+    [zone] = show.stats["status"]["zones"]
+    assert_reads(picture, "Samstag", zone["text"]["size"])
+    assert picture.min() < 20 and (picture <= picture[0, 0] + 1).all()  # and no pale edge
 
 
 def test_check_names_each_fault_and_its_line(show):

@@ -341,7 +341,7 @@ static void on_files_changed(void *supply)
 
 static bool names_file(const struct show *show, const char *folded_name)
 {
-	for (int i = 0; show && i < show_length(show); i++) {
+	for (int i = 0; show && i < show_section_count(show); i++) {
 		const GArray *entries = show_scene(show, i)->entries;
 		for (guint j = 0; entries && j < entries->len; j++) {
 			g_autofree char *text =

@@ -18,7 +18,7 @@ struct stop {
 
 int galley_shadow_reach(const struct galley *galley)
 {
-	return galley->style.shadow.a > 0 ? 2 * (int)CLAMP(galley->size / 22 + 0.5, 1, 12) : 0;
+	return galley->style.shadow.a > 0 ? 2 * (int)CLAMP(galley->size / 12 + 0.5, 1, 20) : 0;
 }
 
 static struct glyph *glyph_at(const struct galley *galley, guint index)

@@ -4,7 +4,7 @@
 
 #define LIGHT ((struct color){1, 1, 1, 1})
 #define DARK ((struct color){0.05f, 0.05f, 0.06f, 1})
-#define SHADOW_OPACITY 0.75f
+#define SHADOW_OPACITY 0.65f
 
 /* In design units, and in pixels. */
 enum { READABLE = 16, READABLE_PIXELS = 8 };

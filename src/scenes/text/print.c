@@ -1,7 +1,7 @@
 #include "scenes/text/print.h"
 
 /* The blurred ink is strengthened, so that thin strokes get as firm an edge as thick ones. */
-enum { SHADOW_GAIN = 4 };
+enum { SHADOW_GAIN = 3 };
 
 static void draw_glyphs(cairo_t *cairo, const struct galley *galley, const struct piece *piece,
 			struct rect rect)
