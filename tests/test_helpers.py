@@ -201,7 +201,7 @@ def test_tiles_share_helpers_but_a_drawing_gets_one_that_can_read_fonts(rig):
     for number in range(40):
         Image.new("RGB", (16, 9 + number), BLUE).save(rig.show.folder / f"{number}.png")
     rig.show.write("last.png", '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">'
-                               '<text y="9" font-size="12" fill="#ff0000">\u2588\u2588</text></svg>')
+                               '<text y="9" font-size="12" fill="red">\u2588\u2588</text></svg>')
     rig.show.write("show.ini", "[scene it]\ntype = picture\n" + "".join(
         f"[zone z{name}]\nat = 0, 0, 1, 1\ntype = picture\nfit = cover\nimage = {name}.png\n"
         for name in [*range(40), "last"]))

@@ -61,7 +61,7 @@ def test_clips_in_zones_play_together_and_are_mixed(show):
                     for name, left, x in (("a", 1000, 0), ("b", 200, 0.5)))
     with Listener(show, STILL + zones) as player:
         player.hears(1200, 14)
-        wait_for(lambda: all(zone["video"]["frames_shown"] > 3 for zone in player.status()["zones"]))
+        wait_for(lambda: min(z["video"]["frames_shown"] for z in player.status()["zones"]) > 3)
 
 
 @pytest.mark.parametrize("name, codec", [("a.mkv", "flac"), ("a.mp4", "aac")])
