@@ -6,18 +6,22 @@
 
 #include "base/problems.h"
 #include "cli/decoding.h"
+#include "layer/common.h"
 #include "show/scene-settings.h"
 
 /* In frames. Waves take a while to spread; a whole second is then counted. */
 enum { SETTLING = 12, SETTLING_OF_EFFECTS = 90, COUNTED = 60 };
+enum { MOST_CLIPS = 16, MOST_ZONES_TRIED = 8 };
 #define SCALE_STEP 0.05
 
 struct forecast {
 	const struct options *options;
 	const struct board *board;
 	int quality;
+	const struct show *show;
+	int index; /* of the scene that is played */
+	/* What is judged and changed: that scene, or one of its zones. */
 	const struct show_scene *scene;
-	int index;
 	struct scene_settings settings;
 };
 
@@ -32,7 +36,12 @@ struct trial {
 	double fps;  /* that were drawn */
 	int shader_instructions;
 	double shader_load, shader_scale; /* of a user's shader */
-	struct clip_facts clip;
+	struct clip_facts clip;           /* the scene's own */
+	int zone_clips;
+	struct {
+		int zone;
+		struct clip_facts facts;
+	} in_zones[MOST_CLIPS];
 };
 
 const struct board *forecast_board(const struct options *options)
@@ -53,6 +62,15 @@ static struct trial read_trial(const struct player *player, uint64_t frames)
 	json_auto_t *status = player_status(player);
 	struct trial trial = {cost_of(counts, counts->board).gpu, (double)frames,
 			      .clip = clip_facts_of(json_object_get(status, "video"))};
+	size_t index;
+	const json_t *zone;
+	json_array_foreach (json_object_get(status, "zones"), index, zone) {
+		if (!json_object_get(zone, "video") || trial.zone_clips == MOST_CLIPS)
+			continue;
+		trial.in_zones[trial.zone_clips].zone = (int)index;
+		trial.in_zones[trial.zone_clips++].facts =
+			clip_facts_of(json_object_get(zone, "video"));
+	}
 	for (unsigned i = 0; i < counts->passes->len; i++) {
 		const struct pass *pass = &g_array_index(counts->passes, struct pass, i);
 		if (!pass->users)
@@ -67,7 +85,9 @@ static struct trial read_trial(const struct player *player, uint64_t frames)
 
 static struct trial play(const struct forecast *forecast, struct player *player)
 {
-	int settling = effect_count(forecast) ? SETTLING_OF_EFFECTS : SETTLING;
+	int settling = effect_count(forecast) || show_zone_count(forecast->show, forecast->index)
+			       ? SETTLING_OF_EFFECTS
+			       : SETTLING;
 	int64_t start = timebase_present(player_facts(player).time);
 	struct replay *strokes = replay_sweep(1, (settling + COUNTED) / 60.0 + 1);
 	uint64_t before = 0;
@@ -102,7 +122,7 @@ static struct trial try_change(const struct forecast *forecast, struct change ch
 	if (forecast->quality == QUALITY_AUTO || change.light)
 		g_ptr_array_add(assignments, "display.quality=light");
 	options.assignments = assignments;
-	options.scene = forecast->scene->name;
+	options.scene = show_scene(forecast->show, forecast->index)->name;
 	options.width = change.width ?: options.width;
 	options.height = change.height ?: options.height;
 	struct player *player = player_create(&options, &headless_backend);
@@ -118,7 +138,9 @@ static bool is_enough(const struct forecast *forecast, struct change change)
 
 static char *advise_scale(const struct forecast *forecast, const struct trial *trial)
 {
-	for (int steps = (int)(trial->shader_scale /
+	const struct value *at = &forecast->settings.groups[GROUP_COMMON].values[COMMON_AT];
+	double side = at->given ? sqrtf(at->box.width * at->box.height) : 1;
+	for (int steps = (int)(trial->shader_scale / side /
 			       sqrt(trial->shader_load > 1 ? trial->shader_load : 1) / SCALE_STEP);
 	     steps > 0; steps--) {
 		char scale[16];
@@ -161,6 +183,37 @@ static char *advise_effects(const struct forecast *forecast)
 	return NULL;
 }
 
+/* The same forecast, about the scene or with 0 and up one of its zones. It needs finishing. */
+static struct forecast about(const struct forecast *forecast, int zone)
+{
+	const struct show *show = forecast->show;
+	struct forecast part = *forecast;
+	g_autoptr(GPtrArray) known = problems_create();
+	part.scene = show_scene(show, zone < 0 ? part.index : show_zone(show, part.index, zone));
+	scene_settings_init(&part.settings, show, part.scene, known, NULL);
+	return part;
+}
+
+static void forecast_finish(struct forecast *forecast)
+{
+	scene_settings_finish(&forecast->settings);
+}
+#define auto_forecast __attribute__((cleanup(forecast_finish)))
+
+static char *advise_zones(const struct forecast *forecast)
+{
+	for (int zone = 0, tried = 0;
+	     tried < MOST_ZONES_TRIED && zone < show_zone_count(forecast->show, forecast->index);
+	     zone++) {
+		auto_forecast struct forecast part = about(forecast, zone);
+		tried += effect_count(&part) > 0;
+		g_autofree char *advice = advise_effects(&part);
+		if (advice)
+			return g_strdup_printf("in the zone %s, %s", part.scene->name, advice);
+	}
+	return NULL;
+}
+
 static char *advise_unit(const struct forecast *forecast)
 {
 	static const int modes[][2] = {{1920, 1080}, {1280, 720}};
@@ -181,7 +234,7 @@ static char *advise(const struct forecast *forecast, const struct trial *trial, 
 	if (forecast->quality == QUALITY_FULL &&
 	    is_enough(forecast, (struct change){.light = true}))
 		return g_strdup("set quality = light under [display] in unit.ini");
-	return (shader_first ? advise_scale(forecast, trial) : NULL) ?: advise_effects(forecast) ?: advise_unit(forecast)
+	return (shader_first ? advise_scale(forecast, trial) : NULL) ?: advise_effects(forecast) ?: advise_zones(forecast) ?: advise_unit(forecast)
 	       ?: g_strdup(shader_first ? "no scale is small enough, so make it simpler" : "no one change is enough, so use a smaller screen and fewer effects");
 }
 
@@ -201,12 +254,29 @@ static const char *file_of(const struct forecast *forecast)
 	return own->values[settings_find(own, forecast->scene->type->file_key)].text;
 }
 
-static void judge_drawing(const struct forecast *forecast, const struct trial *trial,
+/* The first zone that is a user's shader; -1 if the scene is one itself, or has none. */
+static int find_shader(const struct forecast *forecast)
+{
+	const struct show *show = forecast->show;
+	for (int zone = -1; zone < show_zone_count(show, forecast->index); zone++) {
+		const struct layer_type *type =
+			show_scene(show, zone < 0 ? forecast->index
+						  : show_zone(show, forecast->index, zone))
+				->type;
+		if (type && g_str_equal(type->name, "shader"))
+			return zone;
+	}
+	return -1;
+}
+
+static void judge_drawing(const struct forecast *whole, const struct trial *trial,
 			  GPtrArray *warnings)
 {
 	if (trial->load <= FORECAST_LEEWAY || isinf(trial->load))
 		return;
 	bool shader = trial->shader_load > trial->load / 2;
+	auto_forecast struct forecast part = about(whole, shader ? find_shader(whole) : -1);
+	const struct forecast *forecast = &part;
 	g_autofree char *effects = list_effects(forecast, ~0u, " and ");
 	g_autofree char *subject =
 		shader ? g_strdup_printf("\"%s\", of about %d instructions a pixel,",
@@ -243,44 +313,62 @@ static void judge_decoding(const struct forecast *forecast, const struct clip_fa
 	warn(forecast, GROUP_SCENE, forecast->scene->type->file_key, text, warnings);
 }
 
+/* Clips that play at once share the decoders. */
+static void judge_clips(const struct forecast *forecast, const struct trial *trial,
+			GPtrArray *warnings)
+{
+	unsigned before = warnings->len;
+	double load = 0;
+	for (int i = -1; i < trial->zone_clips; i++) {
+		const struct clip_facts *clip = i < 0 ? &trial->clip : &trial->in_zones[i].facts;
+		auto_forecast struct forecast part =
+			about(forecast, i < 0 ? -1 : trial->in_zones[i].zone);
+		judge_decoding(&part, clip, warnings);
+		load += clip->fps > 0 ? clip->fps / decoding_rate(clip, forecast->board) : 0;
+	}
+	if (load <= FORECAST_LEEWAY || warnings->len > before ||
+	    trial->zone_clips + (trial->clip.fps > 0) < 2)
+		return;
+	g_autofree char *text = g_strdup_printf(
+		"the clips of scene %s are modelled to decode at %.0f%% of their speed on a %s; use fewer or smaller ones",
+		forecast->scene->name, 100 / load, forecast->board->title);
+	warn(forecast, GROUP_COMMON, "effects", text, warnings);
+}
+
 /* A picture by itself is drawn once. Those of a bare folder are alike, and may be thousands. */
-static bool is_worth_playing(const struct forecast *forecast, const struct show *show)
+static bool is_worth_playing(const struct forecast *forecast)
 {
 	const struct show_scene *scene = forecast->scene;
 	bool as_before = scene->file && forecast->index > 0 &&
-			 show_scene(show, forecast->index - 1)->type == scene->type;
+			 show_scene(forecast->show, forecast->index - 1)->type == scene->type;
 	return !g_str_equal(scene->type->name, "picture") ||
+	       show_zone_count(forecast->show, forecast->index) > 0 ||
 	       (effect_count(forecast) > 0 && !as_before);
 }
 
 void forecast_scene(const struct options *options, int quality, const struct show *show, int index,
 		    GPtrArray *warnings)
 {
-	struct forecast forecast = {options, forecast_board(options), quality,
-				    show_scene(show, index), index};
-	if (!forecast.board)
+	if (!forecast_board(options))
 		return;
-	g_autoptr(GPtrArray) errors = problems_create();
-	scene_settings_init(&forecast.settings, show, forecast.scene, errors, NULL);
-	if (is_worth_playing(&forecast, show)) {
+	auto_forecast struct forecast forecast = about(
+		&(struct forecast){options, forecast_board(options), quality, show, index}, -1);
+	if (is_worth_playing(&forecast)) {
 		struct trial trial = try_change(&forecast, (struct change){0});
-		judge_decoding(&forecast, &trial.clip, warnings);
+		judge_clips(&forecast, &trial, warnings);
 		judge_drawing(&forecast, &trial, warnings);
 	}
-	scene_settings_finish(&forecast.settings);
 }
 
 bool forecast_rate(const struct options *options, const struct show *show, int index,
 		   struct forecast_rate *rate)
 {
-	struct forecast forecast = {options, forecast_board(options), QUALITY_FULL,
-				    show_scene(show, index), index};
-	if (!forecast.board)
+	if (!forecast_board(options))
 		return false;
-	g_autoptr(GPtrArray) errors = problems_create();
-	scene_settings_init(&forecast.settings, show, forecast.scene, errors, NULL);
+	auto_forecast struct forecast forecast = about(
+		&(struct forecast){options, forecast_board(options), QUALITY_FULL, show, index},
+		-1);
 	struct trial trial = try_change(&forecast, (struct change){0});
-	scene_settings_finish(&forecast.settings);
 	*rate = (struct forecast_rate){trial.fps / fmax(trial.load, 1),
 				       1000 * trial.load / fmax(trial.fps, 1)};
 	/* A clip on a plane is not drawn at all. */

@@ -234,6 +234,7 @@ static void begin_gesture(struct router *router, const struct event *event, int 
 		if (over || depth >= end || !lies_under(router, layer, event->at))
 			continue;
 		layer->followed |= 1 << event->pointer;
+		layer->hovered |= event->pointer == POINTER_MOUSE;
 		bool taken = tell(router, layer, *event);
 		gesture->on_scene = layer->role < FIRST_OVERLAY;
 		gesture->on_widget = taken && layer->role == ROLE_WIDGET;

@@ -128,10 +128,11 @@ static const struct show *read_named(struct attempt *attempt, const struct show 
 /* Whether the older show might play a scene that has been held back since. */
 static bool would_reveal(const struct show *older, const struct show *playing)
 {
-	for (int i = 0; playing && i < show_length(playing); i++) {
+	for (int i = 0; playing && i < show_section_count(playing); i++) {
 		const struct show_scene *scene = show_scene(playing, i);
-		int same =
-			scene->when || scene->held_back ? show_same_scene(older, playing, i) : -1;
+		int same = scene->when || scene->held_back
+				   ? show_find_section(older, scene->name, NULL)
+				   : -1;
 		if (same >= 0 && !show_scene_equal(scene, show_scene(older, same)))
 			return true;
 	}

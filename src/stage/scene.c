@@ -34,9 +34,7 @@ static void cast(struct scene *scene, struct part *part, GHashTable *offered)
 	if (!part->borrowed && may_play(scene, part)) {
 		zone_rouse(fresh);
 		g_autoptr(GVariant) bookmark =
-			old && fresh->layers[SLOT_OWN] && zone_type(old) == zone_type(fresh)
-				? zone_bookmark(old)
-				: NULL;
+			old && zone_continues(fresh, old) ? zone_bookmark(old) : NULL;
 		if (bookmark)
 			zone_resume(fresh, bookmark);
 	}
@@ -106,17 +104,25 @@ void scene_nudge(struct scene *scene)
 		scene->parts[i].zone->due = true;
 }
 
-static void become(const struct scene *scene, struct part *part)
+static void note_restacking(struct scene *scene, struct zone *zone)
+{
+	scene->restacked |= zone->restacked;
+	scene->reordered |= zone->reordered;
+	zone->restacked = zone->reordered = false;
+}
+
+static void become(struct scene *scene, struct part *part)
 {
 	struct zone *fresh = zone_create(scene->host, scene->show, section_of(scene, part));
 	if (part->zone->layers[SLOT_OWN]) {
 		zone_become(part->zone, fresh);
 		zone_unref(fresh);
 	} else {
-		fresh->restacked = part->zone->restacked;
+		note_restacking(scene, part->zone);
 		zone_unref(part->zone);
 		part->zone = fresh;
 	}
+	note_restacking(scene, part->zone);
 }
 
 void scene_follow(struct scene *scene, const struct show *show)
@@ -250,6 +256,7 @@ static void review(struct scene *scene)
 			part->zone->late = scene->entered;
 		}
 		part->zone->due = true;
+		note_restacking(scene, part->zone);
 	}
 }
 
@@ -354,8 +361,9 @@ static void advance_zones(struct scene *scene, struct tick tick)
 		follow_artwork(scene, tick.now);
 	struct box covered =
 		box_of(rect_union(rect_around(tick.covered), rect_around(own->covers)));
-	if (!box_equal(covered, scene->covered))
+	if (!box_equal(covered, scene->covered) || tick.shown != scene->shown)
 		scene_nudge(scene);
+	scene->shown = tick.shown;
 	tick.covered = scene->covered = covered;
 	for (struct part *part = scene->parts + 1; part < scene->parts + scene->part_count;
 	     part++) {
@@ -365,9 +373,7 @@ static void advance_zones(struct scene *scene, struct tick tick)
 			advance_zone(scene, zone, tick);
 		if (part->borrowed)
 			continue;
-		scene->restacked |= zone->restacked;
-		scene->reordered |= zone->reordered;
-		zone->restacked = zone->reordered = false;
+		note_restacking(scene, zone);
 		struct summary sum = zone->sum;
 		if (!zone->layers[SLOT_OWN] || part->away ||
 		    (sum.state == LAYER_READY && sum.wake == NEVER && !sum.waiting && !sum.busy))
@@ -394,9 +400,10 @@ void scene_advance(struct scene *scene, struct tick tick)
 		if (own->sum.state != LAYER_FAILED)
 			zone_advance(own, tick);
 		summary_add(&scene->sum, own->sum);
-		scene->restacked |= own->restacked;
-		own->restacked = false;
+		note_restacking(scene, own);
 	}
+	if (own->sum.state == LAYER_FAILED)
+		scene->sum.state = LAYER_FAILED;
 	if (scene->sum.state == LAYER_FAILED)
 		scene->problem = own->problem;
 	else if (scene->part_count > 1)

@@ -30,7 +30,7 @@ struct scene {
 	bool restacked, reordered;
 
 	struct view view;
-	bool unreviewed;
+	bool unreviewed, shown;
 	bool misplaced; /* the zones on its artwork have yet to hear of the view */
 	struct box artwork, artwork_seen, covered;
 	int64_t zoom_rests; /* when the artwork will have kept its size for long enough */
@@ -83,4 +83,3 @@ static inline bool scene_is_drawable(const struct scene *scene)
 {
 	return scene && state_is_drawable(scene->sum.state);
 }
-

@@ -66,14 +66,16 @@ bool stacking_follow(struct stacking *stacking, struct scene *scene)
 		      transition_is_running(stacking->overlays[ROLE_TRANSITION].self);
 	if (!restacked && !scene->reordered && parted == stacking->parted)
 		return false;
+	if (parted != stacking->parted) {
+		g_ptr_array_set_size(stacking->drawn, 0);
+		scene_list(scene, SCENE_SHARED, stacking->drawn);
+		for (unsigned i = 0; i < stacking->drawn->len; i++) {
+			struct layer *layer = stacking->drawn->pdata[i];
+			damage_add(&layer->damage, layer->drawn);
+		}
+	}
 	stacking->parted = parted;
 	stacking_list(stacking, scene);
-	/* Only widgets have changed places with anything. */
-	for (unsigned i = 0; i < stacking->drawn->len; i++) {
-		struct layer *layer = stacking->drawn->pdata[i];
-		if (layer->role == ROLE_WIDGET)
-			damage_add(&layer->damage, layer->drawn);
-	}
 	scene->restacked = scene->reordered = false;
 	return restacked;
 }

@@ -242,22 +242,35 @@ static bool has_same_layers(const struct zone *zone, const struct zone *fresh)
 	return same && is_inset(zone) == is_inset(fresh);
 }
 
-bool zone_can_become(const struct zone *zone, const struct zone *fresh)
+/* Of two with the same layers. */
+static bool has_same_keys(const struct zone *zone, const struct zone *fresh)
 {
-	if (!has_same_layers(zone, fresh))
-		return false;
-	const struct layer_type *type = zone_type(zone);
-	bool same = !type->worded || (zone->house.language == fresh->house.language &&
-				      !g_strcmp0(zone->title, fresh->title));
-	if (zone->show->edition != fresh->show->edition)
-		same &= type->self_contained && zone->files == fresh->files &&
-			g_str_equal(zone->folder, fresh->folder);
-	for (int group = GROUP_SCENE; same && group < zone->settings.count; group++)
+	bool same = true;
+	for (int group = GROUP_SCENE; group < zone->settings.count; group++)
 		for (int key = 0; key < zone->settings.groups[group].count; key++)
 			same &= is_live(&zone->settings, group, key) ||
 				value_equal(&zone->settings.groups[group].values[key],
 					    &fresh->settings.groups[group].values[key]);
 	return same;
+}
+
+bool zone_can_become(const struct zone *zone, const struct zone *fresh)
+{
+	if (!has_same_layers(zone, fresh) || !has_same_keys(zone, fresh))
+		return false;
+	const struct layer_type *type = zone_type(zone);
+	if (type->worded && (zone->house.language != fresh->house.language ||
+			     g_strcmp0(zone->title, fresh->title) != 0))
+		return false;
+	return zone->show->edition == fresh->show->edition ||
+	       (type->self_contained && zone->files == fresh->files &&
+		g_str_equal(zone->folder, fresh->folder));
+}
+
+bool zone_continues(const struct zone *zone, const struct zone *old)
+{
+	return has_same_layers(old, zone) && g_str_equal(zone->folder, old->folder) &&
+	       (zone->house.language != old->house.language || has_same_keys(zone, old));
 }
 
 static void take_values(struct zone *zone, struct zone *fresh, int group)
@@ -382,10 +395,12 @@ static void add_status(struct zone *zone, const struct layer_status *status)
 
 static void note_order(struct zone *zone, bool backdrops, bool was_drawable)
 {
-	const struct layer *spot = zone->layers[SLOT_SPOT];
+	struct layer *spot = zone->layers[SLOT_SPOT];
 	bool raised = spot && spot->status.raised;
 	zone->restacked |= backdrops != zone->backdrops || was_drawable != zone_is_drawable(zone);
 	zone->reordered |= raised != zone->raised;
+	if (spot && raised != zone->raised)
+		damage_add(&spot->damage, spot->drawn);
 	zone->backdrops = backdrops;
 	zone->raised = raised;
 	for (int slot = 0; slot < SLOT_COUNT; slot++)

@@ -100,6 +100,8 @@ void zone_foresee_effects(const struct zone_host *host, const struct show *show,
 
 /* Whether it could go on as `fresh`, a dormant zone, with no more than a configure(). */
 bool zone_can_become(const struct zone *zone, const struct zone *fresh);
+/* Whether it is the old one over again, but for its language or what its files hold. */
+bool zone_continues(const struct zone *zone, const struct zone *old);
 /* Does so as far as it can. Leaves `fresh` fit only to be dropped. */
 void zone_become(struct zone *zone, struct zone *fresh);
 
