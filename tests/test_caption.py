@@ -202,12 +202,13 @@ def test_an_unknown_font_is_named_once(show):
 
 
 def test_a_scenes_buttons_and_the_shows_all_stand_above_a_ticker(show):
-    six = "".join(f"button = {i} -> b\n" for i in range(6))
-    show.write("show.ini", "[show]\ntransition = none\n" + six.replace(" -> b", "0 -> c") +
+    def six(first):
+        return "".join(f"button = {i} -> s{i}\n" for i in range(first, first + 6))
+    show.write("show.ini", f"[show]\ntransition = none\n{six(6)}"
                "[zone band]\nat = 0, 90%, 100%, 10%\nbackground = #000080\n"
-               f"[scene a]\ntype = picture\n{six}[scene b]\ntype = picture\n"
-               "[scene c]\ntype = picture\n")
+               f"[scene a]\ntype = picture\n{six(0)}" +
+               "".join(f"[scene s{i}]\ntype = picture\n" for i in range(12)))
     _, top, _, bottom = bounds(coloured(Script().play(show), LIGHT))
-    assert bottom < 432 and bottom - top > 100
+    assert bottom < 432 and bottom - top > 96
     Script().keys(*["Tab"] * 12, "Return").play(show)
-    assert show.stats["status"]["scene"] == "c"
+    assert show.stats["status"]["scene"] == "s11"

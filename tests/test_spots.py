@@ -118,6 +118,14 @@ def test_a_label_lies_in_its_tile_and_reads(show, background):
     assert contrast(words.max(axis=0), words.min(axis=0)) > 7
 
 
+def test_a_plain_tile_has_its_words_in_the_middle_and_no_plate(show):
+    write(show, "[zone shop]\nat = 0, 0, 20%, 25%\nbackground = #ffffff\ncaption = Shop\ngo = s1")
+    tile = Script().play(show)[:120, :160]
+    left, top, right, bottom = bounds(coloured(tile, DARK))
+    assert abs(left + right - 160) < 4 and abs(top + bottom - 120) < 12
+    assert (tile[top:bottom, left:right] == 255).mean() > 0.3
+
+
 def test_a_hot_spot_is_unseen_until_pressed_and_lets_a_stroke_paint(show):
     show.write("black.png", np.zeros((48, 80, 3)))
     show.write("white.png", np.full((48, 80, 3), 255))
@@ -140,7 +148,8 @@ def test_a_hot_spot_is_unseen_until_pressed_and_lets_a_stroke_paint(show):
     (Script().tap(PIN).wait(0.1).drag(ELSEWHERE, (700, 200)), True),
     (Script().keys("Down", "Return"), True),
     (Script().keys("Down", "Return", "Escape"), False),
-], ids=["rest", "corner", "double", "again", "elsewhere", "stroke", "keys", "escape"])
+    (Script().tap(PIN).keys("Right"), False),
+], ids=["rest", "corner", "double", "again", "elsewhere", "stroke", "keys", "escape", "arrow"])
 def test_what_opens_a_card(show, script, is_open):
     write(show, pin())
     picture = script.play(show, settle=0.3)

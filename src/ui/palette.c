@@ -61,7 +61,7 @@ static void take_text(struct palette *palette, struct color text)
 		palette->opacity = fminf(palette->opacity + 0.02f, 1);
 }
 
-static struct coat coat_of(const struct palette *palette, struct color fill)
+struct coat palette_coat(const struct palette *palette, struct color fill)
 {
 	struct color ink = reads(palette->text, fill)    ? palette->text
 			   : reads(palette->plate, fill) ? palette->plate
@@ -79,11 +79,13 @@ struct palette palette_of(const struct house_style *house)
 	if (house->text.a > 0)
 		take_text(&palette, color_with_alpha(house->text, 1));
 	palette.accent =
-		coat_of(&palette, has_accent ? color_with_alpha(house->accent, 1) : UI_ACCENT);
+		palette_coat(&palette, has_accent ? color_with_alpha(house->accent, 1) : UI_ACCENT);
 	palette.bright = palette_readable(palette.accent.fill, palette.plate);
 
-	struct coat pale = coat_of(&palette, is_light(palette.text) ? palette.text : palette.plate);
-	struct coat deep = coat_of(&palette, is_light(palette.text) ? palette.plate : palette.text);
+	struct coat pale =
+		palette_coat(&palette, is_light(palette.text) ? palette.text : palette.plate);
+	struct coat deep =
+		palette_coat(&palette, is_light(palette.text) ? palette.plate : palette.text);
 
 	palette.button = has_accent ? palette.accent : pale;
 	palette.pressed = !has_accent                                             ? palette.accent

@@ -26,6 +26,8 @@ struct palette {
 };
 
 struct palette palette_of(const struct house_style *house);
+/* With the text's colour or the plate's for ink, if either reads. */
+struct coat palette_coat(const struct palette *palette, struct color fill);
 /* The colour itself if it reads on `ground`, or else the nearest tint or shade that does. */
 struct color palette_readable(struct color color, struct color ground);
 /* Light for a dark colour, and dark for a light one. */

@@ -5,7 +5,7 @@
 #include "ui/widgets.h"
 
 /* In design units. */
-static const float PIN_RADIUS = 21, HALO = 7, RING_INSET = 5, RING_RADIUS = 18;
+static const float PIN_RADIUS = 24, HALO = 6, OUTLINE_RADIUS = 18;
 static const float CARD_MARGIN = 16, CARD_PADDING_X = 28, CARD_PADDING_Y = 20, CARD_GAP = 10;
 static const float CARD_LINE = 480, ARROW_RADIUS = 24;
 
@@ -15,28 +15,56 @@ static struct box seen_part(const struct canvas *canvas, struct box box)
 	return box_of(rect_intersect(rect_around(box), view_rect(&canvas->view)));
 }
 
-/* Inside the zone, since its neighbours may touch it, or the screen may end there. */
-static void compose_answer(struct canvas *canvas, const struct spot_look *look)
+/* A band with square corners, along the inside of a box. */
+static void compose_band(struct canvas *canvas, struct box box, float width, struct color color)
 {
-	bool tile = look->kind == SPOT_TILE;
-	float unit = canvas->unit, radius = RING_RADIUS * unit;
-	struct box box = seen_part(canvas, look->target);
-	bool outlined = look->hovered || look->openness > 0;
-	float veil = fmaxf(look->glow * (tile ? 0.24f : 0.14f), tile && look->hovered ? 0.07f : 0);
-
-	box = box_grow(box, -roundf(fminf(RING_INSET * unit, fminf(box.width, box.height) / 16)));
-	if (veil > 0)
-		canvas_plate(canvas, box, radius, color_with_alpha(UI_LIGHT, veil));
-	canvas->opacity = look->focused ? 1 : fmaxf(look->glow, outlined * 0.8f);
-	if (canvas->opacity > 0 && (tile || look->focused)) {
-		widget_ring(canvas, box, radius, (look->focused || look->glow > 0 ? 6 : 3) * unit);
-	} else if (canvas->opacity > 0) {
-		canvas_rimmed(canvas, box, radius, UI_CLEAR, 5 * unit,
-			      color_with_alpha(UI_DARK, 0.3f));
-		canvas_rimmed(canvas, box_grow(box, -roundf(unit)), radius - unit, UI_CLEAR,
-			      3 * unit, color_with_alpha(UI_LIGHT, 0.85f));
+	for (int far = 0; far < 2; far++) {
+		canvas_plate(
+			canvas,
+			(struct box){box.x, box.y + far * (box.height - width), box.width, width},
+			0, color);
+		canvas_plate(canvas,
+			     (struct box){box.x + far * (box.width - width), box.y + width, width,
+					  box.height - 2 * width},
+			     0, color);
 	}
+}
+
+/* Inside the tile, since its neighbours may touch it, or the screen may end there. */
+static void compose_tile(struct canvas *canvas, const struct spot_look *look)
+{
+	struct box box = seen_part(canvas, look->target);
+	struct color accent = canvas->palette.accent.fill;
+	float lit = look->focused ? 1 : look->glow, unit = canvas->unit;
+	float width = ceilf(fminf((lit > 0 ? 8 : 4) * unit, fminf(box.width, box.height) / 12));
+	float veil = fmaxf(0.24f * look->glow, look->hovered ? 0.07f : 0);
+
+	if (veil > 0)
+		canvas_plate(canvas, box, 0, color_with_alpha(UI_LIGHT, veil));
+	if (lit == 0 && !look->hovered)
+		return;
+	canvas->opacity = look->hovered ? 1 : lit;
+	compose_band(canvas, box, width, accent);
+	compose_band(canvas, box_grow(box, -width), ceilf(2 * unit), palette_opposite(accent));
 	canvas->opacity = 1;
+}
+
+static void compose_hot_spot(struct canvas *canvas, const struct spot_look *look)
+{
+	struct box box = seen_part(canvas, look->target);
+	float unit = canvas->unit, radius = OUTLINE_RADIUS * unit;
+	float outline = look->hovered ? 1 : fmaxf(look->glow, look->openness);
+
+	if (look->glow > 0)
+		canvas_plate(canvas, box, radius, color_with_alpha(UI_LIGHT, 0.14f * look->glow));
+	if (look->focused) {
+		widget_ring(canvas, box, radius, 6 * unit);
+	} else if (outline > 0) {
+		canvas_rimmed(canvas, box, radius, UI_CLEAR, 7 * unit,
+			      color_with_alpha(UI_DARK, 0.3f * outline));
+		canvas_rimmed(canvas, box_grow(box, -roundf(2 * unit)), radius - 2 * unit, UI_CLEAR,
+			      3 * unit, color_with_alpha(UI_LIGHT, 0.9f * outline));
+	}
 }
 
 /* Sizes and widths go in steps, so that a tile which zooms is not set afresh in every frame. */
@@ -51,11 +79,13 @@ static struct point label_padding(float size)
 }
 
 /* In the largest type that suits the tile and leaves most of it in view. */
-static const struct label *fit_label(struct canvas *canvas, const char *text, struct box room,
-				     float *size)
+static const struct label *fit_label(struct canvas *canvas, const struct spot_look *look,
+				     struct box room, float *size)
 {
+	bool plain = look->ground.a > 0;
 	float unit = canvas->unit, least = fminf(18 * unit, room.height / 2);
-	float suited = clampf(0.085f * sqrtf(room.width * room.height), 24 * unit, 44 * unit);
+	float suited = clampf((plain ? 0.2f : 0.085f) * sqrtf(room.width * room.height), 24 * unit,
+			      (plain ? 64 : 44) * unit);
 
 	*size = stepped(fminf(suited, room.height / 2));
 	for (;;) {
@@ -63,8 +93,9 @@ static const struct label *fit_label(struct canvas *canvas, const char *text, st
 		bool last = 0.85f * *size < fmaxf(least, 6);
 		struct label_style style = {
 			*size, SEMIBOLD, stepped(fminf(room.width - 2 * padding.x, 32 * *size)),
-			stepped(room.height * (last ? 1 : 0.55f) - 2 * padding.y), .centred = true};
-		const struct label *label = canvas_label(canvas, text, style);
+			stepped(room.height * (last || plain ? 1 : 0.55f) - 2 * padding.y),
+			.centred = true};
+		const struct label *label = canvas_label(canvas, look->caption, style);
 
 		if (last || (!label->cut && !label->breaks_word))
 			return label;
@@ -78,15 +109,20 @@ static void compose_label(struct canvas *canvas, const struct spot_look *look)
 	struct box tile = look->target;
 	float inset = clampf(fminf(tile.width, tile.height) / 16, 0, 24 * canvas->unit), size;
 	struct box room = box_grow(tile, -inset);
-	const struct label *label = fit_label(canvas, look->caption, room, &size);
+	const struct label *label = fit_label(canvas, look, room, &size);
 	struct point padding = label_padding(size);
 	struct box box = {0, 0, label->width + 2 * padding.x, label->height + 2 * padding.y};
 	float spare = room.height - box.height, lit = look->focused ? 1 : look->glow;
 
+	widget_warn(canvas, label, COMMON_CAPTION);
+	if (look->ground.a > 0) {
+		canvas_put(canvas, label, room, ALIGN_CENTRE,
+			   palette_coat(palette, look->ground).ink);
+		return;
+	}
 	box.x = box_centre(room).x - box.width / 2;
 	/* A tile with no room for a picture above its label is a button. */
 	box.y = room.y + (spare < 1.2f * size ? spare / 2 : spare);
-	widget_warn(canvas, label, COMMON_CAPTION);
 	canvas_rimmed(canvas, box, 0.45f * size,
 		      color_mix(color_with_alpha(palette->plate, palette->opacity),
 				palette->accent.fill, lit),
@@ -202,6 +238,8 @@ static struct box compose_card(struct canvas *canvas, const struct spot_look *lo
 	canvas->opacity = look->openness;
 	if (look->kind == SPOT_PIN)
 		compose_stem(canvas, look->target, card);
+	canvas_rimmed(canvas, box_grow(card, roundf(4 * unit)), 24 * unit, UI_CLEAR, 6 * unit,
+		      color_with_alpha(UI_DARK, 0.2f));
 	widget_card(canvas, card, 20 * unit, 1);
 	canvas_put(canvas, label, (struct box){card.x, card.y, card.width - arrow, card.height},
 		   ALIGN_CENTRE, palette->text);
@@ -223,8 +261,10 @@ struct box spot_compose(struct canvas *canvas, const struct spot_look *look)
 	bool attended = look->hovered || look->focused || look->glow > 0;
 	struct box card = {0};
 
-	if (look->kind != SPOT_PIN)
-		compose_answer(canvas, look);
+	if (look->kind == SPOT_TILE)
+		compose_tile(canvas, look);
+	else if (look->kind == SPOT_INVISIBLE)
+		compose_hot_spot(canvas, look);
 	if (look->openness > 0)
 		card = compose_card(canvas, look);
 	if (look->kind == SPOT_PIN)

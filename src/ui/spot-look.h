@@ -9,6 +9,7 @@ struct spot_look {
 	enum spot_kind kind;
 	struct box target;   /* what a finger may land on */
 	const char *caption; /* or NULL */
+	struct color ground; /* of a tile that is nothing but one colour; else clear */
 	bool leads, hovered, focused;
 	float glow;           /* 1 under a finger, and fading afterwards */
 	float openness;       /* of its card; 0 when closed */

@@ -123,11 +123,12 @@ static bool follow(struct spot *spot, const struct event *event)
 	return tapped != TAP_NONE && spot->part != PART_ELSEWHERE;
 }
 
+/* Keys go on from an open card, even if a finger opened it. */
 static bool stop(const void *self, int index, struct focus_stop *stop)
 {
 	const struct spot *spot = self;
 
-	*stop = (struct focus_stop){spot->look.target, spot->look.focused,
+	*stop = (struct focus_stop){spot->look.target, spot->look.focused || spot->open,
 				    spot->look.kind == SPOT_TILE && !spot->canvas.env->show_wide};
 	return index == 0 && is_live(spot);
 }
@@ -204,7 +205,9 @@ static void place(struct spot *spot, const struct tick *tick)
 {
 	struct spot_look *look = &spot->look;
 	bool pin = tick->spot.width <= 0 && tick->spot.height <= 0;
-	enum spot_kind kind = pin ? SPOT_PIN : tick->scene->hidden ? SPOT_INVISIBLE : SPOT_TILE;
+	const struct value *ground = &spot->canvas.env->groups[0].values[COMMON_BACKGROUND];
+	bool blank = tick->scene->hidden;
+	enum spot_kind kind = pin ? SPOT_PIN : blank && !ground->given ? SPOT_INVISIBLE : SPOT_TILE;
 	struct point point = {tick->spot.x, tick->spot.y};
 	struct box target = pin ? box_about(point, FINGER / 2.0f * spot->canvas.unit) : tick->spot;
 	struct rect screen = view_rect(&spot->canvas.view);
@@ -213,6 +216,7 @@ static void place(struct spot *spot, const struct tick *tick)
 	spot->canvas.stale |= kind != look->kind || !box_equal(target, look->target) ||
 			      (spot->open && !box_equal(tick->covered, look->covered));
 	look->kind = kind;
+	look->ground = blank && ground->given && ground->color.a == 1 ? ground->color : UI_CLEAR;
 	look->target = target;
 	look->covered = tick->covered;
 	change(spot, &spot->seen, !rect_empty(rect_intersect(core, screen)));
