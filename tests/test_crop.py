@@ -263,3 +263,10 @@ def test_the_shows_accent_dresses_a_frame_with_no_colour_of_its_own(show):
     assert bounds(coloured(show.render(*gold, size=SIZE), (201, 162, 39))) == (128, 72, 512, 288)
     own = show.render(*gold, "--set", "c.color=#ffffff", size=SIZE)
     assert (own == show.render(size=SIZE)).all()
+
+
+def test_a_frame_is_where_its_visitor_left_it(show):
+    scene(show, "[scene other]", "type = picture")
+    gestures = drag((320, 180), (350, 160)) + "0.1 up 0\n0.2 key Page_Down\n0.4 key BackSpace\n"
+    picture = show.render("--set", "show.transition=none", size=SIZE, at=0.6, gestures=gestures)
+    assert frame_in(picture) == (158, 52, 542, 268)

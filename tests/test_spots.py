@@ -178,6 +178,15 @@ def test_a_card_lies_over_later_pins_and_leads_on(show):
     assert card_in(Script().tap(PIN, ELSEWHERE).play(show, settle=0.3))[1] > 250
 
 
+def test_the_next_visitor_finds_no_card_and_no_focus(show):
+    write(show, pin(), head="idle = 1s\n[zone all]\nat = 80%, 0, 20%, 20%\ncaption = Everywhere",
+          others=0)
+    rest = Script().play(show)
+    for script in Script().tap(PIN), Script().tap((720, 40)), Script().keys("Tab", "Tab"):
+        assert (script.play(show) != rest).any()
+        assert (script.play(show, settle=2.5) == rest).all()
+
+
 def test_a_pin_follows_the_crops_zoom(show):
     show.write("grey.png", np.full((48, 80, 3), 128))
     show.write("show.ini", "[scene a]\ntype = crop\nimage = grey.png\ncrop = 0, 0, 0.25, 0.5\n" +

@@ -196,9 +196,10 @@ static bool overlaps(const struct flow *flow, struct box box)
 static void warn_if_flawed(struct caption *caption, const struct flow *flow)
 {
 	for (int i = 0; i < flow->count && !caption->warned; i++)
-		caption->warned = widget_warn(&caption->form.canvas, flow->pieces[i].label,
-					      flow->pieces[i].button == NO_TARGET ? COMMON_CAPTION
-										  : COMMON_BUTTON);
+		caption->warned = widget_warn(
+			&caption->form.canvas, flow->pieces[i].label,
+			flow->pieces[i].button == NO_TARGET ? COMMON_CAPTION : COMMON_BUTTON,
+			caption->form.canvas.env->in_zone ? "its zone" : "this screen");
 }
 
 /* Returns what it covers, but for the focus ring, which comes and goes. */

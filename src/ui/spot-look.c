@@ -83,7 +83,7 @@ static const struct label *fit_label(struct canvas *canvas, const struct spot_lo
 				     struct box room, float *size)
 {
 	bool plain = look->ground.a > 0;
-	float unit = canvas->unit, least = fminf(18 * unit, room.height / 2);
+	float unit = canvas->unit, least = fminf(16 * unit, room.height / 2);
 	float suited = clampf((plain ? 0.2f : 0.085f) * sqrtf(room.width * room.height), 24 * unit,
 			      (plain ? 64 : 44) * unit);
 
@@ -92,7 +92,8 @@ static const struct label *fit_label(struct canvas *canvas, const struct spot_lo
 		struct point padding = label_padding(*size);
 		bool last = 0.85f * *size < fmaxf(least, 6);
 		struct label_style style = {
-			*size, SEMIBOLD, stepped(fminf(room.width - 2 * padding.x, 32 * *size)),
+			*size, SEMIBOLD,
+			stepped(fminf(room.width - 2 * (last ? padding.y : padding.x), 32 * *size)),
 			stepped(room.height * (last || plain ? 1 : 0.55f) - 2 * padding.y),
 			.centred = true};
 		const struct label *label = canvas_label(canvas, look->caption, style);
@@ -111,10 +112,11 @@ static void compose_label(struct canvas *canvas, const struct spot_look *look)
 	struct box room = box_grow(tile, -inset);
 	const struct label *label = fit_label(canvas, look, room, &size);
 	struct point padding = label_padding(size);
-	struct box box = {0, 0, label->width + 2 * padding.x, label->height + 2 * padding.y};
+	struct box box = {0, 0, fminf(label->width + 2 * padding.x, room.width),
+			  label->height + 2 * padding.y};
 	float spare = room.height - box.height, lit = look->focused ? 1 : look->glow;
 
-	widget_warn(canvas, label, COMMON_CAPTION);
+	widget_warn(canvas, label, COMMON_CAPTION, "its zone");
 	if (look->ground.a > 0) {
 		canvas_put(canvas, label, room, ALIGN_CENTRE,
 			   palette_coat(palette, look->ground).ink);
@@ -148,7 +150,7 @@ static void compose_pin(struct canvas *canvas, const struct spot_look *look)
 			    : look->caption    ? ICON_PLUS
 					       : ICON_RIGHT,
 			    centre, coat.ink);
-	widget_focus(canvas, box_about(centre, halo - roundf(3 * unit)), halo,
+	widget_focus(canvas, box_about(centre, halo - roundf(unit)), halo,
 		     (struct target_state){.focused = look->focused});
 }
 
@@ -175,7 +177,7 @@ static const struct label *fit_card(struct canvas *canvas, const struct spot_loo
 					     fminf(CARD_LINE * steps[i].line * unit, widest),
 					     room.height * steps[i].height -
 						     2 * CARD_PADDING_Y * unit});
-	widget_warn(canvas, label, COMMON_CAPTION);
+	widget_warn(canvas, label, COMMON_CAPTION, "this screen");
 	return label;
 }
 

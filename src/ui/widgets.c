@@ -114,18 +114,22 @@ void widget_icon_button(struct form *form, int id, enum icon icon, struct box bo
 	widget_icon(canvas, icon, box_centre(box), canvas->palette.text);
 }
 
-bool widget_warn(const struct canvas *canvas, const struct label *label, int key)
+bool widget_warn(const struct canvas *canvas, const struct label *label, int key, const char *room)
 {
 	const struct layer_env *env = canvas->env;
+	const char *name = common_params[key].name;
 	struct error error;
 
-	if (!label->cut && !label->lacks_glyphs)
+	if (label->cut)
+		settings_blame(&env->groups[0], key, &error,
+			       "a %s is too long for %s, and is cut short", name, room);
+	else if (label->lacks_glyphs)
+		settings_blame(
+			&env->groups[0], key, &error,
+			"a %s has characters that no font has; put one in the show's fonts/ folder",
+			name);
+	else
 		return false;
-	settings_blame(
-		&env->groups[0], key, &error, "a %s %s", common_params[key].name,
-		label->cut
-			? "is too long for this screen, and is cut short"
-			: "has characters that no font has; put one in the show's fonts/ folder");
 	env->calls->warn(env->host, error.text);
 	return true;
 }

@@ -35,4 +35,4 @@ void widget_icon_button(struct form *form, int id, enum icon icon, struct box bo
 
 /* Tells of a label that is not all there, blaming one of the common keys. Returns whether it did.
  */
-bool widget_warn(const struct canvas *canvas, const struct label *label, int key);
+bool widget_warn(const struct canvas *canvas, const struct label *label, int key, const char *room);
