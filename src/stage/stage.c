@@ -127,6 +127,7 @@ void stage_forget_visitors(struct stage *stage)
 	for (int i = 0; stage->current && i < stage->current->part_count; i++) {
 		struct zone *zone = stage->current->parts[i].zone;
 		zone_forget_visitors(zone, NULL);
+		zone_drop_focus(zone);
 		zone->spent |= zone_is_used(zone);
 	}
 	stage_preload(stage, NULL, -1);

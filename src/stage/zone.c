@@ -496,6 +496,15 @@ bool zone_is_used(const struct zone *zone)
 	return false;
 }
 
+void zone_drop_focus(struct zone *zone)
+{
+	const struct layer *spot = zone->layers[SLOT_SPOT];
+	if (!spot)
+		return;
+	spot->type->focus(spot->self, -1);
+	host_wake(zone);
+}
+
 /* Visitors' keys. */
 
 void zone_restore_key(struct zone *zone, const char *key, const char *text)

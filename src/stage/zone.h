@@ -123,6 +123,8 @@ enum zone_list { LIST_CONTENT = 1, LIST_WIDGETS = 2, LIST_SPOT = 4, LIST_FOR_INP
 void zone_list(const struct zone *zone, enum zone_list which, GPtrArray *layers);
 /* Whether anyone, the phantom included, has pressed something in it. */
 bool zone_is_used(const struct zone *zone);
+/* Closes its spot's card too. */
+void zone_drop_focus(struct zone *zone);
 
 /* Gives a live key the value that a visitor once gave it. */
 void zone_restore_key(struct zone *zone, const char *key, const char *text);
