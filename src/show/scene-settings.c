@@ -214,6 +214,20 @@ static void set_defaults(struct scene_settings *settings, const struct show *sho
 	}
 }
 
+/* A scene that names no background gets one on which its text, or the show's, can be read. */
+static void suit_background(struct scene_settings *settings)
+{
+	struct settings *common = &settings->groups[GROUP_COMMON];
+	const struct settings *own = &settings->groups[GROUP_SCENE];
+	const struct value *background = &common->values[COMMON_BACKGROUND];
+	int text = settings->types[GROUP_SCENE]->adapts ? settings_find(own, "text") : -1;
+	if (text < 0 || !own->values[text].given || background->given ||
+	    color_contrast(own->values[text].color, background->color) >= 3)
+		return;
+	set_default(common, "background",
+		    color_luminance(background->color) > 0.5f ? "#17161a" : "#f4f1ea");
+}
+
 /* A required key that was given badly has its message already. */
 static bool has_required(const struct scene_settings *settings, const struct show *show,
 			 const struct show_scene *scene, GPtrArray *errors)
@@ -291,6 +305,7 @@ bool scene_settings_init(struct scene_settings *settings, const struct show *sho
 	for (unsigned i = 0; (entry = entry_at(scene, i)) && errors->len < MAX_PROBLEMS; i++)
 		if (!apply(settings, show, scene, entry, warnings, &error))
 			problems_add(errors, show->file, entry->line, error.text);
+	suit_background(settings);
 	bool placed = !scene->is_zone || has_place(settings, show, scene, errors);
 	return has_required(settings, show, scene, errors) && placed;
 }
