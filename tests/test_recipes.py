@@ -21,10 +21,10 @@ def test_the_readmes_show_on_its_screen(show, tmp_path):
 
 
 def test_the_guide_in_two_languages(show):
-    guide = next(text for text in examples("docs/pages.md", "ini") if "arabic" in text)
+    guide = next(text for text in examples("docs/pages.md", "ini") if "page[ar]" in text)
     show.write("show.ini", guide.replace("vase.glb", "teapot"))
     show.write("en/menu.md", next(text for text in examples("docs/pages.md", "markdown")
-                                  if "scene:arabic" in text))
+                                  if "scene:language" in text))
     for page in "en/index", "en/objects", "ar/index", "ar/menu":
         show.write(f"{page}.md", "Words")
     assert "all fine" in vitrine("check", show.folder, "--size", "320x180").stdout

@@ -549,9 +549,50 @@ def test_pages_wear_the_shows_brand_and_stay_readable(show):
         assert where(picture, BLUE).sum() > 200
         assert np.array_equal(picture, play("", brand, gestures))
 
-    light = play("text = #f4efe4").mean(axis=2)
-    assert abs(light - light[-1, 0]).max() > 180 and "all fine" in show.check(status=0)
+    light = play("text = #f4efe4")
+    assert (light == (0xf4, 0xef, 0xe4)).all(axis=2).sum() > 200 and light[-1, 0].max() < 40
+    assert "all fine" in show.check(status=0)
+    assert play("text = #f4efe4", "text = #000000")[-1, 0].min() > 200
     assert play("text = #f4efe4", "background = #ffffff").min() < 40
     assert "show.ini:6: the show's text colour cannot be read" in show.check()
-    play("", "text = #cccccc")
+    play("", "text = #cccccc\nbackground = #ffffff")
     assert "show.ini:6: the text cannot be read" in show.check()
+
+
+def test_in_a_zone_a_page_stands_on_what_is_beneath(site):
+    site.show.write("blue.png", np.full((HEIGHT, WIDTH, 3), BLUE))
+    site.show.write("menu.md", "[On](second.md)")
+    site.show.write("index.md", PROSE * 9)
+    site.show.write("show.ini", "[show]\ntitle = Museum\n[scene s]\ntype = picture\n"
+                    "image = blue.png\n[zone z]\nat = 0.5 0.2 0.4 0.6\ntype = site\n"
+                    "page = index.md\ntext = #00ffff\naccent = #ff0000\n")
+    menu = "--set", "z.header=menu.md"
+    for arguments in (), menu:
+        picture = site.play(drag(0.7, 0.5).replace("0.9", "0.7"), 0.3, *arguments)
+        assert (picture[..., 0] == 0).all() and (picture[..., 2] > 250).all(), "only ink is added"
+        x, y, right, bottom = box_of(picture, (0, 255, 255))
+        assert x > 240 and y >= 54 and right <= 432 and bottom <= 216
+    gesture = keys("Tab", "Return")
+    assert box_of(site.play(gesture, 0.75, *menu), ACCENT) == (240, 54, 432, 216)
+    assert np.array_equal(site.play(gesture, 1, *menu), site.play(gesture, 1, *menu, "--full-redraw"))
+    site.play("", 20)
+    assert site.show.stats["frames_drawn"] <= 2
+
+
+@pytest.mark.parametrize("homes, second, twin, page", [
+    (("en/index.md", "fr/index.md"), "en/a/b.md", "fr/a/b.md", "fr/a/b.md"),
+    (("index.md", "fr/index.md"), "b.md", "fr/b.md", "fr/b.md"),
+    (("index.md", "index.fr.md"), "b.md", "b.fr.md", "b.fr.md"),
+    (("home-en.md", "home-es.md"), "b-en.html", "b-es.md", "b-es.md"),
+    (("en/index.md", "fr/index.md"), "en/b.md", "fr/other.md", "fr/index.md")])
+def test_another_language_opens_the_same_page_at_the_same_place(site, homes, second, twin, page):
+    site.show.write("show.ini", "[show]\nlanguages = en, fr\ntransition = none\n[scene s]\n"
+                    f"type = site\npage = {homes[0]}\npage[fr] = {homes[1]}\n"
+                    "[zone flag]\nat = 0.8 0 0.2 0.2\ngo = language\n")
+    for name, text in zip((*homes, second, twin),
+                          (f"[On](/{second})", "Accueil", PROSE * 9, PROSE * 14)):
+        site.show.write(name, text)
+    site.play(tap(0.08, 0.13) + keys("End", start=0.3) + tap(0.9, 0.1, 1.2), 1.5, *STILL)
+    assert (site.status["language"], site.status["page"]) == ("fr", page)
+    assert site.status["scroll"] == site.status["site"]["scroll_end"]
+    assert site.status["site"]["history"] == (page == twin) == (site.status["scroll"] > 0)

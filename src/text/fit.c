@@ -8,7 +8,8 @@ enum { MOST_COLUMNS = 4, HALVINGS = 8, LAST_STEPS = 8 };
  * only once. */
 static const float SKETCH_EM = 32;
 /* In ems. */
-static const float NARROWEST_PAGE = 11, LOWEST_PAGE = 2, NARROWEST_COLUMN = 15, WIDEST_PROSE = 40;
+static const float NARROWEST_PAGE = 11, LOWEST_PAGE = 2.5f, NARROWEST_COLUMN = 15,
+		   WIDEST_PROSE = 40;
 /* One more column has to earn its place, and all the more once the type is large. */
 static const float GAIN_OF_A_COLUMN = 1.08f, GAIN_WHEN_LARGE = 1.5f, LARGE = 1.4f;
 static const float LAST_STEP = 0.98f;
@@ -83,8 +84,8 @@ static struct layout *lay_out(const struct document *document, const struct layo
 {
 	struct composer composer;
 	composer_init(&composer, document, spec);
-	int room = room_of(spec), edge = MIN(spec->width, room) / 16;
-	int margin = MIN(spec->width / 16, 2 * edge);
+	int room = room_of(spec), edge = MAX(MIN(spec->width, room) / 16, ems(&composer, 0.7f));
+	int margin = CLAMP(spec->width / 16, edge, 2 * edge);
 
 	*spare = room - 2 * edge -
 		 flow_page(&composer, (struct lane){margin, spec->width - 2 * margin}, columns);

@@ -11,6 +11,8 @@ static const float PARALLAX_SLACK = 0.14f;
 static const float TALLEST_FITTED = 12;
 /* Of readable type. Down to here, all of a page in small type is better than a part of it. */
 static const float SMALLEST_FITTED = 0.6f;
+/* Of the usual type: a board that may scroll shrinks this far first. */
+static const float SMALLEST_BOARD = 0.7f;
 
 static struct lane indent(const struct composer *composer, struct lane lane, int by,
 			  enum direction direction)
@@ -403,7 +405,7 @@ bool layout_would_fit(const struct document *document, const struct layout_spec 
 struct layout *layout_page(const struct document *document, const struct layout_spec *spec)
 {
 	float least = spec->fit ? fmaxf(1, SMALLEST_FITTED * layout_readable_em(spec))
-				: layout_usual_em(spec);
+				: SMALLEST_BOARD * layout_usual_em(spec);
 	struct layout *fitted =
 		layout_would_fit(document, spec) ? fit_page(document, spec, least) : NULL;
 	return fitted ? fitted : scrolling_page(document, spec);

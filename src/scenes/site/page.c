@@ -36,8 +36,9 @@ static void lay_out(void *data)
 	page->font_missing = press->family && !fonts_has_family(press->fonts, press->family);
 	struct layout_spec spec = make_spec(page);
 	page->sized_to_view = layout_would_fit(document, &spec);
-	/* A board or a notice has its own title, and the show's would lead nowhere. */
-	bool bare = page->sized_to_view && !page->with_back && !header->header->first;
+	/* A board, a notice or a part of a screen is no site to be named after the show. */
+	bool bare = (page->sized_to_view || press->env->in_zone) && !page->with_back &&
+		    !header->header->first;
 	page->header =
 		layout_header(header, &spec, bare ? NULL : press->env->title, page->with_back);
 	spec.header_height = page->header->height;

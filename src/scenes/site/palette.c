@@ -71,19 +71,17 @@ void palette_check(const struct layer_env *env, struct color background)
 	struct error error;
 
 	/* On what another scene shows, there is no telling. */
-	if (!text->given || contrast >= READABLE || !color_equal(paper->color, background))
+	if (!text->given || contrast >= READABLE || !paper->given)
 		return;
 	if (has_own_text(env))
 		settings_blame(
 			env->settings, SITE_TEXT, &error,
 			"the text cannot be read on this background: their contrast is %.1f, and should be 3 or more",
 			floorf(10 * contrast) / 10);
-	else if (paper->given)
+	else
 		settings_blame(
 			env->groups, COMMON_BACKGROUND, &error,
 			"the show's text colour cannot be read on this background (their contrast is %.1f), so another is used; give the scene a text of its own",
 			floorf(10 * contrast) / 10);
-	else
-		return;
 	env->calls->warn(env->host, error.text);
 }
