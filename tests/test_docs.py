@@ -46,12 +46,12 @@ def test_an_example_passes_the_check(show, text):
     if UNIT_SECTION.search(text):
         vitrine("hours", "--unit", show.write("unit.ini", text))
         return
-    for name in re.findall(r"^(?:image|base|page|header|video|model|shader) *= *(\S+\.\w+)", text,
-                           re.M):
+    for name in re.findall(r"^(?:image|base|page|header|video|model|shader)(?:\[.+\])? *= *"
+                           r"(\S+\.\w+)", text, re.M):
         show.write(name, stand_in(name))
     for target in set(re.findall(r"-> *(\w+)", text)) | {"filler"}:
         if f"[scene {target}]" not in text:
-            text += f"\n[scene {target}]\ntype = picture\n"
+            text += f"\n[scene {target}]\ntype = picture\nduration = 9s\n"
     show.write("show.ini", text)
     show.check(status=0)
 

@@ -572,9 +572,10 @@ def test_in_a_zone_a_page_stands_on_what_is_beneath(site):
         assert (picture[..., 0] == 0).all() and (picture[..., 2] > 250).all(), "only ink is added"
         x, y, right, bottom = box_of(picture, (0, 255, 255))
         assert x > 240 and y >= 54 and right <= 432 and bottom <= 216
-    gesture = keys("Tab", "Return")
-    assert box_of(site.play(gesture, 0.75, *menu), ACCENT) == (240, 54, 432, 216)
-    assert np.array_equal(site.play(gesture, 1, *menu), site.play(gesture, 1, *menu, "--full-redraw"))
+    gesture = keys("Tab", "Tab", "Return")
+    assert box_of(site.play(gesture, 0.85, *menu), ACCENT) == (240, 54, 432, 216)
+    assert np.array_equal(site.play(gesture, 1.2, *menu),
+                          site.play(gesture, 1.2, *menu, "--full-redraw"))
     site.play("", 20)
     assert site.show.stats["frames_drawn"] <= 2
 

@@ -25,6 +25,8 @@ void pointer_hover(struct site *site)
 {
 	struct visit *visit = site->shown;
 	visit->header.hovered = visit->body.hovered = NO_REFERENCE;
+	if (site->card)
+		site->card->body.hovered = NO_REFERENCE;
 	if (site->mouse_present && site->touch.state <= TOUCH_PRESSING) {
 		struct pane *pane = pane_at(site, site->mouse);
 		pane->hovered = pane_link_at(pane, site->mouse);
