@@ -160,6 +160,16 @@ def test_the_shows_language_chooses_the_forms_unless_the_page_does(lay_out, monk
         assert forms in find(plain, "骨")["font"] and "SC" in find(own, "骨")["font"]
 
 
+def test_labels_under_linked_pictures_are_links_too(lay_out):
+    picture = "<a href=site:home><img src=a.png></a>"
+    pages = lay_out('[![](a.png "Label")](site:home)', "[![](a.png)](site:home)\nLabel",
+                    f"<figure>{picture}<figcaption>Label</figure>",
+                    f"<div class=columns><div>{picture}<h4>Label",
+                    f"<table><tr><td>{picture}<tr><td>Label",
+                    f"{picture}\n\nLabels are for pictures.", f"{picture}\n\n## Label")
+    assert [find(page, "Label")["link"] for page in pages] == ["site:home"] * 5 + [None] * 2
+
+
 def test_text_is_never_taken_for_markup(lay_out):
     page = lay_out("<p>&lt;b&gt;a&lt;/b&gt; &lt;span size='99999'&gt; &amp;amp; %s _x_",
                    extension="html")

@@ -78,7 +78,7 @@ struct layer_env {
 	/* The whole scene's: the common keys (layer/common.h), its type's, then each effect's. */
 	const struct settings *groups;
 	int group_count;
-	bool in_zone;   /* for widgets: a zone's caption is the spot layer's to draw */
+	bool in_zone;   /* its caption is then the spot layer's, and a page has no title bar */
 	bool show_wide; /* its zone lies over every scene */
 	bool offline;   /* rendering on a virtual clock: no sound, and the same bytes every time */
 	const struct layer_host *calls;

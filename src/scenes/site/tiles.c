@@ -19,7 +19,7 @@ struct slot {
 
 /* A tile on its way through the worker. */
 struct raster {
-	const struct layer_env *env;
+	const struct layer_env *env; /* NULL once there is nobody to wake */
 	bool busy, done, upload_due;
 	struct slot *slot; /* NULL if no longer wanted */
 	const struct layout *layout;
@@ -47,7 +47,8 @@ static void after_rasterising(void *data)
 {
 	struct raster *raster = data;
 	raster->done = true;
-	raster->env->calls->wake(raster->env->host);
+	if (raster->env)
+		raster->env->calls->wake(raster->env->host);
 }
 
 static void dispose(void *data)
@@ -98,6 +99,8 @@ void tiles_destroy(struct tiles *tiles)
 		return;
 	for (int i = 0; i < tiles->slot_count; i++)
 		texture_finish(&tiles->slots[i].tile.texture, tiles->gfx);
+	for (int i = 0; i < RASTERS; i++)
+		tiles->rasters[i].env = NULL;
 	worker_run(tiles->worker, dispose, g_free, tiles);
 }
 
