@@ -49,7 +49,8 @@ def test_an_example_passes_the_check(show, text):
     for name in re.findall(r"^(?:image|base|page|header|video|model|shader)(?:\[.+\])? *= *"
                            r"(\S+\.\w+)", text, re.M):
         show.write(name, stand_in(name))
-    for target in set(re.findall(r"-> *(\w+)", text)) | {"filler"}:
+    words = {"next", "previous", "back", "home", "reset", "language"}
+    for target in set(re.findall(r"-> *(\w+)", text)) - words | {"filler"}:
         if f"[scene {target}]" not in text:
             text += f"\n[scene {target}]\ntype = picture\nduration = 9s\n"
     show.write("show.ini", text)
@@ -58,7 +59,7 @@ def test_an_example_passes_the_check(show, text):
 
 @pytest.mark.parametrize("text", blocks("gesture"))
 def test_an_example_gesture_replays(show, text):
-    show.write("show.ini", "[scene a]\ntype = picture\n")
+    show.write("show.ini", "[scene a]\ntype = picture\nduration = 10s\n")
     show.render(at=2, gestures=text)
     assert show.stats["status"]["touches_today"] > 0
 

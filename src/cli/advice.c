@@ -32,7 +32,9 @@ static void list_untranslated(const struct show *show, const struct show_scene *
 		     group->params[i].flags & PARAM_WORDS && *language; language++) {
 			const struct entry *entry = entry_deciding(section, key, *language);
 			any = any ?: entry;
-			if (!entry || (entry == bare && language > show->languages))
+			/* The first language may rest on a key's default. */
+			bool first = language == show->languages;
+			if (entry ? entry == bare && !first : !first || !group->params[i].initial)
 				g_string_append_printf(lacking, "%s%s[%s]",
 						       lacking->len ? ", " : "", key, *language);
 		}
