@@ -95,8 +95,10 @@ def test_a_smooth_texture_is_charged_for_the_texels_that_it_covers(show):
 
 def test_a_zone_is_named_for_its_shader_and_its_clip(show):
     show.write("waves.frag", WAVES % 30)
-    show.write("show.ini", "[scene a]\n[zone z]\nat = 0 0 .5 1\ntype = shader\nshader = waves.frag\n")
-    scale = re.fullmatch(r'show.ini:5: "waves.frag", .* set scale = ([.\d]+), .*\n', check(show, "pi3"))[1]
+    show.write("show.ini",
+               "[scene a]\n[zone z]\nat = 0 0 .5 1\ntype = shader\nshader = waves.frag\n")
+    scale = re.fullmatch(r'show.ini:5: "waves.frag", .* set scale = ([.\d]+), .*\n',
+                         check(show, "pi3"))[1]
     assert check(show, "pi3", "--set", f"z.scale={scale}", status=0) == FINE
     film(show, "a.mp4", "1280x720", 60, "-c:v", "libx264", "-preset", "ultrafast")
     show.write("show.ini", "[scene a]\n" + "".join(

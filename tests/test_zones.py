@@ -30,8 +30,9 @@ def flat(color, size=SIZE):
 
 @pytest.fixture(scope="module")
 def clip(tmp_path_factory):
-    return clips.encode(tmp_path_factory.mktemp("clip") / "clip.mp4", clips.numbered(150),
-                        "-pix_fmt", "yuv420p").read_bytes()
+    return clips.encode(
+        tmp_path_factory.mktemp("clip") / "clip.mp4", clips.numbered(150), "-pix_fmt",
+        "yuv420p").read_bytes()
 
 
 @pytest.fixture
@@ -62,6 +63,11 @@ def stroke(at, start, end, finger=0):
             f"{at + 0.3:.2f} move {finger} {end[0]} {end[1]}\n{at + 0.3:.2f} up {finger}\n")
 
 
+def in_order(gestures):
+    return "\n".join(sorted("".join(gestures).splitlines(),
+                            key=lambda line: float(line.split()[0])))
+
+
 def scene_after(show, gestures, *arguments, at=1):
     show.render(*arguments, at=at, gestures=gestures)
     return show.stats["status"]["scene"]
@@ -71,18 +77,23 @@ def states(status):
     return {each["name"]: each["state"] for each in status["zones"]}
 
 
-@pytest.mark.parametrize("kind, effects", [(kind, "none") for kind in KINDS] + [
-    ("picture", "ripple"), ("video", "ripple"), ("site", "fluid"), ("picture", "ghost, hatch")])
+@pytest.mark.parametrize("kind, effects",
+                         [(kind, "none") for kind in KINDS] + [("picture", "ripple"),
+                                                               ("video", "ripple"),
+                                                               ("site", "fluid"),
+                                                               ("picture", "ghost, hatch")])
 def test_a_zone_shows_what_a_screen_of_its_size_would(show, kind, effects):
     keys = f"{KINDS[kind]}\neffects = {effects}\nbackground = #c0b090\n"
     show.write("show.ini", "[scene a]\n" + keys)
     alone = show.render(size=(160, 90), at=0.5, gestures=stroke(0.1, (0.5, 0.75), (0.625, 0.25)))
     # The crop's handles keep the size that a finger needs on the whole screen.
     top = 0 if kind == "crop" else 90
-    show.write("show.ini", "[scene a]\nbackground = #c80000\n"
-               + zone("z", f".25 {top / (top + 90)} .5 {90 / (top + 90)}", keys))
-    got = show.render(size=(320, top + 90), at=0.5, gestures=stroke(
-        0.1, (0.5, (top + 67.5) / (top + 90)), (0.5625, (top + 22.5) / (top + 90))))
+    show.write(
+        "show.ini", "[scene a]\nbackground = #c80000\n"
+        + zone("z", f".25 {top / (top + 90)} .5 {90 / (top + 90)}", keys))
+    got = show.render(
+        size=(320, top + 90), at=0.5, gestures=stroke(0.1, (0.5, (top + 67.5) / (top + 90)),
+                                                      (0.5625, (top + 22.5) / (top + 90))))
     assert np.abs(got[top:, 80:240] - alone).max() <= 2
     got[top:, 80:240] = RED
     assert (got == RED).all()
@@ -92,49 +103,63 @@ def test_later_zones_lie_on_top_and_are_clear_without_a_background(show):
     logo = np.zeros((90, 160, 4))
     logo[:, :80] = (255, 255, 255, 128)
     show.write("logo.png", logo)
-    show.write("show.ini", tile("shared", "0 0 .25 .25", "blue")
-               + "[scene a]\ntype = picture\nimage = red.png\n" + tile("low", "0 0 .5 .5", "green")
-               + tile("logo", ".25 0 .5 .5", "logo")
-               + zone("flat", "75% 50% 25% 50%", "background = #0000c8"))
+    show.write(
+        "show.ini",
+        tile("shared", "0 0 .25 .25", "blue") + "[scene a]\ntype = picture\nimage = red.png\n"
+        + tile("low", "0 0 .5 .5", "green") + tile("logo", ".25 0 .5 .5", "logo")
+        + zone("flat", "75% 50% 25% 50%", "background = #0000c8"))
     want = flat(RED).astype(float)
     want[:90, :160] = GREEN
     want[:90, 80:160] += (255 - want[:90, 80:160]) * 128 / 255
     want[:45, :80] = want[90:, 240:] = BLUE
     assert np.abs(show.render() - want).max() <= 1
-    assert np.abs(np.rot90(show.render("--set", "display.rotate=90", size=(180, 320))) - want).max() <= 1
+    assert np.abs(np.rot90(show.render("--set", "display.rotate=90", size=(180, 320)))
+                  - want).max() <= 1
     assert (show.render("--set", "low.image=blue.png")[80, 10] == BLUE).all()
+
+
+def somewhere(rng):
+    return round(rng.random(), 3), round(rng.random(), 3)
 
 
 def random_zone(rng, name):
     width, height = rng.uniform(0.1, 0.7), rng.uniform(0.1, 0.7)
-    at = f"{rng.uniform(0, 1 - width):.3f} {rng.uniform(0, 1 - height):.3f} {width:.3f} {height:.3f}"
-    keys = [rng.choice([*KINDS.values(), KINDS["reveal"], ""]),
-            "effects = " + ", ".join(rng.sample(["ripple", "fluid", "ghost", "hatch"],
-                                                rng.choice([0, 0, 1, 1, 2])))]
-    keys += [key for key in ("background = #405060", "caption = Look", "go = home",
-                             "when = 10:01-12:00") if rng.random() < 0.2]
-    return zone(name, at, "\n".join(keys))
+    x, y = rng.uniform(0, 1 - width), rng.uniform(0, 1 - height)
+    keys = [
+        rng.choice([*KINDS.values(), KINDS["reveal"], ""]), "effects = "
+        + ", ".join(rng.sample(["ripple", "fluid", "ghost", "hatch"], rng.choice([0, 0, 1, 1, 2])))
+    ]
+    keys += [
+        key for key in ("background = #405060", "caption = Look", "go = home", "when = 10:01-12:00")
+        if rng.random() < 0.2
+    ]
+    return zone(name, f"{x:.3f} {y:.3f} {width:.3f} {height:.3f}", "\n".join(keys))
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_drawing_only_the_damage_gives_the_whole_picture(show, seed):
     rng = random.Random(seed)
-    scenes = "".join(
-        f"[scene s{scene}]\n{rng.choice(list(KINDS.values()))}\nduration = 1\n"
-        f"effects = {rng.choice(['none', 'none', 'ripple', 'fluid'])}\n"
-        + "".join(random_zone(rng, f"z{scene}-{n}") for n in range(rng.randint(2, 5)))
-        for scene in range(2))
-    show.write("show.ini", f"[show]\ntransition = {rng.choice(['fade', 'sheets', 'none'])}\n"
-               + random_zone(rng, "shared") + scenes)
-    lines = [line for finger in range(6) for line in stroke(
-        round(rng.uniform(0, 0.9), 2), *[(round(rng.random(), 3), round(rng.random(), 3)) for _ in "ab"],
-        finger).splitlines()] + ["0.5 key Page_Down"] * rng.randint(0, 1)
-    gestures = "\n".join(sorted(lines, key=lambda line: float(line.split()[0])))
-    arguments = ["--set", f"display.rotate={rng.choice([0, 90, 180, 270])}", "--clock", "2027-03-06T10:00:59",
-                 *rng.choice([[], ["--like", "pi3", "--set", "display.quality=light"]])]
+    scenes = "".join(f"[scene s{scene}]\n{rng.choice(list(KINDS.values()))}\nduration = 1\n"
+                     f"effects = {rng.choice(['none', 'none', 'ripple', 'fluid'])}\n"
+                     + "".join(random_zone(rng, f"z{scene}-{n}") for n in range(rng.randint(2, 5)))
+                     for scene in range(2))
+    show.write(
+        "show.ini", f"[show]\ntransition = {rng.choice(['fade', 'sheets', 'none'])}\n"
+        + random_zone(rng, "shared") + scenes)
+    strokes = [
+        stroke(round(rng.uniform(0, 0.9), 2), somewhere(rng), somewhere(rng), finger)
+        for finger in range(6)
+    ]
+    gestures = in_order(strokes + ["0.5 key Page_Down\n"] * rng.randint(0, 1))
+    arguments = [
+        "--set", f"display.rotate={rng.choice([0, 90, 180, 270])}", "--clock",
+        "2027-03-06T10:00:59",
+        *rng.choice([[], ["--like", "pi3", "--set", "display.quality=light"]])
+    ]
     at = round(rng.uniform(0.8, 1.6), 2)
     damaged = show.render(*arguments, at=at, gestures=gestures)
-    assert np.array_equal(damaged, show.render(*arguments, "--full-redraw", at=at, gestures=gestures))
+    assert np.array_equal(damaged, show.render(*arguments, "--full-redraw", at=at,
+                                               gestures=gestures))
 
 
 def test_ten_fingers_each_reach_their_own_zone(show):
@@ -142,48 +167,60 @@ def test_ten_fingers_each_reach_their_own_zone(show):
     keys = KINDS["reveal"] + "\nradius = 0.15"
     show.write("show.ini", "[scene a]\n" + keys)
     starts = [(0.125 * (1 + finger % 7), 0.2 + 0.05 * finger) for finger in range(10)]
-    alone = [show.render(size=(64, 90), at=0.6, gestures=stroke(0, start, (1.5, 0.5))) for start in starts]
+    alone = [
+        show.render(size=(64, 90), at=0.6, gestures=stroke(0, start, (1.5, 0.5)))
+        for start in starts
+    ]
     assert len({picture.tobytes() for picture in alone}) == 10
-    show.write("show.ini", "[scene a]\n" + "".join(
-        zone(f"z{n}", f"{x} {y} .2 .5", keys) for n, (x, y) in enumerate(cells)))
-    lines = [line for n, ((x, y), (across, down)) in enumerate(zip(cells, starts)) for line in
-             stroke(0, (x + across / 5, y + down / 2), (x + 0.3, y + 0.25), n).splitlines()]
-    lines = [line for line in lines if float(line.split()[-1]) < 100]
-    got = show.render(at=0.6, gestures="\n".join(sorted(lines, key=lambda line: float(line.split()[0]))))
+    show.write(
+        "show.ini", "[scene a]\n"
+        + "".join(zone(f"z{n}", f"{x} {y} .2 .5", keys) for n, (x, y) in enumerate(cells)))
+    strokes = [
+        stroke(0, (x + across / 5, y + down / 2), (x + 0.3, y + 0.25), finger)
+        for finger, ((x, y), (across, down)) in enumerate(zip(cells, starts))
+    ]
+    got = show.render(at=0.6, gestures=in_order(strokes))
     for (x, y), want in zip(cells, alone):
         left, top = round(x * 320), round(y * 180)
         assert np.abs(got[top:top + 90, left:left + 64] - want).max() <= 2
 
 
 def test_a_tap_goes_to_the_top_zone_and_a_stroke_goes_through_a_hot_spot(show):
-    show.write("show.ini", "[show]\ntransition = none\n[scene a]\n" + KINDS["reveal"] + "\n"
-               + zone("wide", "0 0 1 .5", "go = b") + zone("small", "0 0 .25 .5", "go = c")
-               + tile("solid", ".75 0 .25 1", "blue")
-               + "[scene b]\ntype = picture\n[scene c]\ntype = picture\n")
+    show.write(
+        "show.ini", "[show]\ntransition = none\n[scene a]\n" + KINDS["reveal"] + "\n"
+        + zone("wide", "0 0 1 .5", "go = b") + zone("small", "0 0 .25 .5", "go = c")
+        + tile("solid", ".75 0 .25 1", "blue")
+        + zone("label", "0 .8 .25 .2", KINDS["text"] + "\ngo = home")
+        + "[scene b]\ntype = picture\n[scene c]\ntype = picture\n")
     assert [scene_after(show, tap(0.1, x, 0.25)) for x in (0.1, 0.5, 0.9)] == list("cba")
     blank = show.render(at=1)
-    assert (show.render(at=1, gestures=stroke(0.1, (0.3, 0.25), (0.6, 0.25)))[45, 150] == GREEN).all()
+    assert (show.render(at=1, gestures=stroke(0.1, (0.3, 0.25), (0.6, 0.25)))[45,
+                                                                              150] == GREEN).all()
     assert show.stats["status"]["scene"] == "a"
-    assert np.array_equal(show.render(at=1, gestures=stroke(0.1, (0.8, 0.9), (0.7, 0.6))), blank)
+    for start in (0.8, 0.9), (0.1, 0.9):
+        assert np.array_equal(show.render(at=1, gestures=stroke(0.1, start, (0.7, 0.6))), blank)
 
 
 def test_a_zone_on_the_picture_follows_its_fit_and_crop(show):
     picture = flat(RED, (200, 200))
     picture[80:120, 120:160] = BLUE
     show.write("square.png", picture)
-    show.write("show.ini", "[scene a]\ntype = picture\nimage = square.png\nbackground = black\n"
-               "[zone z]\non = .6, .4, .2, .2\nbackground = #00c800\n")
+    show.write(
+        "show.ini", "[scene a]\ntype = picture\nimage = square.png\nbackground = black\n"
+        "[zone z]\non = .6, .4, .2, .2\nbackground = #00c800\n")
     for key in "fit=cover", "fit=contain", "crop=.5,.25,.5,.5":
         got = show.render("--set", "a." + key)
         x, y, width, height = show.stats["status"]["zones"][0]["place"]
         assert (got[y:y + height, x:x + width] == GREEN).all() and width > 30
         assert got[..., 2].max() < 100, key
-        assert (got[y + height // 2, x - 4] == RED).all() and (got[y - 4, x + width // 2] == RED).all()
+        assert (got[y + height // 2, x - 4] == RED).all()
+        assert (got[y - 4, x + width // 2] == RED).all()
 
 
 def test_a_zone_keeps_to_its_hours_while_the_scene_stays(show):
-    show.write("show.ini", "[scene a]\n" + tile("breakfast", "0 0 .5 1", "red", "when = 07:00-11:00")
-               + tile("lunch", ".5 0 .5 1", "green", "when = 11:00-15:00"))
+    show.write(
+        "show.ini", "[scene a]\n" + tile("breakfast", "0 0 .5 1", "red", "when = 07:00-11:00")
+        + tile("lunch", ".5 0 .5 1", "green", "when = 11:00-15:00"))
     for at, left, right in (29, RED, BLACK), (31, BLACK, GREEN):
         got = show.render("--clock", "2027-03-06T10:59:30", at=at)
         assert (got[:, :160] == left).all() and (got[:, 160:] == right).all()
@@ -195,9 +232,10 @@ def test_a_zone_keeps_to_its_hours_while_the_scene_stays(show):
 
 @pytest.mark.parametrize("transition", ["sheets", "fade"])
 def test_a_zone_over_every_scene_carries_on_through_changes(show, transition):
-    show.write("show.ini", f"[show]\nduration = 1\ntransition = {transition}\n"
-               + zone("film", "0 0 .4 .4", KINDS["video"] + "\nfit = cover")
-               + "[scene a]\ntype = picture\nimage = red.png\n[scene b]\ntype = picture\nimage = blue.png\n")
+    show.write(
+        "show.ini", f"[show]\nduration = 1\ntransition = {transition}\n"
+        + zone("film", "0 0 .4 .4", KINDS["video"] + "\nfit = cover") +
+        "[scene a]\ntype = picture\nimage = red.png\n[scene b]\ntype = picture\nimage = blue.png\n")
     for at in 1.25, 1.55, 2.05:
         got = show.render(size=(320, 160), at=at)
         assert clips.number_of(got[:64, :128]) == int(at * 30)
@@ -205,8 +243,9 @@ def test_a_zone_over_every_scene_carries_on_through_changes(show, transition):
 
 
 def test_a_clip_in_a_zone_goes_on_a_plane_beside_an_effect_but_not_under_one(show):
-    show.write("show.ini", "[scene a]\n" + zone("film", "0 0 .4 .4", KINDS["video"])
-               + tile("pond", ".5 .5 .5 .5", "noise", "effects = ripple"))
+    show.write(
+        "show.ini", "[scene a]\n" + zone("film", "0 0 .4 .4", KINDS["video"])
+        + tile("pond", ".5 .5 .5 .5", "noise", "effects = ripple"))
     for at, path in (".5 .5 .5 .5", "plane"), (".3 .3 .7 .7", "gl"):
         got = show.render("--like", "pi3", "--set", "pond.at=" + at, size=(320, 160), at=0.55,
                           gestures=tap(0.1, 0.75, 0.75))
@@ -216,12 +255,14 @@ def test_a_clip_in_a_zone_goes_on_a_plane_beside_an_effect_but_not_under_one(sho
 
 def test_a_zone_that_fails_is_named_and_comes_back(show):
     show.write("late.png", b"\x89PNG\r\n\x1a\n")
-    show.write("show.ini", "[scene a]\n" + tile("good", "0 0 .5 1", "red") + tile("bad", ".5 0 .5 1", "late"))
+    show.write("show.ini",
+               "[scene a]\n" + tile("good", "0 0 .5 1", "red") + tile("bad", ".5 0 .5 1", "late"))
     assert 'show.ini:11: cannot show "late.png"' in show.check()
     with Player(show.scratch, show.folder) as player:
         status = player.status()
         assert states(status) == {"good": "playing", "bad": "failed"}
-        assert any("show.ini:11: " in each and 'the zone "bad" is left out' in each for each in status["problems"])
+        assert any("show.ini:11: " in each and 'the zone "bad" is left out' in each
+                   for each in status["problems"])
         assert (player.screenshot()[:, :160] == RED).all()
         assert "late.png" in player.ctl("set", "good.image=late.png", status=1).stderr
         show.write("late.png", flat(GREEN))
@@ -231,12 +272,16 @@ def test_a_zone_that_fails_is_named_and_comes_back(show):
 
 def test_an_edit_to_one_zone_leaves_the_others_as_they_are(show):
     show.write("price.png", flat(RED))
-    show.write("show.ini", "[scene a]\n" + zone("easel", "0 0 .5 1", KINDS["reveal"]) + tile("price", ".5 0 .5 1", "price"))
+    show.write(
+        "show.ini", "[scene a]\n" + zone("easel", "0 0 .5 1", KINDS["reveal"])
+        + tile("price", ".5 0 .5 1", "price"))
     show.write("../paint.txt", stroke(0, (0.1, 0.5), (0.4, 0.5)))
     with Player(show.scratch, show.folder, "--input", show.scratch / "paint.txt") as player:
+
         def shows(color):
             got = player.screenshot()
             return (got[90, 120] == GREEN).all() and (got[90, 240] == color).all()
+
         wait_for(lambda: shows(RED))
         show.write("price.png", flat(BLUE))
         wait_for(lambda: shows(BLUE))
@@ -261,7 +306,8 @@ def test_an_edit_to_one_zone_leaves_the_others_as_they_are(show):
     ("at = 0 0 1 1\nduration = 5", "5: duration is a key of a scene, not of a zone"),
     ("at = 0 0 1 1\n[scene Z]\ntype = picture", '5: there is already a zone "Z" on line 3'),
     ("at = 0 0 1 1\n[zone menu]", '5: there is already a scene "menu" on line 1'),
-    ("at = 0 0 1 1\n" + "".join(zone(n, "0 0 1 1") for n in range(500)), "1502: more than the limit of 500 zones in one scene"),
+    ("at = 0 0 1 1\n" + "".join(zone(n, "0 0 1 1") for n in range(500)),
+     "1502: more than the limit of 500 zones in one scene"),
 ], ids=range(15))
 def test_mistakes_are_named(show, keys, message):
     show.write("show.ini", f"[scene menu]\ntype = picture\n[zone z]\n{keys}\n")
@@ -271,24 +317,37 @@ def test_mistakes_are_named(show, keys, message):
 
 def test_check_warns_of_what_would_let_a_visitor_down(show):
     show.write("tall.png", flat(RED, (100, 200)))
-    spots = {"fine": "at = .1 .6 .2 .3", "high": "at = .1 .1 .2 .3", "tiny": "at = .5 .8 .01 .1",
-             "cropped": "on = .1 .9 .5 .1", "pin": "on = .5 .02"}
-    show.write("show.ini", "[show]\nreach = 50%\n[scene a]\ntype = picture\nimage = tall.png\nfit = cover\n"
-               + "".join(f"[zone {name}]\n{place}\ngo = end\n" for name, place in spots.items())
-               + zone("idle", "0 0 1 1") + "[scene end]\ntype = picture\n")
+    spots = {
+        "fine": "at = .1 .6 .2 .3",
+        "high": "at = .1 .1 .2 .3",
+        "tiny": "at = .5 .8 .01 .1",
+        "cropped": "on = .1 .9 .5 .1",
+        "pin": "on = .5 .02"
+    }
+    show.write(
+        "show.ini",
+        "[show]\nreach = 50%\n[scene a]\ntype = picture\nimage = tall.png\nfit = cover\n"
+        + "".join(f"[zone {name}]\n{place}\ngo = end\n" for name, place in spots.items())
+        + zone("idle", "0 0 1 1") + "[scene end]\ntype = picture\n")
     said = show.check().splitlines()
-    for line, want in zip(said, ['11: the zone "high" is out of reach', '14: the zone "tiny" is too small',
-                                 '17: the zone "cropped" is off a screen of 320x180', '20: the zone "pin" is off',
-                                 '23: the zone "idle" does nothing', '25: the scene "end" has no way out'], strict=True):
+    for line, want in zip(said, [
+            '11: the zone "high" is out of reach', '14: the zone "tiny" is too small',
+            '17: the zone "cropped" is off a screen of 320x180', '20: the zone "pin" is off',
+            '23: the zone "idle" does nothing', '25: the scene "end" has no way out'
+    ], strict=True):
         assert line.startswith("show.ini:" + want)
     show.write("out.md", "[Back](scene:a)")
-    for way in ["end.duration=5"], ["show.button=Home -> home"], ["a.key=F1"], ["end.type=site", "end.page=out.md"]:
-        assert "no way out" not in show.check(*[word for key in way for word in ("--set", key)]), way
+    for way in ["end.duration=5"], ["show.button=Home -> home"
+                                    ], ["a.key=F1"], ["end.type=site", "end.page=out.md"]:
+        assert "no way out" not in show.check(*[word for key in way
+                                                for word in ("--set", key)]), way
 
 
 def test_buttons_stay_above_a_band_along_the_bottom(show):
-    show.write("show.ini", zone("band", "0 .8 1 .2", "background = #0000c8")
-               + "[scene a]\ntype = picture\nbutton = Again -> reset\n")
+    show.write(
+        "show.ini",
+        zone("band", "0 .8 1 .2", "background = #0000c8")
+        + "[scene a]\ntype = picture\nbutton = Again -> reset\n")
     got = show.render()
     assert (got[144:] == BLUE).all() and got[100:144].max() > 200
 
@@ -316,11 +375,27 @@ def test_paint_stays_until_it_is_cleared_or_the_visitor_has_gone(show, then, at,
 
 
 def test_home_stays_where_it_was_after_a_goto(show):
-    show.write("show.ini", "[show]\ntransition = none\n" + "".join(f"[scene {name}]\ntype = picture\n" for name in "abc"))
+    show.write(
+        "show.ini", "[show]\ntransition = none\n" + "".join(f"[scene {name}]\ntype = picture\n"
+                                                            for name in "abc"))
     for arguments, home in ((), "a"), (("--scene", "b"), "b"):
         with Player(show.scratch, show.folder, *arguments) as player:
-            for between in (), ("reload",):
+            for between in (), ("reload", ):
                 player.ctl("goto", "c")
                 player.ctl(*between or ["status"])
                 player.ctl("goto", "home")
                 assert player.status()["scene"] == home
+
+
+def test_a_still_board_with_a_clock_is_drawn_once_a_minute(show):
+    show.write("prices.csv", "Tea,2.50\nCake,3.20\n")
+    show.write(
+        "show.ini",
+        zone("clock", "0 0 1 .3", "type = text\nwords = {time}") + "[scene a]\n"
+        + zone("prices", "0 .3 .5 .7", "type = site\npage = prices.csv\nscroll = no")
+        + tile("logo", ".5 .3 .5 .7", "red", "effects = ripple\ngo = home"))
+    drawn = []
+    for at in 5, 185:
+        show.render("--clock", "2027-03-06T10:00:30", at=at)
+        drawn.append(show.stats["frames_drawn"])
+    assert drawn[1] - drawn[0] == 3

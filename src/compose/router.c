@@ -81,10 +81,10 @@ static bool lies_under(const struct router *router, const struct layer *layer, s
 	return !layer->deaf && box_holds(box_of(listens), in_view(router, layer, at));
 }
 
-/* A touch does not go through a zone that the eye cannot. */
+/* A touch goes neither through a tile, nor where the eye cannot. */
 static bool hides_the_rest(const struct layer *layer)
 {
-	return layer->role <= ROLE_SCENE && layer->status.opaque;
+	return layer->solid || (layer->role <= ROLE_SCENE && layer->status.opaque);
 }
 
 static bool tell(const struct router *router, struct layer *layer, struct event event)

@@ -24,6 +24,7 @@ struct layer {
 	void *self;
 	enum role role;
 	bool deaf;         /* it cannot be seen at present, so no gesture may begin on it */
+	bool solid;        /* to the touch, though it may be seen through */
 	struct rect place; /* of its view, on the screen */
 	struct rect drawn; /* the part of the screen that it may draw on; empty while it does not */
 	struct below *below; /* the compositor's, until it is next reset */

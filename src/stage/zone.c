@@ -118,6 +118,7 @@ static void dress(struct zone *zone)
 	fill_slot(zone, SLOT_CAPTION,
 		  (caption && !inset) || zone_value(zone, COMMON_BUTTON)->given ? &caption_layer
 										: NULL);
+	zone->layers[SLOT_OWN]->solid = zone_value(zone, COMMON_GO)->given;
 	fill_slot(zone, SLOT_PANEL,
 		  zone_value(zone, COMMON_PANEL)->number != 0 ? &panel_layer : NULL);
 	fill_slot(zone, SLOT_SPOT, inset && spot ? &spot_layer : NULL);

@@ -3,7 +3,8 @@ import shutil
 
 from measure import DEMO, report, scene_figures, scratch
 
-POND = "[zone pond]\nat = 0, 0, 1, 0.5\ntype = picture\nimage = pond.svg\nfit = cover\neffects = ripple\n"
+POND = ("[zone pond]\nat = 0, 0, 1, 0.5\ntype = picture\nimage = pond.svg\nfit = cover\n"
+        "effects = ripple\n")
 TICKER = "[zone news]\nat = 0, 0, 1, 0.06\ntype = text\nwords = We close at five\nticker = yes\n"
 
 
