@@ -1,4 +1,5 @@
-"""Draws docs/gallery from the demo. usage: gallery.py VITRINE [PICTURE...]"""
+"""Draws docs/gallery, and two of the menu's tiles, from the demo.
+usage: gallery.py VITRINE [PICTURE...]"""
 import math
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
-GALLERY = ROOT / "docs/gallery"
+DEMO, GALLERY = ROOT / "assets/demo", ROOT / "docs/gallery"
 STILL_SIZE, FILM_SIZE, FILM_FPS, FILM_SECONDS = (1280, 720), (512, 288), 15, 3.6
 
 
@@ -33,6 +34,8 @@ WATER = (tap(0, 0.1, 0.36, 0.24) + tap(1, 0.6, 0.66, 0.27)
          + stroke(2, 0.5, 1.1, wave(0.16, 0.8, 0.68, -0.09, 0.8)))
 # Each is named after its scene: when it is taken, and what the fingers do.
 STILLS = {
+    "menu": (0, []),
+    "cafe": (4, []),
     "paint": (1.6, stroke(0, 0, 1.6, wave(0.2, 0.66, 0.48, 0.17, 2.25), lift=False)),
     "pond": (1.5, WATER),
     "fluid": (3.3, stroke(0, 0, 3.3, lambda t: (0.5 + 0.3 * math.sin(6.6 * t),
@@ -45,6 +48,13 @@ STILLS = {
     "studio": (2, [(1 + step / 30, "hover %.4f %.4f" % wave(0.3, 0.88, 0.33, 0.08, 1)(step / 30))
                    for step in range(31)]),
 }
+# Stills stand in the menu for the drawings that are slow to decode: also the size at which each is
+# drawn, and the part that is kept.
+TILES = {
+    "paint": (1.6, stroke(0, 0, 1.6, wave(0.22, 0.56, 0.5, 0.13, 2.25), lift=False),
+              (1100, 1100), (0, 250, 1100, 890)),
+    "pond": (1.1, tap(0, 0.1, 0.5, 0.47), (900, 900), (170, 170, 730, 730)),
+}
 
 
 def render(vitrine, scene, seconds, events, size):
@@ -52,8 +62,9 @@ def render(vitrine, scene, seconds, events, size):
         gestures, picture = Path(scratch, "gestures.txt"), Path(scratch, "picture.png")
         gestures.write_text("".join("%.4f %s\n" % event
                                     for event in sorted(events, key=lambda event: event[0])))
-        subprocess.run([vitrine, "render", ROOT / "assets/demo", "--scene", scene,
+        subprocess.run([vitrine, "render", DEMO, "--scene", scene,
                         "--size", "%dx%d" % size, "--at", f"{seconds:.4f}", "-o", picture,
+                        "--clock", "2027-05-15T10:40",
                         *["--input", gestures] * bool(events)], check=True)
         return Image.open(picture).convert("RGB")
 
@@ -61,6 +72,12 @@ def render(vitrine, scene, seconds, events, size):
 def save_still(vitrine, name):
     picture = render(vitrine, name, *STILLS[name], STILL_SIZE)
     picture.save(GALLERY / f"{name}.jpg", quality=80, optimize=True, progressive=True)
+
+
+def save_tiles(vitrine):
+    for name, (*shot, part) in TILES.items():
+        picture = render(vitrine, name, *shot).crop(part)
+        picture.save(DEMO / f"tiles/{name}.jpg", quality=85, optimize=True)
 
 
 def save_film(vitrine):
@@ -72,10 +89,12 @@ def save_film(vitrine):
 
 def main(vitrine, *names):
     GALLERY.mkdir(exist_ok=True)
-    for name in names or [*STILLS, "ripples"]:
+    for name in names or ["tiles", *STILLS, "ripples"]:
         print(f"  GALLERY  {name}", flush=True)
         if name == "ripples":
             save_film(vitrine)
+        elif name == "tiles":
+            save_tiles(vitrine)
         else:
             save_still(vitrine, name)
 

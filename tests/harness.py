@@ -1,6 +1,7 @@
 """Running the player as users do. VITRINE_BUILD picks the build; the default is sanitized."""
 import json
 import os
+import socket
 import subprocess
 import time
 from pathlib import Path
@@ -128,6 +129,13 @@ class Player:
 
     def ctl(self, *arguments, status=0):
         return vitrine("ctl", "--socket", self.socket, *arguments, status=status, env=self.env)
+
+    def request(self, **request):
+        """The reply to one line on the control socket."""
+        with socket.socket(socket.AF_UNIX) as link:
+            link.connect(str(self.socket))
+            link.sendall(json.dumps(request).encode() + b"\n")
+            return json.loads(link.makefile().readline())
 
     def status(self):
         return json.loads(self.ctl("status", "--json").stdout)

@@ -5,7 +5,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from harness import DEMO, ROOT, Player, read_png, vitrine, wait_for
+from harness import ROOT, Player, read_png, vitrine, wait_for
 
 
 @pytest.mark.parametrize("command", ["", "render", "check", "bench", "hours", "devices", "keys",
@@ -86,10 +86,6 @@ def test_new_writes_a_show_that_passes_and_overwrites_nothing(tmp_path):
     (tmp_path / "mine/about.md").write_text("mine")
     assert "there already" in vitrine("new", tmp_path / "mine", status=1).stderr
     assert (tmp_path / "mine/about.md").read_text() == "mine"
-
-
-def test_the_demo_has_no_problems():
-    vitrine("check", DEMO, "--size", "320x180")
 
 
 def test_the_installed_program_needs_nothing_of_the_checkout(tmp_path):

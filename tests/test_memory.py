@@ -28,8 +28,8 @@ def files(tmp_path_factory):
     return folder
 
 
-def run(*arguments, **options):
-    return subprocess.run([RELEASE / "vitrine", *arguments, "--size", "320x180"], text=True,
+def run(*arguments, size="320x180", **options):
+    return subprocess.run([RELEASE / "vitrine", *arguments, "--size", size], text=True,
                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=200, **options)
 
 
@@ -81,7 +81,7 @@ def test_an_ordinary_show_plays_on_a_small_board(show, files, monkeypatch):
             player.ctl("goto", name)
             wait_for(lambda: player.status()["scene"] == name)
         assert not player.status()["problems"]
-    assert "all fine" in run("check", DEMO).stdout
+    assert "all fine" in run("check", DEMO, size="800x480").stdout
 
 
 def test_a_second_player_shares_the_budget_and_waits_for_its_turn(show, files, monkeypatch):

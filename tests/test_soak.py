@@ -2,7 +2,6 @@
 
 `make soak` runs it at full length on the release build."""
 import contextlib
-import json
 import os
 import random
 import shutil
@@ -21,11 +20,7 @@ MOST_GROWTH = 128 * ROUND  # bytes
 
 
 def ask(player, verb, argument=None):
-    with socket.socket(socket.AF_UNIX) as link:
-        link.connect(str(player.socket))
-        request = {"verb": verb, "argument": argument} if argument else {"verb": verb}
-        link.sendall(json.dumps(request).encode() + b"\n")
-        return json.loads(link.makefile().readline())
+    return player.request(verb=verb, **{"argument": argument} if argument else {})
 
 
 def random_fingers(rng, seconds):

@@ -106,18 +106,24 @@ def test_ten_power_cuts(card, tmp_path, seed):
 
 
 def test_a_new_card_plays_the_demo_as_an_appliance(card):
-    run(RELEASE / "vitrine", "render", DEMO, "--size", "%dx%d" % SIZE, "-o", card.folder / "a.png")
-    demo = read_png(card.folder / "a.png")
+    def render(scene):
+        run(RELEASE / "vitrine", "render", DEMO, "--scene", scene, "--size", "%dx%d" % SIZE,
+            "-o", card.folder / "a.png")
+        return read_png(card.folder / "a.png")
+
+    menu, sketch = render("menu"), render("paint")
     with Machine(card):
         until(lambda: card.partition(4)[0], pause=0.01)
         assert card.partition(4)[0] == 0xda  # the power fails while the card is being divided
 
     with Machine(card, devices=["-device", "usb-tablet", "-device", "usb-kbd"]) as machine:
-        def shows_demo():
+        def shows(picture):
             screen = machine.screen()
-            return screen.shape == demo.shape and np.abs(screen - demo).mean() < 4
-        until(shows_demo)
+            return screen.shape == picture.shape and np.abs(screen - picture).mean() < 4
+        until(lambda: shows(menu))
         machine.shell("systemctl is-system-running --wait")
+        machine.shell("vitrine ctl goto paint")
+        until(lambda: shows(sketch))
 
         def painted():
             machine.point(0.3, 0.5)
@@ -125,7 +131,7 @@ def test_a_new_card_plays_the_demo_as_an_appliance(card):
             machine.point(0.7, 0.5)
             machine.send("btn", button="left", down=False)
             machine.point(0.99, 0.01)
-            return np.abs(machine.screen() - demo)[220:260, 300:500].mean() > 20
+            return np.abs(machine.screen() - sketch)[220:260, 300:500].mean() > 20
         until(painted)
 
         machine.press("ctrl", "alt", "f2")
@@ -153,7 +159,7 @@ def test_a_new_card_plays_the_demo_as_an_appliance(card):
 
         machine.shell(f"kill -STOP {player}")
         machine.wait_until("[ $(systemctl show -P NRestarts vitrine) = 1 ]")
-        until(shows_demo)
+        until(lambda: shows(menu))
 
     _, start, size = card.partition(3)
     assert card.partition(4) == (0x83, start + size, (4 << 30) - start - size)

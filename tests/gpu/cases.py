@@ -13,6 +13,8 @@ from strokes import CHANGE
 HERE = Path(__file__).resolve().parent
 DEMO = HERE.parents[1] / "assets/demo"
 OVERLAYS = "effects", "caption", "button", "panel", "duration"
+# Where the usual finger would land on nothing that answers.
+DEMO_KEYS = {"menu": {"strokes": "2 10"}, "planets": {"strokes": "cards"}}
 PROSE = ("## A section\n\n" + ("Words enough to fill a line and run on to the next. " * 8
                                + "\n\n") * 3 + "![A drawing](art/tide.svg)\n\n") * 20
 
@@ -38,9 +40,9 @@ def demo_scenes() -> dict[str, configparser.SectionProxy]:
 def show_text(case: configparser.SectionProxy) -> str:
     lines = ["[show]", case["show"], "[scene first]"]
     if "demo" in case:
-        keys = next(keys for keys in demo_scenes().values() if keys["type"] == case["demo"])
+        keys = next(keys for keys in demo_scenes().values() if keys.get("type") == case["demo"])
         lines += [f"{key} = {value}" for key, value in keys.items()
-                  if key not in OVERLAYS and "." not in key]
+                  if key not in OVERLAYS and "." not in key and "[" not in key]
     lines.append(case["scene"])
     if "tiles" in case:
         columns, rows = map(int, case["tiles"].split())
@@ -70,7 +72,7 @@ def make_cases(folder: Path) -> Iterator[Case]:
     ini = read_ini(HERE / "cases.ini")
     written = ini.sections()
     for name in demo_scenes():
-        ini[f"demo: {name}"] = {"gpus": " ".join(GPUS)}
+        ini[f"demo: {name}"] = {"gpus": " ".join(GPUS), **DEMO_KEYS.get(name, {})}
         yield Case(f"demo: {name}", ini[f"demo: {name}"], [DEMO, "--scene", name])
     changes = len(demo_scenes()) - 1
     ini["through the demo"] = {"strokes": "next", "seconds": str(changes * CHANGE), "gpus": "vc4"}

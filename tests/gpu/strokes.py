@@ -59,6 +59,9 @@ def gestures(name: str, seconds: float, seed: str | None) -> str:
                            f"{at + 0.2} up 0\n" for at in range(TOUCH, TOUCH + round(seconds)))
         case "link":
             return f"{TOUCH} key Tab\n" * 3 + f"{TOUCH + 1} key Return\n"
+        case "cards":
+            return "".join(f"{at} key Tab\n{at + 0.3} key Return\n"
+                           for at in range(TOUCH, TOUCH + round(seconds)))
         case "panel":
             slide: list[Path] = [lambda time: (0.87 + 0.07 * math.sin(4 * time), 0.19)]
             return (f"{TOUCH} down 0 0.971 0.052\n{TOUCH + 0.05} up 0\n"
