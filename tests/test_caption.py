@@ -190,7 +190,7 @@ def test_labels_are_set_in_the_shows_font_and_language(show):
     left, _, right, _ = bounds(letters("iiiiiiii"))
     wide = bounds(letters("iiiiiiii", "font=noto sans mono"))
     assert wide[2] - wide[0] > 2 * (right - left)
-    serbian, russian = (letters("б", "font=Noto Serif", f"language={each}") for each in ("sr", "ru"))
+    serbian, russian = (letters("б", "font=Noto Serif", f"language={tag}") for tag in ("sr", "ru"))
     assert (serbian != russian).any()
 
 

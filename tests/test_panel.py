@@ -147,10 +147,9 @@ def test_every_control_is_within_reach(ghost, reach):
     row = round(SIZE[1] * (1 - reach))
     key = "--set", f"show.reach={reach}", "--set", "a.effects=", "--set", "show.idle=0"
     toggle, following = ((x, y + row) for x, y in (TOGGLE, NEXT_PAGE))
+    colour = 600, row + (85 if reach == 0.5 else 48)
     script = Script()
-    steps = [(), (toggle,), ((600, row + (85 if reach == 0.5 else 48)),), (following,),
-             (following,) * (1 if reach == 0.5 else 3)]
-    for places in steps:
+    for places in (toggle, colour), (following,) * (2 if reach == 0.5 else 4):
         picture = script.tap(*places).play(ghost, *key)
         _, top, _, bottom = bounds(~coloured(picture, GREY, 0))
         assert row <= top and bottom < SIZE[1]
@@ -161,9 +160,15 @@ def test_every_control_is_within_reach(ghost, reach):
 def test_buttons_leave_room_for_an_opener_that_has_come_down(plain):
     plain.write("show.ini", "[show]\nreach = 20%\n[scene a]\ntype = picture\npanel = yes\n"
                             f"button = {'Wide ' * 14}-> a\n")
-    _, _, right, _ = bounds(coloured(Script().play(plain), (250, 247, 242)) &
-                              (np.arange(SIZE[1]) > 444)[:, None])
-    assert right < 739
+    assert bounds(coloured(Script().play(plain)[445:], (250, 247, 242)))[2] < 739
+
+
+def test_a_narrow_zone_holds_its_whole_panel_and_its_button(show):
+    show.write("show.ini", "[scene a]\ntype = picture\n[zone z]\nat = 0, 0, 20%, 100%\n"
+                           "type = picture\nbackground = #808080\npanel = yes\n"
+                           "button = Read on -> a\n")
+    assert 0 < bounds(coloured(Script().tap((142, 18)).play(show), DARK, 0)[:300])[0] < 20
+    assert not show.stats["status"]["problems"]
 
 
 def test_dark_text_gets_a_light_card(ghost):

@@ -156,21 +156,23 @@ static void arrange(struct flow *flow, float width, float unit)
 	}
 }
 
-/* The margin gives way if that brings the buttons within reach. */
+/* The margin gives way in a shallow zone, or to bring the buttons within reach. */
 static float bottom_margin(const struct canvas *canvas, const struct flow *flow)
 {
-	float spare = INFINITY;
+	float spare = (room_of(&canvas->view, 0, false).height - flow->height) / 2;
+	float reachable = room_of(&canvas->view, 0, true).height;
 
-	for (int i = flow->count; i-- > 0 && flow->pieces[i].button != NO_TARGET;)
-		spare = room_of(&canvas->view, 0, true).height - flow->height +
-			flow->pieces[i].box.y;
-	return clampf(floorf(spare), LEAST_MARGIN * canvas->unit, MARGIN * canvas->unit);
+	for (int i = 0; i < flow->count; i++)
+		if (flow->pieces[i].button != NO_TARGET)
+			spare = fminf(spare, reachable - flow->height + flow->pieces[i].box.y);
+	return clampf(floorf(spare), fmaxf(LEAST_MARGIN * canvas->unit, 2), MARGIN * canvas->unit);
 }
 
 static void lay_out(struct caption *caption, struct flow *flow, float right)
 {
 	const struct canvas *canvas = &caption->form.canvas;
-	float unit = canvas->unit, width = right - 2 * MARGIN * unit;
+	float unit = canvas->unit, margin = fminf(MARGIN * unit, canvas->view.width / 16.0f);
+	float width = right - 2 * margin;
 
 	*flow = (struct flow){0};
 	measure(caption, flow, width);
@@ -180,7 +182,7 @@ static void lay_out(struct caption *caption, struct flow *flow, float right)
 		    flow->height;
 
 	for (int i = 0; i < flow->count; i++) {
-		flow->pieces[i].box.x += MARGIN * unit;
+		flow->pieces[i].box.x += margin;
 		flow->pieces[i].box.y += top;
 	}
 }

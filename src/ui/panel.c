@@ -174,12 +174,22 @@ static bool wanted(const struct panel *panel)
 	return panel->row_count && panel->form.canvas.env->groups[0].values[COMMON_PANEL].number;
 }
 
+/* Only a zone is ever too narrow for so many design units. */
+static void narrow(struct canvas *canvas, float width)
+{
+	canvas->unit = canvas->view.unit =
+		fminf(canvas->unit, canvas->view.width / (width + 2 * PANEL_MARGIN));
+}
+
 static void configure(void *self, const struct view *view)
 {
 	struct panel *panel = self;
 
 	canvas_configure(panel, view);
+	narrow(&panel->form.canvas, WIDTH);
 	paginate(panel);
+	if (panel->strip)
+		narrow(&panel->form.canvas, WIDTH + 3 * FINGER);
 	panel->open &= wanted(panel);
 }
 
