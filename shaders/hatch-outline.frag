@@ -11,4 +11,7 @@ void main()
 			  abs(texture2D(u_texture, v_right).rgb - top));
 	float line = clamp(dot(change, u_contrast) - 0.5, 0.0, 1.0);
 	gl_FragColor = pen_color(dot(top, u_brightness), line);
+#ifdef CUTOUT
+	gl_FragColor *= max(min(16.0 * top.b, 1.0), line); // beside the model, the depth is 0
+#endif
 }

@@ -1,4 +1,5 @@
 """One show in several languages, and the buttons that it puts on every scene."""
+import models
 import numpy as np
 import pytest
 from harness import Player, wait_for
@@ -132,3 +133,10 @@ def test_mistakes_are_named(show, head, key, message):
     show.write("show.ini", f"[show]\n{head}\n[scene a]\ntype = picture\n{key}\n")
     said = [line for line in show.check("--quick").splitlines() if "a warning" not in line]
     assert len(said) == 1 and said[0].startswith("show.ini:" + message), said
+
+
+def test_a_default_that_a_scene_chose_for_itself_outlasts_a_change(show):
+    show.write("ring.obj", models.obj(*models.torus()))
+    show.write("show.ini", HEAD + SWITCH + "[scene a]\ntype = hatch\nmodel = ring.obj\nspin = 0\n")
+    assert np.array_equal(show.render(at=1, gestures=tap(0, 0.1, 0.1)), show.render(at=1))
+    assert not np.array_equal(show.render(), show.render("--set", "a.outline=no"))

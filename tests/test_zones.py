@@ -198,7 +198,7 @@ def test_a_tap_goes_to_the_top_zone_and_a_stroke_goes_through_a_hot_spot(show):
                                                                               150] == GREEN).all()
     assert show.stats["status"]["scene"] == "a"
     for start in (0.8, 0.9), (0.1, 0.9):
-        assert np.array_equal(show.render(at=1, gestures=stroke(0.1, start, (0.7, 0.6))), blank)
+        assert np.array_equal(show.render(at=1, gestures=stroke(0.1, start, (start[0], 0.6))), blank)
 
 
 def test_a_zone_on_the_picture_follows_its_fit_and_crop(show):
@@ -399,3 +399,12 @@ def test_a_still_board_with_a_clock_is_drawn_once_a_minute(show):
         show.render("--clock", "2027-03-06T10:00:30", at=at)
         drawn.append(show.stats["frames_drawn"])
     assert drawn[1] - drawn[0] == 3
+
+
+@pytest.mark.parametrize("kind", ["cutout", "crop", "hatch", "site", "text", "video"])
+def test_what_a_scene_leaves_bare_shows_what_lies_beneath(show, kind):
+    fit = "\nfit = contain" * (kind == "video")
+    show.write("show.ini", "[scene a]\ntype = picture\nimage = green.png\n"
+               + zone("z", "0 0 .5 1", KINDS[kind] + fit))
+    bare = (show.render() == GREEN).all(axis=2)
+    assert bare[:4, :160].all() and 0.2 < bare[:, :160].mean() < 0.99

@@ -28,7 +28,8 @@ bool pen_init(struct pen *pen, struct gfx *gfx, const struct pen_style *style, s
 	pen->style = *style;
 	pen->view = view;
 	pen->reach = style->outline ? fmaxf(0.9f, 1.5f * scale) : 0;
-	pen->program = program_get(gfx, style->traced    ? "hatch-traced"
+	pen->program = program_get(gfx, style->cut_out   ? "hatch-cutout"
+					: style->traced  ? "hatch-traced"
 					: style->outline ? "hatch-outline"
 							 : "hatch");
 	if (style->traced)
@@ -45,7 +46,7 @@ void pen_finish(struct pen *pen, struct gfx *gfx)
 static void use(const struct pen *pen, struct gfx *gfx, struct program *program,
 		const struct texture *texture)
 {
-	gfx_use(gfx, program, BLEND_NONE);
+	gfx_use(gfx, program, pen->style.cut_out ? BLEND_OVER : BLEND_NONE);
 	gfx_bind(gfx, "u_texture", texture);
 	gfx_set(gfx, "u_brightness", pen->style.brightness, 3);
 	gfx_set(gfx, "u_contrast", pen->style.contrast, 3);

@@ -18,6 +18,7 @@ struct pen_style {
 	float solid; /* the brightness below which the gaps are inked too */
 	bool outline;
 	bool traced; /* the outline is found by pen_trace(), which is cheaper for a small texture */
+	bool cut_out; /* there is paper only where the texture has some blue; not with `traced` */
 	struct color ink, paper;
 	float brightness[3]; /* the weights of red, green and blue */
 	float contrast[3];   /* how much a change in each counts towards an outline */

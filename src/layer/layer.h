@@ -25,6 +25,7 @@ struct view {
 	int width, height;
 	float scale; /* the shorter side over 1080: multiply design sizes by it */
 	struct color background;
+	bool clear; /* the background is not painted: what is not drawn on shows another picture */
 	enum tier tier;
 	float detail;       /* 0.5 to 1: the governor's further factor on reduced targets' sides */
 	bool reduce_motion; /* no stretch, parallax, sheets or ambient motion; set in TIER_PLAIN */

@@ -420,9 +420,9 @@ void player_destroy(struct player *player)
 	supply_destroy(player->supply);
 	visitors_destroy(player->visitors);
 	idle_destroy(player->idle);
-	playlist_destroy(player->playlist);
 	crash_guard_close(player->guard);
 	stage_destroy(player->stage);
+	playlist_destroy(player->playlist);
 	media_destroy(player->media);
 	sounding_destroy(player->sounding);
 	display_destroy(player->display);

@@ -318,9 +318,9 @@ void zone_become(struct zone *zone, struct zone *fresh)
 static bool view_equal(const struct view *a, const struct view *b)
 {
 	return a->width == b->width && a->height == b->height && a->tier == b->tier &&
-	       color_equal(a->background, b->background) && a->detail == b->detail &&
-	       a->reduce_motion == b->reduce_motion && a->unit == b->unit && a->reach == b->reach &&
-	       a->floor == b->floor;
+	       a->clear == b->clear && color_equal(a->background, b->background) &&
+	       a->detail == b->detail && a->reduce_motion == b->reduce_motion &&
+	       a->unit == b->unit && a->reach == b->reach && a->floor == b->floor;
 }
 
 void zone_place(struct zone *zone, const struct view *screen, struct box place)
@@ -337,6 +337,7 @@ void zone_place(struct zone *zone, const struct view *screen, struct box place)
 	}
 	if (zone_value(zone, COMMON_BACKGROUND)->given || !zone_type(zone)->adapts)
 		view.background = zone_value(zone, COMMON_BACKGROUND)->color;
+	view.clear = is_inset(zone) && !zone_value(zone, COMMON_BACKGROUND)->given;
 	if (!view_equal(&view, &zone->view))
 		zone->unconfigured |= ~(1u << SLOT_SPOT);
 	if (!view_equal(screen, &zone->screen))

@@ -327,7 +327,7 @@ static void crop_update(void *self, const struct tick *tick, struct layer_status
 		status->state = status->problem ? LAYER_FAILED : LAYER_LOADING;
 		return;
 	}
-	status->opaque = true;
+	status->opaque = !crop->canvas.view.clear;
 	if (!crop->placed) {
 		place_frame(crop);
 		damage_add_all(&status->damage);
@@ -350,11 +350,12 @@ static void crop_update(void *self, const struct tick *tick, struct layer_status
 	canvas_end(&crop->canvas, status);
 }
 
-/* Sets every pixel of the view: this part of it to that part of the picture. */
+/* That part of the picture at this part of the view, on its background. */
 static void draw_picture(const struct view *view, struct gfx *gfx, const struct picture *picture,
 			 struct box place, struct box part)
 {
-	surround_fill(gfx, view_box(view), place, view->background);
+	if (!view->clear)
+		surround_fill(gfx, view_box(view), place, view->background);
 	gfx_copy(gfx, picture_texture(picture), place, part, BLEND_NONE);
 }
 

@@ -200,9 +200,6 @@ static void *hatch_create(const struct layer_env *env)
 	hatch->env = env;
 	hatch->values = env->settings->values;
 	hatch->surface_program = program_get(env->gfx, "surface");
-	/* Its lit side is blank paper, so an unfamiliar object cannot be made out without one. */
-	if (!hatch->values[OUTLINE].given)
-		env->settings->values[OUTLINE].number = hatch->values[MODEL].path != NULL;
 	return hatch;
 }
 
@@ -230,9 +227,13 @@ static void hatch_configure(void *self, const struct view *view)
 	hatch->table.spin = spin_of(hatch);
 	hatch->table.per_pixel = GLM_PIf / MIN(view->width, view->height);
 
+	/* Its lit side is blank paper, so an unfamiliar object cannot be made out without one. */
+	if (!hatch->values[OUTLINE].given)
+		hatch->env->settings->values[OUTLINE].number = hatch->values[MODEL].path != NULL;
 	struct pen_style style = {
 		.spacing = (int)hatch->values[SPACING].number,
 		.outline = hatch->values[OUTLINE].number != 0,
+		.cut_out = view->clear,
 		.ink = hatch->values[INK].color,
 		.paper = view->background,
 		.brightness = {1, 0, 0},
@@ -241,7 +242,7 @@ static void hatch_configure(void *self, const struct view *view)
 	/* A traced line is as wide as a texel or so, which suits only one near the pen's own width.
 	 */
 	float texel = 1 / (reduction(hatch) * view->scale);
-	style.traced = style.outline && reduction(hatch) <= 0.75f && texel < 2.1f;
+	style.traced = style.outline && !style.cut_out && reduction(hatch) <= 0.75f && texel < 2.1f;
 	if (!pen_init(&hatch->pen, hatch->env->gfx, &style, view_rect(view), view->scale,
 		      &hatch->problem) ||
 	    !make_surface(hatch)) {
@@ -280,8 +281,9 @@ static void hatch_update(void *self, const struct tick *tick, struct layer_statu
 	static const char *const PLAIN[] = {"fill", "hatch", NULL};
 	static const char *const TRACED[] = {"fill", "hatch-traced", NULL};
 	const struct pen_style *style = &hatch->pen.style;
-	status->opaque = true;
-	status->shaders = style->traced ? TRACED : style->outline ? NULL : PLAIN;
+	status->opaque = !style->cut_out;
+	status->see_through = style->cut_out;
+	status->shaders = style->traced ? TRACED : style->outline || style->cut_out ? NULL : PLAIN;
 	status->one_coat = status->shaders != NULL;
 	if (!tick->shown)
 		hatch->table.moving = false;
@@ -353,7 +355,8 @@ static void hatch_draw(const void *self, struct gfx *gfx, const struct texture *
 	if (hatch->failed || !hatch->mesh.data)
 		return;
 	struct pieces pieces = cut_view(hatch, lens_reach(gfx));
-	pen_draw_blank(&hatch->pen, gfx, pieces.paper, G_N_ELEMENTS(pieces.paper));
+	if (!hatch->pen.style.cut_out)
+		pen_draw_blank(&hatch->pen, gfx, pieces.paper, G_N_ELEMENTS(pieces.paper));
 	pen_draw(&hatch->pen, gfx, hatch->pen.style.traced ? &hatch->traced : &hatch->surface,
 		 pieces.inked, BANDS);
 }

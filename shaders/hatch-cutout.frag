@@ -1,0 +1,4 @@
+// A model on paper that is cut to its shape.
+// warm: over
+#define CUTOUT
+#include "hatch-outline.frag"
