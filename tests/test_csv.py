@@ -226,3 +226,9 @@ def test_the_example_in_the_manual_is_a_whole_board(board):
     example, = re.findall(r"^```csv\n(.*?)^```$", (ROOT / "docs/price-boards.md").read_text(),
                           re.M | re.S)
     assert_whole(board(example, size=(720, 1280)), csv.reader(io.StringIO(example)), 720)
+
+
+def test_a_spreadsheet_among_photos_is_not_shown(show):
+    show.write("photo.png", np.full((9, 16, 3), 99))
+    show.write("donors.csv", "Name,Gift\nAnonymous,500\n")
+    assert show.check(status=0) == "1 scene, all fine\n"

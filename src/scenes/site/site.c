@@ -224,7 +224,8 @@ const struct layer_type site_scene = {
 	.summary = "Pages of Markdown or HTML to scroll and browse, and boards from CSV.",
 	.params = site_params,
 	.background = "#f4f1ea",
-	.extensions = PAGE_EXTENSIONS,
+	/* A spreadsheet that lies among photos is seldom meant for the public. */
+	.extensions = PROSE_EXTENSIONS,
 	.file_key = "page",
 	.demo = "0.4 down 0 0.62 0.80\n1.0 move 0 0.60 0.38\n1.0 up 0\n"
 		"3.0 down 0 0.62 0.80\n3.6 move 0 0.60 0.38\n3.6 up 0\n"
