@@ -86,8 +86,8 @@ def test_a_zone_shows_what_a_screen_of_its_size_would(show, kind, effects):
     keys = f"{KINDS[kind]}\neffects = {effects}\nbackground = #c0b090\n"
     show.write("show.ini", "[scene a]\n" + keys)
     alone = show.render(size=(160, 90), at=0.5, gestures=stroke(0.1, (0.5, 0.75), (0.625, 0.25)))
-    # The crop's handles keep the size that a finger needs on the whole screen.
-    top = 0 if kind == "crop" else 90
+    # The crop's handles, and a page's smallest type, take their size from the whole screen.
+    top = 0 if kind in ("crop", "site") else 90
     show.write(
         "show.ini", "[scene a]\nbackground = #c80000\n"
         + zone("z", f".25 {top / (top + 90)} .5 {90 / (top + 90)}", keys))
@@ -198,7 +198,8 @@ def test_a_tap_goes_to_the_top_zone_and_a_stroke_goes_through_a_hot_spot(show):
                                                                               150] == GREEN).all()
     assert show.stats["status"]["scene"] == "a"
     for start in (0.8, 0.9), (0.1, 0.9):
-        assert np.array_equal(show.render(at=1, gestures=stroke(0.1, start, (start[0], 0.6))), blank)
+        upward = stroke(0.1, start, (start[0], 0.6))
+        assert np.array_equal(show.render(at=1, gestures=upward), blank)
 
 
 def test_a_zone_on_the_picture_follows_its_fit_and_crop(show):
