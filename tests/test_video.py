@@ -56,9 +56,10 @@ def test_colour_follows_the_standards_formula(show, matrix, full, pixels, like):
         np.tile(np.rint(plane * (4 if deep else 1)).repeat(16 // shrink), 32 // shrink)
         .astype("<u2" if deep else "u1").tobytes()
         for plane, shrink in zip(planes, (1, step, step)))
-    ffmpeg("-f", "rawvideo", "-pix_fmt", pixels, "-s", "128x32", "-i", "-", "-c:v", "ffv1",
-           "-colorspace", matrix, "-color_range", "pc" if full else "tv", show.folder / "a.mkv",
-           given=raw)
+    # On the input too, or FFmpeg 7 converts the pixels.
+    tags = "-colorspace", matrix, "-color_range", "pc" if full else "tv"
+    ffmpeg("-f", "rawvideo", "-pix_fmt", pixels, "-s", "128x32", *tags, "-i", "-", "-c:v", "ffv1",
+           *tags, show.folder / "a.mkv", given=raw)
     scene(show, "a.mkv")
     picture = show.render(*like, size=(128, 32))
     assert not like or show.stats["precision_bits"] == 10

@@ -42,9 +42,11 @@ SCENES = {
 
 def blocks(path, *options, size=SIZE, matrix="bt709", levels="tv"):
     colours = np.random.default_rng(1).integers(0, 256, (1, size[1] // BLOCK, size[0] // BLOCK, 3))
+    # Without setparams, FFmpeg 7 calls the 601 matrix bt470bg, and converts again with a blur.
     encode(path, colours.repeat(8, axis=0).repeat(BLOCK, axis=1).repeat(BLOCK, axis=2),
            *(options or H264), "-pix_fmt", "yuv420p", "-colorspace", matrix, "-color_range", levels,
-           "-vf", f"scale=flags=neighbor:out_color_matrix={matrix}:out_range={levels}", rate=10)
+           "-vf", f"scale=flags=neighbor:out_color_matrix={matrix}:out_range={levels},"
+           f"format=yuv420p,setparams=colorspace={matrix}", rate=10)
 
 
 @pytest.fixture(scope="module")
