@@ -87,8 +87,11 @@ class VkmsMachine(Machine):
                           self._debug("dri/0/framebuffer"))
 
     def dma_bufs(self):
-        """How many exist, in any process."""
-        return int(re.search(r"Total (\d+) objects", self._debug("dma_buf/bufinfo"))[1])
+        """How many exist, in any process, but for the one page that Mesa 25's llvmpipe makes
+        when it starts and keeps."""
+        listing = self._debug("dma_buf/bufinfo")
+        mesas = re.search(r"^0*4096\t.*\tudmabuf\t", listing, re.M)
+        return int(re.search(r"Total (\d+) objects", listing)[1]) - bool(mesas)
 
     def crc_of(self, colour):
         """Of a screen that is all this colour. vkms sums 16-bit ARGB, and inverts nothing."""
