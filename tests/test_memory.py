@@ -116,7 +116,7 @@ def test_a_page_is_within_the_budget_too(show, monkeypatch):
 @pytest.mark.parametrize("by_the_system", [False, True])
 def test_a_model_is_short_of_memory_wherever_it_runs_out(tmp_path, by_the_system):
     path = tmp_path / "scan.ply"
-    path.write_bytes(models.ply(*models.torus(1000, 500)))
+    path.write_bytes(models.ply(*models.torus(1250, 500)))
     for mib in range(24, 80, 11):
         loader = Loader(RELEASE, (1000 if by_the_system else mib) << 20, "vitrine-model")
         if by_the_system:
