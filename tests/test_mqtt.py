@@ -25,12 +25,12 @@ THREE = plain(RED, "red") + plain(GREEN, "green") + plain(BLUE, "blue")
 class Broker:
     """Mosquitto on loopback, and a subscriber that hears all."""
 
-    def __init__(self, scratch, settings=""):
+    def __init__(self, scratch, settings="", overall=""):
         self.scratch, self.port = scratch, free_port()
         self.url = f"mqtt://127.0.0.1:{self.port}"
         self.options = ["-h", "127.0.0.1", "-p", str(self.port), "-q", "1"]
         (scratch / "broker.conf").write_text(
-            f"user root\nper_listener_settings true\npersistence_location {scratch}/\n"
+            f"user root\n{overall}persistence_location {scratch}/\n"
             f"listener {self.port} 127.0.0.1\nallow_anonymous true\n{settings}")
 
     def __enter__(self):
@@ -215,7 +215,8 @@ def test_tls_and_credentials(tmp_path, folder):
     ports = {own: free_port(), misnamed: free_port()}
     broker = Broker(tmp_path, "".join(
         f"listener {port} 127.0.0.1\ncertfile {path}\nkeyfile {path.with_suffix('.key')}\n"
-        f"password_file {tmp_path}/users\n" for path, port in ports.items()))
+        f"password_file {tmp_path}/users\n" for path, port in ports.items()),
+        overall="per_listener_settings true\n")
     good = {"mqtt": f"mqtts://127.0.0.1:{ports[own]}", "mqtt_user": "unit",
             "mqtt_password": "secret", "authority": own.name}
     with broker:
