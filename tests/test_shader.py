@@ -150,6 +150,16 @@ def test_discarded_pixels_show_the_background(show, scale):
     assert colour(show) == (0x10, 0x20, 0x30)
 
 
+@pytest.mark.parametrize("loop", [
+    "if (n > 0) for (;;) n = 0; else for (int i = 0, j = 3; i < (j); i++) if (i < 9) n++;",
+    "do n++; while (n < int(3.0));",
+    "\n#define TIMES(k) for (int i = 0; i < k; i++)\nTIMES(5) { if (i < 2) continue; n++; }",
+    "while (bool more = n < 3) n++;"])
+def test_loops_that_end_keep_their_meaning(show, loop):
+    scene(show, "void main() { int n = 0; %s gl_FragColor = vec4(float(n) / 255.0); }" % loop)
+    assert colour(show) == (3, 3, 3)
+
+
 BAD_SHADERS = [
     ("void main()\n{\n\tgl_FragColor = shade;\n}\n", "a.frag:3: `shade' undeclared"),
     ("\ufeff/* é\r\n*/\r\n#include \"mask.glsl\"\r\nvoid main() {\r\n oops\r\n}",
@@ -167,6 +177,9 @@ BAD_SHADERS = [
      "a.frag:2: the shader compiles, but this GPU cannot"),
     ("void main() { float x = gl_FragCoord.x; while (x > -2.0) x = sin(x * 3.0) * cos(x);"
      " gl_FragColor = vec4(x); }", "a.frag:1: the shader compiles, but is far too slow"),
+    ("void main() { float x = gl_FragCoord.x;\nfor (int i = 0, j = (1); i < j;) x = sin(x * 3.0);"
+     " gl_FragColor = vec4(x); }", "a.frag:1: the shader compiles, but is far too slow"),
+    ("void main() {\n for (int i = 0;\n i < 2; i++)\n oops = 1; }", "a.frag:4: `oops' undeclared"),
     ("void main() {}" + " " * 300000, "a.frag: "),
 ]
 

@@ -9,7 +9,7 @@
 #include "base/embedded.h"
 #include "base/text.h"
 
-enum { MOST_BYTES = 256 << 10, PROBE_SIDE = 32, PROBE_TRIES = 3 };
+enum { MOST_BYTES = 256 << 10, PROBE_SIDE = 32, PROBE_TRIES = 3, MOST_TURNS = 65535 };
 
 /* At this rate a 1080p frame takes 40 seconds. */
 #define SLOWEST_PROBE (20 * MILLISECOND)
@@ -218,8 +218,8 @@ static void explain(const struct reading *reading, struct error *error)
 		  cause ? cause : g_strstrip(error->text));
 }
 
-static struct program *compile(const struct reading *reading, const char *extra,
-			       struct error *error)
+static struct program *compile_as_read(const struct reading *reading, const char *extra,
+				       struct error *error)
 {
 	bool needs_es3 = reading->version >= 130;
 	struct program *program = NULL;
@@ -238,6 +238,32 @@ static struct program *compile(const struct reading *reading, const char *extra,
 	if (!program)
 		explain(reading, error);
 	return program;
+}
+
+/* Gives the keyword's loops a new head, in which \1 is the old one's brackets and contents. */
+static char *replace_heads(const char *code, const char *keyword, const char *head)
+{
+	g_autofree char *pattern = g_strdup_printf("\\b%s(\\s*\\((?:[^()]++|(?1))*+\\))", keyword);
+	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+	return g_regex_replace(regex, code, -1, 0, head, 0, NULL) ?: g_strdup(code);
+}
+
+/* The kernel resets a GPU that is stuck in a loop, but nothing stops Mesa 25's software renderer.
+ * So there all of a pixel's loops share a ration of turns, as older Mesa has them do. */
+static struct program *compile(const struct reading *reading, const char *extra,
+			       struct error *error)
+{
+	if (!gfx_caps(reading->gfx)->software || !line_with(reading->code, "\\b(for|while)\\b"))
+		return compile_as_read(reading, extra, error);
+	/* A `for` keeps its own condition, and so can still be unrolled. */
+	g_autofree char *fors =
+		replace_heads(reading->code, "for", "for\\1 if (--users_turns < 0) break; else ");
+	g_autofree char *both = replace_heads(fors, "while", "while (--users_turns >= 0 && \\1)");
+	g_autofree char *ration = g_strdup_printf("%sint users_turns = %d;\n", extra, MOST_TURNS);
+	struct reading rationed = *reading;
+	rationed.code = both;
+	/* Mistakes are told of the file's own text. */
+	return compile_as_read(&rationed, ration, error) ?: compile_as_read(reading, extra, error);
 }
 
 /* A driver may link a shader, find that it does not fit the GPU, and skip its draws in silence. */
