@@ -21,11 +21,12 @@ struct gfx *gfx_create(const struct gpu_profile *like)
 {
 	struct gfx *gfx = g_new0(struct gfx, 1);
 	const char *renderer = (const char *)glGetString(GL_RENDERER);
+	enum gpu_family family = gpu_family_of(renderer);
 	/* lima claims highp, and computes in fp16. */
-	bool lima = g_str_has_prefix(renderer, "Mali4") || g_str_has_prefix(renderer, "Mali-4");
+	bool lima = family == GPU_LIMA;
 	gfx->mediump_only =
 		lima || (like && like->mediump_only) || !fragment_precision(GL_HIGH_FLOAT);
-	bool vc4 = g_str_has_prefix(renderer, "VC4");
+	bool vc4 = family == GPU_VC4;
 	gfx->one_box_tiler = lima || vc4;
 	gfx->caps = (struct gfx_caps){
 		.renderer = renderer,
@@ -33,7 +34,7 @@ struct gfx *gfx_create(const struct gpu_profile *like)
 				       : fragment_precision(gfx->mediump_only ? GL_MEDIUM_FLOAT
 									      : GL_HIGH_FLOAT),
 		.es3 = !g_str_has_prefix((const char *)glGetString(GL_VERSION), "OpenGL ES 2"),
-		.software = strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe"),
+		.software = family == GPU_SOFTWARE,
 	};
 	gfx->caps.tiled = like || !gfx->caps.software;
 	glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gfx->caps.max_texture);

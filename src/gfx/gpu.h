@@ -2,6 +2,8 @@
 
 #include <stdbool.h>
 
+#include "base/gpu-family.h"
+
 struct gfx_caps {
 	const char *renderer;
 	int max_texture;
@@ -14,6 +16,7 @@ struct gfx_caps {
 /* The limits of a GPU to keep to, whatever really draws. */
 struct gpu_profile {
 	const char *name;
+	enum gpu_family family;
 	int max_texture;
 	bool mediump_only;
 	const char *mesa_version, *mesa_extensions;

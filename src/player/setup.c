@@ -65,9 +65,8 @@ bool setup_show(const struct options *options, struct unit *unit, const struct s
 
 static enum imitation imitation_of(const struct gpu_profile *like)
 {
-	if (!like || !g_str_has_prefix(like->name, "pi"))
-		return IMITATE_NONE;
-	return g_str_equal(like->name, "pi3") ? IMITATE_PI3 : IMITATE_PI4;
+	enum gpu_family family = like ? like->family : GPU_OTHER;
+	return family == GPU_VC4 ? IMITATE_PI3 : family == GPU_V3D ? IMITATE_PI4 : IMITATE_NONE;
 }
 
 struct backend_config setup_backend(const struct options *options, const struct unit *unit,

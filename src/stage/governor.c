@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+#include "base/gpu-family.h"
+
 #define WINDOW SECOND
 #define FIRST_PATIENCE (20 * SECOND)
 #define LAST_PATIENCE (SECOND * 6 * 3600)
@@ -21,9 +23,9 @@ float level_detail(int level)
 
 int governor_first_level(const char *renderer, int64_t screen_cost)
 {
-	if (g_str_has_prefix(renderer, "Mali4") || screen_cost > 25 * MILLISECOND)
+	if (gpu_family_of(renderer) == GPU_LIMA || screen_cost > 25 * MILLISECOND)
 		return LEVEL_LEANEST;
-	if (g_str_has_prefix(renderer, "VC4") || screen_cost > 8 * MILLISECOND)
+	if (gpu_family_of(renderer) == GPU_VC4 || screen_cost > 8 * MILLISECOND)
 		return LEVEL_LIGHT;
 	return LEVEL_FULL;
 }

@@ -2,10 +2,10 @@
 
 #include <GLES2/gl2.h>
 #include <fcntl.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "backend/kms/node.h"
+#include "base/gpu-family.h"
 
 #define RENDER_PATTERN "/dev/dri/renderD[0-9]*"
 #define SLOWLY "drawing in software, which is slow"
@@ -24,20 +24,19 @@ int renderer_count_nodes(void)
 	return count;
 }
 
-static const char *name(void)
+static enum gpu_family family(void)
 {
-	return (const char *)glGetString(GL_RENDERER);
+	return gpu_family_of((const char *)glGetString(GL_RENDERER));
 }
 
 bool renderer_is_a_pis(void)
 {
-	return g_str_has_prefix(name(), "VC4") || g_str_has_prefix(name(), "V3D");
+	return family() == GPU_VC4 || family() == GPU_V3D;
 }
 
 bool renderer_check(struct error *error)
 {
-	if ((!strstr(name(), "llvmpipe") && !strstr(name(), "softpipe")) ||
-	    g_getenv("GBM_ALWAYS_SOFTWARE"))
+	if (family() != GPU_SOFTWARE || g_getenv("GBM_ALWAYS_SOFTWARE"))
 		return true;
 	g_autoptr(GPtrArray) nodes = node_list(RENDER_PATTERN);
 	struct error cause;
