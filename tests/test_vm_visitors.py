@@ -12,6 +12,7 @@ pytestmark = [needs_vm, pytest.mark.xdist_group("vm-visitors")]
 SIZE = 400, 240
 GREY, BLUE, GREEN, MAGENTA = (128, 128, 128), (20, 40, 200), (20, 180, 60), (255, 0, 255)
 QUARTERS = np.array([[(220, 40, 40), (40, 200, 60)], [(40, 60, 220), (230, 220, 50)]])
+STRIPES = np.tile(np.arange(400)[:, None] // 8 % 2 * 160 + 40, (240, 1, 3))
 KEY_F1, BTN_0, BTN_TRIGGER = 59, 0x100, 0x120
 PAINTINGS = "turn0", "turn90", "turn180", "turn270", "digitiser", "fingers", "replugged"
 
@@ -65,7 +66,7 @@ def vm(tmp_path_factory):
         show = Show(machine.share)
         show.write("quarters.png", QUARTERS.repeat(100, axis=0).repeat(100, axis=1))
         show.write("grey.png", np.full((200, 200, 3), GREY))
-        show.write("stripes.png", np.tile(np.arange(400)[:, None] // 8 % 2 * 160 + 40, (240, 1, 3)))
+        show.write("stripes.png", STRIPES)
         show.write("magenta.png", np.full((60, 400, 3), MAGENTA))
         show.write("index.md", "[![Second](magenta.png)](second.md)\n\n"
                    + "A paragraph to scroll past.\n\n" * 40 + "[Third](third.md)\n")
@@ -208,12 +209,11 @@ class TestPlaying:
     def test_a_touch_ripples_the_scanout(self, player, screen):
         player.go_to("pond")
         # Not a scanout, which may hold a cursor that the touch then takes away.
-        calm = np.tile(np.arange(400)[:, None] // 8 % 2 * 160 + 40, (240, 1, 3))
-        player.wait_for_scanout(lambda picture: near(picture, calm, 30)[:, :160].all())
+        player.wait_for_scanout(lambda picture: near(picture, STRIPES, 30)[:, :160].all())
         screen.drag((0.2, 0.4), (0.3, 0.6), steps=3)
         picture = player.wait_for_scanout(
-            lambda picture: not near(picture, calm, 30)[:, :160].all())
-        assert centre_of(~near(picture, calm, 30))[0] < 0.5
+            lambda picture: not near(picture, STRIPES, 30)[:, :160].all())
+        assert centre_of(~near(picture, STRIPES, 30))[0] < 0.5
 
     def test_dragging_a_slider_changes_the_ghost(self, player, screen):
         def size():
