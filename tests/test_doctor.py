@@ -23,7 +23,8 @@ CPU = "sys/devices/system/cpu/cpu0/cpufreq"
 HEAT = "sys/class/thermal/thermal_zone0/temp"
 ALARM = "sys/class/hwmon/hwmon1/in0_lcrit_alarm"
 TV = {"name": "HDMI-A-1", "connected": True, "modes": ["3840x2160@30", "1920x1080@60"],
-      "choice": "1920x1080@60", "planes": 4, "plane_takes_video": True, "free": False}
+      "choice": "1920x1080@60", "planes": 4, "plane_takes_video": True, "free": False,
+      "rank": 7}
 FINGERS = {"name": "ILITEK Multi-Touch", "kind": "touchscreen", "fingers": 10}
 PLAYING = {"state": "playing", "output": "HDMI-A-1", "mode": "1920x1080@60", "quality": "full",
            "touch_devices": [FINGERS["name"]], "problems": []}
@@ -231,10 +232,10 @@ HOURS = "[hours]\nopen = 9:00-17:00\n"
     ({"player": playing(state="waiting")}, "", "mode", "fault", "has not got this screen"),
     ({"player": ABSENT}, "", "mode", "ok", "would be 1920x1080@60 on HDMI-A-1"),
     ({"player": ABSENT}, "[display]\noutput = HDMI-A-2", "mode", "fault", "no screen on HDMI-A-2"),
-    ({"player": ABSENT, "devices": devices({**TV, "analogue": True})}, "", "mode", "fault",
+    ({"player": ABSENT, "devices": devices({**TV, "rank": 0})}, "", "mode", "fault",
      "no screen"),
     ({"devices": devices({**TV, "phantom": True})}, "", "mode", "warning", "a guess"),
-    ({"player": ABSENT, "devices": devices({**TV, "name": "VGA-1", "phantom": True}, TV)}, "",
+    ({"player": ABSENT, "devices": devices({**TV, "name": "VGA-1", "rank": 3}, TV)}, "",
      "mode", "ok", "on HDMI-A-1"),
     ({"player": ABSENT, "devices": devices()}, "", "mode", "fault", "vc4"),
     ({"player": ABSENT, "devices": devices(problems=["no permission to open /dev/dri/card0"])}, "",

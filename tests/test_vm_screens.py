@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from harness import Show
 from vm.inputs import Buttons, Touchscreen
-from vm.machine import Machine, wait_for
+from vm.machine import HERE, Machine, wait_for
 from vm.player import PLAYER, SETTINGS, SOCKET, GuestPlayer, compiled_shaders, near, needs_vm, pixel
 
 pytestmark = [needs_vm, pytest.mark.xdist_group("vm-screens")]
@@ -132,6 +132,14 @@ def test_a_large_screen_gets_1080p_from_a_pi_in_8_bits_and_the_range_that_is_set
         assert vm.agent("read", "/run/faults/deep-colour") == "max bpc=8;Broadcast RGB=2;"
 
 
+def doctors_choice(vm):
+    """What it says of the mode, with no player to ask."""
+    vm.run(f"{SETTINGS} LD_PRELOAD={vm.compile(HERE / 'faults.c', '-shared')} {PLAYER} doctor"
+           f" --json --socket {SOCKET} --unit /dev/null >/share/report.json", status=None)
+    checks = json.loads((vm.share / "report.json").read_text())["checks"]
+    return next(check["finding"] for check in checks if check["name"] == "mode")
+
+
 def test_composite_video_is_used_only_when_named(vm):
     vm.monitor((320, 200), head=1)
     with vm.faults("composite"):
@@ -140,6 +148,7 @@ def test_composite_video_is_used_only_when_named(vm):
             vm.monitor(None, head=1)
             assert player.wait_for_problem("no screen")["state"] == "waiting"
             assert player.job.log.count("showing") == 1
+        assert "no screen" in doctors_choice(vm)
         with play(vm, "--set", "display.output=Composite-1", faulty=True) as player:
             player.wait_for_scanout(filled(BLUE))
 
@@ -158,6 +167,7 @@ def test_a_phantom_with_fallback_modes_gives_way_to_a_real_screen_for_good(vm):
         with play(vm, faulty=True) as player:
             player.wait_for_scanout(filled(BLUE, (320, 200)), head=1)
             assert "on Virtual-1 of" not in player.job.log
+        assert "on Virtual-2" in doctors_choice(vm)
 
 
 def test_drawing_in_software_is_a_problem_until_a_gpu_comes(vm):

@@ -67,9 +67,7 @@ const json_t *survey_screen(const json_t *facts)
 		json_array_foreach (json_object_get(card, "outputs"), j, output)
 			if (member_is_true(output, "connected") &&
 			    (*name ? g_ascii_strcasecmp(name, member_text(output, "name")) == 0
-				   : !member_is_true(output, "analogue")) &&
-			    (!best ||
-			     member_is_true(best, "phantom") > member_is_true(output, "phantom")))
+				   : member_number(output, "rank") > member_number(best, "rank")))
 				best = output;
 	return best;
 }

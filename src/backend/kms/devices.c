@@ -35,7 +35,7 @@ static json_t *describe_modes(const drmModeConnector *connector)
 }
 
 /* What a player would have to work with. */
-static json_t *describe_prospects(const struct card *card, const char *name,
+static json_t *describe_prospects(const struct card *card, const char *driver, const char *name,
 				  const struct backend_config *config)
 {
 	struct route route;
@@ -43,17 +43,16 @@ static json_t *describe_prospects(const struct card *card, const char *name,
 		return NULL;
 	const drmModeConnector *connector = route.connector;
 	g_autoptr(drmModeRes) limits = drmModeGetResources(card->fd);
-	drmVersion *driver = drmGetVersion(card->fd);
-	g_autoptr(GArray) choices = connector_rank_modes(
-		card, connector, config, limits ? (int)limits->max_width : INT_MAX,
-		driver && g_str_equal(driver->name, "vc4"));
-	drmFreeVersion(driver);
+	g_autoptr(GArray) choices = connector_rank_modes(card, connector, config,
+							 limits ? (int)limits->max_width : INT_MAX,
+							 g_str_equal(driver, "vc4"));
 	const drmModeModeInfo *mode = &g_array_index(choices, struct mode_choice, 0).mode;
-	json_t *prospects = json_pack(
-		"{so sb sb si sb sb}", "choice", mode_text(mode), "phantom", route.phantom,
-		"analogue", connector_is_analogue_tv(connector), "planes", route.plane_count,
-		"plane_takes_video", card_plane_takes(card, route.planes[0].id, DRM_FORMAT_NV12),
-		"free", drmIsMaster(card->fd));
+	json_t *prospects = json_pack("{so sb si si sb sb}", "choice", mode_text(mode), "phantom",
+				      route.phantom, "rank",
+				      route_rank(&route, &(struct route_wish){.phantoms = true}),
+				      "planes", route.plane_count, "plane_takes_video",
+				      card_plane_takes(card, route.planes[0].id, DRM_FORMAT_NV12),
+				      "free", drmIsMaster(card->fd));
 	route_finish(&route);
 	return prospects;
 }
@@ -62,6 +61,8 @@ static json_t *describe_card(const struct card *card, const struct backend_confi
 			     bool *has_display)
 {
 	json_t *outputs = json_array();
+	drmVersion *version = drmGetVersion(card->fd);
+	const char *driver = version ? version->name : "";
 	g_autoptr(drmModeRes) all = drmModeGetResources(card->fd);
 	for (int i = 0; all && i < all->count_connectors; i++) {
 		g_autoptr(drmModeConnector) connector =
@@ -77,11 +78,10 @@ static json_t *describe_card(const struct card *card, const struct backend_confi
 		if (config && connector_works(connector))
 			json_object_update_new(
 				json_array_get(outputs, json_array_size(outputs) - 1),
-				describe_prospects(card, name, config));
+				describe_prospects(card, driver, name, config));
 	}
-	drmVersion *version = drmGetVersion(card->fd);
-	json_t *description = json_pack("{ss ss so}", "path", card->path, "driver",
-					version ? version->name : "", "outputs", outputs);
+	json_t *description =
+		json_pack("{ss ss so}", "path", card->path, "driver", driver, "outputs", outputs);
 	drmFreeVersion(version);
 	return description;
 }

@@ -19,23 +19,23 @@ GArray *connector_rank_modes(const struct card *card, const drmModeConnector *sc
 	return modes_rank(screen->modes, screen->count_modes, &wish);
 }
 
-static bool route_connect(struct route *route, const struct card *card, const drmModeRes *all)
+/* An index into the card's CRTCs, or -1. */
+static int choose_crtc(const struct card *card, const drmModeRes *all,
+		       const drmModeConnector *connector)
 {
-	uint32_t possible = drmModeConnectorGetPossibleCrtcs(card->fd, route->connector);
+	uint32_t possible = drmModeConnectorGetPossibleCrtcs(card->fd, connector);
 	/* Keeping the CRTC that the console lit spares the screen a blink. */
 	uint64_t lit = 0;
-	card_property(card, route->connector->connector_id, "CRTC_ID", &lit);
-	for (int i = 0; i < all->count_crtcs; i++) {
-		if (!(possible & 1u << i) || (route->plane_count && all->crtcs[i] != lit))
-			continue;
-		route->crtc = all->crtcs[i];
-		route->plane_count = card_planes_find(card, i, route->planes);
-	}
-	return route->plane_count > 0;
+	card_property(card, connector->connector_id, "CRTC_ID", &lit);
+	int chosen = -1;
+	for (int i = 0; i < all->count_crtcs; i++)
+		if (possible & 1u << i && (chosen < 0 || all->crtcs[i] == lit))
+			chosen = i;
+	return chosen;
 }
 
-/* 0 if it will not do. One that cannot tell whether it is connected is the last resort. */
-static int rank_of(const struct route *route, const struct route_wish *wish)
+/* One that cannot tell whether it is connected is the last resort. */
+int route_rank(const struct route *route, const struct route_wish *wish)
 {
 	const drmModeConnector *connector = route->connector;
 	if (!connector)
@@ -53,6 +53,7 @@ static int rank_of(const struct route *route, const struct route_wish *wish)
 bool route_find(struct route *route, const struct card *card, const struct route_wish *wish)
 {
 	*route = (struct route){0};
+	int crtc_index = 0;
 	g_autoptr(drmModeRes) all = drmModeGetResources(card->fd);
 	for (int i = 0; all && i < all->count_connectors; i++) {
 		struct route found = {drmModeGetConnector(card->fd, all->connectors[i])};
@@ -61,15 +62,21 @@ bool route_find(struct route *route, const struct card *card, const struct route
 				connector_edid(card, found.connector);
 			connector_name(found.connector, found.name, sizeof found.name);
 			found.phantom = !edid && route_doubtful(&found);
-			if (rank_of(&found, wish) > rank_of(route, wish) &&
-			    route_connect(&found, card, all)) {
+			int its_crtc = choose_crtc(card, all, found.connector);
+			if (its_crtc >= 0 && route_rank(&found, wish) > route_rank(route, wish)) {
 				route_finish(route);
 				*route = found;
+				route->crtc = all->crtcs[its_crtc];
+				crtc_index = its_crtc;
 				continue;
 			}
 		}
 		route_finish(&found);
 	}
+	if (route->connector)
+		route->plane_count = card_planes_find(card, crtc_index, route->planes);
+	if (!route->plane_count)
+		route_finish(route);
 	return route->connector != NULL;
 }
 

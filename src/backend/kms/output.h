@@ -25,6 +25,8 @@ struct route_wish {
 	bool phantoms;      /* a connector that says nothing of its screen will do */
 };
 
+/* The higher wins; 0 if it will not do. */
+int route_rank(const struct route *route, const struct route_wish *wish);
 /* Probes the card afresh. */
 bool route_find(struct route *route, const struct card *card, const struct route_wish *wish);
 void route_finish(struct route *route);
