@@ -357,8 +357,9 @@ def test_the_build_s_check_misses_nothing_that_is_taken_away(card, tmp_path):
 
 
 def test_a_pi_3_reaches_the_service_from_its_sd_card(card):
-    # QEMU's Pi has no GPU, and its watchdog resets the board as soon as it is started.
-    with Machine(card, "module_blacklist=bcm2835_wdt,vc4", board="raspi3b") as machine:
+    # QEMU's Pi has no GPU, and its watchdog resets the board as soon as it is started. Nor
+    # has it the firmware's end of vchiq, whose driver then frees memory under its own threads.
+    with Machine(card, "module_blacklist=bcm2835_wdt,vc4,vchiq", board="raspi3b") as machine:
         machine.wait_until("systemctl -q is-active vitrine")
         assert machine.shell("findmnt -no SOURCE /var") == "/dev/mmcblk0p4"
         assert "CmaTotal:         262144 kB" in machine.shell("cat /proc/meminfo")
