@@ -74,6 +74,12 @@ def test_the_menu_is_still(tmp_path):
         assert sleeps_for_a_second() and player.status()["scene"] == MENU
 
 
+def test_the_bench_names_a_scene_of_zones():
+    table = vitrine("bench", DEMO, "--scene", MENU, "--backend", "headless", "--size=160x90",
+                    "--seconds=1").stdout
+    assert table.splitlines()[-1].split()[:3] == [MENU, "zones", "full"]
+
+
 @pytest.mark.parametrize("size", ["800x480", "480x800"])
 def test_it_has_no_problems_on_the_smallest_panel(size):
     assert "all fine" in vitrine("check", DEMO, "--size", size).stdout

@@ -107,8 +107,7 @@ static json_t *describe_device(const struct player *player, const struct backend
 
 static const char *text_of(const json_t *object, const char *key)
 {
-	const char *text = json_string_value(json_object_get(object, key));
-	return text ? text : "not a known board";
+	return json_string_value(json_object_get(object, key));
 }
 
 static double number_of(const json_t *object, const char *key)
@@ -119,8 +118,8 @@ static double number_of(const json_t *object, const char *key)
 static void print_report(const json_t *report)
 {
 	printf("vitrine %s, %s, %s\n%s %.0fx%.0f, %s; times in ms\n\n", text_of(report, "version"),
-	       text_of(report, "board"), text_of(report, "gpu"), text_of(report, "output"),
-	       number_of(report, "width"), number_of(report, "height"),
+	       text_of(report, "board") ?: "not a known board", text_of(report, "gpu"),
+	       text_of(report, "output"), number_of(report, "width"), number_of(report, "height"),
 	       json_is_true(json_object_get(report, "paced")) ? "at the screen's pace"
 							      : "flat out");
 	printf("%-16s %-8s %-7s %7s %7s %7s %7s %7s %8s %13s\n", "scene", "type", "quality",
@@ -129,11 +128,11 @@ static void print_report(const json_t *report)
 	const json_t *scene;
 	json_array_foreach (json_object_get(report, "scenes"), i, scene)
 		printf("%-16s %-8s %-7s %7.0f %7.1f %7.2f %7.2f %7.2f %8.2f %13.2f\n",
-		       text_of(scene, "name"), text_of(scene, "type"), text_of(scene, "quality"),
-		       number_of(scene, "frames"), number_of(scene, "fps"),
-		       number_of(scene, "cpu_ms_per_frame"), number_of(scene, "median_ms"),
-		       number_of(scene, "p99_ms"), number_of(scene, "slowest_ms"),
-		       number_of(scene, "touch_to_flip_ms"));
+		       text_of(scene, "name"), text_of(scene, "type") ?: "zones",
+		       text_of(scene, "quality"), number_of(scene, "frames"),
+		       number_of(scene, "fps"), number_of(scene, "cpu_ms_per_frame"),
+		       number_of(scene, "median_ms"), number_of(scene, "p99_ms"),
+		       number_of(scene, "slowest_ms"), number_of(scene, "touch_to_flip_ms"));
 }
 
 static bool bench(struct player *player, const struct options *options,
