@@ -232,3 +232,13 @@ def test_a_spreadsheet_among_photos_is_not_shown(show):
     show.write("photo.png", np.full((9, 16, 3), 99))
     show.write("donors.csv", "Name,Gift\nAnonymous,500\n")
     assert show.check(status=0) == "1 scene, all fine\n"
+
+
+def test_figures_stay_under_their_own_header(board):
+    heads = {"Coffee": ["Small", "Large"], "Tea": ["Cup", "Pot"], "Cake": ["Slice", "Whole"]}
+    rows = [row for name, sizes in heads.items() for row in
+            [[name, *sizes]] + [[f"{name} {n}", "2.50", "3.50"] for n in "abc"]]
+    page = board(saved(rows), size=(1920, 443))
+    assert len({word(page, name)["left"] for name in heads}) > 1
+    for name in heads:
+        assert {word(page, f"{name} {n}")["left"] for n in "abc"} == {word(page, name)["left"]}

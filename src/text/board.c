@@ -352,8 +352,12 @@ static void add_entry(struct board *board, struct galley *galley, const struct b
 	bool named = is_item(block) && cells_of(block).of[board->name];
 	float space = opens ? 1.2f : named || is_head(block) ? 0.45f : 0.1f;
 	int height = set_entry(board, block);
+	/* Where headers differ, figures that began a column would have none to say what they are.
+	 */
+	bool headless = board->heads > 1 && !is_head(block) && !(opens && is_head(block->next));
 	galley_add(galley, from, height, ems(board->composer, space),
-		   opens                     ? PART_GLADLY
+		   headless                  ? PART_NEVER
+		   : opens                   ? PART_GLADLY
 		   : named && is_item(above) ? PART_IF_NEEDED
 					     : PART_NEVER);
 }
