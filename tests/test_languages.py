@@ -140,3 +140,16 @@ def test_a_default_that_a_scene_chose_for_itself_outlasts_a_change(show):
     show.write("show.ini", HEAD + SWITCH + "[scene a]\ntype = hatch\nmodel = ring.obj\nspin = 0\n")
     assert np.array_equal(show.render(at=1, gestures=tap(0, 0.1, 0.1)), show.render(at=1))
     assert not np.array_equal(show.render(), show.render("--set", "a.outline=no"))
+
+
+@pytest.mark.parametrize("start", ["en", "fr"])
+@pytest.mark.parametrize("keys, line, key", [
+    ("type[fr] = picture", 5, "type"), ("type = video\nvideo[fr] = red.png", 6, "video"),
+    ("[zone z]\nat[fr] = 0 0 1 1", 6, "at")])
+def test_a_key_that_is_needed_is_needed_in_every_language(show, start, keys, line, key):
+    show.write(
+        "show.ini",
+        f"[show]\nlanguages = de, en, fr\nlanguage = {start}\n[scene a]\n{keys}\n")
+    assert show.check("--quick") == (
+        f"show.ini:{line}: {key}[fr] serves that language alone: "
+        f'add "{key} = ..." for the others\n')

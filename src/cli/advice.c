@@ -62,9 +62,10 @@ void advise_on_languages(const struct show *show, GPtrArray *warnings)
 	}
 }
 
-static void follow_target(const struct show *show, const char *name, int from, struct ways *ways)
+static void follow_target(const struct show *show, struct target target, int from,
+			  struct ways *ways)
 {
-	struct target target = target_from(show, name, from, 0);
+	target = target_from(show, target, from, 0);
 	if (!target_leaves(target, from))
 		return;
 	ways[from].out |= target.kind != TARGET_BACK || from > 0;
@@ -85,9 +86,12 @@ static void follow_section(const struct show *show, const struct show_scene *sec
 			button_parse(entry->text, &label, &name, &(struct error){0});
 		else if (g_ascii_strcasecmp(entry->key, "go") == 0)
 			name = g_strdup(entry->text);
-		for (int from = MAX(owner, 0);
-		     name && from < (owner < 0 ? show_length(show) : owner + 1); from++)
-			follow_target(show, name, from, ways);
+		if (!name)
+			continue;
+		struct target target = target_find(show, name, &(struct error){0});
+		for (int from = MAX(owner, 0); from < (owner < 0 ? show_length(show) : owner + 1);
+		     from++)
+			follow_target(show, target, from, ways);
 	}
 }
 
@@ -122,6 +126,10 @@ static char *fault_of_place(const struct scene *scene, const struct zone *zone)
 		return g_strdup("does nothing: give it a type, a caption or \"go = ...\"");
 	if (on && scene_own(scene)->layers[SLOT_OWN]->status.artwork.width <= 0)
 		return g_strdup("is on a scene that has no picture to follow: place it with at");
+	if (zone->away)
+		return g_strdup_printf(
+			"is not shown: the picture's crop makes it too large for a screen of %dx%d",
+			view->width, view->height);
 	if (rect_area(seen) * (pin ? 4 : 2) < rect_area(whole))
 		return g_strdup_printf("is %soff a screen of %dx%d, where the picture is cropped",
 				       rect_empty(seen) ? "" : "mostly ", view->width,
@@ -145,19 +153,24 @@ static void warn(const struct zone *zone, int key, const char *fault, GPtrArray 
 	problems_note(warnings, error.text);
 }
 
-void advise_on_scene(const struct scene *scene, struct ways ways, GPtrArray *warnings)
+void advise_on_scene(const struct scene *scene, struct ways *all, GPtrArray *warnings)
 {
+	struct ways *ways = &all[scene->index];
 	for (int i = 0; i < scene->part_count; i++) {
 		const struct zone *zone = scene->parts[i].zone;
 		g_autofree char *fault =
-			i > 0 && zone->layers[SLOT_OWN] ? fault_of_place(scene, zone) : NULL;
+			i > 0 && zone_is_awake(zone) ? fault_of_place(scene, zone) : NULL;
 		if (fault)
 			warn(zone, zone_value(zone, COMMON_ON)->given ? COMMON_ON : COMMON_AT,
 			     fault, warnings);
-		ways.out |= zone->leads_out;
+		ways->out |= zone->leads_out;
+		for (int other = 0;
+		     zone->leads_out && zone_is_shared(zone) && other < show_length(scene->show);
+		     other++)
+			all[other].out = true;
 	}
 	/* A scene that is busy ends by itself. */
-	if (ways.in && !ways.out && !scene_duration(scene) && !scene_own(scene)->sum.busy)
+	if (ways->in && !ways->out && !scene_duration(scene) && !scene_own(scene)->sum.busy)
 		warn(scene_own(scene), COMMON_GO,
 		     "has no way out: give it a duration, or a line such as \"button = Home -> home\"",
 		     warnings);

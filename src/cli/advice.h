@@ -10,5 +10,5 @@ void advise_on_languages(const struct show *show, GPtrArray *warnings);
 struct ways {
 	bool in, out;
 } * ways_find(const struct show *show);
-/* Of a scene that has been rehearsed. */
-void advise_on_scene(const struct scene *scene, struct ways ways, GPtrArray *warnings);
+/* Of a scene that has been rehearsed. Adds the ways that its pages' links give. */
+void advise_on_scene(const struct scene *scene, struct ways *all, GPtrArray *warnings);

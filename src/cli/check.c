@@ -63,7 +63,7 @@ static void note_failure(const struct error *problem, struct findings found)
 
 /* Returns whether the scene itself loaded. */
 static bool rehearse(struct player *player, const struct show *show, int index, bool with_shared,
-		     struct ways ways, struct findings found)
+		     struct ways *ways, struct findings found)
 {
 	struct scene *scene = player_rehearse(player, show, index,
 					      with_shared ? show_zone_count(show, index)
@@ -100,7 +100,7 @@ static void load_translation(struct player *player, const char *language, struct
 		    has_translation(show, i,
 				    with_shared ? show_zone_count(show, i)
 						: show_scene(show, i)->zone_count))
-			with_shared &= !rehearse(player, show, i, with_shared, ways[i], found);
+			with_shared &= !rehearse(player, show, i, with_shared, ways, found);
 	show_unref(show);
 }
 
@@ -117,7 +117,7 @@ static json_t *load_scenes(struct player *player, const char *since, struct find
 		unsigned before = found.errors->len;
 		if (!scene->type || is_unchanged(show, i, old))
 			continue;
-		if (rehearse(player, show, i, loaded->len == 0, ways[i], found)) {
+		if (rehearse(player, show, i, loaded->len == 0, ways, found)) {
 			g_array_append_val(loaded, i);
 		} else if (found.errors->len > before) {
 			g_autofree char *name = scene->file ? g_strescape(scene->file, NULL) : NULL;

@@ -14,6 +14,10 @@ void show_add_entry(struct show_scene *section, const char *key, const char *tex
 
 /* Works out the show's own settings and languages from its head, and checks them. */
 void show_examine_head(struct show *show, GPtrArray *errors);
-/* Checks every key, and keeps what the playlist needs to know of a section that is not loaded. */
+/* Checks the keys of the show's present language, and keeps what the playlist needs to know of a
+ * section that is not loaded. */
 void show_examine(const struct show *show, struct show_scene *section, GPtrArray *errors,
 		  GPtrArray *warnings);
+/* Checks those of the others. */
+void show_examine_translations(const struct show *show, const struct show_scene *section,
+			       GPtrArray *errors);

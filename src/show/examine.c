@@ -71,8 +71,8 @@ void show_examine_head(struct show *show, GPtrArray *errors)
 	settings_finish(&show->settings);
 	read_head(show, show->language, &show->settings, found);
 	note_all(errors, found);
-	for (const char *const *language = show->languages; show->head->translated && *language;
-	     language++) {
+	struct languages others = languages_that_differ(show, show->head);
+	for (const char **language = others.list; *language; language++) {
 		struct settings other;
 		g_ptr_array_set_size(found, 0);
 		read_head(show, *language, &other, found);
@@ -105,11 +105,12 @@ static void check_targets(const struct show *show, const struct scene_settings *
 		problems_add(errors, show->file, common[COMMON_GO].line, error.text);
 }
 
-static void examine_translations(const struct show *show, const struct show_scene *section,
-				 GPtrArray *errors)
+void show_examine_translations(const struct show *show, const struct show_scene *section,
+			       GPtrArray *errors)
 {
 	check_languages(show, section, errors);
-	for (const char *const *language = show->languages; *language; language++) {
+	struct languages others = languages_that_differ(show, section);
+	for (const char **language = others.list; *language; language++) {
 		struct show translated = *show;
 		struct scene_settings settings;
 		g_autoptr(GPtrArray) found = problems_create();
@@ -139,6 +140,4 @@ void show_examine(const struct show *show, struct show_scene *section, GPtrArray
 		keep_bindings(section, &common[COMMON_KEY]);
 	}
 	scene_settings_finish(&settings);
-	if (section->translated)
-		examine_translations(show, section, errors);
 }

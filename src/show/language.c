@@ -104,6 +104,31 @@ const struct entry *entry_at(const struct show_scene *section, unsigned index)
 		       : NULL;
 }
 
+static bool mentions(const struct show_scene *section, const char *language)
+{
+	const struct entry *entry;
+	for (unsigned i = 0; (entry = entry_at(section, i)); i++)
+		if (entry->language == language)
+			return true;
+	return false;
+}
+
+struct languages languages_that_differ(const struct show *show, const struct show_scene *section)
+{
+	struct languages found = {0};
+	if (!section->translated)
+		return found;
+	/* All that it does not mention read alike. */
+	bool bare_is_covered = !mentions(section, show->language);
+	for (int i = 0, count = 0; show->languages[i]; i++) {
+		bool bare = !mentions(section, show->languages[i]);
+		if (show->languages[i] != show->language && !(bare && bare_is_covered))
+			found.list[count++] = show->languages[i];
+		bare_is_covered |= bare;
+	}
+	return found;
+}
+
 static int rank(const struct entry *entry, const char *language)
 {
 	return entry->language && entry->language != language

@@ -12,6 +12,11 @@ const char *language_next(const struct show *show);
 /* Sets the show's `languages` and `language`, from its head and what a visitor has chosen. */
 void language_settle(struct show *show, GPtrArray *errors);
 
+/* Besides the show's present language, one for each other way in which the section can read. */
+struct languages {
+	const char *list[MAX_LANGUAGES + 1];
+} languages_that_differ(const struct show *show, const struct show_scene *section);
+
 /* NULL past the last. */
 const struct entry *entry_at(const struct show_scene *section, unsigned index);
 /* The first line that decides a key, or NULL. One in `language` comes before one in none, and

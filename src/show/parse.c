@@ -113,8 +113,10 @@ struct show *show_parse(const char *text, const char *folder, const char *file,
 		       show->errors);
 	show_order(show);
 	show_examine_head(show, show->errors);
-	for (int i = 0; i < show_section_count(show) && show->errors->len < MAX_PROBLEMS; i++)
+	for (int i = 0; i < show_section_count(show) && show->errors->len < MAX_PROBLEMS; i++) {
 		show_examine(show, show->sections->pdata[i], show->errors, show->warnings);
+		show_examine_translations(show, show_scene(show, i), show->errors);
+	}
 	if (show_length(show) == 0 && show->errors->len == 0)
 		problems_add(show->errors, file, 1,
 			     "no scenes; begin one with a line such as [scene welcome]");

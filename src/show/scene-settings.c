@@ -228,6 +228,24 @@ static void suit_background(struct scene_settings *settings)
 		    color_luminance(background->color) > 0.5f ? "#17161a" : "#f4f1ea");
 }
 
+/* Says that a section lacks a key; at the line that gives it for one language alone, if any does.
+ */
+static void blame_lack(const struct show *show, const struct show_scene *scene, const char *key,
+		       const char *cause, GPtrArray *errors)
+{
+	const struct entry *entry;
+	for (unsigned i = 0; (entry = entry_at(scene, i)); i++) {
+		if (!spelling_same(entry->key, key))
+			continue;
+		g_autofree char *partly = g_strdup_printf(
+			"%s[%.40s] serves that language alone: add \"%s = ...\" for the others",
+			key, entry->language, key);
+		problems_add(errors, show->file, entry->line, partly);
+		return;
+	}
+	problems_add(errors, show->file, scene->line, cause);
+}
+
 /* A required key that was given badly has its message already. */
 static bool has_required(const struct scene_settings *settings, const struct show *show,
 			 const struct show_scene *scene, GPtrArray *errors)
@@ -247,7 +265,7 @@ static bool has_required(const struct scene_settings *settings, const struct sho
 		error_set(&error, "a %s %s needs \"%s = ...\"", settings->types[GROUP_SCENE]->name,
 			  kind_of(scene), param->name);
 		if (!written)
-			problems_add(errors, show->file, scene->line, error.text);
+			blame_lack(show, scene, param->name, error.text, errors);
 	}
 	return whole;
 }
@@ -264,7 +282,8 @@ static bool has_place(const struct scene_settings *settings, const struct show *
 		     settings->count > GROUP_EFFECTS || common[COMMON_BACKGROUND].given;
 	const char *cause = NULL;
 	if (!at && !on)
-		cause = "a zone needs a place, such as \"at = 10%, 10%, 40%, 30%\"";
+		blame_lack(show, zone, "at",
+			   "a zone needs a place, such as \"at = 10%, 10%, 40%, 30%\"", errors);
 	else if (at && on)
 		cause = "a zone takes at or on, not both";
 	else if (on && zone->owner < 0)
@@ -272,7 +291,7 @@ static bool has_place(const struct scene_settings *settings, const struct show *
 	else if (pin && shows)
 		cause = "a pin has no type, effects or background; for those, give on a width and a height";
 	if (cause)
-		problems_add(errors, show->file, on ? on->line : zone->line, cause);
+		problems_add(errors, show->file, on->line, cause);
 	return !cause && (common[COMMON_AT].given || common[COMMON_ON].given);
 }
 
@@ -285,13 +304,16 @@ bool scene_settings_init(struct scene_settings *settings, const struct show *sho
 	const struct layer_type *type =
 		entry ? find_type(show->catalog->scenes, entry->text, "scene type", &error)
 		: scene->is_zone || scene->zone_count ? &blank_scene
-						      : scene->type;
+		: scene->file                         ? scene->type
+						      : NULL;
 	if (!type) {
-		if (!entry)
-			error_set(&error,
-				  "the scene \"%s\" needs a line such as \"type = picture\"",
-				  scene->name);
-		problems_add(errors, show->file, entry ? entry->line : scene->line, error.text);
+		if (entry) {
+			problems_add(errors, show->file, entry->line, error.text);
+			return false;
+		}
+		error_set(&error, "the scene \"%s\" needs a line such as \"type = picture\"",
+			  scene->name);
+		blame_lack(show, scene, "type", error.text, errors);
 		return false;
 	}
 	add_group(settings, show, scene, NULL);
@@ -321,7 +343,7 @@ static struct target target_of_button(const struct show *show, const char *text,
 {
 	g_autofree char *label = NULL, *name = NULL;
 	button_parse(text, &label, &name, &(struct error){0});
-	return target_from(show, name, scene, home);
+	return target_from(show, target_find(show, name, &(struct error){0}), scene, home);
 }
 
 static bool leads_anywhere_new(const struct show *show, struct target target,

@@ -249,6 +249,8 @@ static void append_entry(struct show_scene *section, struct entry entry)
 		g_array_set_clear_func(section->entries, entry_finish);
 	}
 	section->translated |= entry.language != NULL;
+	section->recast |= entry.language &&
+			   spelling_find(entry.key, PARAM_CHOICES("type", "when", "key")) >= 0;
 	g_array_append_val(section->entries, entry);
 }
 
@@ -346,13 +348,15 @@ static void rewrite(struct show *show, int index, struct entry *override, GPtrAr
 		show_examine(show, copy, errors, NULL);
 }
 
-/* A section's type, schedule and bound keys may all depend on the language. */
+/* A section's type, schedule and bound keys may depend on the language, as may its mistakes. */
 static void follow_language(struct show *show, const struct show *before)
 {
 	for (int i = 0; show->language != before->language && i < show_section_count(show); i++) {
-		g_autoptr(GPtrArray) known = problems_create();
-		if (show_scene(show, i)->translated)
+		const struct show_scene *section = show_scene(show, i);
+		if (section->recast || (section->translated && !section->type)) {
+			g_autoptr(GPtrArray) known = problems_create();
 			rewrite(show, i, NULL, known);
+		}
 	}
 }
 
@@ -365,12 +369,20 @@ const struct show *show_in_language(const struct show *show, const char *languag
 	return next;
 }
 
+static GPtrArray *faults_with(struct show *show, int index, struct entry *override)
+{
+	GPtrArray *errors = problems_create();
+	rewrite(show, index, override, errors);
+	if (index >= 0)
+		show_examine_translations(show, show_scene(show, index), errors);
+	return errors;
+}
+
 /* Only a fault that the change brings refuses it; one that it mends leaves the show's list. */
 static bool override(struct show *show, int index, struct entry entry, struct error *error)
 {
-	g_autoptr(GPtrArray) before = problems_create(), after = problems_create();
-	rewrite(show, index, NULL, before);
-	rewrite(show, index, &entry, after);
+	g_autoptr(GPtrArray) before = faults_with(show, index, NULL);
+	g_autoptr(GPtrArray) after = faults_with(show, index, &entry);
 	for (unsigned i = 0; i < after->len; i++)
 		if (!problems_has(before, after->pdata[i]))
 			return error_set(error, "%s", (char *)after->pdata[i]);

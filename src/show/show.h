@@ -58,6 +58,7 @@ struct show_scene {
 	bool held_back;                /* never, for want of a `when` that can be read */
 	GArray *bindings;              /* of struct binding; may be NULL */
 	bool translated;               /* some entry has a language */
+	bool recast;                   /* and it is a `type`, a `when` or a `key` */
 	bool is_zone;
 	int owner;                  /* of a zone: its scene's index, or -1 for all */
 	int first_zone, zone_count; /* see show_zone() */

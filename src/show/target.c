@@ -41,9 +41,8 @@ bool target_leaves(struct target target, int scene)
 		       : target.kind >= TARGET_NEXT && target.kind <= TARGET_HOME;
 }
 
-struct target target_from(const struct show *show, const char *name, int scene, int home)
+struct target target_from(const struct show *show, struct target target, int scene, int home)
 {
-	struct target target = target_find(show, name, &(struct error){0});
 	int length = show_length(show);
 	if (target.kind == TARGET_NEXT || target.kind == TARGET_PREVIOUS)
 		return (struct target){TARGET_SCENE,

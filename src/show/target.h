@@ -25,4 +25,4 @@ struct target target_of_word(const struct show *show, const char *word, struct e
 /* Whether it may take a visitor away from this scene. */
 bool target_leaves(struct target target, int scene);
 /* As seen from a scene: next, previous and home become the scenes that they would be. */
-struct target target_from(const struct show *show, const char *name, int scene, int home);
+struct target target_from(const struct show *show, struct target target, int scene, int home);

@@ -15,6 +15,12 @@ static bool may_play(void *data, const struct show *show, int index)
 	return lineup ? lineup_allows(lineup, index) : is_scheduled(playlist, show, index);
 }
 
+static const char *fault(void *data, const struct show *show, int index)
+{
+	const struct lineup *lineup = lineup_of(data, show);
+	return lineup ? lineup_problem(lineup, index) : NULL;
+}
+
 static int home(void *data, const struct show *show)
 {
 	const struct playlist *playlist = data;
@@ -22,6 +28,12 @@ static int home(void *data, const struct show *show)
 	int home =
 		playlist->home ? MAX(show_same_scene(show, playlist->show, playlist->home), 0) : 0;
 	return lineup ? MAX(lineup_seek(lineup, home, 1), 0) : home;
+}
+
+static bool has_failed_before(const struct playlist *playlist, const struct zone *zone)
+{
+	int index = show_find_section(playlist->show, zone->name, NULL);
+	return index >= 0 && lineup_problem(playlist->lineup, index);
 }
 
 static bool zone_settled(void *data, const struct zone *zone)
@@ -37,8 +49,7 @@ static bool zone_settled(void *data, const struct zone *zone)
 	/* A change that breaks a zone is refused, as one that breaks a scene is. */
 	const struct trial *trial = &playlist->trial;
 	if (zone->show == trial->show &&
-	    (trial->edited < 0 ? !lineup_has_failed(playlist->lineup, zone->name)
-			       : trial->edited == zone->index))
+	    (trial->edited < 0 ? !has_failed_before(playlist, zone) : trial->edited == zone->index))
 		return false;
 	g_autofree char *problem =
 		g_strdup_printf("%s; the zone \"%s\" is left out", zone->problem.text, zone->name);
@@ -69,7 +80,7 @@ static void wake(void *data)
 
 struct zone_listener playlist_zone_listener(struct playlist *playlist)
 {
-	return (struct zone_listener){go_to, playlist_warned, zone_settled, may_play, home,
+	return (struct zone_listener){go_to, playlist_warned, zone_settled, may_play, fault, home,
 				      wake,  playlist};
 }
 

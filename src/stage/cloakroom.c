@@ -36,13 +36,23 @@ void cloakroom_empty(struct cloakroom *cloakroom)
 	g_ptr_array_set_size(cloakroom->zones, 0);
 }
 
-void cloakroom_forget_key(struct cloakroom *cloakroom, int section, const char *key)
+static void drop_key(struct cloakroom *cloakroom, int section, const char *key)
 {
 	for (unsigned i = cloakroom->keys->len; i-- > 0;) {
 		const struct visitor_key *kept =
 			&g_array_index(cloakroom->keys, struct visitor_key, i);
 		if (kept->section == section && spelling_same(kept->key, key))
 			g_array_remove_index_fast(cloakroom->keys, i);
+	}
+}
+
+void cloakroom_forget_key(struct cloakroom *cloakroom, int section, const char *key)
+{
+	drop_key(cloakroom, section, key);
+	for (unsigned i = 0; i < cloakroom->zones->len; i++) {
+		struct zone *zone = cloakroom->zones->pdata[i];
+		if (zone->index == section)
+			zone_forget_visitors(zone, key);
 	}
 }
 
@@ -55,7 +65,7 @@ static void keep_key(void *data, const struct zone *zone, const char *key, const
 	struct visitor_key kept = {zone->index};
 	g_strlcpy(kept.key, key, sizeof kept.key);
 	g_strlcpy(kept.text, text, sizeof kept.text);
-	cloakroom_forget_key(cloakroom, kept.section, key);
+	drop_key(cloakroom, kept.section, key);
 	g_array_append_val(cloakroom->keys, kept);
 }
 
@@ -78,12 +88,14 @@ void cloakroom_restore_keys(const struct cloakroom *cloakroom, struct scene *sce
 	}
 }
 
-static bool has_part(const struct scene *scene, const char *name)
+/* It comes back with that scene, or is no longer in the show. */
+static bool is_released(const struct zone *zone, const struct scene *entering)
 {
-	for (int i = 0; scene && i < scene->part_count; i++)
-		if (g_str_equal(scene->parts[i].zone->name, name))
-			return true;
-	return false;
+	int index = show_find_section(entering->show, zone->name, NULL);
+	if (index < 0 || index == entering->index)
+		return true;
+	const struct show_scene *section = show_scene(entering->show, index);
+	return section->is_zone && (section->owner < 0 || section->owner == entering->index);
 }
 
 static double screens_in(const struct zone *zone)
@@ -105,7 +117,8 @@ void cloakroom_swap(struct cloakroom *cloakroom, const struct scene *leaving,
 	double screens = 0;
 	for (unsigned i = zones->len; i-- > 0;) {
 		const struct zone *zone = zones->pdata[i];
-		if (has_part(entering, zone->name) || (screens += screens_in(zone)) > MOST_SCREENS)
+		if ((entering && is_released(zone, entering)) ||
+		    (screens += screens_in(zone)) > MOST_SCREENS)
 			g_ptr_array_remove_index(zones, i);
 	}
 }

@@ -95,7 +95,7 @@ static void stop_phantom(struct idle *idle)
 static bool demonstrate(struct idle *idle, const struct scene *scene, const struct part *part)
 {
 	const struct zone *zone = part->zone;
-	if (!zone_is_drawable(zone) || part->away || !zone_has_picture(zone))
+	if (!zone_is_shown(zone) || !zone_has_picture(zone))
 		return false;
 	const struct layer_type *type = zone_type(zone);
 	const char *text = type->demo ?: zone->settings.count > GROUP_EFFECTS ? stroke : NULL;

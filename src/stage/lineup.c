@@ -50,9 +50,16 @@ void lineup_destroy(struct lineup *lineup)
 
 void lineup_inherit(struct lineup *lineup, struct lineup *from, int edited)
 {
-	for (int i = 0; i < show_section_count(lineup->show); i++)
-		if (i != edited && !lineup->troubles[i])
-			lineup->troubles[i] = g_steal_pointer(&from->troubles[i]);
+	const struct show *show = lineup->show;
+	bool translated = show->language != from->show->language;
+	int owner = edited >= show_length(show) ? show_scene(show, edited)->owner : -1;
+	for (int i = 0; i < show_section_count(show); i++) {
+		if (i == edited || lineup->troubles[i] || !from->troubles[i])
+			continue;
+		lineup->troubles[i] = g_steal_pointer(&from->troubles[i]);
+		if (translated || i == owner)
+			lineup->troubles[i]->retry_at = 0;
+	}
 }
 
 static struct trouble *trouble_of(struct lineup *lineup, int scene)
@@ -123,10 +130,9 @@ bool lineup_allows(const struct lineup *lineup, int index)
 	       hours_allow(lineup->hours, section);
 }
 
-bool lineup_has_failed(const struct lineup *lineup, const char *name)
+const char *lineup_problem(const struct lineup *lineup, int index)
 {
-	int index = show_find_section(lineup->show, name, NULL);
-	return index >= 0 && retry_at(lineup, index);
+	return lineup->troubles[index] ? lineup->troubles[index]->problem : NULL;
 }
 
 int lineup_seek(const struct lineup *lineup, int index, int direction)
@@ -157,8 +163,8 @@ const char *lineup_fault(const struct lineup *lineup)
 	if (lineup->show->errors->len > 0)
 		return lineup->show->errors->pdata[0];
 	for (int i = 0; i < show_section_count(lineup->show); i++)
-		if (retry_at(lineup, i))
-			return lineup->troubles[i]->problem;
+		if (lineup_problem(lineup, i))
+			return lineup_problem(lineup, i);
 	return NULL;
 }
 

@@ -12,7 +12,8 @@ struct lineup *lineup_create(const struct show *show, const struct timebase *tim
 			     struct hours *hours);
 /* Takes NULL. */
 void lineup_destroy(struct lineup *lineup);
-/* Takes over what another, of the same edition, knows of every scene but this one. */
+/* Takes over what another, of the same edition, knows of every section but this one. What
+ * the change may have mended can be tried again at once. */
 void lineup_inherit(struct lineup *lineup, struct lineup *from, int edited);
 /* Sets aside the scenes that keep taking the player down. */
 void lineup_suspect(struct lineup *lineup, const struct crash_guard *guard);
@@ -25,7 +26,8 @@ void lineup_recover(struct lineup *lineup, int scene);
 void lineup_warn(struct lineup *lineup, int scene, const GPtrArray *warnings);
 
 bool lineup_allows(const struct lineup *lineup, int index);
-bool lineup_has_failed(const struct lineup *lineup, const char *name);
+/* Why it failed, until it recovers; or NULL. */
+const char *lineup_problem(const struct lineup *lineup, int index);
 /* The first scene that can play, from `index` on in this direction and round again; or -1. */
 int lineup_seek(const struct lineup *lineup, int index, int direction);
 /* When something that cannot play now might, or the reverse. */

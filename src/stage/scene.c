@@ -1,5 +1,6 @@
 #include "stage/scene.h"
 
+#include "gfx/context.h"
 #include "gfx/warmth.h"
 #include "layer/blank.h"
 #include "layer/common.h"
@@ -26,19 +27,19 @@ static bool may_play(const struct scene *scene, const struct part *part)
 
 static void cast(struct scene *scene, struct part *part, GHashTable *offered)
 {
-	struct zone *fresh = zone_create(scene->host, scene->show, section_of(scene, part));
-	struct zone *old = offered ? g_hash_table_lookup(offered, fresh->name) : NULL;
-	part->borrowed = old && old->layers[SLOT_OWN] && old->sum.state != LAYER_FAILED &&
-			 !old->outdated && zone_can_become(old, fresh);
-	part->zone = zone_ref(part->borrowed ? old : fresh);
-	if (!part->borrowed && may_play(scene, part)) {
-		zone_rouse(fresh);
-		g_autoptr(GVariant) bookmark =
-			old && zone_continues(fresh, old) ? zone_bookmark(old) : NULL;
-		if (bookmark)
-			zone_resume(fresh, bookmark);
-	}
-	zone_unref(fresh);
+	int index = section_of(scene, part);
+	struct zone *old =
+		offered ? g_hash_table_lookup(offered, show_scene(scene->show, index)->name) : NULL;
+	part->borrowed = old && zone_is_awake(old) && old->sum.state != LAYER_FAILED &&
+			 zone_can_follow(old, scene->show, index);
+	part->zone = part->borrowed ? zone_ref(old) : zone_create(scene->host, scene->show, index);
+	if (part->borrowed || !may_play(scene, part))
+		return;
+	zone_rouse(part->zone);
+	g_autoptr(GVariant) bookmark =
+		old && zone_continues(part->zone, old) ? zone_bookmark(old) : NULL;
+	if (bookmark)
+		zone_resume(part->zone, bookmark);
 }
 
 static struct scene *assemble(struct scene plan, GHashTable *offered)
@@ -49,8 +50,9 @@ static struct scene *assemble(struct scene plan, GHashTable *offered)
 	scene->parts = g_new0(struct part, scene->part_count);
 	scene->sum.state = LAYER_LOADING;
 	scene->unconfigured = true;
-	EACH_PART(part, scene)
-	cast(scene, part, offered);
+	scene->unreviewed = !scene->rehearsed;
+	EACH_PART (part, scene)
+		cast(scene, part, offered);
 	if (scene_own(scene)->sum.state == LAYER_FAILED) {
 		scene->sum.state = LAYER_FAILED;
 		scene->problem = scene_own(scene)->problem;
@@ -111,17 +113,20 @@ static void note_restacking(struct scene *scene, struct zone *zone)
 	zone->restacked = zone->reordered = false;
 }
 
-static void become(struct scene *scene, struct part *part)
+/* Of a dormant zone. */
+static void make_afresh(struct scene *scene, struct part *part)
 {
-	struct zone *fresh = zone_create(scene->host, scene->show, section_of(scene, part));
-	if (part->zone->layers[SLOT_OWN]) {
-		zone_become(part->zone, fresh);
-		zone_unref(fresh);
-	} else {
-		note_restacking(scene, part->zone);
-		zone_unref(part->zone);
-		part->zone = fresh;
-	}
+	note_restacking(scene, part->zone);
+	zone_unref(part->zone);
+	part->zone = zone_create(scene->host, scene->show, section_of(scene, part));
+}
+
+static void follow(struct scene *scene, struct part *part)
+{
+	zone_follow(part->zone, scene->show, section_of(scene, part));
+	if (part->zone->outdated && !zone_is_awake(part->zone))
+		make_afresh(scene, part);
+	scene->outdated |= part->zone->outdated;
 	note_restacking(scene, part->zone);
 }
 
@@ -130,35 +135,44 @@ void scene_follow(struct scene *scene, const struct show *show)
 	if (!scene || scene->show->edition != show->edition || scene->show == show)
 		return;
 	show_replace(&scene->show, show_ref(show));
-	scene->outdated = !scene_can_follow(scene, show);
-	EACH_PART(part, scene)
-	if (!part->borrowed)
-		become(scene, part);
+	EACH_PART (part, scene) {
+		if (part->borrowed)
+			scene->outdated |=
+				!zone_can_follow(part->zone, show, section_of(scene, part));
+		else
+			follow(scene, part);
+	}
 	scene_reconfigure(scene);
 	scene_review(scene);
 }
 
 bool scene_can_follow(const struct scene *scene, const struct show *show)
 {
-	bool can = true;
-	EACH_PART(part, scene)
-	{
-		struct zone *fresh = zone_create(scene->host, show, section_of(scene, part));
-		const struct zone *zone = part->zone;
-		/* One that has failed is worth another try only if it has changed. */
-		bool dormant = !zone->layers[SLOT_OWN] && zone->sum.state != LAYER_FAILED;
-		can &= dormant || (!zone->outdated && zone_can_become(zone, fresh));
-		zone_unref(fresh);
+	EACH_PART (part, scene) {
+		/* An edit to one that has failed is tried out; to one that is off, it cannot be. */
+		bool off = !zone_is_awake(part->zone) && part->zone->sum.state != LAYER_FAILED;
+		if (!off && !zone_can_follow(part->zone, show, section_of(scene, part)))
+			return false;
 	}
-	return can;
+	return true;
+}
+
+bool scene_would_restart_zones(const struct scene *scene, const struct scene *other)
+{
+	for (int i = 1; other && other->show == scene->show && i <= scene->show->head->zone_count;
+	     i++) {
+		const struct zone *playing = other->parts[other->part_count - i].zone;
+		if (zone_is_awake(playing) && playing != scene->parts[scene->part_count - i].zone)
+			return true;
+	}
+	return false;
 }
 
 void scene_enter(struct scene *scene)
 {
-	EACH_PART(part, scene)
-	{
-		if (part->borrowed && (part->zone->show != scene->show || part == scene->parts))
-			become(scene, part);
+	EACH_PART (part, scene) {
+		if (part->borrowed)
+			follow(scene, part);
 		part->borrowed = false;
 	}
 	scene->entered = scene->unconfigured = scene->restacked = true;
@@ -168,8 +182,8 @@ void scene_enter(struct scene *scene)
 bool scene_check(struct scene *scene)
 {
 	bool done = true;
-	EACH_PART(part, scene)
-	done &= zone_check(part->zone);
+	EACH_PART (part, scene)
+		done &= !zone_is_drawable(part->zone) || zone_check(part->zone);
 	return done;
 }
 
@@ -189,7 +203,7 @@ int64_t scene_duration(const struct scene *scene)
 
 static bool is_active(const struct part *part)
 {
-	return !part->borrowed && part->zone->layers[SLOT_OWN];
+	return !part->borrowed && zone_is_awake(part->zone);
 }
 
 /* A ticker along the bottom must not be covered by buttons, nor cover a page's last line. */
@@ -198,7 +212,7 @@ static int find_floor(const struct scene *scene, const struct view *view)
 	int floor = view->height;
 	for (int i = 1; i < scene->part_count; i++) {
 		const struct zone *zone = scene->parts[i].zone;
-		if (!zone->layers[SLOT_OWN] || !zone_has_picture(zone) ||
+		if (!zone_is_awake(zone) || !zone_has_picture(zone) ||
 		    zone_value(zone, COMMON_GO)->given)
 			continue;
 		struct box at = zone_value(zone, COMMON_AT)->box;
@@ -213,47 +227,77 @@ static bool is_on_artwork(const struct scene *scene, const struct part *part)
 	return part > scene->parts && zone_value(part->zone, COMMON_ON)->given;
 }
 
-static void place(struct scene *scene, struct part *part, int64_t now)
+/* For its textures' sake. */
+static bool is_too_large(const struct scene *scene, struct box box)
 {
-	struct zone *zone = part->zone;
-	struct box screen = view_box(&scene->view), box = screen;
-	if (is_on_artwork(scene, part))
-		box = box_part(scene->artwork, zone_value(zone, COMMON_ON)->box);
-	else if (part > scene->parts)
-		box = box_part(screen, zone_value(zone, COMMON_AT)->box);
-	bool away = false;
-	if (is_on_artwork(scene, part) && zone_has_picture(zone)) {
+	const struct view *view = &scene->view;
+	int most = MAX(gfx_caps(scene->host->gfx)->max_texture, MAX(view->width, view->height));
+	return box.width > MIN(2 * view->width, most) || box.height > MIN(2 * view->height, most);
+}
+
+static void place_on_artwork(struct scene *scene, struct zone *zone, int64_t now)
+{
+	struct box box = box_part(scene->artwork, zone_value(zone, COMMON_ON)->box);
+	bool away = scene->artwork_seen.width > 0 &&
+		    !rect_meets(rect_around(box_grow(box, 1)), rect_around(scene->artwork_seen));
+	if (zone_has_picture(zone)) {
 		/* In whole pixels each way, so that a pan does not change its size. */
 		box = (struct box){roundf(box.x), roundf(box.y), roundf(box.width),
 				   roundf(box.height)};
-		away = now < scene->zoom_rests || box.width > 2 * screen.width ||
-		       box.height > 2 * screen.height;
+		/* Effects and a colour lose nothing by being cut at the screen's edge. */
+		struct rect seen = rect_intersect(rect_nearest(box), view_rect(&scene->view));
+		if (is_too_large(scene, box) && zone_type(zone) == &blank_scene &&
+		    !rect_empty(seen))
+			box = box_of(seen);
+		away |= now < scene->zoom_rests || is_too_large(scene, box);
 		zone->late |= scene->entered &&
 			      (box.width != zone->place.width || box.height != zone->place.height);
 	}
-	away |= is_on_artwork(scene, part) && scene->artwork_seen.width > 0 &&
-		!rect_meets(rect_around(box_grow(box, 1)), rect_around(scene->artwork_seen));
-	scene->restacked |= away != part->away;
-	part->away = away;
+	zone_set_away(zone, away);
 	if (!away)
 		zone_place(zone, &scene->view, box);
+}
+
+/* A zone that has failed before is left out for the same cause. */
+static void leave_out(struct scene *scene, struct zone *zone)
+{
+	const struct zone_listener *listener = &scene->host->listener;
+	const char *fault =
+		scene->rehearsed ? NULL : listener->fault(listener->data, zone->show, zone->index);
+	zone_retire(zone);
+	if (fault) {
+		zone->sum.state = LAYER_FAILED;
+		error_set(&zone->problem, "%s", fault);
+	}
+}
+
+static void settle(struct scene *scene, struct zone *zone)
+{
+	const struct zone_listener *listener = &scene->host->listener;
+	zone->late = false;
+	if (!scene->rehearsed && !listener->settled(listener->data, zone)) {
+		scene->sum.state = LAYER_FAILED;
+		scene->problem = zone->problem;
+	}
+	if (zone->sum.state == LAYER_FAILED)
+		leave_out(scene, zone);
 }
 
 /* Loads the zones whose time has come, and drops those whose time is up. */
 static void review(struct scene *scene)
 {
 	scene->unreviewed = false;
-	EACH_PART(part, scene)
-	{
+	EACH_PART (part, scene) {
 		if (part->borrowed || part == scene->parts)
 			continue;
 		if (!may_play(scene, part)) {
-			zone_retire(part->zone);
-		} else if (!part->zone->layers[SLOT_OWN] &&
-			   !(scene->rehearsed && part->zone->sum.state == LAYER_FAILED)) {
-			become(scene, part);
+			leave_out(scene, part->zone);
+		} else if (!zone_is_awake(part->zone)) {
+			make_afresh(scene, part);
 			zone_rouse(part->zone);
 			part->zone->late = scene->entered;
+			if (part->zone->sum.state == LAYER_FAILED)
+				settle(scene, part->zone);
 		}
 		part->zone->due = true;
 		note_restacking(scene, part->zone);
@@ -274,11 +318,14 @@ void scene_configure(struct scene *scene, struct view view)
 	scene->view = view;
 	scene->unconfigured = false;
 	scene->misplaced = true;
-	EACH_PART(part, scene)
-	{
+	EACH_PART (part, scene) {
 		if (!is_active(part) || is_on_artwork(scene, part))
 			continue;
-		place(scene, part, 0);
+		struct box place = view_box(&view);
+		if (part > scene->parts)
+			place = box_part(place, zone_value(part->zone, COMMON_AT)->box);
+		zone_set_away(part->zone, false);
+		zone_place(part->zone, &view, place);
 		zone_configure(part->zone);
 	}
 }
@@ -311,21 +358,9 @@ static void follow_artwork(struct scene *scene, int64_t now)
 	scene->artwork = artwork;
 	scene->artwork_seen = seen;
 	scene->misplaced = false;
-	EACH_PART(part, scene)
-	if (is_active(part) && is_on_artwork(scene, part))
-		place(scene, part, now);
-}
-
-static void settle(struct scene *scene, struct zone *zone)
-{
-	const struct zone_listener *listener = &scene->host->listener;
-	zone->late = false;
-	if (zone->sum.state == LAYER_FAILED)
-		zone_retire(zone);
-	if (!scene->rehearsed && !listener->settled(listener->data, zone)) {
-		scene->sum.state = LAYER_FAILED;
-		scene->problem = zone->problem;
-	}
+	EACH_PART (part, scene)
+		if (is_active(part) && is_on_artwork(scene, part))
+			place_on_artwork(scene, part->zone, now);
 }
 
 static void advance_zone(struct scene *scene, struct zone *zone, struct tick tick)
@@ -339,15 +374,15 @@ static void advance_zone(struct scene *scene, struct zone *zone, struct tick tic
 		zone->sum = (struct summary){LAYER_LOADING, NEVER};
 		return;
 	}
-	/* No pause will be made for one that comes late, so it takes its own. */
-	bool pauses = zone->sum.wants_pause && zone->late;
+	/* No pause will be made in a scene that is on the screen, so it takes its own. */
+	bool pauses = zone->sum.wants_pause && scene->entered;
 	tick.paused |= pauses;
 	if (pauses)
 		warmth_allow_compiling(scene->host->gfx, true);
 	zone_advance(zone, tick);
 	if (pauses)
 		warmth_allow_compiling(scene->host->gfx, false);
-	if (zone->sum.wants_pause && zone->late)
+	if (zone->sum.wants_pause && scene->entered)
 		zone->sum.wake = tick.now;
 	if (zone->sum.state == LAYER_FAILED || (loading && zone->sum.state != LAYER_LOADING))
 		settle(scene, zone);
@@ -364,21 +399,22 @@ static void advance_zones(struct scene *scene, struct tick tick)
 	if (!box_equal(covered, scene->covered) || tick.shown != scene->shown)
 		scene_nudge(scene);
 	scene->shown = tick.shown;
+	scene->incomplete = false;
 	tick.covered = scene->covered = covered;
 	for (struct part *part = scene->parts + 1; part < scene->parts + scene->part_count;
 	     part++) {
 		struct zone *zone = part->zone;
-		if (is_active(part) && !part->away && (zone->due || zone->sum.wake <= tick.now) &&
-		    (placed || !is_on_artwork(scene, part)))
+		/* It waits for the picture, and must not keep that from the pause that it needs. */
+		if (part->borrowed || (!placed && is_active(part) && is_on_artwork(scene, part)))
+			continue;
+		if (zone_is_awake(zone) && !zone->away && (zone->due || zone->sum.wake <= tick.now))
 			advance_zone(scene, zone, tick);
-		if (part->borrowed)
-			continue;
 		note_restacking(scene, zone);
-		struct summary sum = zone->sum;
-		if (!zone->layers[SLOT_OWN] || part->away ||
-		    (sum.state == LAYER_READY && sum.wake == NEVER && !sum.waiting && !sum.busy))
+		if (!zone_is_awake(zone) || zone->away)
 			continue;
+		struct summary sum = zone->sum;
 		sum.waiting |= sum.state == LAYER_LOADING;
+		scene->incomplete |= sum.state == LAYER_LOADING;
 		/* A clip that ends in a zone does not end its scene. */
 		if (sum.state == LAYER_FINISHED || zone->late)
 			sum.state = LAYER_READY;
@@ -386,6 +422,24 @@ static void advance_zones(struct scene *scene, struct tick tick)
 	}
 	if (scene->zoom_rests)
 		scene->sum.wake = MIN(scene->sum.wake, scene->zoom_rests);
+}
+
+/* A scene that is made only of zones fails with the last of them, lest the screen go blank. */
+static void fail_if_bare(struct scene *scene)
+{
+	if (scene->rehearsed || zone_type(scene_own(scene)) != &blank_scene)
+		return;
+	const struct zone *failed = NULL;
+	for (int i = scene->part_count; --i > 0;) {
+		const struct zone *zone = scene->parts[i].zone;
+		if (zone_is_awake(zone))
+			return;
+		failed = zone->sum.state == LAYER_FAILED ? zone : failed;
+	}
+	if (failed) {
+		scene->sum.state = LAYER_FAILED;
+		scene->problem = failed->problem;
+	}
 }
 
 void scene_advance(struct scene *scene, struct tick tick)
@@ -408,51 +462,45 @@ void scene_advance(struct scene *scene, struct tick tick)
 		scene->problem = own->problem;
 	else if (scene->part_count > 1)
 		advance_zones(scene, tick);
+	fail_if_bare(scene);
 	scene->sum.wants_pause &= scene->sum.state == LAYER_LOADING;
 }
 
 /* What others see. */
 
-static bool is_shown(const struct part *part)
+/* One that is out of sight must still hear the end of a gesture that began on it. */
+static bool is_listed(const struct zone *zone, enum scene_list which)
 {
-	return zone_is_drawable(part->zone) && !part->away;
+	return which == SCENE_FOR_INPUT ||
+	       (zone_is_shown(zone) &&
+		which != (zone_is_shared(zone) ? SCENE_BUT_SHARED : SCENE_SHARED));
 }
 
-static void list_zones(const struct scene *scene, bool shared, enum zone_list purpose,
+static void list_zones(const struct scene *scene, enum scene_list which, bool shared,
 		       GPtrArray *layers)
 {
+	enum zone_list wanted =
+		LIST_CONTENT | LIST_WIDGETS | (which == SCENE_FOR_INPUT ? LIST_FOR_INPUT : 0);
 	for (int pins = 0; pins <= 1; pins++) {
-		for (const struct part *part = scene->parts + 1;
-		     part < scene->parts + scene->part_count; part++) {
-			const struct zone *zone = part->zone;
-			if (is_shown(part) && zone_is_shared(zone) == shared &&
+		for (int i = 1; i < scene->part_count; i++) {
+			const struct zone *zone = scene->parts[i].zone;
+			if (is_listed(zone, which) && zone_is_shared(zone) == shared &&
 			    (zone->place.width == 0) == pins)
-				zone_list(zone,
-					  purpose | LIST_CONTENT | LIST_WIDGETS |
-						  (zone->raised ? 0 : LIST_SPOT),
-					  layers);
+				zone_list(zone, wanted | (zone->raised ? 0 : LIST_SPOT), layers);
 		}
 	}
 }
 
-static void list_raised(const struct scene *scene, enum scene_list which, GPtrArray *layers)
-{
-	EACH_PART(part, scene)
-	if (part->zone->raised && is_shown(part) &&
-	    which != (zone_is_shared(part->zone) ? SCENE_BUT_SHARED : SCENE_SHARED))
-		zone_list(part->zone, LIST_SPOT, layers);
-}
-
 void scene_list(const struct scene *scene, enum scene_list which, GPtrArray *layers)
 {
-	enum zone_list purpose = which == SCENE_FOR_INPUT ? LIST_FOR_INPUT : 0;
-	if (which != SCENE_SHARED) {
-		zone_list(scene_own(scene), purpose | LIST_CONTENT, layers);
-		list_zones(scene, false, purpose, layers);
-	}
-	if (which != SCENE_BUT_SHARED)
-		list_zones(scene, true, purpose, layers);
-	list_raised(scene, which, layers);
+	if (which != SCENE_SHARED)
+		zone_list(scene_own(scene),
+			  LIST_CONTENT | (which == SCENE_FOR_INPUT ? LIST_FOR_INPUT : 0), layers);
+	list_zones(scene, which, false, layers);
+	list_zones(scene, which, true, layers);
+	EACH_PART (part, scene)
+		if (part->zone->raised && is_listed(part->zone, which))
+			zone_list(part->zone, LIST_SPOT, layers);
 	if (which != SCENE_SHARED)
 		zone_list(scene_own(scene), LIST_WIDGETS, layers);
 }
@@ -471,6 +519,13 @@ static void describe_layers(const struct zone *zone, json_t *status)
 			zone->layers[slot]->type->describe(zone->layers[slot]->self, status);
 }
 
+static const char *state_name(const struct zone *zone)
+{
+	if (!zone_is_awake(zone))
+		return zone->sum.state == LAYER_FAILED ? "failed" : "off";
+	return zone->away ? "hidden" : zone_is_drawable(zone) ? "playing" : "loading";
+}
+
 void scene_describe(const struct scene *scene, json_t *status)
 {
 	json_t *zones = json_array();
@@ -480,12 +535,9 @@ void scene_describe(const struct scene *scene, json_t *status)
 	for (int i = 1; i < scene->part_count; i++) {
 		const struct zone *zone = scene->parts[i].zone;
 		struct rect at = rect_nearest(zone->place);
-		const char *state = zone_is_drawable(zone)            ? "playing"
-				    : zone->layers[SLOT_OWN]          ? "loading"
-				    : zone->sum.state == LAYER_FAILED ? "failed"
-								      : "off";
-		json_t *described = json_pack("{ss ss s[iiii]}", "name", zone->name, "state", state,
-					      "place", at.x, at.y, at.width, at.height);
+		json_t *described =
+			json_pack("{ss ss s[iiii]}", "name", zone->name, "state", state_name(zone),
+				  "place", at.x, at.y, at.width, at.height);
 		describe_layers(zone, described);
 		json_array_append_new(zones, described);
 	}

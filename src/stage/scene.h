@@ -7,7 +7,6 @@
 struct part {
 	struct zone *zone;
 	bool borrowed; /* from the scene on screen, or from the parked, until this one enters */
-	bool away;     /* the picture that it is on is being zoomed, or has left it out of sight */
 };
 
 /* For others to read. */
@@ -25,7 +24,8 @@ struct scene {
 	bool entered;
 	bool rehearsed; /* for a check: every zone is loaded, and none that fails is told of */
 	bool unconfigured;
-	bool outdated; /* it has gone over to a show that some of its zones could not follow */
+	bool incomplete; /* a zone that it does not wait for is loading */
+	bool outdated;   /* it has gone over to a show that some of its zones could not follow */
 	/* For the stage to clear, as in struct zone. */
 	bool restacked, reordered;
 
@@ -55,6 +55,8 @@ void scene_nudge(struct scene *scene);
 void scene_follow(struct scene *scene, const struct show *show);
 /* Whether that would leave it up to date. */
 bool scene_can_follow(const struct scene *scene, const struct show *show);
+/* Whether it lacks some zone over every scene that the other, of the same show, is playing. */
+bool scene_would_restart_zones(const struct scene *scene, const struct scene *other);
 /* It comes to the screen, and what it borrowed is its own. */
 void scene_enter(struct scene *scene);
 

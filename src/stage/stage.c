@@ -188,9 +188,10 @@ static void cue(struct stage *stage, const struct show *show, int index,
 		return;
 	cloakroom_keep_keys(stage->cloakroom, stage->current);
 	/* Before the others go, so that it shares what they have loaded. */
-	struct scene *scene = is_scene(stage->spare, show, index)
-				      ? g_steal_pointer(&stage->spare)
-				      : load(stage, show, index, afresh);
+	bool loaded = is_scene(stage->spare, show, index) &&
+		      !scene_would_restart_zones(stage->spare, stage->current);
+	struct scene *scene =
+		loaded ? g_steal_pointer(&stage->spare) : load(stage, show, index, afresh);
 	stage->afresh = afresh;
 	stage->renewed = !afresh && is_on_screen(stage, show, index);
 	/* A still of the old over what carries on moving would be a double image. */
@@ -508,13 +509,14 @@ bool stage_is_still(const struct stage *stage)
 	const struct scene *current = stage->current;
 	for (unsigned i = 0; i < stage->stacking.targets->len; i++) {
 		const struct layer *layer = stage->stacking.targets->pdata[i];
-		if (layer->role >= ROLE_WIDGET && layer->status.waiting)
+		if (layer->role >= ROLE_WIDGET && !layer->deaf && layer->status.waiting)
 			return false;
 	}
 	return !stage_is_open(stage) ||
 	       (!transition_is_running(stage_overlay(stage, ROLE_TRANSITION)) &&
 		(!current || current->sum.state == LAYER_FAILED ||
-		 (current->sum.state != LAYER_LOADING && !current->unconfigured)));
+		 (current->sum.state != LAYER_LOADING && !current->unconfigured &&
+		  !current->incomplete)));
 }
 
 void *stage_overlay(const struct stage *stage, enum role role)

@@ -255,7 +255,7 @@ static bool has_same_keys(const struct zone *zone, const struct zone *fresh)
 	return same;
 }
 
-bool zone_can_become(const struct zone *zone, const struct zone *fresh)
+static bool can_become(const struct zone *zone, const struct zone *fresh)
 {
 	if (!has_same_layers(zone, fresh) || !has_same_keys(zone, fresh))
 		return false;
@@ -266,6 +266,25 @@ bool zone_can_become(const struct zone *zone, const struct zone *fresh)
 	return zone->show->edition == fresh->show->edition ||
 	       (type->self_contained && zone->files == fresh->files &&
 		g_str_equal(zone->folder, fresh->folder));
+}
+
+/* Shows share the sections that an override left alone. A scene's buttons also go by its home. */
+static bool is_untouched(const struct zone *zone, const struct show *show, int index)
+{
+	const struct show *old = zone->show;
+	return is_inset(zone) && zone_section(zone) == show_scene(show, index) &&
+	       old->head == show->head && old->language == show->language &&
+	       g_str_equal(old->folder, show->folder);
+}
+
+bool zone_can_follow(const struct zone *zone, const struct show *show, int index)
+{
+	if (zone->outdated || is_untouched(zone, show, index))
+		return !zone->outdated;
+	struct zone *fresh = zone_create(zone->host, show, index);
+	bool can = can_become(zone, fresh);
+	zone_unref(fresh);
+	return can;
 }
 
 bool zone_continues(const struct zone *zone, const struct zone *old)
@@ -294,23 +313,31 @@ static void take_values(struct zone *zone, struct zone *fresh, int group)
 	}
 }
 
-void zone_become(struct zone *zone, struct zone *fresh)
+static void become(struct zone *zone, struct zone *fresh)
 {
-	zone->outdated |= !zone_can_become(zone, fresh);
-	if (!zone->outdated) {
-		const struct house_style *old = &zone->house, *new = &fresh->house;
-		if (old->language != new->language || old->font != new->font ||
-		    !color_equal(old->text, new->text) || !color_equal(old->accent, new->accent))
-			zone->unconfigured = ~0u;
-		zone->house = *new;
-		for (int group = 0; group < zone->settings.count; group++)
-			take_values(zone, fresh, group);
-		if (zone->layers[SLOT_OWN])
-			dress(zone);
-	}
-	show_replace(&zone->show, show_ref(fresh->show));
-	zone->index = fresh->index;
+	const struct house_style *old = &zone->house, *new = &fresh->house;
+	if (old->language != new->language || old->font != new->font ||
+	    !color_equal(old->text, new->text) || !color_equal(old->accent, new->accent))
+		zone->unconfigured = ~0u;
+	zone->house = *new;
+	for (int group = 0; group < zone->settings.count; group++)
+		take_values(zone, fresh, group);
+	if (zone_is_awake(zone))
+		dress(zone);
 	zone->due = true;
+}
+
+void zone_follow(struct zone *zone, const struct show *show, int index)
+{
+	if (!zone->outdated && !is_untouched(zone, show, index)) {
+		struct zone *fresh = zone_create(zone->host, show, index);
+		zone->outdated = !can_become(zone, fresh);
+		if (!zone->outdated)
+			become(zone, fresh);
+		zone_unref(fresh);
+	}
+	show_replace(&zone->show, show_ref(show));
+	zone->index = index;
 }
 
 /* A frame. */
@@ -343,9 +370,28 @@ void zone_place(struct zone *zone, const struct view *screen, struct box place)
 	if (!view_equal(screen, &zone->screen))
 		zone->unconfigured |= 1u << SLOT_SPOT;
 	zone->due |= zone->unconfigured || !box_equal(place, zone->place);
+	zone->reordered |= (place.width == 0) != (zone->place.width == 0);
 	zone->screen = *screen;
 	zone->view = view;
 	zone->place = place;
+}
+
+static void set_hearing(struct zone *zone)
+{
+	for (int slot = 0; slot < SLOT_COUNT; slot++)
+		if (zone->layers[slot])
+			zone->layers[slot]->deaf = !zone_is_shown(zone);
+}
+
+void zone_set_away(struct zone *zone, bool away)
+{
+	if (away == zone->away)
+		return;
+	if (away && zone_is_drawable(zone))
+		zone_drop_focus(zone);
+	zone->away = away;
+	zone->restacked = zone->due = true;
+	set_hearing(zone);
 }
 
 bool zone_has_picture(const struct zone *zone)
@@ -405,9 +451,7 @@ static void note_order(struct zone *zone, bool backdrops, bool was_drawable)
 		damage_add(&spot->damage, spot->drawn);
 	zone->backdrops = backdrops;
 	zone->raised = raised;
-	for (int slot = 0; slot < SLOT_COUNT; slot++)
-		if (zone->layers[slot])
-			zone->layers[slot]->deaf = !zone_is_drawable(zone);
+	set_hearing(zone);
 }
 
 void zone_advance(struct zone *zone, struct tick tick)

@@ -26,6 +26,8 @@ struct zone_listener {
 	 * failure, returns whether its scene may do without it. */
 	bool (*settled)(void *data, const struct zone *zone);
 	bool (*may_play)(void *data, const struct show *show, int index);
+	/* Why it last failed, unless it has recovered; or NULL. */
+	const char *(*fault)(void *data, const struct show *show, int index);
 	/* The scene that "home" leads to. */
 	int (*home)(void *data, const struct show *show);
 	void (*wake)(void *data);
@@ -57,10 +59,10 @@ void summary_add(struct summary *sum, struct summary part);
 struct zone {
 	struct summary sum;
 	bool due; /* it must be advanced, whatever its wake */
-	/* For its scene to clear: layers have come or gone; or its spot has been raised or lowered.
-	 */
+	/* For its scene to clear: layers have come or gone; or they have changed places. */
 	bool restacked, reordered;
 	bool late;     /* its scene is on the screen already, and does not wait for it */
+	bool away;     /* the picture that it is on is being zoomed, or has left it out of sight */
 	bool outdated; /* it has gone over to a show that it could not follow */
 	bool spent;    /* it belongs to visitors who have left, so no later scene takes it over */
 	struct layer *layers[SLOT_COUNT]; /* NULL for none; all are while it is dormant */
@@ -98,15 +100,16 @@ void zone_retire(struct zone *zone);
 void zone_foresee_effects(const struct zone_host *host, const struct show *show, int index,
 			  struct view view);
 
-/* Whether it could go on as `fresh`, a dormant zone, with no more than a configure(). */
-bool zone_can_become(const struct zone *zone, const struct zone *fresh);
+/* Whether it could go on as that section, with no more than a configure(). */
+bool zone_can_follow(const struct zone *zone, const struct show *show, int index);
+/* Does so as far as it can. */
+void zone_follow(struct zone *zone, const struct show *show, int index);
 /* Whether it is the old one over again, but for its language or what its files hold. */
 bool zone_continues(const struct zone *zone, const struct zone *old);
-/* Does so as far as it can. Leaves `fresh` fit only to be dropped. */
-void zone_become(struct zone *zone, struct zone *fresh);
 
 /* `screen` has its scene's background. Layers hear of a change at the next zone_configure(). */
 void zone_place(struct zone *zone, const struct view *screen, struct box place);
+void zone_set_away(struct zone *zone, bool away);
 /* It is more than a hot spot or a pin. */
 bool zone_has_picture(const struct zone *zone);
 void zone_configure(struct zone *zone);
@@ -160,7 +163,17 @@ static inline bool state_is_drawable(enum layer_state state)
 	return state == LAYER_READY || state == LAYER_FINISHED;
 }
 
+static inline bool zone_is_awake(const struct zone *zone)
+{
+	return zone->layers[SLOT_OWN] != NULL;
+}
+
 static inline bool zone_is_drawable(const struct zone *zone)
 {
-	return zone->layers[SLOT_OWN] && state_is_drawable(zone->sum.state);
+	return zone_is_awake(zone) && state_is_drawable(zone->sum.state);
+}
+
+static inline bool zone_is_shown(const struct zone *zone)
+{
+	return zone_is_drawable(zone) && !zone->away;
 }
