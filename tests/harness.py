@@ -135,7 +135,8 @@ class Player:
         with socket.socket(socket.AF_UNIX) as link:
             link.connect(str(self.socket))
             link.sendall(json.dumps(request).encode() + b"\n")
-            return json.loads(link.makefile().readline())
+            replies = map(json.loads, link.makefile())
+            return next(reply for reply in replies if "progress" not in reply)
 
     def status(self):
         return json.loads(self.ctl("status", "--json").stdout)

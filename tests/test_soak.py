@@ -1,4 +1,5 @@
-"""Scene changes and reloads under ten random fingers, while helpers are killed and stopped.
+"""Changes of scene and language, edits and reloads under ten random fingers, while helpers are
+killed and stopped.
 
 `make soak` runs it at full length on the release build."""
 import contextlib
@@ -17,6 +18,38 @@ from harness import BUILD, DEMO, RELEASE, ROOT, Player, wait_for
 CHANGES = int(os.environ.get("SOAK_CHANGES", 120))
 ROUND = CHANGES // 4
 MOST_GROWTH = 128 * ROUND  # bytes
+REST = "[scene rest]\ntype = picture\nbackground = #406080\n"
+LOGO = """[zone logo]
+at = 0, 0, 20%, 20%
+type = picture
+image = night.svg
+image[fr] = pond.svg
+go = language
+"""
+ZONES = """
+[scene zones]
+type = picture
+image = pond.svg
+[zone lake]
+on = 0, .5, 1, .5
+effects = ripple
+[zone marker]
+on = .5, .3
+caption = The far shore
+caption[fr] = L'autre rive
+[zone broken]
+at = .8, 0, .2, .2
+type = picture
+image = broken.png
+[zone french]
+at = .6, 0, .2, .2
+type = picture
+image = night.svg
+when = 2001-01-01
+when[fr] = Mon-Sun
+"""
+EDITS = ["logo.at=.1,0,.3,.2", "logo.effects=ripple", "logo.type=crop", "lake.effects=ghost",
+         "marker.go=home", "french.image=broken.png", "zones.fit=contain", "show.accent=#c00"]
 
 
 def ask(player, verb, argument=None):
@@ -62,10 +95,15 @@ def heap_bytes(player):
         return int(link.makefile().read())
 
 
+def load(player, text):
+    (player.scratch / "show/show.ini").write_text(text)
+    wait_for(lambda: ask(player, "reload")["ok"])
+
+
 def resources(player, build):
-    """With the empty scene up and every helper gone."""
-    wait_for(lambda: ask(player, "goto", "rest")["ok"] and not helpers(player)
-             and ask(player, "status")["result"]["scene"] == "rest")
+    """With an empty show, which keeps nobody's paint, and every helper gone."""
+    load(player, REST)
+    wait_for(lambda: not helpers(player))
     process = Path(f"/proc/{player.process.pid}")
     counts = []
     for _ in range(20):  # the last request's own connection takes a moment to close
@@ -83,23 +121,27 @@ def resources(player, build):
 def test_resources_stay_flat_and_the_picture_stays(tmp_path, build):
     rng = random.Random(7)
     folder = shutil.copytree(DEMO, tmp_path / "show")
-    text = (folder / "show.ini").read_text() + (
+    (folder / "broken.png").write_bytes(b"\x89PNG\r\n\x1a\n")
+    text = LOGO + (folder / "show.ini").read_text() + ZONES + (
         "\n[scene clip]\ntype = video\neffects = hatch\n"
-        f"video = {next(folder.rglob('*.mp4')).relative_to(folder)}\n"
-        "[scene rest]\ntype = picture\nbackground = #406080\n")
+        f"video = {next(folder.rglob('*.mp4')).relative_to(folder)}\n") + REST
     (folder / "show.ini").write_text(text)
     names = [line[7:-1] for line in text.splitlines() if line.startswith("[scene ")]
     (tmp_path / "fingers.txt").write_text(random_fingers(rng, 200 + CHANGES / 3))
 
     def churn(player, changes):
+        load(player, text)
         for count in range(1, changes + 1):
             # A scene whose helper was killed may be refused, and a finger may press a button.
             scene = ask(player, "status")["result"]["scene"]
             others = [name for name in names if name != scene]
             wait_for(lambda: ask(player, "goto", rng.choice(others))["ok"])
+            if count % 4 == 0:
+                ask(player, "goto", "language")
+            if count % 3 == 0:
+                ask(player, "set", rng.choice(EDITS))
             if count % 10 == 0:
-                (folder / "show.ini").write_text(text + f"; {rng.random()}\n")
-                wait_for(lambda: ask(player, "reload")["ok"])
+                load(player, text + f"; {rng.random()}\n")
             victims = helpers(player) if count % 7 == 0 else []
             for pid in victims:
                 signal_helper(pid, rng.choice([signal.SIGKILL, signal.SIGSTOP]))
@@ -114,8 +156,12 @@ def test_resources_stay_flat_and_the_picture_stays(tmp_path, build):
     if build == RELEASE:
         watch_heap(player)
     with player:
-        for name in names:
-            assert ask(player, "goto", name)["ok"]
+        # Twice round, so that every program that will be needed has been compiled.
+        for edits in [], ["show.language=fr", *EDITS]:
+            for edit in edits:
+                assert ask(player, "set", edit)["ok"] or "broken" in edit
+            for name in names:
+                assert ask(player, "goto", name)["ok"]
         churn(player, ROUND)
         before = after = resources(player, build)
         # Caches grow now and then, and come to rest; a leak grows in every round.
