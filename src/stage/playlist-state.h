@@ -58,7 +58,7 @@ int playlist_on_screen(const struct playlist *playlist);
 int playlist_attracting_scene(const struct playlist *playlist, const struct show *show);
 void playlist_cue(struct playlist *playlist, int index, struct cue how);
 
-void playlist_warned(void *playlist, const struct zone *zone);
+void playlist_warned(void *data, const struct zone *zone);
 
 void trial_drop(struct playlist *playlist);
 void trial_adopt(struct playlist *playlist);

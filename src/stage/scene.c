@@ -8,8 +8,8 @@
 #define ZOOM_RESTS_AFTER (150 * MILLISECOND)
 
 #define EACH_PART(part, scene) \
-	for (struct part *part = (scene)->parts; part < (scene)->parts + (scene)->part_count; \
-	     part++)
+	for (struct part * (part) = (scene)->parts; (part) < (scene)->parts + (scene)->part_count; \
+	     (part)++)
 
 static int section_of(const struct scene *scene, const struct part *part)
 {
