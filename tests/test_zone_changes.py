@@ -5,6 +5,7 @@ import time
 import numpy as np
 import test_zones
 from harness import RELEASE, ROOT, Player, compile_c, wait_for
+from test_text import rests
 from test_zones import BLUE, GREEN, KINDS, RED, states, stroke, tap, tile, zone
 from widgets import Script
 
@@ -157,3 +158,16 @@ def test_a_page_over_every_scene_is_a_way_out_of_each(show):
     show.write("show.ini", zone("menu", "0 0 .5 1", "type = site\npage = menu.md")
                + "[scene a]\ntype = picture\nbutton = On -> b\n[scene b]\ntype = picture\n")
     assert "all fine" in show.check(status=0)
+
+
+def test_a_still_scene_rests_whatever_state_its_zones_are_in(show):
+    show.write("show.ini", HEAD + tile("logo", "0 0 .2 .2", "red", "image[fr] = blue.png")
+               + f"[scene a]\n{KINDS['picture']}\ncrop = 0 0 .2 .2\n"
+               + f"[zone huge]\non = 0 0 1 1\n{KINDS['ticker']}\n"
+               + "[zone pin]\non = .1 .1\ncaption = Here\n"
+               + zone("later", "0 0 1 1", KINDS["video"] + "\nwhen = 2001-01-01"))
+    with Player(show.scratch, show.folder) as player:
+        player.ctl("goto", "language")
+        assert states(player.status()) == {
+            "huge": "hidden", "pin": "playing", "later": "off", "logo": "playing"}
+        wait_for(lambda: rests(player))
