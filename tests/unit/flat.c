@@ -58,7 +58,7 @@ static bool spoil(struct sample *sample, int way)
 	case 1:
 		return (sample->picture->media = NO_REFERENCE);
 	case 2:
-		return (sample->text->style = STYLE_MENU + 1);
+		return (sample->text->style = STYLE_FOOTNOTE + 1);
 	case 3:
 		return (sample->text->text->str[4] = 'x');
 	case 4:

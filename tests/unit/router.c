@@ -10,6 +10,7 @@
 #include "compose/router.h"
 
 enum { MANY = 100 };
+static const struct rect SCREEN = {0, 0, 200, 100};
 
 struct note {
 	bool takes;
@@ -56,13 +57,14 @@ static int set_up(void **state)
 		layers[i] = (struct layer){&type, &notes[i],
 					   i == 0         ? ROLE_SERVICE
 					   : i < MANY - 1 ? ROLE_WIDGET
-							  : ROLE_SCENE};
+							  : ROLE_SCENE,
+					   .place = SCREEN};
 		g_ptr_array_add(targets, &layers[i]);
 	}
 	swiped = (struct swipe){0};
 	stepped = NULL;
 	*state = router_create(targets, (struct router_listener){shortcut, step, swipe});
-	router_set_bounds(*state, (struct rect){0, 0, 200, 100});
+	router_set_bounds(*state, SCREEN);
 	return 0;
 }
 
