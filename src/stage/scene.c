@@ -388,6 +388,11 @@ static void advance_zone(struct scene *scene, struct zone *zone, struct tick tic
 		settle(scene, zone);
 }
 
+static bool is_at_rest(const struct summary *sum)
+{
+	return sum->state == LAYER_READY && sum->wake == NEVER && !sum->waiting && !sum->busy;
+}
+
 static void advance_zones(struct scene *scene, struct tick tick)
 {
 	struct zone *own = scene_own(scene);
@@ -410,7 +415,7 @@ static void advance_zones(struct scene *scene, struct tick tick)
 		if (zone_is_awake(zone) && !zone->away && (zone->due || zone->sum.wake <= tick.now))
 			advance_zone(scene, zone, tick);
 		note_restacking(scene, zone);
-		if (!zone_is_awake(zone) || zone->away)
+		if (!zone_is_awake(zone) || zone->away || is_at_rest(&zone->sum))
 			continue;
 		struct summary sum = zone->sum;
 		sum.waiting |= sum.state == LAYER_LOADING;
