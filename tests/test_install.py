@@ -23,8 +23,8 @@ from remote import (BLUE, GREEN, RED, TINY, Unit, children, color_of, copy_is_ma
 GOOD = {"show.ini": plain(RED)}
 
 
-def png(color):
-    Image.new("RGB", (16, 9), color).save(buffer := io.BytesIO(), "png")
+def png(color, size=(16, 9)):
+    Image.new("RGB", size, color).save(buffer := io.BytesIO(), "png")
     return buffer.getvalue()
 
 

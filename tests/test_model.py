@@ -39,7 +39,7 @@ def files(edition):
     return {"show.ini": f"[show]\ntitle = {edition}\ntransition = none\n"
                         "[scene a]\ntype = picture\nimage = a.png\nfit = contain\n"
                         "[scene b]\ntype = picture\nimage = b.png\nwhen = 2090-01-01\n".encode(),
-            "a.png": png(color(edition)), "b.png": png((0, 200, 0))}
+            "a.png": png(color(edition), (8, 8)), "b.png": png((0, 200, 0))}
 
 
 def flip_a_bit(path):

@@ -228,7 +228,8 @@ def test_a_zone_keeps_to_its_hours_while_the_scene_stays(show):
     assert states(show.stats["status"]) == {"breakfast": "off", "lunch": "playing"}
     show.write("show.ini", "[scene a]\n" + tile("soon", "0 0 1 1", "red", "wehn = 2030-01-01"))
     with Player(show.scratch, show.folder) as player:
-        assert (player.screenshot()[:40] == BLACK).all()
+        assert states(player.status()) == {"soon": "off"}
+        assert not (player.screenshot() == RED).all(axis=2).any()
 
 
 @pytest.mark.parametrize("transition", ["sheets", "fade"])
