@@ -410,3 +410,15 @@ def test_what_a_scene_leaves_bare_shows_what_lies_beneath(show, kind):
                + zone("z", "0 0 .5 1", KINDS[kind] + fit))
     bare = (show.render() == GREEN).all(axis=2)
     assert bare[:4, :160].all() and 0.2 < bare[:, :160].mean() < 0.99
+
+
+@pytest.mark.parametrize("kind", ["text", "site"])
+def test_check_warns_of_text_that_is_lost_on_its_scene(show, kind):
+    def warned(scene):
+        show.write("show.ini", f"[show]\ntext = #222222\n[scene a]\n{scene}\n"
+                   + zone("z", "0 0 1 1", KINDS[kind]))
+        return 'zone "z" is hard to read' in show.check(status=None)
+
+    assert warned("background = #111111") and warned("type = picture")
+    assert not warned("background = #eeeeee") and not warned("type = picture\nimage = green.png")
+    assert not warned(zone("card", "0 0 1 1", "background = white"))

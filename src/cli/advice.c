@@ -8,6 +8,7 @@
 
 /* In design units: about 9 mm on a 24 inch screen. */
 enum { SMALLEST_TARGET = 32 };
+enum { LEAST_CONTRAST = 3 };
 
 /* "{time}" and "12.50" read alike everywhere. */
 static bool has_words(const char *text)
@@ -153,6 +154,41 @@ static void warn(const struct zone *zone, int key, const char *fault, GPtrArray 
 	problems_note(warnings, error.text);
 }
 
+/* Whether nothing but the scene's own colour lies behind that part. */
+static bool stands_on_background(const struct scene *scene, int part)
+{
+	const struct zone *own = scene_own(scene), *zone = scene->parts[part].zone;
+	const struct layer *picture = own->layers[SLOT_OWN];
+	bool empty = picture->status.hidden || (g_str_equal(picture->type->name, "picture") &&
+						picture->status.artwork.width <= 0);
+	bool plain = empty && zone->view.clear;
+	for (int i = 1; plain && i < part; i++) {
+		const struct zone *lower = scene->parts[i].zone;
+		plain = !zone_is_drawable(lower) || !zone_has_picture(lower) ||
+			!rect_meets(rect_nearest(lower->place), rect_nearest(zone->place));
+	}
+	return plain;
+}
+
+/* A zone with a background of its own sees to this itself. */
+static void advise_on_contrast(const struct scene *scene, int part, GPtrArray *warnings)
+{
+	const struct zone *zone = scene->parts[part].zone;
+	const struct settings *keys = &zone->settings.groups[GROUP_SCENE];
+	int text = settings_find(keys, "text");
+	if (text < 0 || !keys->values[text].given || !stands_on_background(scene, part))
+		return;
+	float contrast = color_contrast(keys->values[text].color, scene_background(scene));
+	if (contrast >= LEAST_CONTRAST)
+		return;
+	struct error error;
+	settings_blame(
+		keys, text, &error,
+		"the text of the zone \"%s\" is hard to read on the background of \"%s\": the contrast is %.1f, and should be %d or more",
+		zone->name, scene->name, floorf(10 * contrast) / 10, LEAST_CONTRAST);
+	problems_note(warnings, error.text);
+}
+
 void advise_on_scene(const struct scene *scene, struct ways *all, GPtrArray *warnings)
 {
 	struct ways *ways = &all[scene->index];
@@ -163,6 +199,8 @@ void advise_on_scene(const struct scene *scene, struct ways *all, GPtrArray *war
 		if (fault)
 			warn(zone, zone_value(zone, COMMON_ON)->given ? COMMON_ON : COMMON_AT,
 			     fault, warnings);
+		if (i > 0 && zone_is_drawable(zone))
+			advise_on_contrast(scene, i, warnings);
 		ways->out |= zone->leads_out;
 		for (int other = 0;
 		     zone->leads_out && zone_is_shared(zone) && other < show_length(scene->show);
