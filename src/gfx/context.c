@@ -28,6 +28,7 @@ struct gfx *gfx_create(const struct gpu_profile *like)
 		lima || (like && like->mediump_only) || !fragment_precision(GL_HIGH_FLOAT);
 	bool vc4 = family == GPU_VC4;
 	gfx->one_box_tiler = lima || vc4;
+	gfx->counts_scissors = family == GPU_V3D;
 	gfx->caps = (struct gfx_caps){
 		.renderer = renderer,
 		.precision_bits = lima ? 10

@@ -191,6 +191,8 @@ void gfx_triangles(struct gfx *gfx, const struct vertex *vertices, int count)
 	}
 	if (!gfx->program->id || count < 3 || rect_empty(gfx->to.scissor))
 		return;
+	if (gfx->counts_scissors)
+		destination_note_draw(gfx);
 	if (gfx->lens)
 		lens_focus(gfx, vertices);
 	variant_settle_textures(gfx);

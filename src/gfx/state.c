@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* Of Mesa's v3d, which past this many loads and stores every tile between them. */
+enum { MOST_SCISSORS = 16 };
+
 bool destination_unscissored(const struct destination *to)
 {
 	return to->scissor.width == to->width && to->scissor.height == to->height;
@@ -47,11 +50,28 @@ void destination_apply_scissor(const struct destination *to)
 	}
 }
 
+void destination_note_draw(struct gfx *gfx)
+{
+	struct destination *to = &gfx->to;
+	if (destination_unscissored(to))
+		gfx->scissors_used = -1;
+	if (gfx->scissors_used < 0 ||
+	    (gfx->scissors_used > 0 && rect_equal(to->scissor, gfx->last_scissor)))
+		return;
+	gfx->last_scissor = to->scissor;
+	if (++gfx->scissors_used <= MOST_SCISSORS)
+		return;
+	glFlush();
+	gfx->scissors_used = 1;
+	to->touched = false;
+}
+
 void destination_set(struct gfx *gfx, struct destination to)
 {
 	if (gfx->to.touched && gfx->one_box_tiler)
 		glFlush();
 	gfx->to = to;
+	gfx->scissors_used = 0;
 	gfx->place_serial++;
 	glBindFramebuffer(GL_FRAMEBUFFER, to.framebuffer);
 	glViewport(0, 0, gfx->only_counting ? 1 : to.width, gfx->only_counting ? 1 : to.height);

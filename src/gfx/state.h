@@ -60,7 +60,10 @@ struct destination {
 struct gfx {
 	struct gfx_caps caps;
 	bool mediump_only;
-	bool one_box_tiler; /* skips tiles outside one box a job, so each scissor needs a flush */
+	bool one_box_tiler;   /* skips tiles outside one box a job, so each scissor needs a flush */
+	bool counts_scissors; /* skips tiles outside a job's scissors, if it has few enough */
+	int scissors_used;    /* by this job; -1 once it has drawn with none */
+	struct rect last_scissor;
 	GHashTable *programs;
 	struct program *fill, *copy, *fade;
 	_Atomic int object_count;
@@ -104,6 +107,8 @@ static inline struct point destination_pixel(const struct destination *to, struc
 
 void destination_set(struct gfx *gfx, struct destination to);
 void destination_set_scissor(struct gfx *gfx, struct rect pixels);
+/* Before a draw: begins another job, if this one could not keep track of one more scissor. */
+void destination_note_draw(struct gfx *gfx);
 /* Tells GL of the scissor that it has. */
 void destination_apply_scissor(const struct destination *to);
 bool destination_unscissored(const struct destination *to);
