@@ -24,6 +24,15 @@ def encode(path, frames, *options, rate=30):
     return path
 
 
+def turn_by_metadata(path, clockwise):
+    """In the MP4's own matrix, since FFmpeg's options for it differ by version."""
+    cos, sin = (round(65536 * part(np.radians(clockwise))) for part in (np.cos, np.sin))
+    data = bytearray(path.read_bytes())
+    at = data.index(b"tkhd") + 44
+    data[at:at + 20] = np.array([cos, sin, 0, -sin, cos], ">i4").tobytes()
+    path.write_bytes(data)
+
+
 def numbered(count, size=(128, 64)):
     """Each frame has its number in white and grey bars, so that a dark frame is no number."""
     bars = np.arange(size[0]) * BITS // size[0]

@@ -1,7 +1,7 @@
 """The ways in which the picture below reaches an effect: see src/compose/below.h."""
 import numpy as np
 import pytest
-from clips import encode, ffmpeg
+from clips import encode, turn_by_metadata
 
 SIZE = WIDTH, HEIGHT = 320, 180
 LIGHT = "--like", "pi3", "--set", "display.quality=light"
@@ -108,10 +108,8 @@ def test_water_bends_a_scene_drawn_through_it_as_it_does_a_copy(show, scene, tur
     # With waves this short, both tiers have the same grid.
     play(show, scene, "effects = ripple", "ripple.size = 0.5", "ripple.displacement = 5")
     if turn:
-        upright = encode(show.scratch / "side.mp4", swells(HEIGHT, WIDTH)[None].repeat(2, 0),
-                         "-pix_fmt", "yuv420p")
-        ffmpeg("-i", upright, "-c", "copy", "-metadata:s:v", f"rotate={turn}",
-               show.folder / "clip.mp4")
+        turn_by_metadata(encode(show.folder / "clip.mp4", swells(HEIGHT, WIDTH)[None].repeat(2, 0),
+                                "-pix_fmt", "yuv420p"), -turn)
     direct, used = last_frame(show, *LIGHT, at=0.4)
     assert used.isdisjoint({"copy", "video-pairs"})
     copied, used = last_frame(show, "--set", "display.quality=full", at=0.4)

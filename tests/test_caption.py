@@ -172,12 +172,12 @@ def test_an_emoji_is_in_colour_though_a_text_face_has_its_outline(show, font):
 def test_any_brand_reads_on_any_picture(show, text, accent, background):
     keys = "".join(f"{key} = {value}\n" for key, value in (("text", text), ("accent", accent))
                    if value)
-    show.write("show.ini", f"[show]\n{keys}[scene a]\ntype = picture\nbackground = {background}\n"
-                           f"caption = {'█' * 34}\nbutton = ██ -> a\n")
+    scene = f"[show]\n{keys}[scene a]\ntype = picture\nbackground = {background}\n"
+    show.write("show.ini", scene + "caption = ██\n")
+    letter, plate = Script().play(show, settle=0)[(429, 408), 405]
+    show.write("show.ini", scene + "button = ██ -> a\n")
     for script in Script(), Script().touch("down", BUTTON):
-        picture = script.play(show, settle=0)
-        letter, plate, sign, pill = (picture[y, x] for x, y in (
-            (405, 368), (405, 347), (408, 429), (408, 411)))
+        sign, pill = script.play(show, settle=0)[(429, 411), 405]
         assert contrast(letter, plate) >= 4.5 and contrast(sign, pill) >= 4.5
         assert "#%02x%02x%02x" % tuple(letter) == (text or "#faf7f2")
         assert not accent or ("#%02x%02x%02x" % tuple(pill) == accent) == (not script.text) \

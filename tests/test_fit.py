@@ -1,7 +1,7 @@
 """fit = auto: cover while that loses little, else the whole picture on a blur or the background."""
 import numpy as np
 import pytest
-from clips import encode, ffmpeg
+from clips import encode, turn_by_metadata
 from harness import Player
 from loader import Loader, load
 from PIL import Image
@@ -188,8 +188,8 @@ def test_a_clip_that_opens_on_black_stands_on_a_blur_of_the_rest(show, group):
 
 def test_the_blur_of_a_turned_clip_is_upright(show):
     rows = halves(120, 180)
-    side = encode(show.scratch / "side.mp4", np.rot90(rows, -1)[None].repeat(3, 0), *H264)
-    ffmpeg("-i", side, "-c", "copy", "-metadata:s:v", "rotate=90", show.folder / "a.mp4")
+    side = encode(show.folder / "a.mp4", np.rot90(rows, -1)[None].repeat(3, 0), *H264)
+    turn_by_metadata(side, 270)
     clip(show)
     seen = show.render()
     assert np.abs(seen[90, 110] - RED).max() < 8

@@ -39,7 +39,9 @@ def scene_after(show, script, *arguments):
 def card_in(picture):
     """Its bounds, or None."""
     plate = coloured(picture, DARK, 0)
-    plate &= (plate.sum(axis=1) > 40)[:, None] & (plate.sum(axis=0) > 14)
+    rows = plate.sum(axis=1) > 40
+    rows &= np.cumsum(rows & ~np.roll(rows, 1)) == 1  # not those of a button's label further down
+    plate &= rows[:, None] & (plate.sum(axis=0) > 14)
     return bounds(plate) if plate.any() else None
 
 

@@ -8,7 +8,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from clips import decode, encode, ffmpeg, frames_from_helper, number_of, numbered
+from clips import decode, encode, ffmpeg, frames_from_helper, number_of, numbered, turn_by_metadata
 from harness import SHARED, Player, needs_shared, vitrine, wait_for
 from loader import Loader, Refused
 from PIL import Image
@@ -69,12 +69,7 @@ def test_colour_follows_the_standards_formula(show, matrix, full, pixels, like):
 @pytest.mark.parametrize("rotation, display", [(90, 0), (180, 0), (270, 90)])
 def test_rotation_metadata_gives_an_upright_picture(show, rotation, display):
     path = encode(show.folder / "phone.mp4", quarters(96, 64), *H264)
-    # The track header's matrix, written as a phone does: clockwise, in 16.16 fixed point.
-    cos, sin = (round(65536 * turn(np.radians(rotation))) for turn in (np.cos, np.sin))
-    data = bytearray(path.read_bytes())
-    at = data.index(b"tkhd") + 44
-    data[at:at + 20] = np.array([cos, sin, 0, -sin, cos], ">i4").tobytes()
-    path.write_bytes(data)
+    turn_by_metadata(path, rotation)
     scene(show, "phone.mp4", "fit = contain")
     turns = (rotation + display) // 90
     picture = show.render("--set", f"display.rotate={display}",
