@@ -34,6 +34,15 @@ static inline float color_contrast(struct color a, struct color b)
 	return fmaxf(one, other) / fminf(one, other);
 }
 
+/* WCAG's least, for large type. */
+enum { LEAST_CONTRAST = 3 };
+
+/* Whichever of the two stands out more on a ground; the first if they tie. */
+static inline struct color color_clearer(struct color ground, struct color one, struct color other)
+{
+	return color_contrast(one, ground) >= color_contrast(other, ground) ? one : other;
+}
+
 static inline struct color color_mix(struct color from, struct color to, float amount)
 {
 	return (struct color){from.r + (to.r - from.r) * amount, from.g + (to.g - from.g) * amount,

@@ -8,7 +8,6 @@
 
 /* In design units: about 9 mm on a 24 inch screen. */
 enum { SMALLEST_TARGET = 32 };
-enum { LEAST_CONTRAST = 3 };
 
 /* "{time}" and "12.50" read alike everywhere. */
 static bool has_words(const char *text)
@@ -26,11 +25,12 @@ static void list_untranslated(const struct show *show, const struct show_scene *
 			      const struct settings *group, GPtrArray *warnings)
 {
 	for (int i = 0; i < group->count; i++) {
+		if (!(group->params[i].flags & PARAM_WORDS))
+			continue;
 		const char *key = group->params[i].name;
 		const struct entry *bare = entry_deciding(section, key, NULL), *any = bare;
 		g_autoptr(GString) lacking = g_string_new(NULL);
-		for (const char *const *language = show->languages;
-		     group->params[i].flags & PARAM_WORDS && *language; language++) {
+		for (const char *const *language = show->languages; *language; language++) {
 			const struct entry *entry = entry_deciding(section, key, *language);
 			any = any ?: entry;
 			/* The first language may rest on a key's default. */

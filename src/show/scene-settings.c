@@ -222,7 +222,7 @@ static void suit_background(struct scene_settings *settings)
 	const struct value *background = &common->values[COMMON_BACKGROUND];
 	int text = settings->types[GROUP_SCENE]->adapts ? settings_find(own, "text") : -1;
 	if (text < 0 || !own->values[text].given || background->given ||
-	    color_contrast(own->values[text].color, background->color) >= 3)
+	    color_contrast(own->values[text].color, background->color) >= LEAST_CONTRAST)
 		return;
 	set_default(common, "background",
 		    color_luminance(background->color) > 0.5f ? "#17161a" : "#f4f1ea");

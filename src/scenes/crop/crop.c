@@ -336,7 +336,7 @@ static void crop_update(void *self, const struct tick *tick, struct layer_status
 	follow_detail(crop, status);
 
 	struct rect frame = snapped(crop->hands.frame);
-	if (memcmp(&frame, &crop->drawn_frame, sizeof frame) != 0)
+	if (!rect_equal(frame, crop->drawn_frame))
 		chrome_damage(&crop->chrome, &status->damage, crop->drawn_frame, frame);
 	crop->drawn_frame = frame;
 	status->artwork = whole_picture(crop);

@@ -3,16 +3,9 @@
 #include "layer/common.h"
 #include "scenes/site/keys.h"
 
-/* WCAG's least, for large type. */
-static const float READABLE = 3;
 static const struct color DARK = {0x17 / 255.0f, 0x16 / 255.0f, 0x1a / 255.0f, 1};
 static const struct color LIGHT = {0.96f, 0.95f, 0.93f, 1};
 static const struct color BLACK = {0, 0, 0, 1}, WHITE = {1, 1, 1, 1};
-
-static struct color clearer(struct color on, struct color one, struct color other)
-{
-	return color_contrast(one, on) >= color_contrast(other, on) ? one : other;
-}
 
 static bool has_own_text(const struct layer_env *env)
 {
@@ -25,16 +18,16 @@ static struct color text_color(const struct layer_env *env, struct color backgro
 {
 	const struct value *text = &env->settings->values[SITE_TEXT];
 	if (has_own_text(env) ||
-	    (text->given && color_contrast(text->color, background) >= READABLE))
+	    (text->given && color_contrast(text->color, background) >= LEAST_CONTRAST))
 		return text->color;
-	return clearer(background, DARK, LIGHT);
+	return color_clearer(background, DARK, LIGHT);
 }
 
 static struct color accent_ink(struct color accent, struct color text, struct color background)
 {
 	for (int step = 0; step < 10; step++) {
 		struct color ink = color_mix(accent, text, step / 10.0f);
-		if (color_contrast(ink, background) >= READABLE)
+		if (color_contrast(ink, background) >= LEAST_CONTRAST)
 			return ink;
 	}
 	return text;
@@ -45,7 +38,7 @@ struct palette palette_make(const struct layer_env *env, struct color background
 {
 	struct color text = text_color(env, background);
 	struct color accent = env->settings->values[SITE_ACCENT].color;
-	bool paper_shows_text = color_contrast(text, background) >= READABLE;
+	bool paper_shows_text = color_contrast(text, background) >= LEAST_CONTRAST;
 	return (struct palette){{
 		[SHADE_TEXT] = text,
 		[SHADE_MUTED] = color_with_alpha(text, 0.66f * text.a),
@@ -56,7 +49,7 @@ struct palette palette_make(const struct layer_env *env, struct color background
 		[SHADE_HAIRLINE] = color_with_alpha(text, 0.16f),
 		[SHADE_PANEL] = color_with_alpha(text, 0.075f),
 		[SHADE_BACKGROUND] = paper_shows_text ? color_with_alpha(background, 1)
-						      : clearer(text, DARK, LIGHT),
+						      : color_clearer(text, DARK, LIGHT),
 		[SHADE_ON_ACCENT] = color_luma(accent) > 0.55f ? BLACK : WHITE,
 		[SHADE_BLACK] = BLACK,
 		[SHADE_WHITE] = WHITE,
@@ -71,7 +64,7 @@ void palette_check(const struct layer_env *env, struct color background)
 	struct error error;
 
 	/* On what another scene shows, there is no telling. */
-	if (!text->given || contrast >= READABLE || !paper->given)
+	if (!text->given || contrast >= LEAST_CONTRAST || !paper->given)
 		return;
 	if (has_own_text(env))
 		settings_blame(

@@ -58,7 +58,7 @@ bool text_has_background(const struct layer_env *env)
 
 static struct color standing_out_from(struct color color)
 {
-	return color_contrast(LIGHT, color) >= color_contrast(DARK, color) ? LIGHT : DARK;
+	return color_clearer(color, LIGHT, DARK);
 }
 
 static void choose_colors(struct type_style *style, const struct layer_env *env,

@@ -73,7 +73,7 @@ static void warn_of_contrast(const struct scene *scene)
 	const struct galley *galley = edition_galley(scene->shown);
 	float contrast = color_contrast(galley->style.ink, scene->view.background);
 	/* WCAG asks less of large type. */
-	float least = galley->size >= 2 * galley->style.readable_size ? 3 : 4.5f;
+	float least = galley->size >= 2 * galley->style.readable_size ? LEAST_CONTRAST : 4.5f;
 	if (!text_has_background(env) || galley->style.shadow.a > 0 || contrast >= least ||
 	    !env->settings->values[TEXT_COLOR].given)
 		return;
