@@ -35,8 +35,11 @@ enum {
 	UNTOUCHED = 256, /* address space that is mapped but not used: mostly stacks */
 	RANGE = 2 * MOST_FOR_ONE,
 };
-/* Process 0's range. It is locked while a passing decoder that has grown is at work. */
-enum { AT_WORK = 0 };
+/* Bytes of process 0's range. */
+enum {
+	AT_WORK,  /* locked while a passing decoder that has grown is at work */
+	LAST_TRY, /* locked by the one decoder that will give up if it finds no room now */
+};
 
 static struct {
 	int ledger, player;
@@ -143,24 +146,35 @@ static _Noreturn void refuse(enum wire_type type, const char *cause, int64_t amo
 	_exit(0);
 }
 
-/* Decoders that are in each other's way give up one by one, so that the last have room. */
-static void wait_for_others(void)
+/* Decoders that are in each other's way give up one by one, so that the last have room: the turn
+ * passes on only with the end of the process, and so with its claim. */
+static bool take_last_try(void)
+{
+	mark(F_RDLCK, LAST_TRY, 1);
+	if (!marked_by_others(LAST_TRY, LAST_TRY + 1))
+		return true;
+	mark(F_UNLCK, LAST_TRY, 1);
+	return false;
+}
+
+/* Returns whether the next try is the last. */
+static bool wait_for_others(void)
 {
 	be_at_work(false);
 	int64_t now = clock_now();
 	if (now - budget.last_wait > PATIENCE || marked_by_others(AT_WORK, AT_WORK + 1))
-		budget.waited = -(int64_t)((uint32_t)getpid() * 2654435761U % SECOND);
+		budget.waited = 0;
 	else
 		budget.waited += LOOK_EVERY;
 	budget.last_wait = now;
-	if (budget.waited > PATIENCE)
-		refuse(WIRE_CROWDED, ERROR_CROWDED " of this device's budget of", budget.size);
 	g_usleep(LOOK_EVERY / 1000);
+	return budget.waited > PATIENCE && take_last_try();
 }
 
 /* Claiming before counting needs no lock between processes: two who race both see it. */
 static void grow(void)
 {
+	bool last_try = false;
 	for (int64_t used; (used = budget.used) > budget.held;) {
 		int64_t wanted = used / MIB + STEP;
 		if (wanted > MOST_FOR_ONE && budget.size > MOST_FOR_ONE)
@@ -172,11 +186,16 @@ static void grow(void)
 		int64_t others = held_by_others();
 		if (wanted + others + (others && budget.passing ? FOR_CLIPS : 0) <= budget.size) {
 			budget.held = wanted * MIB;
+		} else if (last_try) {
+			refuse(WIRE_CROWDED, ERROR_CROWDED " of this device's budget of",
+			       budget.size);
 		} else {
 			claim(budget.held / MIB);
-			wait_for_others();
+			last_try = wait_for_others();
 		}
 	}
+	if (last_try)
+		mark(F_UNLCK, LAST_TRY, 1);
 	be_at_work(true);
 }
 
