@@ -117,6 +117,13 @@ def resources(player, build):
             "descriptors": min(counts), "GL objects": gl_objects, **heap}
 
 
+def is_flat(readings):
+    """A software driver keeps megabytes for each way of drawing, whenever a finger first calls for
+    it. Such caches come to rest; a leak grows in every run of rounds."""
+    growth = [new["heap"] - old["heap"] for old, new in zip(readings, readings[1:])]
+    return min(growth) <= MOST_GROWTH and readings[-1]["KiB"] < readings[0]["KiB"] * 1.1
+
+
 @pytest.mark.parametrize("build", sorted({BUILD, RELEASE}), ids=lambda build: build.name)
 def test_resources_stay_flat_and_the_picture_stays(tmp_path, build):
     rng = random.Random(7)
@@ -163,19 +170,16 @@ def test_resources_stay_flat_and_the_picture_stays(tmp_path, build):
             for name in names:
                 assert ask(player, "goto", name)["ok"]
         churn(player, ROUND)
-        before = after = resources(player, build)
-        # Caches grow now and then, and come to rest; a leak grows in every round.
-        growth = []
-        while len(growth) < 4 or (min(growth) > MOST_GROWTH and len(growth) < 12):
+        readings = [resources(player, build)]
+        while len(readings) < 5 or (build == RELEASE and not is_flat(readings[-5:])
+                                    and len(readings) < 13):
             churn(player, ROUND)
-            last, after = after, resources(player, build)
-            growth.append(after.get("heap", 0) - last.get("heap", 0))
-            print(after, flush=True)
-        changes = len(growth) * ROUND
+            readings.append(resources(player, build))
+            print(readings[-1], flush=True)
+        changes = (len(readings) - 1) * ROUND
+        before, after = readings[0], readings[-1]
         print(f"\n{changes} changes, {changes // 10} reloads: {before} -> {after}")
     assert after["descriptors"] <= before["descriptors"]
     assert after["GL objects"] <= before["GL objects"]
     # The sanitizers hold freed memory back, and report leaks themselves at the exit.
-    if build == RELEASE:
-        assert after["KiB"] < before["KiB"] * 1.1
-        assert min(growth) <= MOST_GROWTH, growth
+    assert build != RELEASE or is_flat(readings[-5:])
