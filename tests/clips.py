@@ -72,7 +72,7 @@ def frames_from_helper(path, count, build=BUILD, mock=None, start=0):
         pid = os.posix_spawn(command[0], command, {**os.environ, **(mock or {})},
                              file_actions=[(os.POSIX_SPAWN_DUP2, far.fileno(), 3)])
     with near, open(path, "rb") as file:
-        asked = struct.pack("=I4i16xq", request, 0, True, bool(mock), 4096, round(start * 1e9))
+        asked = struct.pack("=I4i16xq8x", request, 0, True, bool(mock), 4096, round(start * 1e9))
         socket.send_fds(near, [asked], [file.fileno()])
         message = near.recv(4096)
         kind, fourcc, width, height = struct.unpack_from("=I8x4s2i", message.ljust(64))

@@ -181,10 +181,13 @@ def test_files_that_cannot_play_are_named(show):
     show.write("odd.webp", b"RIFF\x30\0\0\0WEBPVP8X" + bytes(40))
     early = encode(show.scratch / "early.mp4", numbered(30), *H264, "-movflags", "faststart")
     show.write("half.mp4", early.read_bytes()[:-200])
-    ffmpeg("-f", "lavfi", "-i", "sine=d=0.1", show.folder / "sound.mp4")
+    for name in "whole.mp3", "whole.flac":
+        ffmpeg("-f", "lavfi", "-i", "anoisesrc=d=2", show.scratch / name)
+        whole = (show.scratch / name).read_bytes()
+        show.write(name.replace("whole", "cut"), whole[:len(whole) // 2])
     causes = {"cut.mp4": "cut short", "empty.mp4": "empty", "words.mp4": "not a video",
               "cut.webp": "cut short", "odd.webp": "damaged", "half.mp4": "cut short",
-              "sound.mp4": "no video"}
+              "cut.mp3": "cut short", "cut.flac": "cut short"}
     show.write("show.ini", "".join(f"[scene s{number}]\ntype = video\nvideo = {name}\n"
                                    for number, name in enumerate(causes)))
     problems = show.check().splitlines()
@@ -251,7 +254,7 @@ def test_no_reference_is_followed(show):
             scene(show, "a.mp4")
             done = vitrine("render", show.folder, "--size", "64x64", "-o", show.scratch / "a.png",
                            status=1)
-            assert "not a video of a known kind" in done.stderr
+            assert "not a video or sound of a known kind" in done.stderr
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()

@@ -67,6 +67,17 @@ static void on_allocated(void *data)
 	}
 }
 
+static bool pictures_fit(const struct video_feed *feed)
+{
+	const struct video_format *format = &feed->format;
+	const struct buffer_layout *layout = &format->layout;
+	int most = gfx_caps(media_gfx(feed->media))->max_texture;
+	return side_fits(layout->width, most) && side_fits(layout->height, most) &&
+	       side_fits(format->upright_width, 1 << 20) &&
+	       side_fits(format->upright_height, 1 << 20) &&
+	       (layout->format == BUFFER_RGBA || layout->format == DRM_FORMAT_NV12);
+}
+
 static bool take_format(struct video_feed *feed, const struct wire_message *message)
 {
 	struct video_format *format = &feed->format;
@@ -75,15 +86,14 @@ static bool take_format(struct video_feed *feed, const struct wire_message *mess
 	memcpy(format, message->bytes, sizeof *format);
 	format->decoder[sizeof format->decoder - 1] = '\0';
 	g_strcanon(format->decoder, G_CSET_a_2_z G_CSET_DIGITS "_-", '?');
-	const struct buffer_layout *layout = &format->layout;
-	int most = gfx_caps(media_gfx(feed->media))->max_texture;
-	if (!side_fits(layout->width, most) || !side_fits(layout->height, most) ||
-	    !side_fits(format->upright_width, 1 << 20) ||
-	    !side_fits(format->upright_height, 1 << 20) ||
-	    (layout->format != BUFFER_RGBA && layout->format != DRM_FORMAT_NV12))
+	if (format->length < 0 || format->length > NEVER / 4 ||
+	    !(format->sound_only ? format->length > 0 : pictures_fit(feed)))
 		return false;
 	feed->has_format = true;
-	if (!format->zero_copy) {
+	if (format->sound_only) {
+		helper_set_deadline(feed->decoder, NEVER);
+		media_wake(feed->media);
+	} else if (!format->zero_copy) {
 		feed->allocator = worker_create(media_loop(feed->media));
 		worker_run(feed->allocator, allocate, on_allocated, feed);
 	}
@@ -109,7 +119,7 @@ static bool take_buffer(struct video_feed *feed, const struct wire_message *mess
 static bool take_frame(struct video_feed *feed, const struct wire_message *message)
 {
 	struct video_frame frame;
-	if (!feed->has_format || message->size != sizeof frame)
+	if (!feed->has_format || feed->format.sound_only || message->size != sizeof frame)
 		return false;
 	memcpy(&frame, message->bytes, sizeof frame);
 	if (frame.lap_start < 0 || frame.time < frame.lap_start || frame.time > NEVER / 4)

@@ -28,6 +28,7 @@ struct video {
 	struct video_textures textures;
 
 	bool running;
+	bool placed; /* `position` is where this feed begins, or later */
 	int64_t position, lap_start, last_now, lateness;
 	int64_t frames_shown, frames_dropped;
 	unsigned laps;
@@ -42,12 +43,14 @@ static void start(struct video *video, int64_t from)
 	const struct video_request request = {
 		.loop = options->loop,
 		/* Decoders differ in their last bits, and may be what keeps breaking. */
-		.try_hardware = !options->offline && video->breakdowns.failures < 2,
+		.try_hardware =
+			!options->offline && !options->sound_only && video->breakdowns.failures < 2,
 		.max_side = gfx_caps(video->textures.gfx)->max_texture,
 		.drawn_width = options->width,
 		.drawn_height = options->height,
 		.fit = options->fit,
 		.from = from,
+		.sound_only = options->sound_only,
 		.zero_copy = options->for_plane && !video->must_copy,
 	};
 	video_feed_destroy(video->feed);
@@ -56,7 +59,7 @@ static void start(struct video *video, int64_t from)
 		options->for_plane ? media_scanout(video->media) : (struct buffer_maker){0});
 	video->position = from;
 	video->lap_start = 0;
-	video->running = false;
+	video->running = video->placed = false;
 }
 
 struct video *video_open(struct media *media, struct gfx *gfx, const char *path,
@@ -180,6 +183,43 @@ static bool take_due_frames(struct video *video)
 	return changed;
 }
 
+static void set_running(struct video *video, bool running, bool slipped, int64_t now)
+{
+	bool was_running = video->running;
+	video->running = running;
+	if (slipped || running != was_running)
+		tell_sound(video);
+	if (running && video->feed->sound)
+		speaker_watch(media_speaker(video->media));
+	/* A loop that goes on for long does not break because of its file. */
+	if (running && video->options.loop)
+		backoff_recover(&video->breakdowns, now);
+}
+
+/* It sleeps while it plays, so the time up to a pause counts too. */
+static void advance_sound(struct video *video, int64_t now, bool playing,
+			  struct video_status *status)
+{
+	video->format = video->feed->format;
+	int64_t length = video->format.length;
+	if (!video->placed && video->position >= length)
+		video->position = 0;
+	video->placed = true;
+	if (video->running)
+		video->position += now - video->last_now;
+	video->last_now = now;
+	if (video->options.loop) {
+		video->laps = (unsigned)(video->position / length);
+		video->lap_start = video->position / length * length;
+	} else if (video->position >= length) {
+		video->position = length;
+		status->state = VIDEO_FINISHED;
+	}
+	set_running(video, playing && status->state != VIDEO_FINISHED, false, now);
+	if (video->running && !video->options.loop)
+		status->wake = now + length - video->position;
+}
+
 static void advance(struct video *video, int64_t now, bool playing, struct video_status *status)
 {
 	if (video->running && playing)
@@ -195,15 +235,7 @@ static void advance(struct video *video, int64_t now, bool playing, struct video
 	if (slipped)
 		video->position -= video->lateness;
 	bool over = !next && video->position + SLACK >= feed->end;
-	bool was_running = video->running;
-	video->running = playing && feed->taken > 0 && !over;
-	if (slipped || video->running != was_running)
-		tell_sound(video);
-	if (video->running && feed->sound)
-		speaker_watch(media_speaker(video->media));
-	/* A loop that goes on for long does not break because of its file. */
-	if (video->running && video->options.loop)
-		backoff_recover(&video->breakdowns, now);
+	set_running(video, playing && feed->taken > 0 && !over, slipped, now);
 
 	if (over)
 		status->state = VIDEO_FINISHED;
@@ -218,18 +250,22 @@ struct video_status video_update(struct video *video, int64_t now, bool playing)
 		g_clear_pointer(&video->feed, video_feed_destroy);
 	recover(video, now);
 	struct video_status status = {VIDEO_READY, .wake = video->retry_at};
-	if (video->feed)
+	if (video->feed && video->feed->has_format && video->feed->format.sound_only)
+		advance_sound(video, now, playing, &status);
+	else if (video->feed)
 		advance(video, now, playing, &status);
 	status.width = video->format.upright_width;
 	status.height = video->format.upright_height;
 	status.laps = video->laps;
+	status.length = video->format.length;
+	status.sound_only = video->format.sound_only;
 	status.opaque = video->format.opaque;
 	status.for_plane = video->format.layout.format == BUFFER_RGBA ? NULL : video->frame;
 	status.turn = video->format.turn;
 	if (video->problem.text[0]) {
 		status.state = VIDEO_FAILED;
 		status.problem = video->problem.text;
-	} else if (video->frames_shown == 0) {
+	} else if (video->frames_shown == 0 && !status.sound_only) {
 		status.state = VIDEO_LOADING;
 		status.waiting = true;
 	}

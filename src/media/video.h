@@ -1,4 +1,4 @@
-/* A playing clip or animation. A helper decodes ahead; the clock is ours. */
+/* A playing clip, animation or sound file. A helper decodes ahead; the clock is ours. */
 #pragma once
 
 #include <jansson.h>
@@ -6,14 +6,16 @@
 #include "media/media.h"
 
 #define VIDEO_EXTENSIONS "mp4 m4v mov mkv webm avi mpg mpeg ts mts m2ts ogv wmv"
+#define SOUND_EXTENSIONS "mp3 m4a m4b aac wav flac ogg oga opus aif aiff caf wma mka"
 
 struct video;
 
 struct video_options {
 	bool loop;
-	bool offline;   /* layer_env.offline: silent, and no frame is ever late */
-	bool for_plane; /* its frames should lie where the display can read them */
-	float volume;   /* 0 to 1; at 0 the sound is not even decoded */
+	bool offline;    /* layer_env.offline: silent, and no frame is ever late */
+	bool for_plane;  /* its frames should lie where the display can read them */
+	bool sound_only; /* any picture in the file is ignored, and it must have sound */
+	float volume;    /* 0 to 1; at 0 the sound is not even decoded */
 	/* What it is fitted to, or 0; frames that are far larger than it is drawn are shrunk. */
 	int width, height;
 	enum fit fit;
@@ -21,7 +23,7 @@ struct video_options {
 };
 
 enum video_state {
-	VIDEO_LOADING, /* no frame yet */
+	VIDEO_LOADING, /* no frame yet; or for sound alone, no length */
 	VIDEO_READY,
 	VIDEO_FINISHED, /* the last frame stays */
 	VIDEO_FAILED,
@@ -32,6 +34,10 @@ struct video_status {
 	const char *problem; /* with VIDEO_FAILED: the cause, without the file's name */
 	int width, height;   /* upright, in square pixels; 0 while loading */
 	unsigned laps;       /* how often a loop has started over */
+	int64_t length;      /* of a lap, if it is sound alone; else 0 */
+	/* It has no frames and no size, and `wake` is its end. Its place moves only in an update.
+	 */
+	bool sound_only;
 	bool opaque;
 	struct buffer *for_plane; /* the frame, if it is of a kind that planes show */
 	const int *turn;          /* its video_format's */

@@ -36,7 +36,9 @@ struct video_request {
 	int32_t max_side;                       /* of a texture */
 	int32_t zero_copy;                      /* a hardware decoder's own buffers are welcome */
 	int32_t drawn_width, drawn_height, fit; /* the frame that it is fitted to, or 0 */
-	int64_t from; /* the first frame has this time; or 0, if the clip is not that long */
+	int64_t from;       /* the first frame has this time; or 0, if the clip is not that long */
+	int32_t sound_only; /* any picture in the file is ignored */
+	int32_t seekable;   /* its length is measured */
 };
 
 struct video_format {
@@ -48,7 +50,9 @@ struct video_format {
 	int turn[4];
 	int kilobits; /* a second, on average; 0 if unknown */
 	uint8_t opaque, chroma_centred, hardware, zero_copy, has_sound;
+	uint8_t sound_only; /* there is no layout, and neither frames nor an end will follow */
 	char decoder[32];
+	int64_t length; /* of a lap, if it is `sound_only` or `seekable` */
 };
 
 struct video_buffer {

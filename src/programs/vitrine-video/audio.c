@@ -1,15 +1,20 @@
 #include "programs/vitrine-video/audio.h"
 
 #include <glib.h>
+#include <libavutil/avstring.h>
 #include <libswresample/swresample.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include "base/clock.h"
+#include "programs/vitrine-video/container.h"
 #include "programs/vitrine-video/decoder.h"
 #include "programs/vitrine-video/demuxer.h"
 #include "wire/sound.h"
 
 /* A decoder needs a few packets before it sounds right. */
 #define RUN_UP (200 * MILLISECOND)
+#define NO_SOUND "no sound in it can be decoded; the file is damaged or cut short"
 
 struct audio {
 	int file, socket;
@@ -17,7 +22,8 @@ struct audio {
 	AVCodecContext *codec;
 	AVPacket *packet;
 	int64_t origin, from;
-	GAsyncQueue *news; /* brings `lap_length` */
+	GThread *thread;
+	GAsyncQueue *news; /* the address of `lap_length` once that is set, or another to stop */
 	int64_t lap_length;
 	SwrContext *resampler;
 	AVFrame *decoded, *stereo;
@@ -82,19 +88,24 @@ static bool send_lap(struct audio *audio, int64_t start, int64_t until)
 	return any;
 }
 
+static bool open_codec(struct audio *audio, struct error *error)
+{
+	const AVStream *stream = audio->demuxer.stream;
+	audio->codec = decoder_open(stream->codecpar, stream->time_base, error);
+	return audio->codec != NULL;
+}
+
 static void *run(void *data)
 {
 	struct audio *audio = data;
 	struct error error;
-	if (!demuxer_open(&audio->demuxer, audio->file, AVMEDIA_TYPE_AUDIO, &error))
-		return NULL;
-	const AVStream *stream = audio->demuxer.stream;
-	audio->codec = decoder_open(stream->codecpar, stream->time_base, &error);
-	if (!audio->codec ||
+	if (!demuxer_open(&audio->demuxer, audio->file, AVMEDIA_TYPE_AUDIO, &error) ||
+	    !open_codec(audio, &error) ||
 	    (audio->from && !demuxer_seek(&audio->demuxer, audio->origin + audio->from - RUN_UP)) ||
 	    !send_lap(audio, 0, NEVER))
 		return NULL;
-	g_async_queue_pop(audio->news);
+	if (g_async_queue_pop(audio->news) != &audio->lap_length)
+		return NULL;
 	int64_t start = audio->lap_length;
 	while (demuxer_rewind(&audio->demuxer, &error) &&
 	       send_lap(audio, start, start + audio->lap_length))
@@ -102,21 +113,39 @@ static void *run(void *data)
 	return NULL;
 }
 
-struct audio *audio_start(int file, int socket, int64_t origin, int64_t from)
+static struct audio *create(int file)
 {
 	struct audio *audio = g_new(struct audio, 1);
 	*audio = (struct audio){
 		.file = file,
-		.socket = socket,
 		.packet = av_packet_alloc(),
-		.origin = origin,
-		.from = from,
 		.news = g_async_queue_new(),
 		.resampler = swr_alloc(),
 		.decoded = av_frame_alloc(),
 		.stereo = av_frame_alloc(),
 	};
-	g_thread_unref(g_thread_new("audio", run, audio));
+	return audio;
+}
+
+static void destroy(struct audio *audio)
+{
+	av_frame_free(&audio->stereo);
+	av_frame_free(&audio->decoded);
+	swr_free(&audio->resampler);
+	g_async_queue_unref(audio->news);
+	av_packet_free(&audio->packet);
+	avcodec_free_context(&audio->codec);
+	demuxer_close(&audio->demuxer);
+	g_free(audio);
+}
+
+struct audio *audio_start(int file, int socket, int64_t origin, int64_t from)
+{
+	struct audio *audio = create(file);
+	audio->socket = socket;
+	audio->origin = origin;
+	audio->from = from;
+	audio->thread = g_thread_new("audio", run, audio);
 	return audio;
 }
 
@@ -125,5 +154,56 @@ void audio_loop(struct audio *audio, int64_t lap_length)
 	if (!audio || audio->lap_length)
 		return;
 	audio->lap_length = lap_length;
-	g_async_queue_push(audio->news, audio);
+	g_async_queue_push(audio->news, &audio->lap_length);
+}
+
+/* Its thread may be waiting for news, or for room in the socket. */
+void audio_stop(struct audio *audio)
+{
+	if (!audio)
+		return;
+	g_async_queue_push(audio->news, &audio->thread);
+	shutdown(audio->socket, SHUT_RDWR);
+	g_thread_join(audio->thread);
+	close(audio->socket);
+	destroy(audio);
+}
+
+static bool measure(struct audio *audio, struct video_format *format, int64_t *origin,
+		    struct error *error)
+{
+	struct demuxer *demuxer = &audio->demuxer;
+	if (!open_codec(audio, error))
+		return false;
+	if (!decoder_receive(audio->codec, audio->decoded, feed, audio))
+		return error_set(error, NO_SOUND);
+	int64_t first = demuxer_time(demuxer, audio->decoded->best_effort_timestamp);
+	*origin = first == AV_NOPTS_VALUE ? 0 : first;
+	*format = (struct video_format){
+		.kilobits = (int)CLAMP(demuxer->container->bit_rate / 1000, 0, INT_MAX),
+		.has_sound = true,
+		.sound_only = true,
+	};
+	g_strlcpy(format->decoder, audio->codec->codec->name, sizeof format->decoder);
+	/* These have no framing to tell by, but their headers count the samples. */
+	bool counted =
+		av_match_name(demuxer->container->iformat->name, "mp3,flac,aiff") &&
+		demuxer->container->duration_estimation_method != AVFMT_DURATION_FROM_BITRATE;
+	int64_t promised = counted ? demuxer_claimed_length(demuxer) : 0;
+	format->length = demuxer_measure(demuxer).end - *origin;
+	if (format->length < promised - SECOND / 2)
+		return error_set(error, CUT_SHORT);
+	return format->length > 0 || error_set(error, NO_SOUND);
+}
+
+bool audio_describe(int file, bool in_any_file, struct video_format *format, int64_t *origin,
+		    struct error *error)
+{
+	struct audio *audio = create(file);
+	bool done = demuxer_open(&audio->demuxer, file, AVMEDIA_TYPE_AUDIO,
+				 in_any_file ? error : &(struct error){0}) &&
+		    (in_any_file || !demuxer_pictures(&audio->demuxer)) &&
+		    measure(audio, format, origin, error);
+	destroy(audio);
+	return done;
 }

@@ -1,12 +1,18 @@
 /* Decodes the sound on a thread, as fast as vitrine-sound takes it. */
 #pragma once
 
-#include <stdint.h>
+#include "wire/video.h"
 
 struct audio;
 
 /* `origin` is the first picture's time on the file's clock, and it begins `from` that long after.
- * Lasts as long as the process. */
+ * Takes over the socket. */
 struct audio *audio_start(int file, int socket, int64_t origin, int64_t from);
-/* The picture has started over, its second lap at this time. Takes NULL. */
+/* The picture has started over, its second lap at this time. Both take NULL. */
 void audio_loop(struct audio *audio, int64_t lap_length);
+void audio_stop(struct audio *audio);
+
+/* For a file that plays as sound alone: its format, and the time of its first sample. Unless
+ * `in_any_file`, one that has pictures or no sound fails and leaves `error` as it was. */
+bool audio_describe(int file, bool in_any_file, struct video_format *format, int64_t *origin,
+		    struct error *error);

@@ -146,9 +146,7 @@ struct source *clip_open(int file, struct clip_request request, struct error *er
 	int64_t bit_rate =
 		clip->track.parameters->bit_rate ?: clip->track.demuxer.container->bit_rate;
 	clip->kilobits = (int)CLAMP(bit_rate / 1000, 0, INT_MAX);
-	clip->source.length =
-		CLAMP(clip->track.demuxer.container->duration, 0, INT64_C(1000000) * AV_TIME_BASE) *
-		(SECOND / AV_TIME_BASE);
+	clip->source.length = demuxer_claimed_length(&clip->track.demuxer);
 	look_at_sound(clip);
 	return &clip->source;
 }

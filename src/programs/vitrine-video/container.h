@@ -3,5 +3,7 @@
 
 #include <stdbool.h>
 
+#define CUT_SHORT "the file is cut short; copy it again"
+
 /* Reads little. False whenever it cannot tell. */
 bool container_is_cut_short(int file);

@@ -46,8 +46,9 @@ AVCodecContext *decoder_open(const AVCodecParameters *stream, AVRational clock, 
 	const AVCodec *decoder = avcodec_find_decoder(stream->codec_id);
 	AVCodecContext *codec = decoder ? start(configure(decoder, stream, clock), NULL) : NULL;
 	if (!codec)
-		error_set(error, "there is no decoder for its codec (%s); save it as H.264",
-			  avcodec_get_name(stream->codec_id));
+		error_set(error, "there is no decoder for its codec (%s); save it as %s",
+			  avcodec_get_name(stream->codec_id),
+			  stream->codec_type == AVMEDIA_TYPE_VIDEO ? "H.264" : "MP3");
 	return codec;
 }
 

@@ -1,13 +1,15 @@
 #include "programs/vitrine-video/demuxer.h"
 
 #include <glib.h>
+#include <libavutil/intreadwrite.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 
 /* Only containers that hold their own media: no playlists, manifests or image sequences. */
-#define CONTAINERS "mov,matroska,avi,mpeg,mpegts,ogg,asf,flv,gif,apng,h264,hevc"
+#define CONTAINERS \
+	"mov,matroska,avi,mpeg,mpegts,ogg,asf,flv,gif,apng,h264,hevc,mp3,aac,wav,flac,aiff,caf"
 
 enum { READ_BYTES = 64 * 1024 };
 
@@ -63,19 +65,22 @@ static bool open_container(struct demuxer *demuxer, int file, const AVInputForma
 	demuxer->container->protocol_whitelist = av_strdup("none");
 	if (avformat_open_input(&demuxer->container, "", kind, NULL) < 0) {
 		free_io(io);
-		return error_set(error, "it is not a video of a known kind, or is cut short");
+		return error_set(error,
+				 "it is not a video or sound of a known kind, or is cut short");
 	}
 	demuxer->headless = demuxer->container->ctx_flags & AVFMTCTX_NOHEADER;
 	return true;
 }
 
-static bool select_stream(struct demuxer *demuxer, int index, struct error *error)
+static bool select_stream(struct demuxer *demuxer, int index, enum AVMediaType type,
+			  struct error *error)
 {
 	AVFormatContext *container = demuxer->container;
 	if (index < 0 || (unsigned)index >= container->nb_streams ||
 	    container->streams[index]->disposition & AV_DISPOSITION_ATTACHED_PIC) {
 		demuxer_close(demuxer);
-		return error_set(error, "it holds no video");
+		return error_set(error, "it holds no %s",
+				 type == AVMEDIA_TYPE_VIDEO ? "video" : "sound");
 	}
 	demuxer->stream = container->streams[index];
 	for (unsigned i = 0; i < container->nb_streams; i++)
@@ -90,7 +95,8 @@ bool demuxer_open(struct demuxer *demuxer, int file, enum AVMediaType type, stru
 		return false;
 	avformat_find_stream_info(demuxer->container, NULL);
 	return select_stream(demuxer,
-			     av_find_best_stream(demuxer->container, type, -1, -1, NULL, 0), error);
+			     av_find_best_stream(demuxer->container, type, -1, -1, NULL, 0), type,
+			     error);
 }
 
 void demuxer_close(struct demuxer *demuxer)
@@ -114,7 +120,8 @@ bool demuxer_rewind(struct demuxer *demuxer, struct error *error)
 	const struct reader *reader = container->pb->opaque;
 	struct demuxer fresh;
 	if (!open_container(&fresh, reader->file, container->iformat, error) ||
-	    !select_stream(&fresh, demuxer->stream->index, error))
+	    !select_stream(&fresh, demuxer->stream->index, demuxer->stream->codecpar->codec_type,
+			   error))
 		return false;
 	demuxer_close(demuxer);
 	*demuxer = fresh;
@@ -133,12 +140,18 @@ bool demuxer_read(struct demuxer *demuxer, AVPacket *packet)
 	return true;
 }
 
+const AVStream *demuxer_pictures(const struct demuxer *demuxer)
+{
+	int index = av_find_best_stream(demuxer->container, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
+	const AVStream *stream = index >= 0 ? demuxer->container->streams[index] : NULL;
+	return stream && !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC) ? stream : NULL;
+}
+
 /* By the picture, whatever the stream: a file's index may cover nothing else. */
 static bool jump(struct demuxer *demuxer, int64_t time)
 {
 	AVFormatContext *container = demuxer->container;
-	int index = av_find_best_stream(container, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
-	const AVStream *guide = index >= 0 ? container->streams[index] : demuxer->stream;
+	const AVStream *guide = demuxer_pictures(demuxer) ?: demuxer->stream;
 	int64_t stamp = av_rescale_q(time, (AVRational){1, SECOND}, guide->time_base);
 	demuxer->wants_key = true;
 	return av_seek_frame(container, guide->index, stamp, AVSEEK_FLAG_BACKWARD) >= 0;
@@ -163,6 +176,42 @@ bool demuxer_seek(struct demuxer *demuxer, int64_t time)
 		if (lands_by(demuxer, time - back, time))
 			return jump(demuxer, time - back);
 	return demuxer_rewind(demuxer, &(struct error){0});
+}
+
+/* The silence with which an encoder fills its last packets. */
+static int64_t padding(const struct demuxer *demuxer, const AVPacket *packet)
+{
+	size_t size;
+	const uint8_t *skip = av_packet_get_side_data(packet, AV_PKT_DATA_SKIP_SAMPLES, &size);
+	int rate = demuxer->stream->codecpar->sample_rate;
+	return skip && size >= 8 && rate > 0 ? AV_RL32(skip + 4) * SECOND / rate : 0;
+}
+
+struct extent demuxer_measure(struct demuxer *demuxer)
+{
+	int64_t start = MAX(demuxer_time(demuxer, demuxer->stream->start_time), 0);
+	int delay = CLAMP(demuxer->stream->codecpar->video_delay, 0, 16);
+	struct extent extent = {start, start};
+	demuxer_seek(demuxer, start + demuxer_claimed_length(demuxer) - SECOND);
+	AVPacket *packet = av_packet_alloc();
+	while (demuxer_read(demuxer, packet)) {
+		int64_t duration = MAX(demuxer_time(demuxer, packet->duration), 0);
+		int64_t time = packet->pts != AV_NOPTS_VALUE ? demuxer_time(demuxer, packet->pts)
+			       : packet->dts != AV_NOPTS_VALUE
+				       ? demuxer_time(demuxer, packet->dts) + delay * duration
+				       : MIN(extent.end, NEVER / 8);
+		duration -= padding(demuxer, packet);
+		if (time >= extent.last && duration >= 0 && !(packet->flags & AV_PKT_FLAG_DISCARD))
+			extent = (struct extent){time, time + duration};
+	}
+	av_packet_free(&packet);
+	return extent;
+}
+
+int64_t demuxer_claimed_length(const struct demuxer *demuxer)
+{
+	return CLAMP(demuxer->container->duration, 0, INT64_C(1000000) * AV_TIME_BASE) *
+	       (SECOND / AV_TIME_BASE);
 }
 
 int64_t demuxer_time(const struct demuxer *demuxer, int64_t stamp)

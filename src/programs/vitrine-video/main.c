@@ -113,25 +113,44 @@ static bool send_first_lap(struct feed *feed, struct error *error)
 	return feed->source->rewind(feed->source, error) && send_lap(feed, 0, 0, error);
 }
 
+static bool admit(struct feed *feed, struct error *error)
+{
+	feed->request.try_hardware &= access("/sys/class/video4linux", F_OK) == 0;
+	return confine(feed->request.try_hardware ? CONFINE_ALLOW_DEVICES : 0, error) &&
+	       (!container_is_cut_short(feed->file) || error_set(error, CUT_SHORT));
+}
+
 static struct source *open_source(const struct feed *feed, struct error *error)
 {
-	bool hardware = feed->request.try_hardware && access("/sys/class/video4linux", F_OK) == 0;
-	if (!confine(hardware ? CONFINE_ALLOW_DEVICES : 0, error))
-		return NULL;
-	if (container_is_cut_short(feed->file)) {
-		error_set(error, "the file is cut short; copy it again");
-		return NULL;
-	}
 	char magic[4];
 	bool webp = pread(feed->file, magic, sizeof magic, 8) == 4 && !memcmp(magic, "WEBP", 4);
-	const struct clip_request request = {feed->request.loop, hardware, feed->request.zero_copy};
+	const struct clip_request request = {feed->request.loop, feed->request.try_hardware,
+					     feed->request.zero_copy};
 	return webp ? webp_open(feed->file, error) : clip_open(feed->file, request, error);
+}
+
+/* The player keeps the time by itself. */
+static bool play_sound(struct feed *feed, struct error *error)
+{
+	const struct video_request *request = &feed->request;
+	if (!confine(0, error) ||
+	    !audio_describe(feed->file, request->sound_only, &feed->format, &feed->origin, error))
+		return false;
+	slots_tell(VIDEO_FORMAT, &feed->format, sizeof feed->format, NULL, 0);
+	if (feed->sound_socket >= 0)
+		feed->audio = audio_start(feed->file, feed->sound_socket, feed->origin,
+					  request->from < feed->format.length ? request->from : 0);
+	if (request->loop)
+		audio_loop(feed->audio, feed->format.length);
+	return true;
 }
 
 static bool play(struct feed *feed, struct error *error)
 {
-	feed->source = open_source(feed, error);
-	if (!feed->source || !send_first_lap(feed, error))
+	feed->source = feed->request.sound_only ? NULL : open_source(feed, error);
+	if (!feed->source)
+		return play_sound(feed, error);
+	if (!send_first_lap(feed, error))
 		return false;
 	int64_t length = MAX(feed->time + feed->duration, feed->source->end - feed->origin);
 	if (!feed->request.loop || (feed->sent == 1 && !feed->audio && !feed->request.from)) {
@@ -173,6 +192,8 @@ static bool answer(const struct wire_message *message, int result, struct error 
 		.duration = SECOND / 25,
 	};
 	memcpy(&feed.request, message->bytes, sizeof feed.request);
+	if (!admit(&feed, error))
+		return false;
 	if (feed.request.task != VIDEO_PLAY)
 		return do_job(&feed, result, error);
 	if (!play(&feed, error))

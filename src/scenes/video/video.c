@@ -119,6 +119,12 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		status->problem = scene->problem.text;
 		return;
 	}
+	scene->finished = video.state == VIDEO_FINISHED;
+	if (!values[KEY_LOOP].number && scene->finished)
+		status->state = LAYER_FINISHED;
+	status->busy = !values[KEY_LOOP].number && video.state == VIDEO_READY;
+	if (video.sound_only)
+		return;
 	enum fit fit = video.state == VIDEO_LOADING ? FIT_AUTO : settle_fit(scene, &video);
 	if (fit == FIT_AUTO) {
 		status->state = LAYER_LOADING;
@@ -137,10 +143,6 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	status->see_through = !video.opaque;
 	status->shaders = video_shaders(scene->video);
 	status->one_coat = status->opaque;
-	scene->finished = video.state == VIDEO_FINISHED;
-	if (!values[KEY_LOOP].number && scene->finished)
-		status->state = LAYER_FINISHED;
-	status->busy = !values[KEY_LOOP].number && video.state == VIDEO_READY;
 }
 
 static void draw_around(const void *self, struct gfx *gfx)
