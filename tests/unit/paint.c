@@ -8,7 +8,7 @@
 #include <cmocka.h>
 #include <glib.h>
 
-#include "scenes/reveal/grain.h"
+#include "scenes/grain.h"
 #include "scenes/reveal/paint.h"
 
 static const struct {

@@ -5,7 +5,7 @@
 
 #include <glib.h>
 
-#include "scenes/reveal/lanes.h"
+#include "scenes/lanes.h"
 
 /* Damage is gathered in blocks, so that a long stroke is not one great box. At 1080p their sides
  * fall on those of a GPU's tiles, so that none is loaded twice. */

@@ -5,8 +5,8 @@
 
 #include <glib.h>
 
-#include "scenes/reveal/grain.h"
-#include "scenes/reveal/lanes.h"
+#include "scenes/grain.h"
+#include "scenes/lanes.h"
 
 enum { CELLS_ON_SHORT_SIDE = 180, CLOSEST = UINT16_MAX };
 

@@ -1,4 +1,4 @@
-/* The grid's inner loops each take LANES points through `restrict` pointers, with no branch and no
+/* Painting's inner loops each take LANES points through `restrict` pointers, with no branch and no
  * table. That is the shape that GCC and clang turn into SSE2 or NEON at -O2, as -fopt-info-vec
  * shows. Limits are applied to integers, since a choice between floats may not become a minimum. */
 #pragma once

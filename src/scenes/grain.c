@@ -1,10 +1,10 @@
-#include "scenes/reveal/grain.h"
+#include "scenes/grain.h"
 
 #include <math.h>
 
 #include <glib.h>
 
-#include "scenes/reveal/lanes.h"
+#include "scenes/lanes.h"
 
 enum { OCTAVES = 3, FREQUENCY = 10, FINEST = FREQUENCY << (OCTAVES - 1), LAYERS = 256 };
 static const float PERSISTENCE = 0.6f;
