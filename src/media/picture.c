@@ -21,7 +21,7 @@ struct picture {
 	char *name;
 	const char *verb; /* for its problem */
 	struct pixels_request request;
-	bool smooth;
+	bool smooth, keeps_pixels;
 
 	struct job *job;
 	struct pixels_header header;
@@ -56,7 +56,8 @@ static void settle(struct picture *picture, const char *problem)
 		stop_sharing(picture);
 	}
 	media_drop_upload(picture->media, &picture->upload);
-	g_clear_pointer(&picture->job, job_destroy);
+	if (problem || !picture->keeps_pixels)
+		g_clear_pointer(&picture->job, job_destroy);
 }
 
 static size_t upload(void *data, size_t allowance)
@@ -169,6 +170,7 @@ static struct pixels_request request_for(struct media *media, const struct pictu
 	request.survey_block = spec->survey_block;
 	request.aspect = spec->aspect;
 	request.sketch = spec->sketch;
+	request.line_art = spec->line_art;
 	request.flatten = spec->flatten || spec->sketch;
 	if (request.flatten)
 		color_to_bytes(spec->background, request.background, 3);
@@ -183,8 +185,9 @@ static GBytes *key_for(const struct picture_spec *spec, const struct pixels_requ
 	struct stat file = {0};
 	stat(spec->path, &file);
 	GString *key = g_string_new(spec->path);
-	g_string_append_printf(key, "\n%d %ju %jd.%ld\n", spec->smooth, (uintmax_t)file.st_ino,
-			       (intmax_t)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+	g_string_append_printf(key, "\n%d%d %ju %jd.%ld\n", spec->smooth, spec->keep_pixels,
+			       (uintmax_t)file.st_ino, (intmax_t)file.st_ctim.tv_sec,
+			       file.st_ctim.tv_nsec);
 	return g_string_free_to_bytes(
 		g_string_append_len(key, (const char *)request, sizeof *request));
 }
@@ -207,6 +210,7 @@ struct picture *picture_request(struct media *media, const struct picture_spec *
 					   (int64_t)request.width * request.height <= BRIEF_PIXELS,
 				  .fleeting = spec->fleeting});
 	picture->smooth = spec->smooth;
+	picture->keeps_pixels = spec->keep_pixels;
 	picture->request_key = g_steal_pointer(&key);
 	g_hash_table_insert(by_request, picture->request_key, picture);
 	return picture;
@@ -285,6 +289,11 @@ struct picture_info picture_info(const struct picture *picture)
 	const struct pixels_header *header = &picture->header;
 	return (struct picture_info){header->original_width, header->original_height,
 				     header->transparent, header->covers, header->blurred};
+}
+
+const uint8_t *picture_pixels(const struct picture *picture)
+{
+	return picture->rgba;
 }
 
 const struct pixels_range *picture_survey(const struct picture *picture)

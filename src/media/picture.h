@@ -29,12 +29,14 @@ struct picture_spec {
 	struct color background;
 	bool sketch; /* redrawn in pen: `ink` on `background` */
 	struct color ink;
+	bool line_art; /* its white paper, if it has any, is made see-through */
 	/* For cover, or with `pad`. Each may be left 0. */
 	float zoom;       /* about the centre, after fitting */
 	float shift;      /* upward, as a fraction of the picture's height */
 	float aspect;     /* stretched to this width over height before fitting */
 	int survey_block; /* optional: the side of the blocks for picture_survey() */
 	bool fleeting;    /* asked for just once, so not written to the cache */
+	bool keep_pixels; /* for picture_pixels() */
 	bool smooth;      /* linear filtering: for one that is not drawn pixel for pixel */
 };
 
@@ -63,6 +65,8 @@ const char *picture_problem(const struct picture *picture);
 /* The rest are for a picture that is ready. */
 const struct texture *picture_texture(const struct picture *picture);
 struct picture_info picture_info(const struct picture *picture);
+/* With `keep_pixels`: what the texture holds, for any thread to read until the release. */
+const uint8_t *picture_pixels(const struct picture *picture);
 /* The range of colours in each block, row by row (wire/pixels.h); or NULL. */
 const struct pixels_range *picture_survey(const struct picture *picture);
 /* Where the whole texture goes, on whole pixels, in a frame of the width and height asked for. */

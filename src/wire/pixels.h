@@ -29,7 +29,7 @@ struct pixels_request {
 	uint8_t flatten, pad, sketch;
 	uint8_t named_svg; /* an SVG may open with too long a comment to be known by its bytes */
 	uint8_t blur;
-	uint8_t unused;
+	uint8_t line_art;
 };
 
 /* Each channel's least and greatest value in one square block of the picture as it is shown. */

@@ -5,6 +5,7 @@
 
 #include "base/blur.h"
 #include "programs/vitrine-load/develop.h"
+#include "programs/vitrine-load/line-art.h"
 #include "programs/vitrine-load/sketch.h"
 #include "wire/blob.h"
 #include "wire/budget.h"
@@ -246,6 +247,8 @@ static bool write_pixels(const struct pixels_request *request, struct original *
 		blur_around(&canvas, place, &canvas, place);
 	if (request->sketch && !rect_empty(place) && !sketch(&canvas, place, rgb, request->ink))
 		return original_blame(original, error);
+	if (request->line_art)
+		line_art_lift(&canvas, place);
 	for (size_t i = 3; i < size && !header->transparent; i += 4)
 		header->transparent = rgba[i] != 255;
 	header->survey_block = request->survey_block;
