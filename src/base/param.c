@@ -46,6 +46,8 @@ void param_describe(const struct param *param, char *text, size_t size)
 		snprintf(text, size, "%s, from %gs to %gs", fixed[type], param->min, param->max);
 	else if (type == PARAM_CHOICE)
 		snprintf(text, size, "one of %s", choices);
+	else if (param->flags & PARAM_OR_FOLDER)
+		g_strlcpy(text, "a folder or a file", size);
 	else if (type == PARAM_FILE && choices)
 		snprintf(text, size, "%s or a file", choices);
 	else
@@ -116,7 +118,10 @@ static bool read_value(const struct param *param, const char *text, const char *
 				return error_set(error, "%s needs a file's name", param->name);
 			if (!folder)
 				return error_set(error, "no file \"%s\"", text);
-			if (!(value->path = path_resolve(folder, folder, text, error)))
+			value->path = (param->flags & PARAM_OR_FOLDER
+					       ? path_resolve_either
+					       : path_resolve)(folder, folder, text, error);
+			if (!value->path)
 				return suggest_among(text, param->choices, error);
 		}
 	} else if (!read_plain(param, text, value)) {

@@ -120,8 +120,8 @@ static char *refuse_outside(const char *written, struct error *error)
 	return NULL;
 }
 
-char *path_resolve(const char *folder, const char *directory, const char *written,
-		   struct error *error)
+char *path_resolve_either(const char *folder, const char *directory, const char *written,
+			  struct error *error)
 {
 	/* A backslash parts folders, unless it is in a file's very name. */
 	g_autofree char *literal = strchr(written, '\\') ? path_if_there(directory, written) : NULL;
@@ -146,7 +146,14 @@ char *path_resolve(const char *folder, const char *directory, const char *writte
 		if (!path_inside(folder, path))
 			return refuse_outside(written, error);
 	}
-	if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+	return g_steal_pointer(&path);
+}
+
+char *path_resolve(const char *folder, const char *directory, const char *written,
+		   struct error *error)
+{
+	g_autofree char *path = path_resolve_either(folder, directory, written, error);
+	if (!path || g_file_test(path, G_FILE_TEST_IS_REGULAR))
 		return g_steal_pointer(&path);
 	error_set(error, "\"%s\" is not a file", written);
 	return NULL;

@@ -8,6 +8,9 @@
  * fits. Nothing outside `folder`, itself a real path, is reached, even through a link. */
 char *path_resolve(const char *folder, const char *directory, const char *written,
 		   struct error *error);
+/* The same for a file or a folder. */
+char *path_resolve_either(const char *folder, const char *directory, const char *written,
+			  struct error *error);
 /* Whether the real path `path` is `folder` or lies under it. */
 bool path_inside(const char *folder, const char *path);
 /* Whether a desktop left this name behind: ".DS_Store", "._a.jpg", "Thumbs.db", "__MACOSX"... */
