@@ -9,7 +9,7 @@ from harness import BUILD, assert_no_sanitizer_report
 
 TASKS = "cover", "contain", "auto", "whole", "measure", "jpeg", "png"
 REQUEST, RESULT = 1, 2
-HEADER = struct.Struct("=8i4f2h")
+HEADER = struct.Struct("=8i4f2hi")
 
 
 class Refused(Exception):
@@ -42,11 +42,11 @@ class Loader:
         assert failure or (status == 0 and not log), log
 
     def ask(self, path, task, size=(0, 0), crop=(0, 0, 1, 1), limit=16384, onto=None, pad=False,
-            zoom=1, shift=0, aspect=0, ink=None, blur=False):
-        request = struct.pack("=I5i7f11Bx", REQUEST, TASKS.index(task), *size, limit, 0, *crop,
+            zoom=1, shift=0, aspect=0, ink=None, blur=False, page=0):
+        request = struct.pack("=I5i7f11Bxi", REQUEST, TASKS.index(task), *size, limit, 0, *crop,
                               zoom, shift, aspect, *(onto or (0, 0, 0)), *(ink or (0, 0, 0)),
                               onto is not None, pad, ink is not None, path.suffix == ".svg",
-                              blur)
+                              blur, page)
         return self.send(request, path)
 
     def send(self, request, path):

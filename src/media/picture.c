@@ -152,7 +152,8 @@ static struct pixels_request request_for(struct media *media, const struct pictu
 						 [PICTURE_AUTO] = PIXELS_AUTO,
 						 [PICTURE_WHOLE] = PIXELS_WHOLE,
 						 [PICTURE_MEASURE] = PIXELS_MEASURE};
-	struct pixels_request request = {.task = tasks[spec->fit], .crop = BOX_UNIT};
+	struct pixels_request request = {
+		.task = tasks[spec->fit], .crop = BOX_UNIT, .page = spec->page};
 	if (spec->fit == PICTURE_MEASURE)
 		return request;
 	request.width = MAX(spec->width, 1);
@@ -288,7 +289,8 @@ struct picture_info picture_info(const struct picture *picture)
 {
 	const struct pixels_header *header = &picture->header;
 	return (struct picture_info){header->original_width, header->original_height,
-				     header->transparent, header->covers, header->blurred};
+				     header->transparent,    header->covers,
+				     header->blurred,        header->pages};
 }
 
 const uint8_t *picture_pixels(const struct picture *picture)

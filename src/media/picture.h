@@ -11,7 +11,7 @@ struct pixels_range;
 enum picture_fit {
 	PICTURE_COVER = FIT_COVER,     /* exactly width x height; the overhang is cut off */
 	PICTURE_CONTAIN = FIT_CONTAIN, /* all of it, as large as fits; a height of 0 is no limit */
-	PICTURE_AUTO = FIT_AUTO,       /* one of those; contain if it is see-through */
+	PICTURE_AUTO = FIT_AUTO,       /* one of those; contain if it is see-through or a PDF */
 	PICTURE_WHOLE,                 /* as contain, but only a drawing (SVG) is ever enlarged */
 	PICTURE_MEASURE,               /* no texture: only picture_info(), from the file's header */
 };
@@ -35,6 +35,7 @@ struct picture_spec {
 	float shift;      /* upward, as a fraction of the picture's height */
 	float aspect;     /* stretched to this width over height before fitting */
 	int survey_block; /* optional: the side of the blocks for picture_survey() */
+	int page;         /* of a PDF, from 0 */
 	bool fleeting;    /* asked for just once, so not written to the cache */
 	bool keep_pixels; /* for picture_pixels() */
 	bool smooth;      /* linear filtering: for one that is not drawn pixel for pixel */
@@ -46,6 +47,7 @@ struct picture_info {
 	int width, height;    /* of the whole upright original */
 	bool transparent;     /* some pixel of the texture is; when measuring, some pixel may be */
 	bool covers, blurred; /* what came of PICTURE_AUTO, and of `blur` */
+	int pages;            /* of a PDF; else 0 */
 };
 
 /* Never blocks and never fails; the player is woken when the state changes. Equal requests share

@@ -24,7 +24,8 @@ bool pixels_valid(const void *bytes, size_t size)
 		return false;
 	memcpy(&header, bytes, sizeof header);
 	if (!within(header.original_width, LONGEST_ORIGINAL) ||
-	    !within(header.original_height, LONGEST_ORIGINAL))
+	    !within(header.original_height, LONGEST_ORIGINAL) || header.pages < 0 ||
+	    header.pages > PIXELS_MAX_PAGES)
 		return false;
 	if (header.width == 0 && header.height == 0)
 		return size == sizeof header;

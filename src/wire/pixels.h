@@ -5,7 +5,7 @@
 
 #include "base/geometry.h"
 
-enum { PIXELS_MAX_SIDE = 16384 };
+enum { PIXELS_MAX_SIDE = 16384, PIXELS_MAX_PAGES = 20000 };
 
 enum pixels_task {
 	PIXELS_COVER = FIT_COVER,
@@ -30,6 +30,7 @@ struct pixels_request {
 	uint8_t named_svg; /* an SVG may open with too long a comment to be known by its bytes */
 	uint8_t blur;
 	uint8_t line_art;
+	int32_t page; /* of a PDF, from 0 */
 };
 
 /* Each channel's least and greatest value in one square block of the picture as it is shown. */
@@ -46,6 +47,7 @@ struct pixels_header {
 	int32_t survey_block;    /* the blocks' side, or 0 for none */
 	struct box artwork;      /* where the whole original lies, in fractions of this picture */
 	int16_t covers, blurred; /* it was fitted to cover; its blur stands around it */
+	int32_t pages;           /* of a PDF; else 0 */
 };
 
 size_t pixels_block_count(const struct pixels_header *header);

@@ -161,6 +161,9 @@ static bool fit_piece(struct piece *piece, const struct pixels_request *request,
 		      struct original *original, struct pixels_header *header)
 {
 	enum fit fit = request->task == PIXELS_WHOLE ? FIT_CONTAIN : (enum fit)request->task;
+	/* Words run to a page's edges. */
+	if (fit == FIT_AUTO && original->pages)
+		fit = FIT_CONTAIN;
 	if (!develop_piece(piece, original, lay_out(request, original, fit, header)))
 		return false;
 	if (fit == FIT_AUTO && header->covers && !piece->solid) {
@@ -294,7 +297,8 @@ static bool carry_out(const struct pixels_request *request, struct original *ori
 		return write_file(request, original, result, error);
 
 	struct pixels_header header = {.original_width = original->width,
-				       .original_height = original->height};
+				       .original_height = original->height,
+				       .pages = original->pages};
 	if (request->task != PIXELS_MEASURE)
 		return write_pixels(request, original, &header, result, error);
 	header.transparent = original->has_alpha;
@@ -312,6 +316,7 @@ static bool answer(const struct wire_message *message, int result, struct error 
 		return false;
 	struct original original;
 	bool done = original_init(&original, message->fds[0], request.named_svg, error) &&
+		    original_turn(&original, request.page, error) &&
 		    carry_out(&request, &original, result, error);
 	original_finish(&original);
 	return done;

@@ -3,7 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "wire/pixels.h"
+
 enum { MOST_MEGAPIXELS = 400, LONGEST_DRAWING = 32000 };
+/* libvips rounds a page's size, and whole points are too coarse to fit it to a screen by. */
+enum { PIXELS_A_POINT = 4 };
 
 enum shortcut { NO_SHORTCUT, SHRINKS_BY_HALVES, SHRINKS_FREELY, DRAWS_AT_ANY_SCALE };
 
@@ -12,6 +16,7 @@ struct format {
 	const char *loader;
 	enum shortcut shortcut;
 	bool needs_files;
+	bool paged;
 };
 
 /* libvips knows many more, and a show has no business reaching those. */
@@ -23,6 +28,7 @@ static const struct format formats[] = {
 	{"TIFF", "tiffload_source"},
 	{"JPEG XL", "jxlload_source"},
 	{"HEIF or AVIF", "heifload_source", .needs_files = true},
+	{"PDF", "pdfload_source", DRAWS_AT_ANY_SCALE, .needs_files = true, .paged = true},
 	{"SVG", "svgload_source", DRAWS_AT_ANY_SCALE, .needs_files = true},
 };
 static const struct format bmp = {"BMP", "magickload_buffer", .needs_files = true};
@@ -36,7 +42,7 @@ static const struct format *format_of(VipsSource *source, bool named_svg)
 	     format++)
 		if (vips_type_find("VipsOperation", format->loader) &&
 		    (vips_foreign_is_a_source(format->loader, source) ||
-		     (named_svg && format->shortcut == DRAWS_AT_ANY_SCALE)))
+		     (named_svg && g_str_equal(format->name, "SVG"))))
 			return format;
 	return NULL;
 }
@@ -94,12 +100,43 @@ VipsImage *original_load(struct original *original, double scale)
 		scale = fmin(scale,
 			     (double)LONGEST_DRAWING / MAX(original->width, original->height));
 		/* libvips ignores a smaller scale. */
-		snprintf(option, sizeof option, ",scale=%.9f", fmax(scale, 0.001));
+		if (original->format->paged)
+			snprintf(option, sizeof option, ",page=%d,scale=%.9f", original->page,
+				 fmax(scale * PIXELS_A_POINT, 0.001));
+		else
+			snprintf(option, sizeof option, ",scale=%.9f", fmax(scale, 0.001));
 		break;
 	case NO_SHORTCUT:
 		break;
 	}
 	return load(original, option);
+}
+
+static bool read_header(struct original *original, struct error *error)
+{
+	vips_error_clear();
+	g_autofree char *page =
+		original->format->paged
+			? g_strdup_printf(",page=%d,scale=%d", original->page, PIXELS_A_POINT)
+			: NULL;
+	VipsImage *header = load(original, page ? page : "");
+	if (!header)
+		return original_blame(original, error);
+	bool on_its_side = vips_image_get_orientation_swap(header);
+	original->width = on_its_side ? header->Ysize : header->Xsize;
+	original->height = on_its_side ? header->Xsize : header->Ysize;
+	original->orientation = vips_image_get_orientation(header);
+	original->has_alpha = !page && vips_image_hasalpha(header);
+	/* Not vips_image_get_n_pages(), which takes a long document for one page. */
+	if (page && vips_image_get_int(header, VIPS_META_N_PAGES, &original->pages))
+		return original_blame(original, error);
+	if (original->pages > PIXELS_MAX_PAGES)
+		return error_set(error, "it has %d pages, and the limit is %d", original->pages,
+				 PIXELS_MAX_PAGES);
+	if (!original->is_drawing && (double)header->Xsize * header->Ysize > MOST_MEGAPIXELS * 1e6)
+		return error_set(error, "it is %dx%d, and the limit is %d megapixels",
+				 original->width, original->height, MOST_MEGAPIXELS);
+	return true;
 }
 
 bool original_init(struct original *original, int fd, bool named_svg, struct error *error)
@@ -113,23 +150,20 @@ bool original_init(struct original *original, int fd, bool named_svg, struct err
 	if (!original->format)
 		return error_set(error,
 				 "it is not a picture in a known format (JPEG, PNG, WebP, GIF, "
-				 "TIFF, SVG, AVIF, HEIC, JPEG XL or BMP)");
+				 "TIFF, SVG, AVIF, HEIC, JPEG XL, BMP or PDF)");
 	original->is_drawing = original->format->shortcut == DRAWS_AT_ANY_SCALE;
 	original->needs_files = original->format->needs_files;
+	return read_header(original, error);
+}
 
-	vips_error_clear();
-	VipsImage *header = load(original, "");
-	if (!header)
-		return original_blame(original, error);
-	bool on_its_side = vips_image_get_orientation_swap(header);
-	original->width = on_its_side ? header->Ysize : header->Xsize;
-	original->height = on_its_side ? header->Xsize : header->Ysize;
-	original->orientation = vips_image_get_orientation(header);
-	original->has_alpha = vips_image_hasalpha(header);
-	if (!original->is_drawing && (double)header->Xsize * header->Ysize > MOST_MEGAPIXELS * 1e6)
-		return error_set(error, "it is %dx%d, and the limit is %d megapixels",
-				 original->width, original->height, MOST_MEGAPIXELS);
-	return true;
+bool original_turn(struct original *original, int page, struct error *error)
+{
+	if (page == original->page)
+		return true;
+	if (page < 0 || page >= original->pages)
+		return error_set(error, "it has no page %d", page + 1);
+	original->page = page;
+	return read_header(original, error);
 }
 
 void original_finish(struct original *original)
@@ -142,6 +176,9 @@ bool original_blame(const struct original *original, struct error *error)
 {
 	const char *complaint = vips_error_buffer();
 	const char *name = original->format->name;
+	if (original->format->paged && strstr(complaint, "encrypted"))
+		return error_set(error,
+				 "the PDF is locked with a password; save a copy without one");
 	int length = (int)strcspn(complaint, "\n");
 	return error_set(error, "the %s file is cut short or damaged%s%.*s%s", name,
 			 length ? " (" : "", length, complaint, length ? ")" : "");

@@ -11,6 +11,7 @@ struct original {
 	const struct format *format;
 	int width, height; /* upright */
 	int orientation;   /* as in EXIF, 1 to 8 */
+	int page, pages;   /* of a PDF; else 0 */
 	bool has_alpha;
 	bool is_drawing;  /* sharp at any scale */
 	bool needs_files; /* its loader reads fonts or plug-ins */
@@ -18,6 +19,8 @@ struct original {
 
 /* Reads only the header. Finish it even if this fails. */
 bool original_init(struct original *original, int fd, bool named_svg, struct error *error);
+/* Turns to another page of a PDF than the first. */
+bool original_turn(struct original *original, int page, struct error *error);
 void original_finish(struct original *original);
 
 /* The pixels as stored, to be read once from the top. They may come at any size from `scale` times
