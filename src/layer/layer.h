@@ -132,6 +132,9 @@ struct layer_status {
 	bool see_through; /* a scene whose content stands on the background: a page, a cut-out */
 	bool busy;        /* a visitor is watching, untouched: holds off the idle reset */
 	struct scanout scanout;
+	/* Where draw_around() draws on top of the scanout; and in place of `damage`, what has
+	 * changed of that. */
+	struct damage over, damage_over;
 	int reduced_width, reduced_height; /* draw() only enlarges a picture of this size */
 	struct box keep_clear;
 	struct box covers; /* becomes tick.covered */
@@ -201,8 +204,8 @@ struct layer_type {
 	/* Once for each damaged rectangle, over the background. `below` covers the view, or is
 	 * NULL. */
 	void (*draw)(const void *self, struct gfx *gfx, const struct texture *below);
-	/* For an opaque layer that is more than its scanout: the rest of draw(), for when the
-	 * display shows that. */
+	/* For a layer that is more than its scanout: the rest of draw(), for when the display shows
+	 * that. */
 	void (*draw_around)(const void *self, struct gfx *gfx);
 	/* Optional, for an opaque scene that reports sparse damage: in place of draw(), over what
 	 * the target last showed. It may leave alone the pixels that are not stale. */
