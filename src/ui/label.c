@@ -91,6 +91,34 @@ static void lift_emoji(struct label *label, PangoLayout *layout, PangoRectangle 
 					g_array_index(label->emoji, struct emoji_use, i).rect);
 }
 
+/* For its `ink`. */
+static cairo_t *begin_coverage(struct label *label)
+{
+	label->ink.width = cairo_format_stride_for_width(CAIRO_FORMAT_A8, label->ink.width);
+	label->coverage = g_malloc0_n(label->ink.height, label->ink.width);
+
+	cairo_surface_t *surface = cairo_image_surface_create_for_data(
+		label->coverage, CAIRO_FORMAT_A8, label->ink.width, label->ink.height,
+		label->ink.width);
+	cairo_t *cairo = cairo_create(surface);
+
+	cairo_surface_destroy(surface);
+	return cairo;
+}
+
+static void paint_figure(struct label *label, const struct label_style *style)
+{
+	int side = MAX((int)style->size, 1);
+
+	*label = (struct label){side, side, {0, 0, side, side}};
+
+	cairo_t *cairo = begin_coverage(label);
+
+	cairo_scale(cairo, side, side);
+	style->figure(cairo);
+	cairo_destroy(cairo);
+}
+
 static void rasterise(struct label *label, PangoLayout *layout, float size)
 {
 	PangoRectangle ink, lines;
@@ -106,23 +134,22 @@ static void rasterise(struct label *label, PangoLayout *layout, float size)
 	lift_emoji(label, layout, lines);
 	if (rect_empty(label->ink))
 		return;
-	label->ink.width = cairo_format_stride_for_width(CAIRO_FORMAT_A8, label->ink.width);
-	label->coverage = g_malloc0_n(label->ink.height, label->ink.width);
 
-	cairo_surface_t *surface = cairo_image_surface_create_for_data(
-		label->coverage, CAIRO_FORMAT_A8, label->ink.width, label->ink.height,
-		label->ink.width);
-	cairo_t *cairo = cairo_create(surface);
+	cairo_t *cairo = begin_coverage(label);
 
 	cairo_move_to(cairo, -lines.x - label->ink.x, -lines.y - label->ink.y);
 	pango_cairo_show_layout(cairo, layout);
 	cairo_destroy(cairo);
-	cairo_surface_destroy(surface);
 }
 
 void label_init(struct label *label, struct fonts *fonts, const char *text,
 		const struct label_style *style)
 {
+	if (style->figure) {
+		paint_figure(label, style);
+		return;
+	}
+
 	g_autofree char *valid = g_utf8_make_valid(text, -1);
 	bool too_long = g_utf8_strlen(valid, -1) > MOST_CHARACTERS;
 
@@ -153,8 +180,8 @@ bool label_styles_equal(const struct label_style *a, const struct label_style *b
 {
 	return a->size == b->size && a->weight == b->weight && a->most_width == b->most_width &&
 	       a->most_height == b->most_height && a->centred == b->centred &&
-	       a->counter == b->counter && g_strcmp0(a->font, b->font) == 0 &&
-	       g_strcmp0(a->language, b->language) == 0;
+	       a->counter == b->counter && a->figure == b->figure &&
+	       g_strcmp0(a->font, b->font) == 0 && g_strcmp0(a->language, b->language) == 0;
 }
 
 void label_upload(struct label *label, struct gfx *gfx)

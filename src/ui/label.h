@@ -17,6 +17,9 @@ struct label_style {
 	 * wide. */
 	int counter;
 	const char *font, *language; /* NULL for Inter, and for English */
+	/* Optional, in place of the text: paints an icon in the unit square, which is `size` wide.
+	 */
+	void (*figure)(cairo_t *cairo);
 };
 
 struct label {
