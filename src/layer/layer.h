@@ -214,6 +214,9 @@ struct layer_type {
 	 * the focus to one of them, or with -1 gives it up. */
 	bool (*stop)(const void *self, int index, struct focus_stop *stop);
 	void (*focus)(void *self, int index);
+	/* Optional, in place of `demo`, where that depends on the keys or the layout: a new text,
+	 * or NULL for none. */
+	char *(*demonstrate)(const void *self);
 	/* Optional: adds members to the object that `ctl status` prints. */
 	void (*describe)(const void *self, json_t *status);
 	/* Optional, for a scene: where its visitor is, or NULL. The scene that "back" then makes is

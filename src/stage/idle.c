@@ -98,7 +98,9 @@ static bool demonstrate(struct idle *idle, const struct scene *scene, const stru
 	if (!zone_is_shown(zone) || !zone_has_picture(zone))
 		return false;
 	const struct layer_type *type = zone_type(zone);
-	const char *text = type->demo ?: zone->settings.count > GROUP_EFFECTS ? stroke : NULL;
+	g_autofree char *own = type->demonstrate ? type->demonstrate(zone->layers[SLOT_OWN]->self)
+						 : g_strdup(type->demo);
+	const char *text = own ?: zone->settings.count > GROUP_EFFECTS ? stroke : NULL;
 	struct rect seen = rect_intersect(rect_nearest(zone->place), view_rect(&scene->view));
 	if (!text || rect_empty(seen))
 		return false;
