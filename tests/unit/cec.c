@@ -267,6 +267,7 @@ static void a_press_is_one_key_and_a_hold_repeats(void **state G_GNUC_UNUSED)
 	assert_int_equal(press(&remote, -1, 150), 0);
 	assert_int_equal(press(&remote, CEC_OP_UI_CMD_SELECT, 200), XKB_KEY_Return);
 	assert_int_equal(press(&remote, CEC_OP_UI_CMD_BACK, 300), XKB_KEY_BackSpace);
+	assert_int_equal(press(&remote, CEC_OP_UI_CMD_PAUSE, 350), XKB_KEY_XF86AudioPause);
 	assert_int_equal(press(&remote, CEC_OP_UI_CMD_VOLUME_UP, 400), 0);
 	assert_int_equal(press(&remote, 0xff, 500), 0);
 	int count = 0;
