@@ -6,13 +6,12 @@
 #include "base/clock.h"
 
 /* Rates are per second, and speeds in pixels a second at 1080p. */
-static const double FRICTION = 2.6, SEEK_RATE = 11, SPRING_RATE = 13;
-static const double FASTEST_FLING = 7000, SLOWEST_COAST = 14, FAST = 240;
-/* The share of the screen that an end can give, and how readily it starts to. */
-static const double MOST_GIVE = 0.3, GIVE = 0.5;
+static const double SEEK_RATE = 11, FAST = 240;
+/* The share of the screen that an end can give. */
+static const double MOST_GIVE = 0.3;
 /* The pull closes 5% of its gap to the speed in each frame, and the speed counts up to 30. */
 static const double PULL_KEPT = 0.95, MOST_PULL = 30, LEAST_PULL = 0.04;
-static const int64_t SPEED_WINDOW = 90 * MILLISECOND, LONGEST_STEP = 100 * MILLISECOND;
+static const int64_t LONGEST_STEP = 100 * MILLISECOND;
 
 static double within_ends(const struct scroll *scroll, double position)
 {
@@ -48,19 +47,13 @@ bool scroll_is_fast(const struct scroll *scroll)
 	return fabs(speed) > FAST * scroll->scale;
 }
 
-static void add_sample(struct scroll *scroll, float y, int64_t time)
-{
-	scroll->samples[scroll->sample_count++ % SCROLL_SAMPLES] = (struct scroll_sample){time, y};
-}
-
 void scroll_grab(struct scroll *scroll, float y, int64_t time)
 {
 	double inside = within_ends(scroll, scroll->position), most = MOST_GIVE * scroll->screen;
-	double given = CLAMP((scroll->position - inside) / most, -0.99, 0.99);
-	scroll->grip = inside + most * atanh(given) / GIVE + y;
+	scroll->grip = inside + fling_pull_for(scroll->position - inside, most) + y;
 	scroll->motion = SCROLL_HELD;
-	scroll->sample_count = 0;
-	add_sample(scroll, y, time);
+	scroll->trail.count = 0;
+	trail_add(&scroll->trail, -y, time);
 }
 
 void scroll_drag(struct scroll *scroll, float y, int64_t time)
@@ -68,61 +61,24 @@ void scroll_drag(struct scroll *scroll, float y, int64_t time)
 	if (scroll->motion != SCROLL_HELD)
 		scroll_grab(scroll, y, time);
 	double inside = within_ends(scroll, scroll->grip - y), most = MOST_GIVE * scroll->screen;
-	scroll->position = inside + most * tanh((scroll->grip - y - inside) * GIVE / most);
-	add_sample(scroll, y, time);
-}
-
-/* Over the finger's last movements; nothing if it paused before it lifted. */
-static double finger_speed(const struct scroll *scroll, int64_t time)
-{
-	const struct scroll_sample *last =
-		&scroll->samples[(scroll->sample_count - 1) % SCROLL_SAMPLES];
-	const struct scroll_sample *first = last;
-	if (time - last->time > SPEED_WINDOW + 20 * MILLISECOND)
-		return 0;
-	for (unsigned age = 2; age <= MIN(scroll->sample_count, SCROLL_SAMPLES); age++) {
-		first = &scroll->samples[(scroll->sample_count - age) % SCROLL_SAMPLES];
-		if (last->time - first->time >= SPEED_WINDOW)
-			break;
-	}
-	return first->time < last->time
-		       ? (first->y - last->y) / clock_seconds(last->time - first->time)
-		       : 0;
+	scroll->position = inside + fling_give(scroll->grip - y - inside, most);
+	trail_add(&scroll->trail, -y, time);
 }
 
 void scroll_release(struct scroll *scroll, int64_t time, bool fling)
 {
 	if (scroll->motion != SCROLL_HELD)
 		return;
-	double fastest = FASTEST_FLING * scroll->scale;
-	double speed = fling ? finger_speed(scroll, time) : 0;
 	bool beyond = scroll->position != within_ends(scroll, scroll->position);
-	scroll->velocity = beyond ? 0 : CLAMP(speed, -fastest, fastest);
+	scroll->velocity = beyond || !fling ? 0 : trail_speed(&scroll->trail, time, scroll->scale);
 	scroll->motion = SCROLL_COASTING;
 }
 
 static void coast(struct scroll *scroll, double seconds)
 {
-	double inside = within_ends(scroll, scroll->position), beyond = scroll->position - inside;
-	if (beyond == 0) {
-		double kept = exp(-FRICTION * seconds);
-		scroll->position += scroll->velocity * (1 - kept) / FRICTION;
-		scroll->velocity *= kept;
-		if (fabs(scroll->velocity) < SLOWEST_COAST * scroll->scale) {
-			scroll->position = round(within_ends(scroll, scroll->position));
-			scroll->motion = SCROLL_RESTING;
-		}
-		return;
-	}
-	/* A critically damped spring, solved exactly. */
-	double kept = exp(-SPRING_RATE * seconds), push = scroll->velocity + SPRING_RATE * beyond;
-	double left = (beyond + push * seconds) * kept;
-	scroll->velocity = (scroll->velocity - SPRING_RATE * push * seconds) * kept;
-	scroll->position = inside + left;
-	if (left * beyond <= 0 || (fabs(left) < 0.5 && left * scroll->velocity <= 0)) {
-		scroll->position = inside;
+	if (!fling_coast(&scroll->position, &scroll->velocity, (struct ends){0, scroll->end},
+			 seconds, scroll->scale))
 		scroll->motion = SCROLL_RESTING;
-	}
 }
 
 static void seek(struct scroll *scroll, double seconds)

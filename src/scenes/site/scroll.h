@@ -1,10 +1,7 @@
 /* Where a page stands: dragged, flung, eased to a goal, or springing back from an end. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-
-enum { SCROLL_SAMPLES = 16 };
+#include "scenes/fling.h"
 
 enum scroll_motion { SCROLL_RESTING, SCROLL_HELD, SCROLL_COASTING, SCROLL_SEEKING };
 
@@ -22,11 +19,7 @@ struct scroll {
 	double shown;    /* the position at the last step */
 	int64_t stepped; /* and its time, if `moving` */
 	bool moving;
-	struct scroll_sample {
-		int64_t time;
-		float y;
-	} samples[SCROLL_SAMPLES];
-	unsigned sample_count;
+	struct trail trail;
 };
 
 /* Stands still at this position, or the nearest that exists. */
