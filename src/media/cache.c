@@ -9,6 +9,7 @@
 
 #include <glib.h>
 
+#include "base/checksum.h"
 #include "base/clock.h"
 #include "base/disk.h"
 #include "base/log.h"
@@ -100,23 +101,6 @@ static void drop_dead_aliases(const struct cache *cache)
 		if (access(link, F_OK) < 0)
 			unlink(link);
 	}
-}
-
-/* Fletcher's two sums in lanes, which keeps up with memory. It finds accidents, not forgeries. */
-static uint64_t checksum(const uint8_t *bytes, size_t size)
-{
-	typedef uint64_t lanes __attribute__((vector_size(16)));
-	lanes sum = {size, 1}, sum_of_sums = {0}, next;
-	size_t at = 0;
-	for (; at + sizeof next <= size; at += sizeof next) {
-		memcpy(&next, bytes + at, sizeof next);
-		sum_of_sums += sum += next;
-	}
-	uint64_t parts[6] = {sum[0], sum[1], sum_of_sums[0], sum_of_sums[1]}, mixed = 0;
-	memcpy(parts + 4, bytes + at, size - at);
-	for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-		mixed = (mixed ^ mixed >> 29 ^ parts[i]) * UINT64_C(0x9e3779b97f4a7c15);
-	return mixed;
 }
 
 /* An entry is a result and then its checksum, which this takes off. */
