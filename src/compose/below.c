@@ -26,7 +26,7 @@ void below_plan(struct below_plan *plan, const struct layer_status *effect,
 		*plan = (struct below_plan){.still = changed > 0 ? 0 : plan->still};
 		return;
 	}
-	bool direct = effect->lens && !effect->needs_copy && next && next->one_coat;
+	bool direct = next && layer_pairs_with(next, effect);
 	/* Copying begins soon after a touch, but its first frames have every buffer to repaint. */
 	if (plan->form == FORM_NONE && plan->still < UNTIL_PACKED)
 		plan->still = PAUSE + (direct ? 0 : BELOW_BANDS) - FIRST_FRAMES;

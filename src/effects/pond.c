@@ -146,7 +146,7 @@ void pond_update(struct pond *pond, const struct tick *tick, struct layer_status
 static void load_pair(const struct pond *pond, const struct layer_status *scene,
 		      const struct layer_status *status, const char *shader)
 {
-	if (scene->one_coat && !status->needs_copy)
+	if (layer_pairs_with(scene, status))
 		lens_load(&pond->lens, pond->env->gfx, shader);
 	else if (pond->rough && !status->blends)
 		packed_load_dither(pond->env->gfx, shader);

@@ -148,7 +148,8 @@ struct layer_status {
 	/* Optional: a scene's shaders besides "copy", up to a NULL. Each has a pair (gfx/lens.h)
 	 * with every effect's lens if `one_coat` is set, and if not, with the dither. */
 	const char *const *shaders;
-	bool one_coat; /* it sets each pixel once with those, and so can be drawn through a lens */
+	bool one_coat;  /* it sets each pixel once with those, and so can be drawn through a lens */
+	bool patchwork; /* but from many textures, whose joins a lens that bends would show */
 
 	/* All that is below comes to draw() as a texture, or is drawn through `lens` in its place.
 	 * Either sets every pixel. The rest say what compose/below.h may choose from. */
@@ -162,6 +163,14 @@ struct layer_status {
 	bool blends;       /* so will none: draw() then blends over what is there */
 	bool everywhere;   /* it repaints the whole view on every frame */
 };
+
+/* Whether the layer can be drawn straight through the effect's lens. */
+static inline bool layer_pairs_with(const struct layer_status *layer,
+				    const struct layer_status *effect)
+{
+	return effect->lens && !effect->needs_copy && layer->one_coat &&
+	       !(layer->patchwork && effect->lens->reach > 0);
+}
 
 /* A place to which the arrow keys can bring the keyboard's focus. */
 struct focus_stop {

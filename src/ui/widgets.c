@@ -21,6 +21,7 @@ void widget_icon(struct canvas *canvas, enum icon icon, struct point centre, str
 		[ICON_CLOSE] = {{-9, -9}, {9, 9}, {-9, 9}, {9, -9}},
 		[ICON_TICK] = {{-9, 1}, {-3, 7}, {-3, 7}, {9, -7}},
 		[ICON_PLUS] = {{-9, 0}, {9, 0}, {0, -9}, {0, 9}},
+		[ICON_MINUS] = {{-9, 0}, {0, 0}, {0, 0}, {9, 0}},
 	};
 	struct point at[4];
 

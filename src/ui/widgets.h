@@ -10,7 +10,7 @@ enum { FINGER = 72 };
 /* In design units, from the panel to the edges of its room. */
 enum { PANEL_MARGIN = 20 };
 
-enum icon { ICON_LEFT, ICON_RIGHT, ICON_CLOSE, ICON_TICK, ICON_PLUS };
+enum icon { ICON_LEFT, ICON_RIGHT, ICON_CLOSE, ICON_TICK, ICON_PLUS, ICON_MINUS };
 enum button_look { BUTTON_LIGHT, BUTTON_DARK };
 
 /* The plate on which text stands. */
