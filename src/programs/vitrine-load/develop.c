@@ -113,16 +113,28 @@ static VipsImage *to_srgb(struct original *original, VipsImage *image)
 	return image;
 }
 
-VipsImage *develop(struct original *original, struct box part, int width, int height)
+static VipsImage *load_device_values(struct original *original, double scale)
 {
-	double scale = fmax(width / ((double)part.width * original->width),
-			    height / ((double)part.height * original->height));
 	VipsImage *image = original_load(original, scale);
 	if (image && image->Type == VIPS_INTERPRETATION_B_W &&
 	    vips_band_format_isfloat(image->BandFmt))
 		APPLY(vips_linear1, 255, 0); /* such scans run from 0 to 1 */
 	if (image && !holds_device_values(image))
 		APPLY(vips_colourspace, VIPS_INTERPRETATION_sRGB);
+	return image;
+}
+
+VipsImage *develop_as_stored(struct original *original, double scale)
+{
+	VipsImage *image = load_device_values(original, scale);
+	return image ? to_srgb(original, image) : NULL;
+}
+
+VipsImage *develop(struct original *original, struct box part, int width, int height)
+{
+	double scale = fmax(width / ((double)part.width * original->width),
+			    height / ((double)part.height * original->height));
+	VipsImage *image = load_device_values(original, scale);
 	if (!image)
 		return NULL;
 

@@ -133,13 +133,21 @@ static bool read_header(struct original *original, struct error *error)
 	if (original->pages > PIXELS_MAX_PAGES)
 		return error_set(error, "it has %d pages, and the limit is %d", original->pages,
 				 PIXELS_MAX_PAGES);
-	if (!original->is_drawing && (double)header->Xsize * header->Ysize > MOST_MEGAPIXELS * 1e6)
+	return true;
+}
+
+bool original_init(struct original *original, int fd, bool named_svg, struct error *error)
+{
+	if (!original_init_any_size(original, fd, named_svg, error))
+		return false;
+	if (!original->is_drawing &&
+	    (double)original->width * original->height > MOST_MEGAPIXELS * 1e6)
 		return error_set(error, "it is %dx%d, and the limit is %d megapixels",
 				 original->width, original->height, MOST_MEGAPIXELS);
 	return true;
 }
 
-bool original_init(struct original *original, int fd, bool named_svg, struct error *error)
+bool original_init_any_size(struct original *original, int fd, bool named_svg, struct error *error)
 {
 	vips_error_clear();
 	*original = (struct original){.owner = VIPS_OBJECT(vips_image_new()),

@@ -21,6 +21,8 @@ struct original {
 bool original_init(struct original *original, int fd, bool named_svg, struct error *error);
 /* Turns to another page of a PDF than the first. */
 bool original_turn(struct original *original, int page, struct error *error);
+/* The same, with no limit on its pixels. */
+bool original_init_any_size(struct original *original, int fd, bool named_svg, struct error *error);
 void original_finish(struct original *original);
 
 /* The pixels as stored, to be read once from the top. They may come at any size from `scale` times
