@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-bool image_write_png(const struct image *image, const char *path, struct error *error)
+void *image_encode_png(const struct image *image, size_t *size, struct error *error)
 {
 	size_t pixels = (size_t)image->width * image->height;
 	g_autofree uint8_t *rgb = g_malloc(pixels * 3);
@@ -17,9 +17,17 @@ bool image_write_png(const struct image *image, const char *path, struct error *
 			 .height = image->height,
 			 .format = PNG_FORMAT_RGB,
 			 .flags = PNG_IMAGE_FLAG_FAST};
-	png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-	g_autofree void *bytes = g_malloc(size);
-	if (!png_image_write_to_memory(&png, bytes, &size, 0, rgb, 0, NULL))
-		return error_set(error, "%s: %s", path, png.message);
-	return text_write(path, bytes, size, 0666, error);
+	*size = PNG_IMAGE_PNG_SIZE_MAX(png);
+	g_autofree void *bytes = g_malloc(*size);
+	if (png_image_write_to_memory(&png, bytes, size, 0, rgb, 0, NULL))
+		return g_steal_pointer(&bytes);
+	error_set(error, "cannot make a PNG: %s", png.message);
+	return NULL;
+}
+
+bool image_write_png(const struct image *image, const char *path, struct error *error)
+{
+	size_t size;
+	g_autofree void *bytes = image_encode_png(image, &size, error);
+	return bytes && text_write(path, bytes, size, 0666, error);
 }

@@ -7,6 +7,28 @@
 #include "base/path.h"
 #include "base/text.h"
 
+/* A folder's name that no other text gets. */
+static char *folder_for(const char *text)
+{
+	enum { LONGEST = 180 };
+	g_autofree char *name = g_uri_escape_string(text, " !&'+,", true);
+	if (strlen(name) > LONGEST)
+		return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+	return *name == '.' ? g_strconcat("%2E", name + 1, NULL) : g_steal_pointer(&name);
+}
+
+char *album_path(const char *kind, const char *title, const char *untitled, const char *scene,
+		 const char *extension)
+{
+	bool titled = title && *title;
+	g_autofree char *show = folder_for(titled ? title : untitled), *part = folder_for(scene);
+	g_autoptr(GDateTime) now = g_date_time_new_now_local();
+	g_autofree char *time = g_date_time_format(now, "%F_%H-%M-%S");
+	g_autofree char *name = g_strdup_printf("%s/%s%s/%s/%s.%s", kind, show,
+						titled ? "" : " (untitled)", part, time, extension);
+	return path_in_state(name);
+}
+
 /* 0 for a file that was not saved here. */
 static uint32_t number_of(const struct disk_file *file)
 {

@@ -1,6 +1,7 @@
 #include "media/media.h"
 
 #include "media/job.h"
+#include "media/saver.h"
 
 enum { BYTES_A_FRAME = 1 << 20 };
 
@@ -10,6 +11,7 @@ struct media {
 	void (*wake)(void *);
 	void *data;
 	struct jobs *jobs;
+	struct saver *saver;
 	GHashTable *shared;
 	GQueue uploads;
 	bool has_uploaded;
@@ -22,6 +24,7 @@ struct media *media_create(sd_event *loop, struct gfx *gfx, void (*wake)(void *)
 	struct media *media = g_new(struct media, 1);
 	*media = (struct media){sd_event_ref(loop), gfx, wake, data};
 	media->jobs = jobs_create(loop, wake, data);
+	media->saver = saver_create(loop);
 	media->shared = g_hash_table_new(g_bytes_hash, g_bytes_equal);
 	return media;
 }
@@ -30,6 +33,7 @@ void media_destroy(struct media *media)
 {
 	if (!media)
 		return;
+	saver_destroy(media->saver); /* which may still hold pictures */
 	g_hash_table_unref(media->shared);
 	jobs_destroy(media->jobs);
 	sd_event_unref(media->loop);
@@ -59,6 +63,11 @@ void media_add_upload(struct media *media, struct media_upload *upload)
 void media_drop_upload(struct media *media, struct media_upload *upload)
 {
 	g_queue_remove(&media->uploads, upload);
+}
+
+struct saver *media_saver(const struct media *media)
+{
+	return media->saver;
 }
 
 sd_event *media_loop(const struct media *media)

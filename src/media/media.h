@@ -8,6 +8,7 @@
 #include "gfx/gfx.h"
 
 struct media;
+struct saver;
 struct speaker;
 
 /* `wake` is called from the loop when an asset has moved on. Without `gfx`, pictures
@@ -24,6 +25,7 @@ void media_set_speaker(struct media *media, struct speaker *speaker);
 bool media_upload(struct media *media, bool all);
 /* Whether the last such call had anything to do. */
 bool media_has_uploaded(const struct media *media);
+struct saver *media_saver(const struct media *media);
 
 /* For the files of media/. */
 sd_event *media_loop(const struct media *media);

@@ -441,7 +441,8 @@ json_t *player_status(const struct player *player)
 	return status_describe(&(struct status_parts){
 		player->unit, player->unit_problems, player->saved, player->frames, player->display,
 		player->hours, player->stage, player->playlist, player->idle, player->visitors,
-		player->changes, player->supply, player->sounding, player->installs});
+		player->changes, player->supply, player->sounding, player->installs,
+		player->media});
 }
 
 json_t *player_scenes(const struct player *player)

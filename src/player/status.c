@@ -2,6 +2,8 @@
 
 #include "base/problems.h"
 #include "control/verbs.h"
+#include "media/media.h"
+#include "media/saver.h"
 #include "player/health.h"
 
 static const char *state_name(const struct status_parts *parts)
@@ -47,6 +49,8 @@ json_t *status_describe(const struct status_parts *parts)
 		installs_describe(parts->installs, status);
 	if (saved_problem(parts->saved))
 		problems_note(problems, saved_problem(parts->saved));
+	if (parts->media)
+		saver_list_problems(media_saver(parts->media), problems);
 	if (!time->virtual)
 		health_describe(status, problems);
 	if (!time->virtual)

@@ -21,6 +21,7 @@ struct status_parts {
 	const struct supply *supply;
 	struct sounding *sounding;
 	const struct installs *installs; /* or NULL */
+	const struct media *media;       /* likewise */
 };
 
 json_t *status_describe(const struct status_parts *parts);

@@ -3,6 +3,7 @@
 #include <xkbcommon/xkbcommon-keysyms.h>
 
 #include "base/path.h"
+#include "media/album.h"
 #include "media/picture.h"
 #include "scenes/crop/chrome.h"
 #include "scenes/crop/hands.h"
@@ -144,30 +145,14 @@ static void place_frame(struct crop *crop)
 	crop->placed = true;
 }
 
-/* A folder's name that no other text gets. */
-static char *folder_for(const char *text)
-{
-	enum { LONGEST = 180 };
-	g_autofree char *name = g_uri_escape_string(text, " !&'+,", true);
-	if (strlen(name) > LONGEST)
-		return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-	return *name == '.' ? g_strconcat("%2E", name + 1, NULL) : g_steal_pointer(&name);
-}
-
 /* Shows with no title are told apart by the picture. */
 static void save(struct crop *crop)
 {
 	const struct layer_env *env = crop->canvas.env;
 	const struct value *image = &crop->values[IMAGE];
-	bool titled = env->title && *env->title;
-	g_autofree char *show = folder_for(titled ? env->title : image->text);
-	g_autofree char *scene = folder_for(env->scene);
-	g_autoptr(GDateTime) now = g_date_time_new_now_local();
-	g_autofree char *time = g_date_time_format(now, "%F_%H-%M-%S");
-	g_autofree char *name = g_strdup_printf(
-		"crops/%s%s/%s/%s.%s", show, titled ? "" : " (untitled)", scene, time,
-		path_has_extension(image->path, "png gif svg svgz") ? "png" : "jpg");
-	g_autofree char *destination = path_in_state(name);
+	g_autofree char *destination =
+		album_path("crops", env->title, image->text, env->scene,
+			   path_has_extension(image->path, "png gif svg svgz") ? "png" : "jpg");
 	g_queue_push_tail(&crop->saving,
 			  picture_save_crop(env->media, image->path, crop->part, destination,
 					    (int64_t)crop->values[QUOTA].number << 20));
