@@ -25,5 +25,6 @@ struct event {
 	int code;      /* its evdev code, or 0; a wired button may have only this */
 	bool shift;
 	bool phantom; /* from the attract loop's finger: nothing lasting may come of it */
+	bool timing;  /* from a benchmark or a forecast: nothing of it is worth saving */
 	bool remote;  /* from the live view, and so no sign of a faulty touchscreen */
 };

@@ -195,7 +195,8 @@ struct replay *replay_sweep(int fingers, double seconds)
 					     clock_from_seconds(time),
 					     finger,
 					     {0.5 + 0.3 * reach * sin(2 * time + 2.4 * finger),
-					      0.5 - 0.25 * reach * sin(3 * time + 1.1 * finger)}},
+					      0.5 - 0.25 * reach * sin(3 * time + 1.1 * finger)},
+					     .timing = true},
 					    true,
 					    finger};
 			g_array_append_val(replay->steps, step);
