@@ -82,6 +82,9 @@ struct layer_env {
 	bool in_zone;   /* its caption is then the spot layer's, and a page has no title bar */
 	bool show_wide; /* its zone lies over every scene */
 	bool offline;   /* rendering on a virtual clock: no sound, and the same bytes every time */
+	/* For check(), or NULL: a copy of the folder that has passed, and shares unchanged files.
+	 */
+	const char *checked;
 	const struct layer_host *calls;
 	void *host;
 };
@@ -131,6 +134,11 @@ struct layer_status {
 	bool opaque;      /* draw() sets every pixel, so what is below is skipped */
 	bool see_through; /* a scene whose content stands on the background: a page, a cut-out */
 	bool busy;        /* a visitor is watching, untouched: holds off the idle reset */
+	bool browsed;     /* a visitor is leafing through it, so its duration does not end it */
+	/* For a scene that is `paged`: words for what it shows now, or NULL; and that this is page
+	 * so many, from 0, of so many. The caption layer draws them. */
+	const char *caption;
+	int page, pages;
 	struct scanout scanout;
 	/* Where draw_around() draws on top of the scanout; and in place of `damage`, what has
 	 * changed of that. */
@@ -193,7 +201,8 @@ struct layer_type {
 	bool worded;     /* a scene that is made afresh for another language, from its bookmark */
 	bool adapts;     /* a scene whose colours suit whatever background it is given */
 	bool lasting;    /* a scene that keeps what visitors did to it until the idle reset */
-	bool backdrop;   /* an effect that lies behind a see-through scene */
+	bool paged;    /* a scene that shows one thing after another, with captions from NAME.txt */
+	bool backdrop; /* an effect that lies behind a see-through scene */
 
 	/* Never blocks and never fails: trouble is reported by update(). */
 	void *(*create)(const struct layer_env *env);
@@ -232,6 +241,9 @@ struct layer_type {
 	 * handed that, perhaps before its first configure(). */
 	GVariant *(*bookmark)(const void *self);
 	void (*resume)(void *self, GVariant *bookmark);
+	/* Optional, for a scene that is longer than its duration: the bookmark with which its next
+	 * turn begins, or NULL. Such a scene also keeps its place through a reload. */
+	GVariant *(*sequel)(const void *self);
 	/* Optional, for `vitrine check`: warns of faults that playing would only find later. Called
 	 * on a scene or spot that has loaded, after every turn of the event loop, until it returns
 	 * true. */

@@ -526,7 +526,8 @@ void player_pin(struct player *player, int index)
 struct scene *player_rehearse(struct player *player, const struct show *show, int index,
 			      int zone_count)
 {
-	return stage_rehearse(player->stage, player->loop, show, index, zone_count);
+	return stage_rehearse(player->stage, player->loop, show, index, zone_count,
+			      player->options->since);
 }
 
 sd_event *player_loop(const struct player *player)

@@ -7,8 +7,9 @@ enum { MOST_SCREENS = 4 };
 
 struct cloakroom {
 	GArray *keys;
-	unsigned edition; /* the show's that they are for */
-	GPtrArray *zones; /* the oldest first */
+	unsigned edition;    /* the show's that they are for */
+	GPtrArray *zones;    /* the oldest first */
+	GHashTable *sequels; /* of GVariant, by zones' names */
 };
 
 struct visitor_key {
@@ -18,8 +19,11 @@ struct visitor_key {
 
 struct cloakroom *cloakroom_create(void)
 {
-	struct cloakroom cloakroom = {g_array_new(false, false, sizeof(struct visitor_key)),
-				      .zones = g_ptr_array_new_with_free_func(zone_unref)};
+	struct cloakroom cloakroom = {
+		g_array_new(false, false, sizeof(struct visitor_key)),
+		.zones = g_ptr_array_new_with_free_func(zone_unref),
+		.sequels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+						 (GDestroyNotify)g_variant_unref)};
 	return g_memdup2(&cloakroom, sizeof cloakroom);
 }
 
@@ -27,6 +31,7 @@ void cloakroom_destroy(struct cloakroom *cloakroom)
 {
 	g_array_unref(cloakroom->keys);
 	g_ptr_array_unref(cloakroom->zones);
+	g_hash_table_unref(cloakroom->sequels);
 	g_free(cloakroom);
 }
 
@@ -88,6 +93,48 @@ void cloakroom_restore_keys(const struct cloakroom *cloakroom, struct scene *sce
 	}
 }
 
+static bool has_sequel(const struct zone *zone)
+{
+	return zone_is_awake(zone) && zone_type(zone)->sequel;
+}
+
+void cloakroom_restore_places(const struct cloakroom *cloakroom, struct scene *scene,
+			      const struct scene *current)
+{
+	bool reloaded = current && current->show->edition != scene->show->edition;
+	for (struct part *part = scene->parts; part < scene->parts + scene->part_count; part++) {
+		struct zone *zone = part->zone;
+		if (part->borrowed || !has_sequel(zone))
+			continue;
+		g_autoptr(GVariant) bookmark = NULL;
+		for (int i = 0; reloaded && !bookmark && i < current->part_count; i++) {
+			const struct zone *old = current->parts[i].zone;
+			if (g_str_equal(old->name, zone->name) && zone_continues(zone, old))
+				bookmark = zone_bookmark(old);
+		}
+		GVariant *place = bookmark ?: g_hash_table_lookup(cloakroom->sequels, zone->name);
+		if (place && (bookmark || scene_duration(scene)))
+			zone_resume(zone, place);
+	}
+}
+
+/* What a visitor has leafed through starts afresh. */
+static void keep_sequels(struct cloakroom *cloakroom, const struct scene *leaving,
+			 const struct scene *entering)
+{
+	for (int i = 0; leaving && i < leaving->part_count; i++) {
+		const struct zone *zone = leaving->parts[i].zone;
+		const struct layer *own = zone->layers[SLOT_OWN];
+		GVariant *sequel = has_sequel(zone) && zone_is_drawable(zone) && !own->visited
+					   ? own->type->sequel(own->self)
+					   : NULL;
+		if (sequel)
+			g_hash_table_insert(cloakroom->sequels, g_strdup(zone->name), sequel);
+	}
+	for (int i = 0; entering && i < entering->part_count; i++)
+		g_hash_table_remove(cloakroom->sequels, entering->parts[i].zone->name);
+}
+
 /* It comes back with that scene, or is no longer in the show. */
 static bool is_released(const struct zone *zone, const struct scene *entering)
 {
@@ -108,6 +155,7 @@ void cloakroom_swap(struct cloakroom *cloakroom, const struct scene *leaving,
 		    const struct scene *entering)
 {
 	GPtrArray *zones = cloakroom->zones;
+	keep_sequels(cloakroom, leaving, entering);
 	for (int i = 0; leaving && i < leaving->part_count; i++) {
 		struct zone *zone = leaving->parts[i].zone;
 		if (zone_is_drawable(zone) && zone_type(zone)->lasting &&

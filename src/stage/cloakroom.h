@@ -1,5 +1,6 @@
 /* What visitors have left in scenes that are off the screen, until the idle reset: the keys that
- * they set on panels, and the zones that they painted in. */
+ * they set on panels, and the zones that they painted in. Also where scenes that were cut short
+ * are to go on. */
 #pragma once
 
 #include "stage/scene.h"
@@ -14,6 +15,9 @@ void cloakroom_empty(struct cloakroom *cloakroom);
 void cloakroom_keep_keys(struct cloakroom *cloakroom, const struct scene *scene);
 void cloakroom_restore_keys(const struct cloakroom *cloakroom, struct scene *scene);
 void cloakroom_forget_key(struct cloakroom *cloakroom, int section, const char *key);
+/* See layer_type.sequel. `current` may be NULL. */
+void cloakroom_restore_places(const struct cloakroom *cloakroom, struct scene *scene,
+			      const struct scene *current);
 
 /* One scene gives way to another. Either may be NULL. */
 void cloakroom_swap(struct cloakroom *cloakroom, const struct scene *leaving,

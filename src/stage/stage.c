@@ -168,6 +168,7 @@ static struct scene *load(struct stage *stage, const struct show *show, int inde
 	struct scene *scene = scene_create(&stage->host, show, index, offered);
 	quality_meet_scene(stage->quality, scene, stage->time->now);
 	cloakroom_restore_keys(stage->cloakroom, scene);
+	cloakroom_restore_places(stage->cloakroom, scene, stage->current);
 	return scene;
 }
 
@@ -331,8 +332,9 @@ static void advance_scene(struct stage *stage, struct scene *scene, bool shown, 
 }
 
 struct scene *stage_rehearse(struct stage *stage, sd_event *loop, const struct show *show,
-			     int index, int zone_count)
+			     int index, int zone_count, const char *checked)
 {
+	stage->rehearsals.checked = checked;
 	struct scene *scene = scene_rehearsal(&stage->rehearsals, show, index, zone_count);
 	quality_meet_scene(stage->quality, scene, stage->time->now);
 	for (;; sd_event_run(loop, scene->sum.wake <= stage->time->now ? 200 : 20000)) {

@@ -66,7 +66,7 @@ void stage_judge_frame(struct stage *stage, int64_t cost, bool undisturbed);
 /* Loads a scene and so many of its zones unseen, turning the loop until they have been checked.
  * The caller destroys it. */
 struct scene *stage_rehearse(struct stage *stage, sd_event *loop, const struct show *show,
-			     int index, int zone_count);
+			     int index, int zone_count, const char *checked);
 
 /* Either may be NULL. */
 const struct scene *stage_current(const struct stage *stage);

@@ -19,7 +19,7 @@ int64_t turn_end(const struct scene *scene, int64_t arrived, bool scheduled,
 {
 	int64_t turn =
 		scene->sum.state == LAYER_FINISHED || !scheduled ? 0 : turn_length(scene, audience);
-	if (turn == NEVER || audience.operating)
+	if (turn == NEVER || audience.operating || (scheduled && scene->sum.browsed))
 		return NEVER;
 	int64_t end = arrived + turn, duration = scene_duration(scene);
 	if (audience.last_visit > arrived)

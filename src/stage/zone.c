@@ -100,6 +100,7 @@ static void fill_slot(struct zone *zone, int slot, const struct layer_type *type
 			   .in_zone = is_inset(zone),
 			   .show_wide = zone_is_shared(zone),
 			   .offline = zone->host->offline,
+			   .checked = zone->host->checked,
 			   .calls = &host_calls,
 			   .host = zone,
 		   });
@@ -116,8 +117,10 @@ static void dress(struct zone *zone)
 	bool spot =
 		caption || zone_value(zone, COMMON_GO)->given || (on->given && on->box.width == 0);
 	fill_slot(zone, SLOT_CAPTION,
-		  (caption && !inset) || zone_value(zone, COMMON_BUTTON)->given ? &caption_layer
-										: NULL);
+		  (caption ? !inset : zone_type(zone)->paged) ||
+				  zone_value(zone, COMMON_BUTTON)->given
+			  ? &caption_layer
+			  : NULL);
 	zone->layers[SLOT_OWN]->solid = zone_value(zone, COMMON_GO)->given;
 	fill_slot(zone, SLOT_PANEL,
 		  zone_value(zone, COMMON_PANEL)->number != 0 ? &panel_layer : NULL);
@@ -420,6 +423,7 @@ void summary_add(struct summary *sum, struct summary part)
 	sum->wake = MIN(sum->wake, part.wake);
 	sum->waiting |= part.waiting || part.state == LAYER_LOADING;
 	sum->busy |= part.busy;
+	sum->browsed |= part.browsed;
 	sum->wants_pause &= part.state != LAYER_LOADING || part.wants_pause;
 	if (sum->state != LAYER_FAILED &&
 	    (part.state == LAYER_FAILED || part.state == LAYER_LOADING ||
@@ -429,8 +433,9 @@ void summary_add(struct summary *sum, struct summary part)
 
 static void add_status(struct zone *zone, const struct layer_status *status)
 {
-	summary_add(&zone->sum, (struct summary){status->state, status->wake, status->waiting,
-						 status->busy, status->wants_pause});
+	summary_add(&zone->sum,
+		    (struct summary){status->state, status->wake, status->waiting, status->busy,
+				     status->wants_pause, status->browsed});
 	if (status->keep_clear.width > 0)
 		zone->keep_clear = status->keep_clear;
 	if (status->covers.width > 0)

@@ -42,6 +42,7 @@ struct zone_host {
 	struct crash_guard *guard;
 	bool offline;
 	struct zone_listener listener;
+	const char *checked; /* see struct layer_env */
 };
 
 /* The sum of some layers' statuses. */
@@ -50,6 +51,7 @@ struct summary {
 	int64_t wake;
 	bool waiting, busy;
 	bool wants_pause; /* and needs nothing else */
+	bool browsed;
 };
 
 #define SUMMARY_EMPTY ((struct summary){LAYER_READY, NEVER, .wants_pause = true})

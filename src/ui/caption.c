@@ -1,8 +1,10 @@
-/* A scene's caption and buttons, centred along the bottom edge. */
+/* A scene's caption and buttons, centred along the bottom edge; and what a paged scene says of its
+ * page. */
 #include <math.h>
 
 #include "layer/common.h"
 #include "ui/overlays.h"
+#include "ui/pager.h"
 #include "ui/room.h"
 #include "ui/widgets.h"
 
@@ -23,15 +25,18 @@ struct caption {
 	GArray *wanted, *shown;
 	struct box keep_clear, covers;
 	bool warned;
+	char *page_text; /* these as in layer_status */
+	int page, pages;
 };
 
-/* The caption, if there is one, then the buttons: they run on like words in centred lines. */
+/* The page's caption, the scene's, then the buttons: they run on like words in centred lines. */
 struct flow {
 	struct piece {
 		const struct label *label;
 		int button; /* or NO_TARGET */
 		struct box box;
-	} pieces[1 + MOST_BUTTONS];
+		bool of_page; /* it has a line to itself, so that the buttons stay put */
+	} pieces[2 + MOST_BUTTONS];
 	int count;
 	float height;
 };
@@ -47,6 +52,7 @@ static void destroy(void *self)
 
 	g_clear_pointer(&caption->wanted, g_array_unref);
 	g_clear_pointer(&caption->shown, g_array_unref);
+	g_free(caption->page_text);
 	canvas_destroy(caption);
 }
 
@@ -92,21 +98,28 @@ static const struct label *fit_text(struct canvas *canvas, const char *text, flo
 	}
 }
 
+static struct piece text_piece(struct canvas *canvas, const char *text, float width, bool of_page)
+{
+	const struct label *label = fit_text(canvas, text, width);
+	float unit = canvas->unit;
+
+	return (struct piece){label,
+			      NO_TARGET,
+			      {0, 0, label->width + 2 * PADDING_X * unit,
+			       fmaxf(label->height + 2 * PADDING_Y * unit, FINGER * unit)},
+			      of_page};
+}
+
 static void measure(struct caption *caption, struct flow *flow, float width)
 {
 	struct canvas *canvas = &caption->form.canvas;
 	const char *text = canvas->env->groups[0].values[COMMON_CAPTION].text;
 	float unit = canvas->unit;
 
-	if (text && *text && !canvas->env->in_zone) {
-		const struct label *label = fit_text(canvas, text, width);
-
-		flow->pieces[flow->count++] = (struct piece){
-			label,
-			NO_TARGET,
-			{0, 0, label->width + 2 * PADDING_X * unit,
-			 fmaxf(label->height + 2 * PADDING_Y * unit, FINGER * unit)}};
-	}
+	if (caption->page_text)
+		flow->pieces[flow->count++] = text_piece(canvas, caption->page_text, width, true);
+	if (text && *text && !canvas->env->in_zone)
+		flow->pieces[flow->count++] = text_piece(canvas, text, width, false);
 	for (int i = 0; i < (int)caption->wanted->len; i++) {
 		const struct label *label = widget_button_label(
 			canvas, g_array_index(caption->wanted, struct button, i).text, width);
@@ -138,8 +151,8 @@ static void arrange(struct flow *flow, float width, float unit)
 		int count = fill_line(flow, first, width, gap, &taken);
 
 		/* The caption shares its line with all of the buttons or with none. */
-		if (line->button == NO_TARGET &&
-		    (count < flow->count || line->box.height > 1.2f * FINGER * unit)) {
+		if (line->button == NO_TARGET && (line->of_page || first + count < flow->count ||
+						  line->box.height > 1.2f * FINGER * unit)) {
 			count = 1;
 			taken = line->box.width;
 		}
@@ -198,10 +211,15 @@ static bool overlaps(const struct flow *flow, struct box box)
 static void warn_if_flawed(struct caption *caption, const struct flow *flow)
 {
 	for (int i = 0; i < flow->count && !caption->warned; i++)
-		caption->warned = widget_warn(
-			&caption->form.canvas, flow->pieces[i].label,
-			flow->pieces[i].button == NO_TARGET ? COMMON_CAPTION : COMMON_BUTTON,
-			caption->form.canvas.env->in_zone ? "its zone" : "this screen");
+		caption->warned =
+			flow->pieces[i].of_page
+				? pager_warn(&caption->form.canvas, flow->pieces[i].label,
+					     caption->page_text)
+				: widget_warn(&caption->form.canvas, flow->pieces[i].label,
+					      flow->pieces[i].button == NO_TARGET ? COMMON_CAPTION
+										  : COMMON_BUTTON,
+					      caption->form.canvas.env->in_zone ? "its zone"
+										: "this screen");
 }
 
 /* Returns what it covers, but for the focus ring, which comes and goes. */
@@ -227,6 +245,7 @@ static struct box compose(struct caption *caption)
 				      BUTTON_LIGHT);
 		}
 	}
+	pager_put(canvas, caption->page, caption->pages, bottom_margin(canvas, &flow));
 	return box_of(covers);
 }
 
@@ -264,11 +283,27 @@ static void relist(struct caption *caption, struct layer_status *status)
 	}
 }
 
+static void follow_page(struct caption *caption, const struct layer_status *scene)
+{
+	if (g_strcmp0(scene->caption, caption->page_text) != 0) {
+		g_free(caption->page_text);
+		caption->page_text = g_strdup(scene->caption);
+		caption->warned = false;
+	} else if (scene->page == caption->page && scene->pages == caption->pages) {
+		return;
+	}
+	caption->page = scene->page;
+	caption->pages = scene->pages;
+	caption->form.canvas.stale = true;
+}
+
 static void update(void *self, const struct tick *tick, struct layer_status *status)
 {
 	struct caption *caption = self;
 	struct canvas *canvas = &caption->form.canvas;
 
+	if (tick->scene)
+		follow_page(caption, tick->scene);
 	if (canvas->stale || !box_equal(tick->keep_clear, caption->keep_clear)) {
 		caption->keep_clear = tick->keep_clear;
 		relist(caption, status);
