@@ -64,6 +64,7 @@ def test_no_frame_of_the_demo_compiles_or_sets_a_label(watched, tmp_path, argume
     "type = picture\neffects = ripple, fluid, ghost, hatch",
     "type = picture\nimage = night.svg\nmask = circle\neffects = fluid",
     "type = reveal\nimage = night.svg\nedge = soft\neffects = ripple",
+    "type = draw\nimage = sea.svg\neffects = ripple",
     "type = hatch\nmodel = teapot\neffects = fluid",
     "type = video\nvideo = site/art/swell.mp4\neffects = ripple",
     "type = shader\nshader = own.frag\nimage = night.svg\neffects = ripple",

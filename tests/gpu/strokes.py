@@ -30,6 +30,11 @@ def wander(dice: random.Random, reach: tuple[float, float], pace: tuple[float, f
     return lambda seconds: (across(seconds), down(seconds))
 
 
+def scribbles(dice: random.Random) -> list[Path]:
+    """Ten fingers at about 800 pixels a second, which cross each other's paths."""
+    return [wander(dice, (0.1, 0.15), (4, 5)) for _ in range(10)]
+
+
 def drag(paths: list[Path], start: float, seconds: float) -> str:
     steps = range(round(seconds * 30) + 1)
     return "".join(
@@ -41,7 +46,7 @@ def drag(paths: list[Path], start: float, seconds: float) -> str:
 
 def gestures(name: str, seconds: float, seed: str | None) -> str:
     """For `seconds` from TOUCH on."""
-    dice = random.Random(seed)
+    dice = random.Random(seed or name)
     one = [wander(dice, (0.3, 0.25), (2, 3)) if seed else sweep]
     match name:
         case "0" | "idle":
@@ -53,6 +58,14 @@ def gestures(name: str, seconds: float, seed: str | None) -> str:
         case "10":
             return drag([wander(dice, (0.07, 0.15), (2, 2)) if seed else circle(finger)
                          for finger in range(10)], TOUCH, seconds)
+        case "scribble":
+            return f"{TOUCH} key plus\n" + drag(scribbles(dice), TOUCH, seconds)
+        case "undo":
+            lines = (drag(scribbles(dice), TOUCH, seconds / 2 - 0.1)
+                     + drag(scribbles(dice)[1:], TOUCH + seconds / 2, seconds / 2)
+                     + "".join(f"{TOUCH + seconds * (0.55 + step / 25):.4f} key u\n"
+                               for step in range(10))).splitlines(keepends=True)
+            return "".join(sorted(lines, key=lambda line: float(line.split()[0])))
         case "fling":
             x, end = (dice.uniform(0.3, 0.7), dice.uniform(0.1, 0.4)) if seed else (0.5, 0.2)
             return "".join(f"{at} down 0 {x:.4f} 0.9\n{at + 0.2} move 0 {x:.4f} {end:.4f}\n"

@@ -12,6 +12,7 @@
 #define TIP_RADIUS 0.3f
 #define LEAST_STEP 0.25f /* under the tip's radius, so that the finger is always on paint */
 #define TAPER_LENGTH 3.0f
+#define LANDING_LENGTH 5.0f
 
 #define TAPER_SLOPE 0.25f
 #define TAPER_TIME (70 * MILLISECOND)
@@ -32,7 +33,7 @@ static float radius_of(const struct brush *brush)
 {
 	if (brush->erases)
 		return brush->size;
-	return brush->size * mixf(LANDING_RADIUS, 1, brush->pressure) *
+	return brush->size * mixf(LANDING_RADIUS, 1, brush->pressure * (2 - brush->pressure)) *
 	       (1 - 0.5f * brush->speed / (brush->speed + BRISK));
 }
 
@@ -69,14 +70,39 @@ static struct node tapered(struct brush *brush, int index)
 	return node;
 }
 
-static void lay_tip(struct brush *brush, int64_t now)
+static void fill_out(struct brush *brush, int64_t now)
 {
 	while (brush->count > 1 &&
 	       (brush->erases || now - brush->nodes[1].time > TAPER_TIME ||
 		tip_of(brush)->travel - brush->nodes[1].travel > TAPER_LENGTH * brush->size))
 		fill_out_one(brush, now);
-	for (int i = 1; brush->unlaid && i < brush->count; i++)
-		lay(brush, tapered(brush, i - 1), tapered(brush, i), now);
+}
+
+/* Whether one dash between two nodes of the tip stays inside the stroke that is to come. */
+static bool may_cut_across(struct brush *brush, int first, int last)
+{
+	struct node from = tapered(brush, first), to = tapered(brush, last);
+	for (const struct node *node = brush->nodes + first + 1; node < brush->nodes + last;
+	     node++) {
+		float share = (node->travel - from.travel) / MAX(to.travel - from.travel, FLATNESS);
+		struct point on = {mixf(from.at.x, to.at.x, share),
+				   mixf(from.at.y, to.at.y, share)};
+		if (point_distance(on, node->at) + mixf(from.radius, to.radius, share) >
+		    node->radius + FLATNESS)
+			return false;
+	}
+	return true;
+}
+
+/* It is laid again in each frame, so until it is `final` it takes as few dashes as it can. */
+static void lay_tip(struct brush *brush, bool final, int64_t now)
+{
+	for (int first = 0, last; first < brush->count - 1; first = last) {
+		last = final ? first + 1 : brush->count - 1;
+		while (!may_cut_across(brush, first, last))
+			last = (first + last) / 2;
+		lay(brush, tapered(brush, first), tapered(brush, last), now);
+	}
 	brush->unlaid = false;
 }
 
@@ -96,7 +122,7 @@ static void feel(struct brush *brush, float distance, int64_t time)
 {
 	float seconds = (float)clock_seconds(MAX(time - tip_of(brush)->time, 0));
 	brush->speed = (brush->speed * SPEED_SECONDS + distance) / (SPEED_SECONDS + seconds);
-	brush->pressure += distance / (TAPER_LENGTH * brush->size) + seconds / PRESSING_SECONDS;
+	brush->pressure += distance / (LANDING_LENGTH * brush->size) + seconds / PRESSING_SECONDS;
 	brush->pressure = MIN(brush->pressure, 1);
 }
 
@@ -163,7 +189,8 @@ void brush_lift(struct brush *brush, int64_t time)
 	} else if (point_distance(tip_of(brush)->at, brush->finger) > 0.5f) {
 		curve_to(brush, brush->finger, time);
 	}
-	lay_tip(brush, time);
+	fill_out(brush, time);
+	lay_tip(brush, true, time);
 	sheet_end(brush->sheet, brush->pen);
 	brush->sheet = NULL;
 }
@@ -178,6 +205,8 @@ bool brush_update(struct brush *brush, int64_t now)
 		feel(brush, 0, now);
 		add_node(brush, tip_of(brush)->at, radius_of(brush), now);
 	}
-	lay_tip(brush, now);
+	fill_out(brush, now);
+	if (brush->unlaid)
+		lay_tip(brush, false, now);
 	return thin || brush->count > 1;
 }

@@ -179,26 +179,25 @@ static void set_up_easel(struct draw *draw, struct layer_status *status)
 	damage_add_all(&status->damage);
 }
 
-/* A visitor never inherits a stand-in's marks, and a stand-in never adds to a visitor's. */
-static bool admit(struct draw *draw, const struct event *event)
-{
-	enum author author = event->phantom || event->timing ? STAND_IN : VISITOR;
-	if (author == VISITOR && draw->author == STAND_IN)
-		sheet_destroy(change_sheet(draw, bounds_of(draw->sheet)));
-	draw->author = MAX(draw->author, author);
-	return draw->author == author;
-}
-
 static bool event(void *self, const struct event *event)
 {
 	struct draw *draw = self;
-	bool begins = event->type == EVENT_DOWN || event->type == EVENT_KEY;
-	if (!draw->sheet || (begins && !admit(draw, event)))
-		return false;
 	struct painters *painters = &draw->painters;
+	bool begins = event->type == EVENT_DOWN || event->type == EVENT_KEY;
+	enum author author = event->phantom || event->timing ? STAND_IN : VISITOR;
+	/* A stand-in never adds to a visitor's marks, and a visitor never inherits a stand-in's. */
+	if (!draw->sheet || (begins && author == STAND_IN && draw->author == VISITOR))
+		return false;
+	if (begins && author == VISITOR && draw->author == STAND_IN) {
+		sheet_destroy(change_sheet(draw, bounds_of(draw->sheet)));
+		draw->author = NOBODY;
+	}
 	draw->canvas.stale |= event->type == EVENT_MOVE ? painters->presses[event->pointer].held
 							: event->type != EVENT_HOVER;
-	return painters_event(painters, draw->sheet, &draw->canvas.view, event);
+	bool taken = painters_event(painters, draw->sheet, &draw->canvas.view, event);
+	if (begins && taken)
+		draw->author = author;
+	return taken;
 }
 
 static struct box in_view(const struct draw *draw, struct box on_sheet)

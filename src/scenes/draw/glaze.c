@@ -10,7 +10,7 @@
 /* Distances inside a stroke are in 64ths of a pixel. The tooth moves its edge by half a pixel. */
 enum { FINE = 64, HIGHEST_TOOTH = 5, ROUGHNESS = 6 };
 /* Pigment gathers along the edge of wet paint: in sixteenths of a pixel, and 256ths of light. */
-enum { WET_EDGE = 64, WET_SHADE = 44 };
+enum { WET_EDGE = 64, WET_SHADE = 54 };
 #define BEYOND_RADIUS 1.0f
 
 void tooth_init(struct tooth *tooth)
