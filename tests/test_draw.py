@@ -199,13 +199,15 @@ def test_a_drawing_outlasts_a_visit_elsewhere_and_is_saved_once_at_the_idle_rese
     ini = SAVING.format("1s", "none") + "[scene b]\ntype = picture\n"
     seen = paint(show, *WASH, keys(0.5, "Page_Down"), keys(0.6, "Page_Up"), at=0.7, ini=ini)
     assert is_all(seen[178:182, 240:280], BLUE) and len(saved()) == 1  # since the player stopped
+    first = read_png(*saved())
+    saved()[0].write_bytes(bytes(1 << 20))  # which is then over the quota
     paint(show, *WASH, keys(0.5, "Page_Down"), tap(1.7, (300, 300)), keys(1.75, "Home"),
-          tap(1.9, (500, 60)), at=2, ini=ini)
-    first, at_reset, afterwards = saved()
-    assert [path.name[:7] for path in saved()] == ["000001_", "000002_", "000003_"]
-    assert first.parts[-3:-1] == ("Fair", "a") and read_png(first).shape == seen.shape
-    assert abs(read_png(first) - seen)[TABLE].max() <= 1 and is_paper(read_png(first))[~TABLE].all()
-    assert (read_png(at_reset) == read_png(first)).all()
+          tap(1.9, (500, 60)), at=2, ini=ini, options=("--set", "a.quota=1"))
+    at_reset, afterwards = saved()
+    assert [path.name[:7] for path in saved()] == ["000002_", "000003_"]
+    assert at_reset.parts[-3:-1] == ("Fair", "a") and first.shape == seen.shape
+    assert abs(first - seen)[TABLE].max() <= 1 and is_paper(first)[~TABLE].all()
+    assert (read_png(at_reset) == first).all()
     assert is_paper(read_png(afterwards))[180, 260] and is_all(read_png(afterwards)[60, 500], RED)
 
 
@@ -240,14 +242,17 @@ def test_paint_lasts_through_changes_until_it_is_cleared_and_a_failure_to_save_i
         player.ctl("set", "display.quality=plain")
         assert is_all(player.screenshot()[178:182, 240:280], BLUE)
         player.ctl("set", "display.rotate=90")
-        # The art is now 360 by 202, in the middle of 360 by 640.
-        wait_for(lambda: is_all(np.rot90(player.screenshot())[318:322, 135:158], BLUE))
-        assert is_paper(np.rot90(player.screenshot()))[100:305, 135:158].mean() > 0.9
+
+        def slice_of_art():
+            """It comes to be 360 by 202, in the middle of 360 by 640, and is stretched till then."""
+            return np.rot90(player.screenshot())[300:340, 140:150]
+
+        wait_for(lambda: is_paper(slice_of_art())[30:].all())
+        assert is_all(slice_of_art()[18:22], BLUE)
         player.ctl("goto", "reset")
-        problem, = wait_for(lambda: [text for text in player.status()["problems"] if "save" in text])
-        assert problem.startswith("show.ini:11: cannot save a drawing: ")
-        assert "Not a directory" in problem
-        assert is_paper(np.rot90(player.screenshot()))[318:322, 135:158].all()
+        lost, = wait_for(lambda: [text for text in player.status()["problems"] if "save" in text])
+        assert lost.startswith("show.ini:11: cannot save a drawing: ") and "Not a directory" in lost
+        assert is_paper(slice_of_art())[18:22].all()
 
 
 @pytest.mark.parametrize("line, problem", [
