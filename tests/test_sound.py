@@ -5,7 +5,7 @@ import time
 
 import numpy as np
 import pytest
-from clips import encode, numbered
+from clips import encode, ffmpeg, numbered
 from harness import Player, wait_for
 from test_unattended import context_switches, copy_is_made
 from test_video import H264, helpers_of, sound_device
@@ -177,3 +177,41 @@ def test_alsa_card_and_a_sound_server_win_over_auto(show):
     (show.scratch / "pipewire-0").touch()
     with Player(show.scratch, show.folder, env={"XDG_RUNTIME_DIR": str(show.scratch)}) as player:
         assert player.status()["sound"]["card"] == "default"
+
+
+def tone(show, name, level, seconds):
+    ffmpeg("-f", "lavfi", "-i", f"aevalsrc={level}/32768|0:s=48000:d={seconds}", show.folder / name)
+
+
+def test_a_scenes_sound_plays_at_each_entry_in_the_shows_language_and_stops_with_it(show):
+    tone(show, "en.flac", 1000, 60)
+    tone(show, "fr.wav", 2000, 60)
+    show.write("art.png", np.full((9, 16, 3), (255, 0, 0)))
+    show.write("stroke.txt", "0 down 0 .5 .5\n.1 up 0\n")
+    # Its paint keeps this scene alive while it is off the screen.
+    scenes = ("languages = en, fr\n[scene paint]\ntype = reveal\nimage = art.png\n"
+              "sound = en.flac\nsound[fr] = fr.wav\n" + STILL)
+    with Listener(show, scenes, "--input", show.folder / "stroke.txt") as player:
+        player.hears(1000, 0)
+        wait_for(lambda: player.screenshot()[90, 160, 1] < 20)
+        player.ctl("goto", "still")
+        player.hears(0, 0)
+        player.ctl("goto", "paint")
+        player.hears(1000, 0)
+        player.ctl("goto", "language")
+        player.hears(2000, 0)
+
+
+def test_a_scenes_sound_plays_once_and_leaves_no_decoder(show):
+    tone(show, "chime.flac", 1000, 0.25)
+    with Listener(show, STILL + "sound = chime.flac\n") as player:
+        wait_for(lambda: player.status()["soundtrack"] == "finished")
+        wait_for(lambda: not helpers_of(player, "vitrine-video"))
+        assert (player.samples() == (1000, 0)).all(axis=1).sum() <= 12000
+
+
+def test_a_broken_sound_is_named_and_its_scene_plays(show):
+    show.write("noise.mp3", b"not a sound" * 50)
+    show.write("show.ini", STILL + "background = #ff0000\nsound = noise.mp3\n")
+    assert (show.render() == (255, 0, 0)).all()
+    assert 'show.ini:4: cannot play "noise.mp3": it is not a' in show.check()

@@ -73,6 +73,8 @@ const struct param common_params[] = {
 	[COMMON_KEY] = {"key", PARAM_TEXT, NULL,
 			"A key or wired button that calls up the scene, such as F1 or BTN_0.",
 			PARAM_REPEATS, .check = check_binding},
+	[COMMON_SOUND] = {"sound", PARAM_FILE, NULL,
+			  "A sound file, played once each time that the scene comes on."},
 	[COMMON_GO] = {"go", PARAM_TEXT, NULL, "Where a tap leads: any target of a button."},
 	[COMMON_AT] = {"at", PARAM_BOX, NULL,
 		       "Its place, in fractions of the screen. A zone needs this or `on`."},

@@ -10,8 +10,9 @@ enum {
 	COMMON_BUTTON,
 	COMMON_PANEL,
 	COMMON_WHEN,
-	COMMON_DURATION, /* these two are for scenes alone... */
+	COMMON_DURATION, /* these are for scenes alone... */
 	COMMON_KEY,
+	COMMON_SOUND,
 	COMMON_GO, /* ...and these for zones */
 	COMMON_AT,
 	COMMON_ON,

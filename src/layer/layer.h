@@ -79,9 +79,10 @@ struct layer_env {
 	/* The whole scene's: the common keys (layer/common.h), its type's, then each effect's. */
 	const struct settings *groups;
 	int group_count;
-	bool in_zone;   /* its caption is then the spot layer's, and a page has no title bar */
-	bool show_wide; /* its zone lies over every scene */
-	bool offline;   /* rendering on a virtual clock: no sound, and the same bytes every time */
+	void *principal; /* for a scene's companion: what that scene's create() returned */
+	bool in_zone;    /* its caption is then the spot layer's, and a page has no title bar */
+	bool show_wide;  /* its zone lies over every scene */
+	bool offline;    /* rendering on a virtual clock: no sound, and the same bytes every time */
 	/* For check(), or NULL: a copy of the folder that has passed, and shares unchanged files.
 	 */
 	const char *checked;
@@ -188,6 +189,8 @@ struct focus_stop {
 	bool keeps_arrows; /* with the focus, it has its own use for them */
 };
 
+enum { MOST_COMPANIONS = 2 };
+
 struct layer_type {
 	const char *name, *summary;
 	const struct param *params;
@@ -203,6 +206,10 @@ struct layer_type {
 	bool lasting;    /* a scene that keeps what visitors did to it until the idle reset */
 	bool paged;    /* a scene that shows one thing after another, with captions from NAME.txt */
 	bool backdrop; /* an effect that lies behind a see-through scene */
+	/* Optional, for a scene: widgets of its own, such as tools and subtitles, which lie above
+	 * its effects. They have its settings, are updated after it, and are destroyed before it.
+	 */
+	const struct layer_type *companions[MOST_COMPANIONS];
 
 	/* Never blocks and never fails: trouble is reported by update(). */
 	void *(*create)(const struct layer_env *env);

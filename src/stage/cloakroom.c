@@ -1,6 +1,7 @@
 #include "stage/cloakroom.h"
 
 #include "base/spelling.h"
+#include "stage/succession.h"
 
 /* A painted screen holds about 25 MiB of textures at 1080p. */
 enum { MOST_SCREENS = 4 };
@@ -164,10 +165,12 @@ void cloakroom_swap(struct cloakroom *cloakroom, const struct scene *leaving,
 	}
 	double screens = 0;
 	for (unsigned i = zones->len; i-- > 0;) {
-		const struct zone *zone = zones->pdata[i];
+		struct zone *zone = zones->pdata[i];
 		if ((entering && is_released(zone, entering)) ||
 		    (screens += screens_in(zone)) > MOST_SCREENS)
 			g_ptr_array_remove_index(zones, i);
+		else
+			zone_hush(zone);
 	}
 }
 

@@ -4,6 +4,7 @@
 #include "gfx/warmth.h"
 #include "layer/blank.h"
 #include "layer/common.h"
+#include "stage/succession.h"
 
 #define ZOOM_RESTS_AFTER (150 * MILLISECOND)
 

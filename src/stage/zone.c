@@ -6,6 +6,7 @@
 #include "layer/blank.h"
 #include "layer/common.h"
 #include "show/target.h"
+#include "stage/soundtrack.h"
 #include "ui/overlays.h"
 
 enum { MOST_WARNINGS = 1000 };
@@ -33,11 +34,12 @@ static bool host_has_scene(void *host, const char *name)
 	return target.kind != TARGET_NONE;
 }
 
-static void key_changed(struct zone *zone, int group)
+void zone_note_key(struct zone *zone, int group)
 {
-	zone->unconfigured |= group == GROUP_COMMON ? ~0u
-						    : 1u << (group - GROUP_SCENE) |
-							      1u << SLOT_CAPTION | 1u << SLOT_PANEL;
+	zone->unconfigured |=
+		group == GROUP_COMMON
+			? ~0u
+			: 1u << (group - GROUP_SCENE) | ((1u << SLOT_SPOT) - (1u << SLOT_WIDGETS));
 	host_wake(zone);
 }
 
@@ -48,7 +50,7 @@ static void host_set(void *host, const struct settings *group, int index, const 
 	group->values[index].color = value->color;
 	group->values[index].given = true;
 	zone->visitor_keys[group - zone->settings.groups] |= UINT64_C(1) << index;
-	key_changed(zone, (int)(group - zone->settings.groups));
+	zone_note_key(zone, (int)(group - zone->settings.groups));
 }
 
 static void host_warn(void *host, const char *problem)
@@ -60,11 +62,6 @@ static void host_warn(void *host, const char *problem)
 
 static const struct layer_host host_calls = {host_go_to, host_has_scene, host_set, host_warn,
 					     host_wake};
-
-static bool is_inset(const struct zone *zone)
-{
-	return zone_section(zone)->is_zone;
-}
 
 /* With NULL, empties it. */
 static void fill_slot(struct zone *zone, int slot, const struct layer_type *type)
@@ -79,10 +76,14 @@ static void fill_slot(struct zone *zone, int slot, const struct layer_type *type
 		g_clear_pointer(layer, g_free);
 		return;
 	}
+	bool companion = slot >= SLOT_WIDGETS && slot < SLOT_CAPTION;
+	int group = slot < SLOT_WIDGETS ? GROUP_SCENE + slot
+		    : companion         ? GROUP_SCENE
+					: GROUP_COMMON;
 	layer_init(*layer = g_new(struct layer, 1), type,
 		   slot == SLOT_GROUND   ? ROLE_GROUND
 		   : slot == SLOT_OWN    ? ROLE_SCENE
-		   : slot < SLOT_CAPTION ? ROLE_EFFECT
+		   : slot < SLOT_WIDGETS ? ROLE_EFFECT
 					 : ROLE_WIDGET,
 		   (struct layer_env){
 			   .gfx = zone->host->gfx,
@@ -92,12 +93,11 @@ static void fill_slot(struct zone *zone, int slot, const struct layer_type *type
 			   .title = zone->title,
 			   .scene = zone->name,
 			   .house = &zone->house,
-			   .settings =
-				   &zone->settings.groups[slot < SLOT_CAPTION ? GROUP_SCENE + slot
-									      : GROUP_COMMON],
+			   .settings = &zone->settings.groups[group],
+			   .principal = companion ? zone->layers[SLOT_OWN]->self : NULL,
 			   .groups = zone->settings.groups,
 			   .group_count = zone->settings.count,
-			   .in_zone = is_inset(zone),
+			   .in_zone = zone_is_inset(zone),
 			   .show_wide = zone_is_shared(zone),
 			   .offline = zone->host->offline,
 			   .checked = zone->host->checked,
@@ -109,10 +109,9 @@ static void fill_slot(struct zone *zone, int slot, const struct layer_type *type
 	(*layer)->led = &zone->led;
 }
 
-/* The layers that the common keys call for. */
-static void dress(struct zone *zone)
+void zone_dress(struct zone *zone)
 {
-	bool inset = is_inset(zone), caption = zone_value(zone, COMMON_CAPTION)->given;
+	bool inset = zone_is_inset(zone), caption = zone_value(zone, COMMON_CAPTION)->given;
 	const struct value *on = zone_value(zone, COMMON_ON);
 	bool spot =
 		caption || zone_value(zone, COMMON_GO)->given || (on->given && on->box.width == 0);
@@ -127,6 +126,13 @@ static void dress(struct zone *zone)
 	fill_slot(zone, SLOT_SPOT, inset && spot ? &spot_layer : NULL);
 	fill_slot(zone, SLOT_GROUND,
 		  inset && zone_value(zone, COMMON_BACKGROUND)->given ? &ground_layer : NULL);
+	fill_slot(zone, SLOT_SOUND,
+		  zone_value(zone, COMMON_SOUND)->path ? &soundtrack_layer : NULL);
+}
+
+void zone_hush(struct zone *zone)
+{
+	fill_slot(zone, SLOT_SOUND, NULL);
 }
 
 static uint64_t stamp_files(const struct scene_settings *settings)
@@ -171,7 +177,7 @@ struct zone *zone_create(const struct zone_host *host, const struct show *show, 
 		error_set(&zone->problem, "%s", (char *)errors->pdata[errors->len - 1]);
 		return zone;
 	}
-	if (!is_inset(zone) && keys[SHOW_BUTTON].given)
+	if (!zone_is_inset(zone) && keys[SHOW_BUTTON].given)
 		scene_settings_add_buttons(&zone->settings, show, index,
 					   host->listener.home(host->listener.data, show));
 	zone->files = stamp_files(&zone->settings);
@@ -185,7 +191,9 @@ void zone_rouse(struct zone *zone)
 	zone->sum = (struct summary){LAYER_LOADING};
 	for (int group = GROUP_SCENE; group < zone->settings.count; group++)
 		fill_slot(zone, group - GROUP_SCENE, zone->settings.types[group]);
-	dress(zone);
+	for (int i = 0; i < MOST_COMPANIONS; i++)
+		fill_slot(zone, SLOT_WIDGETS + i, zone_type(zone)->companions[i]);
+	zone_dress(zone);
 }
 
 void zone_retire(struct zone *zone)
@@ -229,120 +237,6 @@ void zone_foresee_effects(const struct zone_host *host, const struct show *show,
 	zone_unref(zone);
 }
 
-/* Going on under another show. */
-
-static bool is_live(const struct scene_settings *settings, int group, int key)
-{
-	return group == GROUP_COMMON ||
-	       settings->groups[group].params[key].flags & (PARAM_LIVE | PARAM_PANEL);
-}
-
-static bool has_same_layers(const struct zone *zone, const struct zone *fresh)
-{
-	bool same =
-		zone->settings.count == fresh->settings.count && fresh->sum.state != LAYER_FAILED;
-	for (int group = GROUP_SCENE; same && group < zone->settings.count; group++)
-		same = zone->settings.types[group] == fresh->settings.types[group];
-	return same && is_inset(zone) == is_inset(fresh);
-}
-
-/* Of two with the same layers. */
-static bool has_same_keys(const struct zone *zone, const struct zone *fresh)
-{
-	bool same = true;
-	for (int group = GROUP_SCENE; group < zone->settings.count; group++)
-		for (int key = 0; key < zone->settings.groups[group].count; key++)
-			same &= is_live(&zone->settings, group, key) ||
-				value_equal(&zone->settings.groups[group].values[key],
-					    &fresh->settings.groups[group].values[key]);
-	return same;
-}
-
-static bool can_become(const struct zone *zone, const struct zone *fresh)
-{
-	if (!has_same_layers(zone, fresh) || !has_same_keys(zone, fresh))
-		return false;
-	const struct layer_type *type = zone_type(zone);
-	if (type->worded && (zone->house.language != fresh->house.language ||
-			     g_strcmp0(zone->title, fresh->title) != 0))
-		return false;
-	return zone->show->edition == fresh->show->edition ||
-	       (type->self_contained && zone->files == fresh->files &&
-		g_str_equal(zone->folder, fresh->folder));
-}
-
-/* Shows share the sections that an override left alone. A scene's buttons also go by its home. */
-static bool is_untouched(const struct zone *zone, const struct show *show, int index)
-{
-	const struct show *old = zone->show;
-	return is_inset(zone) && zone_section(zone) == show_scene(show, index) &&
-	       old->head == show->head && old->language == show->language &&
-	       g_str_equal(old->folder, show->folder);
-}
-
-bool zone_can_follow(const struct zone *zone, const struct show *show, int index)
-{
-	if (zone->outdated || is_untouched(zone, show, index))
-		return !zone->outdated;
-	struct zone *fresh = zone_create(zone->host, show, index);
-	bool can = can_become(zone, fresh);
-	zone_unref(fresh);
-	return can;
-}
-
-bool zone_continues(const struct zone *zone, const struct zone *old)
-{
-	return has_same_layers(old, zone) && g_str_equal(zone->folder, old->folder) &&
-	       (zone->house.language != old->house.language || has_same_keys(zone, old));
-}
-
-static void take_values(struct zone *zone, struct zone *fresh, int group)
-{
-	struct settings *ours = &zone->settings.groups[group],
-			*theirs = &fresh->settings.groups[group];
-	ours->line = theirs->line;
-	for (int key = 0; key < ours->count; key++) {
-		struct value old = ours->values[key];
-		ours->values[key].line = theirs->values[key].line;
-		if (!is_live(&zone->settings, group, key) ||
-		    zone->visitor_keys[group] & UINT64_C(1) << key ||
-		    value_equal(&old, &theirs->values[key]))
-			continue;
-		ours->values[key] = theirs->values[key];
-		theirs->values[key] = old;
-		if (group != GROUP_COMMON || key == COMMON_BACKGROUND)
-			key_changed(zone, group);
-		zone->unconfigured |= ~0u << SLOT_CAPTION;
-	}
-}
-
-static void become(struct zone *zone, struct zone *fresh)
-{
-	const struct house_style *old = &zone->house, *new = &fresh->house;
-	if (old->language != new->language || old->font != new->font ||
-	    !color_equal(old->text, new->text) || !color_equal(old->accent, new->accent))
-		zone->unconfigured = ~0u;
-	zone->house = *new;
-	for (int group = 0; group < zone->settings.count; group++)
-		take_values(zone, fresh, group);
-	if (zone_is_awake(zone))
-		dress(zone);
-	zone->due = true;
-}
-
-void zone_follow(struct zone *zone, const struct show *show, int index)
-{
-	if (!zone->outdated && !is_untouched(zone, show, index)) {
-		struct zone *fresh = zone_create(zone->host, show, index);
-		zone->outdated = !can_become(zone, fresh);
-		if (!zone->outdated)
-			become(zone, fresh);
-		zone_unref(fresh);
-	}
-	show_replace(&zone->show, show_ref(show));
-	zone->index = index;
-}
-
 /* A frame. */
 
 static bool view_equal(const struct view *a, const struct view *b)
@@ -363,11 +257,11 @@ void zone_place(struct zone *zone, const struct view *screen, struct box place)
 		view.height = MAX(rect.height, 1);
 		view.scale = MIN(view.width, view.height) / 1080.0f;
 		view.reach = CLAMP(screen->reach - rect.y, 0, view.height);
-		view.floor = is_inset(zone) ? view.height : screen->floor;
+		view.floor = zone_is_inset(zone) ? view.height : screen->floor;
 	}
 	if (zone_value(zone, COMMON_BACKGROUND)->given || !zone_type(zone)->adapts)
 		view.background = zone_value(zone, COMMON_BACKGROUND)->color;
-	view.clear = is_inset(zone) && !zone_value(zone, COMMON_BACKGROUND)->given;
+	view.clear = zone_is_inset(zone) && !zone_value(zone, COMMON_BACKGROUND)->given;
 	if (!view_equal(&view, &zone->view))
 		zone->unconfigured |= ~(1u << SLOT_SPOT);
 	if (!view_equal(screen, &zone->screen))
@@ -469,7 +363,7 @@ void zone_advance(struct zone *zone, struct tick tick)
 	struct box covered = box_of(rect_union(inside, rect_around(zone->covers)));
 	/* With no ground of its own, what is seen through it is another's picture. */
 	bool was_drawable = zone_is_drawable(zone),
-	     grounded = !is_inset(zone) || zone->layers[SLOT_GROUND];
+	     grounded = !zone_is_inset(zone) || zone->layers[SLOT_GROUND];
 	struct box covers = zone->covers;
 	tick.keep_clear = zone->keep_clear;
 	tick.spot = zone->place;
@@ -528,14 +422,14 @@ void zone_list(const struct zone *zone, enum zone_list which, GPtrArray *layers)
 	if (which & LIST_CONTENT) {
 		list_slot(zone, SLOT_GROUND, layers);
 		for (int behind = 1; behind >= 0; behind--)
-			for (int slot = 0; slot < SLOT_CAPTION && zone->layers[slot]; slot++)
+			for (int slot = 0; slot < SLOT_WIDGETS && zone->layers[slot]; slot++)
 				if ((backdrops && zone->layers[slot]->type->backdrop) == behind &&
 				    zone->layers[slot]->type->draw)
 					list_slot(zone, slot, layers);
 	}
 	if (which & LIST_SPOT)
 		list_slot(zone, SLOT_SPOT, layers);
-	for (int slot = SLOT_CAPTION; which & LIST_WIDGETS && slot <= SLOT_PANEL; slot++)
+	for (int slot = SLOT_WIDGETS; which & LIST_WIDGETS && slot <= SLOT_PANEL; slot++)
 		list_slot(zone, slot, layers);
 }
 

@@ -10,10 +10,12 @@
 enum {
 	SLOT_OWN,
 	SLOT_EFFECTS,
-	SLOT_CAPTION = SLOT_EFFECTS + MAX_EFFECTS,
+	SLOT_WIDGETS = SLOT_EFFECTS + MAX_EFFECTS, /* the first are its type's companions */
+	SLOT_CAPTION = SLOT_WIDGETS + MOST_COMPANIONS,
 	SLOT_PANEL,
 	SLOT_SPOT,
 	SLOT_GROUND,
+	SLOT_SOUND,
 	SLOT_COUNT
 };
 
@@ -102,12 +104,11 @@ void zone_retire(struct zone *zone);
 void zone_foresee_effects(const struct zone_host *host, const struct show *show, int index,
 			  struct view view);
 
-/* Whether it could go on as that section, with no more than a configure(). */
-bool zone_can_follow(const struct zone *zone, const struct show *show, int index);
-/* Does so as far as it can. */
-void zone_follow(struct zone *zone, const struct show *show, int index);
-/* Whether it is the old one over again, but for its language or what its files hold. */
-bool zone_continues(const struct zone *zone, const struct zone *old);
+/* A live key of this group has changed; and the common keys may call for other layers. */
+void zone_note_key(struct zone *zone, int group);
+void zone_dress(struct zone *zone);
+/* Stops its sound, until it is next dressed. */
+void zone_hush(struct zone *zone);
 
 /* `screen` has its scene's background. Layers hear of a change at the next zone_configure(). */
 void zone_place(struct zone *zone, const struct view *screen, struct box place);
@@ -143,6 +144,11 @@ void zone_each_changed_key(const struct zone *zone, bool overrides, key_function
 static inline const struct show_scene *zone_section(const struct zone *zone)
 {
 	return show_scene(zone->show, zone->index);
+}
+
+static inline bool zone_is_inset(const struct zone *zone)
+{
+	return zone_section(zone)->is_zone;
 }
 
 static inline bool zone_is_shared(const struct zone *zone)
