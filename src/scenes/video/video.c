@@ -4,6 +4,7 @@
 #include "layer/layer.h"
 #include "media/picture.h"
 #include "media/video.h"
+#include "scenes/clip-fit.h"
 #include "scenes/surround.h"
 
 enum { KEY_VIDEO, KEY_FIT, KEY_LOOP, KEY_VOLUME };
@@ -24,8 +25,8 @@ struct video_scene {
 	struct video *video;
 	struct view view;
 	struct box place;
-	struct picture *blur; /* only asked for once the clip is known to need it */
-	bool on_blur, finished;
+	struct clip_fit fit;
+	bool finished;
 	int64_t from; /* where the next opening begins */
 	struct error problem;
 };
@@ -41,7 +42,7 @@ static void destroy(void *self)
 {
 	struct video_scene *scene = self;
 	video_close(scene->video);
-	picture_release(scene->blur);
+	clip_fit_finish(&scene->fit);
 	g_free(scene);
 }
 
@@ -55,10 +56,8 @@ static void configure(void *self, const struct view *view)
 		scene->from = video_place(scene->video);
 		g_clear_pointer(&scene->video, video_close);
 	}
-	if (!rect_equal(view_rect(&scene->view), view_rect(view))) {
-		g_clear_pointer(&scene->blur, picture_release);
-		scene->on_blur = false;
-	}
+	if (!rect_equal(view_rect(&scene->view), view_rect(view)))
+		clip_fit_finish(&scene->fit);
 	scene->view = *view;
 	const struct video_options options = {
 		.loop = values[KEY_LOOP].number,
@@ -74,35 +73,6 @@ static void configure(void *self, const struct view *view)
 		video_set_volume(scene->video, options.volume);
 	else
 		scene->video = video_open(env->media, env->gfx, values[KEY_VIDEO].path, &options);
-}
-
-/* What comes of the key, or FIT_AUTO while the blur is on its way. That also tells whether a clip
- * with room for transparency, as every GIF has, makes any use of it. */
-static enum fit settle_fit(struct video_scene *scene, const struct video_status *video)
-{
-	const struct layer_env *env = scene->env;
-	const struct value *values = env->settings->values;
-	enum fit asked = (enum fit)values[KEY_FIT].number;
-	enum fit fit = fit_choose(video->width, video->height, view_box(&scene->view), asked);
-	bool wants_blur = fit == FIT_CONTAIN && surround_is_blur(env, asked);
-	scene->on_blur = false;
-	if (!wants_blur && (asked != FIT_AUTO || video->opaque || fit == FIT_CONTAIN))
-		return fit;
-	if (!scene->blur)
-		scene->blur = picture_blur_clip(env->media, values[KEY_VIDEO].path,
-						wants_blur ? scene->view.width : 1,
-						wants_blur ? scene->view.height : 1);
-	if (picture_state(scene->blur) == PICTURE_LOADING)
-		return FIT_AUTO;
-	if (picture_state(scene->blur) == PICTURE_FAILED && !scene->problem.text[0]) {
-		settings_blame(env->settings, KEY_VIDEO, &scene->problem,
-			       "it plays with no blur around it: %s", picture_problem(scene->blur));
-		env->calls->warn(env->host, scene->problem.text);
-	}
-	if (picture_state(scene->blur) == PICTURE_FAILED || picture_info(scene->blur).transparent)
-		return FIT_CONTAIN;
-	scene->on_blur = wants_blur;
-	return fit;
 }
 
 static void update(void *self, const struct tick *tick, struct layer_status *status)
@@ -125,7 +95,11 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	status->busy = !values[KEY_LOOP].number && video.state == VIDEO_READY;
 	if (video.sound_only)
 		return;
-	enum fit fit = video.state == VIDEO_LOADING ? FIT_AUTO : settle_fit(scene, &video);
+	enum fit fit =
+		video.state == VIDEO_LOADING
+			? FIT_AUTO
+			: clip_fit_settle(&scene->fit, scene->env, values[KEY_VIDEO].path,
+					  &scene->view, (enum fit)values[KEY_FIT].number, &video);
 	if (fit == FIT_AUTO) {
 		status->state = LAYER_LOADING;
 		return;
@@ -139,7 +113,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	if (video.changed)
 		damage_add(&status->damage, place);
 	status->opaque =
-		video.opaque && (scene->on_blur || rect_holds(place, view_rect(&scene->view)));
+		video.opaque && (scene->fit.on_blur || rect_holds(place, view_rect(&scene->view)));
 	status->see_through = !video.opaque;
 	status->shaders = video_shaders(scene->video);
 	status->one_coat = status->opaque;
@@ -148,9 +122,9 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 static void draw_around(const void *self, struct gfx *gfx)
 {
 	const struct video_scene *scene = self;
-	if (scene->on_blur)
+	if (scene->fit.on_blur)
 		surround_copy(gfx, view_box(&scene->view), scene->place,
-			      picture_texture(scene->blur));
+			      picture_texture(scene->fit.blur));
 }
 
 static void draw(const void *self, struct gfx *gfx, const struct texture *below G_GNUC_UNUSED)

@@ -1,0 +1,36 @@
+#include "scenes/clip-fit.h"
+
+#include "scenes/surround.h"
+
+void clip_fit_finish(struct clip_fit *clip)
+{
+	picture_release(clip->blur);
+	*clip = (struct clip_fit){0};
+}
+
+/* The blur also tells whether a clip with room for transparency, as every GIF has, uses it. */
+enum fit clip_fit_settle(struct clip_fit *clip, const struct layer_env *env, const char *path,
+			 const struct view *view, enum fit asked, const struct video_status *video)
+{
+	enum fit fit = fit_choose(video->width, video->height, view_box(view), asked);
+	bool wants_blur = fit == FIT_CONTAIN && surround_is_blur(env, asked);
+	clip->on_blur = false;
+	if (!wants_blur && (asked != FIT_AUTO || video->opaque || fit == FIT_CONTAIN))
+		return fit;
+	if (!clip->blur)
+		clip->blur = picture_blur_clip(env->media, path, wants_blur ? view->width : 1,
+					       wants_blur ? view->height : 1);
+	if (picture_state(clip->blur) == PICTURE_LOADING)
+		return FIT_AUTO;
+	if (picture_state(clip->blur) == PICTURE_FAILED && !clip->warned) {
+		struct error problem;
+		settings_blame(env->settings, 0, &problem, "it plays with no blur around it: %s",
+			       picture_problem(clip->blur));
+		env->calls->warn(env->host, problem.text);
+		clip->warned = true;
+	}
+	if (picture_state(clip->blur) == PICTURE_FAILED || picture_info(clip->blur).transparent)
+		return FIT_CONTAIN;
+	clip->on_blur = wants_blur;
+	return fit;
+}
