@@ -61,35 +61,76 @@ def mock_decoder(folder):
                      "-lavcodec", "-lavutil")
 
 
-def frames_from_helper(path, count, build=BUILD, mock=None, start=0):
-    """Yields the first frames of a looping clip, as (seconds, pixels), straight from
-    vitrine-video: a render for each would take minutes. Pixels are luma, or premultiplied RGBA."""
-    request, format_, frame, release, buffer, slots = 1, 5, 6, 8, 9, 6  # wire/video.h
-    near, far = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-    near.settimeout(200)
-    command = [str(build / "vitrine-video"), "--serve", "0", "0"]
-    with far:
-        pid = os.posix_spawn(command[0], command, {**os.environ, **(mock or {})},
-                             file_actions=[(os.POSIX_SPAWN_DUP2, far.fileno(), 3)])
-    with near, open(path, "rb") as file:
-        asked = struct.pack("=I4i16xq8x", request, 0, True, bool(mock), 4096, round(start * 1e9))
-        socket.send_fds(near, [asked], [file.fileno()])
-        message = near.recv(4096)
-        kind, fourcc, width, height = struct.unpack_from("=I8x4s2i", message.ljust(64))
-        assert kind == format_, message
+class Helper:
+    """vitrine-video with a looping clip, spoken to as the player does: a render for each frame
+    would take minutes. Frames are (seconds, pixels); pixels are luma, or premultiplied RGBA."""
+    REQUEST, FORMAT, FRAME, RELEASE, BUFFER, SEEK, LANDED, GO_ON = 1, 5, 6, 8, 9, 11, 12, 13
+    SLOTS = 6  # all as in wire/video.h
+
+    def __init__(self, path, build=BUILD, mock=None, start=0, seekable=False):
+        self.link, far = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        self.link.settimeout(200)
+        command = [str(build / "vitrine-video"), "--serve", "0", "0"]
+        with far, open(path, "rb") as file:
+            self.pid = os.posix_spawn(command[0], command, {**os.environ, **(mock or {})},
+                                      file_actions=[(os.POSIX_SPAWN_DUP2, far.fileno(), 3)])
+            asked = struct.pack("=I4i16xq2i", self.REQUEST, 0, True, bool(mock), 4096,
+                                round(start * 1e9), False, seekable)
+            socket.send_fds(self.link, [asked], [file.fileno()])
+        self.place, self.serial = round(start * 1e9), 0
+
+    def __enter__(self):
+        message = self.link.recv(4096)
+        kind, fourcc, width, height, length = struct.unpack_from("=I8x4s2i100xq",
+                                                                 message.ljust(132))
+        assert kind == self.FORMAT, message
+        self.length, self.pictures = length / 1e9, []
         channels = 1 if fourcc == b"NV12" else 4
-        pitch, memory = (width + 64) * channels, []
+        pitch = (width + 64) * channels
         layout = struct.pack("=8x4s2i6I4x", fourcc, width, height, 0, pitch * height, 0,
                              pitch, pitch, 0)
-        for index in range(slots):
+        for index in range(self.SLOTS):
             with open(os.memfd_create("frame", os.MFD_ALLOW_SEALING), "r+b") as frames:
-                memory.append(np.memmap(frames, shape=(2 * height, width + 64, channels)))
+                memory = np.memmap(frames, shape=(2 * height, width + 64, channels))
+                self.pictures.append(memory[:height, :width])
                 fcntl.fcntl(frames, fcntl.F_ADD_SEALS, fcntl.F_SEAL_SHRINK)
-                socket.send_fds(near, [struct.pack("=I48sI4x", buffer, layout, index)],
+                socket.send_fds(self.link, [struct.pack("=I48sI4x", self.BUFFER, layout, index)],
                                 [frames.fileno()])
+        return self
+
+    def __exit__(self, *_):
+        self.link.close()
+        assert os.waitpid(self.pid, 0)[1] == 0
+
+    def take(self, message):
+        kind, time, index, sought = struct.unpack_from("=Iq8x2I", message)
+        assert kind == self.FRAME, message
+        pixels = self.pictures[index].astype(np.int16)
+        self.link.send(struct.pack("=IQ8x", self.RELEASE, 1 << index))
+        return (time / 1e9, pixels), sought
+
+    def frame(self):
+        return self.take(self.link.recv(4096))[0]
+
+    def seek(self, *places):
+        """Orders all at once. Gives the frames that come until the last has been reached."""
+        shown, frames = self.place, []
+        for place in places:
+            self.place, self.serial = round(place * 1e9), self.serial + 1
+            order = struct.pack("=qqQ", self.place, shown, self.serial)
+            self.link.send(struct.pack("=I", self.SEEK) + order)
+        while (message := self.link.recv(4096))[4:] != order:
+            if message[0] != self.LANDED:
+                frame, sought = self.take(message)
+                frames += [frame] * sought
+        return frames
+
+    def go_on(self):
+        self.link.send(struct.pack("=Iq", self.GO_ON, self.place))
+
+
+def frames_from_helper(path, count, build=BUILD, mock=None, start=0):
+    """Yields a Helper's first frames."""
+    with Helper(path, build, mock, start) as helper:
         for _ in range(count):
-            kind, time, index = struct.unpack_from("=Iq8xI", near.recv(4096))
-            assert kind == frame
-            yield time / 1e9, memory[index][:height, :width].astype(np.int16)
-            near.send(struct.pack("=IQ8x", release, 1 << index))
-    assert os.waitpid(pid, 0)[1] == 0
+            yield helper.frame()

@@ -22,12 +22,12 @@ def clip(show, name, left, right):
 class Listener(Player):
     """Its sound device is a file, which begins anew each time that it is opened."""
 
-    def __init__(self, show, scenes, *arguments, **options):
+    def __init__(self, show, scenes, *arguments, env=None, **options):
         show.write("show.ini", "[show]\ntransition = none\nidle = 0\n" + scenes)
         self.file = show.scratch / "heard.raw"
         device = f'type file; slave.pcm {{ type null }}; file "{self.file}"'
-        super().__init__(show.scratch, show.folder, *arguments, env=sound_device(show, device),
-                         **options)
+        super().__init__(show.scratch, show.folder, *arguments,
+                         env=sound_device(show, device) | (env or {}), **options)
 
     def samples(self):
         data = self.file.read_bytes() if self.file.exists() else b""

@@ -74,6 +74,15 @@ static void follow_target(const struct show *show, struct target target, int fro
 		ways[target.scene].in = true;
 }
 
+static bool names_target(const struct show_scene *section, const char *key)
+{
+	for (const struct param *param = section->type ? section->type->params : NULL;
+	     param && param->name; param++)
+		if (param->flags & PARAM_TARGET && g_ascii_strcasecmp(key, param->name) == 0)
+			return true;
+	return g_ascii_strcasecmp(key, "go") == 0;
+}
+
 /* `owner` is -1 for a section that is on every scene. */
 static void follow_section(const struct show *show, const struct show_scene *section, int owner,
 			   struct ways *ways)
@@ -85,7 +94,7 @@ static void follow_section(const struct show *show, const struct show_scene *sec
 			continue;
 		if (g_ascii_strcasecmp(entry->key, "button") == 0)
 			button_parse(entry->text, &label, &name, &(struct error){0});
-		else if (g_ascii_strcasecmp(entry->key, "go") == 0)
+		else if (names_target(section, entry->key))
 			name = g_strdup(entry->text);
 		if (!name)
 			continue;

@@ -245,6 +245,16 @@ struct picture *picture_blur_clip(struct media *media, const char *path, int wid
 				   .drawn_width = width, .drawn_height = height});
 }
 
+struct picture *picture_cover_of(struct media *media, const char *path, int width, int height,
+				 enum fit fit, bool blur)
+{
+	return ask_of_clip(
+		media, path,
+		&(struct video_request){blur ? VIDEO_COVER_ON_BLUR : VIDEO_COVER,
+					.max_side = gfx_caps(media_gfx(media))->max_texture,
+					.drawn_width = width, .drawn_height = height, .fit = fit});
+}
+
 struct picture *picture_save_crop(struct media *media, const char *path, struct box crop,
 				  const char *destination, int64_t quota)
 {

@@ -58,6 +58,10 @@ struct picture *picture_request(struct media *media, const struct picture_spec *
 struct picture *picture_measure_clip(struct media *media, const char *path);
 /* A dim blur of a clip, to fill a frame of this size; `transparent` if the clip is see-through. */
 struct picture *picture_blur_clip(struct media *media, const char *path, int width, int height);
+/* A sound file's cover, in exactly this size: on its blur if so asked, and else on a clear ground.
+ */
+struct picture *picture_cover_of(struct media *media, const char *path, int width, int height,
+				 enum fit fit, bool blur);
 /* Takes NULL. */
 void picture_release(struct picture *picture);
 

@@ -85,6 +85,7 @@ static bool take_format(struct video_feed *feed, const struct wire_message *mess
 		return false;
 	memcpy(format, message->bytes, sizeof *format);
 	format->decoder[sizeof format->decoder - 1] = '\0';
+	format->title[sizeof format->title - 1] = format->artist[sizeof format->artist - 1] = '\0';
 	g_strcanon(format->decoder, G_CSET_a_2_z G_CSET_DIGITS "_-", '?');
 	if (format->length < 0 || format->length > NEVER / 4 ||
 	    !(format->sound_only ? format->length > 0 : pictures_fit(feed)))
@@ -124,21 +125,39 @@ static bool take_frame(struct video_feed *feed, const struct wire_message *messa
 	memcpy(&frame, message->bytes, sizeof frame);
 	if (frame.lap_start < 0 || frame.time < frame.lap_start || frame.time > NEVER / 4)
 		return false;
+	bool overtaken = feed->seeking && !frame.sought;
 	/* With frames in hand the player has its own time to wake. */
-	if (!video_feed_peek(feed)) {
-		helper_set_deadline(feed->decoder, NEVER);
+	if (!video_feed_peek(feed) && !overtaken) {
+		if (!feed->seeking)
+			helper_set_deadline(feed->decoder, NEVER);
 		media_wake(feed->media);
 	}
 	if (message->type == VIDEO_END) {
-		feed->end = frame.time;
+		feed->end = overtaken ? NEVER : frame.time;
 		return feed->received > 0;
 	}
 	if (frame.buffer >= VIDEO_BUFFERS || !feed->buffers[frame.buffer] ||
 	    feed->lent & video_bit(frame.buffer) || video_count(feed->lent) >= VIDEO_SLOTS)
 		return false;
 	feed->lent |= video_bit(frame.buffer);
+	if (overtaken) {
+		video_feed_release(feed, false);
+		return true;
+	}
 	buffer_ref(feed->buffers[frame.buffer]);
 	feed->frames[feed->received++ % VIDEO_SLOTS] = frame;
+	return true;
+}
+
+static bool take_landing(struct video_feed *feed, const struct wire_message *message)
+{
+	if (message->size != sizeof feed->seek)
+		return false;
+	if (feed->seeking && memcmp(message->bytes, &feed->seek, sizeof feed->seek) == 0) {
+		feed->seeking = false;
+		helper_set_deadline(feed->decoder, feed->resting ? NEVER : FRAME_DEADLINE);
+		media_wake(feed->media);
+	}
 	return true;
 }
 
@@ -151,6 +170,7 @@ static void on_decoder_message(void *data, struct wire_message *message)
 		video_feed_stop(feed, FEED_MUST_COPY, "the decoder's frames cannot be shared");
 	else if (!(message->type == VIDEO_FORMAT   ? take_format
 		   : message->type == VIDEO_BUFFER ? take_buffer
+		   : message->type == VIDEO_LANDED ? take_landing
 						   : take_frame)(feed, message))
 		video_feed_stop(feed, FEED_BROKEN, "the decoder's answer makes no sense");
 }
@@ -204,6 +224,39 @@ void video_feed_destroy(struct video_feed *feed)
 	g_free(feed);
 }
 
+void video_feed_seek(struct video_feed *feed, int64_t to, int64_t shown)
+{
+	feed->seek = (struct video_seek){to, shown, feed->seek.serial + 1};
+	feed->seeking = feed->resting = true;
+	feed->end = NEVER;
+	while (video_feed_peek(feed))
+		buffer_unref(video_feed_take(feed));
+	if (!feed->decoder)
+		return;
+	helper_send(feed->decoder, VIDEO_SEEK, &feed->seek, sizeof feed->seek, NULL, 0);
+	helper_set_deadline(feed->decoder, FRAME_DEADLINE);
+	video_feed_release(feed, false);
+}
+
+void video_feed_go_on(struct video_feed *feed, int64_t place)
+{
+	feed->resting = false;
+	if (!feed->decoder)
+		return;
+	int ends[2] = {-1, -1};
+	bool sound =
+		feed->sound && socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0;
+	helper_send(feed->decoder, VIDEO_GO_ON, &place, sizeof place, &ends[1], sound);
+	if (!feed->format.sound_only)
+		helper_set_deadline(feed->decoder, FRAME_DEADLINE);
+	/* In this order, so that the device stays open. */
+	struct sound_stream *old = feed->sound;
+	feed->sound = sound ? sound_stream_open(media_speaker(feed->media), ends[0]) : NULL;
+	sound_stream_close(old);
+	if (sound)
+		close(ends[1]);
+}
+
 const struct video_frame *video_feed_peek(const struct video_feed *feed)
 {
 	return feed->taken < feed->received ? &feed->frames[feed->taken % VIDEO_SLOTS] : NULL;
@@ -212,7 +265,7 @@ const struct video_frame *video_feed_peek(const struct video_feed *feed)
 struct buffer *video_feed_take(struct video_feed *feed)
 {
 	struct buffer *buffer = feed->buffers[feed->frames[feed->taken++ % VIDEO_SLOTS].buffer];
-	if (feed->decoder && !video_feed_peek(feed) && feed->end == NEVER)
+	if (feed->decoder && !video_feed_peek(feed) && feed->end == NEVER && !feed->resting)
 		helper_set_deadline(feed->decoder, FRAME_DEADLINE);
 	return buffer;
 }

@@ -30,7 +30,9 @@ struct video_feed {
 
 	struct video_frame frames[VIDEO_SLOTS];
 	uint64_t received, taken;
-	int64_t end; /* the clip's length, once it has no more frames; else NEVER */
+	int64_t end;            /* the clip's length, once it has no more frames; else NEVER */
+	struct video_seek seek; /* the newest */
+	bool seeking, resting;  /* it has not landed yet; it has not been told to go on */
 
 	enum feed_state state;
 	struct error problem;
@@ -43,6 +45,11 @@ struct video_feed *video_feed_start(struct media *media, const char *path,
 /* Takes NULL. */
 void video_feed_destroy(struct video_feed *feed);
 void video_feed_stop(struct video_feed *feed, enum feed_state state, const char *cause);
+
+/* For a seekable clip with pictures, once it has a format. Drops the frames that are queued. */
+void video_feed_seek(struct video_feed *feed, int64_t to, int64_t shown);
+/* After that, or to move sound alone. Its sound is then a new stream. */
+void video_feed_go_on(struct video_feed *feed, int64_t place);
 
 /* The oldest frame not yet taken, or NULL. */
 const struct video_frame *video_feed_peek(const struct video_feed *feed);

@@ -28,7 +28,10 @@ struct video {
 	struct video_textures textures;
 
 	bool running;
-	bool placed; /* `position` is where this feed begins, or later */
+	bool placed;        /* `position` is where this feed begins, or later */
+	int64_t updated_at; /* on the real clock, which goes on while sound alone sleeps */
+	bool scrubbed;      /* to `position`, of which the feed is yet to hear */
+	int64_t scrubbed_from;
 	int64_t position, lap_start, last_now, lateness;
 	int64_t frames_shown, frames_dropped;
 	unsigned laps;
@@ -51,6 +54,7 @@ static void start(struct video *video, int64_t from)
 		.fit = options->fit,
 		.from = from,
 		.sound_only = options->sound_only,
+		.seekable = options->seekable,
 		.zero_copy = options->for_plane && !video->must_copy,
 	};
 	video_feed_destroy(video->feed);
@@ -59,7 +63,7 @@ static void start(struct video *video, int64_t from)
 		options->for_plane ? media_scanout(video->media) : (struct buffer_maker){0});
 	video->position = from;
 	video->lap_start = 0;
-	video->running = video->placed = false;
+	video->running = video->placed = video->scrubbed = false;
 }
 
 struct video *video_open(struct media *media, struct gfx *gfx, const char *path,
@@ -88,11 +92,18 @@ void video_close(struct video *video)
 	g_free(video);
 }
 
+static int64_t present_position(const struct video *video)
+{
+	bool asleep = video->running && video->format.sound_only && !video->options.offline;
+	return video->position + (asleep ? clock_now() - video->updated_at : 0);
+}
+
 static void tell_sound(const struct video *video)
 {
 	/* The frame in hand reaches the glass about one refresh from now. */
-	const struct sound_clock clock = {
-		video->running, clock_now() + SECOND / 60 - video->position, video->options.volume};
+	const struct sound_clock clock = {video->running,
+					  clock_now() + SECOND / 60 - present_position(video),
+					  video->options.volume};
 	if (video->feed->sound)
 		sound_stream_set_clock(video->feed->sound, &clock);
 }
@@ -112,13 +123,48 @@ void video_set_volume(struct video *video, float volume)
 
 int64_t video_place(const struct video *video)
 {
-	return MAX(video->position - video->lap_start, 0);
+	int64_t place = MAX(present_position(video) - video->lap_start, 0);
+	if (!video->format.sound_only)
+		return place;
+	return video->options.loop ? place % video->format.length
+				   : MIN(place, video->format.length);
 }
 
 void video_seek(struct video *video, int64_t place)
 {
 	video->retry_at = NEVER;
 	start(video, place);
+}
+
+void video_scrub(struct video *video, int64_t place)
+{
+	place = CLAMP(place, 0, MAX(video->format.length - video->options.loop, 0));
+	if (!video->feed) {
+		video_seek(video, place);
+		return;
+	}
+	if (!video->scrubbed)
+		video->scrubbed_from = video_place(video);
+	video->scrubbed = true;
+	video->position = place;
+	video->lap_start = video->lateness = 0;
+	if (video->running) {
+		video->running = false;
+		tell_sound(video);
+	}
+}
+
+/* One order a frame, however many events there were. */
+static void follow_scrubbing(struct video *video, bool playing)
+{
+	struct video_feed *feed = video->feed;
+	if (video->scrubbed && feed->format.sound_only)
+		feed->resting = true;
+	else if (video->scrubbed)
+		video_feed_seek(feed, video->position, video->scrubbed_from);
+	video->scrubbed = false;
+	if (playing && feed->resting)
+		video_feed_go_on(feed, video->position);
 }
 
 /* The last frame stays on the screen while a new decoder starts. */
@@ -164,15 +210,20 @@ static bool show_frame(struct video *video, struct buffer *frame)
 	return true;
 }
 
+static bool is_due(const struct video *video, const struct video_frame *frame)
+{
+	return frame->sought || (!video->scrubbed && frame->time <= video->position + SLACK);
+}
+
 static bool take_due_frames(struct video *video)
 {
 	struct buffer *latest = NULL;
-	if (video->feed->taken == 0 && video_feed_peek(video->feed))
+	if (video->feed->taken == 0 && video_feed_peek(video->feed) && !video->scrubbed)
 		video->position = video_feed_peek(video->feed)->time;
 	for (const struct video_frame *frame;
-	     (frame = video_feed_peek(video->feed)) && frame->time <= video->position + SLACK;) {
-		video->frames_dropped += frame->skipped + (latest != NULL);
-		video->lateness = video->position - frame->time;
+	     (frame = video_feed_peek(video->feed)) && is_due(video, frame);) {
+		video->frames_dropped += frame->skipped + (latest && !frame->sought);
+		video->lateness = frame->sought ? 0 : video->position - frame->time;
 		video->laps = frame->lap;
 		video->lap_start = frame->lap_start;
 		buffer_unref(latest);
@@ -202,12 +253,14 @@ static void advance_sound(struct video *video, int64_t now, bool playing,
 {
 	video->format = video->feed->format;
 	int64_t length = video->format.length;
-	if (!video->placed && video->position >= length)
+	if (!video->placed && !video->scrubbed && video->position >= length)
 		video->position = 0;
 	video->placed = true;
+	follow_scrubbing(video, playing);
 	if (video->running)
 		video->position += now - video->last_now;
 	video->last_now = now;
+	video->updated_at = clock_now();
 	if (video->options.loop) {
 		video->laps = (unsigned)(video->position / length);
 		video->lap_start = video->position / length * length;
@@ -226,6 +279,8 @@ static void advance(struct video *video, int64_t now, bool playing, struct video
 		video->position += now - video->last_now;
 	video->last_now = now;
 	status->changed = take_due_frames(video);
+	if (video->feed->received > 0)
+		follow_scrubbing(video, playing);
 
 	const struct video_feed *feed = video->feed;
 	const struct video_frame *next = video_feed_peek(feed);
@@ -235,11 +290,11 @@ static void advance(struct video *video, int64_t now, bool playing, struct video
 	if (slipped)
 		video->position -= video->lateness;
 	bool over = !next && video->position + SLACK >= feed->end;
-	set_running(video, playing && feed->taken > 0 && !over, slipped, now);
+	set_running(video, playing && feed->taken > 0 && !over && !feed->seeking, slipped, now);
 
 	if (over)
 		status->state = VIDEO_FINISHED;
-	status->waiting = starved && (playing || feed->taken == 0);
+	status->waiting = feed->seeking || (starved && (playing || feed->taken == 0));
 	if (video->running && !starved)
 		status->wake = now + (next ? next->time : feed->end) - SLACK - video->position;
 }
@@ -259,6 +314,9 @@ struct video_status video_update(struct video *video, int64_t now, bool playing)
 	status.laps = video->laps;
 	status.length = video->format.length;
 	status.sound_only = video->format.sound_only;
+	status.has_cover = video->format.has_cover;
+	status.title = video->format.title;
+	status.artist = video->format.artist;
 	status.opaque = video->format.opaque;
 	status.for_plane = video->format.layout.format == BUFFER_RGBA ? NULL : video->frame;
 	status.turn = video->format.turn;
@@ -318,7 +376,7 @@ json_t *video_describe(const struct video *video)
 			 format->decoder, "hardware", format->hardware, "zero_copy",
 			 format->zero_copy, "width", format->upright_width, "height",
 			 format->upright_height, "kilobits", format->kilobits, "position",
-			 clock_seconds(video->position), "frames_shown",
+			 clock_seconds(present_position(video)), "frames_shown",
 			 (json_int_t)video->frames_shown, "frames_dropped",
 			 (json_int_t)video->frames_dropped, "sound", describe_sound(video));
 }

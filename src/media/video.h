@@ -15,7 +15,8 @@ struct video_options {
 	bool offline;    /* layer_env.offline: silent, and no frame is ever late */
 	bool for_plane;  /* its frames should lie where the display can read them */
 	bool sound_only; /* any picture in the file is ignored, and it must have sound */
-	float volume;    /* 0 to 1; at 0 the sound is not even decoded */
+	bool seekable; /* for video_scrub() and `length`, at the cost of a look at the file's end */
+	float volume;  /* 0 to 1; at 0 the sound is not even decoded */
 	/* What it is fitted to, or 0; frames that are far larger than it is drawn are shrunk. */
 	int width, height;
 	enum fit fit;
@@ -34,10 +35,12 @@ struct video_status {
 	const char *problem; /* with VIDEO_FAILED: the cause, without the file's name */
 	int width, height;   /* upright, in square pixels; 0 while loading */
 	unsigned laps;       /* how often a loop has started over */
-	int64_t length;      /* of a lap, if it is sound alone; else 0 */
-	/* It has no frames and no size, and `wake` is its end. Its place moves only in an update.
+	int64_t length;      /* of a lap, if it is seekable or sound alone; else 0 */
+	/* It has no frames and no size, and `wake` is its end.
 	 */
 	bool sound_only;
+	bool has_cover;             /* these three are of sound alone; see picture_cover_of() */
+	const char *title, *artist; /* perhaps empty, and not always UTF-8 */
 	bool opaque;
 	struct buffer *for_plane; /* the frame, if it is of a kind that planes show */
 	const int *turn;          /* its video_format's */
@@ -61,6 +64,9 @@ int64_t video_place(const struct video *video);
 /* Goes on from there, or from the start of a clip that is not that long. Its frame stays meanwhile.
  */
 void video_seek(struct video *video, int64_t place);
+/* For one that is seekable, as often as a finger moves: goes to exactly this place, or the nearer
+ * end, and meanwhile shows what is quick to reach. */
+void video_scrub(struct video *video, int64_t place);
 
 /* From every update(). While not `playing` it keeps its frame, is silent and costs nothing; the
  * first frame loads regardless. */

@@ -92,17 +92,25 @@ static void keep_bindings(struct show_scene *scene, const struct value *key)
 	}
 }
 
+static void check_target(const struct show *show, const struct value *value, GPtrArray *errors)
+{
+	struct error error;
+	if (value->text && target_find(show, value->text, &error).kind == TARGET_NONE)
+		problems_add(errors, show->file, value->line, error.text);
+}
+
 static void check_targets(const struct show *show, const struct scene_settings *settings,
 			  GPtrArray *errors)
 {
 	if (settings->count == 0)
 		return;
-	struct error error;
 	const struct value *common = settings->groups[GROUP_COMMON].values;
 	check_buttons(show, &common[COMMON_BUTTON], errors);
-	if (common[COMMON_GO].text &&
-	    target_find(show, common[COMMON_GO].text, &error).kind == TARGET_NONE)
-		problems_add(errors, show->file, common[COMMON_GO].line, error.text);
+	check_target(show, &common[COMMON_GO], errors);
+	const struct settings *own = &settings->groups[GROUP_SCENE];
+	for (int i = 0; settings->count > GROUP_SCENE && i < own->count; i++)
+		if (own->params[i].flags & PARAM_TARGET)
+			check_target(show, &own->values[i], errors);
 }
 
 void show_examine_translations(const struct show *show, const struct show_scene *section,

@@ -122,9 +122,16 @@ void playlist_ask(struct playlist *playlist, struct destination destination)
 void travel_as_asked(struct playlist *playlist)
 {
 	struct error error;
-	if (*playlist->asked &&
+	if (!*playlist->asked)
+		return;
+	/* As at the end of a film. Two that lead to each other must not hold off the idle reset. */
+	bool unchosen = playlist->asked_by == ASKED_BY_BUTTON &&
+			playlist->listener.audience(playlist->listener.data).last_visit <
+				playlist->time->now - SECOND;
+	if (!(unchosen && playlist->pinned) &&
 	    !playlist_go_to(playlist, (struct destination){playlist->asked, playlist->asked_by},
 			    (struct completion){0}, &error))
 		log_info("%s", error.text);
+	playlist->cue.automatic |= unchosen && stage_incoming(playlist->stage);
 	playlist->asked[0] = '\0';
 }

@@ -20,13 +20,22 @@ enum {
 	VIDEO_BUFFER,    /* from whoever owns the buffers, once for each: video_buffer and its
 			    descriptors */
 	VIDEO_MUST_COPY, /* from the decoder, as it ends: its buffers cannot be shared after all */
+	/* To the decoder of a `seekable` clip: video_seek. It sends the frame at that time, perhaps
+	 * after one that is quicker to reach, and then rests. A newer order overtakes it. */
+	VIDEO_SEEK,
+	VIDEO_LANDED, /* from the decoder: that video_seek, once its frame has been sent */
+	/* To the decoder, after a seek: the int64_t place, perhaps with a new socket for the sound.
+	 * Times start again as in the first lap. Sound alone needs no seek before it. */
+	VIDEO_GO_ON,
 };
 
-/* The last two are jobs, and answer as vitrine-load does. */
+/* All but the first are jobs, and answer as vitrine-load does. */
 enum video_task {
 	VIDEO_PLAY,
 	VIDEO_MEASURE, /* the upright size */
 	VIDEO_BLUR,    /* a dim blur of the whole clip, to fill the drawn size */
+	VIDEO_COVER,   /* a sound file's cover, fitted to the drawn size, on a clear ground */
+	VIDEO_COVER_ON_BLUR,
 };
 
 /* No padding: for a job, these bytes are part of the cache's key. */
@@ -51,8 +60,10 @@ struct video_format {
 	int kilobits; /* a second, on average; 0 if unknown */
 	uint8_t opaque, chroma_centred, hardware, zero_copy, has_sound;
 	uint8_t sound_only; /* there is no layout, and neither frames nor an end will follow */
+	uint8_t has_cover;
 	char decoder[32];
-	int64_t length; /* of a lap, if it is `sound_only` or `seekable` */
+	int64_t length;               /* of a lap, if it is `sound_only` or `seekable` */
+	char title[256], artist[128]; /* of sound alone; perhaps empty */
 };
 
 struct video_buffer {
@@ -64,7 +75,13 @@ struct video_frame {
 	int64_t time;
 	int skipped; /* frames before this one that were left out to catch up */
 	unsigned lap, buffer;
+	uint32_t sought; /* it answers a seek, and is shown at once */
 	int64_t lap_start;
+};
+
+struct video_seek {
+	int64_t to, shown; /* `shown` is where the player was, before this run of seeks */
+	uint64_t serial;
 };
 
 struct video_release {

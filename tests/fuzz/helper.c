@@ -8,7 +8,7 @@
 #include "process/worker.h"
 #include "wire/blob.h"
 
-enum { WITH_MEMORY = 1, THEN_TAKE = 2, THEN_RELEASE = 4 };
+enum { WITH_MEMORY = 1, THEN_TAKE = 2, THEN_RELEASE = 4, THEN_SEEK = 8, THEN_GO_ON = 16 };
 
 struct helper {
 	struct helper_spec spec;
@@ -111,6 +111,10 @@ static void play(struct video_feed *feed, int wishes)
 	}
 	if (wishes & THEN_RELEASE)
 		video_feed_release(feed, false);
+	if (wishes & THEN_SEEK)
+		video_feed_seek(feed, 0, 0);
+	if (wishes & THEN_GO_ON)
+		video_feed_go_on(feed, 0);
 	assert(feed->received - feed->taken <= VIDEO_SLOTS);
 }
 

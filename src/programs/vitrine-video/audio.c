@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "programs/vitrine-video/container.h"
+#include "programs/vitrine-video/cover.h"
 #include "programs/vitrine-video/decoder.h"
 #include "programs/vitrine-video/demuxer.h"
 #include "wire/sound.h"
@@ -151,7 +152,7 @@ struct audio *audio_start(int file, int socket, int64_t origin, int64_t from)
 
 void audio_loop(struct audio *audio, int64_t lap_length)
 {
-	if (!audio || audio->lap_length)
+	if (!audio || audio->lap_length || !lap_length)
 		return;
 	audio->lap_length = lap_length;
 	g_async_queue_push(audio->news, &audio->lap_length);
@@ -169,6 +170,15 @@ void audio_stop(struct audio *audio)
 	destroy(audio);
 }
 
+/* Ogg keeps its tags with the stream. */
+static void copy_tag(const struct demuxer *demuxer, const char *name, char *text, size_t size)
+{
+	const AVDictionaryEntry *tag =
+		av_dict_get(demuxer->container->metadata, name, NULL, 0)
+			?: av_dict_get(demuxer->stream->metadata, name, NULL, 0);
+	g_strlcpy(text, tag ? tag->value : "", size);
+}
+
 static bool measure(struct audio *audio, struct video_format *format, int64_t *origin,
 		    struct error *error)
 {
@@ -183,7 +193,10 @@ static bool measure(struct audio *audio, struct video_format *format, int64_t *o
 		.kilobits = (int)CLAMP(demuxer->container->bit_rate / 1000, 0, INT_MAX),
 		.has_sound = true,
 		.sound_only = true,
+		.has_cover = cover_find(demuxer) != NULL,
 	};
+	copy_tag(demuxer, "title", format->title, sizeof format->title);
+	copy_tag(demuxer, "artist", format->artist, sizeof format->artist);
 	g_strlcpy(format->decoder, audio->codec->codec->name, sizeof format->decoder);
 	/* These have no framing to tell by, but their headers count the samples. */
 	bool counted =

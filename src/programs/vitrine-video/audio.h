@@ -8,7 +8,7 @@ struct audio;
 /* `origin` is the first picture's time on the file's clock, and it begins `from` that long after.
  * Takes over the socket. */
 struct audio *audio_start(int file, int socket, int64_t origin, int64_t from);
-/* The picture has started over, its second lap at this time. Both take NULL. */
+/* The picture has started over, its second lap at this time, unless that is 0. Both take NULL. */
 void audio_loop(struct audio *audio, int64_t lap_length);
 void audio_stop(struct audio *audio);
 

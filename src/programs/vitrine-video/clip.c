@@ -46,7 +46,8 @@ static bool next_frame(struct clip *clip, struct picture *picture)
 static bool clip_read(struct source *source, struct picture *picture, bool hurry)
 {
 	struct clip *clip = (struct clip *)source;
-	clip->track.codec->skip_frame = hurry ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
+	clip->track.hurry = hurry;
+	clip->track.wanted = source->wanted;
 	bool read = next_frame(clip, picture);
 	/* Hardware accepts any stream of its codec, and finds out later that it cannot cope. */
 	struct clip_request request = clip->track.request;
@@ -69,6 +70,23 @@ static bool clip_rewind(struct source *source, struct error *error)
 static bool clip_seek(struct source *source, int64_t time)
 {
 	return track_seek(&((struct clip *)source)->track, time);
+}
+
+static bool clip_is_near(const struct source *source, int64_t now, int64_t time)
+{
+	return track_is_near(&((const struct clip *)source)->track, now, time);
+}
+
+static struct extent clip_measure(struct source *source)
+{
+	const struct clip *clip = (struct clip *)source;
+	struct demuxer demuxer;
+	if (!demuxer_open(&demuxer, clip->file, AVMEDIA_TYPE_VIDEO, &(struct error){0}))
+		return (struct extent){0};
+	struct extent extent = demuxer_measure(&demuxer);
+	demuxer_close(&demuxer);
+	extent.end = MAX(extent.end, clip->sound_end);
+	return extent;
 }
 
 static int sign(int32_t value)
@@ -135,7 +153,8 @@ struct source *clip_open(int file, struct clip_request request, struct error *er
 {
 	struct clip *clip = g_new(struct clip, 1);
 	*clip = (struct clip){
-		.source = {clip_read, clip_rewind, clip_seek, clip_describe, clip_close},
+		.source = {clip_read, clip_rewind, clip_seek, clip_is_near, clip_measure,
+			   clip_describe, clip_close, .wanted = INT64_MIN},
 		.file = file,
 		.copied = av_frame_alloc(),
 	};

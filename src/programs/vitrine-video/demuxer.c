@@ -163,6 +163,9 @@ static bool lands_by(struct demuxer *demuxer, int64_t aim, int64_t time)
 	int64_t stamp = AV_NOPTS_VALUE;
 	if (jump(demuxer, aim) && demuxer_read(demuxer, packet))
 		stamp = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
+	/* A frame is shown some while after it is decoded. */
+	if (packet->pts == AV_NOPTS_VALUE)
+		time -= SECOND;
 	av_packet_free(&packet);
 	return stamp != AV_NOPTS_VALUE && demuxer_time(demuxer, stamp) <= time;
 }
@@ -176,6 +179,15 @@ bool demuxer_seek(struct demuxer *demuxer, int64_t time)
 		if (lands_by(demuxer, time - back, time))
 			return jump(demuxer, time - back);
 	return demuxer_rewind(demuxer, &(struct error){0});
+}
+
+int64_t demuxer_key_before(const struct demuxer *demuxer, int64_t time)
+{
+	AVStream *stream = demuxer->stream;
+	const AVIndexEntry *key = avformat_index_get_entry_from_timestamp(
+		stream, av_rescale_q(time, (AVRational){1, SECOND}, stream->time_base),
+		AVSEEK_FLAG_BACKWARD);
+	return key && !demuxer->headless ? demuxer_time(demuxer, key->timestamp) : AV_NOPTS_VALUE;
 }
 
 /* The silence with which an encoder fills its last packets. */

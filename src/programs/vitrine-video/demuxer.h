@@ -4,7 +4,7 @@
 
 #include <libavformat/avformat.h>
 
-#include "base/error.h"
+#include "programs/vitrine-video/source.h"
 
 /* Rewinding may replace `container` and `stream` by ones that know only what the header says. */
 struct demuxer {
@@ -14,17 +14,14 @@ struct demuxer {
 	bool wants_key; /* some containers seek to just any packet */
 };
 
-/* Where a stream's packets end, on the file's clock. */
-struct extent {
-	int64_t last, end; /* the start and the end of what is shown or heard last */
-};
-
 bool demuxer_open(struct demuxer *demuxer, int file, enum AVMediaType type, struct error *error);
 void demuxer_close(struct demuxer *demuxer);
 /* Decodes nothing. If it fails, the demuxer is as it was. */
 bool demuxer_rewind(struct demuxer *demuxer, struct error *error);
 /* To a key packet at or before this time on the file's clock, or else to the start. */
 bool demuxer_seek(struct demuxer *demuxer, int64_t time);
+/* The time of the last key packet up to this one, as far as the index knows; or AV_NOPTS_VALUE. */
+int64_t demuxer_key_before(const struct demuxer *demuxer, int64_t time);
 /* The stream of moving pictures, which a cover is not; or NULL. */
 const AVStream *demuxer_pictures(const struct demuxer *demuxer);
 /* Reads to the end, from as near to it as it can get: what a file says of its length may be wrong.

@@ -31,12 +31,26 @@ void slots_hear(struct slots *slots)
 		_exit(0);
 	if (message.type == VIDEO_RELEASE) {
 		take_back(slots, (const void *)message.bytes);
+	} else if (message.type == VIDEO_SEEK) {
+		memcpy(&slots->seek, message.bytes, sizeof slots->seek);
+		slots->sought = slots->resting = true;
+	} else if (message.type == VIDEO_GO_ON) {
+		slots->resting = false;
+		if (message.fd_count > 0)
+			slots->restart_sound(slots->data, g_steal_fd(&message.fds[0]),
+					     *(const int64_t *)(const void *)message.bytes);
 	} else {
 		const struct video_buffer *given = (const void *)message.bytes;
 		slots->all[given->index].buffer =
 			buffer_create(&given->layout, message.fds, message.fd_count, true);
 	}
 	wire_message_finish(&message);
+}
+
+void slots_catch_up(struct slots *slots)
+{
+	while (poll(&(struct pollfd){WIRE_SOCKET, POLLIN}, 1, 0) > 0)
+		slots_hear(slots);
 }
 
 /* One of the player's that is free, or -1. */
@@ -50,10 +64,10 @@ static int free_slot(const struct slots *slots)
 
 static void wait_for_room(struct slots *slots)
 {
-	while ((slots->format->zero_copy ? video_count(slots->lent) >= VIDEO_SLOTS
-					 : free_slot(slots) < 0) ||
-	       poll(&(struct pollfd){WIRE_SOCKET, POLLIN}, 1, 0) > 0)
+	while (slots->format->zero_copy ? video_count(slots->lent) >= VIDEO_SLOTS
+					: free_slot(slots) < 0)
 		slots_hear(slots);
+	slots_catch_up(slots);
 }
 
 /* The parts may come as one layer, or as a layer each. */

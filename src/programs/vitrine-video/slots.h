@@ -16,12 +16,20 @@ struct slots {
 	uint64_t lent;
 	bool late, was_late; /* as the player last said; and ever */
 	struct SwsContext *scaler;
+
+	struct video_seek seek; /* the newest */
+	bool sought, resting;   /* it is yet to be followed; no VIDEO_GO_ON has come since */
+	/* Takes over the socket. */
+	void (*restart_sound)(void *data, int socket, int64_t from);
+	void *data;
 };
 
 /* Ends the program if the player has gone, as do all of these. */
 void slots_tell(uint32_t type, const void *bytes, size_t size, const int *fds, int fd_count);
 /* Waits for one message from the player. */
 void slots_hear(struct slots *slots);
+/* Hears those that have come. */
+void slots_catch_up(struct slots *slots);
 /* Waits for room, and sends the frame. */
 bool slots_send(struct slots *slots, const AVFrame *pixels, struct video_frame frame,
 		struct error *error);

@@ -5,10 +5,17 @@
 
 #include "wire/video.h"
 
+#define NO_FRAME "no frame of it can be decoded; the file is damaged or cut short"
+
 struct picture {
 	AVFrame *frame;
 	int64_t time;     /* on the file's own clock, or AV_NOPTS_VALUE */
 	int64_t duration; /* or 0 */
+};
+
+/* Where a stream ends, on the file's clock. */
+struct extent {
+	int64_t last, end; /* the start and the end of what is shown or heard last */
 };
 
 struct source {
@@ -18,11 +25,15 @@ struct source {
 	/* Optional: reading goes on from a frame at or before this time on the file's clock. After
 	 * a failure it can only be closed. */
 	bool (*seek)(struct source *source, int64_t time);
+	/* With seek(): whether reading on from the frame at `now` is the quicker way to `time`. */
+	bool (*is_near)(const struct source *source, int64_t now, int64_t time);
+	struct extent (*measure)(struct source *source);
 	/* After a frame has been read: the decoder, the turn, the sound and the pixels' shape. */
 	void (*describe)(struct source *source, struct video_format *format, double *pixel_aspect);
 	void (*close)(struct source *source);
-	int64_t length;    /* as the file claims, or 0 */
-	int64_t end;       /* once read() has said so: the file lasts until at least this time */
+	int64_t wanted; /* the reader's: frames of this lap that are over by then may be left out */
+	int64_t length; /* as the file claims, or 0 */
+	int64_t end;    /* once read() has said so: the file lasts until at least this time */
 	int driver_frames; /* after describe(): how many frames a hardware decoder keeps */
 };
 

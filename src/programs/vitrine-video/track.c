@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "base/clock.h"
 #include "programs/vitrine-video/decoder.h"
 #include "programs/vitrine-video/seam.h"
 
@@ -30,6 +31,8 @@ bool track_open(struct track *track, int file, struct clip_request request, stru
 		.seamless = request.loop,
 		.last_pts = AV_NOPTS_VALUE,
 		.last_dts = AV_NOPTS_VALUE,
+		.wanted = INT64_MIN,
+		.whole_from = INT64_MIN,
 	};
 	if (!demuxer_open(&track->demuxer, file, AVMEDIA_TYPE_VIDEO, error))
 		return false;
@@ -58,6 +61,20 @@ static bool next_packet(struct track *track)
 	return demuxer_read(&track->demuxer, track->packet);
 }
 
+/* A frame with no time of its own gets it by counting, so then none may be missing. */
+static bool may_leave_out(struct track *track, const struct ticket *ticket)
+{
+	track->lacks_pts |= ticket->pts == AV_NOPTS_VALUE;
+	if (track->lacks_pts)
+		return track->hurry;
+	int64_t end = ticket->pts + ticket->duration;
+	bool unwanted = ticket->duration > 0 && end <= track->wanted && track->pts_doubts <= 0 &&
+			ticket->lap == track->reading_lap;
+	if (track->hurry || unwanted)
+		track->whole_from = MAX(track->whole_from, end);
+	return track->hurry || unwanted;
+}
+
 static void feed(void *data)
 {
 	struct track *track = data;
@@ -81,6 +98,8 @@ static void feed(void *data)
 	packet->pts = packet->dts = track->fed++;
 	packet->duration = 1;
 	packet->flags &= ~AV_PKT_FLAG_DISCARD; /* not every decoder heeds it */
+	track->codec->skip_frame =
+		may_leave_out(track, &ticket) ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
 	avcodec_send_packet(track->codec, packet);
 }
 
@@ -144,17 +163,14 @@ bool track_read(struct track *track, struct picture *picture)
 	return !track->early;
 }
 
-bool track_rewind(struct track *track, struct error *error)
+static bool restart_codec(struct track *track, struct error *error)
 {
-	track->last_pts = track->last_dts = AV_NOPTS_VALUE;
-	if (track->early) {
-		track->reading_lap = ticket_for(track, track->frame->pts).lap;
-		return true;
-	}
-	/* The decoder has been drained. */
-	track->reading_lap = ++track->feeding_lap;
-	if (!demuxer_rewind(&track->demuxer, error))
-		return false;
+	av_frame_unref(track->frame);
+	/* Hardware may yet give frames that it had in hand. */
+	for (int i = 0; i < TRACK_TICKETS; i++)
+		track->tickets[i].hidden = true;
+	track->answered = track->fed;
+	track->whole_from = INT64_MIN;
 	/* Only Raspberry Pi's FFmpeg can start a stateful one again, and only it gives DRM_PRIME.
 	 */
 	if (decoder_is_stateful(track->codec) && !track->gave_drm_prime)
@@ -163,13 +179,29 @@ bool track_rewind(struct track *track, struct error *error)
 	return true;
 }
 
-/* A new decoder is the one way that hardware of every kind forgets what it was given. */
+bool track_rewind(struct track *track, struct error *error)
+{
+	track->last_pts = track->last_dts = AV_NOPTS_VALUE;
+	if (track->early) {
+		track->reading_lap = ticket_for(track, track->frame->pts).lap;
+		return true;
+	}
+	track->reading_lap = ++track->feeding_lap;
+	return demuxer_rewind(&track->demuxer, error) && restart_codec(track, error);
+}
+
 bool track_seek(struct track *track, int64_t time)
 {
-	av_frame_unref(track->frame);
 	track->last_pts = track->last_dts = AV_NOPTS_VALUE;
 	track->feeding_lap = track->reading_lap;
-	track->answered = track->fed;
 	track->early = false;
-	return demuxer_seek(&track->demuxer, time) && open_codec(track, &(struct error){0});
+	return demuxer_seek(&track->demuxer, time) && restart_codec(track, &(struct error){0});
+}
+
+/* An index may list only the key packets that have been read, so it is not trusted far. */
+bool track_is_near(const struct track *track, int64_t now, int64_t time)
+{
+	int64_t key = demuxer_key_before(&track->demuxer, time);
+	bool same_group = key != AV_NOPTS_VALUE && key <= now;
+	return time >= track->whole_from && time - now <= (same_group ? 10 * SECOND : SECOND / 2);
 }

@@ -35,6 +35,13 @@ struct track {
 	bool seamless, early; /* `frame` came before its lap, and is yet to be read */
 	int64_t last_pts, last_dts;
 	int pts_doubts;
+	bool lacks_pts;
+
+	/* Frames that no other leans on are left out: all in a hurry, and those over by `wanted`.
+	 */
+	bool hurry;
+	int64_t wanted;
+	int64_t whole_from; /* none that ends after this has been, since the last seek */
 };
 
 /* Close it even if this fails. */
@@ -45,3 +52,4 @@ bool track_read(struct track *track, struct picture *picture);
 bool track_rewind(struct track *track, struct error *error);
 /* As for struct source. */
 bool track_seek(struct track *track, int64_t time);
+bool track_is_near(const struct track *track, int64_t now, int64_t time);

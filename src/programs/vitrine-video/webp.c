@@ -12,16 +12,20 @@ struct webp {
 	int elapsed_ms;
 };
 
+/* Files count on browsers, which slow the fastest frames to a tenth of a second. */
+static int64_t duration_of(int64_t milliseconds)
+{
+	return (milliseconds > 10 ? milliseconds : 100) * MILLISECOND;
+}
+
 static bool webp_read(struct source *source, struct picture *picture, bool hurry G_GNUC_UNUSED)
 {
 	struct webp *webp = (struct webp *)source;
 	int before = webp->elapsed_ms;
 	if (!WebPAnimDecoderGetNext(webp->decoder, &webp->frame->data[0], &webp->elapsed_ms))
 		return false;
-	/* Files count on browsers, which slow the fastest frames to a tenth of a second. */
-	int64_t duration = (int64_t)webp->elapsed_ms - before;
 	*picture = (struct picture){webp->frame, AV_NOPTS_VALUE,
-				    (duration > 10 ? duration : 100) * MILLISECOND};
+				    duration_of((int64_t)webp->elapsed_ms - before)};
 	return true;
 }
 
@@ -31,6 +35,19 @@ static bool webp_rewind(struct source *source, struct error *error G_GNUC_UNUSED
 	WebPAnimDecoderReset(webp->decoder);
 	webp->elapsed_ms = 0;
 	return true;
+}
+
+static struct extent webp_measure(struct source *source)
+{
+	struct extent extent = {0};
+	WebPIterator frame;
+	for (bool more = WebPDemuxGetFrame(
+		     WebPAnimDecoderGetDemuxer(((struct webp *)source)->decoder), 1, &frame);
+	     more; more = WebPDemuxNextFrame(&frame))
+		extent = (struct extent){extent.end,
+					 MIN(extent.end + duration_of(frame.duration), NEVER / 8)};
+	WebPDemuxReleaseIterator(&frame);
+	return extent;
 }
 
 static void webp_describe(struct source *source G_GNUC_UNUSED, struct video_format *format,
@@ -63,10 +80,11 @@ struct source *webp_open(int file, struct error *error)
 		return NULL;
 	}
 	struct webp *webp = g_new(struct webp, 1);
-	*webp = (struct webp){{webp_read, webp_rewind, NULL, webp_describe, webp_close},
-			      g_steal_pointer(&mapping),
-			      decoder,
-			      av_frame_alloc()};
+	*webp = (struct webp){
+		{webp_read, webp_rewind, NULL, NULL, webp_measure, webp_describe, webp_close},
+		g_steal_pointer(&mapping),
+		decoder,
+		av_frame_alloc()};
 	webp->frame->format = AV_PIX_FMT_RGBA;
 	webp->frame->width = (int)info.canvas_width;
 	webp->frame->height = (int)info.canvas_height;

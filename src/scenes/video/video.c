@@ -1,4 +1,4 @@
-/* A clip or an animation. */
+/* A clip, an animation or a sound file. */
 #include <glib.h>
 
 #include "layer/layer.h"
@@ -6,35 +6,58 @@
 #include "media/video.h"
 #include "scenes/clip-fit.h"
 #include "scenes/surround.h"
+#include "scenes/video/controls.h"
+#include "scenes/video/sleeve.h"
 
-enum { KEY_VIDEO, KEY_FIT, KEY_LOOP, KEY_VOLUME };
+enum { KEY_VIDEO, KEY_FIT, KEY_LOOP, KEY_VOLUME, KEY_CONTROLS, KEY_THEN, KEY_IMAGE };
 
 static const struct param params[] = {
-	[KEY_VIDEO] = {"video", PARAM_FILE, NULL, "The clip, or an animated GIF or WebP.",
-		       PARAM_REQUIRED},
+	[KEY_VIDEO] = {"video", PARAM_FILE, NULL,
+		       "The clip, an animated GIF or WebP, or a sound file.", PARAM_REQUIRED},
 	[KEY_FIT] = PARAM_FIT,
-	[KEY_LOOP] = {"loop", PARAM_FLAG, "yes",
-		      "Start again at the end; with no, the playlist moves on."},
+	[KEY_LOOP] =
+		{"loop", PARAM_FLAG, "yes",
+		 "Start again at the end; with no, the playlist moves on. Left out, it is no with controls or then."},
 	[KEY_VOLUME] = {"volume", PARAM_NUMBER, "1", "How loud the sound is; 0 leaves it out.",
 			PARAM_LIVE, 0, 1},
+	[KEY_CONTROLS] = {"controls", PARAM_FLAG, "no",
+			  "Let visitors pause, seek and play it again."},
+	[KEY_THEN] = {"then", PARAM_TEXT, NULL, "Where to go at the end: any target of a button.",
+		      PARAM_TARGET},
+	[KEY_IMAGE] =
+		{"image", PARAM_FILE, NULL,
+		 "A picture for the sound to play over; left out, a sound file's cover or title."},
 	{0},
 };
 
 struct video_scene {
 	const struct layer_env *env;
 	struct video *video;
+	struct controls *controls; /* or NULL */
+	struct sleeve *sleeve;     /* in place of frames, once it is known to be sound alone */
+	struct box controls_cover; /* at present; empty while they are hidden */
 	struct view view;
 	struct box place;
 	struct clip_fit fit;
 	bool finished;
+	bool has_led; /* to `then`, at this ending */
 	int64_t from; /* where the next opening begins */
 	struct error problem;
 };
 
+static bool loops(const struct value *values)
+{
+	return values[KEY_LOOP].number && !values[KEY_THEN].text &&
+	       (values[KEY_LOOP].given || !values[KEY_CONTROLS].number);
+}
+
 static void *create(const struct layer_env *env)
 {
 	struct video_scene *scene = g_new0(struct video_scene, 1);
+	const struct value *values = env->settings->values;
 	scene->env = env;
+	if (values[KEY_CONTROLS].number)
+		scene->controls = controls_create(env);
 	return scene;
 }
 
@@ -42,6 +65,8 @@ static void destroy(void *self)
 {
 	struct video_scene *scene = self;
 	video_close(scene->video);
+	g_clear_pointer(&scene->controls, controls_destroy);
+	g_clear_pointer(&scene->sleeve, sleeve_destroy);
 	clip_fit_finish(&scene->fit);
 	g_free(scene);
 }
@@ -52,17 +77,30 @@ static void configure(void *self, const struct view *view)
 	const struct layer_env *env = scene->env;
 	const struct value *values = env->settings->values;
 	/* Frames shrunk for a waking TV's first mode would be soft on its real one. */
-	if (scene->video && !rect_holds(view_rect(&scene->view), view_rect(view))) {
+	if (scene->video && !scene->sleeve &&
+	    !rect_holds(view_rect(&scene->view), view_rect(view))) {
 		scene->from = video_place(scene->video);
 		g_clear_pointer(&scene->video, video_close);
 	}
 	if (!rect_equal(view_rect(&scene->view), view_rect(view)))
 		clip_fit_finish(&scene->fit);
 	scene->view = *view;
+	if (scene->controls)
+		controls_configure(scene->controls, view);
+	if (scene->sleeve)
+		sleeve_configure(scene->sleeve, view);
+	if (values[KEY_THEN].text && values[KEY_LOOP].given && values[KEY_LOOP].number) {
+		struct error error;
+		settings_blame(env->settings, KEY_LOOP, &error,
+			       "it does not loop, because it has a \"then\"");
+		env->calls->warn(env->host, error.text);
+	}
 	const struct video_options options = {
-		.loop = values[KEY_LOOP].number,
+		.loop = loops(values),
 		.offline = env->offline,
 		.for_plane = true,
+		.sound_only = values[KEY_IMAGE].path != NULL,
+		.seekable = scene->controls != NULL,
 		.volume = values[KEY_VOLUME].number,
 		.width = view->width,
 		.height = view->height,
@@ -75,11 +113,73 @@ static void configure(void *self, const struct view *view)
 		scene->video = video_open(env->media, env->gfx, values[KEY_VIDEO].path, &options);
 }
 
+static bool event(void *self, const struct event *event)
+{
+	struct video_scene *scene = self;
+	return scene->controls && controls_event(scene->controls, scene->video, event);
+}
+
+static void place_frames(struct video_scene *scene, const struct video_status *video,
+			 struct layer_status *status)
+{
+	const struct value *values = scene->env->settings->values;
+	enum fit fit =
+		video->state == VIDEO_LOADING
+			? FIT_AUTO
+			: clip_fit_settle(&scene->fit, scene->env, values[KEY_VIDEO].path,
+					  &scene->view, (enum fit)values[KEY_FIT].number, video);
+	if (fit == FIT_AUTO) {
+		status->state = LAYER_LOADING;
+		return;
+	}
+	struct box screen = view_box(&scene->view);
+	/* In whole pixels, as a plane must be, so that it does not move when GL takes over. */
+	struct rect place = rect_nearest(box_fit(video->width, video->height, screen, fit));
+	status->artwork = scene->place = box_of(place);
+	status->scanout = (struct scanout){video->for_plane, place};
+	memcpy(status->scanout.turn, video->turn, sizeof status->scanout.turn);
+	if (video->changed)
+		damage_add(&status->damage, place);
+	status->opaque =
+		video->opaque && (scene->fit.on_blur || rect_holds(place, view_rect(&scene->view)));
+	status->see_through = !video->opaque;
+	status->shaders = video_shaders(scene->video);
+	status->one_coat = status->opaque;
+}
+
+static void place_sleeve(struct video_scene *scene, const struct video_status *video,
+			 struct layer_status *status)
+{
+	if (!scene->sleeve) {
+		scene->sleeve = sleeve_create(
+			scene->env, (struct sleeve_keys){KEY_VIDEO, KEY_IMAGE, KEY_FIT}, video);
+		sleeve_configure(scene->sleeve, &scene->view);
+	}
+	sleeve_update(scene->sleeve, status);
+}
+
+/* A film with controls waits at its end to be played again, unless it leads somewhere. */
+static void follow_ending(struct video_scene *scene, const struct video_status *video, bool playing,
+			  struct layer_status *status)
+{
+	const struct layer_env *env = scene->env;
+	const char *then = env->settings->values[KEY_THEN].text;
+	bool finished = video->state == VIDEO_FINISHED, ends = !loops(env->settings->values);
+	if (then && finished && playing && !scene->has_led)
+		env->calls->go_to(env->host, then);
+	scene->has_led = finished && (playing || scene->has_led);
+	scene->finished = finished;
+	if (ends && finished && (then ? scene->has_led : !scene->controls))
+		status->state = LAYER_FINISHED;
+	status->busy = ends && !finished && (playing || !scene->controls);
+}
+
 static void update(void *self, const struct tick *tick, struct layer_status *status)
 {
 	struct video_scene *scene = self;
 	const struct value *values = scene->env->settings->values;
-	struct video_status video = video_update(scene->video, tick->now, tick->shown);
+	bool playing = tick->shown && (!scene->controls || controls_let_play(scene->controls));
+	struct video_status video = video_update(scene->video, tick->now, playing);
 	status->wake = video.wake;
 	status->waiting = video.waiting;
 	if (video.state == VIDEO_FAILED) {
@@ -89,49 +189,60 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		status->problem = scene->problem.text;
 		return;
 	}
-	scene->finished = video.state == VIDEO_FINISHED;
-	if (!values[KEY_LOOP].number && scene->finished)
-		status->state = LAYER_FINISHED;
-	status->busy = !values[KEY_LOOP].number && video.state == VIDEO_READY;
-	if (video.sound_only)
+	(video.sound_only ? place_sleeve : place_frames)(scene, &video, status);
+	if (status->state == LAYER_LOADING)
 		return;
-	enum fit fit =
-		video.state == VIDEO_LOADING
-			? FIT_AUTO
-			: clip_fit_settle(&scene->fit, scene->env, values[KEY_VIDEO].path,
-					  &scene->view, (enum fit)values[KEY_FIT].number, &video);
-	if (fit == FIT_AUTO) {
-		status->state = LAYER_LOADING;
-		return;
+	if (scene->controls) {
+		controls_update(scene->controls, scene->video, &video, tick, status);
+		scene->controls_cover = controls_cover(scene->controls);
 	}
-	struct box screen = view_box(&scene->view);
-	/* In whole pixels, as a plane must be, so that it does not move when GL takes over. */
-	struct rect place = rect_nearest(box_fit(video.width, video.height, screen, fit));
-	status->artwork = scene->place = box_of(place);
-	status->scanout = (struct scanout){video.for_plane, place};
-	memcpy(status->scanout.turn, video.turn, sizeof status->scanout.turn);
-	if (video.changed)
-		damage_add(&status->damage, place);
-	status->opaque =
-		video.opaque && (scene->fit.on_blur || rect_holds(place, view_rect(&scene->view)));
-	status->see_through = !video.opaque;
-	status->shaders = video_shaders(scene->video);
-	status->one_coat = status->opaque;
+	if (status->state != LAYER_LOADING)
+		follow_ending(scene, &video, playing, status);
 }
 
-static void draw_around(const void *self, struct gfx *gfx)
+static void prepare(void *self, struct gfx *gfx)
 {
-	const struct video_scene *scene = self;
+	struct video_scene *scene = self;
+	if (scene->sleeve)
+		sleeve_prepare(scene->sleeve, gfx);
+	if (scene->controls)
+		controls_prepare(scene->controls, gfx);
+}
+
+static void draw_blur(const struct video_scene *scene, struct gfx *gfx)
+{
 	if (scene->fit.on_blur)
 		surround_copy(gfx, view_box(&scene->view), scene->place,
 			      picture_texture(scene->fit.blur));
 }
 
+/* All that status.over tells of. */
+static void draw_over(const struct video_scene *scene, struct gfx *gfx)
+{
+	if (scene->controls)
+		controls_draw(scene->controls, gfx);
+}
+
+static void draw_around(const void *self, struct gfx *gfx)
+{
+	draw_blur(self, gfx);
+	draw_over(self, gfx);
+}
+
 static void draw(const void *self, struct gfx *gfx, const struct texture *below G_GNUC_UNUSED)
 {
 	const struct video_scene *scene = self;
-	draw_around(scene, gfx);
+	if (scene->sleeve)
+		sleeve_draw(scene->sleeve, gfx);
+	draw_blur(scene, gfx);
 	video_draw(scene->video, scene->place);
+	draw_over(scene, gfx);
+}
+
+static char *demonstrate(const void *self)
+{
+	const struct video_scene *scene = self;
+	return scene->controls ? controls_demonstrate(scene->controls) : NULL;
 }
 
 static void describe(const void *self, json_t *status)
@@ -139,6 +250,8 @@ static void describe(const void *self, json_t *status)
 	const struct video_scene *scene = self;
 	if (scene->video)
 		json_object_set_new(status, "video", video_describe(scene->video));
+	if (scene->controls)
+		json_object_set_new(status, "controls", controls_describe(scene->controls));
 }
 
 static GVariant *bookmark(const void *self)
@@ -160,18 +273,21 @@ static void resume(void *self, GVariant *place)
 
 const struct layer_type video_scene = {
 	.name = "video",
-	.summary = "A clip with its sound, or an animation, in a gapless loop.",
+	.summary = "A film, an animation or a sound file: in a gapless loop, or with controls.",
 	.params = params,
 	.background = "#000000",
-	.extensions = VIDEO_EXTENSIONS,
+	.extensions = VIDEO_EXTENSIONS " " SOUND_EXTENSIONS,
 	.file_key = "video",
 	.self_contained = true,
 	.create = create,
 	.destroy = destroy,
 	.configure = configure,
+	.event = event,
 	.update = update,
+	.prepare = prepare,
 	.draw = draw,
 	.draw_around = draw_around,
+	.demonstrate = demonstrate,
 	.describe = describe,
 	.bookmark = bookmark,
 	.resume = resume,
