@@ -317,6 +317,8 @@ struct video_status video_update(struct video *video, int64_t now, bool playing)
 	status.has_cover = video->format.has_cover;
 	status.title = video->format.title;
 	status.artist = video->format.artist;
+	status.running = video->running;
+	status.has_subtitles = video->format.has_subtitles;
 	status.opaque = video->format.opaque;
 	status.for_plane = video->format.layout.format == BUFFER_RGBA ? NULL : video->frame;
 	status.turn = video->format.turn;

@@ -41,6 +41,8 @@ struct video_status {
 	bool sound_only;
 	bool has_cover;             /* these three are of sound alone; see picture_cover_of() */
 	const char *title, *artist; /* perhaps empty, and not always UTF-8 */
+	bool running;               /* its place moves on with the clock */
+	bool has_subtitles;         /* of its own */
 	bool opaque;
 	struct buffer *for_plane; /* the frame, if it is of a kind that planes show */
 	const int *turn;          /* its video_format's */

@@ -178,11 +178,21 @@ void canvas_stroke(struct canvas *canvas, struct point from, struct point to, fl
 	canvas_gradient(canvas, from, to, width, color, color);
 }
 
-const struct label *canvas_label(struct canvas *canvas, const char *text, struct label_style style)
+static struct label_style in_house_style(const struct canvas *canvas, struct label_style style)
 {
 	style.font = canvas->env->house->font;
 	style.language = canvas->env->house->language;
-	return lettering_get(canvas->lettering, text, style);
+	return style;
+}
+
+const struct label *canvas_label(struct canvas *canvas, const char *text, struct label_style style)
+{
+	return lettering_get(canvas->lettering, text, in_house_style(canvas, style));
+}
+
+void canvas_foresee(struct canvas *canvas, const char *text, struct label_style style)
+{
+	lettering_foresee(canvas->lettering, text, in_house_style(canvas, style));
 }
 
 void canvas_put(struct canvas *canvas, const struct label *label, struct box box, enum align align,

@@ -50,6 +50,8 @@ void canvas_stroke(struct canvas *canvas, struct point from, struct point to, fl
 
 /* Measures a text in the show's font and language; see lettering_get(). */
 const struct label *canvas_label(struct canvas *canvas, const char *text, struct label_style style);
+/* See lettering_foresee(). */
+void canvas_foresee(struct canvas *canvas, const char *text, struct label_style style);
 /* Puts a label halfway down a box. */
 void canvas_put(struct canvas *canvas, const struct label *label, struct box box, enum align align,
 		struct color color);

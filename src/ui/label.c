@@ -18,6 +18,13 @@ static PangoLayout *lay_out(struct fonts *fonts, const char *text, const struct 
 				       pango_attr_language_new(fonts_language(style->language)));
 	if (style->counter)
 		pango_attr_list_insert(attributes, pango_attr_font_features_new("tnum"));
+	for (size_t i = 0; i < G_N_ELEMENTS(style->italics) && style->italics[i][1]; i++) {
+		PangoAttribute *italic = pango_attr_style_new(PANGO_STYLE_ITALIC);
+
+		italic->start_index = style->italics[i][0];
+		italic->end_index = style->italics[i][1];
+		pango_attr_list_insert(attributes, italic);
+	}
 	pango_layout_set_attributes(layout, attributes);
 	pango_layout_set_font_description(layout, font);
 	pango_layout_set_text(layout, text, -1);
@@ -180,8 +187,9 @@ bool label_styles_equal(const struct label_style *a, const struct label_style *b
 {
 	return a->size == b->size && a->weight == b->weight && a->most_width == b->most_width &&
 	       a->most_height == b->most_height && a->centred == b->centred &&
-	       a->counter == b->counter && a->figure == b->figure &&
-	       g_strcmp0(a->font, b->font) == 0 && g_strcmp0(a->language, b->language) == 0;
+	       a->counter == b->counter && memcmp(a->italics, b->italics, sizeof a->italics) == 0 &&
+	       a->figure == b->figure && g_strcmp0(a->font, b->font) == 0 &&
+	       g_strcmp0(a->language, b->language) == 0;
 }
 
 void label_upload(struct label *label, struct gfx *gfx)

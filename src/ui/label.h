@@ -17,6 +17,7 @@ struct label_style {
 	 * wide. */
 	int counter;
 	const char *font, *language; /* NULL for Inter, and for English */
+	uint16_t italics[4][2];      /* from and to, in bytes */
 	/* Optional, in place of the text: paints an icon in the unit square, which is `size` wide.
 	 */
 	void (*figure)(cairo_t *cairo);

@@ -158,6 +158,14 @@ const struct label *lettering_get(struct lettering *lettering, const char *text,
 	return &latest->label;
 }
 
+void lettering_foresee(struct lettering *lettering, const char *text, struct label_style style)
+{
+	enum lettering_state state = lettering->state;
+
+	lettering_get(lettering, text, style);
+	lettering->state = state;
+}
+
 enum lettering_state lettering_state(const struct lettering *lettering)
 {
 	return lettering->state;

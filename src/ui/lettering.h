@@ -21,6 +21,8 @@ void lettering_begin(struct lettering *lettering);
 /* Until the label is ready, and the layer is woken, this gives an empty one. */
 const struct label *lettering_get(struct lettering *lettering, const char *text,
 				  struct label_style style);
+/* Has one made ready that a later list will need. This list does not wait for it. */
+void lettering_foresee(struct lettering *lettering, const char *text, struct label_style style);
 /* Of all that this list has asked for. */
 enum lettering_state lettering_state(const struct lettering *lettering);
 /* This list is the one that is drawn from now on. */

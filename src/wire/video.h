@@ -29,13 +29,15 @@ enum {
 	VIDEO_GO_ON,
 };
 
-/* All but the first are jobs, and answer as vitrine-load does. */
+/* All but the first are jobs. Pictures are answered as vitrine-load does. */
 enum video_task {
 	VIDEO_PLAY,
 	VIDEO_MEASURE, /* the upright size */
 	VIDEO_BLUR,    /* a dim blur of the whole clip, to fill the drawn size */
 	VIDEO_COVER,   /* a sound file's cover, fitted to the drawn size, on a clear ground */
 	VIDEO_COVER_ON_BLUR,
+	VIDEO_SUBTITLES, /* wire/cues.h, of a file of subtitles */
+	VIDEO_TRACKS,    /* the same, of all that a clip holds */
 };
 
 /* No padding: for a job, these bytes are part of the cache's key. */
@@ -60,7 +62,7 @@ struct video_format {
 	int kilobits; /* a second, on average; 0 if unknown */
 	uint8_t opaque, chroma_centred, hardware, zero_copy, has_sound;
 	uint8_t sound_only; /* there is no layout, and neither frames nor an end will follow */
-	uint8_t has_cover;
+	uint8_t has_cover, has_subtitles;
 	char decoder[32];
 	int64_t length;               /* of a lap, if it is `sound_only` or `seekable` */
 	char title[256], artist[128]; /* of sound alone; perhaps empty */

@@ -193,6 +193,7 @@ static bool measure(struct audio *audio, struct video_format *format, int64_t *o
 		.kilobits = (int)CLAMP(demuxer->container->bit_rate / 1000, 0, INT_MAX),
 		.has_sound = true,
 		.sound_only = true,
+		.has_subtitles = demuxer_has_subtitles(demuxer),
 		.has_cover = cover_find(demuxer) != NULL,
 	};
 	copy_tag(demuxer, "title", format->title, sizeof format->title);

@@ -105,6 +105,7 @@ static void clip_describe(struct source *source, struct video_format *format, do
 		source->driver_frames =
 			decoder_driver_frames(track->frame->width, track->frame->height);
 	format->has_sound = clip->has_sound;
+	format->has_subtitles = demuxer_has_subtitles(&track->demuxer);
 	format->kilobits = clip->kilobits;
 	g_snprintf(format->decoder, sizeof format->decoder, "%s%s", track->codec->codec->name,
 		   stateless ? "_v4l2request" : "");

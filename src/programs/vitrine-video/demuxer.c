@@ -147,6 +147,11 @@ const AVStream *demuxer_pictures(const struct demuxer *demuxer)
 	return stream && !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC) ? stream : NULL;
 }
 
+bool demuxer_has_subtitles(const struct demuxer *demuxer)
+{
+	return av_find_best_stream(demuxer->container, AVMEDIA_TYPE_SUBTITLE, -1, -1, NULL, 0) >= 0;
+}
+
 /* By the picture, whatever the stream: a file's index may cover nothing else. */
 static bool jump(struct demuxer *demuxer, int64_t time)
 {

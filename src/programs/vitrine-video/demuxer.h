@@ -24,6 +24,7 @@ bool demuxer_seek(struct demuxer *demuxer, int64_t time);
 int64_t demuxer_key_before(const struct demuxer *demuxer, int64_t time);
 /* The stream of moving pictures, which a cover is not; or NULL. */
 const AVStream *demuxer_pictures(const struct demuxer *demuxer);
+bool demuxer_has_subtitles(const struct demuxer *demuxer);
 /* Reads to the end, from as near to it as it can get: what a file says of its length may be wrong.
  */
 struct extent demuxer_measure(struct demuxer *demuxer);

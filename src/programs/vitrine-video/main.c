@@ -8,6 +8,7 @@
 #include "programs/vitrine-video/cover.h"
 #include "programs/vitrine-video/feed.h"
 #include "programs/vitrine-video/glimpse.h"
+#include "programs/vitrine-video/subtitles.h"
 #include "wire/blob.h"
 #include "wire/confine.h"
 #include "wire/pixels.h"
@@ -43,6 +44,17 @@ static bool look_at_clip(int file, const struct video_request *request, int resu
 	return done;
 }
 
+static bool read_subtitles(int file, enum video_task task, int result, struct error *error)
+{
+	struct script script;
+	script_init(&script);
+	bool done = (task == VIDEO_TRACKS ? subtitles_read_clip
+					  : subtitles_read_file)(&script, file, error) &&
+		    script_write(&script, result, error);
+	script_finish(&script);
+	return done;
+}
+
 static bool answer(const struct wire_message *message, int result, struct error *error)
 {
 	struct video_request request;
@@ -51,6 +63,8 @@ static bool answer(const struct wire_message *message, int result, struct error 
 	request.try_hardware &= access("/sys/class/video4linux", F_OK) == 0;
 	if (!confine(request.try_hardware ? CONFINE_ALLOW_DEVICES : 0, error))
 		return false;
+	if (request.task == VIDEO_SUBTITLES || request.task == VIDEO_TRACKS)
+		return read_subtitles(file, request.task, result, error);
 	if (container_is_cut_short(file))
 		return error_set(error, CUT_SHORT);
 	if (request.task == VIDEO_COVER || request.task == VIDEO_COVER_ON_BLUR)

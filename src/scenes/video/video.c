@@ -8,8 +8,9 @@
 #include "scenes/surround.h"
 #include "scenes/video/controls.h"
 #include "scenes/video/sleeve.h"
+#include "scenes/video/subtitles.h"
 
-enum { KEY_VIDEO, KEY_FIT, KEY_LOOP, KEY_VOLUME, KEY_CONTROLS, KEY_THEN, KEY_IMAGE };
+enum { KEY_VIDEO, KEY_FIT, KEY_LOOP, KEY_VOLUME, KEY_CONTROLS, KEY_THEN, KEY_IMAGE, KEY_SUBTITLES };
 
 static const struct param params[] = {
 	[KEY_VIDEO] = {"video", PARAM_FILE, NULL,
@@ -27,6 +28,10 @@ static const struct param params[] = {
 	[KEY_IMAGE] =
 		{"image", PARAM_FILE, NULL,
 		 "A picture for the sound to play over; left out, a sound file's cover or title."},
+	[KEY_SUBTITLES] =
+		{"subtitles", PARAM_FILE, NULL,
+		 "An SRT or WebVTT file; left out, the clip's own track in the show's language.",
+		 PARAM_LIVE | PARAM_WORDS, .choices = PARAM_CHOICES("none")},
 	{0},
 };
 
@@ -35,7 +40,7 @@ struct video_scene {
 	struct video *video;
 	struct controls *controls; /* or NULL */
 	struct sleeve *sleeve;     /* in place of frames, once it is known to be sound alone */
-	struct box controls_cover; /* at present; empty while they are hidden */
+	struct screening screening;
 	struct view view;
 	struct box place;
 	struct clip_fit fit;
@@ -189,15 +194,22 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		status->problem = scene->problem.text;
 		return;
 	}
+	scene->screening = (struct screening){video_place(scene->video), video.length,
+					      video.running, video.has_subtitles};
 	(video.sound_only ? place_sleeve : place_frames)(scene, &video, status);
 	if (status->state == LAYER_LOADING)
 		return;
 	if (scene->controls) {
 		controls_update(scene->controls, scene->video, &video, tick, status);
-		scene->controls_cover = controls_cover(scene->controls);
+		scene->screening.controls = controls_cover(scene->controls);
 	}
 	if (status->state != LAYER_LOADING)
 		follow_ending(scene, &video, playing, status);
+}
+
+struct screening video_scene_screening(const void *scene)
+{
+	return ((const struct video_scene *)scene)->screening;
 }
 
 static void prepare(void *self, struct gfx *gfx)
@@ -279,6 +291,7 @@ const struct layer_type video_scene = {
 	.extensions = VIDEO_EXTENSIONS " " SOUND_EXTENSIONS,
 	.file_key = "video",
 	.self_contained = true,
+	.companions = {&subtitles_layer},
 	.create = create,
 	.destroy = destroy,
 	.configure = configure,

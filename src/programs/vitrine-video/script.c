@@ -1,0 +1,128 @@
+#include "programs/vitrine-video/script.h"
+
+#include "base/clock.h"
+#include "wire/blob.h"
+
+enum { FIELDS_BEFORE_TEXT = 8 };
+
+/* Every decoder answers with a line of an ASS script, which this turns into plain text. */
+struct reading {
+	struct cue *cue;
+	GString *text;
+	int italic_count;
+	bool italic, drawing;
+};
+
+void script_init(struct script *script)
+{
+	*script = (struct script){g_array_new(false, false, sizeof(struct cue)), g_string_new(NULL),
+				  g_new0(struct cues, 1)};
+}
+
+void script_finish(struct script *script)
+{
+	g_array_unref(script->cues);
+	g_string_free(script->texts, true);
+	g_free(script->header);
+}
+
+static void set_italic(struct reading *reading, bool italic)
+{
+	if (italic == reading->italic || reading->italic_count == CUE_ITALICS)
+		return;
+	reading->cue->italics[reading->italic_count][!italic] = MIN(reading->text->len, UINT16_MAX);
+	reading->italic_count += !italic;
+	reading->italic = italic;
+}
+
+static void obey(struct reading *reading, const char *tags, const char *end)
+{
+	for (const char *tag = tags; (tag = memchr(tag, '\\', end - tag)); tag++) {
+		if (tag[1] == 'i' && !g_ascii_isalpha(tag[2]))
+			set_italic(reading, tag[2] == '1');
+		else if (tag[1] == 'p' && g_ascii_isdigit(tag[2]))
+			reading->drawing = tag[2] != '0';
+		else if (tag[1] == 'a' && tag[2] == 'n')
+			reading->cue->top = tag[3] >= '7' && tag[3] <= '9';
+	}
+}
+
+/* Only in a real script are braces with no tag in them a comment. */
+static void read_event(struct reading *reading, const char *line, bool has_comments)
+{
+	for (int field = 0; field < FIELDS_BEFORE_TEXT && strchr(line, ','); field++)
+		line = strchr(line, ',') + 1;
+	const char *last_brace = strrchr(line, '}') ?: line;
+	for (const char *c = line; *c; c++) {
+		GString *text = reading->text;
+		if (*c == '{' && c < last_brace && (has_comments || strchr("\\}", c[1]))) {
+			obey(reading, c, strchr(c, '}'));
+			c = strchr(c, '}');
+		} else if (reading->drawing || *c == '\r') {
+			continue;
+		} else if (*c == '\\' && c[1] && strchr("Nnh{}\\", c[1])) {
+			c++;
+			g_string_append_c(text, *c == 'h' ? ' ' : g_ascii_isalpha(*c) ? '\n' : *c);
+		} else if (text->len || !g_ascii_isspace(*c)) {
+			g_string_append_c(text, *c);
+		}
+	}
+	set_italic(reading, false);
+}
+
+bool script_add(struct script *script, AVCodecContext *codec, AVPacket *packet, struct cue cue)
+{
+	AVSubtitle subtitle;
+	int decoded;
+	if (avcodec_decode_subtitle2(codec, &subtitle, &decoded, packet) < 0)
+		return false;
+	g_autoptr(GString) text = g_string_new(NULL);
+	struct reading reading = {&cue, text};
+	for (unsigned i = 0; decoded && i < subtitle.num_rects; i++)
+		if (subtitle.rects[i]->ass)
+			read_event(&reading, subtitle.rects[i]->ass,
+				   codec->codec_id == AV_CODEC_ID_ASS);
+	avsubtitle_free(&subtitle);
+	cue.start = MAX(cue.start, 0);
+	cue.text = script->texts->len;
+	if (*g_strchomp(text->str) && cue.end > cue.start) {
+		g_string_append_len(script->texts, text->str, (gssize)strlen(text->str) + 1);
+		g_array_append_val(script->cues, cue);
+	}
+	return true;
+}
+
+void script_fault(struct script *script, int line, const char *format, ...)
+{
+	if (script->header->fault_count++)
+		return;
+	va_list arguments;
+	va_start(arguments, format);
+	g_vsnprintf(script->header->fault, sizeof script->header->fault, format, arguments);
+	va_end(arguments);
+	script->header->fault_line = line;
+}
+
+bool script_is_full(const struct script *script)
+{
+	return script->cues->len > MOST_CUES || script->texts->len >= SUBTITLES_MOST_BYTES;
+}
+
+static int by_start(const void *first, const void *second)
+{
+	const struct cue *a = first, *b = second;
+	return (a->start > b->start) - (a->start < b->start);
+}
+
+bool script_write(struct script *script, int result, struct error *error)
+{
+	if (script_is_full(script))
+		return error_set(error, "there are more than the limit of %d cues or %d MiB",
+				 MOST_CUES, SUBTITLES_MOST_BYTES >> 20);
+	g_array_sort(script->cues, by_start);
+	script->header->count = script->cues->len;
+	return (blob_write(result, script->header, sizeof *script->header) &&
+		blob_write(result, script->cues->data, script->cues->len * sizeof(struct cue)) &&
+		blob_write(result, script->texts->str, script->texts->len + 1)) ||
+	       error_set(error, "%m");
+}
