@@ -125,8 +125,9 @@ def test_undo_gives_back_the_very_pixels_while_another_paints_on(show):
     undone = [keys(0.3, "2 plus"), stroke(0.32, 0.5, (150, 40), (420, 330), (420, 40), finger=2),
               keys(0.52, "e"), stroke(0.55, 0.7, (80, 170), (600, 200), finger=3), keys(0.72, "e")]
     undone += [tap(0.73 + step / 200, (300 + step, 180), finger=4 + step % 5) for step in range(20)]
-    wanted = paint(show, *kept, at=1.3)
-    picture = paint(show, *kept, *undone, keys(0.9, "u " * 21), tap(1, tool("undo")), at=1.3)
+    wanted = paint(show, *kept, at=1.3, options=["--full-redraw"])
+    picture = paint(show, *kept, *undone, keys(0.9, "u " * 21), tap(1, tool("undo")), at=1.3,
+                    options=("--buffers", 3))
     assert (picture == wanted)[TABLE].all() and not is_paper(picture)[TABLE].all()
     assert state(show)["undoable"] == 2
 
@@ -244,7 +245,7 @@ def test_paint_lasts_through_changes_until_it_is_cleared_and_a_failure_to_save_i
         player.ctl("set", "display.rotate=90")
 
         def slice_of_art():
-            """It comes to be 360 by 202, in the middle of 360 by 640, and is stretched till then."""
+            """The art is stretched, until it comes at 360 by 202 in the middle of 360 by 640."""
             return np.rot90(player.screenshot())[300:340, 140:150]
 
         wait_for(lambda: is_paper(slice_of_art())[30:].all())

@@ -185,10 +185,11 @@ void glaze_apply(const struct glaze *restrict glaze, struct pigment pigment,
 {
 	uint8_t red = pigment.rgba[0], green = pigment.rgba[1], blue = pigment.rgba[2];
 	uint8_t alpha = pigment.rgba[3];
+	int16_t grained = alpha ? -1 : 0; /* the eraser leaves no streaks */
 	for (int i = 0; i < SQUARE_PIXELS; i++) {
 		uint8_t cover = glaze->cover[i], rim = WET_EDGE - MIN(glaze->depth[i], WET_EDGE);
 		uint8_t shade = (uint16_t)(rim * WET_SHADE) / WET_EDGE;
-		int16_t tone = (int8_t)((glaze->streak[i] + tooth[i]) & alpha);
+		int16_t tone = (int16_t)((glaze->streak[i] + tooth[i]) & grained);
 		square->planes[0][i] = blend(square->planes[0][i], toned(red, shade, tone), cover);
 		square->planes[1][i] =
 			blend(square->planes[1][i], toned(green, shade, tone), cover);
