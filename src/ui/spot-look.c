@@ -104,7 +104,8 @@ static const struct label *fit_label(struct canvas *canvas, const struct spot_lo
 	}
 }
 
-static void compose_label(struct canvas *canvas, const struct spot_look *look)
+/* Returns its box, if it stands at the foot of a picture. */
+static struct box compose_label(struct canvas *canvas, const struct spot_look *look)
 {
 	const struct palette *palette = &canvas->palette;
 	struct box tile = look->target;
@@ -120,17 +121,19 @@ static void compose_label(struct canvas *canvas, const struct spot_look *look)
 	if (look->ground.a > 0) {
 		canvas_put(canvas, label, room, ALIGN_CENTRE,
 			   palette_coat(palette, look->ground).ink);
-		return;
+		return (struct box){0};
 	}
 	box.x = box_centre(room).x - box.width / 2;
 	/* A tile with no room for a picture above its label is a button. */
-	box.y = room.y + (spare < 1.2f * size ? spare / 2 : spare);
+	bool button = spare < 1.2f * size;
+	box.y = room.y + (button ? spare / 2 : spare);
 	canvas_rimmed(canvas, box, 0.45f * size,
 		      color_mix(color_with_alpha(palette->plate, palette->opacity),
 				palette->accent.fill, lit),
 		      canvas->unit, color_with_alpha(palette->track, palette->opacity));
 	canvas_put(canvas, label, box, ALIGN_CENTRE,
 		   color_mix(palette->text, palette->accent.ink, lit));
+	return button ? (struct box){0} : box;
 }
 
 static void compose_pin(struct canvas *canvas, const struct spot_look *look)
@@ -258,7 +261,7 @@ static struct box compose_card(struct canvas *canvas, const struct spot_look *lo
 	return card;
 }
 
-struct box spot_compose(struct canvas *canvas, const struct spot_look *look)
+struct box spot_compose(struct canvas *canvas, const struct spot_look *look, struct box *label)
 {
 	bool attended = look->hovered || look->focused || look->glow > 0;
 	struct box card = {0};
@@ -272,6 +275,6 @@ struct box spot_compose(struct canvas *canvas, const struct spot_look *look)
 	if (look->kind == SPOT_PIN)
 		compose_pin(canvas, look);
 	else if (look->caption && (look->kind == SPOT_TILE || (look->leads && attended)))
-		compose_label(canvas, look);
+		*label = compose_label(canvas, look);
 	return card;
 }

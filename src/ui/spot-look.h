@@ -17,7 +17,7 @@ struct spot_look {
 	struct box covered;
 };
 
-/* Lists its marks, and returns the box of its card, if that is open. */
-struct box spot_compose(struct canvas *canvas, const struct spot_look *look);
+/* Lists its marks, and returns the box of its card, if that is open. Sets `label` if it has one. */
+struct box spot_compose(struct canvas *canvas, const struct spot_look *look, struct box *label);
 /* Lists nothing, but warns as its card would. */
 void spot_try_card(struct canvas *canvas, const struct spot_look *look);

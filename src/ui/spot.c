@@ -14,6 +14,7 @@ struct spot {
 	struct canvas canvas;
 	struct spot_look look;
 	struct box card;
+	struct box covers; /* its label, in its zone */
 	bool seen, open;
 	int64_t opened_at, dark_at;
 
@@ -245,16 +246,20 @@ static bool animate(struct spot *spot, int64_t now)
 static void relist(struct spot *spot, struct layer_status *status)
 {
 	struct canvas *canvas = &spot->canvas;
-	struct box card = {0};
+	struct box card = {0}, label = {0};
 
 	spot->look.caption = key_text(spot, COMMON_CAPTION);
 	spot->look.leads = key_text(spot, COMMON_GO);
 	canvas_begin(canvas);
 	if (spot->seen)
-		card = spot_compose(canvas, &spot->look);
+		card = spot_compose(canvas, &spot->look, &label);
 	canvas_end(canvas, status);
-	if (!canvas->behind)
-		spot->card = card;
+	if (canvas->behind)
+		return;
+	spot->card = card;
+	label.x -= spot->look.target.x;
+	label.y -= spot->look.target.y;
+	spot->covers = spot->look.kind == SPOT_TILE && label.width > 0 ? label : (struct box){0};
 }
 
 static void update(void *self, const struct tick *tick, struct layer_status *status)
@@ -268,6 +273,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		relist(spot, status);
 	status->hidden = canvas_empty(&spot->canvas);
 	status->extent = canvas_extent(&spot->canvas);
+	status->covers = spot->covers;
 	status->raised = spot->open;
 	/* Otherwise it must hear of the press elsewhere that ends this. */
 	if (!spot->open && !spot->look.focused)
