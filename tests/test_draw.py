@@ -12,7 +12,7 @@ SIZE = WIDTH, HEIGHT = 640, 360  # at which a design unit is half a pixel
 FINE, MEDIUM, BROAD, ERASER = 3, 8, 17, 13  # radii
 RED, BLUE, GREEN, PAPER = (200, 40, 40), (40, 60, 200), (40, 160, 60), (250, 245, 235)
 GRAIN = 18  # the most by which bristles and paper move a channel
-SCENE = ("[scene a]\ntype = draw\npalette = #c82828, #283CC8 28a03c\nbackground = #faf5eb\n")
+SCENE = ("[scene a]\ntype = draw\npalette = #c82828, #283CC8\u00a028a03c\nbackground = #faf5eb\n")
 Y, X = np.mgrid[:HEIGHT, :WIDTH] + 0.5
 TABLE = X > 60  # clear of the tools
 
@@ -189,6 +189,17 @@ def test_a_zone_with_no_background_has_no_paper(show):
         "palette = #c82828\n"))
     assert is_all(picture[179:181, 460:544], RED)
     assert is_paper(picture)[(X > 544) | (X > 220) & (abs(Y - 180) > MEDIUM + 1)].all()
+
+
+def test_the_tools_keep_clear_of_a_zones_caption(show):
+    ini = "[scene a]\n[zone b]\nat = 0, 0, 0.5, 1\ntype = draw\nbackground = #faf5eb\n"
+    bare = paint(show, ini=ini, at=0.1)
+    captioned = paint(show, ini=ini + "caption = Paint\n", at=0.1)
+
+    def rows_of_red(picture):
+        return np.nonzero((picture == (0xe2, 0x3d, 0x3d)).all(axis=-1))[0]
+
+    assert rows_of_red(captioned).max() < rows_of_red(bare).max() - 20
 
 
 SAVING = ("[show]\ntitle = Fair\nidle = {}\nattract = {}\ntransition = none\nlanguages = en, fr\n"

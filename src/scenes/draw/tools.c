@@ -11,7 +11,9 @@ enum { OTHER_TOOLS = TOOL_COUNT - TOOL_FINE };
 
 static bool read_palette(const char *text, struct tools *tools, struct error *error)
 {
-	g_auto(GStrv) words = g_strsplit_set(text, ", \t", -1);
+	g_autofree char *plain =
+		g_utf8_normalize(text, -1, G_NORMALIZE_NFKC); /* any space is one */
+	g_auto(GStrv) words = g_strsplit_set(plain ?: text, ", \t", -1);
 	tools->color_count = 0;
 	for (char **word = words; *word; word++) {
 		if (!**word)
