@@ -7,6 +7,7 @@ import subprocess
 import models
 import numpy as np
 import pytest
+from clips import ffmpeg
 from harness import DEMO, ROOT, read_png, vitrine
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -36,6 +37,10 @@ def stand_in(name):
         return np.full((18, 32, 3), 99)
     if kind in ("obj", "glb"):
         return getattr(models, kind)(*models.torus())
+    if kind == "mp3":
+        return ffmpeg("-f", "lavfi", "-i", "sine=d=1", "-f", kind, "-")
+    if kind in ("srt", "vtt"):
+        return "00:00:01.000 --> 00:00:02.000\nHello\n"
     return {"md": "# Page\n", "html": "<p>Page", "csv": "Tea,2.50\n",
             "frag": "precision mediump float;\nvoid main() { gl_FragColor = vec4(1.0); }\n",
             }.get(kind) or next(DEMO.rglob(f"*.{kind}")).read_bytes()
@@ -46,8 +51,8 @@ def test_an_example_passes_the_check(show, text):
     if UNIT_SECTION.search(text):
         vitrine("hours", "--unit", show.write("unit.ini", text))
         return
-    for name in re.findall(r"^(?:image|base|page|header|video|model|shader)(?:\[.+\])? *= *"
-                           r"(\S+\.\w+)", text, re.M):
+    for name in re.findall(r"^(?:image|base|page|header|video|model|shader|sound|subtitles)"
+                           r"(?:\[.+\])? *= *(\S+\.\w+)", text, re.M):
         show.write(name, stand_in(name))
     words = {"next", "previous", "back", "home", "reset", "language"}
     for target in set(re.findall(r"-> *(\w+)", text)) - words | {"filler"}:
