@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -13,6 +14,17 @@ bool path_inside(const char *folder, const char *path)
 {
 	size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
 	return strncmp(folder, path, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
+bool path_is_shared(const char *name, const char *folder, const char *copy)
+{
+	g_autofree char *copys_folder =
+		path_is_ini(copy) ? g_path_get_dirname(copy) : g_strdup(copy);
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	g_autofree char *other = g_build_filename(copys_folder, name, NULL);
+	struct stat a, b;
+	return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_ino == b.st_ino &&
+	       a.st_dev == b.st_dev;
 }
 
 bool path_is_litter(const char *name)

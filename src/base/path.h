@@ -13,6 +13,9 @@ char *path_resolve_either(const char *folder, const char *directory, const char 
 			  struct error *error);
 /* Whether the real path `path` is `folder` or lies under it. */
 bool path_inside(const char *folder, const char *path);
+/* Whether `name` is the very same file in a folder and in a copy, which may be named by its
+ * show.ini. */
+bool path_is_shared(const char *name, const char *folder, const char *copy);
 /* Whether a desktop left this name behind: ".DS_Store", "._a.jpg", "Thumbs.db", "__MACOSX"... */
 bool path_is_litter(const char *name);
 /* `extensions` is a list such as "jpg jpeg png". Letter case does not matter. */

@@ -20,6 +20,12 @@ bool problems_note(GPtrArray *problems, const char *problem)
 	return true;
 }
 
+void problems_append(GPtrArray *problems, const GPtrArray *more)
+{
+	for (unsigned i = 0; i < more->len; i++)
+		g_ptr_array_add(problems, g_strdup(more->pdata[i]));
+}
+
 void problems_sample(GPtrArray *problems, const GPtrArray *more)
 {
 	for (unsigned i = 0; i < MIN(more->len, SAMPLED); i++)

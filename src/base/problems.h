@@ -10,6 +10,8 @@ GPtrArray *problems_create(void);
 bool problems_has(const GPtrArray *problems, const char *problem);
 /* Copies it, unless it is there already. Returns whether it was new. */
 bool problems_note(GPtrArray *problems, const char *problem);
+/* Copies them all. */
+void problems_append(GPtrArray *problems, const GPtrArray *more);
 /* Notes the first few of `more`, and how many were left out. */
 void problems_sample(GPtrArray *problems, const GPtrArray *more);
 

@@ -1,6 +1,5 @@
 /* Loads every scene as playing would, so that what passes here also plays. */
-#include <sys/stat.h>
-
+#include "base/path.h"
 #include "base/problems.h"
 #include "cli/advice.h"
 #include "cli/commands.h"
@@ -18,15 +17,6 @@ static void add_all(json_t *list, const GPtrArray *problems)
 	}
 }
 
-static bool is_shared(const char *name, const struct show *show, const struct show *old)
-{
-	g_autofree char *path = g_build_filename(show->folder, name, NULL);
-	g_autofree char *old_path = g_build_filename(old->folder, name, NULL);
-	struct stat a, b;
-	return stat(path, &a) == 0 && stat(old_path, &b) == 0 && a.st_ino == b.st_ino &&
-	       a.st_dev == b.st_dev;
-}
-
 /* It has the same keys there, and its files are the very same ones. */
 static bool is_unchanged(const struct show *show, int index, const struct show *old)
 {
@@ -36,7 +26,7 @@ static bool is_unchanged(const struct show *show, int index, const struct show *
 	    scene->translated || !show_scene_equal(scene, show_scene(old, old_index)))
 		return false;
 	if (scene->file)
-		return is_shared(scene->file, show, old);
+		return path_is_shared(scene->file, show->folder, old->folder);
 	struct scene_settings settings;
 	g_autoptr(GPtrArray) errors = problems_create();
 	bool same = scene_settings_init(&settings, show, scene, errors, NULL);
@@ -44,8 +34,8 @@ static bool is_unchanged(const struct show *show, int index, const struct show *
 	     group < settings.groups + settings.count; group++)
 		for (const struct value *value = group->values;
 		     value < group->values + group->count; value++)
-			same &= !value->path ||
-				is_shared(value->path + strlen(show->folder), show, old);
+			same &= !value->path || path_is_shared(value->path + strlen(show->folder),
+							       show->folder, old->folder);
 	scene_settings_finish(&settings);
 	return same;
 }

@@ -4,6 +4,7 @@
 
 #include "base/alarm.h"
 #include "base/backoff.h"
+#include "base/collection.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "base/problems.h"
@@ -113,8 +114,7 @@ static const struct show *read_named(struct attempt *attempt, const struct show 
 	if (!supply->keeper)
 		return show;
 	show_replace(&supply->last_read, show_ref(show));
-	g_ptr_array_extend(attempt->problems, show->errors, (GCopyFunc)(void (*)(void))g_strdup,
-			   NULL);
+	problems_append(attempt->problems, show->errors);
 	attempt->files_gone = !show->file && show_length(show) == 0;
 	attempt->ini_missing = !show->file && show_length(show) > 0 &&
 			       g_file_test(supply->named, G_FILE_TEST_IS_DIR) &&
@@ -355,12 +355,23 @@ static bool names_file(const struct show *show, const char *folded_name)
 	return false;
 }
 
-static bool is_used(void *data, const char *name)
+static bool has_captions(const struct show *show)
+{
+	for (int i = 0; show && i < show_section_count(show); i++) {
+		const struct show_scene *section = show_scene(show, i);
+		if (section->file || (section->type && section->type->paged))
+			return true;
+	}
+	return false;
+}
+
+static bool is_used(void *data, const char *folder, const char *name)
 {
 	const struct supply *supply = data;
 	const struct show *playing = playlist_show(supply->setup.playlist);
 	g_autofree char *folded = text_fold(name);
 	return names_file(playing, folded) ||
+	       (folder && has_captions(playing) && collection_is_caption(folder, name)) ||
 	       (supply->last_read != playing && names_file(supply->last_read, folded));
 }
 

@@ -26,7 +26,7 @@ enum { DEEPEST = 32, MOST_FOLDERS = 100000 };
 struct watch {
 	char *path;
 	void (*changed)(void *);
-	bool (*is_used)(void *, const char *name);
+	bool (*is_used)(void *, const char *folder, const char *name);
 	void *data;
 	int inotify;
 	GHashTable *folders; /* by watch descriptor */
@@ -36,6 +36,7 @@ struct watch {
 };
 
 struct folder {
+	char *path;
 	uint32_t changes;
 	bool whole;
 	GPtrArray *names; /* those that matter, unless the whole does */
@@ -44,6 +45,7 @@ struct folder {
 static void folder_destroy(void *data)
 {
 	g_ptr_array_unref(((struct folder *)data)->names);
+	g_free(((struct folder *)data)->path);
 	g_free(data);
 }
 
@@ -53,11 +55,12 @@ static void watch_trigger(struct watch *watch)
 }
 
 /* Logs, notes and recordings kept beside a show must not restart it, unless it shows them. */
-static bool matters(const struct watch *watch, const char *name)
+static bool matters(const struct watch *watch, const struct folder *folder, const char *name)
 {
+	bool triggered = sd_event_source_get_enabled(watch->quiet, NULL) > 0;
 	return !path_is_litter(name) &&
 	       (path_is_ini(name) || !path_has_extension(name, "log txt out sock swp") ||
-		watch->is_used(watch->data, name));
+		watch->is_used(watch->data, triggered ? NULL : folder->path, name));
 }
 
 static bool concerns_show(const struct watch *watch, const struct inotify_event *event)
@@ -66,7 +69,7 @@ static bool concerns_show(const struct watch *watch, const struct inotify_event 
 		g_hash_table_lookup(watch->folders, GINT_TO_POINTER(event->wd));
 	if (!folder)
 		return event->mask & IN_Q_OVERFLOW;
-	return !event->len || (folder->whole && matters(watch, event->name)) ||
+	return !event->len || (folder->whole && matters(watch, folder, event->name)) ||
 	       g_ptr_array_find_with_equal_func(folder->names, event->name, g_str_equal, NULL);
 }
 
@@ -103,6 +106,7 @@ static bool add_folder(struct watch *watch, const char *path, const char *only, 
 	struct folder *folder = g_hash_table_lookup(watch->folders, GINT_TO_POINTER(number));
 	if (!folder) {
 		folder = g_new0(struct folder, 1);
+		folder->path = g_strdup(path);
 		folder->names = g_ptr_array_new_with_free_func(g_free);
 		g_hash_table_insert(watch->folders, GINT_TO_POINTER(number), folder);
 	}
@@ -217,7 +221,8 @@ static int on_quiet(sd_event_source *source G_GNUC_UNUSED, uint64_t usec G_GNUC_
 }
 
 struct watch *watch_create(sd_event *loop, void (*changed)(void *),
-			   bool (*is_used)(void *, const char *name), void *data)
+			   bool (*is_used)(void *, const char *folder, const char *name),
+			   void *data)
 {
 	struct watch *watch = g_new(struct watch, 1);
 	*watch = (struct watch){NULL,

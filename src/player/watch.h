@@ -7,9 +7,11 @@
 struct watch;
 
 /* `changed` is called once things have been quiet for a moment. A log or a note counts only if
- * `is_used` knows its name. */
+ * `is_used` knows its name. Its folder is NULL when the show is to be read again anyway, so that
+ * a thousand captions being copied do not each have that folder searched. */
 struct watch *watch_create(sd_event *loop, void (*changed)(void *),
-			   bool (*is_used)(void *, const char *name), void *data);
+			   bool (*is_used)(void *, const char *folder, const char *name),
+			   void *data);
 /* Takes NULL. */
 void watch_destroy(struct watch *watch);
 /* In place of what it followed. `path` is absolute. */

@@ -207,7 +207,11 @@ static void set_defaults(struct scene_settings *settings, const struct show *sho
 	struct error error;
 	if (!settings_parse(own, file_key(settings, scene), scene->file, show->folder, 0, &error))
 		problems_add(errors, NULL, 0, error.text);
-	/* Among other files, a clip plays once, to its end. */
+	/* A document's pages keep the pace of the pictures. */
+	int each = settings_find(own, "each");
+	if (each >= 0 && show->settings.values[SHOW_DURATION].given)
+		own->values[each].number = show->settings.values[SHOW_DURATION].number;
+	/* Among other files, a clip or a document plays once, to its end. */
 	if (show_length(show) > 1 && settings_find(own, "loop") >= 0) {
 		set_default(own, "loop", "no");
 		set_default(common, "duration", "0");
