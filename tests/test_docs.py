@@ -59,6 +59,8 @@ def test_an_example_passes_the_check(show, text):
         if f"[scene {target}]" not in text:
             text += f"\n[scene {target}]\ntype = picture\nduration = 9s\n"
     show.write("show.ini", text)
+    for folder in re.findall(r"^slides *= *([\w/-]+)$", text, re.M):
+        show.write(f"{folder}/a.jpg", stand_in("a.jpg"))
     show.check(status=0)
 
 

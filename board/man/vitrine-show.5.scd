@@ -12,7 +12,7 @@ are relative to the folder, and stay inside it.
 
 A folder with no *show.ini* plays its files in the order of their names.
 
-Each scene has a *type*: *picture*, *reveal*, *crop*, *draw*, *hatch*, *site*, *video*
+Each scene has a *type*: *picture*, *slides*, *reveal*, *crop*, *draw*, *hatch*, *site*, *video*
 or *shader*. Any scene may have a *caption*, a *button*, a *duration*, and
 *effects*: any of *ripple*, *fluid*, *ghost* and *hatch*.
 

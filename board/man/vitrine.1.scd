@@ -12,7 +12,7 @@ vitrine - interactive signage player that needs no window system
 
 # DESCRIPTION
 
-Plays _show_: a folder with a *show.ini*, a folder of pictures, videos, pages,
+Plays _show_: a folder with a *show.ini*, a folder of pictures, videos, PDFs, pages,
 models or shaders, or one such file. With no _show_ it plays the installed one,
 or else the demo. See *vitrine-show*(5).
 

@@ -5,7 +5,8 @@
 #include "base/path.h"
 #include "media/video.h"
 
-#define SCENES(X) X(picture) X(reveal) X(crop) X(draw) X(hatch) X(site) X(video) X(shader) X(text)
+#define SCENES(X) \
+	X(picture) X(reveal) X(crop) X(draw) X(hatch) X(site) X(video) X(shader) X(text) X(slides)
 
 #define DECLARE(name) extern const struct layer_type name##_scene;
 #define LIST(name) &name##_scene,

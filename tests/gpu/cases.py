@@ -64,6 +64,10 @@ def write_samples(folder: Path) -> None:
     for name, frames, codec in ("still.jpg", 1, "mjpeg"), ("clip.mp4", 30, "mpeg4"):
         subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "testsrc2=1920x1080:30",
                         "-frames", str(frames), "-c", codec, str(folder / name)], check=True)
+    (folder / "album").mkdir()
+    for number in range(3):
+        shutil.copy(folder / "still.jpg", folder / f"album/{number}.jpg")
+        (folder / f"album/{number}.txt").write_text(f"The photograph numbered {number}")
 
 
 def make_cases(folder: Path) -> Iterator[Case]:

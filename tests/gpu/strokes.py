@@ -70,6 +70,9 @@ def gestures(name: str, seconds: float, seed: str | None) -> str:
             x, end = (dice.uniform(0.3, 0.7), dice.uniform(0.1, 0.4)) if seed else (0.5, 0.2)
             return "".join(f"{at} down 0 {x:.4f} 0.9\n{at + 0.2} move 0 {x:.4f} {end:.4f}\n"
                            f"{at + 0.2} up 0\n" for at in range(TOUCH, TOUCH + round(seconds)))
+        case "swipes":
+            return "".join(f"{at} down 0 0.8 0.5\n{at + 0.4} move 0 0.4 0.5\n{at + 0.4} up 0\n"
+                           for at in range(TOUCH, TOUCH + round(seconds)))
         case "link":
             return f"{TOUCH} key Tab\n" * 3 + f"{TOUCH + 1} key Return\n"
         case "cards":

@@ -1,0 +1,20 @@
+/* For `vitrine check`: reads every caption, and decodes every slide small. */
+#pragma once
+
+#include "scenes/slides/deck.h"
+
+enum { PROVED_AT_ONCE = 8 };
+
+/* Zeroed to begin with. */
+struct proof {
+	bool begun;
+	int next;
+	struct trial {
+		const struct card *card;
+		struct picture *picture;
+	} trials[PROVED_AT_ONCE];
+};
+
+void proof_finish(struct proof *proof);
+/* As layer_type.check. */
+bool proof_advance(struct proof *proof, const struct layer_env *env, const struct deck *deck);
