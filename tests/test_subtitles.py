@@ -86,7 +86,7 @@ def test_cues_come_and_go_when_ffmpeg_draws_them(show, plain):
 
 
 def test_they_keep_clear_of_buttons_and_lie_above_effects(show, plain):
-    write(show, plain, "00:00:00,000 --> 00:00:05,000\nMany more words\n", "button = Home -> home\n")
+    write(show, plain, "0:00:00,0 --> 0:00:05,0\nSome more words\n", "button = Home -> home\n")
     both = show.render(size=SIZE, at=1)
     without = show.render("--set", "film.subtitles=none", size=SIZE, at=1)
     ours = np.flatnonzero((both != without).any(axis=(1, 2)))

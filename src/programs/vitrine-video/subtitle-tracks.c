@@ -33,7 +33,7 @@ static void read_packets(struct script *script, struct demuxer *demuxer, AVStrea
 	AVPacket *packet = av_packet_alloc();
 	for (; !script_is_full(script) && av_read_frame(demuxer->container, packet) >= 0;
 	     av_packet_unref(packet)) {
-		for (uint16_t i = 0; i < script->header->track_count; i++) {
+		for (unsigned i = 0; i < script->header->track_count; i++) {
 			if (!codecs[i] || streams[i]->index != packet->stream_index ||
 			    packet->pts == AV_NOPTS_VALUE)
 				continue;
