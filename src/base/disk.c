@@ -1,6 +1,8 @@
 #include "base/disk.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -9,11 +11,23 @@
 
 #define RESERVE (INT64_C(64) << 20)
 
+static int64_t spare_of(const struct statvfs *disk)
+{
+	return (int64_t)(disk->f_bavail * disk->f_frsize) - RESERVE;
+}
+
+int64_t disk_spare_around(int fd)
+{
+	struct statvfs disk = {0};
+	fstatvfs(fd, &disk);
+	return spare_of(&disk);
+}
+
 int64_t disk_spare(const char *folder)
 {
 	struct statvfs disk = {0};
 	statvfs(folder, &disk);
-	return (int64_t)(disk.f_bavail * disk.f_frsize) - RESERVE;
+	return spare_of(&disk);
 }
 
 int64_t disk_age(const struct stat *file)
@@ -52,18 +66,46 @@ GArray *disk_list(const char *folder, int64_t *total)
 	return files;
 }
 
+static int lock_unused(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_LARGEFILE);
+	if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) < 0) {
+		close(fd);
+		return -1;
+	}
+	return fd;
+}
+
+bool disk_remove_unused(const char *path)
+{
+	int fd = lock_unused(path);
+	bool removed = fd >= 0 && unlink(path) == 0;
+	if (fd >= 0)
+		close(fd);
+	return removed;
+}
+
 static void empty_cache(const char *folder, dev_t device, int64_t wanted)
 {
-	g_autofree char *cache = path_in_cache(DISK_CACHE);
+	g_autofree char *top = path_in_cache("."), *cache = path_in_cache(DISK_CACHE);
+	g_autofree char *vault = path_in_cache(DISK_PYRAMIDS);
 	struct stat status;
-	if (stat(cache, &status) < 0 || status.st_dev != device)
+	if (stat(top, &status) < 0 || status.st_dev != device)
 		return;
-	int64_t total;
-	g_autoptr(GArray) files = disk_list(cache, &total);
+	int64_t total, in_vault;
+	g_autoptr(GArray) files = disk_list(cache, &total), pyramids = disk_list(vault, &in_vault);
+	for (unsigned i = 0; i < pyramids->len; i++) {
+		const struct disk_file *file = &g_array_index(pyramids, struct disk_file, i);
+		int fd = lock_unused(file->path);
+		if (fd >= 0 && close(fd) == 0)
+			total += file->size;
+	}
 	if (disk_spare(folder) + total < wanted)
 		return;
 	for (unsigned i = 0; i < files->len && disk_spare(folder) < wanted; i++)
 		unlink(g_array_index(files, struct disk_file, i).path);
+	for (unsigned i = 0; i < pyramids->len && disk_spare(folder) < wanted; i++)
+		disk_remove_unused(g_array_index(pyramids, struct disk_file, i).path);
 }
 
 bool disk_make_room(const char *folder, uint64_t bytes, struct error *error)

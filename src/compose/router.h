@@ -8,7 +8,7 @@ struct router;
 struct swipe {
 	bool forward, from_edge;
 	bool ignored; /* nothing under it has a use for fingers */
-	bool drew;    /* it left its mark on a scene */
+	bool drew;    /* it left its mark on a scene, or panned it */
 };
 
 struct router_listener {

@@ -135,6 +135,7 @@ struct layer_status {
 	bool opaque;      /* draw() sets every pixel, so what is below is skipped */
 	bool see_through; /* a scene whose content stands on the background: a page, a cut-out */
 	bool busy;        /* a visitor is watching, untouched: holds off the idle reset */
+	bool pans;        /* a drag that it takes is no swipe to another scene, even from an edge */
 	bool browsed;     /* a visitor is leafing through it, so its duration does not end it */
 	/* For a scene that is `paged`: words for what it shows now, or NULL; and that this is page
 	 * so many, from 0, of so many. The caption layer draws them. */

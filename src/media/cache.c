@@ -25,7 +25,7 @@
 
 void cache_init(struct cache *cache)
 {
-	*cache = (struct cache){path_in_cache(DISK_CACHE), path_in_cache("aliases")};
+	*cache = (struct cache){path_in_cache(DISK_CACHE), path_in_cache(CACHE_ALIASES)};
 }
 
 void cache_finish(struct cache *cache)

@@ -5,6 +5,8 @@
 
 #include "wire/blob.h"
 
+#define CACHE_ALIASES "aliases"
+
 struct cache {
 	char *folder;
 	char *aliases; /* links that give entries further names */

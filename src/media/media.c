@@ -1,6 +1,7 @@
 #include "media/media.h"
 
 #include "media/job.h"
+#include "media/pyramids.h"
 #include "media/saver.h"
 
 enum { BYTES_A_FRAME = 1 << 20 };
@@ -11,6 +12,7 @@ struct media {
 	void (*wake)(void *);
 	void *data;
 	struct jobs *jobs;
+	struct pyramids *pyramids;
 	struct saver *saver;
 	GHashTable *shared;
 	GQueue uploads;
@@ -35,6 +37,7 @@ void media_destroy(struct media *media)
 		return;
 	saver_destroy(media->saver); /* which may still hold pictures */
 	g_hash_table_unref(media->shared);
+	pyramids_destroy(media->pyramids);
 	jobs_destroy(media->jobs);
 	sd_event_unref(media->loop);
 	g_free(media);
@@ -114,4 +117,9 @@ GHashTable *media_shared(const struct media *media)
 struct job *job_start(struct media *media, const struct job_spec *spec)
 {
 	return jobs_add(media->jobs, spec);
+}
+
+struct pyramids *media_pyramids(struct media *media)
+{
+	return media->pyramids = media->pyramids ?: pyramids_create(media->loop);
 }

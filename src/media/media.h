@@ -32,6 +32,7 @@ sd_event *media_loop(const struct media *media);
 struct gfx *media_gfx(const struct media *media);
 struct buffer_maker media_scanout(const struct media *media);
 struct speaker *media_speaker(const struct media *media);
+struct pyramids *media_pyramids(struct media *media);
 void media_wake(struct media *media);
 /* The assets in use, by the GBytes of their requests. */
 GHashTable *media_shared(const struct media *media);

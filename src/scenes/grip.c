@@ -5,7 +5,7 @@
 /* Fingers closer than this many pixels tell nothing but the digitiser's noise. */
 #define LEAST_SPREAD 12.0f
 
-static struct point middle_of(const struct grip *grip)
+struct point grip_middle(const struct grip *grip)
 {
 	struct point middle = {0, 0};
 	for (int i = 0; i < MAX_POINTERS; i++) {
@@ -38,10 +38,10 @@ struct grip_change grip_follow(struct grip *grip, const struct event *event)
 	}
 	if (event->type != EVENT_MOVE || !grip->down[finger])
 		return none;
-	struct point from = middle_of(grip);
+	struct point from = grip_middle(grip);
 	float spread = spread_of(grip, from);
 	grip->at[finger] = event->at;
-	struct point to = middle_of(grip);
+	struct point to = grip_middle(grip);
 	return (struct grip_change){{to.x - from.x, to.y - from.y}, spread_of(grip, to) / spread};
 }
 

@@ -17,5 +17,6 @@ struct grip_change {
 
 /* Takes any event. A finger that lands or lifts changes nothing by that alone. */
 struct grip_change grip_follow(struct grip *grip, const struct event *event);
+struct point grip_middle(const struct grip *grip);
 /* The keyboard's stand-in for a pinch: 1 for a plus key, -1 for a minus key, else 0. */
 int key_plus_minus(uint32_t key);

@@ -6,7 +6,8 @@
 #include "media/video.h"
 
 #define SCENES(X) \
-	X(picture) X(reveal) X(crop) X(draw) X(hatch) X(site) X(video) X(shader) X(text) X(slides)
+	X(picture) \
+	X(reveal) X(crop) X(draw) X(hatch) X(site) X(video) X(shader) X(text) X(slides) X(zoom)
 
 #define DECLARE(name) extern const struct layer_type name##_scene;
 #define LIST(name) &name##_scene,

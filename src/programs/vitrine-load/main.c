@@ -6,6 +6,7 @@
 #include "base/blur.h"
 #include "programs/vitrine-load/develop.h"
 #include "programs/vitrine-load/line-art.h"
+#include "programs/vitrine-load/pyramid.h"
 #include "programs/vitrine-load/sketch.h"
 #include "wire/blob.h"
 #include "wire/budget.h"
@@ -308,6 +309,8 @@ static bool carry_out(const struct pixels_request *request, struct original *ori
 static bool answer(const struct wire_message *message, int result, struct error *error)
 {
 	struct pixels_request request;
+	if (message->size == sizeof(struct pyramid_request) && message->fd_count == 2)
+		return pyramid_write(message, error);
 	if (message->size != sizeof request || message->fd_count != 1)
 		return error_set(error, "vitrine-load is of another version than the player");
 	memcpy(&request, message->bytes, sizeof request);

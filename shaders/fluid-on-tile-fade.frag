@@ -1,0 +1,3 @@
+#include "lens.glsl"
+#include "tile-fade.frag"
+#include "fluid-over.glsl"
