@@ -128,10 +128,11 @@ void travel_as_asked(struct playlist *playlist)
 	bool unchosen = playlist->asked_by == ASKED_BY_BUTTON &&
 			playlist->listener.audience(playlist->listener.data).last_visit <
 				playlist->time->now - SECOND;
-	if (!(unchosen && playlist->pinned) &&
+	bool overruled = unchosen && (playlist->pinned || stage_incoming(playlist->stage));
+	if (!overruled &&
 	    !playlist_go_to(playlist, (struct destination){playlist->asked, playlist->asked_by},
 			    (struct completion){0}, &error))
 		log_info("%s", error.text);
-	playlist->cue.automatic |= unchosen && stage_incoming(playlist->stage);
+	playlist->cue.automatic |= unchosen && !overruled && stage_incoming(playlist->stage);
 	playlist->asked[0] = '\0';
 }

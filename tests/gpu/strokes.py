@@ -82,6 +82,9 @@ def gestures(name: str, seconds: float, seed: str | None) -> str:
             slide: list[Path] = [lambda time: (0.87 + 0.07 * math.sin(4 * time), 0.19)]
             return (f"{TOUCH} down 0 0.971 0.052\n{TOUCH + 0.05} up 0\n"
                     + drag(slide, TOUCH + 0.5, seconds - 0.5))
+        case "bar":
+            along: list[Path] = [lambda time: (0.52 + 0.24 * math.sin(2 * time), 0.92)]
+            return drag(along, TOUCH, seconds - 1) + f"{TOUCH + seconds - 0.7} key space\n"
         case "next":
             # Straight up or down, since a drag to the side would change the scene again.
             x = one[0](0)[0]
