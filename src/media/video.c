@@ -373,12 +373,12 @@ static json_t *describe_sound(const struct video *video)
 json_t *video_describe(const struct video *video)
 {
 	const struct video_format *format = &video->format;
-	return json_pack("{ss ss sb sb si si si sf sI sI so}", "path",
+	return json_pack("{ss ss sb sb si si si sf sI sI so sb}", "path",
 			 video->frame && video->frame->scanned ? "plane" : "gl", "decoder",
 			 format->decoder, "hardware", format->hardware, "zero_copy",
 			 format->zero_copy, "width", format->upright_width, "height",
 			 format->upright_height, "kilobits", format->kilobits, "position",
 			 clock_seconds(present_position(video)), "frames_shown",
 			 (json_int_t)video->frames_shown, "frames_dropped",
-			 (json_int_t)video->frames_dropped, "sound", describe_sound(video));
+			 (json_int_t)video->frames_dropped, "sound", describe_sound(video), "seeking", video->scrubbed || (video->feed && video->feed->seeking));
 }

@@ -12,7 +12,8 @@ DEMO = ROOT / "assets/demo"
 SHARED = ROOT.parent / "shared"
 SCRATCH = tempfile.TemporaryDirectory(prefix="vitrine-bench-")
 USER_CACHE = os.environ.get("XDG_CACHE_HOME", "")
-os.environ.update(XDG_CACHE_HOME=f"{SCRATCH.name}/cache", XDG_STATE_HOME=f"{SCRATCH.name}/state")
+os.environ.update(XDG_CACHE_HOME=f"{SCRATCH.name}/cache", XDG_STATE_HOME=f"{SCRATCH.name}/state",
+                  VITRINE_BUILD="build")
 
 
 def scratch():
