@@ -112,7 +112,8 @@ def test_a_drag_shows_ffmpegs_frame_on_the_plane_and_the_film_goes_on_from_it(sh
     held = show.render("--fps", 20, "--like", "pi3", size=SIZE, at=0.45, gestures=drag)
     assert nearest(by_gl) == nearest(held) == 47
     assert np.abs(held - by_gl).mean() < 1 and np.abs(held - expected[1])[bar[1]:].mean() > 20
-    assert [plane["place"] for plane in show.stats["status"]["planes"]] == [[0, 0, *SIZE], bar]
+    whole, overlay = (plane["place"] for plane in show.stats["status"]["planes"])
+    assert whole == [0, 0, *SIZE] and overlay == pytest.approx(bar, abs=2)
     assert nearest(show.render("--fps", 20, size=SIZE, at=0.7, gestures=drag)) == 52
 
 
@@ -233,6 +234,17 @@ def test_a_sound_file_loops_with_no_gap(show):
             steady = np.r_[False, (player.samples() == (8192, 4096)).all(axis=1), False]
             return np.diff(np.flatnonzero(np.diff(steady)))[::2].max(initial=0)
         wait_for(lambda: longest_run() > 0.65 * 48000)
+
+
+def test_a_sound_file_is_heard_from_where_a_key_takes_it(show):
+    """The left channel tells the time, by 100 a second."""
+    ffmpeg("-f", "lavfi", "-i", "aevalsrc=t*100/32768|0.25:s=8000:d=200", show.folder / "a.wav")
+    with Listener(show, "[scene a]\ntype = video\nvideo = a.wav\ncontrols = yes\n") as player:
+        wait_for(lambda: player.status().get("video", {}).get("position"))
+        player.request(verb="input", events=[{"type": "key", "key": "Right"}] * 20)
+        wait_for(lambda: (player.samples()[:, 0] > 9990).sum() > 4800)
+        heard = player.samples()[:, 0] / 100
+        assert np.median(heard[heard > 99.9][:480]) < player.status()["video"]["position"] + 0.1
 
 
 def with_cover(show, name, codec):

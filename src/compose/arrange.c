@@ -75,7 +75,6 @@ static struct damage measure(const struct compositor *compositor, const struct s
 	else if (division->lifted->status.opaque)
 		add_surround(&seen, rect_intersect(division->lifted->place, compositor->bounds),
 			     division->hole);
-	damage_join_from(&seen, &division->lifted->status.over, division->lifted->place);
 	gfx_begin_measuring(compositor->gfx, compositor->bounds, &seen);
 	for (int i = 0; i < stack->count; i++) {
 		const struct layer *layer = stack->layers[i];

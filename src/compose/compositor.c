@@ -427,11 +427,6 @@ bool compositor_prepare(struct compositor *compositor, const struct stack *stack
 			serve(compositor, stack, i, &tally);
 		if (layer->status.damage.count > 0)
 			damage_join_from(&tally.moved, &layer->status.damage, layer->place);
-		if (layer->damage_over.count > 0) {
-			damage_join(&tally.shown, &layer->damage_over, 0);
-			compositor->reshaped = true;
-			layer->damage_over.count = 0;
-		}
 		if (layer->damage.count == 0)
 			continue;
 		bool lifted = layer == compositor->division.lifted;

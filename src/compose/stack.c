@@ -55,8 +55,6 @@ void layer_advance(struct layer *layer, const struct tick *tick)
 	layer->status = (struct layer_status){.wake = NEVER};
 	layer->type->update(layer->self, tick, &layer->status);
 	damage_join_from(&layer->damage, &layer->status.damage, layer->place);
-	damage_join_from(&layer->damage_over, &layer->status.damage_over, layer->place);
-	damage_join(&layer->status.damage, &layer->status.damage_over, 0);
 	damage_join(&layer->status.damage, &so_far, 0);
 	find_drawn(layer);
 	if (layer->type->prepare)

@@ -29,8 +29,7 @@ struct layer {
 	struct rect drawn; /* the part of the screen that it may draw on; empty while it does not */
 	struct below *below; /* the compositor's, until it is next reset */
 	uint64_t below_since;
-	struct damage damage;      /* on the screen, since it was last drawn */
-	struct damage damage_over; /* likewise, and never left to a plane */
+	struct damage damage; /* on the screen, since it was last drawn */
 
 	/* The router's. */
 	uint16_t followed; /* a bit for each pointer whose gesture it gets */

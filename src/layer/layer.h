@@ -142,9 +142,6 @@ struct layer_status {
 	const char *caption;
 	int page, pages;
 	struct scanout scanout;
-	/* Where draw_around() draws on top of the scanout; and in place of `damage`, what has
-	 * changed of that. */
-	struct damage over, damage_over;
 	int reduced_width, reduced_height; /* draw() only enlarges a picture of this size */
 	struct box keep_clear;
 	struct box covers; /* becomes tick.covered */
@@ -230,8 +227,8 @@ struct layer_type {
 	/* Once for each damaged rectangle, over the background. `below` covers the view, or is
 	 * NULL. */
 	void (*draw)(const void *self, struct gfx *gfx, const struct texture *below);
-	/* For a layer that is more than its scanout: the rest of draw(), for when the display shows
-	 * that. */
+	/* For an opaque layer that is more than its scanout: the rest of draw(), for when the
+	 * display shows that. */
 	void (*draw_around)(const void *self, struct gfx *gfx);
 	/* Optional, for an opaque scene that reports sparse damage: in place of draw(), over what
 	 * the target last showed. It may leave alone the pixels that are not stale. */

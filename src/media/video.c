@@ -380,5 +380,6 @@ json_t *video_describe(const struct video *video)
 			 format->upright_height, "kilobits", format->kilobits, "position",
 			 clock_seconds(present_position(video)), "frames_shown",
 			 (json_int_t)video->frames_shown, "frames_dropped",
-			 (json_int_t)video->frames_dropped, "sound", describe_sound(video), "seeking", video->scrubbed || (video->feed && video->feed->seeking));
+			 (json_int_t)video->frames_dropped, "sound", describe_sound(video),
+			 "seeking", video->scrubbed || (video->feed && video->feed->seeking));
 }

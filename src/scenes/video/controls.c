@@ -146,7 +146,7 @@ static void slide(struct controls *controls, struct video *video, const struct e
 
 static bool point(struct controls *controls, struct video *video, struct event event)
 {
-	event.phantom = false; /* these are the scene's own, and so are its to show */
+	event.phantom = false; /* which a form would pass over */
 	struct action action = form_event(&controls->form, &event);
 	if (action.type == ACTION_CLICK)
 		toggle(controls, video);
@@ -418,24 +418,15 @@ void controls_update(struct controls *controls, const struct video *video,
 	controls->pictured = !state->sound_only;
 	come_and_go(controls, tick, status);
 	if (canvas->stale) {
-		struct layer_status own = {0};
 		controls->layout = lay_out(controls);
 		form_begin(&controls->form);
 		if (controls->presence > 0)
 			compose(controls);
-		canvas_end(canvas, &own);
-		damage_join(&status->damage_over, &own.damage, 0);
-		status->waiting |= own.waiting;
-		if (own.state == LAYER_LOADING)
-			status->state = LAYER_LOADING;
+		canvas_end(canvas, status);
 	}
-	if (canvas_empty(canvas))
-		return;
-	damage_add(&status->over, rect_around(controls->layout.bar));
-	if (controls->disc_presence > 0)
-		damage_add(&status->over, rect_around(controls->layout.disc));
-	status->one_coat = false;
-	if (tick->shown && controls_let_play(controls) && !finished)
+	status->hidden = canvas_empty(canvas);
+	status->extent = canvas_extent(canvas);
+	if (!status->hidden && tick->shown && controls_let_play(controls) && !finished)
 		status->wake = MIN(status->wake, tick->now + next_change(controls));
 }
 

@@ -14,7 +14,7 @@ void controls_configure(struct controls *controls, const struct view *view);
 bool controls_event(struct controls *controls, struct video *video, const struct event *event);
 /* False while paused, or while a finger holds the bar. */
 bool controls_let_play(const struct controls *controls);
-/* Adds to the status. `state` is what the video has just said, once it has loaded. */
+/* `state` is what the video has just said, once it has loaded. */
 void controls_update(struct controls *controls, const struct video *video,
 		     const struct video_status *state, const struct tick *tick,
 		     struct layer_status *status);

@@ -38,6 +38,7 @@ static const struct param params[] = {
 struct video_scene {
 	const struct layer_env *env;
 	struct video *video;
+	struct video_status latest;
 	struct controls *controls; /* or NULL */
 	struct sleeve *sleeve;     /* in place of frames, once it is known to be sound alone */
 	struct screening screening;
@@ -90,8 +91,6 @@ static void configure(void *self, const struct view *view)
 	if (!rect_equal(view_rect(&scene->view), view_rect(view)))
 		clip_fit_finish(&scene->fit);
 	scene->view = *view;
-	if (scene->controls)
-		controls_configure(scene->controls, view);
 	if (scene->sleeve)
 		sleeve_configure(scene->sleeve, view);
 	if (values[KEY_THEN].text && values[KEY_LOOP].given && values[KEY_LOOP].number) {
@@ -118,10 +117,16 @@ static void configure(void *self, const struct view *view)
 		scene->video = video_open(env->media, env->gfx, values[KEY_VIDEO].path, &options);
 }
 
-static bool event(void *self, const struct event *event)
+static bool offer_to_controls(void *self, const struct event *event)
 {
 	struct video_scene *scene = self;
 	return scene->controls && controls_event(scene->controls, scene->video, event);
+}
+
+/* The phantom passes over every widget, and these are what it has to show. */
+static bool event(void *self, const struct event *event)
+{
+	return event->phantom && offer_to_controls(self, event);
 }
 
 static void place_frames(struct video_scene *scene, const struct video_status *video,
@@ -185,6 +190,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	const struct value *values = scene->env->settings->values;
 	bool playing = tick->shown && (!scene->controls || controls_let_play(scene->controls));
 	struct video_status video = video_update(scene->video, tick->now, playing);
+	scene->latest = video;
 	status->wake = video.wake;
 	status->waiting = video.waiting;
 	if (video.state == VIDEO_FAILED) {
@@ -197,12 +203,6 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	scene->screening = (struct screening){video_place(scene->video), video.length,
 					      video.running, video.has_subtitles};
 	(video.sound_only ? place_sleeve : place_frames)(scene, &video, status);
-	if (status->state == LAYER_LOADING)
-		return;
-	if (scene->controls) {
-		controls_update(scene->controls, scene->video, &video, tick, status);
-		scene->screening.controls = controls_cover(scene->controls);
-	}
 	if (status->state != LAYER_LOADING)
 		follow_ending(scene, &video, playing, status);
 }
@@ -217,28 +217,14 @@ static void prepare(void *self, struct gfx *gfx)
 	struct video_scene *scene = self;
 	if (scene->sleeve)
 		sleeve_prepare(scene->sleeve, gfx);
-	if (scene->controls)
-		controls_prepare(scene->controls, gfx);
-}
-
-static void draw_blur(const struct video_scene *scene, struct gfx *gfx)
-{
-	if (scene->fit.on_blur)
-		surround_copy(gfx, view_box(&scene->view), scene->place,
-			      picture_texture(scene->fit.blur));
-}
-
-/* All that status.over tells of. */
-static void draw_over(const struct video_scene *scene, struct gfx *gfx)
-{
-	if (scene->controls)
-		controls_draw(scene->controls, gfx);
 }
 
 static void draw_around(const void *self, struct gfx *gfx)
 {
-	draw_blur(self, gfx);
-	draw_over(self, gfx);
+	const struct video_scene *scene = self;
+	if (scene->fit.on_blur)
+		surround_copy(gfx, view_box(&scene->view), scene->place,
+			      picture_texture(scene->fit.blur));
 }
 
 static void draw(const void *self, struct gfx *gfx, const struct texture *below G_GNUC_UNUSED)
@@ -246,9 +232,8 @@ static void draw(const void *self, struct gfx *gfx, const struct texture *below 
 	const struct video_scene *scene = self;
 	if (scene->sleeve)
 		sleeve_draw(scene->sleeve, gfx);
-	draw_blur(scene, gfx);
+	draw_around(scene, gfx);
 	video_draw(scene->video, scene->place);
-	draw_over(scene, gfx);
 }
 
 static char *demonstrate(const void *self)
@@ -283,6 +268,59 @@ static void resume(void *self, GVariant *place)
 		video_seek(scene->video, scene->from);
 }
 
+/* The controls are a layer of their own, so that effects leave them sharp. Its state is the
+ * scene's. */
+
+static void *join_scene(const struct layer_env *env)
+{
+	return env->principal;
+}
+
+static void leave_scene(void *self G_GNUC_UNUSED)
+{
+}
+
+static void configure_controls(void *self, const struct view *view)
+{
+	struct video_scene *scene = self;
+	if (scene->controls)
+		controls_configure(scene->controls, view);
+}
+
+static void update_controls(void *self, const struct tick *tick, struct layer_status *status)
+{
+	struct video_scene *scene = self;
+	status->hidden = true;
+	if (!scene->controls || scene->latest.state == VIDEO_LOADING)
+		return;
+	controls_update(scene->controls, scene->video, &scene->latest, tick, status);
+	scene->screening.controls = controls_cover(scene->controls);
+}
+
+static void prepare_controls(void *self, struct gfx *gfx)
+{
+	struct video_scene *scene = self;
+	if (scene->controls)
+		controls_prepare(scene->controls, gfx);
+}
+
+static void draw_controls(const void *self, struct gfx *gfx,
+			  const struct texture *below G_GNUC_UNUSED)
+{
+	controls_draw(((const struct video_scene *)self)->controls, gfx);
+}
+
+static const struct layer_type controls_layer = {
+	.name = "controls",
+	.create = join_scene,
+	.destroy = leave_scene,
+	.configure = configure_controls,
+	.event = offer_to_controls,
+	.update = update_controls,
+	.prepare = prepare_controls,
+	.draw = draw_controls,
+};
+
 const struct layer_type video_scene = {
 	.name = "video",
 	.summary = "A film, an animation or a sound file: in a gapless loop, or with controls.",
@@ -291,7 +329,7 @@ const struct layer_type video_scene = {
 	.extensions = VIDEO_EXTENSIONS " " SOUND_EXTENSIONS,
 	.file_key = "video",
 	.self_contained = true,
-	.companions = {&subtitles_layer},
+	.companions = {&controls_layer, &subtitles_layer},
 	.create = create,
 	.destroy = destroy,
 	.configure = configure,
