@@ -44,6 +44,7 @@ STILLS = {
         0.42 + 0.4 * t ** 9, 0.6 - 0.05 * t ** 9), lift=False)),
     "teapot": (0.5, []),
     "crop": (0, []),
+    "chart": (3, [(0, "hover 0.53 0.64"), (0, "wheel -6")]),
     "silk": (3, []),
     "studio": (2, [(1 + step / 30, "hover %.4f %.4f" % wave(0.3, 0.88, 0.33, 0.08, 1)(step / 30))
                    for step in range(31)]),

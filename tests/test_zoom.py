@@ -191,7 +191,8 @@ def test_pins_follow_in_the_same_frame_and_back_returns_to_the_place(show):
     picture[236:244, 316:324] = 255
     scene(show, BARE + "[zone spot]\non = 0.395, 0.3933, 0.01, 0.0133\ngo = other\n"
           "[scene other]\ntype = picture\n", picture=picture)
-    rows, columns = np.nonzero(show.render(size=(200, 150), at=0.1, gestures=wheel(4))[..., 0] > 128)
+    rows, columns = np.nonzero(show.render(size=(200, 150), at=0.1,
+                                           gestures=wheel(4))[..., 0] > 128)
     x, y, width, height = show.stats["status"]["zones"][0]["place"]
     assert 0.3 < place(show)[0] < 0.9
     assert (x, y, x + width, y + height) == pytest.approx(
@@ -224,7 +225,8 @@ def test_the_idle_reset_returns_to_the_whole_picture_and_rest_costs_nothing(show
     scene(show, picture=np.zeros((600, 800, 3)))
     drawn = []
     for at in 2, 4, 8:
-        show.render("--set", "show.idle=5s", size=(200, 150), at=at, gestures=taps(0.5, 0.5, 0, 0.15))
+        show.render("--set", "show.idle=5s", size=(200, 150), at=at,
+                    gestures=taps(0.5, 0.5, 0, 0.15))
         assert place(show)[0] == (0.625 if at < 5 else 0.25)
         drawn.append(show.stats["frames_drawn"])
     assert drawn[0] == drawn[1]

@@ -2,6 +2,7 @@
 #include "fuzz.h"
 #include "gfx/mesh-data.h"
 #include "wire/pixels.h"
+#include "wire/tiles.h"
 
 static void check_pixels(const struct pixels_header *header, size_t size)
 {
@@ -25,10 +26,20 @@ static void check_mesh(const struct mesh_data *mesh)
 	}
 }
 
+static void check_shape(struct pyramid_shape shape)
+{
+	int top = pyramid_top(shape);
+	assert(top < PYRAMID_MOST_LEVELS && pyramid_tile_count(shape) > top);
+	assert(MAX(shape.width, shape.height) <= TILE_STEP << top);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
 	g_autofree void *aligned = g_memdup2(bytes, size);
 
+	if (size == sizeof(struct pyramid_shape) &&
+	    pyramid_shape_valid(*(struct pyramid_shape *)aligned))
+		check_shape(*(struct pyramid_shape *)aligned);
 	if (pixels_valid(aligned, size))
 		check_pixels(aligned, size);
 	if (mesh_data_valid(aligned, size))

@@ -14,7 +14,8 @@ HERE = Path(__file__).resolve().parent
 DEMO = HERE.parents[1] / "assets/demo"
 OVERLAYS = "effects", "caption", "button", "panel", "duration"
 # Where the usual finger would land on nothing that answers.
-DEMO_KEYS = {"menu": {"strokes": "2 10"}, "planets": {"strokes": "cards"}}
+DEMO_KEYS = {"chart": {"strokes": "pinch 10", "gpu": "16"},
+             "menu": {"strokes": "2 10"}, "planets": {"strokes": "cards"}}
 PROSE = ("## A section\n\n" + ("Words enough to fill a line and run on to the next. " * 8
                                + "\n\n") * 3 + "![A drawing](art/tide.svg)\n\n") * 20
 

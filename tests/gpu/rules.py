@@ -86,7 +86,7 @@ def lateness(figures: Figures) -> Iterator[str]:
 
 def broken_limits(figures: Figures, case: Case, stroke: str) -> Iterator[str]:
     gpu, millions = figures.capped().values()
-    if stroke in ("1", "2", "fling") and gpu > float(case.keys["gpu"]):
+    if stroke in ("1", "2", "fling", "pinch") and gpu > float(case.keys["gpu"]):
         yield f"the GPU takes {gpu:.2f} ms, over {case.keys['gpu']}"
     if millions > float(case.keys["instructions"]):
         yield f"{millions:.2f} million instructions a frame, over {case.keys['instructions']}"

@@ -73,6 +73,18 @@ def gestures(name: str, seconds: float, seed: str | None) -> str:
         case "swipes":
             return "".join(f"{at} down 0 0.8 0.5\n{at + 0.4} move 0 0.4 0.5\n{at + 0.4} up 0\n"
                            for at in range(TOUCH, TOUCH + round(seconds)))
+        case "pinch":
+            def finger(side: int, start: float, end: float) -> Path:
+                return lambda time: (0.5 + side * (start + (end - start) * time / 0.5), 0.45)
+
+            def fling(at: float, x: float, y: float) -> str:
+                return drag([lambda time: (0.5 + x * time, 0.45 + y * time)], at, 0.2)
+
+            # In by ten, about, a rest in which it sharpens, and out again.
+            return (drag([finger(side, 0.03, 0.3) for side in (-1, 1)], TOUCH, 0.5)
+                    + fling(TOUCH + 0.6, dice.uniform(1, 2), 0.6) + fling(TOUCH + 1.4, -2, -1)
+                    + drag([lambda time: (0.5, 0.45)], TOUCH + 2.1, 0.1)
+                    + drag([finger(side, 0.3, 0.02) for side in (-1, 1)], TOUCH + 3.2, 0.5))
         case "link":
             return f"{TOUCH} key Tab\n" * 3 + f"{TOUCH + 1} key Return\n"
         case "cards":

@@ -6,6 +6,8 @@
  * has no time to read much more than a texel for each pixel of a whole frame. */
 static const double FINEST = 2.0 / 3, FINEST_HURRIED = 0.95;
 static const double FADE_SECONDS = 0.13, STAND_IN_SECONDS = 0.05;
+/* A fade reads two textures, so in a hurry none begins while this share of the view is fading. */
+static const double MOST_FADING_HURRIED = 0.3;
 enum {
 	STAND_INS = 3, /* the coarser levels that are kept under the view */
 	UPLOADS_A_FRAME = 3,
@@ -48,6 +50,7 @@ struct quilt {
 	uint64_t round;
 	int64_t frame; /* the time of the last update */
 	bool fading;
+	int64_t fading_area, fade_room; /* in pixels: of this round; and for more to begin in it */
 };
 
 #define EACH_KEY(key, block) \
@@ -307,8 +310,21 @@ static bool ask_for_nearest(struct quilt *quilt, struct block block, struct poin
 	return isfinite(least);
 }
 
-/* One does not begin over another that is still fading, which would then vanish. Returns whether
- * all of the block is there in full. */
+/* It does not begin over another that is still fading, which would then vanish. */
+static void take_step(struct quilt *quilt, struct patch *patch, const struct patch *under,
+		      int64_t area, float step)
+{
+	if (!under || area == 0 || step >= 1) {
+		patch->opacity = 1;
+	} else if (patch->opacity > 0 || (under->opacity == 1 && quilt->fade_room > 0)) {
+		quilt->fade_room -= patch->opacity > 0 ? 0 : area;
+		patch->opacity = fminf(patch->opacity + step, 1);
+	}
+	quilt->fading |= patch->opacity < 1;
+	quilt->fading_area += patch->opacity > 0 && patch->opacity < 1 ? area : 0;
+}
+
+/* Returns whether all of the block is there in full. */
 static bool fade_in(struct quilt *quilt, struct block block, float step, struct damage *damage)
 {
 	bool complete = true;
@@ -318,12 +334,9 @@ static bool fade_in(struct quilt *quilt, struct block block, float step, struct 
 			const struct patch *under = covering(quilt, key, key.level + 1, 0);
 			struct rect cell = cell_of(quilt, &quilt->placing, key, quilt->view);
 			patch->faded_in = quilt->round;
-			if (!under || rect_empty(cell) || step >= 1)
-				patch->opacity = 1;
-			else if (patch->opacity > 0 || under->opacity == 1)
-				patch->opacity = fminf(patch->opacity + step, 1);
-			damage_add(damage, cell);
-			quilt->fading |= patch->opacity < 1;
+			take_step(quilt, patch, under, rect_area(cell), step);
+			if (patch->opacity > 0)
+				damage_add(damage, cell);
 		}
 		complete &= patch && patch->opacity == 1;
 	}
@@ -360,6 +373,11 @@ bool quilt_update(struct quilt *quilt, const struct quilt_wish *wish, int64_t no
 	receive(quilt, wish->unpaced ? TILE_BUFFERS : new_frame ? UPLOADS_A_FRAME : 0);
 
 	bool sharp = quilt->furnished == quilt->patch_count;
+	quilt->fade_room =
+		!wish->hurried ? INT64_MAX
+			       : (int64_t)(MOST_FADING_HURRIED * (double)rect_area(quilt->view)) -
+					 quilt->fading_area;
+	quilt->fading_area = 0;
 	quilt->fading = false;
 	for (int i = 0; i < plan.count; i++) {
 		float step = wish->abrupt ? 1

@@ -1,0 +1,3 @@
+#include "lens.glsl"
+#include "fill.frag"
+#include "dither.glsl"
