@@ -136,6 +136,15 @@ def test_paused_it_costs_nothing_and_gives_way_to_the_idle_reset(show):
     assert 5 <= frame_at(show, 12, pause) <= 10 and not controls(show)["paused"]
 
 
+def test_the_bar_keeps_within_reach_and_clear_of_buttons_and_the_panel(show):
+    film(show, "button = Onward -> next\npanel = yes", "reach = 0.35")
+    show.render(size=(960, 540))
+    x, y, width, height = controls(show)["bar"]
+    assert y >= 0.65 * 540 and width > 600
+    dressed = show.render("--set", "clip.controls=no", size=(960, 540))
+    assert np.ptp(dressed[y:y + height, x:x + width] - dressed[:1, x:x + width]) < 8
+
+
 def test_keys_and_the_wheel(show):
     film(show)
     keys = ["XF86AudioStop", "Right", "XF86AudioForward", "Right", "Left", "XF86AudioRewind"]

@@ -8,7 +8,14 @@
 #include "process/worker.h"
 #include "wire/blob.h"
 
-enum { WITH_MEMORY = 1, THEN_TAKE = 2, THEN_RELEASE = 4, THEN_SEEK = 8, THEN_GO_ON = 16 };
+enum {
+	WITH_MEMORY = 1,
+	THEN_TAKE = 2,
+	THEN_RELEASE = 4,
+	THEN_SEEK = 8,
+	THEN_GO_ON = 16,
+	UNPADDED = 32
+};
 
 struct helper {
 	struct helper_spec spec;
@@ -138,8 +145,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 		at += 2;
 		if (length >= sizeof(type)) {
 			memcpy(&type, bytes + at, sizeof(type));
-			wire_send(ends[0], type, bytes + at + sizeof(type), length - sizeof(type),
-				  &memory, wishes & WITH_MEMORY);
+			/* A format is longer than one byte can say. */
+			uint8_t body[sizeof(struct video_format)] = {0};
+			bool padded = type == VIDEO_FORMAT && !(wishes & UNPADDED);
+
+			memcpy(body, bytes + at + sizeof(type), length - sizeof(type));
+			wire_send(ends[0], type, body,
+				  padded ? sizeof(body) : length - sizeof(type), &memory,
+				  wishes & WITH_MEMORY);
 		} else if (write(ends[0], bytes + at, length) < 0) {
 			abort();
 		}

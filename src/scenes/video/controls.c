@@ -194,6 +194,16 @@ static void divide_bar(struct layout *layout, float unit, int64_t length)
 		(struct box){left + inset, box_centre(bar).y, right - left - 2 * inset, 0});
 }
 
+static struct box bar_in(struct box room, float height, float unit)
+{
+	float width = fminf(room.width, LONGEST * unit);
+	if (width < height + (GAP + SHORTEST_TRACK) * unit)
+		width = height;
+	return (struct box){room.x + (room.width - width) / 2, room.y + room.height - height, width,
+			    height};
+}
+
+/* The bar lies above the caption and buttons, and gives way to the panel. */
 static struct layout lay_out(const struct controls *controls)
 {
 	const struct canvas *canvas = &controls->form.canvas;
@@ -201,17 +211,17 @@ static struct layout lay_out(const struct controls *controls)
 	float unit = canvas->unit, height = fminf(HEIGHT * unit, MIN(view->width, view->floor));
 	float spare = fminf(view->floor - view->reach, view->width) - height;
 	struct box room = room_of(view, clampf(spare / 8, 0, MARGIN * unit), true);
-	float width = fminf(room.width, LONGEST * unit);
-	if (width < height + (GAP + SHORTEST_TRACK) * unit)
-		width = height;
 	struct box obstacles[] = {
 		controls->covered, room_of_panel(canvas, controls->keep_clear), {0}};
 	for (int i = 0; i < 2; i++)
 		if (obstacles[i].width > 0)
 			obstacles[i] = box_grow(obstacles[i], GAP * unit);
-	struct layout layout = {
-		{room.x + (room.width - width) / 2, room.y + room.height - height, width, height}};
-	room_find(&layout.bar, room, obstacles, 2);
+	struct layout layout = {bar_in(room, height, unit)};
+	if (!room_find(&layout.bar, room, obstacles, 2) && obstacles[1].width > 0) {
+		room.width = clampf(obstacles[1].x - room.x, height, room.width);
+		layout.bar = bar_in(room, height, unit);
+		room_find(&layout.bar, room, obstacles, 2);
+	}
 	layout.bar = whole_pixels(layout.bar);
 	divide_bar(&layout, unit, controls->length);
 
