@@ -62,7 +62,7 @@ class Loader:
 
     def mesh(self, path):
         """For vitrine-model."""
-        return self.send(struct.pack("=2I1600s", REQUEST, 100000, path.name.encode()), path)
+        return self.send(struct.pack("=2I4x1600s", REQUEST, 100000, path.name.encode()), path)
 
     def clip_size(self, path):
         """For vitrine-video."""

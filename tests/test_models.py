@@ -8,7 +8,7 @@ from pathlib import Path
 import models
 import numpy as np
 import pytest
-from harness import SHARED, VITRINE, Player, Show, needs_shared, read_png, vitrine, wait_for
+from harness import SHARED, VITRINE, Player, Show, needs_shared, wait_for
 from loader import Loader, Refused
 
 VERTICES, TRIANGLES = TORUS = models.torus()
@@ -217,9 +217,10 @@ def test_a_crashing_decoder_never_reaches_the_screen(show, tmp_path):
 
 @needs_shared
 @pytest.mark.parametrize("path", sorted(SHARED.glob("corpus/models/*")), ids=lambda path: path.name)
-def test_every_sample_model_draws(tmp_path, path):
-    vitrine("render", path, "--size", "480x270", "-o", tmp_path / "a.png")
-    rows, columns = np.nonzero(read_png(tmp_path / "a.png")[..., 0] < 128)
+def test_every_sample_model_draws(show, path):
+    show.write(path.name, path.read_bytes())
+    show.write("show.ini", f"[scene pen]\ntype = hatch\nmodel = {path.name}\n")
+    rows, columns = np.nonzero(show.render(size=(480, 270))[..., 0] < 128)
     assert len(rows) > 300
     assert max(np.ptp(rows), np.ptp(columns)) > 120
     assert 0 < rows.min() and rows.max() < 269

@@ -67,6 +67,7 @@ def test_no_frame_of_the_demo_compiles_or_sets_a_label(watched, tmp_path, argume
     "type = draw\nimage = sea.svg\neffects = ripple",
     "type = hatch\nmodel = teapot\neffects = fluid",
     "type = zoom\nimage = night.svg\neffects = ripple",
+    "type = model\nmodel = vase.glb\neffects = ripple",
     "type = video\nvideo = site/art/swell.mp4\neffects = ripple",
     "type = shader\nshader = own.frag\nimage = night.svg\neffects = ripple",
     "type = text\nwords = Welcome to the harbour 🌊\nticker = yes\neffects = fluid",

@@ -21,6 +21,12 @@ static inline float color_linear(float channel)
 	return channel <= 0.04045f ? channel / 12.92f : powf((channel + 0.055f) / 1.055f, 2.4f);
 }
 
+/* The reverse. */
+static inline float color_encoded(float light)
+{
+	return light <= 0.0031308f ? light * 12.92f : 1.055f * powf(light, 1 / 2.4f) - 0.055f;
+}
+
 static inline float color_luminance(struct color color)
 {
 	return color_luma((struct color){color_linear(color.r), color_linear(color.g),

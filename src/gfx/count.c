@@ -190,7 +190,7 @@ void count_triangles(struct gfx *gfx, const struct vertex *vertices, int count)
 }
 
 /* Hidden triangles count too: only those that face away are sure not to be shaded. */
-void count_mesh(struct gfx *gfx, const struct mesh_pose *pose, bool closed,
+void count_mesh(struct gfx *gfx, const struct mesh_pose *pose, enum mesh_faces faces,
 		const struct mesh_vertex *vertices, const uint16_t *indices, size_t count)
 {
 	struct pass *pass = count_draw(gfx, count);
@@ -198,7 +198,8 @@ void count_mesh(struct gfx *gfx, const struct mesh_pose *pose, bool closed,
 		struct point a = mesh_project(pose, vertices[indices[i]].at);
 		struct point b = mesh_project(pose, vertices[indices[i + 1]].at);
 		struct point c = mesh_project(pose, vertices[indices[i + 2]].at);
-		if (closed && (b.x - a.x) * (c.y - a.y) >= (b.y - a.y) * (c.x - a.x))
+		bool is_back = (b.x - a.x) * (c.y - a.y) >= (b.y - a.y) * (c.x - a.x);
+		if (faces == (is_back ? FACES_FRONT : FACES_BACK))
 			continue;
 		const struct destination *to = &gfx->to;
 		double pixels = area_in_scissor(to, (struct point[]){destination_pixel(to, a),

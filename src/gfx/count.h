@@ -13,7 +13,7 @@ void gfx_only_count(struct gfx *gfx);
 
 /* For the files of gfx/, after each GL draw. */
 void count_triangles(struct gfx *gfx, const struct vertex *vertices, int count);
-void count_mesh(struct gfx *gfx, const struct mesh_pose *pose, bool closed,
+void count_mesh(struct gfx *gfx, const struct mesh_pose *pose, enum mesh_faces faces,
 		const struct mesh_vertex *vertices, const uint16_t *indices, size_t count);
 /* The tiles under the scissor are stored, and loaded first unless they start from a clear. */
 void count_tiles(struct gfx *gfx, bool loaded);

@@ -105,10 +105,11 @@ void gfx_bind(struct gfx *gfx, const char *sampler, const struct texture *textur
 	const struct uniform *uniform = program_find(gfx->program, sampler);
 	if (!uniform || uniform->type != GL_SAMPLER_2D)
 		return;
-	gfx->bound[uniform->unit] = (struct sampled){(double)texture->width * texture->height,
-						     texture_pixel_bytes(texture->format),
-						     texture->smooth,
-						     {texture->format, texture->repeat}};
+	gfx->bound[uniform->unit] =
+		(struct sampled){(double)texture->width * texture->height,
+				 texture_pixel_bytes(texture->format),
+				 texture->smooth,
+				 {texture->format, {texture->wrap[0], texture->wrap[1]}}};
 	glActiveTexture(GL_TEXTURE0 + uniform->unit);
 	glBindTexture(GL_TEXTURE_2D, texture->id);
 }

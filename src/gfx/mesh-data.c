@@ -28,11 +28,16 @@ bool mesh_vertices_fit(struct mesh_vertex *vertices, size_t count)
 	return radius > 0;
 }
 
-struct mesh_data *mesh_data_create(const struct mesh_vertex *vertices, size_t vertex_count,
+struct mesh_data *mesh_data_create(const struct mesh_vertex *vertices,
+				   const struct mesh_paint *paints, size_t vertex_count,
 				   const uint32_t *indices, size_t index_count)
 {
 	g_autofree struct mesh_data *data =
-		g_malloc0(sizeof *data + index_count * (sizeof *vertices + sizeof(uint16_t)));
+		g_malloc0(sizeof *data +
+			  index_count * (sizeof *vertices + sizeof *paints + sizeof(uint16_t)));
+	g_autofree struct mesh_paint *kept_paints =
+		g_new(struct mesh_paint, paints ? index_count : 0);
+	data->painted = paints != NULL;
 	g_autofree uint16_t *short_indices = g_new(uint16_t, index_count);
 	g_autofree struct {
 		uint16_t part, index;
@@ -40,21 +45,28 @@ struct mesh_data *mesh_data_create(const struct mesh_vertex *vertices, size_t ve
 
 	struct mesh_part *part = NULL;
 	for (size_t i = 0; i < index_count; i++) {
-		if (!part || (i % 3 == 0 && part->vertex_count + 3 > MESH_PART_VERTICES)) {
+		uint32_t vertex = indices[i], material = paints ? paints[vertex].material : 0;
+		if (!part || (i % 3 == 0 && (part->vertex_count + 3 > MESH_PART_VERTICES ||
+					     part->material != material))) {
 			if (data->part_count == MESH_MAX_PARTS)
 				return NULL;
 			part = &data->parts[data->part_count++];
+			part->material = material;
 		}
-		uint32_t vertex = indices[i];
 		if (placed[vertex].part != data->part_count) {
 			placed[vertex].part = data->part_count;
 			placed[vertex].index = part->vertex_count++;
+			if (paints)
+				kept_paints[data->vertex_count] = paints[vertex];
 			data->vertices[data->vertex_count++] = vertices[vertex];
 		}
 		short_indices[data->index_count++] = placed[vertex].index;
 		part->index_count++;
 	}
-	memcpy(data->vertices + data->vertex_count, short_indices, index_count * sizeof(uint16_t));
+	if (paints)
+		memcpy(data->vertices + data->vertex_count, kept_paints,
+		       data->vertex_count * sizeof *paints);
+	memcpy((void *)mesh_data_indices(data), short_indices, index_count * sizeof(uint16_t));
 	return g_memdup2(data, mesh_data_size(data));
 }
 
@@ -71,7 +83,8 @@ bool mesh_data_valid(const void *bytes, size_t size)
 	     part++) {
 		vertex_count += part->vertex_count;
 		index_count += part->index_count;
-		if (part->index_count % 3 || index_count > data->index_count)
+		if (part->index_count % 3 || index_count > data->index_count ||
+		    part->material >= MESH_MAX_MATERIALS)
 			return false;
 		for (uint32_t i = 0; i < part->index_count; i++)
 			if (*indices++ >= part->vertex_count)

@@ -18,8 +18,7 @@ void mesh_init(struct mesh *mesh, struct gfx *gfx, const struct mesh_data *data)
 	gfx->counts.upload_bytes += (int64_t)mesh_data_size(data);
 	glGenBuffers(2, mesh->buffers);
 	glBindBuffer(GL_ARRAY_BUFFER, mesh->buffers[VERTICES]);
-	glBufferData(GL_ARRAY_BUFFER, data->vertex_count * sizeof *data->vertices, data->vertices,
-		     GL_STATIC_DRAW);
+	glBufferData(GL_ARRAY_BUFFER, mesh_data_vertex_bytes(data), data->vertices, GL_STATIC_DRAW);
 	glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh->buffers[INDICES]);
 	glBufferData(GL_ELEMENT_ARRAY_BUFFER, data->index_count * sizeof(uint16_t),
 		     mesh_data_indices(data), GL_STATIC_DRAW);
@@ -51,8 +50,20 @@ static void point_attribute(int attribute, size_t offset)
 	glEnableVertexAttribArray(attribute);
 }
 
+static void point_at_paints(const struct mesh_data *data, size_t first)
+{
+	size_t start =
+		data->vertex_count * sizeof *data->vertices + first * sizeof(struct mesh_paint);
+	glVertexAttribPointer(ATTRIBUTE_UV, 2, GL_FLOAT, false, sizeof(struct mesh_paint),
+			      (const void *)(start + offsetof(struct mesh_paint, uv)));
+	glVertexAttribPointer(ATTRIBUTE_COLOR, 4, GL_UNSIGNED_BYTE, true, sizeof(struct mesh_paint),
+			      (const void *)(start + offsetof(struct mesh_paint, color)));
+	glEnableVertexAttribArray(ATTRIBUTE_UV);
+	glEnableVertexAttribArray(ATTRIBUTE_COLOR);
+}
+
 /* A tiled GPU would otherwise store it, which is as many bytes again as the picture. */
-static void drop_depth(struct gfx *gfx)
+void mesh_spend_depth(struct gfx *gfx)
 {
 	static PFNGLDISCARDFRAMEBUFFEREXTPROC discard;
 	if (!discard &&
@@ -64,9 +75,31 @@ static void drop_depth(struct gfx *gfx)
 	count_depth_unstored(gfx);
 }
 
-void mesh_draw(const struct mesh *mesh, struct gfx *gfx, const struct mesh_pose *pose)
+static void draw_parts(const struct mesh_data *data, struct gfx *gfx, const struct mesh_pose *pose,
+		       uint32_t material, enum mesh_faces faces)
 {
-	const struct mesh_data *data = mesh->data;
+	size_t first_vertex = 0, first_index = 0;
+	for (const struct mesh_part *part = data->parts; part < data->parts + data->part_count;
+	     first_vertex += part->vertex_count, first_index += part->index_count, part++) {
+		if (part->material != material)
+			continue;
+		size_t start = first_vertex * sizeof(struct mesh_vertex);
+		point_attribute(ATTRIBUTE_POSITION, start + offsetof(struct mesh_vertex, at));
+		point_attribute(ATTRIBUTE_DATA, start + offsetof(struct mesh_vertex, normal));
+		if (data->painted)
+			point_at_paints(data, first_vertex);
+		glDrawElements(GL_TRIANGLES, part->index_count, GL_UNSIGNED_SHORT,
+			       (const void *)(first_index * sizeof(uint16_t)));
+		count_mesh(gfx, pose, faces, data->vertices + first_vertex,
+			   mesh_data_indices(data) + first_index, part->index_count);
+		gfx->counts.target_bytes +=
+			(double)mesh_data_size(data) * part->index_count / data->index_count;
+	}
+}
+
+void mesh_draw_material(const struct mesh *mesh, struct gfx *gfx, const struct mesh_pose *pose,
+			uint32_t material, enum mesh_faces faces)
+{
 	if (gfx->measured)
 		damage_add(gfx->measured, gfx->to.clip);
 	if (gfx->measured || !gfx->program->id || rect_empty(gfx->to.scissor))
@@ -79,25 +112,21 @@ void mesh_draw(const struct mesh *mesh, struct gfx *gfx, const struct mesh_pose 
 	glDisableVertexAttribArray(ATTRIBUTE_UV);
 	glEnable(GL_DEPTH_TEST);
 	glFrontFace(GL_CW); /* a target's rows run downwards, which mirrors the winding */
-	if (data->closed)
+	if (faces != FACES_BOTH) {
 		glEnable(GL_CULL_FACE);
-	variant_note_draw(gfx, true);
-
-	size_t first_vertex = 0, first_index = 0;
-	for (const struct mesh_part *part = data->parts; part < data->parts + data->part_count;
-	     part++) {
-		size_t start = first_vertex * sizeof(struct mesh_vertex);
-		point_attribute(ATTRIBUTE_POSITION, start + offsetof(struct mesh_vertex, at));
-		point_attribute(ATTRIBUTE_DATA, start + offsetof(struct mesh_vertex, normal));
-		glDrawElements(GL_TRIANGLES, part->index_count, GL_UNSIGNED_SHORT,
-			       (const void *)(first_index * sizeof(uint16_t)));
-		count_mesh(gfx, pose, data->closed, data->vertices + first_vertex,
-			   mesh_data_indices(data) + first_index, part->index_count);
-		first_vertex += part->vertex_count;
-		first_index += part->index_count;
+		glCullFace(faces == FACES_FRONT ? GL_BACK : GL_FRONT);
 	}
-	gfx->counts.target_bytes += mesh_data_size(data);
+	glDepthMask(gfx->blend == BLEND_NONE);
+	variant_note_draw(gfx, true);
+	draw_parts(mesh->data, gfx, pose, material, faces);
+	glDepthMask(true);
+	glDisableVertexAttribArray(ATTRIBUTE_COLOR);
 	glDisable(GL_CULL_FACE);
 	glDisable(GL_DEPTH_TEST);
-	drop_depth(gfx);
+}
+
+void mesh_draw(const struct mesh *mesh, struct gfx *gfx, const struct mesh_pose *pose)
+{
+	mesh_draw_material(mesh, gfx, pose, 0, mesh->data->closed ? FACES_FRONT : FACES_BOTH);
+	mesh_spend_depth(gfx);
 }

@@ -103,6 +103,7 @@ static bool build(struct program *program, const char *vertex_source, const char
 		glBindAttribLocation(program->id, ATTRIBUTE_POSITION, "a_position");
 		glBindAttribLocation(program->id, ATTRIBUTE_UV, "a_uv");
 		glBindAttribLocation(program->id, ATTRIBUTE_DATA, "a_data");
+		glBindAttribLocation(program->id, ATTRIBUTE_COLOR, "a_color");
 		glLinkProgram(program->id);
 		glGetProgramiv(program->id, GL_LINK_STATUS, &linked);
 		if (!linked)

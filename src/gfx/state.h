@@ -9,7 +9,7 @@
 #include "gfx/cost.h"
 #include "gfx/gpu.h"
 
-enum { ATTRIBUTE_POSITION, ATTRIBUTE_UV, ATTRIBUTE_DATA, MAX_SAMPLERS = 7 };
+enum { ATTRIBUTE_POSITION, ATTRIBUTE_UV, ATTRIBUTE_DATA, ATTRIBUTE_COLOR, MAX_SAMPLERS = 7 };
 
 struct uniform {
 	char name[48];
@@ -25,7 +25,7 @@ struct variant {
 	bool depth, mesh;
 	struct sampler_kind {
 		uint8_t format;
-		bool repeat;
+		uint8_t wrap[2];
 	} samplers[MAX_SAMPLERS];
 };
 

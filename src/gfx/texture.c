@@ -46,19 +46,28 @@ static bool attach_framebuffer(struct texture *texture, bool depth)
 	return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
+static void set_wrap(struct texture *texture, const uint8_t wrap[2])
+{
+	static const GLint modes[] = {[WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
+				      [WRAP_REPEAT] = GL_REPEAT,
+				      [WRAP_MIRROR] = GL_MIRRORED_REPEAT};
+	memcpy(texture->wrap, wrap, sizeof texture->wrap);
+	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, modes[wrap[0]]);
+	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, modes[wrap[1]]);
+}
+
 static void create(struct texture *texture, struct gfx *gfx, const struct texture_spec *spec)
 {
-	*texture = (struct texture){.width = spec->width,
-				    .height = spec->height,
-				    .format = spec->format,
-				    .repeat = spec->repeat};
+	*texture = (struct texture){
+		.width = spec->width, .height = spec->height, .format = spec->format};
 	gfx->object_count++;
 	glGetError();
 	glGenTextures(1, &texture->id);
 	texture_set_smooth(texture, spec->smooth);
-	GLint wrap = spec->repeat ? GL_REPEAT : GL_CLAMP_TO_EDGE;
-	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
-	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
+	if (spec->mipmaps)
+		glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+	uint8_t wrap = spec->repeat ? WRAP_REPEAT : WRAP_CLAMP;
+	set_wrap(texture, (uint8_t[]){wrap, wrap});
 }
 
 bool texture_init(struct texture *texture, struct gfx *gfx, const struct texture_spec *spec,
@@ -73,6 +82,10 @@ bool texture_init(struct texture *texture, struct gfx *gfx, const struct texture
 	GLenum format = formats[spec->format].format;
 	glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, spec->width, spec->height, 0, format,
 		     formats[spec->format].type, spec->pixels);
+	for (int level = 1; spec->mipmaps && MAX(spec->width, spec->height) >> level; level++)
+		glTexImage2D(GL_TEXTURE_2D, level, (GLint)format, MAX(spec->width >> level, 1),
+			     MAX(spec->height >> level, 1), 0, format, formats[spec->format].type,
+			     NULL);
 	if (spec->pixels)
 		gfx->counts.upload_bytes +=
 			(int64_t)spec->width * spec->height * formats[spec->format].bytes;
@@ -102,9 +115,15 @@ void texture_finish(struct texture *texture, struct gfx *gfx)
 
 void texture_upload(struct texture *texture, struct gfx *gfx, struct rect area, const void *pixels)
 {
+	texture_upload_level(texture, gfx, 0, area, pixels);
+}
+
+void texture_upload_level(struct texture *texture, struct gfx *gfx, int level, struct rect area,
+			  const void *pixels)
+{
 	gfx->counts.upload_bytes += rect_area(area) * formats[texture->format].bytes;
 	bind_for_change(texture);
-	glTexSubImage2D(GL_TEXTURE_2D, 0, area.x, area.y, area.width, area.height,
+	glTexSubImage2D(GL_TEXTURE_2D, level, area.x, area.y, area.width, area.height,
 			formats[texture->format].format, formats[texture->format].type, pixels);
 }
 
@@ -143,6 +162,16 @@ void texture_set_smooth(struct texture *texture, bool smooth)
 	bind_for_change(texture);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, smooth ? GL_LINEAR : GL_NEAREST);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, smooth ? GL_LINEAR : GL_NEAREST);
+}
+
+void texture_set_sampling(struct texture *texture, const uint8_t wrap[2], bool blocky)
+{
+	if (blocky == texture->blocky && memcmp(wrap, texture->wrap, sizeof texture->wrap) == 0)
+		return;
+	texture->blocky = blocky;
+	bind_for_change(texture);
+	set_wrap(texture, wrap);
+	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, blocky ? GL_NEAREST : GL_LINEAR);
 }
 
 void texture_read(const struct texture *texture, struct gfx *gfx, struct rect area, void *rgba)

@@ -1,5 +1,5 @@
 /* Textures and off-screen targets. In both, v = 0 is the top row, and colour is premultiplied.
- * All are clamped to their edges unless asked to repeat, and have no mipmaps. */
+ * All are clamped to their edges unless asked to repeat, and have no mipmaps unless asked. */
 #pragma once
 
 #include "base/error.h"
@@ -16,11 +16,14 @@ enum texture_format {
 	TEXTURE_BGRA,
 };
 
+enum texture_wrap { WRAP_CLAMP, WRAP_REPEAT, WRAP_MIRROR };
+
 struct texture_spec {
 	int width, height;
 	enum texture_format format;
 	bool smooth;        /* linear filtering; nearest is much cheaper in software */
 	bool repeat;        /* at any size: OES_texture_npot, which every supported GPU has */
+	bool mipmaps;       /* fill each level with texture_upload_level() */
 	bool target;        /* can be drawn into: RGBA or RGB565 only */
 	bool depth;         /* a target with a depth buffer */
 	const void *pixels; /* optional; rows have no padding */
@@ -31,7 +34,8 @@ struct texture {
 	unsigned id, framebuffer, depth_buffer;
 	int width, height;
 	enum texture_format format;
-	bool smooth, repeat, imported;
+	bool smooth, blocky, imported;
+	uint8_t wrap[2]; /* across and down */
 };
 
 int texture_pixel_bytes(enum texture_format format);
@@ -41,6 +45,9 @@ bool texture_init(struct texture *texture, struct gfx *gfx, const struct texture
 void texture_finish(struct texture *texture, struct gfx *gfx);
 /* `pixels` holds just `area`, with no padding. */
 void texture_upload(struct texture *texture, struct gfx *gfx, struct rect area, const void *pixels);
+/* The same, into a mipmap: each level is half the one before, rounded down, until 1 x 1. */
+void texture_upload_level(struct texture *texture, struct gfx *gfx, int level, struct rect area,
+			  const void *pixels);
 /* The same, from rows that begin `pitch` bytes apart. */
 void texture_upload_rows(struct texture *texture, struct gfx *gfx, struct rect area,
 			 const void *pixels, int pitch);
@@ -48,5 +55,7 @@ void texture_upload_rows(struct texture *texture, struct gfx *gfx, struct rect a
 bool texture_adopt(struct texture *texture, struct gfx *gfx, const struct texture_spec *spec,
 		   void *image);
 void texture_set_smooth(struct texture *texture, bool smooth);
+/* For a smooth texture. A `blocky` one shows its texels when it is enlarged. */
+void texture_set_sampling(struct texture *texture, const uint8_t wrap[2], bool blocky);
 /* RGBA from a target, top row first. Waits for the GPU: for probes and tests, not for frames. */
 void texture_read(const struct texture *texture, struct gfx *gfx, struct rect area, void *rgba);

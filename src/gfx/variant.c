@@ -37,11 +37,12 @@ static void read_samplers(const struct program *program, char **words, struct va
 {
 	for (; *words; words++) {
 		g_auto(GStrv) parts = g_strsplit_set(*words, "=+", -1);
+		uint8_t wrap = has(parts, "repeat") ? WRAP_REPEAT : WRAP_CLAMP;
 		for (int i = 0; *parts && i < program->uniform_count; i++) {
 			const struct uniform *uniform = &program->uniforms[i];
 			if (uniform->type == GL_SAMPLER_2D && g_str_equal(uniform->name, *parts))
 				variant->samplers[uniform->unit] = (struct sampler_kind){
-					MAX(FIRST_AMONG(parts, FORMATS), 0), has(parts, "repeat")};
+					MAX(FIRST_AMONG(parts, FORMATS), 0), {wrap, wrap}};
 		}
 	}
 }
@@ -95,16 +96,21 @@ GArray *variants_read(const struct program *program, const char *source)
 	return variants;
 }
 
+bool variants_add(GArray *variants, const struct variant *variant)
+{
+	for (unsigned i = 0; i < variants->len; i++)
+		if (memcmp(&g_array_index(variants, struct variant, i), variant, sizeof *variant) ==
+		    0)
+			return false;
+	g_array_append_val(variants, *variant);
+	return true;
+}
+
 bool variant_meet(struct program *program, struct variant *variant)
 {
 	if (variant->target == TEXTURE_BGRA)
 		variant->target = program->gfx->screen_format;
-	const struct variant *compiled = (const void *)program->compiled->data;
-	for (unsigned i = 0; i < program->compiled->len; i++)
-		if (memcmp(&compiled[i], variant, sizeof *variant) == 0)
-			return false;
-	g_array_append_val(program->compiled, *variant);
-	return true;
+	return variants_add(program->compiled, variant);
 }
 
 void variant_note_miss(const struct program *program, const char *what)
@@ -115,6 +121,11 @@ void variant_note_miss(const struct program *program, const char *what)
 	if (!gfx->misses)
 		gfx->misses = json_array();
 	json_array_append_new(gfx->misses, json_sprintf("%s: %s", program->name, what));
+}
+
+static bool wraps(struct sampler_kind kind)
+{
+	return kind.wrap[0] != WRAP_CLAMP || kind.wrap[1] != WRAP_CLAMP;
 }
 
 /* In the words of a shader's line. */
@@ -129,9 +140,9 @@ static char *describe(const struct program *program, const struct variant *varia
 	for (int i = 0; i < program->uniform_count; i++) {
 		const struct uniform *uniform = &program->uniforms[i];
 		struct sampler_kind kind = variant->samplers[uniform->unit];
-		if (uniform->type == GL_SAMPLER_2D && (kind.format || kind.repeat))
+		if (uniform->type == GL_SAMPLER_2D && (kind.format || wraps(kind)))
 			g_string_append_printf(words, " %s=%s%s", uniform->name,
-					       FORMATS[kind.format], kind.repeat ? "+repeat" : "");
+					       FORMATS[kind.format], wraps(kind) ? "+repeat" : "");
 	}
 	return g_string_free(words, false);
 }
@@ -151,6 +162,14 @@ void variant_settle_textures(struct gfx *gfx)
 	glUseProgram(gfx->program->id);
 }
 
+struct variant variant_in_use(const struct gfx *gfx, uint8_t target, bool depth, bool mesh)
+{
+	struct variant variant = {gfx->blend, target, depth, mesh};
+	for (int unit = 0; unit < MAX_SAMPLERS; unit++)
+		variant.samplers[unit] = gfx->bound[unit].kind;
+	return variant;
+}
+
 void variant_note_draw(struct gfx *gfx, bool mesh)
 {
 	const struct destination *to = &gfx->to;
@@ -160,14 +179,13 @@ void variant_note_draw(struct gfx *gfx, bool mesh)
 		gfx->screen_format = format == GL_BGRA_EXT ? TEXTURE_BGRA : TEXTURE_RGBA;
 		gfx->knows_screen = true;
 	}
-	struct variant variant = {gfx->blend, to->is_screen ? gfx->screen_format : to->format,
-				  to->has_depth && glIsEnabled(GL_DEPTH_TEST), mesh};
-	for (int unit = 0; unit < MAX_SAMPLERS; unit++)
-		variant.samplers[unit] = gfx->bound[unit].kind;
+	struct variant variant =
+		variant_in_use(gfx, to->is_screen ? gfx->screen_format : to->format,
+			       to->has_depth && glIsEnabled(GL_DEPTH_TEST), mesh);
 	if (gfx->program->sampler_count)
 		gfx->sampled_plainly = gfx->program->sampler_count == 1 && gfx->bound[0].texels &&
 				       variant.samplers[0].format == TEXTURE_RGBA &&
-				       !variant.samplers[0].repeat;
+				       !wraps(variant.samplers[0]);
 	if (!variant_meet(gfx->program, &variant))
 		return;
 	g_autofree char *words = describe(gfx->program, &variant);

@@ -18,6 +18,10 @@
 
 /* The array of those that a built program's source names. BGRA stands for the screen. */
 GArray *variants_read(const struct program *program, const char *source);
+/* Unless it is there already; returns whether it was not. */
+bool variants_add(GArray *variants, const struct variant *variant);
+/* With the blend and the textures of the draw that has been begun. */
+struct variant variant_in_use(const struct gfx *gfx, uint8_t target, bool depth, bool mesh);
 /* Counts the variant as compiled, and returns whether it is new to the driver. */
 bool variant_meet(struct program *program, struct variant *variant);
 /* Before a draw's vertices are set up. For a program that samples nothing Mesa leaves the last

@@ -26,6 +26,16 @@ bool warmth_is_compiling_for_user(const struct gfx *gfx)
 	return gfx->linker && linker_jobs_done(gfx->linker) < gfx->last_users_job;
 }
 
+void warmth_expect_mesh(struct gfx *gfx)
+{
+	struct program *program = gfx->program;
+	struct variant variant = variant_in_use(gfx, TEXTURE_RGBA, true, true);
+	if (!variants_add(program->named, &variant) || !program->warm)
+		return;
+	program->warm = false;
+	g_queue_push_tail(&gfx->cold, program);
+}
+
 void warmth_allow_compiling(struct gfx *gfx, bool allowed)
 {
 	gfx->may_compile = allowed;
@@ -59,7 +69,8 @@ void gfx_rehearse(struct gfx *gfx, bool on_screen, void (*draw)(void *data, stru
 static void draw_mesh(struct gfx *gfx)
 {
 	static const struct mesh_vertex corners[] = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}};
-	g_autofree struct mesh_data *data = mesh_data_create(corners, 3, (uint32_t[]){0, 1, 2}, 3);
+	g_autofree struct mesh_data *data =
+		mesh_data_create(corners, (struct mesh_paint[3]){0}, 3, (uint32_t[]){0, 1, 2}, 3);
 	struct mesh mesh = {0};
 	mesh_init(&mesh, gfx, data);
 	mesh_draw(&mesh, gfx, &(struct mesh_pose){0});
@@ -80,10 +91,12 @@ static void draw_variant(void *data, struct gfx *gfx)
 	for (int i = 0; i < program->uniform_count; i++) {
 		const struct uniform *uniform = &program->uniforms[i];
 		struct sampler_kind kind = rehearsal->variant.samplers[uniform->unit];
-		struct texture_spec spec = {1, 1, kind.format, .repeat = kind.repeat};
-		if (uniform->type == GL_SAMPLER_2D &&
-		    texture_init(&textures[uniform->unit], gfx, &spec, &(struct error){0}))
-			gfx_bind(gfx, uniform->name, &textures[uniform->unit]);
+		struct texture_spec spec = {1, 1, kind.format};
+		if (uniform->type != GL_SAMPLER_2D ||
+		    !texture_init(&textures[uniform->unit], gfx, &spec, &(struct error){0}))
+			continue;
+		texture_set_sampling(&textures[uniform->unit], kind.wrap, false);
+		gfx_bind(gfx, uniform->name, &textures[uniform->unit]);
 	}
 	if (rehearsal->variant.depth)
 		glEnable(GL_DEPTH_TEST);

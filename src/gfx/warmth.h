@@ -19,6 +19,10 @@ bool warmth_step(struct gfx *gfx);
 bool warmth_is_complete(const struct gfx *gfx);
 /* Whether any work of gfx_compile() is not done. */
 bool warmth_is_compiling_for_user(const struct gfx *gfx);
+/* For ways that depend on a user's file. After gfx_use() of a warm program and gfx_bind(), in place
+ * of a mesh's draw into a target: if that way is new, the program is cold until it has been tried.
+ */
+void warmth_expect_mesh(struct gfx *gfx);
 /* While nothing moves, a compile in a frame is no fault. */
 void warmth_allow_compiling(struct gfx *gfx, bool allowed);
 /* A new array that names each link and compile that a frame did have to wait for. */

@@ -6,11 +6,17 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "base/problems.h"
 #include "media/job.h"
+#include "media/model-files.h"
+#include "media/skin.h"
+#include "wire/budget.h"
 #include "wire/wire.h"
 
 G_STATIC_ASSERT(MODEL_MOST_FILES <= (int)WIRE_MAX_FDS);
 G_STATIC_ASSERT(sizeof(struct model_request) <= WIRE_MAX_BYTES);
+
+enum { LONGEST_TEXTURE = 4096 };
 
 struct model {
 	struct media *media;
@@ -21,6 +27,11 @@ struct model {
 	struct job *job;
 	const struct mesh_data *mesh;
 	struct error problem;
+
+	int64_t texels;
+	const struct model_look *look;
+	struct skin *skins[LOOK_MOST_IMAGES]; /* NULL where the file was not found */
+	GPtrArray *warnings;
 };
 
 /* A mesh's size never equals this, since it holds a triangle at least. */
@@ -37,22 +48,44 @@ static bool valid(const void *bytes, size_t size)
 	return is_need(bytes, size) || mesh_data_valid(bytes, size);
 }
 
+static bool valid_painted(const void *bytes, size_t size)
+{
+	return is_need(bytes, size) || look_valid(bytes, size);
+}
+
+static void warn(const struct model *model, GPtrArray *warnings, const char *lack,
+		 const char *cause)
+{
+	g_autofree char *name = g_filename_display_basename(model->paths[0]);
+	g_autofree char *text = g_strdup_printf("\"%s\" is shown without %s%s%s", name, lack,
+						cause ? ": " : "", cause ?: "");
+	g_autofree char *valid_text = g_utf8_make_valid(text, -1);
+	problems_note(warnings, valid_text);
+}
+
+static void warn_of_image(const struct model *model, GPtrArray *warnings, uint32_t image,
+			  const char *cause)
+{
+	g_autofree char *lack =
+		g_strdup_printf("its texture \"%s\"", model->look->images[image].name);
+	warn(model, warnings, lack, cause);
+}
+
 static void fail(struct model *model, const char *cause)
 {
 	g_autofree char *name = g_filename_display_basename(model->paths[0]);
 	error_set(&model->problem, "cannot show \"%s\": %s", name, cause);
 }
 
+static bool is_obj(const struct model *model)
+{
+	return path_has_extension(model->paths[0], "obj");
+}
+
 static void finished(void *data, const struct blob *result, const char *problem);
 
-/* Takes over `path`. */
-static void start_with(struct model *model, char *path, const char *name)
+static void start(struct model *model)
 {
-	struct stat file;
-	g_strlcpy(model->request.names[model->path_count], name, MODEL_NAME_SIZE);
-	model->paths[model->path_count++] = path;
-	if (stat(path, &file) == 0)
-		model->total_bytes += MIN(file.st_size, MODEL_MOST_BYTES);
 	job_destroy(model->job);
 	struct job_spec spec = {
 		.program = "vitrine-model",
@@ -60,14 +93,54 @@ static void start_with(struct model *model, char *path, const char *name)
 		.request = &model->request,
 		.request_size = sizeof model->request,
 		.deadline = (20 + 4 * (model->total_bytes >> 20)) * SECOND,
-		.most_bytes = sizeof(struct mesh_data) +
+		.most_bytes = sizeof(struct model_look) + sizeof(struct mesh_data) +
 			      (size_t)model->request.most_triangles * 3 *
-				      (sizeof(struct mesh_vertex) + sizeof(uint16_t)),
-		.valid = valid,
+				      (sizeof(struct mesh_vertex) + sizeof(struct mesh_paint) +
+				       sizeof(uint16_t)),
+		.valid = model->request.painted ? valid_painted : valid,
 		.done = finished,
 		.data = model,
 	};
 	model->job = job_start(model->media, &spec);
+}
+
+static int64_t size_of(const char *path)
+{
+	struct stat file;
+	return stat(path, &file) == 0 ? file.st_size : 0;
+}
+
+/* Takes over `path`. */
+static void start_with(struct model *model, char *path, const char *name)
+{
+	g_strlcpy(model->request.names[model->path_count], name, MODEL_NAME_SIZE);
+	model->paths[model->path_count++] = path;
+	model->total_bytes += MIN(size_of(path), MODEL_MOST_BYTES);
+	start(model);
+}
+
+/* An OBJ's materials. When both files are renamed, the name inside it is not. */
+static void supply_library(struct model *model, struct model_need need)
+{
+	const char *own = model->paths[0];
+	g_autofree char *directory = g_path_get_dirname(own), *name = g_path_get_basename(own);
+	g_autofree char *namesake =
+		g_strdup_printf("%.*s.mtl", (int)(strrchr(name, '.') - name), name);
+	struct error error = {"it names too many libraries of them"};
+	g_autofree char *path = NULL;
+	if (model->path_count < MODEL_MOST_FILES)
+		path = model_find_file(model->folder, directory, need.name, &error)
+			       ?: path_resolve(model->folder, directory, namesake,
+					       &(struct error){0});
+	if (path && size_of(path) > 0) {
+		start_with(model, g_steal_pointer(&path), need.name);
+		return;
+	}
+	if (path)
+		error_set(&error, "\"%s\" is empty", need.name);
+	warn(model, model->warnings, "its materials", error.text);
+	model->request.lacks_library = true;
+	start(model);
 }
 
 static void supply(struct model *model, struct model_need need)
@@ -88,24 +161,70 @@ static void supply(struct model *model, struct model_need need)
 		fail(model, error.text);
 }
 
+/* Beside a library of materials, or else beside the model. */
+static char *find_image(const struct model *model, const struct look_image *image,
+			struct error *error)
+{
+	if (image->file >= 0 && image->file < model->path_count)
+		return g_strdup(model->paths[image->file]);
+	char *path = NULL;
+	for (int i = is_obj(model) ? model->path_count - 1 : 0; !path && i >= 0; i--) {
+		g_autofree char *directory = g_path_get_dirname(model->paths[i]);
+		path = model_find_file(model->folder, directory, image->name, error);
+	}
+	return path;
+}
+
+static void take_look(struct model *model, const struct model_look *look)
+{
+	enum { BYTES_A_TEXEL = 6, SHARE_OF_BUDGET = 4 }; /* with its mipmaps */
+	int64_t texels =
+		MIN(model->texels, (int64_t)budget_size() / SHARE_OF_BUDGET / BYTES_A_TEXEL);
+	int longest = MIN(gfx_caps(media_gfx(model->media))->max_texture, LONGEST_TEXTURE);
+	model->look = look;
+	model->mesh = look_mesh(look);
+	if (look->omission[0])
+		warn(model, model->warnings, look->omission, NULL);
+	for (uint32_t i = 0; i < look->image_count; i++) {
+		const struct look_image *image = &look->images[i];
+		struct skin_request request = {
+			image->span, longest,
+			MIN(texels / look->image_count, (int64_t)longest * longest),
+			image->keeps_alpha};
+		struct error error;
+		g_autofree char *path = find_image(model, image, &error);
+		if (path)
+			model->skins[i] = skin_request(model->media, path, &request);
+		else
+			warn_of_image(model, model->warnings, i, error.text);
+	}
+}
+
 static void finished(void *data, const struct blob *result, const char *problem)
 {
 	struct model *model = data;
 	if (!result)
 		fail(model, problem);
-	else if (is_need(result->bytes, result->size))
-		supply(model, *(const struct model_need *)result->bytes);
-	else
+	else if (!is_need(result->bytes, result->size) && model->request.painted)
+		take_look(model, result->bytes);
+	else if (!is_need(result->bytes, result->size))
 		model->mesh = result->bytes;
+	else if (is_obj(model) && !model->request.lacks_library)
+		supply_library(model, *(const struct model_need *)result->bytes);
+	else
+		supply(model, *(const struct model_need *)result->bytes);
 }
 
 struct model *model_request(struct media *media, const char *folder, const char *path,
-			    int most_triangles)
+			    int most_triangles, int64_t texels)
 {
 	struct model *model = g_new0(struct model, 1);
 	model->media = media;
 	model->folder = g_strdup(folder);
 	model->request.most_triangles = most_triangles;
+	model->request.painted = texels > 0;
+	model->texels = texels;
+	model->warnings = problems_create();
 	if (path_has_extension(path, MODEL_EXTENSIONS)) {
 		g_autofree char *extension = g_ascii_strdown(strrchr(path, '.'), -1);
 		g_autofree char *name = g_strconcat("the model", extension, NULL);
@@ -122,6 +241,9 @@ void model_release(struct model *model)
 	if (!model)
 		return;
 	job_destroy(model->job);
+	for (int i = 0; i < LOOK_MOST_IMAGES; i++)
+		skin_release(model->skins[i]);
+	g_ptr_array_unref(model->warnings);
 	for (int i = 0; i < model->path_count; i++)
 		g_free(model->paths[i]);
 	g_free(model->folder);
@@ -130,7 +252,32 @@ void model_release(struct model *model)
 
 const struct mesh_data *model_mesh(const struct model *model)
 {
+	for (struct skin *const *skin = model->skins; skin < model->skins + LOOK_MOST_IMAGES;
+	     skin++)
+		if (*skin && !skin_texture(*skin) && !skin_problem(*skin))
+			return NULL;
 	return model->mesh;
+}
+
+GPtrArray *model_list_warnings(const struct model *model)
+{
+	GPtrArray *warnings = problems_create();
+	for (unsigned i = 0; i < model->warnings->len; i++)
+		problems_note(warnings, model->warnings->pdata[i]);
+	for (uint32_t i = 0; i < LOOK_MOST_IMAGES; i++)
+		if (model->skins[i] && skin_problem(model->skins[i]))
+			warn_of_image(model, warnings, i, skin_problem(model->skins[i]));
+	return warnings;
+}
+
+const struct model_look *model_look(const struct model *model)
+{
+	return model->look;
+}
+
+struct texture *model_texture(const struct model *model, int image)
+{
+	return image >= 0 && model->skins[image] ? skin_texture(model->skins[image]) : NULL;
 }
 
 const char *model_problem(const struct model *model)

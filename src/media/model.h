@@ -1,8 +1,8 @@
 /* Users' 3D models, read by vitrine-model: centred, fitted to the unit sphere, with normals. */
 #pragma once
 
-#include "gfx/mesh-data.h"
 #include "media/media.h"
+#include "media/model-look.h"
 
 #define MODEL_EXTENSIONS "obj stl ply gltf glb"
 
@@ -11,23 +11,32 @@ enum { MODEL_MOST_BYTES = 256 << 20, MODEL_MOST_FILES = 8, MODEL_NAME_SIZE = 200
 struct model;
 
 /* Never blocks and never fails; the player is woken when it is done. Any further file that the
- * model names must lie in `folder`. A heavier model is simplified to `most_triangles`. */
+ * model names must lie in `folder`. A heavier model is simplified to `most_triangles`. Unless
+ * `texels` is 0 it comes in its own colours, with textures that share about so many. */
 struct model *model_request(struct media *media, const char *folder, const char *path,
-			    int most_triangles);
+			    int most_triangles, int64_t texels);
 /* Takes NULL. */
 void model_release(struct model *model);
 
 /* While loading, both are NULL. */
 const struct mesh_data *model_mesh(const struct model *model);
 const char *model_problem(const struct model *model);
+/* The rest are for one that has its mesh. What it has to do without, as a new array. */
+GPtrArray *model_list_warnings(const struct model *model);
+/* In its own colours. The texture is NULL if there is no such image, or it could not be had. */
+const struct model_look *model_look(const struct model *model);
+struct texture *model_texture(const struct model *model, int image);
 
 /* The helper opens nothing by itself. It is sent this, with the files that have these names... */
 struct model_request {
 	uint32_t most_triangles;
+	uint16_t painted;
+	uint16_t lacks_library; /* an OBJ's has been asked for, and is not to be had */
 	char names[MODEL_MOST_FILES][MODEL_NAME_SIZE];
 };
 
-/* ...and answers with a mesh_data or, to be asked again with one more file, with this. */
+/* ...and answers with a mesh_data, or a model_look if it is painted, or, to be asked again with one
+ * more file, with this. */
 struct model_need {
 	char name[MODEL_NAME_SIZE];
 };

@@ -39,7 +39,7 @@ def frame_times():
 
 
 def load(model):
-    """The CPU seconds to the first frame, and the most MiB that the decoder held."""
+    """The CPU seconds to the first frame, and the most MiB that a decoder held."""
     player = subprocess.Popen([VITRINE, "render", model, "--size", "64x64", "--stats"],
                               stdout=subprocess.DEVNULL)
     peak = 0
@@ -47,7 +47,7 @@ def load(model):
         with contextlib.suppress(OSError, IndexError):
             for child in Path(f"/proc/{player.pid}/task/{player.pid}/children").read_text().split():
                 status = Path(f"/proc/{child}/status").read_text()
-                if "vitrine-model" in status:
+                if "vitrine-model" in status or "vitrine-load" in status:
                     peak = max(peak, int(status.split("VmHWM:")[1].split()[0]) / 1024)
         time.sleep(0.01)
     assert ended[1] == 0, f"{model} did not load"

@@ -1,6 +1,7 @@
 /* What the picture and model helpers return. If it is taken, all that it promises can be read. */
 #include "fuzz.h"
 #include "gfx/mesh-data.h"
+#include "media/model-look.h"
 #include "wire/pixels.h"
 #include "wire/tiles.h"
 
@@ -33,6 +34,39 @@ static void check_shape(struct pyramid_shape shape)
 	assert(MAX(shape.width, shape.height) <= TILE_STEP << top);
 }
 
+static void check_look(const struct model_look *look)
+{
+	const struct mesh_data *mesh = look_mesh(look);
+
+	check_mesh(mesh);
+	for (uint32_t i = 0; i < mesh->part_count; i++)
+		for (int map = 0; map < MAP_COUNT; map++) {
+			int image = (int)look->materials[mesh->parts[i].material].maps[map].image;
+			assert(image < 0 || strlen(look->images[image].name) < LOOK_NAME_SIZE);
+		}
+}
+
+static void check_skin(const struct skin_header *header, size_t size)
+{
+	assert(header->width > 0 && header->height > 0);
+	assert(sizeof(*header) + 4 * (uint64_t)header->width * header->height <= size);
+}
+
+/* A look is too large to be found by chance, so these bytes become the start of one that has a
+ * triangle. */
+static void try_as_look(const uint8_t *bytes, size_t size)
+{
+	g_autofree struct mesh_data *mesh = mesh_data_create(
+		(struct mesh_vertex[3]){0}, (struct mesh_paint[3]){0}, 3, (uint32_t[]){0, 1, 2}, 3);
+	g_autofree struct model_look *look = g_malloc0(sizeof *look + mesh_data_size(mesh));
+
+	look->shadows[0].reach = look->shadows[1].reach = 1;
+	memcpy(look, bytes, MIN(size, sizeof *look));
+	memcpy(look + 1, mesh, mesh_data_size(mesh));
+	if (look_valid(look, sizeof *look + mesh_data_size(mesh)))
+		check_look(look);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
 	g_autofree void *aligned = g_memdup2(bytes, size);
@@ -44,5 +78,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 		check_pixels(aligned, size);
 	if (mesh_data_valid(aligned, size))
 		check_mesh(aligned);
+	if (skin_valid(aligned, size))
+		check_skin(aligned, size);
+	try_as_look(bytes, size);
 	return 0;
 }

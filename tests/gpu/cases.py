@@ -1,5 +1,6 @@
 """Turns cases.ini and the demo into shows."""
 import configparser
+import functools
 import shutil
 import subprocess
 import sys
@@ -71,6 +72,13 @@ def write_samples(folder: Path) -> None:
         (folder / f"album/{number}.txt").write_text(f"The photograph numbered {number}")
 
 
+@functools.cache
+def scan() -> bytes:
+    """320,000 triangles and a 4K texture: too large to be copied for every case."""
+    from models import scan_glb
+    return bytes(scan_glb(20, 20, 4096))
+
+
 def make_cases(folder: Path) -> Iterator[Case]:
     """Writes what the cases need under `folder`."""
     write_samples(folder / "samples")
@@ -87,6 +95,8 @@ def make_cases(folder: Path) -> Iterator[Case]:
             own = {key: text for key, text in ini[name].items() if text != ini.defaults().get(key)}
             ini[name] = {**ini[ini[name]["like"]], **own}
         shutil.copytree(folder / "samples", folder / name)
+        if "scan.glb" in ini[name]["scene"]:
+            (folder / name / "scan.glb").write_bytes(scan())
         (folder / name / "show.ini").write_text(show_text(ini[name]), encoding="utf-8")
         yield Case(name, ini[name], [folder / name, "--clock", "2027-03-06T10:00:57",
                                      *(f"--set={key}" for key in ini[name]["set"].split())])

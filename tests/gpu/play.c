@@ -22,9 +22,9 @@
 UNMETERED(count_triangles, (struct gfx * gfx, const struct vertex *vertices, int count),
 	  (gfx, vertices, count))
 UNMETERED(count_mesh,
-	  (struct gfx * gfx, const struct mesh_pose *pose, bool closed,
+	  (struct gfx * gfx, const struct mesh_pose *pose, enum mesh_faces faces,
 	   const struct mesh_vertex *vertices, const uint16_t *indices, size_t count),
-	  (gfx, pose, closed, vertices, indices, count))
+	  (gfx, pose, faces, vertices, indices, count))
 
 /* Empty if the thread has gone. */
 static void read_task(const char *tasks, const char *task, const char *name, char text[512])

@@ -2,13 +2,6 @@
 
 #include <math.h>
 
-/* Replaces `image` by what the operation makes of it; after a failure it stays NULL. */
-#define APPLY(operation, ...) \
-	do { \
-		VipsImage **out = original_slot(original); \
-		image = image && !operation(image, out, ##__VA_ARGS__, NULL) ? *out : NULL; \
-	} while (0)
-
 /* Cutting before turning keeps only the wanted part in memory. */
 static struct box as_stored(struct box part, int orientation)
 {

@@ -2,12 +2,14 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/blur.h"
 #include "programs/vitrine-load/develop.h"
 #include "programs/vitrine-load/line-art.h"
 #include "programs/vitrine-load/pyramid.h"
 #include "programs/vitrine-load/sketch.h"
+#include "programs/vitrine-load/skin.h"
 #include "wire/blob.h"
 #include "wire/budget.h"
 #include "wire/confine.h"
@@ -283,16 +285,21 @@ static bool write_file(const struct pixels_request *request, struct original *or
 	return !failed || original_blame(original, error);
 }
 
-static bool carry_out(const struct pixels_request *request, struct original *original, int result,
-		      struct error *error)
+static bool narrow(const struct original *original, bool decodes, struct error *error)
 {
 	static bool opens_no_files;
 	/* Else a drawing would come out with no words, for want of fonts. */
 	if (opens_no_files && original->needs_files)
 		return error_set(error, "it needs a decoder of its own");
 	/* After measuring, the next file may be one whose loader does need more. */
-	opens_no_files |= request->task != PIXELS_MEASURE && !original->needs_files;
-	if (opens_no_files && !confine(0, error))
+	opens_no_files |= decodes && !original->needs_files;
+	return !opens_no_files || confine(0, error);
+}
+
+static bool carry_out(const struct pixels_request *request, struct original *original, int result,
+		      struct error *error)
+{
+	if (!narrow(original, request->task != PIXELS_MEASURE, error))
 		return false;
 	if (request->task >= PIXELS_SAVE_JPEG)
 		return write_file(request, original, result, error);
@@ -306,8 +313,25 @@ static bool carry_out(const struct pixels_request *request, struct original *ori
 	return blob_write(result, &header, sizeof header) || error_set(error, "%m");
 }
 
+static bool answer_skin(const struct wire_message *message, int result, struct error *error)
+{
+	const struct skin_request *request = (const struct skin_request *)message->bytes;
+	int fd = confine(CONFINE_ALLOW_READING, error) ? skin_open(request, message->fds[0], error)
+						       : -1;
+	if (fd < 0)
+		return false;
+	struct original original;
+	bool done = original_init(&original, fd, false, error) && narrow(&original, true, error) &&
+		    skin_write(request, &original, result, error);
+	original_finish(&original);
+	close(fd);
+	return done;
+}
+
 static bool answer(const struct wire_message *message, int result, struct error *error)
 {
+	if (message->size == sizeof(struct skin_request) && message->fd_count == 1)
+		return answer_skin(message, result, error);
 	struct pixels_request request;
 	if (message->size == sizeof(struct pyramid_request) && message->fd_count == 2)
 		return pyramid_write(message, error);

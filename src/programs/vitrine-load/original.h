@@ -30,5 +30,13 @@ void original_finish(struct original *original);
 VipsImage *original_load(struct original *original, double scale);
 /* Somewhere for a libvips operation to put its output, freed with the original. */
 VipsImage **original_slot(struct original *original);
+
+/* Replaces `image` by what the operation makes of it; after a failure it stays NULL. */
+#define APPLY(operation, ...) \
+	do { \
+		VipsImage **out = original_slot(original); \
+		image = image && !operation(image, out, ##__VA_ARGS__, NULL) ? *out : NULL; \
+	} while (0)
+
 /* Puts libvips's last complaint into a technician's words. Returns false. */
 bool original_blame(const struct original *original, struct error *error);

@@ -61,15 +61,29 @@ static const struct model_request *request_of(const struct files *files)
 	return (const struct model_request *)files->message->bytes;
 }
 
+static char *plain_name(const char *name, size_t length)
+{
+	char *plain = g_strstrip(g_strndup(name, length));
+	while (g_str_has_prefix(plain, "./"))
+		memmove(plain, plain + 2, strlen(plain) - 1);
+	return plain;
+}
+
+static int index_of(const struct files *files, const char *name)
+{
+	for (int i = 0; i < files->message->fd_count; i++)
+		if (strncmp(name, request_of(files)->names[i], MODEL_NAME_SIZE - 1) == 0)
+			return i;
+	return -1;
+}
+
 static struct aiFile *file_open(struct aiFileIO *io, const char *name, const char *mode)
 {
 	struct files *files = (struct files *)io;
 	(void)mode;
-	while (g_str_has_prefix(name, "./"))
-		name += 2;
-	for (int i = 0; i < files->message->fd_count; i++) {
-		if (strncmp(name, request_of(files)->names[i], MODEL_NAME_SIZE - 1) != 0)
-			continue;
+	g_autofree char *plain = plain_name(name, strlen(name));
+	int i = index_of(files, plain);
+	if (i >= 0) {
 		char mark[3] = "";
 		struct file *file = g_new(struct file, 1);
 		*file = (struct file){
@@ -81,16 +95,16 @@ static struct aiFile *file_open(struct aiFileIO *io, const char *name, const cha
 			.fd = files->message->fds[i],
 			.strips_at = i == 0 ? files->strips_at : 0,
 		};
-		if (i == 0 && pread(file->fd, mark, 3, 0) == 3 &&
+		bool is_text = i == 0 || path_has_extension(files_main_name(files), "obj");
+		if (is_text && pread(file->fd, mark, 3, 0) == 3 &&
 		    memcmp(mark, "\xef\xbb\xbf", 3) == 0)
 			file->start = 3;
 		file->size = lseek(file->fd, 0, SEEK_END) - file->start;
 		return &file->calls;
 	}
-	/* Only glTF keeps geometry in other files; the rest ask for materials, which a pen ignores.
-	 */
+	/* Only glTF keeps geometry in other files. */
 	if (!files->missing.name[0] && path_has_extension(files_main_name(files), "gltf glb"))
-		g_strlcpy(files->missing.name, name, sizeof files->missing.name);
+		g_strlcpy(files->missing.name, plain, sizeof files->missing.name);
 	return NULL;
 }
 
@@ -105,10 +119,35 @@ const char *files_main_name(const struct files *files)
 	return request_of(files)->names[0];
 }
 
-static size_t find_strips(const char *bytes, size_t size)
+/* Sought here, since assimp would read all of a large file only to do without. */
+bool files_lack_library(struct files *files)
+{
+	static const char word[] = "mtllib";
+	if (!request_of(files)->painted || request_of(files)->lacks_library ||
+	    !path_has_extension(files_main_name(files), "obj"))
+		return false;
+	g_autoptr(GMappedFile) file =
+		g_mapped_file_new_from_fd(files->message->fds[0], false, NULL);
+	const char *start = file ? g_mapped_file_get_contents(file) : NULL;
+	const char *end = start ? start + g_mapped_file_get_length(file) : NULL;
+	for (const char *at = start; at && (at = memmem(at, end - at, word, strlen(word)));) {
+		bool begins_line = at == start || strchr("\r\n\xbf", at[-1]);
+		const char *written = at += strlen(word);
+		while (at < end && *at != '\r' && *at != '\n')
+			at++;
+		g_autofree char *name = plain_name(written, at - written);
+		if (begins_line && *name && index_of(files, name) < 0) {
+			g_strlcpy(files->missing.name, name, sizeof files->missing.name);
+			return true;
+		}
+	}
+	return false;
+}
+
+static size_t find_in_header(const char *bytes, size_t size, const char *words)
 {
 	const char *body = memmem(bytes, size, "end_header", strlen("end_header"));
-	const char *found = body ? memmem(bytes, body - bytes, strips, strlen(strips)) : NULL;
+	const char *found = body ? memmem(bytes, body - bytes, words, strlen(words)) : NULL;
 	return found ? found - bytes : 0;
 }
 
@@ -129,8 +168,11 @@ bool files_init(struct files *files, const struct wire_message *message, struct 
 	if (!bytes)
 		return error_set(error, "it cannot be read");
 	size_t size = g_mapped_file_get_length(file);
-	if (path_has_extension(files_main_name(files), "ply"))
-		files->strips_at = find_strips(bytes, size);
+	if (path_has_extension(files_main_name(files), "ply")) {
+		files->strips_at = find_in_header(bytes, size, strips);
+		files->has_face_uvs = find_in_header(bytes, size, " texcoord") &&
+				      find_in_header(bytes, size, "TextureFile");
+	}
 	return model_is_whole(files_main_name(files), bytes, size) ||
 	       error_set(error, "the file is cut short, or not the model that its name says");
 }

@@ -17,6 +17,7 @@ struct import {
 	const struct aiScene *scene;
 	bool strips, trust_normals;
 	struct surface *surface;
+	struct materials *materials;    /* or NULL */
 	size_t vertex_room, index_room; /* what the nodes place, at most */
 	struct error *error;
 };
@@ -90,7 +91,8 @@ static void add_vertices(struct import *import, const struct aiMesh *mesh, mat4 
 	}
 }
 
-static void add_faces(struct import *import, const struct aiMesh *mesh, uint32_t first_vertex)
+static void add_faces(struct import *import, const struct aiMesh *mesh, uint32_t first_vertex,
+		      bool mirrored)
 {
 	struct surface *surface = import->surface;
 	for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces;
@@ -103,8 +105,10 @@ static void add_faces(struct import *import, const struct aiMesh *mesh, uint32_t
 			meshopt_unstripify(added, face->mIndices, face->mNumIndices, STRIP_END);
 		for (size_t i = 0; i < count; i += 3) {
 			bool finite = true;
+			uint32_t corners[] = {added[i], added[i + 1 + mirrored],
+					      added[i + 2 - mirrored]};
 			for (int corner = 0; corner < 3; corner++) {
-				uint32_t vertex = first_vertex + added[i + corner];
+				uint32_t vertex = first_vertex + corners[corner];
 				surface->indices[surface->index_count + corner] = vertex;
 				finite &= is_finite(surface->vertices[vertex].at);
 			}
@@ -123,7 +127,12 @@ static void add_node(struct import *import, const struct aiNode *node, mat4 pare
 		const struct aiMesh *mesh = import->scene->mMeshes[node->mMeshes[m]];
 		uint32_t first_vertex = import->surface->vertex_count;
 		add_vertices(import, mesh, transform);
-		add_faces(import, mesh, first_vertex);
+		if (import->materials)
+			materials_paint(import->materials, import->scene, mesh,
+					import->surface->paints + first_vertex);
+		/* A mirror turns the winding, which tells a one-sided material's front. */
+		add_faces(import, mesh, first_vertex,
+			  import->materials && glm_mat4_det(transform) < 0);
 	}
 	for (unsigned i = 0; i < node->mNumChildren; i++)
 		add_node(import, node->mChildren[i], transform);
@@ -150,11 +159,16 @@ static bool gather(struct import *import)
 		return true;
 	import->surface->vertices = g_new(struct mesh_vertex, import->vertex_room);
 	import->surface->indices = g_new(uint32_t, import->index_room);
+	if (import->materials)
+		import->surface->paints = g_new(struct mesh_paint, import->vertex_room);
 	add_node(import, root, GLM_MAT4_IDENTITY);
+	if (import->materials)
+		materials_locate_images(import->materials, import->scene);
 	return true;
 }
 
-bool import_surface(struct surface *surface, struct files *files, struct error *error)
+bool import_surface(struct surface *surface, struct files *files, struct materials *materials,
+		    struct error *error)
 {
 	*surface = (struct surface){0};
 	struct import import = {
@@ -163,6 +177,7 @@ bool import_surface(struct surface *surface, struct files *files, struct error *
 		/* STL can only hold one normal a facet, and often holds nonsense. */
 		.trust_normals = !path_has_extension(files_main_name(files), "stl"),
 		.surface = surface,
+		.materials = materials,
 		.error = error,
 	};
 	if (!import.scene)

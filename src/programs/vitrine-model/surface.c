@@ -4,6 +4,9 @@
 #include <glib.h>
 #include <meshoptimizer.h>
 
+#include "programs/vitrine-model/groups.h"
+#include "programs/vitrine-model/thin.h"
+
 /* Past the first number, collapsing edges would need more memory than a small board has. */
 enum { MOST_TO_COLLAPSE = 600000, MOST_NEIGHBOURS = 64 };
 
@@ -12,6 +15,7 @@ enum { MOST_TO_COLLAPSE = 600000, MOST_NEIGHBOURS = 64 };
 void surface_finish(struct surface *surface)
 {
 	g_free(surface->vertices);
+	g_free(surface->paints);
 	g_free(surface->indices);
 }
 
@@ -25,12 +29,15 @@ void surface_compact(struct surface *surface)
 		if (!places[i])
 			continue;
 		surface->vertices[kept] = surface->vertices[i];
+		if (surface->paints)
+			surface->paints[kept] = surface->paints[i];
 		places[i] = kept++;
 	}
 	for (size_t i = 0; i < surface->index_count; i++)
 		surface->indices[i] = places[surface->indices[i]];
 	surface->vertex_count = kept;
 	surface->vertices = g_renew(struct mesh_vertex, surface->vertices, kept);
+	surface->paints = g_renew(struct mesh_paint, surface->paints, surface->paints ? kept : 0);
 	surface->indices = g_renew(uint32_t, surface->indices, surface->index_count);
 }
 
@@ -42,11 +49,46 @@ static void weld(const struct surface *surface, uint32_t *indices, size_t bytes)
 					  sizeof *surface->vertices);
 }
 
+/* The same for its own triangles, but never across a seam of the texture or between materials. */
+static void weld_alike(struct surface *surface, size_t bytes, bool by_color)
+{
+	if (!surface->paints) {
+		weld(surface, surface->indices, bytes);
+	} else {
+		const struct mesh_paint *paint = surface->paints;
+		const struct meshopt_Stream streams[] = {
+			{surface->vertices, bytes, sizeof *surface->vertices},
+			{paint->uv, sizeof paint->uv, sizeof *paint},
+			{&paint->material, sizeof paint->material, sizeof *paint},
+			{paint->color, sizeof paint->color, sizeof *paint},
+		};
+		meshopt_generateShadowIndexBufferMulti(surface->indices, surface->indices,
+						       surface->index_count, surface->vertex_count,
+						       streams, G_N_ELEMENTS(streams) - !by_color);
+	}
+	surface_compact(surface);
+}
+
+/* Collapsing edges heeds only the shape, and would smear these across whatever is flat. */
+static bool has_colored_vertices(const struct surface *surface)
+{
+	for (size_t i = 0; surface->paints && i < surface->index_count; i += 3)
+		if (memcmp(surface->paints[surface->indices[i]].color,
+			   surface->paints[surface->indices[i + 1]].color, 4) != 0)
+			return true;
+	return false;
+}
+
 /* Quick, and sure to reach its goal, but careless of how the surface is joined. */
 static void cluster(struct surface *surface, size_t most_triangles)
 {
 	if (surface->index_count <= most_triangles * 3)
 		return;
+	if (surface->paints) {
+		thin_triangles(surface, most_triangles);
+		surface_compact(surface);
+		return;
+	}
 	uint32_t *fewer = g_new(uint32_t, surface->index_count);
 	surface->index_count = meshopt_simplifySloppy(
 		fewer, surface->indices, surface->index_count, surface->vertices->at,
@@ -60,9 +102,8 @@ void surface_simplify(struct surface *surface, size_t most_triangles)
 {
 	if (surface->index_count <= most_triangles * 3)
 		return;
-	weld(surface, surface->indices, sizeof surface->vertices->at);
-	surface_compact(surface);
-	cluster(surface, MOST_TO_COLLAPSE);
+	weld_alike(surface, sizeof surface->vertices->at, false);
+	cluster(surface, has_colored_vertices(surface) ? most_triangles * 5 / 4 : MOST_TO_COLLAPSE);
 	if (surface->index_count == 0)
 		return;
 	const float most_error = 0.02f; /* of the model's size */
@@ -138,7 +179,10 @@ void surface_complete_normals(struct surface *surface)
 	}
 
 	struct mesh_vertex *corners = g_new(struct mesh_vertex, count);
+	struct mesh_paint *paints = g_new(struct mesh_paint, surface->paints ? count : 0);
 	for (size_t i = 0; i < count; i++) {
+		if (paints)
+			paints[i] = surface->paints[surface->indices[i]];
 		corners[i] = surface->vertices[surface->indices[i]];
 		surface->indices[i] = i;
 		float *normal = corners[i].normal, *own = faces[i / 3].normal;
@@ -156,7 +200,37 @@ void surface_complete_normals(struct surface *surface)
 	}
 	g_free(surface->vertices);
 	surface->vertices = corners;
+	g_free(surface->paints);
+	surface->paints = paints;
 	surface->vertex_count = count;
-	weld(surface, surface->indices, sizeof *corners);
-	surface_compact(surface);
+	weld_alike(surface, sizeof *corners, true);
+}
+
+static uint64_t scramble(uint32_t from, uint32_t to)
+{
+	uint64_t bits = ((uint64_t)from << 32 | to) * 0x9e3779b97f4a7c15;
+	return (bits ^ bits >> 29) * 0xbf58476d1ce4e5b9;
+}
+
+bool surface_is_closed(const struct surface *surface)
+{
+	g_autofree uint32_t *places = g_new(uint32_t, surface->index_count);
+	g_autofree uint32_t *solids = groups_create(surface->vertex_count);
+	weld(surface, places, sizeof surface->vertices->at);
+	uint64_t unmatched = 0; /* cancels if each edge is also run along the other way */
+	for (size_t i = 0; i < surface->index_count; i++) {
+		uint32_t from = places[i], to = places[i - i % 3 + (i + 1) % 3];
+		unmatched += scramble(from, to) - scramble(to, from);
+		groups_join(solids, from, to);
+	}
+	g_autofree double *volumes = g_new0(double, surface->vertex_count);
+	for (size_t i = 0; i < surface->index_count; i += 3) {
+		struct face face = face_of(surface, places + i);
+		volumes[groups_find(solids, places[i])] +=
+			face.area * glm_vec3_dot(face.normal, surface->vertices[places[i]].at);
+	}
+	for (size_t i = 0; i < surface->vertex_count; i++)
+		if (volumes[i] < 0)
+			return false;
+	return unmatched == 0;
 }

@@ -5,6 +5,7 @@
 
 struct surface {
 	struct mesh_vertex *vertices; /* a normal is zero where the file has none */
+	struct mesh_paint *paints;    /* NULL, or one for each vertex */
 	uint32_t *indices;
 	size_t vertex_count, index_count;
 };
@@ -15,4 +16,6 @@ void surface_compact(struct surface *surface);
 void surface_simplify(struct surface *surface, size_t most_triangles);
 /* Gives a normal to each corner that lacks one: smooth, but for sharp creases. */
 void surface_complete_normals(struct surface *surface);
+/* Whether it is the outside of solids that have no holes, so that no back face can be seen. */
+bool surface_is_closed(const struct surface *surface);
 void surface_finish(struct surface *surface);

@@ -99,7 +99,7 @@ static struct mesh_data *solid_of(const struct tube *tubes, int count, int finen
 	struct mesh_vertex *all = &g_array_index(vertices, struct mesh_vertex, 0);
 	mesh_vertices_fit(all, vertices->len);
 	struct mesh_data *data = mesh_data_create(
-		all, vertices->len, &g_array_index(indices, uint32_t, 0), indices->len);
+		all, NULL, vertices->len, &g_array_index(indices, uint32_t, 0), indices->len);
 	data->closed = true;
 	return data;
 }

@@ -64,7 +64,7 @@ static bool refuse_model(const char *address, struct error *error)
 {
 	return error_set(
 		error,
-		"\"%s\" is a 3D model; give it a scene of type hatch, and link to scene:NAME",
+		"\"%s\" is a 3D model; give it a scene of type hatch or model, and link to scene:NAME",
 		address);
 }
 

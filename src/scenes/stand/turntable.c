@@ -1,4 +1,4 @@
-#include "scenes/hatch/turntable.h"
+#include "scenes/stand/turntable.h"
 
 #include <math.h>
 #include <xkbcommon/xkbcommon-keysyms.h>

@@ -1,4 +1,4 @@
-#include "scenes/hatch/hull.h"
+#include "scenes/stand/hull.h"
 
 #include <cglm/cglm.h>
 #include <glib.h>

@@ -1,0 +1,2 @@
+#define UNLIT
+#include "model.vert"
