@@ -331,16 +331,22 @@ def test_a_changed_texture_reloads_and_another_tier_keeps_it(show, tmp_path):
         assert (player.screenshot()[32, 32] == [0, 200, 0]).all()
 
 
-def test_a_bare_file_shows_its_colours_if_it_has_any(show):
+def test_a_bare_folder_shows_colours_where_there_are_any_but_no_texture_alone(show, tmp_path):
     mesh = ball()
     show.write("a.ply", coloured_ply(mesh, 128 + 100 * mesh["POSITION"]))
     show.write("b.ply", models.ply(*models.torus()))
     show.write("c.obj", obj(mesh, colours=mesh["POSITION"] ** 2))
     show.write("d.obj", obj(mesh))
     show.write("e.obj", obj(mesh, "mtllib e.mtl\n"))
-    for name, kind in zip("abcde", ["model", "hatch", "model", "hatch", "model"]):
-        show.render("--scene", name, size=(32, 32))
-        assert show.stats["status"]["type"] == kind
+    show.write("e.mtl", "newmtl skin\nmap_Kd C:\\scans\\e skin.PNG")
+    show.write("e skin.png", RAMPS)
+    show.write("f.png", RAMPS)
+    with Player(tmp_path, show.folder, "--set", "show.transition=none", "--set", "show.duration=1h",
+                size=(32, 32)) as player:
+        for name, kind in zip("bcdefa", ["hatch", "model", "hatch", "model", "picture", "model"]):
+            player.ctl("next")
+            status = player.status()
+            assert (status["scene"], status["type"]) == (name, kind)
 
 
 @needs_shared

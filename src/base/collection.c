@@ -19,6 +19,7 @@ enum { LONGEST_CAPTION = 4096, SEARCHED_BYTES = 1 << 20, LONGEST_LIVE_PHOTO = 6 
 #define NOTES "readme notes status credits licence license"
 /* In a bare folder. */
 #define SERVING "css mtl bin glsl ttf otf ttc woff woff2"
+#define TEXTURES "jpg jpeg png webp tif tiff bmp"
 #define REFERRING "md markdown html htm css gltf glb mtl dae fbx 3ds"
 
 struct listed {
@@ -276,13 +277,13 @@ static void drop_live_clips(const struct walk *walk, const GArray *list)
 	}
 }
 
-/* Folders that belong to a page or a model. */
+/* Folders and textures that belong to a page or a model. */
 
-/* Takes from `folders` each whose name comes before a slash. */
-static void strike_mentioned(GHashTable *folders, const char *text, size_t size)
+/* Takes from `names` each that comes before one of the `endings`. */
+static void strike_mentioned(GHashTable *names, const char *endings, const char *text, size_t size)
 {
 	for (size_t end = 1; end < size; end++) {
-		if (text[end] != '/' && text[end] != '\\')
+		if (!text[end] || !strchr(endings, text[end]))
 			continue;
 		for (size_t start = end; start > 0 && end - start < NAME_MAX;) {
 			char first = text[--start];
@@ -295,26 +296,40 @@ static void strike_mentioned(GHashTable *folders, const char *text, size_t size)
 				g_uri_unescape_segment(text + start, text + end, NULL);
 			g_autofree char *folded = word ? text_fold(word) : NULL;
 			if (folded)
-				g_hash_table_remove(folders, folded);
+				g_hash_table_remove(names, folded);
 		}
 	}
 }
 
-static void strike_used(const struct walk *walk, const GArray *list, GHashTable *folders)
+static void strike_used(const struct walk *walk, const GArray *list, const char *referring,
+			const char *endings, GHashTable *names)
 {
 	g_autofree char *text = NULL;
-	g_hash_table_remove(folders, "fonts");
 	EACH_LISTED (file, list) {
-		int fd = g_hash_table_size(folders) && path_has_extension(file->folded, REFERRING)
+		int fd = g_hash_table_size(names) && path_has_extension(file->folded, referring)
 				 ? open_plainly(walk, file)
 				 : -1;
 		if (fd < 0)
 			continue;
-		text = text ?: g_malloc(SEARCHED_BYTES);
-		ssize_t size = pread(fd, text, SEARCHED_BYTES, 0);
-		strike_mentioned(folders, text, MAX(size, 0));
+		text = text ?: g_malloc(SEARCHED_BYTES + 1);
+		ssize_t got = pread(fd, text, SEARCHED_BYTES, 0), size = MAX(got, 0);
+		text[size] = '\n';
+		strike_mentioned(names, endings, text, size + 1);
 		close(fd);
 	}
+}
+
+static void drop_textures(const struct walk *walk, const GArray *list)
+{
+	g_autoptr(GHashTable) unused = g_hash_table_new(g_str_hash, g_str_equal);
+	EACH_LISTED (file, list)
+		if (path_has_extension(file->folded, TEXTURES))
+			g_hash_table_add(unused, (char *)file->folded);
+	strike_used(walk, list, "mtl gltf", "\"\r\n", unused);
+	EACH_LISTED (file, list)
+		if (path_has_extension(file->folded, TEXTURES) &&
+		    !g_hash_table_contains(unused, file->folded))
+			file->kind = NULL;
 }
 
 /* The walk. */
@@ -323,12 +338,13 @@ static void add_files(struct walk *walk, const char *prefix, const GArray *list)
 {
 	const struct collection_spec *spec = walk->spec;
 	g_autofree char *unknown = g_strconcat("it is not named as a ", spec->kinds, " is", NULL);
-	bool has_text = false, has_movie = false;
+	bool has_text = false, has_movie = false, has_materials = false;
 	EACH_LISTED (file, list) {
 		if (file->is_folder)
 			continue;
 		file->kind = spec->kind_of(spec->data, file->name);
 		has_movie |= g_str_has_suffix(file->folded, ".mov");
+		has_materials |= path_has_extension(file->folded, "mtl gltf");
 		if (file->kind)
 			continue;
 		g_autofree char *path = g_build_filename(spec->show, file->name, NULL);
@@ -342,6 +358,8 @@ static void add_files(struct walk *walk, const char *prefix, const GArray *list)
 	}
 	if (has_movie)
 		drop_live_clips(walk, list);
+	if (has_materials && spec->bare)
+		drop_textures(walk, list);
 	if (has_text)
 		add_captions(walk, prefix, list);
 	EACH_LISTED (file, list)
@@ -359,8 +377,10 @@ static void add_all(struct walk *walk, const char *prefix, const GArray *list, i
 	EACH_LISTED (each, list)
 		if (each->is_folder)
 			g_hash_table_add(folders, (char *)each->folded);
-	if (walk->spec->bare && g_hash_table_size(folders))
-		strike_used(walk, list, folders);
+	if (walk->spec->bare) {
+		g_hash_table_remove(folders, "fonts");
+		strike_used(walk, list, REFERRING, "/\\", folders);
+	}
 	EACH_LISTED (each, list)
 		if (each->is_folder && walk->entries >= 0 &&
 		    g_hash_table_contains(folders, each->folded))
