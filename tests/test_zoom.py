@@ -172,6 +172,14 @@ def test_a_fling_coasts_and_an_edge_gives(show):
     assert place(show)[1] == 0 and picture.max() == 0
 
 
+def test_a_swipe_from_the_edge_changes_the_scene_only_when_it_cannot_pan(show):
+    scene(show, "[scene other]\ntype = picture\n", picture=np.zeros((300, 400, 3)))
+    for zoom, name in (1, "other"), (2, "z"):
+        show.render(*PLAIN, size=(200, 150), at=1, gestures=wheel(zoom)
+                    + "0.1 down 0 0.99 0.3\n0.3 move 0 0.5 0.3\n0.3 up 0\n")
+        assert show.stats["status"]["scene"] == name
+
+
 def test_no_tile_is_blank_and_a_finer_one_fades_in(show):
     """Stripes that only the picture's own pixels show, on a grey that every level has."""
     stripes = np.tile(np.array([88, 168])[:, None], (HEIGHT, WIDTH // 2, 3))

@@ -162,7 +162,7 @@ static void follow_fingers(struct camera *camera, struct point from, struct grip
 	struct placing *placing = &camera->placing;
 	if (change.stretch != 1) {
 		struct ends ends = {log(camera->widest), log(camera->closest)};
-		double depth = pulled(log(placing->scale), log(change.stretch), ends,
+		double depth = pulled(log(placing->scale), logf(change.stretch), ends,
 				      camera->plain ? 0 : MOST_ZOOM_GIVE);
 		*placing = scaled(*placing, exp(depth), from);
 	}

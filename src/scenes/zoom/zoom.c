@@ -303,11 +303,11 @@ const struct layer_type zoom_scene = {
 	.summary = "A picture of any size, to pinch and drag down to its own pixels.",
 	.params = params,
 	.background = "#101014",
-	.demo = "0.5 down 0 0.46 0.47\n0.5 down 1 0.54 0.53\n"
-		"2.0 move 0 0.36 0.395\n2.0 move 1 0.64 0.605\n2.2 up 0\n2.2 up 1\n"
-		"3.2 down 0 0.64 0.42\n3.9 move 0 0.48 0.50\n3.9 up 0\n"
+	.demo = "0.5 down 0 0.505 0.59\n0.5 down 1 0.585 0.61\n"
+		"2.0 move 0 0.405 0.565\n2.0 move 1 0.685 0.635\n2.2 up 0\n2.2 up 1\n"
+		"3.2 down 0 0.62 0.66\n3.9 move 0 0.59 0.57\n3.9 up 0\n"
 		"5.6 down 0 0.50 0.45\n5.7 up 0\n5.8 down 0 0.50 0.45\n5.9 up 0\n"
-		"7.8 down 0 0.42 0.56\n8.6 move 0 0.56 0.46\n8.6 up 0\n"
+		"7.8 down 0 0.38 0.62\n8.6 move 0 0.52 0.52\n8.6 up 0\n"
 		"10.2 down 0 0.22 0.30\n10.2 down 1 0.78 0.62\n"
 		"12.0 move 0 0.48 0.45\n12.0 move 1 0.52 0.47\n12.2 up 0\n12.2 up 1\n",
 	.self_contained = true,
