@@ -203,7 +203,8 @@ def test_on_hardware_a_drag_keeps_the_decoder_and_the_sound_is_in_step_after_it(
 
 def test_then_is_taken_at_the_end_and_films_in_a_ring_give_way_to_the_idle_reset(show):
     encode(show.folder / "a.mp4", numbered(10), *H264, rate=5)
-    show.write("show.ini", "[show]\ntransition = none\nidle = 4\nattract = after\n" + BLUE + "".join(
+    head = "[show]\ntransition = none\nidle = 4\nattract = after\n"
+    show.write("show.ini", head + BLUE + "".join(
         f"[scene {name}]\ntype = video\nvideo = a.mp4\nthen = {then}\nkey = {name}\n"
         for name, then in ("ac", "ba", "cb")))
     for at, name in (3, "c"), (5, "b"), (12, "after"):
