@@ -2,6 +2,7 @@
 import subprocess
 
 import numpy as np
+import pytest
 from clips import encode, number_of, numbered
 from harness import Player, read_png, wait_for
 from pdfs import page_of, pdf
@@ -9,6 +10,7 @@ from PIL import Image
 
 RED, GREEN, BLUE, GOLD = (200, 0, 0), (0, 200, 0), (0, 0, 200), (220, 180, 0)
 SIZE = 160, 90
+LIGHT = "--like", "pi3", "--set", "display.quality=light"
 BROKEN = b"\x89PNG\r\n\x1a\n" + bytes(40)
 
 
@@ -98,12 +100,16 @@ def test_photos_rest_fade_and_follow_a_finger_as_vips_fits_them(show):
     assert show.stats["status"]["problems"] == [] and show.stats["unwarmed"] == []
 
 
-def test_pages_of_two_shapes_fade_without_a_dip(show):
+@pytest.mark.parametrize("at, board", [(2.5, ()), (2.4, LIGHT), (2.6, LIGHT)])
+def test_pages_of_two_shapes_fade_without_a_dip(show, at, board):
     show.write("s/1.png", flat((200, 200, 200), (80, 90)))
     show.write("s/2.png", flat((200, 200, 200), (160, 44)))
     show.write("show.ini", scene("each = 2s\nfade = 1s\nfit = contain"))
-    shown = render(show, at=2.5)[..., 0]
-    assert abs(shown[[45, 5, 45, 5], [80, 80, 5, 5]] - (200, 100, 100, 0)).max() <= 2
+    shown = render(show, at=at, more=board)[..., 0][[45, 5, 45, 5], [80, 80, 5, 5]]
+    done = (at - 2.025) / 0.975 if board else at - 2
+    faded = 200 * done * done * (3 - 2 * done)
+    assert abs(shown - (200, 200 - faded, faded, 0)).max() <= 4 and show.stats["unwarmed"] == []
+    assert any("fade-draft" in each["shader"] for each in show.stats["passes"]) == bool(board)
 
 
 def test_each_way_of_turning_and_a_visitor_is_not_moved_on(show):

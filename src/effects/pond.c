@@ -48,8 +48,7 @@ void pond_configure(struct pond *pond, struct gfx *gfx, const struct view *view,
 	pond->friction = fmaxf(1 - damping, view->reduce_motion ? REDUCED_MOTION_FRICTION : 0);
 	pond->surface_stale = true;
 	/* Software and fp16 GPUs are short of instructions, not of bytes. */
-	const struct gfx_caps *caps = gfx_caps(gfx);
-	pond->rough = view->tier != TIER_FULL && caps->tiled && caps->precision_bits > 10;
+	pond->rough = view->tier != TIER_FULL && packed_is_worthwhile(gfx);
 
 	pond->problem.text[0] = '\0';
 	if (!waves_resize(&pond->waves, gfx, pond->view, cell, &pond->problem))

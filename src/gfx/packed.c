@@ -13,6 +13,11 @@ static void bind_dither(const void *self, struct gfx *gfx)
 
 static const struct lens DITHER = {"dither", .bind = bind_dither};
 
+bool packed_is_worthwhile(const struct gfx *gfx)
+{
+	return gfx_caps(gfx)->tiled && gfx_caps(gfx)->precision_bits > 10;
+}
+
 void packed_load_dither(struct gfx *gfx, const char *shader)
 {
 	lens_load(&DITHER, gfx, shader);

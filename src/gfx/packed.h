@@ -14,6 +14,8 @@ struct packed {
 	struct color background_rest;
 };
 
+/* Whether this GPU gains by it, and can work it out. */
+bool packed_is_worthwhile(const struct gfx *gfx);
 /* Builds what the functions below need, to be seen through `lens`. */
 void packed_load(struct gfx *gfx, const struct lens *lens);
 void packed_finish(struct packed *packed, struct gfx *gfx);

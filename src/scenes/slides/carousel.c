@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "scenes/surround.h"
-
 /* In fractions of the view's width: how far the first and the last slide can be pulled. */
 #define GIVE 0.12
 
@@ -18,8 +16,8 @@ static struct side *side_of(struct carousel *carousel, int step)
 
 static void close_side(struct carousel *carousel, struct side *side)
 {
-	if (side->slide == carousel->leaving)
-		carousel->leaving = NULL;
+	if (side->slide == carousel->dissolve.slides[0])
+		dissolve_stop(&carousel->dissolve);
 	side->used = false;
 	g_clear_pointer(&side->slide, slide_close);
 }
@@ -36,6 +34,7 @@ void carousel_close(struct carousel *carousel)
 		side->known = false;
 	}
 	carousel->heading = 0;
+	carousel->offset = 0;
 	carousel->leafing = (struct leafing){0};
 }
 
@@ -141,7 +140,6 @@ static bool update_side(struct carousel *carousel, int step, bool wanted, int64_
 
 static void come_round(struct carousel *carousel, const struct tick *tick)
 {
-	const struct view *view = carousel->spec.view;
 	int step = carousel->heading;
 	struct side *ahead = &carousel->sides[step > 0], *behind = &carousel->sides[step < 0];
 	close_side(carousel, behind);
@@ -151,22 +149,15 @@ static void come_round(struct carousel *carousel, const struct tick *tick)
 	carousel->shown = ahead->slide;
 	*ahead = (struct side){0};
 	carousel->heading = 0;
+	carousel->rank_before = carousel->rank;
 	carousel->rank = sequence_rank(&carousel->sequence, carousel->shown->place);
 	slide_update(carousel->shown, tick->now, tick->shown);
-	bool slides = carousel->leafing.offset != 0;
-	if (slides)
-		leafing_shift(&carousel->leafing, view, step);
-	carousel->leaving = slides ? NULL : behind->slide;
-	carousel->fade_began = tick->now;
-	carousel->fade_length = view->tier == TIER_PLAIN ? 0 : carousel->fade;
-}
-
-static void fade(struct carousel *carousel, int64_t now)
-{
-	int64_t passed = now - carousel->fade_began;
-	if (passed >= carousel->fade_length || carousel->leafing.offset != 0)
-		carousel->leaving = NULL;
-	carousel->faded = carousel->leaving ? ease((double)passed / carousel->fade_length) : 1;
+	dissolve_stop(&carousel->dissolve);
+	if (carousel->leafing.offset != 0)
+		leafing_shift(&carousel->leafing, carousel->spec.view, step);
+	else
+		dissolve_begin(&carousel->dissolve, &carousel->spec, behind->slide, carousel->shown,
+			       tick->now, carousel->fade);
 }
 
 /* The neighbour that the slide has been moved to uncover, or NULL. */
@@ -187,32 +178,53 @@ static float drawn_offset(const struct carousel *carousel)
 		copysignf(fling_give(fabsf(offset), GIVE * carousel->spec.view->width), offset));
 }
 
-static bool fills(const struct carousel *carousel, const struct slide *slide)
+/* With the background in the gap, or where a neighbour is yet to come. */
+static bool is_opaque(const struct carousel *carousel)
 {
-	return rect_holds(rect_nearest(slide->cover), view_rect(carousel->spec.view));
+	const struct view *view = carousel->spec.view;
+	const struct slide *other = carousel->dissolve.slides[0] ?: uncovered(carousel);
+	return slide_fills(carousel->shown) && (!other || slide_fills(other)) &&
+	       (carousel->offset == 0 || (!view->clear && view->background.a >= 1));
+}
+
+static void list_shaders(struct carousel *carousel)
+{
+	const struct layer_env *env = carousel->spec.env;
+	const struct slide *all[] = {carousel->shown, carousel->sides[0].slide,
+				     carousel->sides[1].slide};
+	/* An effect loads only what the present frame needs, and a fade is not in one coat. */
+	bool drafts = env->group_count > 2 && carousel->dissolve.program;
+	const char **shader = carousel->shaders;
+	if (drafts)
+		packed_load_dither(env->gfx, "fade");
+	for (size_t i = 0; i < G_N_ELEMENTS(all); i++) {
+		if (!all[i] || !all[i]->video || !(*shader = video_shaders(all[i]->video)[0]))
+			continue;
+		if (drafts)
+			packed_load_dither(env->gfx, *shader);
+		shader++;
+	}
+	*shader = NULL;
 }
 
 static void describe_look(struct carousel *carousel, struct layer_status *status)
 {
 	const struct slide *shown = carousel->shown;
-	bool at_rest = !carousel->leaving && carousel->leafing.offset == 0;
-	status->opaque = fills(carousel, shown) && carousel->leafing.offset == 0 &&
-			 (!carousel->leaving || fills(carousel, carousel->leaving));
+	bool fading = dissolve_is_running(&carousel->dissolve);
+	status->opaque = is_opaque(carousel);
+	status->one_coat = status->opaque && !fading;
 	status->see_through = shown->cover.width <= 0;
 	status->artwork = shown->artwork;
-	const char **shader = carousel->shaders;
-	status->shaders = shader;
-	*shader++ = "fade";
-	const struct slide *all[] = {shown, carousel->sides[0].slide, carousel->sides[1].slide};
-	for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
-		if (all[i] && all[i]->video && video_shaders(all[i]->video)[0])
-			*shader++ = video_shaders(all[i]->video)[0];
-	*shader = NULL;
+	status->shaders = carousel->shaders;
+	list_shaders(carousel);
+	bool early = fading && carousel->dissolve.amount < 0.5f;
+	status->caption = (early ? carousel->dissolve.slides[0] : shown)->caption;
+	status->page = early ? carousel->rank_before : carousel->rank;
 	if (!shown->video)
 		return;
 	status->wake = MIN(status->wake, shown->clip.wake);
 	status->waiting |= shown->clip.waiting;
-	if (at_rest) {
+	if (!fading && carousel->offset == 0) {
 		status->scanout =
 			(struct scanout){shown->clip.for_plane, rect_nearest(shown->artwork)};
 		memcpy(status->scanout.turn, shown->clip.turn, sizeof status->scanout.turn);
@@ -224,7 +236,7 @@ static void update_sides(struct carousel *carousel, const struct tick *tick,
 			 struct layer_status *status)
 {
 	const struct leafing *leafing = &carousel->leafing;
-	bool moving = carousel->leaving || leafing->offset != 0;
+	bool moving = dissolve_is_running(&carousel->dissolve) || leafing->offset != 0;
 	for (int step = -1; step <= 1; step += 2) {
 		struct side *side = &carousel->sides[step > 0];
 		bool needed = carousel->heading == step ||
@@ -240,6 +252,19 @@ static void update_sides(struct carousel *carousel, const struct tick *tick,
 	}
 }
 
+/* Returns whether that changes the picture. */
+static bool follow_finger(struct carousel *carousel, int64_t now)
+{
+	/* Offline, time stands still for the slide to come, and so must the one that it follows. */
+	if (!carousel->heading || !carousel->spec.env->offline)
+		leafing_settle(&carousel->leafing, carousel->spec.view, now);
+	float offset = carousel->offset;
+	bool had_neighbour = carousel->has_neighbour;
+	carousel->offset = drawn_offset(carousel);
+	carousel->has_neighbour = uncovered(carousel) != NULL;
+	return offset != carousel->offset || had_neighbour != carousel->has_neighbour;
+}
+
 bool carousel_update(struct carousel *carousel, const struct tick *tick,
 		     struct layer_status *status)
 {
@@ -250,9 +275,13 @@ bool carousel_update(struct carousel *carousel, const struct tick *tick,
 		status->problem = carousel->problem.text;
 		return false;
 	}
-	float faded = carousel->faded;
+	struct dissolve *dissolve = &carousel->dissolve;
+	float amount = dissolve->amount;
+	bool was_fading = dissolve_is_running(dissolve);
 	bool new_frame = carousel->shown->video && carousel->shown->clip.changed;
-	fade(carousel, tick->now);
+	dissolve_update(dissolve, tick->now);
+	if (carousel->leafing.offset != 0)
+		dissolve_stop(dissolve);
 	update_sides(carousel, tick, status);
 	const struct slide *goal = carousel->sides[carousel->heading > 0].slide;
 	if (!goal)
@@ -260,21 +289,17 @@ bool carousel_update(struct carousel *carousel, const struct tick *tick,
 	bool turns = carousel->heading && slide_is_ready(goal) && !carousel->leafing.dragging;
 	if (turns)
 		come_round(carousel, tick);
-	fade(carousel, tick->now);
-	/* Offline, time stands still for the slide, and so must the one that it is to follow. */
-	bool settling = !(carousel->heading && carousel->spec.env->offline) &&
-			leafing_settle(&carousel->leafing, carousel->spec.view, tick->now);
-	bool moved = drawn_offset(carousel) != carousel->offset ||
-		     (uncovered(carousel) != NULL) != carousel->has_neighbour;
-	carousel->offset = drawn_offset(carousel);
-	carousel->has_neighbour = uncovered(carousel) != NULL;
-	if (arrives || turns || moved || faded != carousel->faded ||
-	    (new_frame && carousel->offset != 0))
+	bool fading = dissolve_is_running(dissolve);
+	bool moved = follow_finger(carousel, tick->now);
+	/* A fade begins with what was there. */
+	bool changed = (was_fading || !fading) &&
+		       (turns || fading != was_fading || amount != dissolve->amount);
+	if (arrives || changed || moved || (new_frame && carousel->offset != 0))
 		damage_add_all(&status->damage);
 	else if (new_frame)
 		damage_add(&status->damage, rect_nearest(carousel->shown->artwork));
-	/* One more after it comes to rest, to fetch the next. */
-	if (settling || turns || carousel->leaving || (moved && carousel->offset == 0))
+	/* And one more once it is at rest, to fetch the next. */
+	if (carousel->leafing.settling || fading || turns || (moved && carousel->offset == 0))
 		status->wake = tick->now;
 	describe_look(carousel, status);
 	return turns;
@@ -283,15 +308,21 @@ bool carousel_update(struct carousel *carousel, const struct tick *tick,
 void carousel_draw(const struct carousel *carousel)
 {
 	const struct view *view = carousel->spec.view;
-	struct box screen = view_box(view), cover = carousel->shown->cover, sides[4];
-	/* Under the new slide the old stays whole, or the background would show through both. */
-	if (carousel->leaving) {
-		slide_draw(carousel->leaving, cover, 0, 1);
-		for (int i = 0, count = surround_sides(screen, cover, sides); i < count; i++)
-			slide_draw(carousel->leaving, sides[i], 0, 1 - carousel->faded);
+	struct gfx *gfx = carousel->spec.env->gfx;
+	struct box screen = view_box(view);
+	float offset = carousel->offset, beside = offset - copysignf(leafing_pitch(view), offset);
+	if (dissolve_is_running(&carousel->dissolve)) {
+		dissolve_draw(&carousel->dissolve, gfx, view);
+		return;
 	}
-	slide_draw(carousel->shown, screen, carousel->offset, carousel->faded);
+	slide_draw(carousel->shown, screen, offset, 1);
 	if (uncovered(carousel))
-		slide_draw(uncovered(carousel), screen,
-			   carousel->offset - copysignf(leafing_pitch(view), carousel->offset), 1);
+		slide_draw(uncovered(carousel), screen, beside, 1);
+	if (offset == 0 || !is_opaque(carousel))
+		return;
+	float gap = uncovered(carousel) ? leafing_pitch(view) - screen.width : screen.width;
+	gfx_fill(gfx,
+		 (struct box){offset < 0 ? offset + screen.width : offset - gap, 0, gap,
+			      screen.height},
+		 view->background);
 }

@@ -1,8 +1,8 @@
 /* The slide that is shown, its two neighbours, and the way from one to another. */
 #pragma once
 
+#include "scenes/slides/dissolve.h"
 #include "scenes/slides/leafing.h"
-#include "scenes/slides/slide.h"
 
 /* For others to read. Zero it, and give it `spec` and `sequence`. */
 struct carousel {
@@ -10,8 +10,8 @@ struct carousel {
 	struct sequence sequence;
 	struct leafing leafing;
 	struct slide *shown;
-	int rank;             /* of that, in its lap */
-	struct error problem; /* the last slide's that failed */
+	int rank, rank_before; /* of that in its lap, and of the one before it */
+	struct error problem;  /* the last slide's that failed */
 
 	struct side {
 		bool known;
@@ -22,12 +22,10 @@ struct carousel {
 	} sides[2];
 	int heading; /* -1 or 1 while it waits to turn to that side; else 0 */
 	int64_t fade;
-	const struct slide *leaving; /* one of the sides', while it fades */
-	int64_t fade_began, fade_length;
-	float faded;
-	float offset; /* these two as last drawn */
+	struct dissolve dissolve; /* from one of the sides' slides */
+	float offset;             /* these two as last drawn */
 	bool has_neighbour;
-	const char *shaders[5];
+	const char *shaders[4];
 };
 
 /* Closes the slides. The next update opens the one that was shown, where it was. */

@@ -88,10 +88,12 @@ void leafing_shift(struct leafing *leafing, const struct view *view, int step)
 	leafing->settling = false;
 }
 
-bool leafing_settle(struct leafing *leafing, const struct view *view, int64_t now)
+void leafing_settle(struct leafing *leafing, const struct view *view, int64_t now)
 {
-	if (leafing->dragging || leafing->offset == 0)
-		return leafing->settling = false;
+	if (leafing->dragging || leafing->offset == 0) {
+		leafing->settling = false;
+		return;
+	}
 	if (!leafing->settling) {
 		leafing->settling = true;
 		leafing->settles_from = leafing->offset;
@@ -102,5 +104,5 @@ bool leafing_settle(struct leafing *leafing, const struct view *view, int64_t no
 			     ? 0
 			     : 1 - clampf((double)(now - leafing->settling_began) / SETTLING, 0, 1);
 	leafing->offset = roundf(leafing->settles_from * left * left * left);
-	return leafing->settling = leafing->offset != 0;
+	leafing->settling = leafing->offset != 0;
 }

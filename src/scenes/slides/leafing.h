@@ -15,7 +15,7 @@ struct leafing {
 	struct trail trail;
 	float notches;
 
-	bool settling;
+	bool settling; /* it needs another frame */
 	float settles_from;
 	int64_t settling_began;
 };
@@ -29,5 +29,5 @@ int leafing_key(const struct event *event, bool pages);
 float leafing_pitch(const struct view *view);
 /* A neighbour has become the slide, where it lies. */
 void leafing_shift(struct leafing *leafing, const struct view *view, int step);
-/* Brings a slide that was let go to rest. Returns whether it needs another frame. */
-bool leafing_settle(struct leafing *leafing, const struct view *view, int64_t now);
+/* Brings a slide that was let go to rest. */
+void leafing_settle(struct leafing *leafing, const struct view *view, int64_t now);

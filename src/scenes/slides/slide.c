@@ -192,6 +192,11 @@ void slide_update(struct slide *slide, int64_t now, bool playing)
 		update_clip(opening, now, playing);
 }
 
+bool slide_fills(const struct slide *slide)
+{
+	return box_equal(slide->cover, view_box(((const struct opening *)slide)->spec.view));
+}
+
 static struct box moved(struct box box, float offset)
 {
 	return (struct box){box.x + offset, box.y, box.width, box.height};

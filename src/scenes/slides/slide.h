@@ -36,6 +36,8 @@ static inline bool slide_is_ready(const struct slide *slide)
 	return slide && (slide->state == LAYER_READY || slide->state == LAYER_FINISHED);
 }
 
+/* Whether it sets every pixel of the view. */
+bool slide_fills(const struct slide *slide);
 /* What lies in `part` of the view, moved across by `offset`. */
 void slide_draw(const struct slide *slide, struct box part, float offset, float opacity);
 /* The blur around a clip that the display shows. */

@@ -70,6 +70,7 @@ static void destroy(void *self)
 {
 	struct slides *slides = self;
 	carousel_close(&slides->carousel);
+	dissolve_finish(&slides->carousel.dissolve, slides->env->gfx);
 	proof_finish(&slides->proof);
 	deck_close(slides->deck);
 	g_free(slides);
@@ -81,6 +82,7 @@ static void configure(void *self, const struct view *view)
 	if (!rect_equal(view_rect(view), view_rect(&slides->view)))
 		carousel_close(&slides->carousel);
 	slides->view = *view;
+	dissolve_configure(&slides->carousel.dissolve, slides->env->gfx, view);
 }
 
 static double setting(const struct slides *slides, int key)
@@ -198,9 +200,13 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		status->wake = tick->now;
 	slides->browsed = status->browsed;
 	status->state = slides->finished ? LAYER_FINISHED : LAYER_READY;
-	status->caption = slide->caption;
-	status->page = carousel->rank;
 	status->pages = setting(slides, KEY_INDICATOR) ? slides->deck->count : 0;
+}
+
+static void prepare(void *self, struct gfx *gfx)
+{
+	struct slides *slides = self;
+	dissolve_prepare(&slides->carousel.dissolve, gfx, &slides->view);
 }
 
 static void draw(const void *self, struct gfx *gfx G_GNUC_UNUSED,
@@ -351,6 +357,7 @@ const struct layer_type slides_scene = {
 	.configure = configure,
 	.event = event,
 	.update = update,
+	.prepare = prepare,
 	.draw = draw,
 	.draw_around = draw_around,
 	.describe = describe,
