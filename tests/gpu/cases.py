@@ -16,7 +16,8 @@ DEMO = HERE.parents[1] / "assets/demo"
 OVERLAYS = "effects", "caption", "button", "panel", "duration"
 # Where the usual finger would land on nothing that answers.
 DEMO_KEYS = {"chart": {"strokes": "pinch 10", "gpu": "16"},
-             "menu": {"strokes": "2 10"}, "planets": {"strokes": "cards"}}
+             "menu": {"strokes": "2 10"}, "planets": {"strokes": "cards"},
+             "journey": {"strokes": "swipes"}}
 PROSE = ("## A section\n\n" + ("Words enough to fill a line and run on to the next. " * 8
                                + "\n\n") * 3 + "![A drawing](art/tide.svg)\n\n") * 20
 
@@ -70,6 +71,9 @@ def write_samples(folder: Path) -> None:
     for number in range(3):
         shutil.copy(folder / "still.jpg", folder / f"album/{number}.jpg")
         (folder / f"album/{number}.txt").write_text(f"The photograph numbered {number}")
+    (folder / "mixed").mkdir()
+    for name in "still.jpg", "clip.mp4":
+        shutil.copy(folder / name, folder / "mixed")
 
 
 @functools.cache

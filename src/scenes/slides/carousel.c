@@ -184,7 +184,7 @@ static bool is_opaque(const struct carousel *carousel)
 	const struct view *view = carousel->spec.view;
 	const struct slide *other = carousel->dissolve.slides[0] ?: uncovered(carousel);
 	return slide_fills(carousel->shown) && (!other || slide_fills(other)) &&
-	       (carousel->offset == 0 || (!view->clear && view->background.a >= 1));
+	       (carousel->offset == 0 || view_is_grounded(view));
 }
 
 static void list_shaders(struct carousel *carousel)
@@ -296,7 +296,7 @@ bool carousel_update(struct carousel *carousel, const struct tick *tick,
 		       (turns || fading != was_fading || amount != dissolve->amount);
 	if (arrives || changed || moved || (new_frame && carousel->offset != 0))
 		damage_add_all(&status->damage);
-	else if (new_frame)
+	else if (new_frame && !fading)
 		damage_add(&status->damage, rect_nearest(carousel->shown->artwork));
 	/* And one more once it is at rest, to fetch the next. */
 	if (carousel->leafing.settling || fading || turns || (moved && carousel->offset == 0))

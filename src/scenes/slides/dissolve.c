@@ -24,11 +24,10 @@ void dissolve_configure(struct dissolve *dissolve, struct gfx *gfx, const struct
 	packed_load_dither(gfx, "copy");
 }
 
-/* A clip's frames are smaller than a draft. */
-static bool can_be_drafted(const struct slide *slide, const struct view *view)
+/* A draft has the background in it. */
+static bool suits_drafts(const struct slide *slide, const struct view *view)
 {
-	return !slide->video && slide->cover.width > 0 &&
-	       ((!view->clear && view->background.a >= 1) || slide_fills(slide));
+	return slide->cover.width > 0 && (view_is_grounded(view) || slide_fills(slide));
 }
 
 void dissolve_begin(struct dissolve *dissolve, const struct slide_spec *spec,
@@ -40,7 +39,8 @@ void dissolve_begin(struct dissolve *dissolve, const struct slide_spec *spec,
 	dissolve->length = spec->view->tier == TIER_PLAIN ? 0 : length;
 	dissolve->drafts_made = 0;
 	dissolve->drafted = dissolve->program && warmth_is_complete(spec->env->gfx) &&
-			    can_be_drafted(from, spec->view) && can_be_drafted(to, spec->view);
+			    !(from->video && to->video) && suits_drafts(from, spec->view) &&
+			    suits_drafts(to, spec->view);
 	dissolve_update(dissolve, now);
 }
 
@@ -84,6 +84,7 @@ void dissolve_prepare(struct dissolve *dissolve, struct gfx *gfx, const struct v
 	       dissolve->drafts_made < dissolve->drafts_due) {
 		int next = dissolve->drafts_made++;
 		dissolve->drafted =
+			dissolve->slides[next]->video ||
 			draft(&dissolve->drafts[next], gfx, dissolve->slides[next], view);
 	}
 }
@@ -96,7 +97,8 @@ void dissolve_draw(const struct dissolve *dissolve, struct gfx *gfx, const struc
 	if (amount == 0) {
 		slide_draw(from, screen, 0, 1);
 	} else if (dissolve->drafted) {
-		int fainter = amount < 0.5f;
+		/* A clip moves, so it is never the one that is drafted. */
+		int fainter = from->video || (!to->video && amount < 0.5f);
 		slide_draw(dissolve->slides[!fainter], screen, 0, 1);
 		gfx_use(gfx, dissolve->program, BLEND_OVER);
 		gfx_bind(gfx, "u_texture", &dissolve->drafts[fainter].coarse);

@@ -36,6 +36,12 @@ static inline bool slide_is_ready(const struct slide *slide)
 	return slide && (slide->state == LAYER_READY || slide->state == LAYER_FINISHED);
 }
 
+/* Whether what lies around a slide is plain background. */
+static inline bool view_is_grounded(const struct view *view)
+{
+	return !view->clear && view->background.a >= 1;
+}
+
 /* Whether it sets every pixel of the view. */
 bool slide_fills(const struct slide *slide);
 /* What lies in `part` of the view, moved across by `offset`. */
