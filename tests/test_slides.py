@@ -188,6 +188,12 @@ def test_a_caption_follows_the_language_and_the_visitor_keeps_their_slide(show):
     shown = show.render("--fps", "10", at=1.5,
                         gestures="0.1 key Right\n0.6 down 0 0.5 0.1\n0.7 up 0\n")
     assert show.stats["status"]["slides"]["caption"] == "Dois <b>"
+    show.write("s/2.txt", "Three")
+    show.write("s/3.pt-br.txt", "Quatro " * 500)
+    assert [line.split(" (a warning")[0] for line in show.check().splitlines()] == [
+        "s/2.txt is not translated: add s/2.pt-BR.txt",
+        'show.ini:5: the caption that begins "Quatro Quatro Quatro Quatro Qu" is too long for its'
+        " place, and is cut short"]
     show.write("show.ini", "[scene a]\ntype = picture\nimage = s/1.png\ncaption = Dois <b>\n")
     differs = (shown != show.render()).any(axis=2)
     assert not differs[:170].any() and differs[170:].any(), "but for the indicator"

@@ -66,6 +66,7 @@ def test_no_frame_of_the_demo_compiles_or_sets_a_label(watched, tmp_path, argume
     "type = reveal\nimage = night.svg\nedge = soft\neffects = ripple",
     "type = draw\nimage = sea.svg\neffects = ripple",
     "type = hatch\nmodel = teapot\neffects = fluid",
+    "type = slides\nslides = site/art\neach = 1s\neffects = ripple",
     "type = zoom\nimage = night.svg\neffects = ripple",
     "type = model\nmodel = vase.glb\neffects = ripple",
     "type = video\nvideo = site/art/swell.mp4\neffects = ripple",

@@ -101,6 +101,7 @@ static void fill_slot(struct zone *zone, int slot, const struct layer_type *type
 			   .show_wide = zone_is_shared(zone),
 			   .offline = zone->host->offline,
 			   .checked = zone->host->checked,
+			   .languages = zone->host->languages,
 			   .calls = &host_calls,
 			   .host = zone,
 		   });

@@ -44,7 +44,7 @@ struct zone_host {
 	struct crash_guard *guard;
 	bool offline;
 	struct zone_listener listener;
-	const char *checked; /* see struct layer_env */
+	const char *checked, *const *languages; /* see struct layer_env */
 };
 
 /* The sum of some layers' statuses. */

@@ -181,10 +181,29 @@ static float bottom_margin(const struct canvas *canvas, const struct flow *flow)
 	return clampf(floorf(spare), fmaxf(LEAST_MARGIN * canvas->unit, 2), MARGIN * canvas->unit);
 }
 
+static float side_margin(const struct canvas *canvas)
+{
+	return fminf(MARGIN * canvas->unit, canvas->view.width / 16.0f);
+}
+
+bool caption_try(struct canvas *canvas, const char *text)
+{
+	lettering_begin(canvas->lettering);
+
+	const struct label *label =
+		fit_text(canvas, text, canvas->view.width - 2 * side_margin(canvas));
+	bool ready = lettering_state(canvas->lettering) == LETTERING_READY;
+
+	if (ready)
+		pager_warn(canvas, label, text);
+	canvas_prepare(canvas, canvas->env->gfx);
+	return ready;
+}
+
 static void lay_out(struct caption *caption, struct flow *flow, float right)
 {
 	const struct canvas *canvas = &caption->form.canvas;
-	float unit = canvas->unit, margin = fminf(MARGIN * unit, canvas->view.width / 16.0f);
+	float unit = canvas->unit, margin = side_margin(canvas);
 	float width = right - 2 * margin;
 
 	*flow = (struct flow){0};

@@ -10,6 +10,10 @@ extern const struct layer_type panel_layer;   /* hidden unless `panel` is on */
 /* On top of a zone that has `go` or `caption`, with the whole screen for its view. */
 extern const struct layer_type spot_layer;
 
+struct canvas;
+/* Warns if this caption of a page would not all be seen. False until its label has been made. */
+bool caption_try(struct canvas *canvas, const char *text);
+
 /* Above all scenes, in this order. Each is hidden, and loads no font, until it is used. */
 extern const struct layer_type phantom_layer; /* a fingertip for events with `phantom` set */
 extern const struct layer_type notice_layer;

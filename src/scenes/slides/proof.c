@@ -3,22 +3,72 @@
 #include "base/path.h"
 #include "media/picture.h"
 #include "media/video.h"
+#include "ui/canvas.h"
+#include "ui/overlays.h"
 
 enum { SIDE = 64 };
 
 void proof_finish(struct proof *proof)
 {
+	g_queue_clear_full(&proof->captions, g_free);
+	g_clear_pointer(&proof->canvas, canvas_destroy);
 	for (int i = 0; i < PROVED_AT_ONCE; i++)
 		g_clear_pointer(&proof->trials[i].picture, picture_release);
 }
 
-static void read_caption(void *key G_GNUC_UNUSED, void *name, void *data)
+static bool has_passed(const struct layer_env *env, const char *name)
 {
-	const struct layer_env *env = data;
-	struct error error;
-	g_autofree char *text = collection_read_caption(env->folder, name, &error);
-	if (!text)
-		env->calls->warn(env->host, error.text);
+	return env->checked && path_is_shared(name, env->folder, env->checked);
+}
+
+static void read_captions(struct proof *proof, const struct layer_env *env,
+			  const struct collection *collection)
+{
+	GHashTableIter each;
+	g_hash_table_iter_init(&each, collection->captions);
+	for (void *name; g_hash_table_iter_next(&each, NULL, &name);) {
+		if (has_passed(env, name))
+			continue;
+		struct error error;
+		char *text = collection_read_caption(env->folder, name, &error);
+		if (text)
+			g_queue_push_tail(&proof->captions, text);
+		else
+			env->calls->warn(env->host, error.text);
+	}
+}
+
+/* A caption with no language counts as the first. */
+static void list_untranslated(const struct layer_env *env, const struct collection *collection)
+{
+	for (unsigned i = 0; env->languages[0] && i < collection->files->len; i++) {
+		const char *name = g_array_index(collection->files, struct collected, i).name;
+		const char *plain = collection_caption(collection, name, NULL);
+		for (const char *const *language = env->languages + 1; plain && *language;
+		     language++) {
+			if (collection_caption(collection, name, *language) != plain)
+				continue;
+			struct error error;
+			error_set(&error, "%s is not translated: add %.*s.%s.txt", plain,
+				  (int)(strlen(plain) - strlen(".txt")), plain, *language);
+			env->calls->warn(env->host, error.text);
+		}
+	}
+}
+
+static bool prove_captions(struct proof *proof, const struct layer_env *env,
+			   const struct view *view, const struct collection *collection)
+{
+	if (!proof->canvas) {
+		canvas_configure(proof->canvas = canvas_create(sizeof *proof->canvas, env), view);
+		read_captions(proof, env, collection);
+		/* Another language may have a folder of its own. */
+		if (env->house->language == env->languages[0])
+			list_untranslated(env, collection);
+	}
+	while (proof->captions.head && caption_try(proof->canvas, proof->captions.head->data))
+		g_free(g_queue_pop_head(&proof->captions));
+	return !proof->captions.head;
 }
 
 static void warn(const struct layer_env *env, const struct card *card, const char *problem)
@@ -31,7 +81,7 @@ static void warn(const struct layer_env *env, const struct card *card, const cha
 /* NULL if there is nothing to wait for. */
 static struct picture *try_card(const struct layer_env *env, const struct card *card)
 {
-	if (card->broken || (env->checked && path_is_shared(card->name, env->folder, env->checked)))
+	if (card->broken || has_passed(env, card->name))
 		return NULL;
 	struct error error;
 	g_autofree char *path = path_resolve(env->folder, env->folder, card->name, &error);
@@ -46,12 +96,10 @@ static struct picture *try_card(const struct layer_env *env, const struct card *
 						      .page = card->page, .fleeting = true});
 }
 
-bool proof_advance(struct proof *proof, const struct layer_env *env, const struct deck *deck)
+bool proof_advance(struct proof *proof, const struct layer_env *env, const struct view *view,
+		   const struct deck *deck)
 {
-	if (!proof->begun && deck->collection)
-		g_hash_table_foreach(deck->collection->captions, read_caption, (void *)env);
-	proof->begun = true;
-	bool done = true;
+	bool done = !deck->collection || prove_captions(proof, env, view, deck->collection);
 	for (struct trial *trial = proof->trials; trial < proof->trials + PROVED_AT_ONCE; trial++) {
 		if (trial->picture && picture_state(trial->picture) == PICTURE_FAILED)
 			warn(env, trial->card, picture_problem(trial->picture));

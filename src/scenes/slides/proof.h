@@ -1,4 +1,4 @@
-/* For `vitrine check`: reads every caption, and decodes every slide small. */
+/* For `vitrine check`: sets every caption, and decodes every slide small. */
 #pragma once
 
 #include "scenes/slides/deck.h"
@@ -7,7 +7,8 @@ enum { PROVED_AT_ONCE = 8 };
 
 /* Zeroed to begin with. */
 struct proof {
-	bool begun;
+	GQueue captions;       /* of texts that are yet to be set */
+	struct canvas *canvas; /* NULL until it has begun */
 	int next;
 	struct trial {
 		const struct card *card;
@@ -17,4 +18,5 @@ struct proof {
 
 void proof_finish(struct proof *proof);
 /* As layer_type.check. */
-bool proof_advance(struct proof *proof, const struct layer_env *env, const struct deck *deck);
+bool proof_advance(struct proof *proof, const struct layer_env *env, const struct view *view,
+		   const struct deck *deck);

@@ -338,7 +338,7 @@ static void resume(void *self, GVariant *place)
 static bool check(void *self)
 {
 	struct slides *slides = self;
-	return proof_advance(&slides->proof, slides->env, slides->deck);
+	return proof_advance(&slides->proof, slides->env, &slides->view, slides->deck);
 }
 
 const struct layer_type slides_scene = {
