@@ -155,6 +155,15 @@ def test_a_clip_plays_to_its_end_and_slides_that_do_not_loop_end_their_scene(sho
     assert show.stats["status"]["scene"] == "b"
 
 
+def first_slides(show, order, count):
+    """Each zone is turned one further than the last."""
+    show.write("show.ini", side_by_side(*[f"slides = s\norder = {order}\neach = 0"] * count))
+    render(show, count, at=0.6, gestures="".join(
+        f"0.1 hover {(zone + 0.5) / count:.3f} 0.5\n" + "0.1 wheel 1\n" * zone
+        for zone in range(count)))
+    return in_zones(show, "file")
+
+
 def dated(path, color, date):
     exif = Image.Exif()
     exif[0x8769] = {0x9003: date}
@@ -171,12 +180,18 @@ def test_order_by_date_mixes_photos_and_clips_and_a_live_photo_is_one_slide(show
     for name, date in ("A.MOV", "2024-06-01"), ("d.mp4", "2021-05-05"), ("e.mkv", "2020-05-05"):
         encode(folder / name, numbered(2, SIZE), "-c", "mpeg4", "-metadata",
                f"creation_time={date}T10:00:00Z")
-    show.write("show.ini", side_by_side(*["slides = s\norder = date\neach = 0"] * 6))
-    render(show, 6, at=0.6, gestures="".join(
-        f"0.1 hover {(zone + 0.5) / 6:.3f} 0.5\n" + "0.1 wheel 1\n" * zone for zone in range(6)))
-    assert in_zones(show, "count") == [6] * 6
-    assert in_zones(show, "file") == [
+    assert first_slides(show, "date", 6) == [
         f"s/{name}" for name in ("b.webp", "e.mkv", "d.mp4", "c.png", "a.jpg", "0 undated.png")]
+    assert in_zones(show, "count") == [6] * 6
+
+
+def test_a_shuffle_is_always_the_same_offline(show):
+    """Else the zones would each deal their own, and some slide would come twice."""
+    names = [f"s/{number}.png" for number in range(8)]
+    for name in names:
+        show.write(name, flat(RED))
+    dealt = first_slides(show, "shuffle", 8)
+    assert sorted(dealt) == names != dealt
 
 
 def test_a_caption_follows_the_language_and_the_visitor_keeps_their_slide(show):
