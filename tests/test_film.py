@@ -181,6 +181,7 @@ def test_on_hardware_a_drag_keeps_the_decoder_and_the_sound_is_in_step_after_it(
             x, y = on_track(state, seconds / 30)
             return {"type": kind, "finger": 0, "x": x, "y": y}
         state = wait_for(lambda: player.status().get("controls"))
+        wait_for(lambda: player.samples().any())
         send({"type": "key", "key": "XF86AudioStop"})
         wait_for(lambda: (now := player.status()["controls"])["paused"] and now["shown"])
         decoders = helpers_of(player, "vitrine-video")
@@ -189,7 +190,7 @@ def test_on_hardware_a_drag_keeps_the_decoder_and_the_sound_is_in_step_after_it(
             send(finger("move", seconds))
         send(finger("move", 13.5), finger("up", 13.5))
         wait_for(lambda: number_of(player.screenshot()[:20]) == 67)
-        wait_for(lambda: not player.samples()[-480:].any())
+        wait_for(lambda: not player.samples()[-24000:].any())
         before = len(player.samples())
         send({"type": "key", "key": "space"})
         wait_for(lambda: (player.samples()[before:, 1] > 7000).sum() > 4800)

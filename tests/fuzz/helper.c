@@ -81,6 +81,23 @@ sd_event *media_loop(const struct media *media)
 	return NULL;
 }
 
+struct speaker *media_speaker(const struct media *media)
+{
+	(void)media;
+	return NULL;
+}
+
+struct sound_stream *sound_stream_open(struct speaker *speaker, int samples)
+{
+	(void)speaker, (void)samples;
+	abort();
+}
+
+void sound_stream_close(struct sound_stream *stream)
+{
+	assert(!stream);
+}
+
 struct gfx *media_gfx(const struct media *media)
 {
 	(void)media;
