@@ -276,9 +276,9 @@ def test_what_is_missing_is_named_and_the_rest_plays_in_its_plain_colour(show):
     assert '"b.obj" is shown without its materials: no file "gone.mtl"' in listed
 
 
-@pytest.mark.parametrize("charts, cells", [(4, 32), (64, 2)], ids=["few seams", "all seams"])
+@pytest.mark.parametrize("charts, cells", [(4, 32), (120, 1)], ids=["few seams", "all seams"])
 def test_a_scan_is_simplified_without_tearing_its_texture(show, charts, cells):
-    mesh, atlas = models.scan(charts, cells, 768, lumps=0)
+    mesh, atlas = models.scan(charts, cells, 960, lumps=0)
     # The sphere's missing pole, so that it is framed as the ball is.
     pole = {"POSITION": [[0, -1, 0], [0.3, -0.9, 0], [0, -0.9, 0.3]], "triangles": [[0, 1, 2]]}
     show.write("a.glb", models.painted([{**mesh, "material": textured()}, pole],
@@ -289,6 +289,21 @@ def test_a_scan_is_simplified_without_tearing_its_texture(show, charts, cells):
     fine = Trace(720)
     middle = fine.inside & (fine.normal[..., 2] > 0.75)
     assert_shows(picture, 128 + 120 * fine.at, middle, 6 if charts == 4 else 12, 0.99)
+
+
+def test_a_flat_scan_keeps_the_colours_of_its_vertices(show):
+    """Its shape alone would need two triangles."""
+    y, x = np.indices((150, 150)).reshape(2, -1) / 149 * 2 - 1
+    grid = np.arange(len(x)).reshape(150, 150)
+    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    mesh = {"POSITION": np.stack([x, y, 0 * x], -1),
+            "triangles": np.stack([a, b, c, a, c, d], -1).reshape(-1, 3)}
+    show.write("a.ply", coloured_ply(mesh, (128 + 100 * np.sin(20 * x) * np.sin(20 * y))[:, None]))
+    show.write("show.ini", "[scene a]\ntype = model\nmodel = a.ply\nlight = no\n")
+    whole, fewer = (show.render("--set", f"display.quality={tier}", size=(240, 240))
+                    for tier in ("full", "light"))
+    assert show.stats["status"]["triangles"] <= 24000 and np.ptp(whole[90:150, 90:150]) > 150
+    assert_shows(fewer[70:170, 70:170], whole[70:170, 70:170], np.ones((100, 100), bool), 16)
 
 
 def test_edges_are_smooth_and_a_shadow_lies_under_it(show):

@@ -5,7 +5,8 @@
 
 #include "base/embedded.h"
 
-/* The dearest vertex shader and its binning twin on vc4, with no vertex reused. */
+/* The pen's vertex shader and its binning twin on vc4, with no vertex reused. A lit model's is
+ * longer, but its vertices are ordered so that most are reused. */
 #define VERTEX_INSTRUCTIONS 107
 /* Assumed: two interrupts and the flush of the GPU's caches. */
 #define JOB_SECONDS 50e-6

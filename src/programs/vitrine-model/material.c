@@ -129,7 +129,7 @@ static void read_gltf(struct material *material, const struct aiMaterial *source
 	if (glossiness >= 0) {
 		look->roughness = fmaxf(1 - glossiness, 0.4f);
 	} else {
-		look->metal = number_of(source, AI_MATKEY_METALLIC_FACTOR, 1);
+		look->metal = number_of(source, AI_MATKEY_METALLIC_FACTOR, 0);
 		look->roughness = number_of(source, AI_MATKEY_ROUGHNESS_FACTOR, 1);
 		read_map(material, MAP_FINISH, source, aiTextureType_METALNESS);
 	}
@@ -185,6 +185,7 @@ void material_read(struct material *material, const struct aiMaterial *source,
 		read_map(material, MAP_COLOR, source, aiTextureType_DIFFUSE);
 		return;
 	}
+	memcpy(material->color, material->tint, sizeof material->color);
 	read_color(source, AI_MATKEY_COLOR_DIFFUSE, material->color, 4);
 	read_color(source, AI_MATKEY_COLOR_EMISSIVE, look->glow, 3);
 	look->unlit = choice_of(source, AI_MATKEY_SHADING_MODEL, 0) == aiShadingMode_NoShading;

@@ -1,5 +1,6 @@
 #include "programs/vitrine-model/materials.h"
 
+#include <assimp/GltfMaterial.h>
 #include <cglm/cglm.h>
 
 #include "base/color.h"
@@ -88,13 +89,18 @@ static uint8_t add_material(struct model_look *look, struct material *material, 
 static const struct aiMaterial *source_of(const struct materials *materials,
 					  const struct aiScene *scene, unsigned index)
 {
-	if (index + (materials->format == FORMAT_GLTF) >= scene->mNumMaterials)
+	if (index >= scene->mNumMaterials)
 		return NULL;
-	struct aiString name = {0};
-	aiGetMaterialString(scene->mMaterials[index], AI_MATKEY_NAME, &name);
-	bool made_up =
-		materials->format == FORMAT_OBJ && g_str_equal(name.data, AI_DEFAULT_MATERIAL_NAME);
-	return made_up ? NULL : scene->mMaterials[index];
+	const struct aiMaterial *source = scene->mMaterials[index];
+	struct aiString text = {0};
+	bool is_gltf_2 =
+		aiGetMaterialString(source, AI_MATKEY_GLTF_ALPHAMODE, &text) == aiReturn_SUCCESS;
+	if (is_gltf_2)
+		return index + 1 < scene->mNumMaterials ? source : NULL;
+	aiGetMaterialString(source, AI_MATKEY_NAME, &text);
+	return materials->format != FORMAT_OTHER && g_str_equal(text.data, AI_DEFAULT_MATERIAL_NAME)
+		       ? NULL
+		       : source;
 }
 
 /* Some write colours from 0 to 255 where 0 to 1 is the rule. */
