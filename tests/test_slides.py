@@ -150,7 +150,8 @@ def test_a_clip_plays_to_its_end_and_slides_that_do_not_loop_end_their_scene(sho
     encode(show.folder / "s/2.mp4", numbered(30, SIZE), "-c", "mpeg4", "-q", "1", rate=10)
     show.write("show.ini", "[show]\ntransition = none\n" + scene("each = 1s\nloop = no")
                + "[scene b]\ntype = picture\n")
-    assert number_of(render(show, at=3.8)) == 28
+    assert number_of(render(show, at=3.8, more=("--like", "pi3"))) == 28
+    assert show.stats["status"]["video"]["path"] == "plane"
     render(show, at=4.4)
     assert show.stats["status"]["scene"] == "b"
 
@@ -259,6 +260,9 @@ def test_photos_and_captions_that_come_and_go_are_noticed(show):
         slide(file="s/1.png", caption="Green")
         (show.folder / "s/1.png").unlink()
         slide(file="s/2.png", count=4)
+        player.ctl("set", "display.rotate=90")
+        wait_for(lambda: player.screenshot().shape[0] > SIZE[1])
+        wait_for(lambda: tuple(player.screenshot()[80, 45]) == BLUE)
 
 
 def test_a_new_photo_is_all_that_the_check_of_a_copy_decodes(show):
@@ -302,5 +306,5 @@ def test_a_pdf_plays_through_once_among_other_files_and_round_by_itself(show):
     assert tuple(render(show, at=5, more=("--set", "show.duration=2s"))[0, 0]) == BLUE
     show.folder = path
     assert tuple(render(show, at=1, gestures="0.1 key Page_Down\n0.5 key Right\n")[0, 0]) == RED
-    path.write_bytes(pdf([(SIZE, "")] * 20001))
-    assert "it has 20001 pages, and the limit is 20000" in show.check()
+    path.write_bytes(pdf([(SIZE, "")] * 2001))
+    assert "it has 2001 pages, and the limit is 2000" in show.check()

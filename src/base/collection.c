@@ -337,7 +337,8 @@ static void drop_textures(const struct walk *walk, const GArray *list)
 static void add_files(struct walk *walk, const char *prefix, const GArray *list)
 {
 	const struct collection_spec *spec = walk->spec;
-	g_autofree char *unknown = g_strconcat("it is not named as a ", spec->kinds, " is", NULL);
+	g_autofree char *unknown =
+		g_strconcat("its extension is not that of a ", spec->kinds, NULL);
 	bool has_text = false, has_movie = false, has_materials = false;
 	EACH_LISTED (file, list) {
 		if (file->is_folder)

@@ -114,7 +114,8 @@ void cloakroom_restore_places(const struct cloakroom *cloakroom, struct scene *s
 				bookmark = zone_bookmark(old);
 		}
 		GVariant *place = bookmark ?: g_hash_table_lookup(cloakroom->sequels, zone->name);
-		if (place && (bookmark || scene_duration(scene)))
+		if (place &&
+		    (bookmark || (scene->sum.state != LAYER_FAILED && scene_duration(scene))))
 			zone_resume(zone, place);
 	}
 }

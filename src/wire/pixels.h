@@ -5,7 +5,7 @@
 
 #include "base/geometry.h"
 
-enum { PIXELS_MAX_SIDE = 16384, PIXELS_MAX_PAGES = 20000 };
+enum { PIXELS_MAX_SIDE = 16384, PIXELS_MAX_PAGES = 2000 };
 
 enum pixels_task {
 	PIXELS_COVER = FIT_COVER,
