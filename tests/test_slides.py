@@ -261,8 +261,9 @@ def test_photos_and_captions_that_come_and_go_are_noticed(show):
         (show.folder / "s/1.png").unlink()
         slide(file="s/2.png", count=4)
         player.ctl("set", "display.rotate=90")
-        wait_for(lambda: player.screenshot().shape[0] > SIZE[1])
-        wait_for(lambda: tuple(player.screenshot()[80, 45]) == BLUE)
+        wait_for(lambda: player.status()["height"] == SIZE[0])
+        wait_for(lambda: 0.25 < (player.screenshot() == BLUE).all(axis=2).mean() < 0.4)
+        slide(file="s/2.png")
 
 
 def test_a_new_photo_is_all_that_the_check_of_a_copy_decodes(show):

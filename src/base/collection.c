@@ -62,8 +62,8 @@ static int natural_order(const void *first, const void *second)
 }
 
 #define EACH_LISTED(each, list) \
-	for (struct listed *each = (struct listed *)(list)->data; \
-	     (list)->len && each < (struct listed *)(list)->data + (list)->len; each++)
+	for (struct listed * (each) = (struct listed *)(list)->data; \
+	     (list)->len && (each) < (struct listed *)(list)->data + (list)->len; (each)++)
 
 static char *stem_of(const char *name)
 {
