@@ -142,15 +142,13 @@ void pond_update(struct pond *pond, const struct tick *tick, struct layer_status
 		status->wake = tick->now;
 }
 
-/* Returns false while the scene cannot yet be drawn through the lens. */
-static bool load_pair(const struct pond *pond, const struct layer_status *scene,
+static void load_pair(const struct pond *pond, const struct layer_status *scene,
 		      const struct layer_status *status, const char *shader)
 {
 	if (layer_pairs_with(scene, status))
-		return lens_load(&pond->lens, pond->env->gfx, shader);
-	if (pond->rough && !status->blends)
+		lens_load(&pond->lens, pond->env->gfx, shader);
+	else if (pond->rough && !status->blends)
 		packed_load_dither(pond->env->gfx, shader);
-	return true;
 }
 
 void pond_cover(struct pond *pond, const struct tick *tick, struct layer_status *status)
@@ -173,11 +171,8 @@ void pond_cover(struct pond *pond, const struct tick *tick, struct layer_status 
 		return;
 	lens_load(&pond->lens, pond->env->gfx, "copy");
 	load_pair(pond, scene, status, "copy");
-	/* Slides may take up another shader while they play. */
-	bool paired = true;
 	for (const char *const *shader = scene->shaders; shader && *shader; shader++)
-		paired &= load_pair(pond, scene, status, *shader);
-	status->needs_copy |= !paired;
+		load_pair(pond, scene, status, *shader);
 	if (pond->rough)
 		packed_load(pond->env->gfx, &pond->lens);
 }

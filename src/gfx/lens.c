@@ -14,10 +14,9 @@ static const char *pair_name(char name[LONGEST_NAME], const struct lens *lens, c
 	return name;
 }
 
-bool lens_load(const struct lens *lens, struct gfx *gfx, const char *shader)
+void lens_load(const struct lens *lens, struct gfx *gfx, const char *shader)
 {
-	return program_is_warm(
-		program_foresee(gfx, pair_name((char[LONGEST_NAME]){0}, lens, shader)));
+	program_foresee(gfx, pair_name((char[LONGEST_NAME]){0}, lens, shader));
 }
 
 const struct lens *lens_hold(struct gfx *gfx, const struct lens *lens)

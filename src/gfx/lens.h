@@ -12,8 +12,8 @@ struct lens {
 	const void *self;
 };
 
-/* Builds the pair for a built-in shader, which must have one. Returns whether it is warm. */
-bool lens_load(const struct lens *lens, struct gfx *gfx, const char *shader);
+/* Builds the pair for a built-in shader, which must have one. */
+void lens_load(const struct lens *lens, struct gfx *gfx, const char *shader);
 /* From now on a draw goes through this lens, or none, if their pair is loaded. Gives the last. */
 const struct lens *lens_hold(struct gfx *gfx, const struct lens *lens);
 /* How many pixels away the lens that is held may read. */

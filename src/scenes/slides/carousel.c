@@ -187,24 +187,20 @@ static bool is_opaque(const struct carousel *carousel)
 	       (carousel->offset == 0 || view_is_grounded(view));
 }
 
-static void list_shaders(struct carousel *carousel)
+/* An effect loads what layer_status lists only as a frame needs it, which here is too late. So a
+ * clip is never drawn in one coat, and what a draft needs is loaded as soon as it is known. */
+static void foresee_drafts(const struct carousel *carousel)
 {
 	const struct layer_env *env = carousel->spec.env;
 	const struct slide *all[] = {carousel->shown, carousel->sides[0].slide,
 				     carousel->sides[1].slide};
-	/* An effect loads only what the present frame needs, and a fade is not in one coat. */
-	bool drafts = env->group_count > 2 && carousel->dissolve.program;
-	const char **shader = carousel->shaders;
-	if (drafts)
-		packed_load_dither(env->gfx, "fade");
-	for (size_t i = 0; i < G_N_ELEMENTS(all); i++) {
-		if (!all[i] || !all[i]->video || !(*shader = video_shaders(all[i]->video)[0]))
-			continue;
-		if (drafts)
-			packed_load_dither(env->gfx, *shader);
-		shader++;
-	}
-	*shader = NULL;
+	bool has_effects = env->group_count > 2;
+	if (!has_effects || !packed_is_worthwhile(env->gfx))
+		return;
+	packed_load_dither(env->gfx, "fade");
+	for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+		if (all[i] && all[i]->video && video_shaders(all[i]->video)[0])
+			packed_load_dither(env->gfx, video_shaders(all[i]->video)[0]);
 }
 
 static void describe_look(struct carousel *carousel, struct layer_status *status)
@@ -212,11 +208,11 @@ static void describe_look(struct carousel *carousel, struct layer_status *status
 	const struct slide *shown = carousel->shown;
 	bool fading = dissolve_is_running(&carousel->dissolve);
 	status->opaque = is_opaque(carousel);
-	status->one_coat = status->opaque && !fading;
+	status->one_coat = status->opaque && !fading && !shown->video &&
+			   !(uncovered(carousel) && uncovered(carousel)->video);
 	status->see_through = shown->cover.width <= 0;
 	status->artwork = shown->artwork;
-	status->shaders = carousel->shaders;
-	list_shaders(carousel);
+	foresee_drafts(carousel);
 	bool early = fading && carousel->dissolve.amount < 0.5f;
 	status->caption = (early ? carousel->dissolve.slides[0] : shown)->caption;
 	status->page = early ? carousel->rank_before : carousel->rank;

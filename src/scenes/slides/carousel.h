@@ -25,7 +25,6 @@ struct carousel {
 	struct dissolve dissolve; /* from one of the sides' slides */
 	float offset;             /* these two as last drawn */
 	bool has_neighbour;
-	const char *shaders[4];
 };
 
 /* Closes the slides. The next update opens the one that was shown, where it was. */
