@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "gfx/warmth.h"
+
 /* In fractions of the view's width: how far the first and the last slide can be pulled. */
 #define GIVE 0.12
 
@@ -283,6 +285,11 @@ bool carousel_update(struct carousel *carousel, const struct tick *tick,
 	if (!goal)
 		carousel->heading = 0;
 	bool turns = carousel->heading && slide_is_ready(goal) && !carousel->leafing.dragging;
+	/* How it fades depends on which programs are ready, and offline must not. */
+	if (turns && carousel->spec.env->offline && !warmth_is_complete(carousel->spec.env->gfx)) {
+		status->waiting = true;
+		turns = false;
+	}
 	if (turns)
 		come_round(carousel, tick);
 	bool fading = dissolve_is_running(dissolve);
