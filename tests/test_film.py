@@ -1,10 +1,12 @@
 """Films and sound files: their controls, seeking, covers, and what follows their end."""
+import os
 import random
+import signal
 
 import numpy as np
 import pytest
 from clips import Helper, decode, encode, ffmpeg, number_of, numbered
-from harness import wait_for
+from harness import Player, wait_for
 from PIL import Image
 from test_loops import HEVC, QUIET, log_of, mock  # noqa: F401
 from test_sound import Listener
@@ -158,6 +160,37 @@ def test_it_waits_at_its_end_to_be_played_again(show):
     ending = "0.1 key Right\n" * 4
     assert frame_at(show, 25, ending + "24.95 key Return\n") == 0
     assert frame_at(show, 24, ending) == 199 and controls(show)["shown"]
+
+
+def test_it_keeps_its_place_through_a_decoders_death_in_mid_seek_and_a_resize(show):
+    film(show, "fit = contain", "idle = never")
+    with Player(show.scratch, show.folder, size=(128, 72)) as player:
+        def press(*keys):
+            player.request(verb="input", events=[{"type": "key", "key": key} for key in keys])
+
+        def rests_at(place):
+            status = player.status()
+            return status["controls"]["place"] == place and not status["video"]["seeking"]
+
+        def wait_for_another_decoder(old):
+            wait_for(lambda: set(helpers_of(player, "vitrine-video")) - set(old))
+        wait_for(lambda: player.status().get("controls", {}).get("length"))
+        press("XF86AudioStop")
+        wait_for(lambda: rests_at(0))
+        victims = helpers_of(player, "vitrine-video")
+        os.kill(victims[0], signal.SIGSTOP)
+        press("Right")
+        wait_for(lambda: player.status()["video"]["seeking"])
+        os.kill(victims[0], signal.SIGKILL)
+        wait_for_another_decoder(victims)
+        wait_for(lambda: rests_at(5))
+        press("Right", "Right", "Right")
+        wait_for(lambda: rests_at(20))
+        before = helpers_of(player, "vitrine-video")
+        player.ctl("set", "display.rotate=90")
+        wait_for_another_decoder(before)
+        wait_for(lambda: rests_at(20))
+        assert player.status()["controls"]["paused"]
 
 
 def test_the_phantom_works_the_controls_and_leaves_a_plain_clip_alone(show):

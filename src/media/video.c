@@ -66,6 +66,19 @@ static void start(struct video *video, int64_t from)
 	video->running = video->placed = video->scrubbed = false;
 }
 
+/* A new decoder takes over at the same place. Only a seek can reach the very end. */
+static void start_again(struct video *video)
+{
+	int64_t place = video_place(video);
+	bool by_seeking = video->options.seekable && video->format.length > 0;
+	video->retry_at = NEVER;
+	start(video, by_seeking ? 0 : place);
+	if (!by_seeking)
+		return;
+	video_scrub(video, place);
+	video->scrubbed_from = place; /* that frame is still on the screen */
+}
+
 struct video *video_open(struct media *media, struct gfx *gfx, const char *path,
 			 const struct video_options *options)
 {
@@ -104,7 +117,7 @@ static void tell_sound(const struct video *video)
 	const struct sound_clock clock = {video->running,
 					  clock_now() + SECOND / 60 - present_position(video),
 					  video->options.volume};
-	if (video->feed->sound)
+	if (video->feed && video->feed->sound)
 		sound_stream_set_clock(video->feed->sound, &clock);
 }
 
@@ -116,9 +129,17 @@ void video_set_volume(struct video *video, float volume)
 	if (!video->feed || !changed || video->options.offline)
 		return;
 	if (unmuted && video->format.has_sound)
-		start(video, video_place(video));
+		start_again(video);
 	else
 		tell_sound(video);
+}
+
+void video_enlarge(struct video *video, int width, int height)
+{
+	video->options.width = width;
+	video->options.height = height;
+	if (video->feed && !video->format.sound_only)
+		start_again(video);
 }
 
 int64_t video_place(const struct video *video)
@@ -139,10 +160,6 @@ void video_seek(struct video *video, int64_t place)
 void video_scrub(struct video *video, int64_t place)
 {
 	place = CLAMP(place, 0, MAX(video->format.length - video->options.loop, 0));
-	if (!video->feed) {
-		video_seek(video, place);
-		return;
-	}
 	if (!video->scrubbed)
 		video->scrubbed_from = video_place(video);
 	video->scrubbed = true;
@@ -167,19 +184,22 @@ static void follow_scrubbing(struct video *video, bool playing)
 		video_feed_go_on(feed, video->position);
 }
 
-/* The last frame stays on the screen while a new decoder starts. */
+/* The last frame stays on the screen while a new decoder starts. A plain loop, which has no story
+ * to follow, begins anew, so that it plays what it can even if one frame is fatal. */
 static void recover(struct video *video, int64_t now)
 {
 	if (!video->feed && now >= video->retry_at) {
-		video->retry_at = NEVER;
-		start(video, 0);
+		if (video->options.loop && !video->options.seekable)
+			video_seek(video, 0);
+		else
+			start_again(video);
 	}
 	if (!video->feed || video->feed->state == FEED_RUNNING)
 		return;
 	if (video->feed->state == FEED_MUST_COPY && !video->must_copy) {
 		log_info("%s: %s, so they are copied", video->path, video->feed->problem.text);
 		video->must_copy = true;
-		start(video, video_place(video));
+		start_again(video);
 		return;
 	}
 	int64_t pause = backoff_fail(&video->breakdowns, now);

@@ -61,6 +61,8 @@ struct video *video_open(struct media *media, struct gfx *gfx, const char *path,
 /* Takes NULL. */
 void video_close(struct video *video);
 void video_set_volume(struct video *video, float volume);
+/* It is now fitted to this, so its frames may have been shrunk too far. It keeps its place. */
+void video_enlarge(struct video *video, int width, int height);
 /* How far into the clip it is, whatever the lap. */
 int64_t video_place(const struct video *video);
 /* Goes on from there, or from the start of a clip that is not that long. Its frame stays meanwhile.

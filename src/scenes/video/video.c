@@ -47,7 +47,7 @@ struct video_scene {
 	struct clip_fit fit;
 	bool finished;
 	bool has_led; /* to `then`, at this ending */
-	int64_t from; /* where the next opening begins */
+	int64_t from; /* where it opens */
 	struct error problem;
 };
 
@@ -83,11 +83,8 @@ static void configure(void *self, const struct view *view)
 	const struct layer_env *env = scene->env;
 	const struct value *values = env->settings->values;
 	/* Frames shrunk for a waking TV's first mode would be soft on its real one. */
-	if (scene->video && !scene->sleeve &&
-	    !rect_holds(view_rect(&scene->view), view_rect(view))) {
-		scene->from = video_place(scene->video);
-		g_clear_pointer(&scene->video, video_close);
-	}
+	if (scene->video && !rect_holds(view_rect(&scene->view), view_rect(view)))
+		video_enlarge(scene->video, view->width, view->height);
 	if (!rect_equal(view_rect(&scene->view), view_rect(view)))
 		clip_fit_finish(&scene->fit);
 	scene->view = *view;
