@@ -223,6 +223,29 @@ def test_a_drawing_outlasts_a_visit_elsewhere_and_is_saved_once_at_the_idle_rese
     assert is_paper(read_png(afterwards))[180, 260] and is_all(read_png(afterwards)[60, 500], RED)
 
 
+def test_a_small_board_keeps_fewer_sheets_and_saves_the_rest(show, monkeypatch):
+    """Each holds about 8 MiB, of the 21 that such a board can spare."""
+    show.write("lines.svg", LINES.format("", "#000"))
+    show.write("show.ini", "[show]\ntransition = none\n" + "".join(
+        f"[scene {name}]\ntype = draw\nsave = yes\nimage = lines.svg\n" for name in "abcd"))
+    monkeypatch.setenv("VITRINE_MEMORY", "100")
+    visits = [tap(step, (300, 180)) + keys(step + 0.5, "Page_Down") for step in range(4)]
+    show.render("--fps", 4, size=(960, 540), at=4, gestures=script(*visits[:3], keys(3.5, "Home")))
+    assert show.stats["status"]["scene"] == "a" and state(show)["undoable"] == 0
+    assert [path.parent.name for path in saved()] == ["a", "b", "c"]
+
+
+def test_a_drawing_is_saved_when_the_show_is_replaced(show):
+    show.write("show.ini", SCENE + "save = yes\n")
+    (show.scratch / "input").write_text(script(*WASH))
+    with Player(show.scratch, show.folder, "--input", show.scratch / "input", size=SIZE) as player:
+        wait_for(lambda: player.status().get("draw", {}).get("undoable"))
+        show.write("next.tmp", "[scene other]\ntype = picture\n").rename(show.folder / "show.ini")
+        picture, = wait_for(lambda: [path for path in saved() if path.suffix == ".png"])
+        assert is_all(read_png(picture)[178:182, 240:280], BLUE)
+    assert len(saved()) == 1
+
+
 def test_neither_a_blank_sheet_nor_the_phantoms_is_saved(show):
     show.write("lines.svg", LINES.format("", "#d8a070"))
     ini, slowly = SAVING.format("0.5s", "demo"), ("--fps", 10)

@@ -150,8 +150,9 @@ struct layer_status {
 		artwork; /* optional: where the whole of a scene's picture lies, cropped or not */
 	struct box artwork_seen; /* optional: no more of it shows than lies in this */
 	bool raised;             /* for the spot layer: it belongs above all zones */
-	struct rect extent;      /* optional: draw() changes no pixel outside it */
-	struct rect listens;     /* optional: gestures that begin outside it are not offered */
+	size_t holds; /* optional, for a lasting scene: bytes, if more than three textures' worth */
+	struct rect extent;  /* optional: draw() changes no pixel outside it */
+	struct rect listens; /* optional: gestures that begin outside it are not offered */
 
 	/* Optional: a scene's shaders besides "copy", up to a NULL. Each has a pair (gfx/lens.h)
 	 * with every effect's lens if `one_coat` is set, and if not, with the dither. */

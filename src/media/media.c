@@ -3,6 +3,7 @@
 #include "media/job.h"
 #include "media/pyramids.h"
 #include "media/saver.h"
+#include "wire/budget.h"
 
 enum { BYTES_A_FRAME = 1 << 20 };
 
@@ -122,4 +123,9 @@ struct job *job_start(struct media *media, const struct job_spec *spec)
 struct pyramids *media_pyramids(struct media *media)
 {
 	return media->pyramids = media->pyramids ?: pyramids_create(media->loop);
+}
+
+int64_t media_spare_memory(void)
+{
+	return (int64_t)budget_size() / 3;
 }

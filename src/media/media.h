@@ -45,3 +45,6 @@ struct media_upload {
 
 void media_add_upload(struct media *media, struct media_upload *upload);
 void media_drop_upload(struct media *media, struct media_upload *upload);
+
+/* Bytes that scenes off the screen may hold, of what the decoders' budget leaves. */
+int64_t media_spare_memory(void);

@@ -1,10 +1,11 @@
 #include "stage/cloakroom.h"
 
 #include "base/spelling.h"
+#include "media/media.h"
 #include "stage/succession.h"
 
-/* A painted screen holds about 25 MiB of textures at 1080p. */
-enum { MOST_SCREENS = 4 };
+/* Unless it says more, a painted screen holds about 25 MiB of textures at 1080p. */
+enum { MOST_SCREENS = 4, BYTES_A_PIXEL = 12 };
 
 struct cloakroom {
 	GArray *keys;
@@ -153,6 +154,13 @@ static double screens_in(const struct zone *zone)
 	       (double)rect_area(view_rect(&zone->screen));
 }
 
+static int64_t bytes_in(const struct zone *zone)
+{
+	return MAX((int64_t)zone->layers[SLOT_OWN]->status.holds,
+		   BYTES_A_PIXEL * (int64_t)rect_area(view_rect(&zone->view)));
+}
+
+/* The latest is kept whatever it holds, since there was room for it on the screen. */
 void cloakroom_swap(struct cloakroom *cloakroom, const struct scene *leaving,
 		    const struct scene *entering)
 {
@@ -165,10 +173,13 @@ void cloakroom_swap(struct cloakroom *cloakroom, const struct scene *leaving,
 			g_ptr_array_add(zones, zone_ref(zone));
 	}
 	double screens = 0;
+	int64_t bytes = 0;
 	for (unsigned i = zones->len; i-- > 0;) {
 		struct zone *zone = zones->pdata[i];
+		bool latest = bytes == 0;
 		if ((entering && is_released(zone, entering)) ||
-		    (screens += screens_in(zone)) > MOST_SCREENS)
+		    (screens += screens_in(zone)) > MOST_SCREENS ||
+		    ((bytes += bytes_in(zone)) > media_spare_memory() && !latest))
 			g_ptr_array_remove_index(zones, i);
 		else
 			zone_hush(zone);

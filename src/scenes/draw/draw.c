@@ -240,6 +240,13 @@ static void update_tools(struct draw *draw, const struct tick *tick, struct laye
 	canvas_end(canvas, status);
 }
 
+/* The easel has two textures, and the art one, with its pixels too if they are to be saved. */
+static size_t bytes_held(const struct draw *draw)
+{
+	size_t pictures = 2 + (!draw->art ? 0 : draw->values[SAVE].number ? 2 : 1);
+	return sheet_bytes(draw->sheet) + pictures * 4 * (size_t)rect_area(bounds_of(draw->sheet));
+}
+
 static void update(void *self, const struct tick *tick, struct layer_status *status)
 {
 	struct draw *draw = self;
@@ -256,6 +263,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		status->artwork = in_view(draw, picture_artwork(draw->art));
 	update_paint(draw, tick->now, status);
 	update_tools(draw, tick, status);
+	status->holds = bytes_held(draw);
 }
 
 static void prepare(void *self, struct gfx *gfx)

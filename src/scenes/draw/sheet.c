@@ -45,7 +45,7 @@ struct sheet {
 	/* For each square in use: what lies under its pile; and that with the pile's settled
 	 * washes, so that a frame applies only those that are being laid. */
 	struct square *dry, *settled;
-	int *changes, change_count, torn_count;
+	int *changes, change_count, torn_count, used_count;
 
 	struct wash *washes;
 	struct glaze *glazes; /* one for each; memory that is never reached is never mapped */
@@ -90,6 +90,13 @@ void sheet_destroy(struct sheet *sheet)
 struct sheet_shape sheet_shape(const struct sheet *sheet)
 {
 	return sheet->shape;
+}
+
+size_t sheet_bytes(const struct sheet *sheet)
+{
+	return (size_t)sheet->shape.columns * sheet->shape.rows * sizeof(struct pile) +
+	       sheet->used_count * (2 * sizeof(struct square)) +
+	       sheet->washes_reached * (sizeof(struct wash) + sizeof(struct glaze));
 }
 
 struct rect sheet_place(const struct sheet *sheet, int square)
@@ -170,6 +177,7 @@ static struct wash *make_room(struct sheet *sheet, int square)
 		memset(&sheet->dry[square], 0, sizeof(struct square));
 		memset(&sheet->settled[square], 0, sizeof(struct square));
 		pile->used = true;
+		sheet->used_count++;
 	}
 	if (pile->count == MOST_WASHES)
 		dry_lowest(sheet, square);
@@ -381,6 +389,7 @@ void sheet_trace(struct sheet *sheet, struct sheet *old, struct box from, struct
 			continue;
 		sheet->dry[square] = sheet->settled[square] = traced;
 		sheet->piles[square].used = true;
+		sheet->used_count++;
 		note_change(sheet, square);
 	}
 	g_free(image.rgba);

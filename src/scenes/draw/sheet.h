@@ -26,6 +26,8 @@ struct sheet *sheet_create(int width, int height);
 /* Takes NULL. */
 void sheet_destroy(struct sheet *sheet);
 struct sheet_shape sheet_shape(const struct sheet *sheet);
+/* Of memory that it has come to use. */
+size_t sheet_bytes(const struct sheet *sheet);
 /* A square's pixels, which may overhang the sheet. */
 struct rect sheet_place(const struct sheet *sheet, int square);
 
