@@ -4,6 +4,7 @@
 #include "wire/blob.h"
 
 enum { FIELDS_BEFORE_TEXT = 8 };
+#define FLICKER (20 * MILLISECOND)
 
 /* Every decoder answers with a line of an ASS script, which this turns into plain text. */
 struct reading {
@@ -47,20 +48,20 @@ static void obey(struct reading *reading, const char *tags, const char *end)
 	}
 }
 
-/* Only in a real script are braces with no tag in them a comment. */
-static void read_event(struct reading *reading, const char *line, bool has_comments)
+/* Only in a real script are braces with no tag in them a comment, and "\n" a break. */
+static void read_event(struct reading *reading, const char *line, bool is_script)
 {
 	for (int field = 0; field < FIELDS_BEFORE_TEXT && strchr(line, ','); field++)
 		line = strchr(line, ',') + 1;
 	const char *last_brace = strrchr(line, '}') ?: line;
 	for (const char *c = line; *c; c++) {
 		GString *text = reading->text;
-		if (*c == '{' && c < last_brace && (has_comments || strchr("\\}", c[1]))) {
+		if (*c == '{' && c < last_brace && (is_script || strchr("\\}", c[1]))) {
 			obey(reading, c, strchr(c, '}'));
 			c = strchr(c, '}');
 		} else if (reading->drawing || *c == '\r') {
 			continue;
-		} else if (*c == '\\' && c[1] && strchr("Nnh{}\\", c[1])) {
+		} else if (*c == '\\' && c[1] && strchr(is_script ? "Nnh{}\\" : "Nh{}\\", c[1])) {
 			c++;
 			g_string_append_c(text, *c == 'h' ? ' ' : g_ascii_isalpha(*c) ? '\n' : *c);
 		} else if (text->len || !g_ascii_isspace(*c)) {
@@ -68,6 +69,19 @@ static void read_event(struct reading *reading, const char *line, bool has_comme
 		}
 	}
 	set_italic(reading, false);
+}
+
+/* Rolling captions put a cue of 10 ms between each two. Nobody could read it, and it would flash.
+ */
+static bool prolong_last(struct script *script, const struct cue *cue)
+{
+	GArray *cues = script->cues;
+	struct cue *last = cues->len ? &g_array_index(cues, struct cue, cues->len - 1) : NULL;
+	if (!last || last->track != cue->track || last->end != cue->start ||
+	    cue->end - cue->start >= FLICKER)
+		return false;
+	last->end = cue->end;
+	return true;
 }
 
 bool script_add(struct script *script, AVCodecContext *codec, AVPacket *packet, struct cue cue)
@@ -85,7 +99,7 @@ bool script_add(struct script *script, AVCodecContext *codec, AVPacket *packet, 
 	avsubtitle_free(&subtitle);
 	cue.start = MAX(cue.start, 0);
 	cue.text = script->texts->len;
-	if (*g_strchomp(text->str) && cue.end > cue.start) {
+	if (cue.end > cue.start && !prolong_last(script, &cue) && *g_strchomp(text->str)) {
 		g_string_append_len(script->texts, text->str, (gssize)strlen(text->str) + 1);
 		g_array_append_val(script->cues, cue);
 	}

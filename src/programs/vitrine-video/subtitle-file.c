@@ -42,6 +42,12 @@ static bool is_number(const char *text)
 	return !text[strspn(text, G_CSET_DIGITS)];
 }
 
+/* Rolling captions, such as YouTube's, hold the place of their upper line with a space. */
+static bool is_padding(const char *text)
+{
+	return *text && !text[strspn(text, " \t")];
+}
+
 /* Where a block ends. The blank line before the next cue is often forgotten. */
 static int end_of(const struct cutter *cutter, int line)
 {
@@ -59,9 +65,10 @@ static int read_cue(const struct cutter *cutter, int line)
 	g_regex_match(cutter->timing, cutter->lines[line], 0, &match);
 	struct cue cue = {time_in(match, START), time_in(match, END),
 			  .top = g_match_info_get_match_count(match) > TOP};
-	int end = end_of(cutter, line + 1);
+	int first = line + 1 + (cutter->lines[line + 1] && is_padding(cutter->lines[line + 1]));
+	int end = end_of(cutter, first);
 	char *after = g_steal_pointer(&cutter->lines[end]);
-	g_autofree char *text = g_strjoinv("\n", cutter->lines + line + 1);
+	g_autofree char *text = g_strjoinv("\n", cutter->lines + first);
 	cutter->lines[end] = after;
 
 	AVPacket *packet = av_packet_alloc();
@@ -70,7 +77,7 @@ static int read_cue(const struct cutter *cutter, int line)
 	if (cue.end <= cue.start)
 		script_fault(cutter->script, line + 1, "this cue does not end after it begins");
 	else if (!script_add(cutter->script, cutter->codec, packet, cue))
-		script_fault(cutter->script, line + 2, "this cue's text cannot be read");
+		script_fault(cutter->script, first + 1, "this cue's text cannot be read");
 	av_packet_free(&packet);
 	return end;
 }
@@ -94,10 +101,11 @@ static void cut(struct script *script, const char *text, AVCodecContext *codec)
 {
 	g_autoptr(GRegex) timing = g_regex_new(
 		"^" TIME "[ \t]*-->[ \t]*" TIME "(?![0-9:,.])" NEAR_THE_TOP, G_REGEX_RAW, 0, NULL);
-	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+	g_auto(GStrv) lines = g_strsplit_set(text, "\n", -1);
 	const struct cutter cutter = {script, codec, timing, lines};
-	for (char **line = lines; *line; line++)
-		g_strstrip(*line);
+	for (int line = 0; lines[line]; line++)
+		if (!(line > 0 && is_padding(lines[line]) && is_timing(&cutter, line - 1)))
+			g_strstrip(lines[line]);
 	for (int line = 0; lines[line] && !script_is_full(script);)
 		line = !*lines[line]              ? line + 1
 		       : is_timing(&cutter, line) ? read_cue(&cutter, line)

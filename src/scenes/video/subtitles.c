@@ -145,6 +145,16 @@ static void configure(void *self, const struct view *view)
 	choose_track(subtitles);
 }
 
+/* An ASS script says a line again for each layer of its outline or glow. */
+static bool is_shown(const struct subtitles *subtitles, const struct cue *cue)
+{
+	for (int i = 0; i < subtitles->count; i++)
+		if (g_str_equal(cue_text(subtitles->cues, subtitles->shown[i]),
+				cue_text(subtitles->cues, cue)))
+			return true;
+	return false;
+}
+
 /* Of more cues than there is room for, the latest are shown. */
 static void find_cues(struct subtitles *subtitles, int64_t place)
 {
@@ -166,7 +176,7 @@ static void find_cues(struct subtitles *subtitles, int64_t place)
 		} else {
 			subtitles->from = MAX(subtitles->from, cue->start);
 			subtitles->until = MIN(subtitles->until, cue->end);
-			if (subtitles->count < MOST_AT_ONCE)
+			if (subtitles->count < MOST_AT_ONCE && !is_shown(subtitles, cue))
 				subtitles->shown[subtitles->count++] = cue;
 		}
 	}
@@ -204,7 +214,7 @@ static float find_foot(const struct subtitles *subtitles, float size)
 static void list_cues(struct subtitles *subtitles)
 {
 	struct canvas *canvas = &subtitles->canvas;
-	float head = 0, foot = 0;
+	float head = 0, foot = 0, ceiling = 0;
 	for (int i = 0; i < subtitles->count; i++) {
 		const struct cue *cue = subtitles->shown[i];
 		struct label_style style = style_of(subtitles, cue);
@@ -219,8 +229,10 @@ static void list_cues(struct subtitles *subtitles)
 				  label->height + 2 * PADDING_Y * size};
 		box.x = (canvas->view.width - box.width) / 2;
 		box.y = cue->top ? head : fmaxf(foot - box.height, 0);
+		if (i > 0 && box.height > foot - (cue->top ? head : ceiling))
+			break;
 		if (cue->top)
-			head += box.height + GAP * size;
+			ceiling = head += box.height + GAP * size;
 		else
 			foot = box.y - GAP * size;
 		canvas_plate(canvas, box, size / 4,
