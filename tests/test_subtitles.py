@@ -85,6 +85,41 @@ def test_cues_come_and_go_when_ffmpeg_draws_them(show, plain):
         assert (ours.size > 0) == (1 < time < 3.25)
 
 
+ROLLING = """WEBVTT
+Kind: captions
+
+00:00:00.160 --> 00:00:01.000 align:start position:0%
+\x20
+open<00:00:00.480><c> C:\\new</c>
+
+00:00:01.000 --> 00:00:01.010 align:start position:0%
+flash
+\x20
+
+00:00:01.010 --> 00:00:05.000 align:start position:0%
+again
+
+00:00:01.010 --> 00:00:05.000
+again
+"""
+
+
+def test_rolling_captions_neither_flash_nor_stammer(show, plain):
+    write(show, plain, ROLLING)
+    assert said(show, 1, "--fps", 2) == ["open C:\\new"] and not show.stats["status"]["problems"]
+    assert said(show, 1.5, "--fps", 2) == ["again"]
+
+
+def test_with_no_room_for_all_the_earliest_cue_gives_way(show, plain):
+    cues = [f"0:0:0,{start} --> 0:0:5\n" + f"{word}\n" * 20 + "\n"
+            for start, word in enumerate(["Earliest", "Second", "Last"])]
+    pictures = []
+    for text in "".join(cues), cues[-1]:
+        write(show, plain, text, "controls = yes\n")
+        pictures.append(show.render("--fps", 2, size=(640, 200), at=0.5))
+    assert (pictures[0] == pictures[1]).all() and rows_drawn(pictures[0])[0] < 120
+
+
 def test_they_keep_clear_of_buttons_and_lie_above_effects(show, plain):
     write(show, plain, "0:00:00,0 --> 0:00:05,0\nSome more words\n", "button = Home -> home\n")
     both = show.render(size=SIZE, at=1)
@@ -120,6 +155,19 @@ def test_a_clips_own_track_is_chosen_by_language(show, plain, name, codecs):
     assert said(show, 1.95, "--set", "show.language=de") == ["In deu"]
     assert said(show, 1.5, "--set", "show.language=it") == []
     assert said(show, 1.5, "--set", "film.subtitles=none") is None
+
+
+def test_in_a_bare_folder_a_clip_takes_the_subtitles_of_its_name(show, plain):
+    show.write("film.png", np.zeros((9, 16, 3)))
+    for name in "film.mkv", "sub/Other.mkv":
+        show.write(name, plain.read_bytes())
+    for name in "Film.SRT", "film.de.srt", "sub/other.pt_BR.vtt", "stray.srt":
+        show.write(name, f"0:0:0 --> 0:0:5\n{name}\n")
+    assert said(show, 0, "--scene", "film") == ["Film.SRT"]
+    assert said(show, 0, "--scene", "sub/Other") == ["sub/other.pt_BR.vtt"]
+    other, stray = sorted(show.stats["status"]["problems"])
+    assert '"film.de.srt" is left out: its clip has other' in other
+    assert '"stray.srt" is left out: it holds subtitles, but no clip' in stray
 
 
 def test_a_change_of_language_does_not_restart_the_film(show, plain):

@@ -19,6 +19,7 @@ enum { LONGEST_CAPTION = 4096, SEARCHED_BYTES = 1 << 20, LONGEST_LIVE_PHOTO = 6 
 #define NOTES "readme notes status credits licence license"
 /* In a bare folder. */
 #define SERVING "css mtl bin glsl ttf otf ttc woff woff2"
+#define SUBTITLES "srt vtt"
 #define TEXTURES "jpg jpeg png webp tif tiff bmp"
 #define REFERRING "md markdown html htm css gltf glb mtl dae fbx 3ds"
 
@@ -26,6 +27,7 @@ struct listed {
 	const char *name, *folded;
 	bool is_folder;
 	const void *kind;
+	const char *subtitles;
 };
 
 struct walk {
@@ -248,6 +250,40 @@ bool collection_is_caption(const char *folder, const char *name)
 	return finds_subject(subjects, subject, true);
 }
 
+/* Subtitles. */
+
+/* With no show.ini there is no choice of language, so those that name none come first. */
+static void add_subtitles(struct walk *walk, const GArray *list)
+{
+	g_autoptr(GHashTable) clips = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	EACH_LISTED (file, list) {
+		if (!file->kind || !walk->spec->takes_subtitles(file->kind))
+			continue;
+		g_hash_table_insert(clips, g_strdup(file->folded), file);
+		g_hash_table_insert(clips, stem_of(file->folded), file);
+	}
+	for (int translations = 0; translations < 2; translations++) {
+		EACH_LISTED (file, list) {
+			if (file->is_folder || !path_has_extension(file->folded, SUBTITLES))
+				continue;
+			g_autofree char *subject = stem_of(file->folded);
+			if (g_hash_table_contains(clips, subject) == translations)
+				continue;
+			char *language = translations ? language_in(subject) : NULL;
+			if (language)
+				language[-1] = '\0';
+			struct listed *clip = g_hash_table_lookup(clips, subject);
+			if (clip && !clip->subtitles)
+				clip->subtitles = file->name;
+			else
+				leave_out_file(
+					walk, file,
+					clip ? "its clip has other subtitles, and only a show.ini can offer a choice"
+					     : "it holds subtitles, but no clip has its name");
+		}
+	}
+}
+
 /* Live Photos. */
 
 /* Else it is a film, with its poster beside it. */
@@ -339,7 +375,7 @@ static void add_files(struct walk *walk, const char *prefix, const GArray *list)
 	const struct collection_spec *spec = walk->spec;
 	g_autofree char *unknown =
 		g_strconcat("its extension is not that of a ", spec->kinds, NULL);
-	bool has_text = false, has_movie = false, has_materials = false;
+	bool has_text = false, has_movie = false, has_materials = false, has_subtitles = false;
 	EACH_LISTED (file, list) {
 		if (file->is_folder)
 			continue;
@@ -351,6 +387,8 @@ static void add_files(struct walk *walk, const char *prefix, const GArray *list)
 		g_autofree char *path = g_build_filename(spec->show, file->name, NULL);
 		if (g_str_has_suffix(file->folded, ".txt"))
 			has_text = true;
+		else if (spec->takes_subtitles && path_has_extension(file->folded, SUBTITLES))
+			has_subtitles = true;
 		else if (!path_has_extension(path, spec->bare ? SIDECARS " " SERVING : SIDECARS))
 			leave_out_file(walk, file,
 				       g_file_test(path, G_FILE_TEST_IS_DIR)
@@ -363,10 +401,13 @@ static void add_files(struct walk *walk, const char *prefix, const GArray *list)
 		drop_textures(walk, list);
 	if (has_text)
 		add_captions(walk, prefix, list);
+	if (has_subtitles)
+		add_subtitles(walk, list);
 	EACH_LISTED (file, list)
 		if (file->kind)
-			g_array_append_val(walk->collection->files,
-					   ((struct collected){file->name, file->kind}));
+			g_array_append_val(
+				walk->collection->files,
+				((struct collected){file->name, file->kind, file->subtitles}));
 }
 
 static void add_folder(struct walk *walk, const char *name, int depth);

@@ -14,11 +14,13 @@ struct collection_spec {
 	const void *data;
 	const char *kinds; /* for messages: "picture or clip" */
 	bool bare;         /* it is the show, so may hold pages, models, and what those refer to */
+	bool (*takes_subtitles)(const void *kind); /* optional */
 };
 
 struct collected {
 	const char *name; /* from the show's folder */
 	const void *kind;
+	const char *subtitles; /* the name of their file, or NULL */
 };
 
 struct collection {

@@ -63,6 +63,14 @@ static const void *type_of(const void *data, const char *name)
 	return show->catalog->type_for_file(show->folder, name);
 }
 
+static bool takes_subtitles(const void *kind)
+{
+	const struct param *param = ((const struct layer_type *)kind)->params;
+	while (param->name && !g_str_equal(param->name, "subtitles"))
+		param++;
+	return param->name != NULL;
+}
+
 static void add_files(struct show *show, const struct collection *collection)
 {
 	problems_append(show->warnings, collection->left_out);
@@ -72,6 +80,8 @@ static void add_files(struct show *show, const struct collection *collection)
 		const char *caption = collection_caption(collection, file.name, NULL);
 		if (scene && caption)
 			add_caption(show, scene, caption);
+		if (scene && file.subtitles)
+			show_add_entry(scene, "subtitles", file.subtitles, 0);
 	}
 	show_add_entry(show->head, "transition", "fade", 0);
 	if (show_length(show) > 1)
@@ -85,8 +95,8 @@ static const struct show *load_folder(const char *folder, const char *written,
 	struct error error;
 	struct show *bare = show_create(folder, NULL, catalog);
 	const struct show *show = bare;
-	struct collection *collection = collection_list(
-		&(struct collection_spec){folder, folder, type_of, bare, KINDS, .bare = true});
+	struct collection *collection = collection_list(&(struct collection_spec){
+		folder, folder, type_of, bare, KINDS, .bare = true, takes_subtitles});
 	if (!collection) {
 		error_set(&error, "%s: %m", written);
 		problems_add(bare->errors, NULL, 0, error.text);
