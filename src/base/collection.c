@@ -15,7 +15,7 @@ enum { DEEPEST = 32, MOST_ENTRIES = 100000, NAMED_OF_A_KIND = 20 };
 enum { LONGEST_CAPTION = 4096, SEARCHED_BYTES = 1 << 20, LONGEST_LIVE_PHOTO = 6 };
 
 /* Nobody expects to see these. */
-#define SIDECARS "aae xmp thm ini log out sock swp"
+#define SIDECARS "aae xmp thm mp ini log out sock swp"
 #define NOTES "readme notes status credits licence license"
 /* In a bare folder. */
 #define SERVING "css mtl bin glsl ttf otf ttc woff woff2"
@@ -25,6 +25,7 @@ enum { LONGEST_CAPTION = 4096, SEARCHED_BYTES = 1 << 20, LONGEST_LIVE_PHOTO = 6 
 
 struct listed {
 	const char *name, *folded;
+	const char *plain; /* folded, and with no accents */
 	bool is_folder;
 	const void *kind;
 	const char *subtitles;
@@ -41,7 +42,7 @@ struct walk {
 static int natural_order(const void *first, const void *second)
 {
 	const struct listed *left = first, *right = second;
-	const char *a = left->folded, *b = right->folded;
+	const char *a = left->plain, *b = right->plain;
 	while (*a && *b) {
 		if (!g_ascii_isdigit(*a) || !g_ascii_isdigit(*b)) {
 			if (*a != *b)
@@ -99,6 +100,19 @@ static void count_the_rest(void *extension, void *count, void *left_out)
 		g_ptr_array_add(left_out, g_strdup(error.text));
 }
 
+/* Else "été" would come after "zoo". */
+static const char *without_accents(GStringChunk *names, const char *folded)
+{
+	if (g_str_is_ascii(folded))
+		return folded;
+	g_autofree char *parted = g_utf8_normalize(folded, -1, G_NORMALIZE_NFD);
+	g_autoptr(GString) plain = g_string_new("");
+	for (const char *at = parted; *at; at = g_utf8_next_char(at))
+		if (g_unichar_get_script(g_utf8_get_char(at)) != G_UNICODE_SCRIPT_INHERITED)
+			g_string_append_unichar(plain, g_utf8_get_char(at));
+	return g_string_chunk_insert(names, plain->str);
+}
+
 /* `prefix` is empty, or ends with a slash. */
 static GArray *list_folder(struct walk *walk, const char *prefix)
 {
@@ -118,7 +132,8 @@ static GArray *list_folder(struct walk *walk, const char *prefix)
 		g_autofree char *folded = text_fold(entry->d_name);
 		struct listed listed = {g_string_chunk_insert(names, name),
 					g_string_chunk_insert(names, folded),
-					S_ISDIR(file.st_mode)};
+					.is_folder = S_ISDIR(file.st_mode)};
+		listed.plain = without_accents(names, listed.folded);
 		g_array_append_val(list, listed);
 	}
 	closedir(entries);
@@ -136,6 +151,16 @@ static const char *find_ini(const GArray *list)
 			if (g_str_equal(file->folded, names[i]))
 				return file->name;
 	return NULL;
+}
+
+/* Google Photos writes "a.jpg.supplemental-metadata.json", but cuts a long name anywhere. In a bare
+ * folder other JSON may be a shader's export, which is worth a word. */
+static bool is_sidecar(const char *folded, bool bare)
+{
+	if (!g_str_has_suffix(folded, ".json"))
+		return path_has_extension(folded, bare ? SIDECARS " " SERVING : SIDECARS);
+	return !bare || strchr(folded, '.') != strrchr(folded, '.') ||
+	       g_str_equal(folded, "metadata.json");
 }
 
 /* -1 for a link, which may lead out of the show. */
@@ -298,14 +323,15 @@ static bool is_brief(const struct walk *walk, const struct listed *clip)
 	return length > 0 && length <= LONGEST_LIVE_PHOTO;
 }
 
-static void drop_live_clips(const struct walk *walk, const GArray *list)
+static void drop_live_clips(const struct walk *walk, const GArray *list, const char *still,
+			    const char *clip)
 {
 	g_autoptr(GHashTable) stills = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	EACH_LISTED (file, list)
-		if (file->kind && path_has_extension(file->folded, "heic heif jpg jpeg"))
+		if (file->kind && path_has_extension(file->folded, still))
 			g_hash_table_add(stills, stem_of(file->folded));
 	EACH_LISTED (file, list) {
-		if (!file->kind || !g_str_has_suffix(file->folded, ".mov"))
+		if (!file->kind || !path_has_extension(file->folded, clip))
 			continue;
 		g_autofree char *stem = stem_of(file->folded);
 		if (g_hash_table_contains(stills, stem) && is_brief(walk, file))
@@ -315,11 +341,26 @@ static void drop_live_clips(const struct walk *walk, const GArray *list)
 
 /* Folders and textures that belong to a page or a model. */
 
+/* Whether the slash at `at` is in a file's path, not in a web address, a date or "and/or". */
+static bool is_in_path(const char *text, size_t size, size_t at)
+{
+	for (size_t back = at;
+	     back > 0 && at - back < NAME_MAX && !strchr(" \t\n\"'(<", text[back]); back--)
+		if (text[back] == '/' && text[back - 1] == '/' && back > 1 && text[back - 2] == ':')
+			return false;
+	for (size_t on = at; on + 1 < size && on - at < NAME_MAX && !strchr("\n\"<>", text[on]);
+	     on++)
+		if (text[on] == '.' && g_ascii_isalpha(text[on + 1]))
+			return true;
+	return false;
+}
+
 /* Takes from `names` each that comes before one of the `endings`. */
 static void strike_mentioned(GHashTable *names, const char *endings, const char *text, size_t size)
 {
 	for (size_t end = 1; end < size; end++) {
-		if (!text[end] || !strchr(endings, text[end]))
+		if (!text[end] || !strchr(endings, text[end]) ||
+		    (text[end] == '/' && !is_in_path(text, size, end)))
 			continue;
 		for (size_t start = end; start > 0 && end - start < NAME_MAX;) {
 			char first = text[--start];
@@ -380,7 +421,7 @@ static void add_files(struct walk *walk, const char *prefix, const GArray *list)
 		if (file->is_folder)
 			continue;
 		file->kind = spec->kind_of(spec->data, file->name);
-		has_movie |= g_str_has_suffix(file->folded, ".mov");
+		has_movie |= path_has_extension(file->folded, "mov mp4");
 		has_materials |= path_has_extension(file->folded, "mtl gltf");
 		if (file->kind)
 			continue;
@@ -389,14 +430,16 @@ static void add_files(struct walk *walk, const char *prefix, const GArray *list)
 			has_text = true;
 		else if (spec->takes_subtitles && path_has_extension(file->folded, SUBTITLES))
 			has_subtitles = true;
-		else if (!path_has_extension(path, spec->bare ? SIDECARS " " SERVING : SIDECARS))
+		else if (!is_sidecar(file->folded, spec->bare))
 			leave_out_file(walk, file,
 				       g_file_test(path, G_FILE_TEST_IS_DIR)
 					       ? "it is a link to a folder"
 					       : unknown);
 	}
-	if (has_movie)
-		drop_live_clips(walk, list);
+	if (has_movie) {
+		drop_live_clips(walk, list, "heic heif jpg jpeg", "mov");
+		drop_live_clips(walk, list, "heic heif", "mp4"); /* as Google Photos exports one */
+	}
 	if (has_materials && spec->bare)
 		drop_textures(walk, list);
 	if (has_text)

@@ -29,10 +29,12 @@ bool path_is_shared(const char *name, const char *folder, const char *copy)
 
 bool path_is_litter(const char *name)
 {
-	static const char *const names[] = {"Thumbs.db",    "ehthumbs.db",
-					    "desktop.ini",  "__MACOSX",
-					    "$RECYCLE.BIN", "System Volume Information",
-					    "lost+found",   "Icon\r"};
+	static const char *const names[] = {
+		"Thumbs.db",         "ehthumbs.db",  "desktop.ini",
+		"__MACOSX",          "$RECYCLE.BIN", "System Volume Information",
+		"lost+found",        "Icon\r",       "@eaDir",
+		"#recycle",          "#snapshot",    "@Recycle",
+		"@Recently-Snapshot"};
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
 		if (g_ascii_strcasecmp(name, names[i]) == 0)
 			return true;
