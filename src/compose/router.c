@@ -239,6 +239,7 @@ static void begin_gesture(struct router *router, const struct event *event, int 
 		gesture->on_scene = layer->role < FIRST_OVERLAY;
 		gesture->on_widget = taken && layer->role == ROLE_WIDGET;
 		gesture->swipe.ignored &= !taken && layer->role != ROLE_EFFECT;
+		gesture->swipe.taken = taken;
 		gesture->swipe.drew = taken && (layer->type->lasting || layer->status.pans);
 		over = taken || hides_the_rest(layer);
 	}

@@ -8,6 +8,7 @@ struct router;
 struct swipe {
 	bool forward, from_edge;
 	bool ignored; /* nothing under it has a use for fingers */
+	bool taken;   /* by a scene; an effect only looks on */
 	bool drew;    /* it left its mark on a scene, or panned it */
 };
 

@@ -61,8 +61,10 @@ static void on_swipe(void *data, struct swipe swipe)
 {
 	const struct show *show = playlist_show(((struct visitors *)data)->parts.playlist);
 	int where = (int)show->settings.values[SHOW_SWIPE].number;
+	/* A bare folder is leafed through, and its ripples are only an ornament. */
+	bool is_free = swipe.ignored || (!show->file && !swipe.taken);
 	if (where == SWIPE_ANYWHERE || (where == SWIPE_EDGE && swipe.from_edge) ||
-	    (where == SWIPE_AUTO && !swipe.drew && (swipe.from_edge || swipe.ignored)))
+	    (where == SWIPE_AUTO && !swipe.drew && (swipe.from_edge || is_free)))
 		on_step(data, swipe.forward ? "next" : "previous");
 }
 
