@@ -152,8 +152,10 @@ static struct pixels_request request_for(struct media *media, const struct pictu
 						 [PICTURE_AUTO] = PIXELS_AUTO,
 						 [PICTURE_WHOLE] = PIXELS_WHOLE,
 						 [PICTURE_MEASURE] = PIXELS_MEASURE};
-	struct pixels_request request = {
-		.task = tasks[spec->fit], .crop = BOX_UNIT, .page = spec->page};
+	struct pixels_request request = {.task = tasks[spec->fit],
+					 .crop = BOX_UNIT,
+					 .page = spec->page,
+					 .more_pages = spec->more_pages};
 	if (spec->fit == PICTURE_MEASURE)
 		return request;
 	request.width = MAX(spec->width, 1);

@@ -36,6 +36,7 @@ struct picture_spec {
 	float aspect;     /* stretched to this width over height before fitting */
 	int survey_block; /* optional: the side of the blocks for picture_survey() */
 	int page;         /* of a PDF, from 0 */
+	int more_pages;   /* that follow it, to be drawn below it from one opening of the file */
 	bool fleeting;    /* asked for just once, so not written to the cache */
 	bool keep_pixels; /* for picture_pixels() */
 	bool smooth;      /* linear filtering: for one that is not drawn pixel for pixel */

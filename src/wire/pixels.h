@@ -30,7 +30,7 @@ struct pixels_request {
 	uint8_t named_svg; /* an SVG may open with too long a comment to be known by its bytes */
 	uint8_t blur;
 	uint8_t line_art;
-	int32_t page; /* of a PDF, from 0 */
+	int16_t page, more_pages; /* as in struct picture_spec */
 };
 
 /* Each channel's least and greatest value in one square block of the picture as it is shown. */

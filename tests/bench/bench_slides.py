@@ -1,4 +1,4 @@
-"""What a long run of slides costs to start, against a short one."""
+"""What a long run of slides costs to start and to check, against a short one."""
 import os
 import resource
 import statistics
@@ -41,13 +41,13 @@ def document(count: int) -> Path:
     return folder
 
 
-def cpu_to_start(show: Path, cache: Path) -> float:
-    """Milliseconds to the first picture, in the player and its helpers."""
+def cpu_of(cache: Path, *arguments: str | Path) -> float:
+    """Milliseconds, in the player and its helpers."""
     def used() -> float:
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
     before = used()
-    subprocess.run([VITRINE, "render", show, "--size", "1920x1080", "--stats"], check=True,
+    subprocess.run([VITRINE, *arguments, "--size", "1920x1080"], check=True,
                    stdout=subprocess.DEVNULL,
                    env={**os.environ, "XDG_CACHE_HOME": str(cache), "LP_NUM_THREADS": "0",
                         "MESA_SHADER_CACHE_DIR": os.environ["XDG_CACHE_HOME"]})
@@ -60,7 +60,7 @@ def compare(what: str, few: Path, many: Path) -> None:
         for show in few, many:
             cache = scratch()
             for state in "first", "cached":
-                times.setdefault((state, show), []).append(cpu_to_start(show, cache))
+                times.setdefault((state, show), []).append(cpu_of(cache, "render", show, "--stats"))
     for state in "first", "cached":
         short, long = (statistics.median(times[state, show]) for show in (few, many))
         report(f"{what}, {state} start: CPU", f"{long:.0f}/{short:.0f} ms, {long / short:.2f}x",
@@ -77,3 +77,6 @@ def run() -> None:
                     f"[scene a]\ntype = slides\nslides = {slides}\norder = {order}\n")
             compare(f"{what}, by {order}", few, many)
         compare(f"{what}, bare", few / slides, many / slides)
+    short, long = (cpu_of(scratch(), "check", document(count)) for count in (400, 1600))
+    report("check of 1,600 pages against 400: CPU",
+           f"{long:.0f}/{short:.0f} ms, {long / short:.2f}x", "goal: 4 at most")

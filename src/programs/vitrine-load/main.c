@@ -343,7 +343,7 @@ static bool answer(const struct wire_message *message, int result, struct error 
 		return false;
 	struct original original;
 	bool done = original_init(&original, message->fds[0], request.named_svg, error) &&
-		    original_turn(&original, request.page, error) &&
+		    original_turn(&original, request.page, request.more_pages, error) &&
 		    carry_out(&request, &original, result, error);
 	original_finish(&original);
 	return done;

@@ -33,6 +33,14 @@ static const struct format formats[] = {
 };
 static const struct format bmp = {"BMP", "magickload_buffer", .needs_files = true};
 
+/* Readers allow for a few stray bytes before it, as some web servers put there. */
+static bool has_pdf_header(VipsSource *source)
+{
+	unsigned char *start;
+	int64_t size = vips_source_sniff_at_most(source, &start, 1024);
+	return size > 0 && memmem(start, size, "%PDF-", strlen("%PDF-"));
+}
+
 static const struct format *format_of(VipsSource *source, bool named_svg)
 {
 	const unsigned char *start = vips_source_sniff(source, 10);
@@ -42,6 +50,7 @@ static const struct format *format_of(VipsSource *source, bool named_svg)
 	     format++)
 		if (vips_type_find("VipsOperation", format->loader) &&
 		    (vips_foreign_is_a_source(format->loader, source) ||
+		     (format->paged && !named_svg && has_pdf_header(source)) ||
 		     (named_svg && g_str_equal(format->name, "SVG"))))
 			return format;
 	return NULL;
@@ -101,8 +110,8 @@ VipsImage *original_load(struct original *original, double scale)
 			     (double)LONGEST_DRAWING / MAX(original->width, original->height));
 		/* libvips ignores a smaller scale. */
 		if (original->format->paged)
-			snprintf(option, sizeof option, ",page=%d,scale=%.9f", original->page,
-				 fmax(scale * PIXELS_A_POINT, 0.001));
+			snprintf(option, sizeof option, ",page=%d,n=%d,scale=%.9f", original->page,
+				 1 + original->more_pages, fmax(scale * PIXELS_A_POINT, 0.001));
 		else
 			snprintf(option, sizeof option, ",scale=%.9f", fmax(scale, 0.001));
 		break;
@@ -115,10 +124,10 @@ VipsImage *original_load(struct original *original, double scale)
 static bool read_header(struct original *original, struct error *error)
 {
 	vips_error_clear();
-	g_autofree char *page =
-		original->format->paged
-			? g_strdup_printf(",page=%d,scale=%d", original->page, PIXELS_A_POINT)
-			: NULL;
+	g_autofree char *page = original->format->paged
+					? g_strdup_printf(",page=%d,n=%d,scale=%d", original->page,
+							  1 + original->more_pages, PIXELS_A_POINT)
+					: NULL;
 	VipsImage *header = load(original, page ? page : "");
 	if (!header)
 		return original_blame(original, error);
@@ -164,13 +173,14 @@ bool original_init_any_size(struct original *original, int fd, bool named_svg, s
 	return read_header(original, error);
 }
 
-bool original_turn(struct original *original, int page, struct error *error)
+bool original_turn(struct original *original, int page, int more_pages, struct error *error)
 {
-	if (page == original->page)
+	if (page == original->page && more_pages == original->more_pages)
 		return true;
-	if (page < 0 || page >= original->pages)
-		return error_set(error, "it has no page %d", page + 1);
+	if (page < 0 || more_pages < 0 || page + more_pages >= original->pages)
+		return error_set(error, "it has no page %d", page + more_pages + 1);
 	original->page = page;
+	original->more_pages = more_pages;
 	return read_header(original, error);
 }
 

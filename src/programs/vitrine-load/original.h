@@ -12,6 +12,7 @@ struct original {
 	int width, height; /* upright */
 	int orientation;   /* as in EXIF, 1 to 8 */
 	int page, pages;   /* of a PDF; else 0 */
+	int more_pages;    /* that hang below that one */
 	bool has_alpha;
 	bool is_drawing;  /* sharp at any scale */
 	bool needs_files; /* its loader reads fonts or plug-ins */
@@ -20,7 +21,7 @@ struct original {
 /* Reads only the header. Finish it even if this fails. */
 bool original_init(struct original *original, int fd, bool named_svg, struct error *error);
 /* Turns to another page of a PDF than the first. */
-bool original_turn(struct original *original, int page, struct error *error);
+bool original_turn(struct original *original, int page, int more_pages, struct error *error);
 /* The same, with no limit on its pixels. */
 bool original_init_any_size(struct original *original, int fd, bool named_svg, struct error *error);
 void original_finish(struct original *original);

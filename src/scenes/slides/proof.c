@@ -7,6 +7,8 @@
 #include "ui/overlays.h"
 
 enum { SIDE = 64 };
+/* Opening a PDF takes longer the more pages it has, so one opening serves many. */
+enum { PAGES_AT_ONCE = 32 };
 
 void proof_finish(struct proof *proof)
 {
@@ -79,9 +81,9 @@ static void warn(const struct layer_env *env, const struct card *card, const cha
 }
 
 /* NULL if there is nothing to wait for. */
-static struct picture *try_card(const struct layer_env *env, const struct card *card)
+static struct picture *try_cards(const struct layer_env *env, const struct card *card, int count)
 {
-	if (card->broken || has_passed(env, card->name))
+	if ((card->broken && count == 1) || has_passed(env, card->name))
 		return NULL;
 	struct error error;
 	g_autofree char *path = path_resolve(env->folder, env->folder, card->name, &error);
@@ -92,8 +94,34 @@ static struct picture *try_card(const struct layer_env *env, const struct card *
 	if (card->kind == CARD_CLIP || video_is_animation(path))
 		return picture_measure_clip(env->media, path);
 	return picture_request(env->media,
-			       &(struct picture_spec){path, SIDE, SIDE, PICTURE_CONTAIN,
-						      .page = card->page, .fleeting = true});
+			       &(struct picture_spec){path, SIDE, SIDE * count, PICTURE_CONTAIN,
+						      .page = card->page, .more_pages = count - 1,
+						      .fleeting = true});
+}
+
+static void begin_trial(struct proof *proof, struct trial *trial, const struct deck *deck)
+{
+	trial->card = &deck->cards[proof->next++];
+	for (trial->left = 1; trial->left < PAGES_AT_ONCE && proof->next < deck->count &&
+			      deck->cards[proof->next].page > 0;
+	     trial->left++)
+		proof->next++;
+	trial->together = trial->left;
+}
+
+/* If pages fail together, they are tried one by one, to find which. */
+static void judge(struct trial *trial, const struct layer_env *env)
+{
+	bool failed = trial->picture && picture_state(trial->picture) == PICTURE_FAILED;
+	if (failed && trial->together > 1) {
+		trial->together = 1;
+	} else {
+		if (failed)
+			warn(env, trial->card, picture_problem(trial->picture));
+		trial->card += trial->together;
+		trial->left -= trial->together;
+	}
+	g_clear_pointer(&trial->picture, picture_release);
 }
 
 bool proof_advance(struct proof *proof, const struct layer_env *env, const struct view *view,
@@ -101,12 +129,14 @@ bool proof_advance(struct proof *proof, const struct layer_env *env, const struc
 {
 	bool done = !deck->collection || prove_captions(proof, env, view, deck->collection);
 	for (struct trial *trial = proof->trials; trial < proof->trials + PROVED_AT_ONCE; trial++) {
-		if (trial->picture && picture_state(trial->picture) == PICTURE_FAILED)
-			warn(env, trial->card, picture_problem(trial->picture));
 		if (trial->picture && picture_state(trial->picture) != PICTURE_LOADING)
-			g_clear_pointer(&trial->picture, picture_release);
-		while (!trial->picture && proof->next < deck->count)
-			trial->picture = try_card(env, trial->card = &deck->cards[proof->next++]);
+			judge(trial, env);
+		while (!trial->picture && (trial->left > 0 || proof->next < deck->count)) {
+			if (trial->left == 0)
+				begin_trial(proof, trial, deck);
+			if (!(trial->picture = try_cards(env, trial->card, trial->together)))
+				judge(trial, env);
+		}
 		done &= !trial->picture;
 	}
 	return done;

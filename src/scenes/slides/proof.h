@@ -12,6 +12,7 @@ struct proof {
 	int next;
 	struct trial {
 		const struct card *card;
+		int left, together; /* cards from that one on; and how many the picture is of */
 		struct picture *picture;
 	} trials[PROVED_AT_ONCE];
 };
