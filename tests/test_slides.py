@@ -1,4 +1,5 @@
 """The slides scene, and bare folders. Orders and dates are tried more widely in unit/slides.c."""
+import os
 import subprocess
 
 import numpy as np
@@ -309,3 +310,57 @@ def test_a_pdf_plays_through_once_among_other_files_and_round_by_itself(show):
     assert tuple(render(show, at=1, gestures="0.1 key Page_Down\n0.5 key Right\n")[0, 0]) == RED
     path.write_bytes(pdf([(SIZE, "")] * 2001))
     assert "it has 2001 pages, and the limit is 2000" in show.check()
+
+
+def test_a_swipe_anywhere_leafs_through_a_bare_folder_though_it_ripples(show):
+    colours(show)
+    swipe = drag(0.1, 0.7, 0.3, 0.2) + "0.3 up 0\n"
+    assert tuple(render(show, at=2, gestures=swipe)[0, 0]) == GREEN
+    show.write("show.ini", "[scene a]\ntype = picture\neffects = ripple\n[scene b]\ntype = picture")
+    render(show, at=1, gestures=swipe)
+    assert show.stats["status"]["scene"] == "a"
+
+
+def test_an_export_from_the_cloud_on_a_nas_plays_its_photos_alone(show):
+    for name in ("zoo.png", "e\u0301te\u0301.png", "ez.png", "@eaDir/zoo.png/SYNOPHOTO_THUMB_M.png",
+                 "#recycle/old.png", "2024/new.png", "live.png"):
+        show.write(name, flat(RED))
+    (show.folder / "live.png").rename(show.folder / "live.HEIC")
+    encode(show.folder / "live.MP4", numbered(2), "-c", "mpeg4")
+    for name in "metadata.json", "zoo.png.supplemental-meta.json", "ez.MP", "toy.json":
+        show.write(name, "{}")
+    show.write("notes.md", "On 2024/05/01 we wrote <https://example.org/2024/05/opening.html>.")
+    with Player(show.scratch, show.folder, size=SIZE) as player:
+        assert [each["name"] for each in player.request(verb="scenes")["result"]] == [
+            "e\u0301te\u0301", "ez", "live", "notes", "zoo", "2024/new"]
+        assert [line.split(":")[0] for line in player.status()["problems"]
+                if "left out" in line] == ['"toy.json" is left out']
+
+
+def test_a_pipe_or_a_vast_file_does_not_hold_up_the_dates(show):
+    dated(show.folder / "s/photo.jpg", RED, "2024:06:01 12:00:00")
+    os.mkfifo(show.folder / "s/photo.mov")
+    for name, start in ("a.png", b"\x89PNG\r\n\x1a\n"), ("b.webp", b"RIFF\0\0\0\0WEBP"):
+        os.truncate(show.write(f"s/z{name}", start), 1 << 36)
+    show.write("show.ini", scene("order = date"))
+    assert tuple(render(show)[0, 0]) == pytest.approx(RED, abs=2)
+    assert show.stats["status"]["slides"]["count"] == 4
+
+
+def test_check_names_the_very_page_and_allows_for_bytes_before_a_pdf(show):
+    whole = pdf([page_of(RED)] * 34)
+    show.write("s/a.pdf", whole.replace(b"/Count 34", b"/Count 35"))
+    show.write("s/b.pdf", b"\xef\xbb\xbf\r\n" + whole)
+    show.write("show.ini", scene())
+    assert [line.split(": ")[1] for line in show.check().splitlines()] == [
+        'cannot show page 35 of "s/a.pdf"']
+
+
+def test_under_ripples_a_tap_glides_a_clip_in_with_no_copy_of_the_screen(show):
+    show.write("s/1.png", flat(RED))
+    encode(show.folder / "s/2.mp4", numbered(10, SIZE), "-c", "mpeg4", rate=10)
+    show.write("show.ini", scene("effects = ripple"))
+    render(show, at=1, gestures=tap(0.3, 0.8), more=LIGHT)
+    shaders = " ".join(each["shader"] for each in show.stats["passes"])
+    assert "ripple-on-video" in shaders and "video" not in " ".join(show.stats["unwarmed"])
+    assert "dither" not in shaders and "fade" not in shaders

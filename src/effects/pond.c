@@ -145,9 +145,10 @@ void pond_update(struct pond *pond, const struct tick *tick, struct layer_status
 static void load_pair(const struct pond *pond, const struct layer_status *scene,
 		      const struct layer_status *status, const char *shader)
 {
-	if (layer_pairs_with(scene, status))
+	bool pairs = layer_pairs_with(scene, status);
+	if (pairs || (scene->fickle && !status->needs_copy))
 		lens_load(&pond->lens, pond->env->gfx, shader);
-	else if (pond->rough && !status->blends)
+	if (!pairs && pond->rough && !status->blends)
 		packed_load_dither(pond->env->gfx, shader);
 }
 

@@ -159,6 +159,7 @@ struct layer_status {
 	const char *const *shaders;
 	bool one_coat;  /* it sets each pixel once with those, and so can be drawn through a lens */
 	bool patchwork; /* but from many textures, whose joins a lens that bends would show */
+	bool fickle;    /* `one_coat` comes and goes as it plays, so its pairs are wanted ahead */
 
 	/* All that is below comes to draw() as a texture, or is drawn through `lens` in its place.
 	 * Either sets every pixel. The rest say what compose/below.h may choose from. */

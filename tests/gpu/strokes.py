@@ -73,6 +73,9 @@ def gestures(name: str, seconds: float, seed: str | None) -> str:
         case "swipes":
             return "".join(f"{at} down 0 0.8 0.5\n{at + 0.4} move 0 0.4 0.5\n{at + 0.4} up 0\n"
                            for at in range(TOUCH, TOUCH + round(seconds)))
+        case "taps":
+            return "".join(f"{at} down 0 0.8 0.5\n{at + 0.1} up 0\n"
+                           for at in range(TOUCH, TOUCH + round(seconds)))
         case "pinch":
             def finger(side: int, start: float, end: float) -> Path:
                 return lambda time: (0.5 + side * (start + (end - start) * time / 0.5), 0.45)

@@ -7,6 +7,11 @@
 /* In fractions of the view's width: how far the first and the last slide can be pulled. */
 #define GIVE 0.12
 
+static bool has_effects(const struct layer_env *env)
+{
+	return env->group_count > 2;
+}
+
 static struct side *side_of(struct carousel *carousel, int step)
 {
 	struct side *side = &carousel->sides[step > 0];
@@ -75,11 +80,17 @@ static void give_up(struct carousel *carousel, const struct slide *slide)
 		env->calls->warn(env->host, slide->problem.text);
 }
 
-/* Those that only lacked memory get another try in each lap. */
-static void forgive(const struct deck *deck)
+bool carousel_forgive(struct carousel *carousel)
 {
-	for (struct card *card = deck->cards; card < deck->cards + deck->count; card++)
+	const struct deck *deck = carousel->spec.deck;
+	bool any = false;
+	for (struct card *card = deck->cards; card < deck->cards + deck->count; card++) {
+		any |= card->broken && card->crowded;
 		card->broken &= !card->crowded;
+	}
+	if (any)
+		carousel->sides[0].known = carousel->sides[1].known = false;
+	return any;
 }
 
 /* Until it has a slide that has not failed, or there is none. */
@@ -146,7 +157,7 @@ static void come_round(struct carousel *carousel, const struct tick *tick)
 	struct side *ahead = &carousel->sides[step > 0], *behind = &carousel->sides[step < 0];
 	close_side(carousel, behind);
 	if (ahead->place.lap != carousel->shown->place.lap)
-		forgive(carousel->spec.deck);
+		carousel_forgive(carousel);
 	*behind = (struct side){.slide = carousel->shown, .used = carousel->shown->video != NULL};
 	carousel->shown = ahead->slide;
 	*ahead = (struct side){0};
@@ -155,7 +166,11 @@ static void come_round(struct carousel *carousel, const struct tick *tick)
 	carousel->rank = sequence_rank(&carousel->sequence, carousel->shown->place);
 	slide_update(carousel->shown, tick->now, tick->shown);
 	dissolve_stop(&carousel->dissolve);
-	if (carousel->leafing.offset != 0)
+	/* A tap has stirred the effect, and a fade under that is too much for a small GPU. */
+	bool glides = carousel->tapped && carousel->fade > 0 && carousel->dissolve.program &&
+		      has_effects(carousel->spec.env) && !carousel->spec.view->reduce_motion;
+	carousel->tapped = false;
+	if (carousel->leafing.offset != 0 || glides)
 		leafing_shift(&carousel->leafing, carousel->spec.view, step);
 	else
 		dissolve_begin(&carousel->dissolve, &carousel->spec, behind->slide, carousel->shown,
@@ -189,20 +204,24 @@ static bool is_opaque(const struct carousel *carousel)
 	       (carousel->offset == 0 || view_is_grounded(view));
 }
 
-/* An effect loads what layer_status lists only as a frame needs it, which here is too late. So a
- * clip is never drawn in one coat, and what a draft needs is loaded as soon as it is known. */
-static void foresee_drafts(const struct carousel *carousel)
+/* Those of the clips to come too, so that an effect is ready for them. */
+static void list_shaders(struct carousel *carousel)
 {
 	const struct layer_env *env = carousel->spec.env;
 	const struct slide *all[] = {carousel->shown, carousel->sides[0].slide,
 				     carousel->sides[1].slide};
-	bool has_effects = env->group_count > 2;
-	if (!has_effects || !packed_is_worthwhile(env->gfx))
-		return;
-	packed_load_dither(env->gfx, "fade");
-	for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
-		if (all[i] && all[i]->video && video_shaders(all[i]->video)[0])
-			packed_load_dither(env->gfx, video_shaders(all[i]->video)[0]);
+	bool drafts = has_effects(env) && packed_is_worthwhile(env->gfx);
+	const char **shader = carousel->shaders;
+	if (drafts)
+		packed_load_dither(env->gfx, "fade");
+	for (size_t i = 0; i < G_N_ELEMENTS(all); i++) {
+		if (!all[i] || !all[i]->video || !(*shader = video_shaders(all[i]->video)[0]))
+			continue;
+		if (drafts)
+			packed_load_dither(env->gfx, *shader);
+		shader++;
+	}
+	*shader = NULL;
 }
 
 static void describe_look(struct carousel *carousel, struct layer_status *status)
@@ -210,11 +229,12 @@ static void describe_look(struct carousel *carousel, struct layer_status *status
 	const struct slide *shown = carousel->shown;
 	bool fading = dissolve_is_running(&carousel->dissolve);
 	status->opaque = is_opaque(carousel);
-	status->one_coat = status->opaque && !fading && !shown->video &&
-			   !(uncovered(carousel) && uncovered(carousel)->video);
+	status->one_coat = status->opaque && !fading;
+	status->fickle = true;
 	status->see_through = shown->cover.width <= 0;
 	status->artwork = shown->artwork;
-	foresee_drafts(carousel);
+	list_shaders(carousel);
+	status->shaders = carousel->shaders;
 	bool early = fading && carousel->dissolve.amount < 0.5f;
 	status->caption = (early ? carousel->dissolve.slides[0] : shown)->caption;
 	status->page = early ? carousel->rank_before : carousel->rank;

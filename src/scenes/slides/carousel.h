@@ -22,15 +22,19 @@ struct carousel {
 	} sides[2];
 	int heading; /* -1 or 1 while it waits to turn to that side; else 0 */
 	int64_t fade;
+	bool tapped;              /* for its owner to set: a finger asked for the turn */
 	struct dissolve dissolve; /* from one of the sides' slides */
 	float offset;             /* these two as last drawn */
 	bool has_neighbour;
+	const char *shaders[4];
 };
 
 /* Closes the slides. The next update opens the one that was shown, where it was. */
 void carousel_close(struct carousel *carousel);
 /* Turns as soon as that slide is ready; a second call goes further. False if there is none. */
 bool carousel_turn(struct carousel *carousel, int step, int64_t fade);
+/* Gives slides that only lacked memory another try, as each new lap does. False if none did. */
+bool carousel_forgive(struct carousel *carousel);
 /* Fills in how it looks, and when it next moves. Returns whether another slide has come up. */
 bool carousel_update(struct carousel *carousel, const struct tick *tick,
 		     struct layer_status *status);

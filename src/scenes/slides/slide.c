@@ -19,6 +19,7 @@ struct opening {
 	} found;
 	struct picture *picture;
 	struct clip_fit fit;
+	bool announced;     /* a clip's shader has been listed */
 	struct box content; /* where the picture's texture or the clip lies */
 	struct box drawn;   /* and how much of that is drawn */
 };
@@ -169,7 +170,13 @@ static void update_clip(struct opening *opening, int64_t now, bool playing)
 		return;
 	enum fit fit = clip_fit_settle(&opening->fit, env, opening->found.path, opening->spec.view,
 				       (enum fit)values[KEY_FIT].number, clip);
-	/* Its first frame tells which program it needs, and the scene may be playing by then. */
+	/* Its first frame tells which program it needs, and the scene may be playing by then. An
+	 * effect hears of that only after this update. */
+	if (!opening->announced) {
+		opening->announced = true;
+		env->calls->wake(env->host);
+		return;
+	}
 	if (fit == FIT_AUTO || (slide->state == LAYER_LOADING && !warmth_is_complete(env->gfx)))
 		return;
 	slide->state = clip->state == VIDEO_FINISHED ? LAYER_FINISHED : LAYER_READY;

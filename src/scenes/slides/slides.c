@@ -138,8 +138,14 @@ static void move_on(struct slides *slides, struct layer_status *status, int64_t 
 			  MIN(time_of(slides, KEY_FADE), time_of(slides, KEY_EACH) / 2)))
 		return;
 	slides->finished = !carousel->sequence.loops;
-	/* All the others are broken. */
-	if (!slides->finished && slide->video && !slide->endless) {
+	if (slides->finished)
+		return;
+	/* All the others are broken, so no lap will end. */
+	if (carousel_forgive(carousel)) {
+		slides->since = now;
+		status->wake = now;
+	}
+	if (slide->video && !slide->endless) {
 		video_seek(slide->video, 0);
 		status->wake = now;
 	}
@@ -162,7 +168,7 @@ static void keep_time(struct slides *slides, const struct tick *tick, struct lay
 		status->wake =
 			MIN(status->wake, now < slides->held_until ? slides->held_until : end);
 	} else if (!carousel->heading && !carousel->leafing.dragging) {
-		slides->chosen = false;
+		slides->chosen = carousel->tapped = false;
 		move_on(slides, status, now);
 	}
 }
@@ -232,6 +238,7 @@ static void note_visit(struct slides *slides, const struct event *event)
 static bool turn(struct slides *slides, int step, const struct event *event)
 {
 	slides->chosen = !event->phantom;
+	slides->carousel.tapped = event->type == EVENT_UP;
 	return carousel_turn(&slides->carousel, step, MIN(time_of(slides, KEY_FADE), QUICK_FADE));
 }
 
