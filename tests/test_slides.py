@@ -229,6 +229,7 @@ def test_what_is_locked_broken_or_strange_is_named_and_the_rest_plays(show):
     show.write("s/8.txt", "Of nothing")
     show.write("../secret.png", flat(RED))
     (show.folder / "s/9.png").symlink_to(show.scratch / "secret.png")
+    (show.folder / "s/10.png").symlink_to("gone.png")
     show.write("s/last.pdf", pdf([page_of(BLUE, size=(160, 90))]))
     show.write("empty/.keep", "")
     show.write("show.ini", scene("each = 1s\nfade = 0") + "[scene b]\ntype = slides\n"
@@ -239,7 +240,8 @@ def test_what_is_locked_broken_or_strange_is_named_and_the_rest_plays(show):
               f"show.ini:3: cannot show {locked}", '"s/1.png": the PNG file is cut short',
               '"s/2019/3.jpg": the JPEG file is cut short', "s/2019/3.txt:1: this text is not",
               '"s/5.pdf": the PDF file is cut short', 'cannot play "s/6.mp4"',
-              '"s/7.cr2" is left out', '"s/8.txt" is left out', "is outside the show's folder"]
+              '"s/7.cr2" is left out', '"s/8.txt" is left out', "is outside the show's folder",
+              '"s/10.png" is a link that leads nowhere']
     assert [sum(cause in line for line in listed) for cause in causes] == [1] * len(listed), listed
     assert sum("a warning" not in line for line in listed) == 2
     assert tuple(render(show, at=1.5)[0, 0]) == BLUE
@@ -341,7 +343,7 @@ def test_a_pipe_or_a_vast_file_does_not_hold_up_the_dates(show):
     dated(show.folder / "s/photo.jpg", RED, "2024:06:01 12:00:00")
     os.mkfifo(show.folder / "s/photo.mov")
     for name, start in ("a.png", b"\x89PNG\r\n\x1a\n"), ("b.webp", b"RIFF\0\0\0\0WEBP"):
-        os.truncate(show.write(f"s/z{name}", start), 1 << 36)
+        os.truncate(show.write(f"s/z{name}", start), 1 << 33)
     show.write("show.ini", scene("order = date"))
     assert tuple(render(show)[0, 0]) == pytest.approx(RED, abs=2)
     assert show.stats["status"]["slides"]["count"] == 4

@@ -89,6 +89,11 @@ static void explain_miss(GHashTable *names, const char *name, const char *folded
 			  written);
 		return;
 	}
+	if (g_hash_table_contains(names, folded)) {
+		error_set(error, "\"%s\" is a link that leads nowhere, or cannot be reached",
+			  written);
+		return;
+	}
 	struct suggestion suggestion = {.word = name};
 	GHashTableIter each;
 	g_hash_table_iter_init(&each, names);
