@@ -5,16 +5,13 @@
 
 #include "base/embedded.h"
 
-/* The pen's vertex shader and its binning twin on vc4, with no vertex reused. A lit model's is
- * longer, but its vertices are ordered so that most are reused. */
-#define VERTEX_INSTRUCTIONS 107
 /* Assumed: two interrupts and the flush of the GPU's caches. */
 #define JOB_SECONDS 50e-6
 
 #define SCREENS_AT_60 (1920.0 * 1080 * 60)
 
 static const struct compiler vc4 = {0, 8, {1.05, 4, 3.5, 20, 3, 3}};
-static const struct compiler v3d = {2, 6, {0.62, 1, 1.2, 6, 0.5, 1}};
+static const struct compiler v3d = {4, 6, {0.62, 1, 1.2, 6, 0.5, 1}};
 
 static const struct board boards[] = {
 	{"pi3", "Pi 3", 80 * SCREENS_AT_60, 25e6 * 60, &vc4, 1.2e9 * 0.6, SCREENS_AT_60 / 2},
@@ -32,13 +29,13 @@ const struct board *board_find(const char *name)
 	return NULL;
 }
 
-int board_recall(const struct board *board, const char *shader, bool blend)
+int board_recall(const struct board *board, const char *shader, enum shaded what)
 {
 	g_autofree char *start = g_strconcat("\n", shader, " ", NULL);
 	char *line = strstr(embedded_find(embedded_shaders, "instructions.txt")->bytes, start);
 	char *rest = line ? line + strlen(start) : NULL;
 	long count = 0;
-	for (int column = 0; rest && column <= board->compiler->column + blend; column++)
+	for (int column = 0; rest && column <= board->compiler->column + (int)what; column++)
 		count = strtol(rest, &rest, 10);
 	return (int)count;
 }
@@ -52,14 +49,20 @@ int board_estimate(const struct board *board, const char *source)
 	return (int)lround(instructions);
 }
 
+static int64_t vertex_work(const struct pass *pass)
+{
+	return (pass->vertices - pass->culled) * pass->vertex_instructions +
+	       pass->culled * pass->culled_instructions;
+}
+
 struct cost cost_of(const struct counts *counts, const struct board *board)
 {
-	double instructions = (double)counts->vertices * VERTEX_INSTRUCTIONS;
+	double instructions = 0;
 	/* An upload is read once by the CPU, and written once in the GPU's layout. */
 	double bytes = counts->target_bytes + 2 * (double)counts->upload_bytes;
 	for (unsigned i = 0; i < counts->passes->len; i++) {
 		const struct pass *pass = &g_array_index(counts->passes, struct pass, i);
-		instructions += pass->pixels * pass->instructions;
+		instructions += pass->pixels * pass->instructions + (double)vertex_work(pass);
 		bytes += pass->texel_bytes;
 	}
 	struct cost cost = {instructions / board->shader_rate, bytes / board->memory_rate};
@@ -72,11 +75,14 @@ void counts_describe(const struct counts *counts, json_t *object)
 	json_t *passes = json_array();
 	for (unsigned i = 0; i < counts->passes->len; i++) {
 		const struct pass *pass = &g_array_index(counts->passes, struct pass, i);
-		json_array_append_new(
-			passes, json_pack("{ss sb si sI sI sI}", "shader", pass->shader, "blend",
-					  pass->blend, "instructions", pass->instructions, "draws",
-					  (json_int_t)pass->draws, "pixels", llround(pass->pixels),
-					  "texel_bytes", llround(pass->texel_bytes)));
+		json_array_append_new(passes, json_pack("{ss sb si sI sI sI sI sI}", "shader",
+							pass->shader, "blend", pass->blend,
+							"instructions", pass->instructions, "draws",
+							(json_int_t)pass->draws, "pixels",
+							llround(pass->pixels), "texel_bytes",
+							llround(pass->texel_bytes), "vertices",
+							(json_int_t)pass->vertices, "vertex_work",
+							(json_int_t)vertex_work(pass)));
 	}
 	json_object_update_new(object, json_pack("{so sI sI sI sI}", "passes", passes,
 						 "target_bytes", llround(counts->target_bytes),

@@ -13,7 +13,9 @@ struct pass {
 	bool blend;
 	bool users;       /* not built in */
 	int instructions; /* for each pixel, on the board that is counted for; else 0 */
-	int64_t draws;
+	/* Likewise. Every vertex is binned, and shaded too unless its triangle is culled. */
+	int vertex_instructions, culled_instructions;
+	int64_t draws, vertices, culled;
 	double pixels, texel_bytes;
 };
 
@@ -43,9 +45,10 @@ struct board {
 
 /* "pi3", "pi4", "pi5" or "mali400"; else NULL. */
 const struct board *board_find(const char *name);
-/* For each pixel: the real compiler's count for a built-in shader, or 0 if none is on file. */
-int board_recall(const struct board *board, const char *shader, bool blend);
-/* The same for any fragment shader, estimated. */
+enum shaded { SHADED_PIXEL, SHADED_BLENDED_PIXEL, SHADED_VERTEX, SHADED_CULLED_VERTEX };
+/* The real compiler's count for a built-in shader, or 0 if none is on file. */
+int board_recall(const struct board *board, const char *shader, enum shaded what);
+/* That of a pixel for any fragment shader, estimated. */
 int board_estimate(const struct board *board, const char *source);
 
 struct cost {
@@ -53,6 +56,6 @@ struct cost {
 	double gpu;             /* the longer of those, and the jobs' own time */
 };
 
-/* Every pass must have its instructions. */
+/* Every pass must have its instructions. No vertex is taken to be reused. */
 struct cost cost_of(const struct counts *counts, const struct board *board);
 void counts_describe(const struct counts *counts, json_t *object);

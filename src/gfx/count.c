@@ -75,14 +75,22 @@ static char *fragment_source(const struct program *program)
 	return g_strdup("");
 }
 
-static int instructions_of(const struct gfx *gfx, const struct pass *pass)
+static void find_instructions(const struct gfx *gfx, struct pass *pass)
 {
 	const struct board *board = gfx->counts.board;
-	int recalled = board && !pass->users ? board_recall(board, pass->shader, pass->blend) : 0;
-	if (!board || recalled)
-		return recalled;
+	if (!board)
+		return;
+	/* A user's shader has the vertex shader of a plain copy. */
+	const char *shader = pass->users ? "copy.frag" : pass->shader;
+	pass->vertex_instructions = board_recall(board, shader, SHADED_VERTEX);
+	pass->culled_instructions = board_recall(board, shader, SHADED_CULLED_VERTEX);
+	if (!pass->users)
+		pass->instructions = board_recall(
+			board, pass->shader, pass->blend ? SHADED_BLENDED_PIXEL : SHADED_PIXEL);
+	if (pass->instructions)
+		return;
 	g_autofree char *source = fragment_source(gfx->program);
-	return board_estimate(board, source);
+	pass->instructions = board_estimate(board, source);
 }
 
 /* Gives the pass that the draw belongs to, or NULL unless counting. */
@@ -97,13 +105,14 @@ static struct pass *count_draw(struct gfx *gfx, size_t vertices)
 	g_strlcpy(wanted.shader, gfx->program->name, sizeof wanted.shader);
 	for (unsigned i = 0;; i++) {
 		if (i == passes->len) {
-			wanted.instructions = instructions_of(gfx, &wanted);
+			find_instructions(gfx, &wanted);
 			g_array_append_val(passes, wanted);
 		}
 		struct pass *pass = &g_array_index(passes, struct pass, i);
 		if (pass->blend == wanted.blend && pass->users == wanted.users &&
 		    g_str_equal(pass->shader, wanted.shader)) {
 			pass->draws++;
+			pass->vertices += (int64_t)vertices;
 			return pass;
 		}
 	}
@@ -199,8 +208,10 @@ void count_mesh(struct gfx *gfx, const struct mesh_pose *pose, enum mesh_faces f
 		struct point b = mesh_project(pose, vertices[indices[i + 1]].at);
 		struct point c = mesh_project(pose, vertices[indices[i + 2]].at);
 		bool is_back = (b.x - a.x) * (c.y - a.y) >= (b.y - a.y) * (c.x - a.x);
-		if (faces == (is_back ? FACES_FRONT : FACES_BACK))
+		if (faces == (is_back ? FACES_FRONT : FACES_BACK)) {
+			pass->culled += 3;
 			continue;
+		}
 		const struct destination *to = &gfx->to;
 		double pixels = area_in_scissor(to, (struct point[]){destination_pixel(to, a),
 								     destination_pixel(to, b),

@@ -69,10 +69,13 @@ def shares(ticks: Sequence[Tick]) -> Iterator[str]:
     for drawn in (drawn for tick in ticks for drawn in tick.counts["passes"]):
         passes[drawn["shader"] + ", blended" * drawn["blend"]].update(
             pixels=drawn["pixels"], texels=drawn["texel_bytes"],
-            work=drawn["pixels"] * drawn["instructions"])
+            work=drawn["pixels"] * drawn["instructions"], vertices=drawn["vertices"],
+            vertex_work=drawn["vertex_work"])
     for name, sums in passes.items():
         yield (f"  {name}: {sums['work'] / (sums['pixels'] or 1):.0f} instructions"
-               f" x {sums['pixels'] / len(ticks) / (1920 * 1080):.3f} screens;"
+               f" x {sums['pixels'] / len(ticks) / (1920 * 1080):.3f} screens,"
+               f" {sums['vertex_work'] / (sums['vertices'] or 1):.0f}"
+               f" x {sums['vertices'] / len(ticks):.0f} vertices;"
                f" {sums['texels'] / len(ticks) / 1e6:.1f} MB")
 
 
@@ -166,8 +169,8 @@ class Rig:
 
     def draw_every_shader(self, name: str) -> Result:
         run = self.run(name, [self.options.arm64 / "gpu/every-shader"])
-        counts = ["    {}: {} instructions, {} blended".format(*line.split())
-                  for line in run.output.splitlines()]
+        counts = ["    {}: {} instructions, {} blended, {} a vertex, {} culled".format(
+        *line.split()) for line in run.output.splitlines()]
         if name in rules.RECORDED and run.output:
             self.lengths[name] = rules.read_lengths(run.output)
             if not self.options.set_caps:

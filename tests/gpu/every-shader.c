@@ -1,5 +1,5 @@
 /* Draws once with each built-in shader, plain and blended: some drivers compile only then.
- * Prints the instructions of both. */
+ * Prints the instructions of both, and those of a vertex, drawn and culled. */
 #include <GLES2/gl2.h>
 #include <glib.h>
 #include <stdio.h>
@@ -7,9 +7,21 @@
 #include "backend/backend.h"
 #include "base/embedded.h"
 #include "gfx/context.h"
+#include "gfx/mesh.h"
 #include "witness.h"
 
 enum { SIDE = 64, SAMPLERS = 8 };
+
+/* A vertex shader is compiled for the attributes that it is given. */
+static void draw(struct gfx *gfx, const struct mesh *mesh)
+{
+	GLint program;
+	glGetIntegerv(GL_CURRENT_PROGRAM, &program);
+	if (glGetUniformLocation(program, "u_turn") < 0)
+		gfx_quad(gfx, BOX_UNIT, BOX_UNIT);
+	else
+		mesh_draw_material(mesh, gfx, &(struct mesh_pose){0}, 0, FACES_BOTH);
+}
 
 int main(void)
 {
@@ -28,6 +40,10 @@ int main(void)
 		glActiveTexture(GL_TEXTURE0 + unit);
 		glBindTexture(GL_TEXTURE_2D, source.id);
 	}
+	g_autofree struct mesh_data *triangle = mesh_data_create(
+		(struct mesh_vertex[3]){0}, (struct mesh_paint[3]){0}, 3, (uint32_t[]){0, 1, 2}, 3);
+	struct mesh mesh = {0};
+	mesh_init(&mesh, gfx, triangle);
 
 	for (const struct embedded_file *file = embedded_shaders; file->name; file++) {
 		if (!g_str_has_suffix(file->name, ".frag"))
@@ -37,11 +53,13 @@ int main(void)
 		gfx_target(gfx, &target, BOX_UNIT);
 		for (enum blend blend = BLEND_NONE; blend <= BLEND_OVER; blend++) {
 			gfx_use(gfx, program, blend);
-			gfx_quad(gfx, BOX_UNIT, BOX_UNIT);
+			draw(gfx, &mesh);
 		}
 		gfx_finish(gfx);
-		printf("%s %d %d\n", file->name, witness_instructions(file->name, false),
-		       witness_instructions(file->name, true));
+		printf("%s %d %d %d %d\n", file->name, witness_instructions(file->name, false),
+		       witness_instructions(file->name, true),
+		       witness_vertex_instructions(file->name, false),
+		       witness_vertex_instructions(file->name, true));
 	}
 	return 0;
 }

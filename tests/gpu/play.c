@@ -83,12 +83,19 @@ static void describe_refresh(struct player *player, const struct board *board, b
 {
 	struct counts counts = *gfx_counts(player_facts(player).gfx);
 	struct witnessed seen = witness_take();
+	struct pass *dearest = NULL;
 	for (unsigned i = 0; i < counts.passes->len; i++) {
 		struct pass *pass = &g_array_index(counts.passes, struct pass, i);
 		pass->instructions = witness_instructions(pass->shader, pass->blend);
+		pass->vertex_instructions = witness_vertex_instructions(pass->shader, false);
+		pass->culled_instructions = witness_vertex_instructions(pass->shader, true);
+		if (!dearest || pass->vertex_instructions > dearest->vertex_instructions)
+			dearest = pass;
 	}
 	/* The player's own counting is not trusted to be complete. */
 	counts.jobs = MAX(counts.jobs, seen.jobs);
+	if (dearest)
+		dearest->vertices += MAX(seen.vertices - counts.vertices, 0);
 	counts.vertices = MAX(counts.vertices, seen.vertices);
 	counts.upload_bytes = MAX(counts.upload_bytes, seen.upload_bytes);
 	struct cost cost = cost_of(&counts, board);

@@ -16,7 +16,7 @@ CAPS_HEADING = """\
 """
 LENGTHS = HERE.parents[1] / "shaders/instructions.txt"
 LENGTHS_HEADING = """\
-# Instructions for each pixel, from Mesa's compilers: plain and blended on vc4, then on v3d 4.2.
+# Instructions for a pixel, a blended one, a vertex and a culled one: on vc4, then on v3d 4.2.
 # `make gpu-caps CASE=every` writes this, and `make gpu-budget` holds it to within 5% of them.
 """
 RECORDED = ["vc4", "v3d42"]
@@ -132,9 +132,9 @@ def read_lengths(text: str) -> Lengths:
 
 
 def stale_lengths(gpu: str, real: Lengths) -> Iterator[str]:
-    recorded, first = read_lengths(LENGTHS.read_text()), 2 * RECORDED.index(gpu)
+    recorded, first = read_lengths(LENGTHS.read_text()), 4 * RECORDED.index(gpu)
     for shader in sorted(real | recorded):
-        said, counts = recorded.get(shader, [])[first:first + 2], real.get(shader, [])
+        said, counts = recorded.get(shader, [])[first:first + 4], real.get(shader, [])
         if len(said) != len(counts) or any(abs(a - b) > b / 20 for a, b in zip(said, counts)):
             yield f"{LENGTHS.name} gives {shader} {said}, not {counts}: make gpu-caps CASE=every"
 

@@ -20,16 +20,18 @@
 
 enum { MOST_OBJECTS = 4096, MOST_SHADERS = 256, NAME_SIZE = 128 };
 enum when { AT_LINK, AT_DRAW, AT_BLEND, WHENS };
+enum vertex_stage { SHADING, BINNING, VERTEX_STAGES };
 
 /* Shaders and programs are numbered from one series. */
 static char names[MOST_OBJECTS][NAME_SIZE];
 static struct shader {
 	char name[NAME_SIZE];
-	int instructions[WHENS];
+	int instructions[WHENS], vertex_instructions[VERTEX_STAGES];
 } shaders[MOST_SHADERS];
 static __thread GLuint program_in_use, program_linking;
 static __thread GLboolean blending, rehearsing;
 static __thread struct witnessed seen;
+static __thread enum vertex_stage next_stage; /* vc4 compiles them in order, within a draw */
 
 static const char *current_name(void)
 {
@@ -65,6 +67,23 @@ static void note_variant(int instructions, bool loops)
 		say("loop", current_name(), "a loop is left, so its cost is unknown");
 }
 
+static void note_vertex_stage(enum vertex_stage stage, int instructions)
+{
+	if (!*current_name() || stage >= VERTEX_STAGES)
+		return;
+	int *most = &shader_named(current_name())->vertex_instructions[stage];
+	if (instructions > *most)
+		*most = instructions;
+}
+
+int witness_vertex_instructions(const char *shader, bool culled)
+{
+	const int *counts = shader_named(shader)->vertex_instructions;
+	if (!counts[SHADING])
+		say("error", shader, "the driver never compiled its vertex shader");
+	return culled && counts[BINNING] ? counts[BINNING] : counts[SHADING] + counts[BINNING];
+}
+
 /* With no variant of its own, the driver reused an earlier one. */
 int witness_instructions(const char *shader, bool blend)
 {
@@ -97,15 +116,23 @@ void witness_vc4_code(const uint64_t *code, int length)
 		loops |= code[i] >> SIGNAL_SHIFT == BRANCH && (int32_t)code[i] < 0;
 	if (code[length - 1] >> SIGNAL_SHIFT == UNLOCK)
 		note_variant(length, loops);
+	else
+		note_vertex_stage(next_stage++, length);
 }
 
 /* The other drivers say "FS shader: 12 inst, ... 0 loops", or "MESA_SHADER_FRAGMENT shader". */
 static void read_statistics(const char *text)
 {
-	const char *counts = strstr(text, "FS shader: ") ?: strstr(text, "FRAGMENT shader: ");
-	if (counts)
-		note_variant((int)strtol(strchr(counts, ':') + 1, NULL, 10),
-			     strstr(counts, " loops") && !strstr(counts, " 0 loops"));
+	const char *counts = strstr(text, " shader: ");
+	if (!counts)
+		return;
+	int instructions = (int)strtol(strchr(counts, ':') + 1, NULL, 10);
+	if (strstr(text, "FS shader: ") || strstr(text, "FRAGMENT shader: "))
+		note_variant(instructions, strstr(counts, " loops") && !strstr(counts, " 0 loops"));
+	else if (strstr(text, "VS shader: ") || strstr(text, "VERTEX shader: "))
+		note_vertex_stage(SHADING, instructions);
+	else if (strstr(text, "VERTEX_BIN shader: "))
+		note_vertex_stage(BINNING, instructions);
 }
 
 static void on_message(GLenum source, GLenum type, GLuint id, GLenum severity, GLsizei length,
@@ -195,12 +222,14 @@ void glDisable(GLenum cap)
 void glDrawArrays(GLenum mode, GLint first, GLsizei count)
 {
 	seen.vertices += count;
+	next_stage = SHADING;
 	REAL(glDrawArrays)(mode, first, count);
 }
 
 void glDrawElements(GLenum mode, GLsizei count, GLenum type, const void *indices)
 {
 	seen.vertices += count;
+	next_stage = SHADING;
 	REAL(glDrawElements)(mode, count, type, indices);
 }
 

@@ -15,6 +15,9 @@ struct witnessed {
 struct witnessed witness_take(void);
 /* The compiler's count for each pixel, in the longest variant for such a draw. */
 int witness_instructions(const char *shader, bool blend);
+/* And for each vertex: of its shader and of that one's twin for binning, together. One of a
+ * triangle that is culled gets no further than the twin. */
+int witness_vertex_instructions(const char *shader, bool culled);
 
 /* For shim-gaps.c: what vc4 hands to the kernel. */
 void witness_job(void);
