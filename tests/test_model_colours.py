@@ -200,6 +200,48 @@ def test_each_material_has_its_own_wrap_transform_and_set(show):
         assert_shows(picture, each, fine.rings(*edges[i:i + 2]), share=0.9)
 
 
+def test_a_map_of_an_obj_is_moved_scaled_and_clamped(show):
+    """In libraries with a stray first line, one of them as Notepad's "Unicode"."""
+    show.write("2 ramps.png", RAMPS)
+    cases = {"-s 0.5 2 1 -o 0.25 -0.5 0 -clamp on": ((0.5, 2), (0.25, -0.5)),
+             "-bm 1 -o .2\t-s 0.6 0.7": ((0.6, 0.7), (0.2, 0))}
+    for i, options in enumerate(cases):
+        library = f"Ns 9\r\nnewmtl a\r\nillum 0\r\n\tmap_Kd {options} ./2 ramps.png\r\n"
+        show.write(f"{i}.mtl", library.encode(("utf-8", "utf-16")[i]))
+        show.write(f"{i}.obj", obj(ball(), f"mtllib {i}.mtl\nusemtl a\n"))
+    for picture, (scale, offset) in zip(render(show, "0.obj", "1.obj"), cases.values()):
+        upward = ([0, 1] + BALL.uv * [1, -1]) * scale + offset
+        assert_shows(picture, sample(RAMPS, [0, 1] + upward * [1, -1], (CLAMP, CLAMP)))
+    assert not problems(show)
+
+
+def test_all_that_is_not_drawn_is_named_once(show):
+    rough = {"normalTexture": {"index": 0}, "occlusionTexture": {"index": 0}}
+    show.write("a.glb", models.painted([{**ball(0, 9), "material": rough},
+                                        {**ball(9), "material": {**rough, "doubleSided": True}}],
+                                       [models.encoded(RAMPS)]))
+    show.write("b.mtl", "newmtl a\nmap_Bump -bm 2 b.png\nmap_Ns n.png\nmap_d d.png\n")
+    show.write("b.obj", obj(ball(), "mtllib b.mtl\nusemtl a\n"))
+    render(show, "a.glb", "b.obj", side=32)
+    for listed in problems(show), show.check(status=None):
+        assert sorted(re.findall(r'"[ab][^(\n]*\w', listed)) == [
+            '"a.glb" is shown without its normal maps and its occlusion maps',
+            '"b.obj" is shown without its bump or displacement maps, its maps of shine'
+            ' and a map_d that is another file than its map_Kd']
+
+
+def test_it_stands_clear_of_the_caption_from_its_first_frame(show):
+    show.write("a.glb", models.painted([{**ball(), "material": {
+        **UNLIT, "pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}}}]))
+    show.write("show.ini", "[scene a]\ntype = model\nmodel = a.glb\nspin = 0\nshadow = no\n"
+                           "background = #00ff00\ncaption = A ball\n")
+    column = show.render(size=(320, 180), at=1)[:, 160]
+    assert show.stats["frames_drawn"] == 1
+    rows = np.nonzero(column[:, 0] > 250)[0]
+    ball_ends = rows[0] + np.argmax(column[rows[0]:, 0] <= 250)
+    assert ball_ends - rows[0] > 100 and (column[ball_ends + 1:ball_ends + 6] == [0, 255, 0]).all()
+
+
 def test_vertex_colours_in_each_format(show):
     mesh = ball()
     colours = 128 + 100 * mesh["POSITION"]

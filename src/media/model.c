@@ -183,8 +183,9 @@ static void take_look(struct model *model, const struct model_look *look)
 	int longest = MIN(gfx_caps(media_gfx(model->media))->max_texture, LONGEST_TEXTURE);
 	model->look = look;
 	model->mesh = look_mesh(look);
-	if (look->omission[0])
-		warn(model, model->warnings, look->omission, NULL);
+	g_autofree char *omitted = look_list_omissions(look);
+	if (omitted)
+		warn(model, model->warnings, omitted, NULL);
 	for (uint32_t i = 0; i < look->image_count; i++) {
 		const struct look_image *image = &look->images[i];
 		struct skin_request request = {

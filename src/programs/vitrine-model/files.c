@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "programs/vitrine-model/mtl.h"
 #include "programs/vitrine-model/whole.h"
 
 /* assimp keeps one triangle of each strip. Told that strips are polygons, it keeps every index. */
@@ -14,11 +15,18 @@ struct file {
 	struct aiFile calls;
 	int fd;
 	size_t start, size, at, strips_at; /* `start` is past any byte order mark */
+	char *text;                        /* if not NULL, this is read in its place */
 };
 
 static size_t file_read(struct aiFile *calls, char *bytes, size_t size, size_t count)
 {
 	struct file *file = (struct file *)calls;
+	if (file->text) {
+		count = MIN(count, (file->size - file->at) / MAX(size, 1));
+		memcpy(bytes, file->text + file->at, size * count);
+		file->at += size * count;
+		return count;
+	}
 	ssize_t got = pread(file->fd, bytes, size * count, file->start + file->at);
 	if (got <= 0)
 		return 0;
@@ -77,6 +85,14 @@ static int index_of(const struct files *files, const char *name)
 	return -1;
 }
 
+static void rewrite_library(struct file *file)
+{
+	g_autoptr(GMappedFile) library = g_mapped_file_new_from_fd(file->fd, false, NULL);
+	size_t size = library ? g_mapped_file_get_length(library) : 0;
+	file->text = mtl_rewrite(size ? g_mapped_file_get_contents(library) : "", size);
+	file->size = strlen(file->text);
+}
+
 static struct aiFile *file_open(struct aiFileIO *io, const char *name, const char *mode)
 {
 	struct files *files = (struct files *)io;
@@ -95,11 +111,12 @@ static struct aiFile *file_open(struct aiFileIO *io, const char *name, const cha
 			.fd = files->message->fds[i],
 			.strips_at = i == 0 ? files->strips_at : 0,
 		};
-		bool is_text = i == 0 || path_has_extension(files_main_name(files), "obj");
-		if (is_text && pread(file->fd, mark, 3, 0) == 3 &&
+		if (i == 0 && pread(file->fd, mark, 3, 0) == 3 &&
 		    memcmp(mark, "\xef\xbb\xbf", 3) == 0)
 			file->start = 3;
 		file->size = lseek(file->fd, 0, SEEK_END) - file->start;
+		if (i > 0 && path_has_extension(files_main_name(files), "obj"))
+			rewrite_library(file);
 		return &file->calls;
 	}
 	/* Only glTF keeps geometry in other files. */
@@ -111,6 +128,7 @@ static struct aiFile *file_open(struct aiFileIO *io, const char *name, const cha
 static void file_close(struct aiFileIO *io, struct aiFile *file)
 {
 	(void)io;
+	g_free(((struct file *)file)->text);
 	g_free(file);
 }
 

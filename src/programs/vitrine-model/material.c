@@ -5,6 +5,7 @@
 
 #include "base/color.h"
 #include "gfx/texture.h"
+#include "programs/vitrine-model/mtl.h"
 
 enum { NEAREST_FILTER = 9728 };
 
@@ -44,9 +45,9 @@ static bool is_black(const float color[3])
 
 /* In glTF's terms, where v runs down. assimp turns v over, and has the transform suit that and turn
  * about the middle of the map; all of which is undone here. */
-static struct placing placing_of(const struct aiMaterial *source, enum aiTextureType type)
+static struct placing placing_of(const struct aiMaterial *source, enum aiTextureType type,
+				 struct aiUVTransform given)
 {
-	struct aiUVTransform given = {.mScaling = {1, 1}};
 	aiGetMaterialFloatArray(source, AI_MATKEY_UVTRANSFORM(type, 0), (float *)&given,
 				&(unsigned){sizeof given / sizeof(float)});
 	float cosine = cosf(given.mRotation), sine = sinf(0 - given.mRotation);
@@ -80,18 +81,17 @@ static void read_map(struct material *material, enum look_map map, const struct 
 	struct aiString name;
 	if (aiGetMaterialString(source, AI_MATKEY_TEXTURE(type, 0), &name) != aiReturn_SUCCESS)
 		return;
-	struct placing placing = placing_of(source, type);
+	struct mtl_options options = mtl_take_options(&name);
+	struct placing placing = placing_of(source, type, options.transform);
+	int wrap = options.clamp ? aiTextureMapMode_Clamp : aiTextureMapMode_Wrap;
 	material->look.maps[map] = (struct look_sampler){
 		LOOK_UNUSABLE_IMAGE,
-		{wrap_of(choice_of(source, AI_MATKEY_MAPPINGMODE_U(type, 0),
-				   aiTextureMapMode_Wrap)),
-		 wrap_of(choice_of(source, AI_MATKEY_MAPPINGMODE_V(type, 0),
-				   aiTextureMapMode_Wrap))},
+		{wrap_of(choice_of(source, AI_MATKEY_MAPPINGMODE_U(type, 0), wrap)),
+		 wrap_of(choice_of(source, AI_MATKEY_MAPPINGMODE_V(type, 0), wrap))},
 		choice_of(source, AI_MATKEY_GLTF_MAPPINGFILTER_MAG(type, 0), 0) == NEAREST_FILTER};
 	// NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the same sums give the same bytes
 	if (!is_first && memcmp(&placing, &material->placing, sizeof placing) != 0) {
-		material->omission =
-			"a map of roughness or glow that lies otherwise than its colours";
+		material->omissions |= 1 << OMITS_STRAY_MAP;
 		return;
 	}
 	material->placing = placing;
@@ -160,12 +160,39 @@ static void read_obj(struct material *material, const struct aiMaterial *source)
 	material->color[3] = material->tint[3] = opacity > 0 ? fminf(opacity, 1) : 1;
 	struct aiString cutout = {0};
 	aiGetMaterialString(source, AI_MATKEY_TEXTURE(aiTextureType_OPACITY, 0), &cutout);
+	mtl_take_options(&cutout);
 	bool is_cut =
 		cutout.length && g_str_equal(cutout.data, material->map_names[MAP_COLOR].data);
 	if (cutout.length && !is_cut)
-		material->omission = "a map_d that is another file than its map_Kd";
+		material->omissions |= 1 << OMITS_CUTOUT_MAP;
 	look->alpha = material->color[3] < 1 ? ALPHA_BLEND : is_cut ? ALPHA_MASK : ALPHA_OPAQUE;
 	look->cutoff = look->alpha == ALPHA_MASK ? 0.5f : 0;
+}
+
+/* All of these change only how light falls on it. */
+static uint32_t omitted_from_lighting(const struct aiMaterial *source, enum material_format format)
+{
+	static const struct {
+		enum aiTextureType type;
+		enum look_omission omission;
+		bool drawn_in_gltf;
+	} maps[] = {
+		{aiTextureType_NORMALS, OMITS_NORMAL_MAP},
+		{aiTextureType_HEIGHT, OMITS_BUMP_MAP},
+		{aiTextureType_DISPLACEMENT, OMITS_BUMP_MAP},
+		{aiTextureType_LIGHTMAP, OMITS_OCCLUSION_MAP},
+		{aiTextureType_SPECULAR, OMITS_GLOSS_MAP},
+		{aiTextureType_SHININESS, OMITS_GLOSS_MAP},
+		{aiTextureType_METALNESS, OMITS_GLOSS_MAP, true},
+		{aiTextureType_DIFFUSE_ROUGHNESS, OMITS_GLOSS_MAP, true},
+	};
+	uint32_t omissions = (number_of(source, AI_MATKEY_TRANSMISSION_FACTOR, 0) > 0)
+			     << OMITS_TRANSMISSION;
+	for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
+		if (aiGetMaterialTextureCount(source, maps[i].type) &&
+		    !(maps[i].drawn_in_gltf && format == FORMAT_GLTF))
+			omissions |= 1 << maps[i].omission;
+	return omissions;
 }
 
 void material_read(struct material *material, const struct aiMaterial *source,
@@ -190,6 +217,8 @@ void material_read(struct material *material, const struct aiMaterial *source,
 	read_color(source, AI_MATKEY_COLOR_EMISSIVE, look->glow, 3);
 	look->unlit = choice_of(source, AI_MATKEY_SHADING_MODEL, 0) == aiShadingMode_NoShading;
 	(format == FORMAT_GLTF ? read_gltf : read_obj)(material, source);
+	if (!look->unlit)
+		material->omissions |= omitted_from_lighting(source, format);
 
 	/* In steps, so that more materials are alike, and drawn as one. */
 	look->metal = roundf(clampf(look->metal, 0, 1) * 40) / 40;

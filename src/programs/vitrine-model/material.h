@@ -17,9 +17,9 @@ struct material {
 	struct look_material look; /* its maps have no images yet */
 	struct aiString map_names[MAP_COUNT];
 	struct placing placing;
-	float color[4];       /* sRGB */
-	float tint[4];        /* in its place, where the vertices have colours or there is a map */
-	const char *omission; /* or NULL */
+	float color[4];     /* sRGB */
+	float tint[4];      /* in its place, where the vertices have colours or there is a map */
+	uint32_t omissions; /* as in a look */
 };
 
 /* With NULL for `source`, what a model is made of when it does not say. */

@@ -32,12 +32,6 @@ void materials_destroy(struct materials *materials)
 	g_free(materials);
 }
 
-static void omit(struct model_look *look, const char *what)
-{
-	if (what && !look->omission[0])
-		g_strlcpy(look->omission, what, sizeof look->omission);
-}
-
 static int8_t add_image(struct model_look *look, const struct aiString *written, bool keeps_alpha)
 {
 	/* Of a very long path, it is the end that may be of use. */
@@ -48,7 +42,7 @@ static int8_t add_image(struct model_look *look, const struct aiString *written,
 		    look->images[i].keeps_alpha == keeps_alpha)
 			return (int8_t)i;
 	if (look->image_count == LOOK_MOST_IMAGES) {
-		omit(look, "some of its textures: the limit is 64");
+		look->omissions |= 1 << OMITS_TEXTURES;
 		return LOOK_UNUSABLE_IMAGE;
 	}
 	struct look_image *image = &look->images[look->image_count];
@@ -59,7 +53,7 @@ static int8_t add_image(struct model_look *look, const struct aiString *written,
 
 static uint8_t add_material(struct model_look *look, struct material *material, bool has_uv)
 {
-	omit(look, material->omission);
+	look->omissions |= material->omissions;
 	for (int map = 0; map < MAP_COUNT; map++) {
 		const struct aiString *name = &material->map_names[map];
 		if (name->length && has_uv)
@@ -67,7 +61,7 @@ static uint8_t add_material(struct model_look *look, struct material *material, 
 				add_image(look, name,
 					  map == MAP_COLOR && material->look.alpha != ALPHA_OPAQUE);
 		else if (name->length)
-			omit(look, "a texture whose faces have no coordinates in it");
+			look->omissions |= 1 << OMITS_UNPLACED_MAP;
 	}
 	/* Those that are blended are kept apart while there is room, to be drawn from the back. */
 	bool apart = material->look.alpha == ALPHA_BLEND &&
@@ -77,8 +71,7 @@ static uint8_t add_material(struct model_look *look, struct material *material, 
 		if (memcmp(&look->materials[i], &material->look, sizeof material->look) == 0)
 			return i;
 	if (look->material_count == MESH_MAX_MATERIALS) {
-		omit(look,
-		     "some of its materials: the limit is 128 that differ in more than colour");
+		look->omissions |= 1 << OMITS_MATERIALS;
 		return 0;
 	}
 	look->materials[look->material_count] = material->look;
@@ -230,8 +223,7 @@ struct model_look *materials_gather(struct materials *materials, struct surface 
 {
 	struct model_look *look = &materials->look;
 	if (materials->files->has_face_uvs)
-		omit(look,
-		     "the seams of its texture, which is smeared there; save it as OBJ or GLB");
+		look->omissions |= 1 << OMITS_SEAMS;
 	size_t next[MESH_MAX_MATERIALS + 1] = {0};
 	for (size_t i = 0; i < surface->vertex_count; i++)
 		surface->paints[i].material = materials->numbers[surface->paints[i].material];

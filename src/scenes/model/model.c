@@ -64,7 +64,7 @@ static void make_target(struct scene *scene)
 		       : longest <= BOARD_TEXTURE ? BOARD_TARGET
 						  : FULL_TARGET;
 	texels *= view->detail * view->detail;
-	float aspect = clampf(scene->stand.sweep.x / scene->stand.sweep.y, 0.7f, 1.8f);
+	float aspect = clampf(scene->stand.reach.x / scene->stand.reach.y, 0.7f, 1.8f);
 	float width = fminf(sqrtf(texels * aspect), MIN(FINEST * view->width, longest));
 	float height = fminf(texels / width, MIN(FINEST * view->height, longest));
 	struct texture_spec spec = {(int)width / FINEST * FINEST, (int)height / FINEST * FINEST,

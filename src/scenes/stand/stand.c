@@ -9,6 +9,7 @@ enum { FULL_TRIANGLES = 100000, LIGHT_TRIANGLES = 24000 };
 
 #define FIELD_OF_VIEW (GLM_PIf / 4) /* across the shorter side */
 #define MOST_ENLARGEMENT 1.3f       /* of a model that leaves much of its sphere empty */
+#define GLIDE_LAG 0.12f             /* seconds */
 
 static const struct stance first_stance = {.yaw = -0.35f, .pitch = 0.3f, .zoom = 1};
 
@@ -33,6 +34,15 @@ bool stand_z_is_up(const struct stand *stand)
 	return path && (up == UP_Z || (up == UP_AUTO && path_has_extension(path, "stl")));
 }
 
+/* As large as keeps the margin of a sphere through a whole turn, in so many rows. */
+static float focal_length_for(const struct stand *stand, float height)
+{
+	float width = stand->view.width, plain = 0.5f / tanf(FIELD_OF_VIEW / 2);
+	float filled = fmaxf(stand->reach.x / width, stand->reach.y / height);
+	return plain *
+	       fminf(MOST_ENLARGEMENT * fminf(width, height), hull_sphere_radius() / filled);
+}
+
 static struct mesh_pose pose_for(const struct stand *stand, struct stance stance)
 {
 	mat4 turn = GLM_MAT4_IDENTITY_INIT;
@@ -42,33 +52,28 @@ static struct mesh_pose pose_for(const struct stand *stand, struct stance stance
 	}
 	if (stand_z_is_up(stand))
 		glm_rotate_x(turn, -GLM_PI_2f, turn);
-	struct mesh_pose pose = {.middle = {stand->view.width / 2.0f, stand->view.height / 2.0f},
-				 .focal_length = stand->focal_length * stance.zoom};
+	struct mesh_pose pose = {.middle = {stand->view.width / 2.0f, stand->headroom / 2},
+				 .focal_length =
+					 focal_length_for(stand, stand->headroom) * stance.zoom};
 	glm_mat4_pick3(turn, pose.turn);
 	return pose;
 }
 
-/* As large as keeps the margin of a sphere through a whole turn. */
 static void fit_to_view(struct stand *stand)
 {
-	const struct view *view = &stand->view;
-	float shorter = MIN(view->width, view->height);
-	stand->focal_length = shorter / 2 / tanf(FIELD_OF_VIEW / 2);
-	float allowed = stand->focal_length * hull_sphere_radius() / shorter;
 	struct point reach = {0, 0};
 	for (int degrees = 0; degrees < 360; degrees += 15) {
 		struct mesh_pose pose =
 			pose_for(stand, (struct stance){glm_rad(degrees), first_stance.pitch, 1});
 		pose.middle = (struct point){0, 0};
+		pose.focal_length = 1;
 		struct shape shape = hull_shape(&stand->hull, &pose);
 		struct box box = shape_bounds(&shape);
 		reach.x = fmaxf(reach.x, fmaxf(-box.x, box.x + box.width));
 		reach.y = fmaxf(reach.y, fmaxf(-box.y, box.y + box.height));
 	}
-	float filled = fmaxf(reach.x / view->width, reach.y / view->height);
-	float enlargement = fminf(MOST_ENLARGEMENT, allowed / filled);
-	stand->focal_length *= enlargement;
-	stand->sweep = (struct point){2 * reach.x * enlargement, 2 * reach.y * enlargement};
+	stand->reach = reach;
+	stand->focal_length = focal_length_for(stand, stand->view.height);
 	stand->pose = (struct mesh_pose){0};
 }
 
@@ -83,6 +88,8 @@ bool stand_configure(struct stand *stand, const struct view *view)
 {
 	bool first = stand->view.width == 0, still = view->reduce_motion || stand->round;
 	float spin = still ? 0 : glm_rad(stand->env->settings->values[STAND_SPIN].number);
+	if (view->height != stand->view.height)
+		stand->seen_at = NEVER;
 	stand->view = *view;
 	if (first)
 		turntable_init(&stand->table, stand->table.stance, spin);
@@ -164,12 +171,31 @@ bool stand_is_ready(const struct stand *stand, struct layer_status *status)
 	return false;
 }
 
+/* It stands above a caption along the bottom, and once it is seen glides there if that changes. */
+static void keep_clear(struct stand *stand, const struct tick *tick, struct layer_status *status)
+{
+	const struct view *view = &stand->view;
+	bool below = tick->covered.width > 0 && tick->covered.y >= view->height / 2.0f;
+	float wanted = below ? fminf(tick->covered.y, view->height) : view->height;
+	float seconds = stand->gliding ? clock_seconds(tick->now - stand->stepped) : 0;
+	stand->seen_at = tick->shown ? MIN(stand->seen_at, tick->now) : NEVER;
+	stand->stepped = tick->now;
+	stand->headroom = mixf(wanted, stand->headroom, expf(-seconds / GLIDE_LAG));
+	stand->gliding = stand->seen_at < tick->now && !view->reduce_motion &&
+			 fabsf(stand->headroom - wanted) > 0.5f;
+	if (stand->gliding)
+		status->wake = tick->now;
+	else
+		stand->headroom = wanted;
+}
+
 bool stand_turn(struct stand *stand, const struct tick *tick, struct layer_status *status)
 {
 	if (!tick->shown)
 		stand->table.moving = false;
 	else if (turntable_advance(&stand->table, tick->now))
 		status->wake = tick->now;
+	keep_clear(stand, tick, status);
 
 	struct mesh_pose pose = pose_for(stand, stand->table.stance);
 	// NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference costs one frame

@@ -43,8 +43,11 @@ struct stand {
 	struct hull hull;
 
 	struct turntable table;
-	float focal_length; /* before zooming */
-	struct point sweep; /* the width and height that it needs for a whole turn, likewise */
+	struct point reach; /* from its middle, through a whole turn, at a focal length of 1 */
+	float focal_length; /* to suit the whole view */
+	float headroom;     /* the rows, from the top, in which it is framed */
+	bool gliding;       /* to another headroom */
+	int64_t seen_at, stepped;
 	struct mesh_pose pose;
 	struct shape shape; /* holds the model in that pose */
 	struct rect bounds; /* as last given to stand_damage() */
