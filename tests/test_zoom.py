@@ -229,6 +229,49 @@ def test_the_overview_shows_the_whole_and_leads_anywhere(show):
     assert abs(picture[:100] - quarters[0, 1]).max() < 4
 
 
+def test_the_overview_lies_above_pins_and_their_cards_keep_off_it(show):
+    options = {"size": SIZE, "at": 0.6}
+    overview = np.s_[225:285, 275:350]
+    scene(show, "", picture=np.full((600, 800, 3), 90))
+    bare = show.render(*PLAIN, gestures=wheel(2, (0, 0)), **options)
+    scene(show, "[zone under]\non = 0.39, 0.425\n[zone beside]\non = 0.27, 0.42\ncaption = Look\n")
+    pinned = show.render(*PLAIN, gestures=wheel(2, (0, 0)) + taps(0.54, 0.84, 0.2), **options)
+    assert (pinned != bare).any(-1).sum() > 1500 and np.ptp(bare[overview]) > 50
+    assert (pinned[overview] == bare[overview]).all()
+    assert (pinned[262:288, 248:256] == 90).all()
+
+
+def test_cover_opens_filling_the_view_and_leaves_the_arrows_to_the_show(show):
+    scene(show, "[scene other]\ntype = picture\n", picture=np.zeros((150, 400, 3)))
+
+    def after(gestures):
+        show.render(*PLAIN, "--set", "show.fit=cover", size=(100, 150), at=0.2, gestures=gestures)
+        return show.stats["status"]["scene"] == "z" and place(show)
+
+    assert after("0 key plus\n0.1 key Escape\n") == (1, -150, 0)
+    assert after(wheel(0.1)) == (0.25, 0, 56)
+    assert not after("0 key Right\n")
+
+
+def test_a_picture_too_thin_to_show_whole_opens_a_pixel_thick(show):
+    scene(show, picture=np.full((4, 2000, 3), 200))
+    assert (show.render(size=(100, 50)) > 190).all(-1).sum() == 100
+
+
+def test_under_ripples_a_small_gpu_drafts_it_at_half_size_and_in_its_place(show):
+    y, x = np.mgrid[:600, :800]
+    scene(show, BARE + "effects = ripple\nripple.displacement = 0.01\nripple.light = 0\n"
+          "ripple.shadow = 0\n", picture=128 + 100 * np.dstack(np.sin([x / 12, y / 12, x / 90])))
+    picture = show.render(*PLAIN, "--like", "pi3", "--set", "display.quality=light", "--stats-from",
+                          0.49, size=(401, 301), at=0.5, gestures=wheel(9, (0, 0))
+                          + "0.1 down 0 0.8 0.8\n0.5 move 0 0.4 0.4\n")
+    pixels = {each["shader"]: each["pixels"] for each in show.stats["passes"]}
+    assert pixels["ripple-on-copy.frag"] > 3.9 * pixels["copy.frag"]
+    scale, left, top = place(show)
+    y, x = (np.mgrid[:301, :401] + 0.5 - np.array([top, left])[:, None, None]) / scale - 0.5
+    assert_alike(picture, 128 + 100 * np.dstack(np.sin([x / 12, y / 12, x / 90])), mean=3.5)
+
+
 def test_the_idle_reset_returns_to_the_whole_picture_and_rest_costs_nothing(show):
     scene(show, picture=np.zeros((600, 800, 3)))
     drawn = []
@@ -267,6 +310,18 @@ def test_a_pyramid_is_made_once_for_any_copy_and_again_if_damaged(show):
         assert pyramids() == [pyramid] and pyramid.read_bytes() == whole
     show.write("a.tif", 255 - scan(*SIZE))
     assert_alike(show.render(size=SIZE), 255 - scan(*SIZE))
+
+
+def test_the_folder_may_be_deleted_while_a_pyramid_is_made(show):
+    scene(show)
+    with subprocess.Popen([VITRINE, "check", show.folder, "--size", "64x36"], text=True,
+                          stdout=subprocess.PIPE) as check:
+        while not (found := pyramids()) and check.poll() is None:
+            time.sleep(0.005)
+        for draft in (each for each in found if each.suffix == ".draft"):
+            draft.unlink(missing_ok=True)
+        assert "all fine" in check.communicate()[0]
+    assert [each.suffix for each in pyramids()] == [""]
 
 
 def test_bad_pictures_are_named_and_leave_nothing_behind(show):

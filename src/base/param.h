@@ -54,11 +54,12 @@ struct param {
 
 #define PARAM_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 /* In the order of enum fit. */
+#define PARAM_FIT_CHOICES PARAM_CHOICES("cover", "contain", "auto")
 #define PARAM_FIT \
 	{ \
 		"fit", PARAM_CHOICE, "auto", \
 			"Fill the screen or show the whole picture; auto fills it if that loses at most a sixth.", \
-			PARAM_INHERITED, .choices = PARAM_CHOICES("cover", "contain", "auto") \
+			PARAM_INHERITED, .choices = PARAM_FIT_CHOICES \
 	}
 
 struct value {

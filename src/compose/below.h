@@ -10,7 +10,7 @@ enum form {
 	FORM_EXACT,   /* a kept copy, redrawn where it is damaged */
 	FORM_DIRECT,  /* the scene is drawn through the effect's lens */
 	FORM_BLENDED, /* while it changes: it is drawn as usual, and the effect blended over it */
-	FORM_DRAFT,   /* while much of it changes: a copy in 16 bits */
+	FORM_DRAFT,   /* while much of it changes: a copy in 16 bits, or a small one */
 	FORM_PACKED,  /* while it is still and the effect moves everywhere: see gfx/packed.h */
 };
 

@@ -97,6 +97,21 @@ static const struct layer *drawn_under(const struct stack *stack, int index)
 	return NULL;
 }
 
+/* A small copy's pixel has the very centre of one of the view's, not the edge of two. */
+static struct box space_of(const struct texture *copy, struct rect area, int shrink)
+{
+	float start = (1 - shrink) / 2.0f;
+	return (struct box){area.x + start, area.y + start, copy->width * shrink,
+			    copy->height * shrink};
+}
+
+static void draw_copy(struct gfx *gfx, const struct texture *copy, struct rect place, int shrink)
+{
+	struct rect view = {0, 0, place.width, place.height};
+	gfx_copy(gfx, copy, box_of(view), box_within(space_of(copy, view, shrink), box_of(view)),
+		 BLEND_NONE);
+}
+
 static void draw_layer(struct compositor *compositor, const struct stack *stack, int index)
 {
 	struct gfx *gfx = compositor->gfx;
@@ -117,9 +132,9 @@ static void draw_layer(struct compositor *compositor, const struct stack *stack,
 	if (form == FORM_DIRECT)
 		scene->type->draw(scene->self, gfx, NULL);
 	else if (form == FORM_EXACT)
-		gfx_copy(gfx, &below->exact.texture,
-			 (struct box){0, 0, layer->place.width, layer->place.height}, BOX_UNIT,
-			 BLEND_NONE);
+		draw_copy(gfx, &below->exact.texture, layer->place, 1);
+	else if (form == FORM_DRAFT && layer->status.small_below)
+		draw_copy(gfx, &below->small.texture, layer->place, 2);
 	else
 		packed_draw(&below->packed, gfx);
 	lens_hold(gfx, outer);
@@ -264,11 +279,7 @@ static bool refresh(struct compositor *compositor, const struct stack *stack, in
 	struct damage due = take_above(&kept->stale, area, band_edge(area.height, copy.bands));
 	if (due.count == 0)
 		return true;
-	/* A small copy's pixel has the very centre of one of the view's, not the edge of two. */
-	float start = (1 - copy.shrink) / 2.0f;
-	gfx_target(compositor->gfx, &kept->texture,
-		   (struct box){area.x + start, area.y + start, size.width * copy.shrink,
-				size.height * copy.shrink});
+	gfx_target(compositor->gfx, &kept->texture, space_of(&kept->texture, area, copy.shrink));
 	paint(compositor, stack, end, &due, (struct sheet){area, copy.shrink});
 	return true;
 }
@@ -278,7 +289,7 @@ static bool refresh_draft(struct compositor *compositor, const struct stack *sta
 {
 	struct gfx *gfx = compositor->gfx;
 	const struct layer_status *effect = &below->owner->status;
-	if (!effect->lens) {
+	if (!effect->lens || effect->small_below) {
 		struct copy copy = effect->small_below
 					   ? (struct copy){TEXTURE_RGBA, 2, BELOW_BANDS}
 					   : (struct copy){TEXTURE_RGB565, 1, BELOW_BANDS};

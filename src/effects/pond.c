@@ -148,7 +148,7 @@ static void load_pair(const struct pond *pond, const struct layer_status *scene,
 	bool pairs = layer_pairs_with(scene, status);
 	if (pairs || (scene->fickle && !status->needs_copy))
 		lens_load(&pond->lens, pond->env->gfx, shader);
-	if (!pairs && pond->rough && !status->blends)
+	if (!pairs && pond->rough && !status->blends && !status->small_below)
 		packed_load_dither(pond->env->gfx, shader);
 }
 
@@ -162,6 +162,8 @@ void pond_cover(struct pond *pond, const struct tick *tick, struct layer_status 
 	status->rough_below = pond->rough;
 
 	const struct layer_status *scene = tick->scene;
+	/* Uploads and fades leave a small GPU no time to draft all of a patchwork's pixels. */
+	status->small_below = scene->patchwork;
 	int64_t area = rect_area(pond->region);
 	for (int i = 0; i < scene->damage.count; i++)
 		area += rect_area(rect_intersect(scene->damage.rects[i], pond->view));

@@ -38,6 +38,11 @@ struct rect gfx_clip(const struct gfx *gfx)
 	return gfx->to.clip;
 }
 
+bool gfx_is_halved(const struct gfx *gfx)
+{
+	return hypotf(gfx->to.to_pixels[0][0], gfx->to.to_pixels[1][0]) < 0.501f;
+}
+
 static void fill(struct gfx *gfx, struct box place, struct color color, enum blend blend)
 {
 	gfx_use(gfx, gfx->fill, blend);

@@ -22,6 +22,8 @@ void gfx_target(struct gfx *gfx, const struct texture *target, struct box space)
 void gfx_scissor(struct gfx *gfx, struct rect pixels);
 /* What the scissor lets through, in drawing coordinates, so that draw() can skip the rest. */
 struct rect gfx_clip(const struct gfx *gfx);
+/* Whether the target has no more than one pixel for each two of the drawing coordinates. */
+bool gfx_is_halved(const struct gfx *gfx);
 /* Sets everything inside the scissor to this colour, and resets depth if the target has any. */
 void gfx_clear(struct gfx *gfx, struct color color);
 

@@ -102,6 +102,7 @@ struct tick {
 	/* What the caption and buttons covered in the last frame; a scene keeps its own controls
 	 * and its last line clear of it. */
 	struct box covered;
+	struct box controls; /* for the spot layer: those of the scene that it lies on */
 	struct box spot; /* for the spot layer: where it is on the screen; a pin's has no size */
 	bool over_scene; /* for a backdrop effect: the scene is solid, so it lies on top */
 	struct box keep_clear;            /* what an open panel covered in the last frame */
@@ -145,7 +146,8 @@ struct layer_status {
 	struct scanout scanout;
 	int reduced_width, reduced_height; /* draw() only enlarges a picture of this size */
 	struct box keep_clear;
-	struct box covers; /* becomes tick.covered */
+	struct box covers;   /* becomes tick.covered */
+	struct box controls; /* the first companion's: becomes tick.controls */
 	struct box
 		artwork; /* optional: where the whole of a scene's picture lies, cropped or not */
 	struct box artwork_seen; /* optional: no more of it shows than lies in this */
@@ -169,7 +171,7 @@ struct layer_status {
 	bool needs_copy;   /* a scene is never drawn through the lens directly */
 	bool smooth_below; /* the copy is filtered linearly */
 	bool rough_below;  /* a copy in fewer bits will do */
-	bool small_below;  /* with no lens: rather than that, one of half the width and height */
+	bool small_below;  /* rather than that, one of half the width and height */
 	bool blends;       /* so will none: draw() then blends over what is there */
 	bool everywhere;   /* it repaints the whole view on every frame */
 };
@@ -191,6 +193,16 @@ struct focus_stop {
 };
 
 enum { MOST_COMPANIONS = 2 };
+
+/* The create() and destroy() of a companion whose state is its scene's. */
+static inline void *companion_join(const struct layer_env *env)
+{
+	return env->principal;
+}
+
+static inline void companion_leave(void *self G_GNUC_UNUSED)
+{
+}
 
 struct layer_type {
 	const char *name, *summary;

@@ -1,5 +1,6 @@
 #include "media/vault.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -194,9 +195,10 @@ bool vault_commit(struct vault_draft *draft, int picture, struct error *error)
 		return true;
 	}
 	if (fdatasync(draft->file) < 0 || rename(from, to) < 0) {
+		bool deleted = errno == ENOENT;
 		error_set(error, "its tiles cannot be stored: %m");
 		vault_abandon(draft);
-		return false;
+		return deleted;
 	}
 	close_draft(draft);
 	return adopt(draft) || error_set(error, "the decoder's answer makes no sense");

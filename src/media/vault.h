@@ -27,7 +27,8 @@ struct vault_draft {
  * empty draft, unless the pyramid turns out to exist, or `cancelled` becomes true. */
 bool vault_begin(struct vault_draft *draft, int picture, const atomic_bool *cancelled,
 		 struct error *error);
-/* Each closes the draft. If the picture has changed meanwhile, nothing is kept. */
+/* Each closes the draft. If the picture has changed meanwhile, or the draft has been deleted,
+ * nothing is kept. */
 bool vault_commit(struct vault_draft *draft, int picture, struct error *error);
 void vault_abandon(struct vault_draft *draft);
 /* Deletes the pyramids that have not been shown for a day. Returns whether there were any. */

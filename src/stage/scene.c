@@ -402,8 +402,12 @@ static void advance_zones(struct scene *scene, struct tick tick)
 		follow_artwork(scene, tick.now);
 	struct box covered =
 		box_of(rect_union(rect_around(tick.covered), rect_around(own->covers)));
-	if (!box_equal(covered, scene->covered) || tick.shown != scene->shown)
+	const struct layer *companion = own->layers[SLOT_WIDGETS];
+	tick.controls = companion ? companion->status.controls : (struct box){0};
+	if (!box_equal(covered, scene->covered) || !box_equal(tick.controls, scene->controls) ||
+	    tick.shown != scene->shown)
 		scene_nudge(scene);
+	scene->controls = tick.controls;
 	scene->shown = tick.shown;
 	scene->incomplete = false;
 	tick.covered = scene->covered = covered;

@@ -32,7 +32,7 @@ struct scene {
 	struct view view;
 	bool unreviewed, shown;
 	bool misplaced; /* the zones on its artwork have yet to hear of the view */
-	struct box artwork, artwork_seen, covered;
+	struct box artwork, artwork_seen, covered, controls;
 	int64_t zoom_rests; /* when the artwork will have kept its size for long enough */
 };
 

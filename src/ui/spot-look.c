@@ -197,13 +197,14 @@ static bool place_beside(const struct canvas *canvas, const struct spot_look *lo
 	float gap = CARD_GAP * canvas->unit;
 	const struct box obstacles[] = {box_grow(anchor, gap),
 					look->covered.width > 0 ? box_grow(look->covered, gap)
-								: look->covered};
+								: look->covered,
+					look->controls};
 	struct point centre = box_centre(anchor);
 
 	card->x = centre.x < 0.6f * canvas->view.width ? anchor.x + anchor.width + gap
 						       : anchor.x - gap - card->width;
 	card->y = centre.y - card->height / 2;
-	return room_find(card, room, obstacles, 2);
+	return room_find(card, room, obstacles, G_N_ELEMENTS(obstacles));
 }
 
 /* Beside the whole spot; or, if that leaves no room, beside the finger. */

@@ -14,7 +14,7 @@ struct spot_look {
 	float glow;           /* 1 under a finger, and fading afterwards */
 	float openness;       /* of its card; 0 when closed */
 	struct point touched; /* where, as fractions of the target */
-	struct box covered;
+	struct box covered, controls;
 };
 
 /* Lists its marks, and returns the box of its card, if that is open. Sets `label` if it has one. */

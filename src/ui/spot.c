@@ -215,11 +215,13 @@ static void place(struct spot *spot, const struct tick *tick)
 	struct rect core = rect_around(pin ? box_about(point, 1) : target);
 
 	spot->canvas.stale |= kind != look->kind || !box_equal(target, look->target) ||
-			      (spot->open && !box_equal(tick->covered, look->covered));
+			      (spot->open && !(box_equal(tick->covered, look->covered) &&
+					       box_equal(tick->controls, look->controls)));
 	look->kind = kind;
 	look->ground = blank && ground->given && ground->color.a == 1 ? ground->color : UI_CLEAR;
 	look->target = target;
 	look->covered = tick->covered;
+	look->controls = tick->controls;
 	change(spot, &spot->seen, !rect_empty(rect_intersect(core, screen)));
 	change(spot, &spot->open, spot->open && spot->seen && has_card(spot) && tick->shown);
 	change(spot, &look->focused, look->focused && is_live(spot));

@@ -268,15 +268,6 @@ static void resume(void *self, GVariant *place)
 /* The controls are a layer of their own, so that effects leave them sharp. Its state is the
  * scene's. */
 
-static void *join_scene(const struct layer_env *env)
-{
-	return env->principal;
-}
-
-static void leave_scene(void *self G_GNUC_UNUSED)
-{
-}
-
 static void configure_controls(void *self, const struct view *view)
 {
 	struct video_scene *scene = self;
@@ -309,8 +300,8 @@ static void draw_controls(const void *self, struct gfx *gfx,
 
 static const struct layer_type controls_layer = {
 	.name = "controls",
-	.create = join_scene,
-	.destroy = leave_scene,
+	.create = companion_join,
+	.destroy = companion_leave,
 	.configure = configure_controls,
 	.event = offer_to_controls,
 	.update = update_controls,

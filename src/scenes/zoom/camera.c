@@ -10,6 +10,7 @@ static const double MOST_GIVE = 0.25, MOST_ZOOM_GIVE = 0.45;
 /* A picture that is hardly larger than the view still answers a pinch. */
 static const double LEAST_DEPTH = 2;
 static const double NEAR_ENOUGH = 0.4; /* pixels */
+static const double HAIR = 1.001;      /* scales that differ by less count as one */
 static const int64_t LONGEST_STEP = 100 * MILLISECOND;
 
 #define EACH_AXIS(axis) for (int(axis) = 0; (axis) < AXES; (axis)++)
@@ -38,9 +39,9 @@ static struct placing scaled(struct placing placing, double scale, struct point 
 static double allowed_scale(const struct camera *camera, double scale)
 {
 	/* Steps in and out again would otherwise end a hair short. */
-	return scale < camera->widest * 1.001    ? camera->widest
-	       : scale > camera->closest / 1.001 ? camera->closest
-						 : scale;
+	return scale < camera->widest * HAIR    ? camera->widest
+	       : scale > camera->closest / HAIR ? camera->closest
+						: scale;
 }
 
 /* On whole pixels, so that at 1:1 nothing is filtered. */
@@ -60,7 +61,7 @@ static struct placing heading(const struct camera *camera)
 
 static struct placing placing_for(const struct camera *camera, struct outlook outlook)
 {
-	struct placing placing = {.scale = allowed_scale(camera, camera->widest * outlook.zoom)};
+	struct placing placing = {.scale = allowed_scale(camera, camera->opening * outlook.zoom)};
 	EACH_AXIS (axis)
 		placing.at[axis] = camera->screen[axis] / 2 -
 				   outlook.centre[axis] * camera->picture[axis] * placing.scale;
@@ -68,14 +69,19 @@ static struct placing placing_for(const struct camera *camera, struct outlook ou
 }
 
 void camera_configure(struct camera *camera, const struct view *view, int width, int height,
-		      double magnify, struct outlook outlook)
+		      enum fit fit, double magnify, struct outlook outlook)
 {
 	camera->picture[ACROSS] = width;
 	camera->picture[DOWN] = height;
 	camera->screen[ACROSS] = view->width;
 	camera->screen[DOWN] = view->height;
 	camera->widest = fmin((double)view->width / width, (double)view->height / height);
-	camera->closest = fmax(magnify, LEAST_DEPTH * camera->widest);
+	camera->opening = fit_choose(width, height, view_box(view), fit) == FIT_COVER
+				  ? fmax((double)view->width / width, (double)view->height / height)
+				  : camera->widest;
+	/* What is thinner than a pixel would not be drawn. */
+	camera->opening = fmax(camera->opening, 1.0 / MIN(width, height));
+	camera->closest = fmax(magnify, LEAST_DEPTH * camera->opening);
 	camera->magnify = magnify;
 	camera->view_scale = view->unit;
 	camera->plain = view->reduce_motion;
@@ -87,7 +93,7 @@ void camera_configure(struct camera *camera, const struct view *view, int width,
 struct outlook camera_outlook(const struct camera *camera)
 {
 	struct placing placing = heading(camera);
-	struct outlook outlook = {.zoom = placing.scale / camera->widest};
+	struct outlook outlook = {.zoom = placing.scale / camera->opening};
 	EACH_AXIS (axis)
 		outlook.centre[axis] = (camera->screen[axis] / 2 - placing.at[axis]) /
 				       (camera->picture[axis] * placing.scale);
@@ -97,6 +103,11 @@ struct outlook camera_outlook(const struct camera *camera)
 bool camera_is_widest(const struct camera *camera)
 {
 	return heading(camera).scale <= camera->widest;
+}
+
+bool camera_is_zoomed(const struct camera *camera)
+{
+	return heading(camera).scale > camera->opening * HAIR;
 }
 
 bool camera_is_closest(const struct camera *camera)
@@ -126,6 +137,11 @@ void camera_zoom(struct camera *camera, double factor, struct point about)
 	struct placing from = heading(camera);
 	camera->focus = about;
 	fly(camera, scaled(from, allowed_scale(camera, from.scale * factor), about));
+}
+
+void camera_zoom_out(struct camera *camera, struct point about)
+{
+	camera_zoom(camera, camera->opening / heading(camera).scale, about);
 }
 
 void camera_pan(struct camera *camera, double across, double down)

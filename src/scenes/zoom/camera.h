@@ -16,17 +16,17 @@ struct placing {
 /* The same whatever the view's size. */
 struct outlook {
 	double centre[AXES]; /* in fractions of the picture */
-	double zoom;         /* 1 for the whole picture */
+	double zoom;         /* 1 as it opens */
 };
 
-#define OUTLOOK_WHOLE ((struct outlook){{0.5, 0.5}, 1})
+#define OUTLOOK_OPENING ((struct outlook){{0.5, 0.5}, 1})
 
 enum camera_motion { CAMERA_RESTING, CAMERA_HELD, CAMERA_COASTING, CAMERA_FLYING };
 
 struct camera {
 	struct placing placing, goal;
 	double picture[AXES], screen[AXES];
-	double widest, closest; /* scales */
+	double widest, opening, closest; /* scales */
 	double magnify;
 	float view_scale;
 	bool plain; /* nothing glides or gives */
@@ -44,10 +44,12 @@ struct camera {
 
 /* Then it stands still, with that outlook or the nearest that is allowed. */
 void camera_configure(struct camera *camera, const struct view *view, int width, int height,
-		      double magnify, struct outlook outlook);
+		      enum fit fit, double magnify, struct outlook outlook);
 /* Those of its goal, if it has one. */
 struct outlook camera_outlook(const struct camera *camera);
 bool camera_is_widest(const struct camera *camera);
+/* Whether it is closer than it opens. */
+bool camera_is_zoomed(const struct camera *camera);
 bool camera_is_closest(const struct camera *camera);
 /* Where the whole picture lies at present. */
 struct box camera_artwork(const struct camera *camera);
@@ -56,6 +58,8 @@ struct box camera_artwork(const struct camera *camera);
 void camera_touch(struct camera *camera, const struct event *event);
 /* Each of these adds to a flight that is under way. */
 void camera_zoom(struct camera *camera, double factor, struct point about);
+/* Back to the scale at which it opens. */
+void camera_zoom_out(struct camera *camera, struct point about);
 void camera_pan(struct camera *camera, double across, double down);
 void camera_centre_on(struct camera *camera, struct point fractions);
 

@@ -23,6 +23,8 @@ double helm_map_scale(const struct view *view, int width, int height)
 
 bool helm_event(struct helm *helm, struct camera *camera, const struct event *event)
 {
+	if (event->type == EVENT_KEY) /* the scene has keys of its own for all of this */
+		return false;
 	struct action action = form_event(&helm->form, event);
 	if (action.type == ACTION_CLICK)
 		camera_zoom(camera, action.target.id == ZOOM_IN ? BUTTON_ZOOM : 1 / BUTTON_ZOOM,
@@ -124,6 +126,8 @@ void helm_update(struct helm *helm, const struct camera *camera, const struct ti
 	struct box corner =
 		find_corner(&form->canvas, tick, has_map * (map.width + 2 * rim) + column,
 			    fmaxf(has_map * (map.height + 2 * rim), has_buttons * 2 * finger));
+	if (has_buttons || has_map)
+		status->controls = box_grow(corner, GAP * view->unit);
 	int right = (int)lroundf(corner.x + corner.width),
 	    bottom = (int)lroundf(corner.y + corner.height);
 

@@ -450,7 +450,8 @@ static void draw_level(const struct quilt *quilt, struct gfx *gfx, const struct 
 
 void quilt_draw(const struct quilt *quilt, struct gfx *gfx)
 {
-	draw_level(quilt, gfx, &quilt->placing, quilt->level, quilt->view);
+	int level = MIN(quilt->level + gfx_is_halved(gfx), quilt->top);
+	draw_level(quilt, gfx, &quilt->placing, level, quilt->view);
 }
 
 void quilt_draw_overview(const struct quilt *quilt, struct gfx *gfx, struct rect place)

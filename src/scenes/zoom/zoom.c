@@ -7,10 +7,13 @@
 #include "scenes/zoom/helm.h"
 #include "scenes/zoom/quilt.h"
 
-enum { IMAGE, MAGNIFY, OVERVIEW, CONTROLS };
+enum { IMAGE, FIT, MAGNIFY, OVERVIEW, CONTROLS };
 
 static const struct param params[] = {
 	[IMAGE] = {"image", PARAM_FILE, NULL, "The picture, of any size.", PARAM_REQUIRED},
+	[FIT] = {"fit", PARAM_CHOICE, "contain",
+		 "Whether it opens filling the screen or whole; auto fills it if that hides at most a sixth.",
+		 PARAM_INHERITED, .choices = PARAM_FIT_CHOICES},
 	[MAGNIFY] = {"magnify", PARAM_NUMBER, "1",
 		     "How many of the screen's pixels one of the picture's may grow to.",
 		     PARAM_LIVE, 0.05, 16},
@@ -28,7 +31,8 @@ static const double KEY_PAN = 0.2; /* of the view's shorter side */
 enum { SMALL_GPU = 2048 }; /* its largest texture */
 
 struct zoom {
-	struct helm helm; /* holds the view */
+	struct helm helm; /* first, for its canvas */
+	struct view view;
 	const struct layer_env *env;
 	struct scan *scan;
 	struct quilt *quilt; /* NULL until the scan is ready */
@@ -42,18 +46,13 @@ struct zoom {
 	bool has_picture, sharp;
 };
 
-static const struct view *view_of(const struct zoom *zoom)
-{
-	return &zoom->helm.form.canvas.view;
-}
-
 static void *zoom_create(const struct layer_env *env)
 {
 	struct zoom *zoom = form_create(sizeof *zoom, env);
 	zoom->env = env;
 	zoom->scan = scan_open(env->media, env->settings->values[IMAGE].path, env->calls->wake,
 			       env->host);
-	zoom->outlook = OUTLOOK_WHOLE;
+	zoom->outlook = OUTLOOK_OPENING;
 	zoom->shows_progress = NEVER;
 	program_foresee(env->gfx, "tile-fade");
 	return zoom;
@@ -75,10 +74,11 @@ static struct outlook outlook_of(const struct zoom *zoom)
 static void aim(struct zoom *zoom, struct outlook outlook)
 {
 	struct pyramid_shape shape = scan_shape(zoom->scan);
+	const struct value *values = zoom->env->settings->values;
 	zoom->outlook = outlook;
 	if (zoom->quilt)
-		camera_configure(&zoom->camera, view_of(zoom), shape.width, shape.height,
-				 zoom->env->settings->values[MAGNIFY].number, outlook);
+		camera_configure(&zoom->camera, &zoom->view, shape.width, shape.height,
+				 (enum fit)values[FIT].number, values[MAGNIFY].number, outlook);
 }
 
 static void zoom_configure(void *self, const struct view *view)
@@ -87,8 +87,8 @@ static void zoom_configure(void *self, const struct view *view)
 	const struct value *values = zoom->env->settings->values;
 	struct outlook outlook = outlook_of(zoom);
 	const struct camera *camera = &zoom->camera;
-	bool resized = !rect_equal(view_rect(view), view_rect(view_of(zoom)));
-	canvas_configure(zoom, view);
+	bool resized = !rect_equal(view_rect(view), view_rect(&zoom->view));
+	zoom->view = *view;
 	zoom->helm.wants_map = values[OVERVIEW].number;
 	zoom->helm.wants_buttons = values[CONTROLS].number;
 	if (resized) {
@@ -101,22 +101,25 @@ static void zoom_configure(void *self, const struct view *view)
 		aim(zoom, outlook);
 }
 
-/* In by a step; and from as close as it goes, all the way out. */
+/* In by a step; and from as close as it goes, back out. */
 static void step_in(struct camera *camera, struct point about)
 {
-	camera_zoom(camera, camera_is_closest(camera) ? 0 : TAP_ZOOM, about);
+	if (camera_is_closest(camera))
+		camera_zoom_out(camera, about);
+	else
+		camera_zoom(camera, TAP_ZOOM, about);
 }
 
-/* With the whole picture in view, the arrows are left to change the scene. */
+/* Until it is zoomed in, the arrows are left to change the scene. */
 static bool press_key(struct zoom *zoom, uint32_t key)
 {
 	struct camera *camera = &zoom->camera;
-	const struct view *view = view_of(zoom);
+	const struct view *view = &zoom->view;
 	struct point middle = box_centre(view_box(view));
 	double step = KEY_PAN * MIN(view->width, view->height);
 	int across = (key == XKB_KEY_Right) - (key == XKB_KEY_Left);
 	int down = (key == XKB_KEY_Down) - (key == XKB_KEY_Up);
-	bool zoomed = !camera_is_widest(camera);
+	bool zoomed = camera_is_zoomed(camera);
 	if (key_plus_minus(key))
 		camera_zoom(camera, pow(KEY_ZOOM, key_plus_minus(key)), middle);
 	else if (key == XKB_KEY_Return || key == XKB_KEY_KP_Enter)
@@ -124,7 +127,7 @@ static bool press_key(struct zoom *zoom, uint32_t key)
 	else if (zoomed && (across || down))
 		camera_pan(camera, across * step, down * step);
 	else if (zoomed && (key == XKB_KEY_Escape || key == XKB_KEY_0 || key == XKB_KEY_KP_0))
-		camera_zoom(camera, 0, middle);
+		camera_zoom_out(camera, middle);
 	else
 		return false;
 	return true;
@@ -143,12 +146,10 @@ static bool zoom_event(void *self, const struct event *event)
 		camera_zoom(camera, pow(NOTCH_ZOOM, -event->notches), event->at);
 		return true;
 	}
-	if (!held && helm_event(&zoom->helm, camera, event))
-		return true;
 	if (!held && event->type != EVENT_DOWN)
 		return false;
 	camera_touch(camera, event);
-	bool doubled = tap_follow(&zoom->tap, event, TAP_REACH * view_of(zoom)->unit) == TAP_DOUBLE;
+	bool doubled = tap_follow(&zoom->tap, event, TAP_REACH * zoom->view.unit) == TAP_DOUBLE;
 	if (camera->grip.count > 1)
 		zoom->tap = (struct tap){0};
 	if (doubled)
@@ -167,12 +168,11 @@ static void await_picture(struct zoom *zoom, int64_t now, struct layer_status *s
 		return;
 	}
 	status->artwork_seen = (struct box){-1e6f, -1e6f, 1, 1}; /* pins wait for their picture */
-	helm_show_progress(&zoom->helm, progress < 0 ? 1 : progress, status);
 }
 
 static void follow_camera(struct zoom *zoom, const struct tick *tick, struct layer_status *status)
 {
-	const struct view *view = view_of(zoom);
+	const struct view *view = &zoom->view;
 	const struct placing *placing = &zoom->camera.placing;
 	if (camera_step(&zoom->camera, tick->now))
 		status->wake = tick->now;
@@ -203,7 +203,7 @@ static void zoom_update(void *self, const struct tick *tick, struct layer_status
 {
 	static const char *const shaders[] = {"fill", "tile-fade", NULL};
 	struct zoom *zoom = self;
-	const struct view *view = view_of(zoom);
+	const struct view *view = &zoom->view;
 	struct pyramid_shape shape = scan_shape(zoom->scan);
 	const char *problem = scan_state(zoom->scan) == SCAN_FAILED ? scan_problem(zoom->scan)
 			      : zoom->quilt                         ? quilt_problem(zoom->quilt)
@@ -228,38 +228,30 @@ static void zoom_update(void *self, const struct tick *tick, struct layer_status
 		return;
 	}
 	status->artwork = camera_artwork(&zoom->camera);
-	status->pans = !camera_is_widest(&zoom->camera);
+	status->pans = camera_is_zoomed(&zoom->camera);
 	status->see_through = shape.transparent;
 	status->opaque = status->one_coat =
 		!shape.transparent &&
 		(!view->clear || rect_equal(quilt_area(zoom->quilt), view_rect(view)));
-	helm_update(&zoom->helm, &zoom->camera, tick, status);
 }
 
-static void zoom_prepare(void *self, struct gfx *gfx)
+static void zoom_prepare(void *self, struct gfx *gfx G_GNUC_UNUSED)
 {
 	struct zoom *zoom = self;
 	if (zoom->quilt)
 		quilt_prepare(zoom->quilt);
-	canvas_prepare(zoom, gfx);
 }
 
-static void zoom_draw(const void *self, struct gfx *gfx, const struct texture *below)
+static void zoom_draw(const void *self, struct gfx *gfx, const struct texture *below G_GNUC_UNUSED)
 {
 	const struct zoom *zoom = self;
-	const struct view *view = view_of(zoom);
-	if (zoom->has_picture) {
-		bool transparent = scan_shape(zoom->scan).transparent;
-		if (!view->clear && !transparent)
-			surround_fill(gfx, view_box(view), box_of(quilt_area(zoom->quilt)),
-				      view->background);
-		quilt_draw(zoom->quilt, gfx);
-		if (transparent)
-			gfx_fill(gfx, box_of(zoom->helm.map),
-				 color_with_alpha(view->background, 1));
-		quilt_draw_overview(zoom->quilt, gfx, zoom->helm.map);
-	}
-	canvas_draw(zoom, gfx, below);
+	const struct view *view = &zoom->view;
+	if (!zoom->has_picture)
+		return;
+	if (!view->clear && !scan_shape(zoom->scan).transparent)
+		surround_fill(gfx, view_box(view), box_of(quilt_area(zoom->quilt)),
+			      view->background);
+	quilt_draw(zoom->quilt, gfx);
 }
 
 static void zoom_describe(const void *self, json_t *status)
@@ -298,6 +290,53 @@ static void zoom_resume(void *self, GVariant *bookmark)
 	aim(self, outlook);
 }
 
+/* The helm is a layer of its own, above effects and pins. */
+
+static bool offer_to_helm(void *self, const struct event *event)
+{
+	struct zoom *zoom = self;
+	return helm_event(&zoom->helm, &zoom->camera, event);
+}
+
+static void update_helm(void *self, const struct tick *tick, struct layer_status *status)
+{
+	struct zoom *zoom = self;
+	const struct canvas *canvas = &zoom->helm.form.canvas;
+	float progress = scan_progress(zoom->scan);
+	status->hidden = true;
+	if (tick->scene->state != LAYER_READY)
+		return;
+	if (zoom->has_picture)
+		helm_update(&zoom->helm, &zoom->camera, tick, status);
+	else
+		helm_show_progress(&zoom->helm, progress < 0 ? 1 : progress, status);
+	status->hidden = canvas_empty(canvas);
+	status->extent = canvas_extent(canvas);
+}
+
+static void draw_helm(const void *self, struct gfx *gfx, const struct texture *below)
+{
+	const struct zoom *zoom = self;
+	if (zoom->has_picture && !rect_empty(zoom->helm.map)) {
+		if (scan_shape(zoom->scan).transparent)
+			gfx_fill(gfx, box_of(zoom->helm.map),
+				 color_with_alpha(zoom->view.background, 1));
+		quilt_draw_overview(zoom->quilt, gfx, zoom->helm.map);
+	}
+	canvas_draw(zoom, gfx, below);
+}
+
+static const struct layer_type helm_layer = {
+	.name = "helm",
+	.create = companion_join,
+	.destroy = companion_leave,
+	.configure = canvas_configure,
+	.event = offer_to_helm,
+	.update = update_helm,
+	.prepare = canvas_prepare,
+	.draw = draw_helm,
+};
+
 const struct layer_type zoom_scene = {
 	.name = "zoom",
 	.summary = "A picture of any size, to pinch and drag down to its own pixels.",
@@ -311,6 +350,7 @@ const struct layer_type zoom_scene = {
 		"10.2 down 0 0.22 0.30\n10.2 down 1 0.78 0.62\n"
 		"12.0 move 0 0.48 0.45\n12.0 move 1 0.52 0.47\n12.2 up 0\n12.2 up 1\n",
 	.self_contained = true,
+	.companions = {&helm_layer},
 	.create = zoom_create,
 	.destroy = zoom_destroy,
 	.configure = zoom_configure,

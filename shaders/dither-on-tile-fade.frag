@@ -1,3 +1,0 @@
-#include "lens.glsl"
-#include "tile-fade.frag"
-#include "dither.glsl"
