@@ -169,8 +169,8 @@ class Rig:
 
     def draw_every_shader(self, name: str) -> Result:
         run = self.run(name, [self.options.arm64 / "gpu/every-shader"])
-        counts = ["    {}: {} instructions, {} blended, {} a vertex, {} culled".format(
-        *line.split()) for line in run.output.splitlines()]
+        words = "    {}: {} instructions, {} blended, {} a vertex, {} culled"
+        counts = [words.format(*line.split()) for line in run.output.splitlines()]
         if name in rules.RECORDED and run.output:
             self.lengths[name] = rules.read_lengths(run.output)
             if not self.options.set_caps:
