@@ -67,6 +67,9 @@ def write_samples(folder: Path) -> None:
     for name, frames, codec in ("still.jpg", 1, "mjpeg"), ("clip.mp4", 30, "mpeg4"):
         subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "testsrc2=1920x1080:30",
                         "-frames", str(frames), "-c", codec, str(folder / name)], check=True)
+    (folder / "clip.srt").write_text("".join(
+        f"0:0:0,{start:03} --> 0:0:0,{start + 240}\nThe ferry left the harbour at {start} sharp,\n"
+        "<i>and nobody saw it go, or heard its bell.</i>\n\n" for start in range(0, 1000, 250)))
     (folder / "album").mkdir()
     for number in range(3):
         shutil.copy(folder / "still.jpg", folder / f"album/{number}.jpg")
