@@ -2,6 +2,7 @@
 import os
 import random
 import signal
+import time
 
 import numpy as np
 import pytest
@@ -52,15 +53,15 @@ def test_every_seek_ends_on_ffmpegs_very_frame(tmp_path, mock, kind, name, optio
             if step % 4 == 3:
                 helper.go_on()
                 for later in range(number + 1, number + 5):
-                    time, pixels = helper.frame()
-                    assert time == pytest.approx(later / 25, abs=0.002), step
+                    stamp, pixels = helper.frame()
+                    assert stamp == pytest.approx(later / 25, abs=0.002), step
                     assert (pixels == expected[later % 125]).all(), step
 
 
 def test_the_key_frame_comes_first_unless_it_is_a_step_away(tmp_path):
     with Helper(moving(tmp_path / "a.mp4", *LONG_GROUPS), seekable=True) as helper:
         def numbers(place):
-            return [round(time * 25) for time, _ in helper.seek(place / 25 + 0.01)]
+            return [round(stamp * 25) for stamp, _ in helper.seek(place / 25 + 0.01)]
         assert numbers(90) == [50, 90]
         assert numbers(88) == [88]
         assert numbers(10) == [0, 10]
@@ -224,13 +225,13 @@ def test_on_hardware_a_drag_keeps_the_decoder_and_the_sound_is_in_step_after_it(
         send(finger("move", 13.5), finger("up", 13.5))
         wait_for(lambda: number_of(player.screenshot()[:20]) == 67)
         wait_for(lambda: not player.samples()[-24000:].any())
-        before = len(player.samples())
+        before, began = len(player.samples()), time.monotonic()
         send({"type": "key", "key": "space"})
         wait_for(lambda: (player.samples()[before:, 1] > 7000).sum() > 4800)
         heard = player.samples()[before:]
         heard = heard[heard[:, 1] > 7000, 0] / 1000
         video = player.status()["video"]
-        assert 13.45 < heard.min() and np.median(heard[:480]) < video["position"] + 0.1
+        assert 13.45 < heard.min() and np.median(heard[:480]) < 13.6 + time.monotonic() - began
         assert video["zero_copy"] and helpers_of(player, "vitrine-video") == decoders
     assert sum("v4l2m2m with" in line for line in log_of(hardware)) == 1
 
