@@ -6,6 +6,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* A decoder may draw on its first thread. */
+__attribute__((constructor)) static void spare_helpers(void)
+{
+	unsetenv("LD_PRELOAD");
+}
+
 static void note(const char *call)
 {
 	int first = gettid() == getpid();
