@@ -52,9 +52,9 @@ def live(watched, show, **options):
                          ids=["full", "light", "fade"])
 def test_no_frame_of_the_demo_compiles_or_sets_a_label(watched, tmp_path, arguments):
     tour = STROKE.format(0) + "".join(f"{at} key Page_Down\n" + STROKE.format(at + 1)
-                                      for at in range(1, 23, 2))
-    link = "23 key Tab\n" * 3 + "23 key Return\n"
-    stats, log = render(watched, tmp_path, DEMO, tour + link, 25, *arguments)
+                                      for at in range(1, 31, 2))
+    link = "31 key Tab\n" * 3 + "31 key Return\n"
+    stats, log = render(watched, tmp_path, DEMO, tour + link, 33, *arguments)
     assert stats["status"]["scene"] == "studio" and stats["status"]["site"]["history"] == 1
     assert stats["unwarmed"] == [] and in_frames(log) == set()
     assert {"glLinkProgram", "pango_cairo_show_layout"} <= set(calls(log, "other"))
