@@ -231,7 +231,8 @@ def test_the_example_in_the_manual_is_a_whole_board(board):
 def test_a_spreadsheet_among_photos_is_not_shown(show):
     show.write("photo.png", np.full((9, 16, 3), 99))
     show.write("donors.csv", "Name,Gift\nAnonymous,500\n")
-    assert show.check(status=0) == "1 scene, all fine\n"
+    assert '"donors.csv" is left out' in show.check()
+    assert (show.render(at=12) == 99).all() and show.stats["status"]["scene"] == "photo"
 
 
 def test_figures_stay_under_their_own_header(board):

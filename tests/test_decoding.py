@@ -181,7 +181,7 @@ def test_a_file_cut_short_is_refused_even_if_the_visible_part_is_whole(tmp_path,
 
 def test_other_files_are_refused(tmp_path):
     with Loader() as loader:
-        for content in b"%PDF-1.4\n" * 9, b"P6 1 1 255 abc", b"x":
+        for content in b"%!PS-Adobe-3.0\n" * 9, b"P6 1 1 255 abc", b"x":
             (tmp_path / "a.jpg").write_bytes(content)
             with pytest.raises(Refused, match="not a picture in a known format"):
                 loader.pixels(tmp_path / "a.jpg")

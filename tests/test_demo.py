@@ -53,7 +53,7 @@ def test_tiles_and_buttons_lead_to_every_scene_and_home_again(tmp_path, language
             visitor.tap(*visitor.buttons()[1], language="fr")
         for name in EXHIBITS:
             visitor.tap(*visitor.middle_of(name + "-tile"), scene=name, language=language)
-            visitor.tap(*visitor.buttons()[-2], scene=MENU, language=language)
+            visitor.tap(*visitor.buttons()[-2:][0], scene=MENU, language=language)
         visitor.tap(*visitor.buttons()[0], scene=EXHIBITS[0])
         for name in EXHIBITS[1:]:
             visitor.tap(*visitor.buttons()[-1], scene=name, language=language)
