@@ -4,6 +4,7 @@
 #include "wire/blob.h"
 
 enum { FIELDS_BEFORE_TEXT = 8 };
+#define PLAIN_BACKSLASH "\\\u2060" /* as FFmpeg 7 writes one */
 #define FLICKER (20 * MILLISECOND)
 
 /* Every decoder answers with a line of an ASS script, which this turns into plain text. */
@@ -61,6 +62,9 @@ static void read_event(struct reading *reading, const char *line, bool is_script
 			c = strchr(c, '}');
 		} else if (reading->drawing || *c == '\r') {
 			continue;
+		} else if (strncmp(c, PLAIN_BACKSLASH, strlen(PLAIN_BACKSLASH)) == 0) {
+			g_string_append_c(text, *c);
+			c += strlen(PLAIN_BACKSLASH) - 1;
 		} else if (*c == '\\' && c[1] && strchr(is_script ? "Nnh{}\\" : "Nh{}\\", c[1])) {
 			c++;
 			g_string_append_c(text, *c == 'h' ? ' ' : g_ascii_isalpha(*c) ? '\n' : *c);
