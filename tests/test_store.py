@@ -108,6 +108,18 @@ def test_a_rollback_needs_no_room(tmp_path):
             assert color_of(player) == RED
 
 
+@needs_namespaces
+def test_it_starts_with_no_room_for_the_drivers_cache(tmp_path):
+    cache = os.environ["XDG_CACHE_HOME"]
+    with private_disk(cache, 1) as inside:
+        subprocess.run([*inside, "cp", "/dev/zero", f"{cache}/filling"], capture_output=True)
+        player = Player(tmp_path, make_folder(tmp_path / "show", {"show.ini": plain(RED)}),
+                        size=TINY)
+        player.command[:0] = *inside, "env", "-u", "MESA_SHADER_CACHE_DIR"
+        with player:
+            assert color_of(player) == RED
+
+
 def lay_format_1(named):
     shutil.rmtree(state_folder(), ignore_errors=True)
     shutil.copytree(FORMAT_1, state_folder())

@@ -5,6 +5,7 @@
 #include "backend/kms/devices.h"
 #include "base/spawn.h"
 #include "cli/commands.h"
+#include "gfx/gpu.h"
 
 static bool is_set(const char *variable)
 {
@@ -52,6 +53,7 @@ int cli_main(int argc, char **argv, const struct backend_type *window)
 {
 	/* To ps, pkill and the journal it is the command that the user typed. */
 	prctl(PR_SET_NAME, "vitrine");
+	gpu_shun_full_cache();
 	struct options options;
 	int status = options_parse(&options, argc, argv);
 	if (status < 0)

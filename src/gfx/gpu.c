@@ -1,6 +1,7 @@
 #include "gfx/gpu.h"
 
 #include <glib.h>
+#include <sys/statvfs.h>
 
 #define ONLY_GLES2 \
 	"-GL_ARB_ES3_compatibility -GL_ARB_ES3_1_compatibility -GL_ARB_ES3_2_compatibility" \
@@ -26,4 +27,13 @@ void gpu_profile_impose(const struct gpu_profile *profile)
 {
 	g_setenv("MESA_GLES_VERSION_OVERRIDE", profile->mesa_version, true);
 	g_setenv("MESA_EXTENSION_OVERRIDE", profile->mesa_extensions, true);
+}
+
+void gpu_shun_full_cache(void)
+{
+	enum { ROOM_FOR_INDEX = 4 << 20 };
+	struct statvfs disk;
+	if (statvfs(g_getenv("MESA_SHADER_CACHE_DIR") ?: g_get_user_cache_dir(), &disk) == 0 &&
+	    (guint64)disk.f_bavail * disk.f_frsize < ROOM_FOR_INDEX)
+		g_setenv("MESA_SHADER_CACHE_DISABLE", "true", true);
 }

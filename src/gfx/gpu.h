@@ -26,3 +26,6 @@ struct gpu_profile {
 const struct gpu_profile *gpu_profile_find(const char *name);
 /* Hides what that GPU lacks. Call before any context is made. */
 void gpu_profile_impose(const struct gpu_profile *profile);
+/* Before any thread or context. Mesa 22 maps a sparse index in its shader cache, and dies of SIGBUS
+ * when a full disk has no block to give it. */
+void gpu_shun_full_cache(void);

@@ -167,6 +167,7 @@ void visitors_deliver(struct visitors *visitors, const struct event *event, bool
 	    event->pointer >= MAX_POINTERS)
 		return;
 	frames_request(visitors->parts.frames);
+	stage_note_input(visitors->parts.stage);
 	struct held *held = &visitors->held;
 	bool withheld = !event->phantom && notice(visitors, event, lit);
 	if (held->count == MOST_HELD)

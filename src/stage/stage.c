@@ -467,6 +467,11 @@ int64_t stage_advance(struct stage *stage, bool hold, bool *waiting)
 	return MIN(MIN(wake_at, scout_wake), MIN(incoming_wake, spare_wake));
 }
 
+void stage_note_input(struct stage *stage)
+{
+	stage->at_rest_from = timebase_present(stage->time) + AT_REST_AFTER;
+}
+
 void stage_warm(struct stage *stage, bool drawn)
 {
 	const struct stage_listener *listener = &stage->listener;

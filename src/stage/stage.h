@@ -59,6 +59,8 @@ void stage_forget_visitors(struct stage *stage);
 int64_t stage_advance(struct stage *stage, bool hold, bool *waiting);
 /* After each frame, while the GPU is busy with it: a step towards programs that will be needed. */
 void stage_warm(struct stage *stage, bool drawn);
+/* A still picture under a finger is not at rest: it may have to answer at any moment. */
+void stage_note_input(struct stage *stage);
 /* Before a frame that nobody is waiting to see move: every such step that can be taken. */
 void stage_warm_at_once(struct stage *stage);
 /* A frame that followed straight on another took this long. */
