@@ -136,6 +136,8 @@ static char *fault_of_place(const struct scene *scene, const struct zone *zone)
 		return g_strdup("does nothing: give it a type, a caption or \"go = ...\"");
 	if (on && scene_own(scene)->layers[SLOT_OWN]->status.artwork.width <= 0)
 		return g_strdup("is on a scene that has no picture to follow: place it with at");
+	if (on && zone_type(scene_own(scene))->explored)
+		return NULL;
 	if (zone->away)
 		return g_strdup_printf(
 			"is not shown: the picture's crop makes it too large for a screen of %dx%d",

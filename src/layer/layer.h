@@ -218,6 +218,7 @@ struct layer_type {
 	bool adapts;     /* a scene whose colours suit whatever background it is given */
 	bool lasting;    /* a scene that keeps what visitors did to it until the idle reset */
 	bool paged;    /* a scene that shows one thing after another, with captions from NAME.txt */
+	bool explored; /* a scene whose artwork visitors move and enlarge at will */
 	bool backdrop; /* an effect that lies behind a see-through scene */
 	/* Optional, for a scene: widgets of its own, such as tools and subtitles, which lie above
 	 * its effects. They have its settings, are updated after it, and are destroyed before it.
