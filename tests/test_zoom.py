@@ -241,6 +241,12 @@ def test_the_overview_lies_above_pins_and_their_cards_keep_off_it(show):
     assert (pinned[262:288, 248:256] == 90).all()
 
 
+def test_a_spot_that_takes_zooming_or_panning_to_reach_is_no_fault(show):
+    scene(show, "fit = cover\n[zone far]\non = 0.01, 0.5\ncaption = Far\n[zone tiny]\n"
+          "on = .5, .5, .001, .001\ncaption = Tiny\n", picture=np.zeros((150, 800, 3)))
+    assert "all fine" in show.check(status=0)
+
+
 def test_cover_opens_filling_the_view_and_leaves_the_arrows_to_the_show(show):
     scene(show, "[scene other]\ntype = picture\n", picture=np.zeros((150, 400, 3)))
 

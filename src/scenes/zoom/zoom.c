@@ -350,6 +350,7 @@ const struct layer_type zoom_scene = {
 		"10.2 down 0 0.22 0.30\n10.2 down 1 0.78 0.62\n"
 		"12.0 move 0 0.48 0.45\n12.0 move 1 0.52 0.47\n12.2 up 0\n12.2 up 1\n",
 	.self_contained = true,
+	.explored = true,
 	.companions = {&helm_layer},
 	.create = zoom_create,
 	.destroy = zoom_destroy,
