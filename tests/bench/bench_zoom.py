@@ -79,16 +79,20 @@ def stored_mb() -> float:
 
 
 def run() -> None:
-    sheet, played = make_sheet(), []
+    sheet, shows = make_sheet(), {}
     for name, across in ("10 megapixels", 1), ("a gigapixel", 10):
         show, before = make_show(sheet, across), stored_mb()
         peak, seconds = watch_preparation(show)
         report(f"{name}: the loader's peak memory", f"{peak:.0f} MiB", "at most 300")
         report(f"{name}: the loader's CPU time", f"{seconds:.1f} s")
         report(f"{name}: its pyramid on disk", f"{stored_mb() - before:.0f} MB")
-        played.append(play(show))
-        report(f"{name}: CPU a frame, dragged at 1:1", f"{played[-1][0]:.1f} ms")
-        report(f"{name}: textures", f"{played[-1][1]:.1f} MiB")
+        shows[name] = show
+    # In turns, and the best of each: a shared machine's speed drifts by more than the difference.
+    rounds = [[play(show) for show in shows.values()] for _ in range(3)]
+    played = [min(figures) for figures in zip(*rounds)]
+    for (name, show), (milliseconds, textures) in zip(shows.items(), played):
+        report(f"{name}: CPU a frame, dragged at 1:1", f"{milliseconds:.1f} ms")
+        report(f"{name}: textures", f"{textures:.1f} MiB")
         shutil.rmtree(show)
     report("a gigapixel's CPU a frame, over 10 megapixels'", f"{played[1][0] / played[0][0]:.2f}",
            "about 1")
