@@ -74,6 +74,45 @@ def test_a_show_saved_on_windows_and_a_mac_plays_as_the_clean_one(show):
     assert np.array_equal(show.render(size=SMALL), clean)
 
 
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f", "\u3000"], ids=["no-break", "thin", "wide"])
+def test_any_space_is_a_space_except_in_what_visitors_read(show, space):
+    text = """[show]
+languages = en,_fr
+font = Noto_Serif
+idle = 1_min
+attract = first one
+[scene_first_one]
+type = picture
+image = shot at 9.00 AM.png
+crop = 0,_0,_50_%,_1
+effects = ripple,_ghost
+when = Mon-Sun_00:00_-_24:00
+button = On ->_second_one
+button[fr] = Suite ->_second_one
+[zone spot]
+on = 0.25,_0.5
+go = second_one
+[scene second one]
+type = draw
+palette = #c82828,_#283cc8
+duration = 2_min
+"""
+    pictures = []
+    for each in " ", space:
+        for old in show.folder.glob("*.png"):
+            old.unlink()
+        show.write(f"shot at 9.00{each}AM.png", np.arange(1200).reshape(20, 20, 3) % 256)
+        show.write("show.ini", f"{text}[zone z]\nat = 0, 0, 0.5, 0.5\ntype = text\n"
+                   f"words = 5{each}€\nwords[fr] = 5{each}€\n".replace("_", each))
+        assert show.check(status=0) == "2 scenes, all fine\n"
+        pictures.append([show.render("--scene", name, "--clock", "2027-05-15T10:40")
+                         for name in ("first one", "second one")])
+    (first, second), (first_again, second_again) = pictures
+    assert np.array_equal(first, first_again)
+    is_as_wide = space == "\u00a0"  # the price keeps its space
+    assert np.array_equal(second, second_again) == is_as_wide
+
+
 @pytest.mark.parametrize("encoding, line", [("cp1252", 3), ("utf-16", 1)])
 def test_text_that_is_not_utf8_says_so(show, encoding, line):
     show.write("show.ini", "[scene a]\ntype = picture\ncaption = Café\n".encode(encoding))

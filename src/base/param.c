@@ -74,8 +74,9 @@ static bool read_pin(const char *text, struct box *box)
 	return at.x >= 0 && at.x <= 1 && at.y >= 0 && at.y <= 1;
 }
 
-static bool read_plain(const struct param *param, const char *text, struct value *value)
+static bool read_plain(const struct param *param, const char *typed, struct value *value)
 {
+	g_autofree char *text = g_strstrip(text_plain_spaces(typed));
 	double *number = &value->number;
 	bool flag;
 	switch (param->type) {

@@ -137,11 +137,11 @@ static bool refuse(const char *text, struct error *error)
 	return suggest_among(word, day_names, error);
 }
 
-bool period_parse(const char *text, struct period *period, struct error *error)
+bool period_parse(const char *typed, struct period *period, struct error *error)
 {
 	*period = (struct period){0};
-	const char *separators = " \t,;&";
-	text += strspn(text, separators);
+	g_autofree char *plain = text_plain_spaces(typed);
+	const char *separators = " \t,;&", *text = plain + strspn(plain, separators);
 	do {
 		const char *days = text, *times = text, *dates = text;
 		if (take_times(&times, period)) {

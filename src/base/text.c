@@ -105,12 +105,24 @@ bool text_write(const char *path, const void *bytes, size_t size, int mode, stru
 	       error_set(error, "%s: %s", path, failure->message);
 }
 
+char *text_plain_spaces(const char *text)
+{
+	g_autofree char *valid = g_utf8_make_valid(text, -1);
+	GString *plain = g_string_sized_new(strlen(valid));
+	for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+		gunichar letter = g_utf8_get_char(at);
+		bool is_space = g_unichar_type(letter) == G_UNICODE_SPACE_SEPARATOR;
+		g_string_append_unichar(plain, is_space ? ' ' : letter);
+	}
+	return g_string_free(plain, false);
+}
+
 char *text_fold(const char *text)
 {
 	if (g_str_is_ascii(text))
 		return g_ascii_strdown(text, -1);
-	g_autofree char *valid = g_utf8_make_valid(text, -1);
-	g_autofree char *folded = g_utf8_casefold(valid, -1);
+	g_autofree char *plain = text_plain_spaces(text);
+	g_autofree char *folded = g_utf8_casefold(plain, -1);
 	return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
 }
 

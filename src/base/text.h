@@ -18,7 +18,9 @@ char *text_read(const char *path, const char *name, size_t most_bytes, struct er
 char *text_read_unicode(const char *path, const char *name, size_t most_bytes, struct error *error);
 /* Replaces the file so that a power cut leaves the old bytes or the new. */
 bool text_write(const char *path, const void *bytes, size_t size, int mode, struct error *error);
-/* Equal for names that differ only in letter case or Unicode normal form; free with g_free(). */
+/* With " " for each no-break, thin or wide space, which nobody can tell from it. Use g_free(). */
+char *text_plain_spaces(const char *text);
+/* Equal for names that differ only in letter case, normal form or kind of space. Use g_free(). */
 char *text_fold(const char *text);
 
 /* Finds the nearest miss: start with {.word = ...}, offer each candidate, then append. */

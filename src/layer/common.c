@@ -6,6 +6,7 @@
 #include <xkbcommon/xkbcommon.h>
 
 #include "base/period.h"
+#include "base/text.h"
 
 bool button_parse(const char *text, char **label, char **scene, struct error *error)
 {
@@ -14,7 +15,7 @@ bool button_parse(const char *text, char **label, char **scene, struct error *er
 	if (!arrow && (arrow = g_strrstr(text, "→")))
 		length = strlen("→");
 	*label = g_strstrip(g_strndup(text, arrow ? arrow - text : 0));
-	*scene = g_strstrip(g_strdup(arrow ? arrow + length : ""));
+	*scene = g_strstrip(text_plain_spaces(arrow ? arrow + length : ""));
 	if (**label && **scene)
 		return true;
 	g_clear_pointer(label, g_free);

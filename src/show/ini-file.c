@@ -84,13 +84,15 @@ static bool parse_line(struct reader *reader, char *line)
 		return error_set(&reader->error, "longer than the limit of %d bytes",
 				 LONGEST_INI_LINE);
 	/* Text pasted from a page brings no-break spaces; in a value's midst they are meant. */
+	g_autofree char *plain = g_strstrip(text_plain_spaces(line));
+	if (*plain == '[')
+		return begin_section(reader, plain);
 	for (char *space = line; (space = strstr(space, "\u00a0")); space += 2) {
 		const char *equals = strchr(line, '=');
 		if (!equals || space <= equals + 2 || is_comment(space + 2))
 			memset(space, ' ', 2);
 	}
-	if (*g_strstrip(line) == '[')
-		return begin_section(reader, line);
+	g_strstrip(line);
 	if (reader->skipping || is_comment(line))
 		return true;
 	error_set(&reader->error, "expected \"key = value\" or a [section]");

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/spelling.h"
+#include "base/text.h"
 #include "show/ini-file.h"
 
 enum { LONGEST_CODE = 35 };
@@ -60,7 +61,8 @@ const char *language_next(const struct show *show)
 
 static bool list_languages(struct show *show, const char *list, struct error *error)
 {
-	g_auto(GStrv) words = g_strsplit_set(list, ",; \t", -1);
+	g_autofree char *plain = text_plain_spaces(list);
+	g_auto(GStrv) words = g_strsplit_set(plain, ",; \t", -1);
 	int count = 0;
 	for (char **word = words; *word; word++) {
 		const char *code = language_code(*word);

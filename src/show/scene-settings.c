@@ -43,7 +43,8 @@ static void add_effects(struct scene_settings *settings, const struct show *show
 			const struct show_scene *scene, const char *list, int line,
 			GPtrArray *errors)
 {
-	g_auto(GStrv) names = g_strsplit_set(list, ",;+ \t", -1);
+	g_autofree char *plain = text_plain_spaces(list);
+	g_auto(GStrv) names = g_strsplit_set(plain, ",;+ \t", -1);
 	for (char **name = names; *name && errors->len < MAX_PROBLEMS; name++) {
 		if (!**name || spelling_same(*name, "none"))
 			continue;

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/path.h"
+#include "base/text.h"
 
 struct fonts {
 	char *folder; /* NULL unless the show has a fonts/ folder */
@@ -181,8 +182,9 @@ PangoContext *fonts_context(struct fonts *fonts)
 	return fonts->context;
 }
 
-bool fonts_has_family(struct fonts *fonts, const char *family)
+bool fonts_has_family(struct fonts *fonts, const char *typed)
 {
+	g_autofree char *family = text_plain_spaces(typed);
 	g_autofree PangoFontFamily **families = NULL;
 	int count;
 
@@ -207,8 +209,9 @@ PangoLanguage *fonts_language(const char *tag)
 PangoFontDescription *fonts_describe(const char *family, float pixels, int weight)
 {
 	PangoFontDescription *description = pango_font_description_new();
-	g_autofree char *families = family ? g_strconcat(family, ",Inter,Noto Sans", NULL)
-					   : g_strdup("Inter,Noto Sans");
+	g_autofree char *plain = family ? text_plain_spaces(family) : NULL;
+	g_autofree char *families =
+		plain ? g_strconcat(plain, ",Inter,Noto Sans", NULL) : g_strdup("Inter,Noto Sans");
 
 	pango_font_description_set_family(description, families);
 	pango_font_description_set_absolute_size(description, pixels * PANGO_SCALE);

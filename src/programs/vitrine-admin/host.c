@@ -1,5 +1,6 @@
 #include "programs/vitrine-admin/host.h"
 
+#include "base/text.h"
 #include "control/client.h"
 #include "control/verbs.h"
 
@@ -19,8 +20,8 @@ char *host_path(const struct host *host, int key)
 
 char **host_list(const struct host *host, int key)
 {
-	const char *text = host_text(host, key);
-	g_auto(GStrv) items = g_strsplit(text ? text : "", ",", 0);
+	g_autofree char *text = text_plain_spaces(host_text(host, key) ?: "");
+	g_auto(GStrv) items = g_strsplit(text, ",", 0);
 	g_autoptr(GStrvBuilder) list = g_strv_builder_new();
 	for (char **item = items; *item; item++)
 		if (*g_strstrip(*item))

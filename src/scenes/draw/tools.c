@@ -1,6 +1,7 @@
 #include "scenes/draw/tools.h"
 
 #include "base/spelling.h"
+#include "base/text.h"
 #include "ui/room.h"
 #include "ui/widgets.h"
 
@@ -11,9 +12,8 @@ enum { OTHER_TOOLS = TOOL_COUNT - TOOL_FINE };
 
 static bool read_palette(const char *text, struct tools *tools, struct error *error)
 {
-	g_autofree char *plain =
-		g_utf8_normalize(text, -1, G_NORMALIZE_NFKC); /* any space is one */
-	g_auto(GStrv) words = g_strsplit_set(plain ?: text, ", \t", -1);
+	g_autofree char *plain = text_plain_spaces(text);
+	g_auto(GStrv) words = g_strsplit_set(plain, ", \t", -1);
 	tools->color_count = 0;
 	for (char **word = words; *word; word++) {
 		if (!**word)
