@@ -145,8 +145,15 @@ struct block {
 	bool tall_script; /* has letters beyond the European alphabets */
 };
 
+enum styling {
+	STYLING_NONE,
+	STYLING_TOUCHED,  /* it has styles or scripts, and reads well without them */
+	STYLING_LAID_OUT, /* they place or make what it shows */
+};
+
 struct document {
 	char *name;
+	enum styling styling;
 	struct block *body, *header; /* flows; the header's holds only texts and pictures */
 	GPtrArray *blocks;           /* in reading order */
 	GArray *references;

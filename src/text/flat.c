@@ -65,6 +65,7 @@ GByteArray *flat_write(const struct document *document)
 		PUT(flat, GPOINTER_TO_INT(index));
 		put_string(flat, name);
 	}
+	PUT(flat, document->styling);
 	return flat;
 }
 
@@ -189,6 +190,7 @@ struct document *flat_read(const void *bytes, size_t size, const char *name)
 		g_hash_table_insert(document->anchors, take_string(&input, MAX_FLAT_BYTES),
 				    GINT_TO_POINTER(index));
 	}
+	document->styling = take(&input, STYLING_NONE, STYLING_LAID_OUT);
 	if (!input.sound || input.left > 0) {
 		document_destroy(document);
 		return NULL;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "programs/vitrine-page/elements.h"
 #include "programs/vitrine-page/labels.h"
+#include "programs/vitrine-page/styling.h"
 
 enum {
 	MAX_TEXT_BYTES = 1 << 20,
@@ -428,6 +429,7 @@ GByteArray *reader_flatten(struct markup *markup, enum document_part part, struc
 		  });
 	close_text(&reader);
 	labels_link(document);
+	document->styling = styling_judge(markup_root(markup));
 
 	g_autoptr(GByteArray) flat = flat_write(document);
 	if (reader.too_deep)
