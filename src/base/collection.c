@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/mentions.h"
 #include "base/path.h"
 #include "base/problems.h"
 #include "base/recording.h"
@@ -15,13 +16,15 @@ enum { DEEPEST = 32, MOST_ENTRIES = 100000, NAMED_OF_A_KIND = 20 };
 enum { LONGEST_CAPTION = 4096, SEARCHED_BYTES = 1 << 20, LONGEST_LIVE_PHOTO = 6 };
 
 /* Nobody expects to see these. */
-#define SIDECARS "aae xmp thm mp ini log out sock swp"
+#define SIDECARS "aae xmp thm mp lrv lrf ini log out sock swp"
 #define NOTES "readme notes status credits licence license"
+/* Whatever they hold, these were not meant to play. */
+#define SPARES "bak old orig off disabled tmp part partial filepart download crdownload"
 /* In a bare folder. */
 #define SERVING "css mtl bin glsl ttf otf ttc woff woff2"
 #define SUBTITLES "srt vtt"
-#define TEXTURES "jpg jpeg png webp tif tiff bmp"
-#define REFERRING "md markdown html htm css gltf glb mtl dae fbx 3ds"
+#define TEXTURES "jpg jpeg png webp tif tiff bmp tga"
+#define REFERRING "md markdown html htm css gltf glb mtl dae fbx 3ds svg frag glsl"
 
 struct listed {
 	const char *name, *folded;
@@ -36,6 +39,8 @@ struct walk {
 	struct collection *collection;
 	int entries;
 	GHashTable *unplayed; /* how many, by their folded extensions */
+	GHashTable *embedded; /* the folded names of what pages above have embedded */
+	char *text;
 };
 
 /* "2" before "10", whatever the leading zeros. */
@@ -67,12 +72,6 @@ static int natural_order(const void *first, const void *second)
 #define EACH_LISTED(each, list) \
 	for (struct listed * (each) = (struct listed *)(list)->data; \
 	     (list)->len && (each) < (struct listed *)(list)->data + (list)->len; (each)++)
-
-static char *stem_of(const char *name)
-{
-	const char *dot = strrchr(name, '.');
-	return g_strndup(name, dot && !strchr(dot, '/') ? (size_t)(dot - name) : strlen(name));
-}
 
 static void leave_out(struct walk *walk, const char *name, const char *cause)
 {
@@ -175,7 +174,7 @@ static int open_plainly(const struct walk *walk, const struct listed *file)
 /* "a.fr" for "a.FR.txt", or for "a.fr.txt.txt" as Notepad may have saved it. */
 static char *subject_of(const char *folded)
 {
-	char *subject = stem_of(folded);
+	char *subject = path_stem(folded);
 	if (g_str_has_suffix(subject, ".txt"))
 		subject[strlen(subject) - strlen(".txt")] = '\0';
 	return subject;
@@ -192,7 +191,7 @@ static char *language_in(char *subject)
 static void add_subjects(GHashTable *subjects, const char *folded)
 {
 	g_hash_table_add(subjects, g_strdup(folded));
-	g_hash_table_add(subjects, stem_of(folded));
+	g_hash_table_add(subjects, path_stem(folded));
 }
 
 /* Spells a language's code as collection_caption() asks for it. */
@@ -234,7 +233,7 @@ const char *collection_caption(const struct collection *collection, const char *
 {
 	if (g_hash_table_size(collection->captions) == 0)
 		return NULL;
-	g_autofree char *folded = text_fold(name), *stem = stem_of(folded);
+	g_autofree char *folded = text_fold(name), *stem = path_stem(folded);
 	g_autofree char *ending = language ? g_strconcat(".", language, NULL) : g_strdup("");
 	for (;;) {
 		for (const char *const *subject = (const char *[]){folded, stem, NULL}; *subject;
@@ -285,13 +284,13 @@ static void add_subtitles(struct walk *walk, const GArray *list)
 		if (!file->kind || !walk->spec->takes_subtitles(file->kind))
 			continue;
 		g_hash_table_insert(clips, g_strdup(file->folded), file);
-		g_hash_table_insert(clips, stem_of(file->folded), file);
+		g_hash_table_insert(clips, path_stem(file->folded), file);
 	}
 	for (int translations = 0; translations < 2; translations++) {
 		EACH_LISTED (file, list) {
 			if (file->is_folder || !path_has_extension(file->folded, SUBTITLES))
 				continue;
-			g_autofree char *subject = stem_of(file->folded);
+			g_autofree char *subject = path_stem(file->folded);
 			if (g_hash_table_contains(clips, subject) == translations)
 				continue;
 			char *language = translations ? language_in(subject) : NULL;
@@ -329,11 +328,11 @@ static void drop_live_clips(const struct walk *walk, const GArray *list, const c
 	g_autoptr(GHashTable) stills = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	EACH_LISTED (file, list)
 		if (file->kind && path_has_extension(file->folded, still))
-			g_hash_table_add(stills, stem_of(file->folded));
+			g_hash_table_add(stills, path_stem(file->folded));
 	EACH_LISTED (file, list) {
 		if (!file->kind || !path_has_extension(file->folded, clip))
 			continue;
-		g_autofree char *stem = stem_of(file->folded);
+		g_autofree char *stem = path_stem(file->folded);
 		if (g_hash_table_contains(stills, stem) && is_brief(walk, file))
 			file->kind = NULL;
 	}
@@ -341,107 +340,141 @@ static void drop_live_clips(const struct walk *walk, const GArray *list, const c
 
 /* Folders and textures that belong to a page or a model. */
 
-/* Whether the slash at `at` is in a file's path, not in a web address, a date or "and/or". */
-static bool is_in_path(const char *text, size_t size, size_t at)
+/* The start of its text, if it has one of these extensions. It lasts until the next call. */
+static size_t read_referring(struct walk *walk, const struct listed *file, const char *extensions)
 {
-	for (size_t back = at;
-	     back > 0 && at - back < NAME_MAX && !strchr(" \t\n\"'(<", text[back]); back--)
-		if (text[back] == '/' && text[back - 1] == '/' && back > 1 && text[back - 2] == ':')
-			return false;
-	for (size_t on = at; on + 1 < size && on - at < NAME_MAX && !strchr("\n\"<>", text[on]);
-	     on++)
-		if (text[on] == '.' && g_ascii_isalpha(text[on + 1]))
-			return true;
-	return false;
+	int fd = path_has_extension(file->folded, extensions) ? open_plainly(walk, file) : -1;
+	if (fd < 0)
+		return 0;
+	walk->text = walk->text ?: g_malloc(SEARCHED_BYTES + 1);
+	ssize_t got = pread(fd, walk->text, SEARCHED_BYTES, 0), size = MAX(got, 0);
+	walk->text[size] = '\n';
+	close(fd);
+	return size + 1;
 }
 
-/* Takes from `names` each that comes before one of the `endings`. */
-static void strike_mentioned(GHashTable *names, const char *endings, const char *text, size_t size)
-{
-	for (size_t end = 1; end < size; end++) {
-		if (!text[end] || !strchr(endings, text[end]) ||
-		    (text[end] == '/' && !is_in_path(text, size, end)))
-			continue;
-		for (size_t start = end; start > 0 && end - start < NAME_MAX;) {
-			char first = text[--start];
-			if (strchr("/\\\"<>\n", first))
-				break;
-			if (start > 0 && (unsigned char)text[start - 1] > ' ' &&
-			    !strchr("/\\\"'(<[=,", text[start - 1]))
-				continue;
-			g_autofree char *word =
-				g_uri_unescape_segment(text + start, text + end, NULL);
-			g_autofree char *folded = word ? text_fold(word) : NULL;
-			if (folded)
-				g_hash_table_remove(names, folded);
-		}
-	}
-}
-
-static void strike_used(const struct walk *walk, const GArray *list, const char *referring,
+static void strike_used(struct walk *walk, const GArray *list, const char *referring,
 			const char *endings, GHashTable *names)
 {
-	g_autofree char *text = NULL;
 	EACH_LISTED (file, list) {
-		int fd = g_hash_table_size(names) && path_has_extension(file->folded, referring)
-				 ? open_plainly(walk, file)
-				 : -1;
-		if (fd < 0)
-			continue;
-		text = text ?: g_malloc(SEARCHED_BYTES + 1);
-		ssize_t got = pread(fd, text, SEARCHED_BYTES, 0), size = MAX(got, 0);
-		text[size] = '\n';
-		strike_mentioned(names, endings, text, size + 1);
-		close(fd);
+		size_t size = g_hash_table_size(names) ? read_referring(walk, file, referring) : 0;
+		mentions_strike(names, endings, walk->text, size);
 	}
 }
 
-static void drop_textures(const struct walk *walk, const GArray *list)
+/* Such as the textures that materials name. */
+static void drop_parts(struct walk *walk, const GArray *list, const char *parts, const char *wholes)
 {
 	g_autoptr(GHashTable) unused = g_hash_table_new(g_str_hash, g_str_equal);
 	EACH_LISTED (file, list)
-		if (path_has_extension(file->folded, TEXTURES))
+		if (path_has_extension(file->folded, parts))
 			g_hash_table_add(unused, (char *)file->folded);
-	strike_used(walk, list, "mtl gltf", "\"\r\n", unused);
+	strike_used(walk, list, wholes, "\"\r\n", unused);
 	EACH_LISTED (file, list)
-		if (path_has_extension(file->folded, TEXTURES) &&
+		if (path_has_extension(file->folded, parts) &&
 		    !g_hash_table_contains(unused, file->folded))
 			file->kind = NULL;
 }
 
+/* Tools name these folders by custom, and may refer to them by a path on another machine. */
+static void strike_customary(const GArray *list, GHashTable *folders)
+{
+	g_hash_table_remove(folders, "fonts");
+	EACH_LISTED (file, list) {
+		if (path_has_extension(file->folded, "mtl gltf glb"))
+			g_hash_table_remove(folders, "textures");
+		if (!path_has_extension(file->folded, "html htm"))
+			continue;
+		g_autofree char *stem = path_stem(file->folded);
+		for (const char *const *ending = (const char *[]){"_files", ".fld", NULL}; *ending;
+		     ending++) {
+			g_autofree char *name = g_strconcat(stem, *ending, NULL);
+			g_hash_table_remove(folders, name);
+		}
+	}
+	/* As libraries of models pack them. */
+	if (g_hash_table_contains(folders, "source"))
+		g_hash_table_remove(folders, "textures");
+}
+
+static void strike_serving(struct walk *walk, const GArray *list, GHashTable *folders)
+{
+	strike_customary(list, folders);
+	strike_used(walk, list, REFERRING, "/\\", folders);
+	EACH_LISTED (file, list) {
+		size_t size = g_hash_table_size(folders) ? read_referring(walk, file, "md") : 0;
+		if (size)
+			mentions_add_embedded(walk->embedded, walk->text, size);
+	}
+}
+
 /* The walk. */
+
+char *collection_explain(struct file_facts facts, const char *kinds)
+{
+	if (facts.kind == FILE_RAW)
+		return g_strdup(FILE_RAW_CAUSE);
+	g_autofree char *format = file_facts_describe(facts);
+	return format ? g_strdup_printf("its format (%s) is not that of a %s", format, kinds)
+		      : g_strdup_printf("it is not a %s of any known format", kinds);
+}
+
+/* For a file whose name says nothing. An extension that has failed often enough is believed, lest a
+ * raw file beside each photo slow the start. */
+static void know_by_bytes(struct walk *walk, struct listed *file)
+{
+	const struct collection_spec *spec = walk->spec;
+	const char *extension = strrchr(file->folded, '.');
+	g_autofree char *path = g_build_filename(spec->show, file->name, NULL);
+	if (extension &&
+	    GPOINTER_TO_INT(g_hash_table_lookup(walk->unplayed, extension)) >= NAMED_OF_A_KIND) {
+		leave_out_file(walk, file, NULL);
+	} else if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+		leave_out_file(walk, file, "it is a link to a folder");
+	} else if (path_has_extension(file->folded, SPARES) ||
+		   g_str_has_suffix(file->folded, "_original")) {
+		leave_out_file(walk, file, "its name marks it as a spare or unfinished copy");
+	} else {
+		struct error error;
+		g_autofree char *real = path_resolve(spec->show, spec->show, file->name, &error);
+		struct file_facts facts = file_facts_at(real ?: "");
+		file->kind = spec->kind_of(spec->data, file->name, facts.kind);
+		g_autofree char *cause = file->kind ? NULL : collection_explain(facts, spec->kinds);
+		if (cause)
+			leave_out_file(walk, file, real ? cause : error.text);
+	}
+}
 
 static void add_files(struct walk *walk, const char *prefix, const GArray *list)
 {
 	const struct collection_spec *spec = walk->spec;
-	g_autofree char *unknown =
-		g_strconcat("its extension is not that of a ", spec->kinds, NULL);
 	bool has_text = false, has_movie = false, has_materials = false, has_subtitles = false;
+	int shaders = 0;
 	EACH_LISTED (file, list) {
-		if (file->is_folder)
+		if (file->is_folder || (g_hash_table_contains(walk->embedded, file->folded) &&
+					!path_has_extension(file->folded, "md")))
 			continue;
-		file->kind = spec->kind_of(spec->data, file->name);
+		file->kind = spec->kind_of(spec->data, file->name, FILE_OTHER);
 		has_movie |= path_has_extension(file->folded, "mov mp4");
 		has_materials |= path_has_extension(file->folded, "mtl gltf");
+		shaders += g_str_has_suffix(file->folded, ".frag");
 		if (file->kind)
 			continue;
-		g_autofree char *path = g_build_filename(spec->show, file->name, NULL);
 		if (g_str_has_suffix(file->folded, ".txt"))
 			has_text = true;
 		else if (spec->takes_subtitles && path_has_extension(file->folded, SUBTITLES))
 			has_subtitles = true;
 		else if (!is_sidecar(file->folded, spec->bare))
-			leave_out_file(walk, file,
-				       g_file_test(path, G_FILE_TEST_IS_DIR)
-					       ? "it is a link to a folder"
-					       : unknown);
+			know_by_bytes(walk, file);
 	}
 	if (has_movie) {
 		drop_live_clips(walk, list, "heic heif jpg jpeg", "mov");
 		drop_live_clips(walk, list, "heic heif", "mp4"); /* as Google Photos exports one */
 	}
 	if (has_materials && spec->bare)
-		drop_textures(walk, list);
+		drop_parts(walk, list, TEXTURES, "mtl gltf");
+	if (shaders > 1 && spec->bare)
+		drop_parts(walk, list, "frag", "frag");
 	if (has_text)
 		add_captions(walk, prefix, list);
 	if (has_subtitles)
@@ -462,10 +495,8 @@ static void add_all(struct walk *walk, const char *prefix, const GArray *list, i
 	EACH_LISTED (each, list)
 		if (each->is_folder)
 			g_hash_table_add(folders, (char *)each->folded);
-	if (walk->spec->bare) {
-		g_hash_table_remove(folders, "fonts");
-		strike_used(walk, list, REFERRING, "/\\", folders);
-	}
+	if (walk->spec->bare)
+		strike_serving(walk, list, folders);
 	EACH_LISTED (each, list)
 		if (each->is_folder && walk->entries >= 0 &&
 		    g_hash_table_contains(folders, each->folded))
@@ -504,7 +535,9 @@ struct collection *collection_list(const struct collection_spec *spec)
 		.captions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 		.names = g_string_chunk_new(4096)};
 	g_autoptr(GHashTable) unplayed = g_hash_table_new(g_str_hash, g_str_equal);
-	struct walk walk = {spec, collection, .unplayed = unplayed};
+	g_autoptr(GHashTable) embedded =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	struct walk walk = {spec, collection, .unplayed = unplayed, embedded};
 	const char *inside = spec->folder + strlen(spec->show);
 	inside += *inside == '/';
 	g_autofree char *prefix = g_strconcat(inside, *inside ? "/" : "", NULL);
@@ -516,6 +549,7 @@ struct collection *collection_list(const struct collection_spec *spec)
 	if (!spec->bare || !(collection->ini = find_ini(list)))
 		add_all(&walk, prefix, list, 0);
 	g_hash_table_foreach(unplayed, count_the_rest, collection->left_out);
+	g_free(walk.text);
 	return collection;
 }
 

@@ -5,12 +5,14 @@
 #include <glib.h>
 
 #include "base/error.h"
+#include "base/file-kind.h"
 
 struct collection_spec {
 	const char *show;   /* its real path */
 	const char *folder; /* a real path inside that */
-	/* What a file of this name is to the caller, or NULL if it does not play. */
-	const void *(*kind_of)(const void *data, const char *name);
+	/* What a file is to the caller, or NULL if it does not play. One that plays by its name
+	 * alone, asked with FILE_OTHER, is not opened. */
+	const void *(*kind_of)(const void *data, const char *name, enum file_kind kind);
 	const void *data;
 	const char *kinds; /* for messages: "picture or clip" */
 	bool bare;         /* it is the show, so may hold pages, models, and what those refer to */
@@ -35,6 +37,9 @@ struct collection {
 struct collection *collection_list(const struct collection_spec *spec);
 /* Takes NULL. */
 void collection_destroy(struct collection *collection);
+
+/* Why such a file is not one of those `kinds`. Free with g_free(). */
+char *collection_explain(struct file_facts facts, const char *kinds);
 
 /* The name of the caption's file, or NULL. `language` may be NULL. */
 const char *collection_caption(const struct collection *collection, const char *name,

@@ -54,6 +54,12 @@ bool path_has_extension(const char *path, const char *extensions)
 	return false;
 }
 
+char *path_stem(const char *path)
+{
+	const char *dot = strrchr(path, '.');
+	return g_strndup(path, dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
+}
+
 bool path_is_ini(const char *path)
 {
 	const char *slash = strrchr(path, '/');

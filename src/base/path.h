@@ -20,6 +20,8 @@ bool path_is_shared(const char *name, const char *folder, const char *copy);
 bool path_is_litter(const char *name);
 /* `extensions` is a list such as "jpg jpeg png". Letter case does not matter. */
 bool path_has_extension(const char *path, const char *extensions);
+/* "2024/a" for "2024/a.jpg". */
+char *path_stem(const char *path);
 /* Whether it names the settings of a show, as Notepad may have saved them. */
 bool path_is_ini(const char *path);
 

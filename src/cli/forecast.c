@@ -251,7 +251,8 @@ static void warn(const struct forecast *forecast, int group, const char *key, co
 static const char *file_of(const struct forecast *forecast)
 {
 	const struct settings *own = &forecast->settings.groups[GROUP_SCENE];
-	return own->values[settings_find(own, forecast->scene->type->file_key)].text;
+	return own->values[settings_find(own, forecast->settings.types[GROUP_SCENE]->file_key)]
+		.text;
 }
 
 /* The first zone that is a user's shader; -1 if the scene is one itself, or has none. */
@@ -289,7 +290,7 @@ static void judge_drawing(const struct forecast *whole, const struct trial *tria
 		g_strdup_printf("%s is modelled to draw at %.*f of %.0f fps on a %s; %s", subject,
 				rate < 2, rate, trial->fps, forecast->board->title, advice);
 	warn(forecast, shader ? GROUP_SCENE : GROUP_COMMON,
-	     shader ? forecast->scene->type->file_key : "effects", text, warnings);
+	     shader ? forecast->settings.types[GROUP_SCENE]->file_key : "effects", text, warnings);
 }
 
 static void judge_decoding(const struct forecast *forecast, const struct clip_facts *clip,
@@ -310,7 +311,8 @@ static void judge_decoding(const struct forecast *forecast, const struct clip_fa
 			? ", unless Raspberry Pi OS's hardware decoder takes it"
 			: "",
 		quoted, fit.width, fit.height, fit.fps, fit.bit_rate / 1e6);
-	warn(forecast, GROUP_SCENE, forecast->scene->type->file_key, text, warnings);
+	warn(forecast, GROUP_SCENE, forecast->settings.types[GROUP_SCENE]->file_key, text,
+	     warnings);
 }
 
 /* Clips that play at once share the decoders. */
@@ -341,7 +343,7 @@ static bool is_worth_playing(const struct forecast *forecast)
 	const struct show_scene *scene = forecast->scene;
 	bool as_before = scene->file && forecast->index > 0 &&
 			 show_scene(forecast->show, forecast->index - 1)->type == scene->type;
-	return !g_str_equal(scene->type->name, "picture") ||
+	return !g_str_equal(forecast->settings.types[GROUP_SCENE]->name, "picture") ||
 	       show_zone_count(forecast->show, forecast->index) > 0 ||
 	       (effect_count(forecast) > 0 && !as_before);
 }

@@ -51,9 +51,6 @@ struct video_status {
 	int64_t wake; /* for layer_status.wake, or NEVER; the media's wake() covers `waiting` */
 };
 
-/* Whether this is a GIF or WebP file of more than one frame. Decodes nothing. */
-bool video_is_animation(const char *path);
-
 /* Never blocks and never fails: video_update() reports trouble. Each open video holds a process
  * and a few frames, so close those that are far from the screen. */
 struct video *video_open(struct media *media, struct gfx *gfx, const char *path,

@@ -1,10 +1,10 @@
 #include "scenes/registry.h"
 
 #include <glib.h>
+#include <string.h>
 
 #include "base/path.h"
 #include "media/model-files.h"
-#include "media/video.h"
 
 #define SCENES(X) \
 	X(picture) \
@@ -17,15 +17,40 @@
 SCENES(DECLARE)
 const struct layer_type *const scene_types[] = {SCENES(LIST) NULL};
 
-const struct layer_type *scene_type_for_file(const char *folder, const char *name)
+static const struct layer_type *type_for_name(const char *folder, const char *name)
 {
 	g_autofree char *path = g_build_filename(folder, name, NULL);
-	if (path_has_extension(name, "gif webp") && video_is_animation(path))
-		return &video_scene;
 	if (model_has_colors(path))
 		return &model_scene;
 	for (const struct layer_type *const *type = scene_types; *type; type++)
 		if ((*type)->extensions && path_has_extension(name, (*type)->extensions))
 			return *type;
 	return NULL;
+}
+
+const struct layer_type *scene_type_for_file(const char *folder, const char *name,
+					     enum file_kind kind)
+{
+	const struct layer_type *named = type_for_name(folder, name);
+	/* Pages, shaders and most models have no mark of their own, and may quote another's. */
+	if (named && named != &picture_scene && named != &video_scene && named != &slides_scene)
+		return named;
+	switch (kind) {
+	case FILE_PICTURE:
+	case FILE_DRAWING:
+		return &picture_scene;
+	case FILE_ANIMATION:
+	case FILE_CLIP:
+	case FILE_SOUND:
+		return &video_scene;
+	case FILE_DOCUMENT:
+		return &slides_scene;
+	case FILE_MODEL:
+		return &model_scene;
+	case FILE_HTML:
+		/* Under another's extension it is what a failed download leaves. */
+		return strchr(strrchr(name, '/') ?: name, '.') ? named : &site_scene;
+	default:
+		return named;
+	}
 }

@@ -32,7 +32,7 @@ static struct show_scene *add_file(struct show *show, const char *name,
 				   const struct layer_type *type)
 {
 	struct error error;
-	g_autofree char *short_name = g_strndup(name, strrchr(name, '.') - name);
+	g_autofree char *short_name = path_stem(name);
 	struct show_scene *scene = show_add_section(show, short_name, 0, NULL, &error);
 	for (int twin = 1; !scene && show_length(show) < MAX_SCENES; twin++) {
 		g_autofree char *longer = g_strdup_printf(twin > 1 ? "%s (%d)" : "%s", name, twin);
@@ -57,10 +57,10 @@ static void add_caption(struct show *show, struct show_scene *scene, const char 
 		show_add_entry(scene, "caption", text, 0);
 }
 
-static const void *type_of(const void *data, const char *name)
+static const void *type_of(const void *data, const char *name, enum file_kind kind)
 {
 	const struct show *show = data;
-	return show->catalog->type_for_file(show->folder, name);
+	return show->catalog->type_for_file(show->folder, name, kind);
 }
 
 static bool takes_subtitles(const void *kind)
@@ -130,11 +130,13 @@ const struct show *show_load(const char *path, const struct catalog *catalog)
 	if (path_is_ini(name))
 		return load_ini(folder, name, catalog);
 	struct show *show = show_create(folder, NULL, catalog);
-	const struct layer_type *type = type_of(show, name);
+	struct file_facts facts = file_facts_at(real);
+	const struct layer_type *type = type_of(show, name, facts.kind);
 	if (type) {
 		add_file(show, name, type);
 	} else {
-		error_set(&error, "%s: not a show, " KINDS, path);
+		g_autofree char *cause = collection_explain(facts, "show, " KINDS);
+		error_set(&error, "%s: %s", path, cause);
 		problems_add(show->errors, NULL, 0, error.text);
 	}
 	return show;

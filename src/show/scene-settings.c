@@ -300,6 +300,15 @@ static bool has_place(const struct scene_settings *settings, const struct show *
 	return !cause && (common[COMMON_AT].given || common[COMMON_ON].given);
 }
 
+/* A folder is listed by its files' names, since it may hold thousands. Now the bytes are asked. */
+static const struct layer_type *type_of_file(const struct show *show,
+					     const struct show_scene *scene)
+{
+	g_autofree char *path = g_build_filename(show->folder, scene->file, NULL);
+	return show->catalog->type_for_file(show->folder, scene->file, file_facts_at(path).kind)
+		       ?: scene->type;
+}
+
 bool scene_settings_init(struct scene_settings *settings, const struct show *show,
 			 const struct show_scene *scene, GPtrArray *errors, GPtrArray *warnings)
 {
@@ -309,7 +318,7 @@ bool scene_settings_init(struct scene_settings *settings, const struct show *sho
 	const struct layer_type *type =
 		entry ? find_type(show->catalog->scenes, entry->text, "scene type", &error)
 		: scene->is_zone || scene->zone_count ? &blank_scene
-		: scene->file                         ? scene->type
+		: scene->file                         ? type_of_file(show, scene)
 						      : NULL;
 	if (!type) {
 		if (entry) {

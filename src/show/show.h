@@ -5,6 +5,7 @@
 
 #include <glib.h>
 
+#include "base/file-kind.h"
 #include "layer/layer.h"
 #include "show/schedule.h"
 
@@ -37,8 +38,10 @@ extern const struct param show_params[];
 /* The types that a show may name. Both lists end with NULL. */
 struct catalog {
 	const struct layer_type *const *scenes, *const *effects;
-	/* The scene that plays this file in a folder with no show.ini, or NULL. */
-	const struct layer_type *(*type_for_file)(const char *folder, const char *name);
+	/* The scene that plays this file in a folder with no show.ini, or NULL. With FILE_OTHER,
+	 * which also stands for a file that has not been read, its name decides. */
+	const struct layer_type *(*type_for_file)(const char *folder, const char *name,
+						  enum file_kind kind);
 };
 
 struct entry {

@@ -92,7 +92,7 @@ void quality_configure(struct quality *quality, struct gfx *gfx, struct rect bou
 static const char *governor_key(const struct scene *scene)
 {
 	const struct show_scene *written = show_scene(scene->show, scene->index);
-	return written->file ? written->type->name : written->name;
+	return written->file ? zone_type(scene_own(scene))->name : written->name;
 }
 
 void quality_meet_scene(const struct quality *quality, struct scene *scene, int64_t now)

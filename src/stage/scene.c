@@ -517,7 +517,9 @@ void scene_list(const struct scene *scene, enum scene_list which, GPtrArray *lay
 
 static json_t *type_name(const struct zone *zone)
 {
-	const struct layer_type *type = zone_section(zone)->type;
+	const struct layer_type *type = zone_section(zone)->file && zone->settings.count
+						? zone_type(zone)
+						: zone_section(zone)->type;
 	return type && type != &blank_scene ? json_string(type->name) : json_null();
 }
 

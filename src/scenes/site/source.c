@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/file-kind.h"
 #include "base/path.h"
 #include "base/problems.h"
 #include "media/job.h"
@@ -113,13 +114,16 @@ static bool find_media(struct reference *media, const char *folder, const char *
 		return false;
 	if (path_has_extension(media->path, MODEL_EXTENSIONS))
 		return refuse_model(media->address, error);
+	enum file_kind kind = file_facts_at(media->path).kind;
 	if (path_has_extension(media->path, BOARD_EXTENSIONS))
 		media->kind = REFERENCE_BOARD;
-	else if (path_has_extension(media->path, PICTURE_EXTENSIONS))
+	else if (kind == FILE_CLIP)
+		media->kind = REFERENCE_CLIP;
+	else if (kind == FILE_PICTURE || path_has_extension(media->path, PICTURE_EXTENSIONS))
 		media->kind = REFERENCE_PICTURE;
 	else if (media->kind == REFERENCE_CLIP || path_has_extension(media->path, VIDEO_EXTENSIONS))
 		media->kind = REFERENCE_CLIP;
-	media->animated = media->kind == REFERENCE_PICTURE && video_is_animation(media->path);
+	media->animated = media->kind == REFERENCE_PICTURE && kind == FILE_ANIMATION;
 	return true;
 }
 

@@ -12,11 +12,11 @@
 #include "scenes/slides/keys.h"
 
 /* Labels wait for the same worker, and a card may take milliseconds over each file. */
-enum { DATES_AT_ONCE = 64 };
+enum { DATES_AT_ONCE = 64, OPENED_AT_FIRST = 64 };
 
 struct file {
 	struct card card;
-	char *path; /* of a PDF */
+	char *path; /* of a document */
 	struct picture *measure;
 	int pages;
 };
@@ -72,6 +72,30 @@ void deck_close(struct deck *deck)
 	g_rc_box_release_full(deck, finish);
 }
 
+static enum card_kind card_kind_of(const char *name, enum file_kind kind)
+{
+	switch (kind) {
+	case FILE_PICTURE:
+	case FILE_DRAWING:
+	case FILE_ANIMATION:
+		return CARD_PICTURE;
+	case FILE_CLIP:
+		return CARD_CLIP;
+	case FILE_DOCUMENT:
+		return CARD_PAGE;
+	default:
+		return path_has_extension(name, PICTURE_EXTENSIONS) ? CARD_PICTURE
+		       : path_has_extension(name, VIDEO_EXTENSIONS) ? CARD_CLIP
+		       : path_has_extension(name, "pdf")            ? CARD_PAGE
+								    : CARD_NONE;
+	}
+}
+
+bool deck_is_moving(const struct card *card, enum file_kind kind)
+{
+	return kind == FILE_ANIMATION || card_kind_of(card->name, kind) == CARD_CLIP;
+}
+
 uint64_t deck_mark(const char *name, int page)
 {
 	uint64_t mark = page;
@@ -94,14 +118,16 @@ void deck_blame(const struct layer_env *env, const struct card *card, const char
 
 /* On the worker. */
 
-static const void *kind_of(const void *data G_GNUC_UNUSED, const char *name)
+static const void *kind_of(const void *data G_GNUC_UNUSED, const char *name, enum file_kind kind)
 {
-	static const enum card_kind kinds[] = {CARD_PICTURE, CARD_CLIP, CARD_PAGE};
-	static const char *const extensions[] = {PICTURE_EXTENSIONS, VIDEO_EXTENSIONS, "pdf"};
-	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-		if (path_has_extension(name, extensions[i]))
-			return &kinds[i];
-	return NULL;
+	return GINT_TO_POINTER(card_kind_of(name, kind));
+}
+
+/* Pages are counted before anything plays, so a document has to be known by now. */
+static enum card_kind look_inside(const struct dealing *dealing, const char *name)
+{
+	g_autofree char *path = g_build_filename(dealing->show, name, NULL);
+	return card_kind_of(name, file_facts_at(path).kind);
 }
 
 static void add_file(struct dealing *dealing, const char *name, enum card_kind kind)
@@ -120,8 +146,7 @@ static void list(void *data)
 	struct dealing *dealing = data;
 	if (!g_file_test(dealing->path, G_FILE_TEST_IS_DIR)) {
 		const char *name = dealing->path + strlen(dealing->show);
-		const enum card_kind *kind = kind_of(NULL, name);
-		add_file(dealing, name + (*name == '/'), kind ? *kind : CARD_PAGE);
+		add_file(dealing, name + (*name == '/'), look_inside(dealing, name) ?: CARD_PAGE);
 		return;
 	}
 	struct collection *collection = dealing->deck.collection =
@@ -134,7 +159,9 @@ static void list(void *data)
 	problems_append(dealing->problems, collection->left_out);
 	for (unsigned i = 0; i < collection->files->len; i++) {
 		struct collected file = g_array_index(collection->files, struct collected, i);
-		add_file(dealing, file.name, *(const enum card_kind *)file.kind);
+		bool opens = i < OPENED_AT_FIRST || path_has_extension(file.name, "tif tiff");
+		enum card_kind kind = opens ? look_inside(dealing, file.name) : CARD_NONE;
+		add_file(dealing, file.name, kind ?: (enum card_kind)GPOINTER_TO_INT(file.kind));
 	}
 }
 

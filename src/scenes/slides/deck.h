@@ -6,7 +6,7 @@
 
 enum { MOST_SLIDES = 20000 };
 
-enum card_kind { CARD_PICTURE = 1, CARD_CLIP, CARD_PAGE };
+enum card_kind { CARD_NONE, CARD_PICTURE, CARD_CLIP, CARD_PAGE };
 
 /* What is known of a slide before it is opened. */
 struct card {
@@ -31,6 +31,8 @@ void deck_close(struct deck *deck);
 /* LAYER_LOADING, LAYER_READY or LAYER_FAILED. Warns of whatever is left out. */
 enum layer_state deck_update(struct deck *deck, const struct tick *tick);
 
+/* Whether it is for the decoder of clips, now that its bytes have been read. */
+bool deck_is_moving(const struct card *card, enum file_kind kind);
 /* A number for a slide that stays the same whatever else the deck holds. */
 uint64_t deck_mark(const char *name, int page);
 /* Words a picture's or a clip's problem for the slide, with the line of `slides`. */

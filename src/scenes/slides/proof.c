@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "media/picture.h"
-#include "media/video.h"
 #include "ui/canvas.h"
 #include "ui/overlays.h"
 
@@ -91,7 +90,7 @@ static struct picture *try_cards(const struct layer_env *env, const struct card 
 		warn(env, card, error.text);
 		return NULL;
 	}
-	if (card->kind == CARD_CLIP || video_is_animation(path))
+	if (deck_is_moving(card, file_facts_at(path).kind))
 		return picture_measure_clip(env->media, path);
 	return picture_request(env->media,
 			       &(struct picture_spec){path, SIDE, SIDE * count, PICTURE_CONTAIN,

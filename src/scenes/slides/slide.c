@@ -14,7 +14,7 @@ struct opening {
 	struct {
 		char *show, *name, *caption_name;
 		char *path, *caption;
-		bool animated;
+		enum file_kind kind;
 		struct error problem, caption_problem;
 	} found;
 	struct picture *picture;
@@ -50,8 +50,7 @@ static void find(void *data)
 	struct opening *opening = data;
 	__auto_type found = &opening->found;
 	found->path = path_resolve(found->show, found->show, found->name, &found->problem);
-	found->animated = found->path && path_has_extension(found->name, "gif webp") &&
-			  video_is_animation(found->path);
+	found->kind = found->path ? file_facts_at(found->path).kind : FILE_OTHER;
 	if (found->caption_name)
 		found->caption = collection_read_caption(found->show, found->caption_name,
 							 &found->caption_problem);
@@ -68,11 +67,11 @@ static void request(struct opening *opening)
 		slide->caption = opening->found.caption;
 	if (opening->found.caption_problem.text[0])
 		env->calls->warn(env->host, opening->found.caption_problem.text);
-	slide->endless = opening->found.animated ||
+	slide->endless = opening->found.kind == FILE_ANIMATION ||
 			 (opening->spec.deck->count == 1 && values[KEY_LOOP].number);
 	if (!opening->found.path)
 		fail(opening, opening->found.problem.text);
-	else if (opening->found.animated || card_of(opening)->kind == CARD_CLIP)
+	else if (deck_is_moving(card_of(opening), opening->found.kind))
 		slide->video = video_open(env->media, env->gfx, opening->found.path,
 					  &(struct video_options){
 						  .loop = slide->endless,
