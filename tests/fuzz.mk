@@ -1,4 +1,4 @@
-# make fuzz    each parser under libFuzzer for FUZZ_SECONDS; FUZZ="page hours" picks some.
+# make fuzz    each parser under libFuzzer for FUZZ_SECONDS of CPU; FUZZ="page hours" picks some.
 # What they learn, their logs and any input that fails are kept in $(BUILD)/fuzz/runs.
 FUZZ ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 FUZZ_SECONDS ?= 600
