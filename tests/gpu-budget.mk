@@ -4,7 +4,7 @@
 # make gpu-caps [CASE=regexp]                writes tests/gpu/caps.ini and shaders/instructions.txt anew
 .PHONY: gpu-budget gpu-caps gpu-programs
 gpu-programs: sysroot $(BUILD)/gpu/meter.so
-	+@$(MAKE_ARM64) -s $(addprefix $(ARM64)/gpu/,play every-shader)
+	+@$(MAKE_ARM64) -s $(ARM64)/gpu/jobs
 
 gpu-budget gpu-caps: gpu-programs
 	+@$(SUBMAKE) programs
@@ -22,9 +22,8 @@ $(BUILD)/gpu/witness.so: $(addprefix tests/gpu/,witness.c shim-gaps.c witness.h 
 	@$(CC) $(C_OPTIONS) $(CFLAGS) -L$(SYSROOT_LIBS) -shared -fPIC -Wl,-soname,witness.so -o $@ \
 		$(filter %.c,$^) -lGLESv2
 
-$(BUILD)/gpu/play: UNMETERED = -Wl,--wrap=count_triangles,--wrap=count_mesh
-$(BUILD)/gpu/play $(BUILD)/gpu/every-shader: $(BUILD)/gpu/%: $(BUILD)/obj/tests/gpu/%.o $(LIBRARY) \
+$(BUILD)/gpu/jobs: $(patsubst %,$(BUILD)/obj/tests/gpu/%.o,jobs play every-shader) $(LIBRARY) \
 		$(BUILD)/gpu/witness.so
-	@$(LINK) $(UNMETERED)
+	@$(LINK) -Wl,--wrap=count_triangles,--wrap=count_mesh
 
 -include $(wildcard $(BUILD)/obj/tests/gpu/*.d)

@@ -68,7 +68,7 @@ class Show:
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         if isinstance(content, np.ndarray):
-            Image.fromarray(content.astype(np.uint8)).save(path)
+            Image.fromarray(content.astype(np.uint8)).save(path, compress_level=1)
         else:
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path

@@ -6,9 +6,11 @@ import re
 import shutil
 import sys
 import tempfile
+import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,7 +18,7 @@ from statistics import fmean
 
 import rules
 from cases import HERE, Case, make_cases, read_ini
-from drivers import GPUS, Run, run_on
+from drivers import GPUS, Driver, Run
 from hotspots import Symbols
 from pacing import Tick, pace, percentile
 from strokes import TOUCH, gestures
@@ -83,7 +85,7 @@ class Rig:
     def __init__(self, options: argparse.Namespace, scratch: Path):
         self.options, self.scratch = options, scratch
         # The player finds its helpers beside itself. They only decode, so the host's serve.
-        self.player = Path(shutil.copy(options.arm64 / "gpu/play", scratch / "vitrine"))
+        self.player = Path(shutil.copy(options.arm64 / "gpu/jobs", scratch / "vitrine"))
         for helper in [*options.host.glob("vitrine-*"), options.host / "assets"]:
             (scratch / helper.name).symlink_to(helper)
         os.environ.update(XDG_CACHE_HOME=str(options.arm64 / "gpu/cache"),
@@ -92,27 +94,35 @@ class Rig:
         self.caps = read_ini(rules.CAPS)
         self.measured: dict[str, rules.Figures] = {}
         self.lengths: dict[str, rules.Lengths] = {}
+        self.drivers: dict[tuple[int, str], Driver] = {}
 
-    def run(self, name: str, command: Sequence[object], plugin: str = "") -> Run:
-        return run_on(name, self.options.sysroot, self.options.arm64 / "gpu/witness.so", command,
-                      plugin)
+    def run(self, name: str, command: Sequence[object]) -> Run:
+        key, options = (threading.get_ident(), name), self.options
+        if key not in self.drivers:
+            self.drivers[key] = Driver(
+                name, options.sysroot, self.player, options.arm64 / "gpu/witness.so",
+                f"{options.host}/gpu/meter.so" + ",blocks=on" * options.profile,
+                Path(tempfile.mkdtemp(dir=self.scratch)))
+        return self.drivers[key].run(command)
+
+    def close(self) -> None:
+        for driver in self.drivers.values():
+            driver.close()
 
     def ticks(self, case: Case, stroke: str, name: str, size: str, buffers: int,
               problems: list[str]) -> list[Tick]:
         gpu, seconds = GPUS[name], float(case.keys["seconds"])
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
         (folder / "input").write_text(gestures(stroke, seconds, self.options.seed))
-        meter = (f"{self.options.host}/gpu/meter.so,out={folder}/meter"
-                 + ",blocks=on" * self.options.profile) if name == "vc4" else ""
         run = self.run(name, [
-            self.player, gpu.board, "render", *case.arguments, "--size", size, "--like", gpu.like,
+            "play", gpu.board, "render", *case.arguments, "--size", size, "--like", gpu.like,
             "--set", f"display.quality={gpu.quality}", "--buffers", buffers, "--stats",
-            "--input", folder / "input", "--at", TOUCH + seconds - 0.01], meter)
+            "--input", folder / "input", "--at", TOUCH + seconds - 0.01])
         problems += run.problems
         ticks = [Tick(index / 60, 0, counts["gpu"], counts["shown"], counts)
                  for index, counts in enumerate(map(json.loads, run.output.splitlines()), 1)]
-        if meter and ticks:
-            for tick, line in zip(ticks, (folder / "meter").read_text().splitlines(), strict=True):
+        if name == "vc4" and ticks:
+            for tick, line in zip(ticks, run.metered, strict=True):
                 total, _, tick.blocks = line.partition(" ")
                 tick.instructions = int(total)
                 tick.cpu = tick.instructions / tick.counts["core_rate"]
@@ -168,7 +178,7 @@ class Rig:
                                              case.keys["like"])
 
     def draw_every_shader(self, name: str) -> Result:
-        run = self.run(name, [self.options.arm64 / "gpu/every-shader"])
+        run = self.run(name, ["every-shader"])
         words = "    {}: {} instructions, {} blended, {} a vertex, {} culled"
         counts = [words.format(*line.split()) for line in run.output.splitlines()]
         if name in rules.RECORDED and run.output:
@@ -211,8 +221,8 @@ def main() -> str | int:
             parser.error("caps are for the usual strokes")
 
     failures = 0
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
-        rig = Rig(options, Path(scratch))
+    with (tempfile.TemporaryDirectory() as scratch, closing(Rig(options, Path(scratch))) as rig,
+          ThreadPoolExecutor(os.cpu_count()) as pool):
         futures = [pool.submit(job) for job in jobs(rig, options)]
         if not futures:
             parser.error(f'no case matches "{options.case}"')

@@ -33,6 +33,7 @@ FAILURE = re.compile(r"[Ff]ailed to (register alloc|compile)|compile failed|[Ss]
 class Run:
     output: str
     problems: list[str]
+    metered: list[str]
 
 
 def problems_in(log: str, gpu: Gpu) -> list[str]:
@@ -51,24 +52,51 @@ def problems_in(log: str, gpu: Gpu) -> list[str]:
     return problems
 
 
-def run_on(name: str, sysroot: Path, witness: Path, command: Sequence[object],
-           plugin: str = "") -> Run:
-    gpu, libraries = GPUS[name], sysroot / "usr/lib/aarch64-linux-gnu"
-    environment = dict(
-        os.environ, WITNESS_GPU=name, MESA_LOADER_DRIVER_OVERRIDE=gpu.driver,
-        MESA_SHADER_CACHE_DISABLE="true", GBM_BACKENDS_PATH=f"{libraries}/gbm",
-        __EGL_VENDOR_LIBRARY_FILENAMES=f"{sysroot}/usr/share/glvnd/egl_vendor.d/50_mesa.json")
-    for software in "LIBGL_ALWAYS_SOFTWARE", "GALLIUM_DRIVER":
-        environment.pop(software, None)
-    done = subprocess.run(
-        ["qemu-aarch64", "-cpu", "cortex-a53", "-L", str(sysroot),
-         *(["-plugin", plugin] if plugin else []),
-         "-E", f"LD_LIBRARY_PATH={libraries}",
-         "-E", f"LD_PRELOAD={witness}:{libraries}/lib{gpu.driver}_noop_drm_shim.so",
-         *map(str, command)],
-        env=environment, capture_output=True, text=True, errors="replace", timeout=1200)
-    run = Run(done.stdout if done.returncode == 0 else "", problems_in(done.stderr, gpu))
-    if done.returncode != 0:
-        said = [line for line in done.stderr.splitlines() if not line.startswith("witness\t")]
-        run.problems.append(f"exit status {done.returncode}: " + " / ".join(said[-3:]))
-    return run
+class Driver:
+    """jobs.c on one GPU's driver, for one job at a time. vc4's are metered."""
+
+    def __init__(self, name: str, sysroot: Path, program: Path, witness: Path, meter: str,
+                 folder: Path):
+        self.gpu, libraries = GPUS[name], sysroot / "usr/lib/aarch64-linux-gnu"
+        environment = dict(
+            os.environ, WITNESS_GPU=name, MESA_LOADER_DRIVER_OVERRIDE=self.gpu.driver,
+            MESA_SHADER_CACHE_DISABLE="true", GBM_BACKENDS_PATH=f"{libraries}/gbm",
+            __EGL_VENDOR_LIBRARY_FILENAMES=f"{sysroot}/usr/share/glvnd/egl_vendor.d/50_mesa.json")
+        for software in "LIBGL_ALWAYS_SOFTWARE", "GALLIUM_DRIVER":
+            environment.pop(software, None)
+        self.counts = open(folder / "meter", "w+")
+        with open(folder / "log", "w") as log:
+            self.process = subprocess.Popen(
+                ["qemu-aarch64", "-cpu", "cortex-a53", "-L", sysroot,
+                 *(["-plugin", f"{meter},out={folder}/meter"] if name == "vc4" else []),
+                 "-E", f"LD_LIBRARY_PATH={libraries}",
+                 "-E", f"LD_PRELOAD={witness}:{libraries}/lib{self.gpu.driver}_noop_drm_shim.so",
+                 program],
+                env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log,
+                text=True, errors="replace")
+        self.log = open(folder / "log", errors="replace")
+        self._finish()  # its rehearsal, which the jobs repeat
+
+    def _finish(self) -> Run:
+        lines, status = [], "the emulator's end"
+        for line in self.process.stdout:
+            if line.startswith("end\t"):
+                status = line[4:].strip()
+                break
+            lines.append(line)
+        log = self.log.read()
+        run = Run("".join(lines) if status == "0" else "", problems_in(log, self.gpu),
+                  self.counts.read().splitlines())
+        if status != "0":
+            said = [line for line in log.splitlines() if not line.startswith("witness\t")]
+            run.problems.append(f"exit status {status}: " + " / ".join(said[-3:]))
+        return run
+
+    def run(self, command: Sequence[object]) -> Run:
+        print(*command, sep="\t", file=self.process.stdin, flush=True)
+        return self._finish()
+
+    def close(self) -> None:
+        self.process.communicate()
+        self.log.close()
+        self.counts.close()

@@ -1,5 +1,3 @@
-/* Draws once with each built-in shader, plain and blended: some drivers compile only then.
- * Prints the instructions of both, and those of a vertex, drawn and culled. */
 #include <GLES2/gl2.h>
 #include <glib.h>
 #include <stdio.h>
@@ -8,6 +6,7 @@
 #include "base/embedded.h"
 #include "gfx/context.h"
 #include "gfx/mesh.h"
+#include "jobs.h"
 #include "witness.h"
 
 enum { SIDE = 64, SAMPLERS = 8 };
@@ -23,11 +22,11 @@ static void draw(struct gfx *gfx, const struct mesh *mesh)
 		mesh_draw_material(mesh, gfx, &(struct mesh_pose){0}, 0, FACES_BOTH);
 }
 
-int main(void)
+int draw_shaders(const char *pattern, bool listed)
 {
 	sd_event *loop = NULL;
 	struct error error;
-	sd_event_default(&loop);
+	sd_event_new(&loop);
 	struct backend_config config = {.width = SIDE, .height = SIDE};
 	struct backend *backend =
 		headless_backend.create(loop, &config, &(struct backend_listener){0}, &error);
@@ -46,7 +45,7 @@ int main(void)
 	mesh_init(&mesh, gfx, triangle);
 
 	for (const struct embedded_file *file = embedded_shaders; file->name; file++) {
-		if (!g_str_has_suffix(file->name, ".frag"))
+		if (!g_pattern_match_simple(pattern, file->name))
 			continue;
 		g_autofree char *name = g_strndup(file->name, strlen(file->name) - strlen(".frag"));
 		struct program *program = program_get(gfx, name);
@@ -56,10 +55,18 @@ int main(void)
 			draw(gfx, &mesh);
 		}
 		gfx_finish(gfx);
-		printf("%s %d %d %d %d\n", file->name, witness_instructions(file->name, false),
-		       witness_instructions(file->name, true),
-		       witness_vertex_instructions(file->name, false),
-		       witness_vertex_instructions(file->name, true));
+		if (listed)
+			printf("%s %d %d %d %d\n", file->name,
+			       witness_instructions(file->name, false),
+			       witness_instructions(file->name, true),
+			       witness_vertex_instructions(file->name, false),
+			       witness_vertex_instructions(file->name, true));
 	}
+	mesh_finish(&mesh, gfx);
+	texture_finish(&source, gfx);
+	texture_finish(&target, gfx);
+	gfx_destroy(gfx);
+	headless_backend.destroy(backend);
+	sd_event_unref(loop);
 	return 0;
 }

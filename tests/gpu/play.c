@@ -1,9 +1,8 @@
-/* usage: play BOARD render OPTIONS...    Plays as a screen would, on the virtual clock, and prints
- * a line of JSON for each refresh after the first frame. The meter reports at the same moments. */
 #include <fcntl.h>
 #include <stdio.h>
 
 #include "gfx/cost.h"
+#include "jobs.h"
 #include "meter.h"
 #include "player/player.h"
 #include "witness.h"
@@ -109,9 +108,8 @@ static void describe_refresh(struct player *player, const struct board *board, b
 	putchar('\n');
 }
 
-int main(int argc, char **argv)
+int play(int argc, char **argv)
 {
-	meter_tell(METER_PAUSE);
 	struct options options;
 	const struct board *board = argc > 1 ? board_find(argv[1]) : NULL;
 	if (!board || options_parse(&options, argc - 1, argv + 1) >= 0)

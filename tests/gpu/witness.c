@@ -101,6 +101,15 @@ struct witnessed witness_take(void)
 	return taken;
 }
 
+void witness_forget(void)
+{
+	memset(names, 0, sizeof names);
+	memset(shaders, 0, sizeof shaders);
+	program_in_use = 0;
+	blending = rehearsing = GL_FALSE;
+	witness_take();
+}
+
 void witness_job(void)
 {
 	seen.jobs++;

@@ -18,6 +18,8 @@ int witness_instructions(const char *shader, bool blend);
 /* And for each vertex: of its shader and of that one's twin for binning, together. One of a
  * triangle that is culled gets no further than the twin. */
 int witness_vertex_instructions(const char *shader, bool culled);
+/* As if no context had been made. */
+void witness_forget(void);
 
 /* For shim-gaps.c: what vc4 hands to the kernel. */
 void witness_job(void);
