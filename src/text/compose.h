@@ -12,6 +12,8 @@ struct composer {
 	int hairline;      /* the thinnest line */
 	int board_columns; /* for the next board; 0 is one */
 	int held_group;    /* while above 0, new pieces join the last group */
+	int tables;        /* that are open around what is being set */
+	bool stacked;      /* the innermost has no columns for its cells to be aligned in */
 };
 
 /* The width available to a block. */

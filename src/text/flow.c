@@ -23,9 +23,10 @@ static struct lane indent(const struct composer *composer, struct lane lane, int
 			     lane.width - by};
 }
 
-static struct text_options own_options(const struct block *block)
+static struct text_options own_options(const struct composer *composer, const struct block *block)
 {
-	return (struct text_options){block->style, block->alignment};
+	return (struct text_options){block->style,
+				     composer->stacked ? ALIGN_START : block->alignment};
 }
 
 /* A fill that lies under what follows it, whose height is not yet known. */
@@ -49,7 +50,8 @@ static int flow_panel(struct composer *composer, const struct block *text, struc
 	unsigned panel =
 		begin_backing(composer, (struct rect){lane.x, top, lane.width}, SHADE_PANEL);
 	lane = (struct lane){lane.x + padding, lane.width - 2 * padding};
-	int height = typeset(composer, text, lane, top + padding, own_options(text)).height;
+	int height =
+		typeset(composer, text, lane, top + padding, own_options(composer, text)).height;
 	return end_backing(composer, panel, top + height + 2 * padding);
 }
 
@@ -81,7 +83,8 @@ static int flow_item(struct composer *composer, const struct block *item, struct
 		struct block marker = *item->label;
 		marker.direction = list->direction;
 		marker.tall_script = item->first && item->first->tall_script;
-		bottom += typeset(composer, &marker, beside, top, own_options(&marker)).height;
+		bottom += typeset(composer, &marker, beside, top, own_options(composer, &marker))
+				  .height;
 		if (inner.width == lane.width)
 			top = bottom;
 	}
@@ -204,7 +207,8 @@ static int flow_whole(struct composer *composer, const struct block *block, stru
 	case BLOCK_TEXT:
 		if (block->style == STYLE_CODE)
 			return flow_panel(composer, block, lane, top);
-		return top + typeset(composer, block, lane, top, own_options(block)).height;
+		return top +
+		       typeset(composer, block, lane, top, own_options(composer, block)).height;
 	case BLOCK_MEDIA:
 		return flow_media(composer, block, lane, top);
 	case BLOCK_RULE:
@@ -236,7 +240,7 @@ int flow_block(struct composer *composer, const struct block *block, struct lane
 	case BLOCK_COLUMNS:
 		return grid_columns(composer, block, lane, top);
 	case BLOCK_TABLE:
-		return grid_table(composer, block, lane, top);
+		return table_flow(composer, block, lane, top);
 	default:
 		compose_group(composer,
 			      is_shown(composer, block) && block->breadth == BREADTH_COLUMN);
@@ -338,7 +342,8 @@ static bool is_wide(const struct composer *composer, const struct block *block)
 		return !is_text(block->next, STYLE_H2) && is_wide(composer, block->next);
 	return is_text(block, STYLE_H1) || block->kind == BLOCK_COLUMNS ||
 	       block->kind == BLOCK_BOARD || block->kind == BLOCK_RULE ||
-	       (block->kind == BLOCK_TABLE && count_children(block->last) > 4) ||
+	       (block->kind == BLOCK_TABLE &&
+		MAX(count_children(block->first), count_children(block->last)) > 4) ||
 	       (is_shown(composer, block) && block->breadth != BREADTH_COLUMN);
 }
 

@@ -1,5 +1,5 @@
-/* Blocks one under another (flow.c), side by side (grid.c), as a price board (board.c), and in
- * type that fills the view (fit.c). */
+/* Blocks one under another (flow.c), side by side (grid.c), as a table (table.c) or a price board
+ * (board.c), and in type that fills the view (fit.c). */
 #pragma once
 
 #include "text/compose.h"
@@ -9,7 +9,7 @@ int flow_blocks(struct composer *composer, const struct block *parent, struct la
 int flow_block(struct composer *composer, const struct block *block, struct lane lane, int top);
 
 int grid_columns(struct composer *composer, const struct block *block, struct lane lane, int top);
-int grid_table(struct composer *composer, const struct block *table, struct lane lane, int top);
+int table_flow(struct composer *composer, const struct block *table, struct lane lane, int top);
 int board_flow(struct composer *composer, const struct block *block, struct lane lane, int top);
 
 /* The space between two blocks. `nested` ones stand closer than those of a page that scrolls. */

@@ -2,12 +2,15 @@
 
 #include <string.h>
 
+#include "text/figures.h"
 #include "text/fonts.h"
 
 /* Pango's time grows faster than a paragraph or a word does, so longer ones are set in parts. */
 enum { PARAGRAPH_BYTES = 8192, WORD_CHARACTERS = 600 };
 /* A longer one is an address or a code, and may as well be broken. */
 enum { LONGEST_REAL_WORD = 32 };
+static const float WIDEST_ADDRESS = 12; /* the ems that a table keeps for one */
+enum { LONGEST_MEASURED = 300 };
 
 struct style {
 	float size, leading, tracking; /* the last two in its own ems */
@@ -136,6 +139,12 @@ static void add_marks(const struct typesetter *setter, PangoAttrList *list, unsi
 	}
 }
 
+static bool keeps_figures(const struct typesetter *setter)
+{
+	return (setter->composer->tables > 0 || setter->options.style >= STYLE_ITEM) &&
+	       !setter->options.unbroken;
+}
+
 static void set_paragraph(const struct typesetter *setter, int length)
 {
 	const struct block *block = setter->block;
@@ -151,6 +160,8 @@ static void set_paragraph(const struct typesetter *setter, int length)
 	if (tracking && !block->tall_script && !setter->composer->spec->family)
 		add_attribute(list, pango_attr_letter_spacing_new(tracking), 0, length);
 	add_attribute(list, pango_attr_insert_hyphens_new(FALSE), 0, length);
+	if (keeps_figures(setter))
+		figures_keep_whole(list, block->text->str + setter->offset, length);
 
 	for (unsigned i = span_index_at(block, setter->offset); i < block->spans->len; i++) {
 		const struct span *span = &g_array_index(block->spans, struct span, i);
@@ -406,6 +417,46 @@ int typeset_width(struct composer *composer, const struct block *block)
 				    .size = STYLES[block->style].size * composer->layout->em});
 }
 
+float typeset_least_ems(struct composer *composer, const struct block *block)
+{
+	float em = composer->layout->em, scale = fminf(STYLES[block->style].size, 1), least = 0;
+	/* So much text is given a wide column anyway. */
+	if (block->text->len > LONGEST_MEASURED)
+		return fminf(0.6f * scale * block->longest_word, WIDEST_ADDRESS);
+
+	struct typesetter setter = {composer, block, {block->style}, .size = scale * em};
+	setter.pango = create_pango(&setter);
+	pango_layout_set_wrap(setter.pango, PANGO_WRAP_WORD);
+	set_paragraph(&setter, (int)block->text->len);
+	for (GSList *node = pango_layout_get_lines_readonly(setter.pango); node;
+	     node = node->next) {
+		PangoLayoutLine *line = node->data;
+		PangoRectangle logical;
+		pango_layout_line_get_pixel_extents(line, NULL, &logical);
+		float width = (float)(logical.width + 1) / em;
+		least = fmaxf(least, line->length > LONGEST_REAL_WORD ? fminf(width, WIDEST_ADDRESS)
+								      : width);
+	}
+	g_object_unref(setter.pango);
+	return least;
+}
+
+/* A figure that is wider than the whole lane is set smaller. */
+static void shrink_to_lane(struct typesetter *setter, int length)
+{
+	for (int width; keeps_figures(setter) && setter->size > 2;) {
+		pango_layout_get_pixel_size(setter->pango, &width, NULL);
+		if (width <= setter->lane.width + 1)
+			return;
+		setter->composer->layout->cramped = true;
+		setter->size =
+			fmaxf(2, setter->size * (float)setter->lane.width / (float)width - 0.25f);
+		g_object_unref(setter->pango);
+		setter->pango = create_pango(setter);
+		set_paragraph(setter, length);
+	}
+}
+
 struct setting typeset(struct composer *composer, const struct block *block, struct lane lane,
 		       int top, struct text_options options)
 {
@@ -422,6 +473,7 @@ struct setting typeset(struct composer *composer, const struct block *block, str
 	while (setter.offset < (int)block->text->len && !compose_abandoned(composer)) {
 		int length = paragraph_length(block->text->str + setter.offset);
 		set_paragraph(&setter, length);
+		shrink_to_lane(&setter, length);
 		composer->layout->cramped |= composer->spec->em > 0 && breaks_a_word(&setter);
 		balance_lines(&setter);
 		for (GSList *line = pango_layout_get_lines_readonly(setter.pango); line;
