@@ -55,6 +55,7 @@ $(BUILD)/obj/%.o: %.c
 
 $(BUILD)/obj/embedded-shaders.c: shaders $(sort $(wildcard shaders/*))
 $(BUILD)/obj/embedded-admin.c: $(sort $(wildcard assets/admin assets/admin/*))
+$(BUILD)/obj/embedded-bake.c: $(sort $(wildcard src/programs/vitrine-bake/*.js))
 $(BUILD)/obj/embedded-%.c: board/scripts/embed
 	@mkdir -p $(@D)
 	@$< embedded_$* $(filter-out $< shaders assets/admin,$^) >$@
@@ -63,7 +64,7 @@ $(BUILD)/obj/embedded-%.o: $(BUILD)/obj/embedded-%.c
 	@$(COMPILE) -c -o $@ $<
 
 $(LIBRARY): $(call objects,$(filter-out src/programs/%,$(SOURCES))) \
-		$(BUILD)/obj/embedded-shaders.o $(BUILD)/obj/embedded-admin.o
+		$(BUILD)/obj/embedded-shaders.o $(BUILD)/obj/embedded-admin.o $(BUILD)/obj/embedded-bake.o
 	@rm -f $@
 	@$(AR) qcsT $@ $^
 

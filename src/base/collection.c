@@ -16,12 +16,12 @@ enum { DEEPEST = 32, MOST_ENTRIES = 100000, NAMED_OF_A_KIND = 20 };
 enum { LONGEST_CAPTION = 4096, SEARCHED_BYTES = 1 << 20, LONGEST_LIVE_PHOTO = 6 };
 
 /* Nobody expects to see these. */
-#define SIDECARS "aae xmp thm mp lrv lrf ini log out sock swp"
+#define SIDECARS "aae xmp thm mp lrv lrf ini log out sock swp baked"
 #define NOTES "readme notes status credits licence license"
 /* Whatever they hold, these were not meant to play. */
 #define SPARES "bak old orig off disabled tmp part partial filepart download crdownload"
 /* In a bare folder. */
-#define SERVING "css mtl bin glsl ttf otf ttc woff woff2"
+#define SERVING "css js mjs mtl bin glsl ttf otf ttc woff woff2"
 #define SUBTITLES "srt vtt"
 #define TEXTURES "jpg jpeg png webp tif tiff bmp tga"
 #define REFERRING "md markdown html htm css gltf glb mtl dae fbx 3ds svg frag glsl"
@@ -308,28 +308,6 @@ static void add_subtitles(struct walk *walk, const GArray *list)
 	}
 }
 
-static bool serves_clip(const char *folded, const char *clip)
-{
-	if (!path_has_extension(folded, SUBTITLES))
-		return false;
-	g_autofree char *subject = path_stem(folded), *stem = path_stem(clip);
-	char *language = language_in(subject);
-	if (language && !g_str_equal(subject, clip) && !g_str_equal(subject, stem))
-		language[-1] = '\0';
-	return g_str_equal(subject, clip) || g_str_equal(subject, stem);
-}
-
-static void keep_only(GArray *list, const char *name)
-{
-	g_autofree char *clip = text_fold(name);
-	unsigned kept = 0;
-	EACH_LISTED (file, list)
-		if (g_str_equal(file->name, name) ||
-		    (!file->is_folder && serves_clip(file->folded, clip)))
-			g_array_index(list, struct listed, kept++) = *file;
-	g_array_set_size(list, kept);
-}
-
 /* Live Photos. */
 
 /* Else it is a film, with its poster beside it. */
@@ -568,8 +546,6 @@ struct collection *collection_list(const struct collection_spec *spec)
 		collection_destroy(collection);
 		return NULL;
 	}
-	if (spec->only)
-		keep_only(list, spec->only);
 	if (!spec->bare || !(collection->ini = find_ini(list)))
 		add_all(&walk, prefix, list, 0);
 	g_hash_table_foreach(unplayed, count_the_rest, collection->left_out);

@@ -19,7 +19,7 @@ enum { MOST_TRIES = 2 };
 struct scan {
 	struct media *media;
 	char *path;
-	bool is_drawing;
+	enum tiles_message opening;
 	void (*wake)(void *);
 	void *data;
 
@@ -66,7 +66,7 @@ static void start(struct scan *scan, enum order_kind kind)
 {
 	stop(scan);
 	scan->order = order_place(media_pyramids(scan->media), scan->path,
-				  scan->is_drawing ? ORDER_ITSELF : kind,
+				  scan->opening == TILES_OPEN_PYRAMID ? kind : ORDER_ITSELF,
 				  (struct order_listener){on_progressed, on_delivered, scan});
 }
 
@@ -105,7 +105,8 @@ static void on_message(void *data, struct wire_message *message)
 	if (message->type == TILES_FILLED && scan->filled != scan->asked) {
 		scan->filled++;
 		scan->failures = 0;
-	} else if (message->type == WIRE_PROBLEM && !scan->is_drawing && !scan->rebuilt) {
+	} else if (message->type == WIRE_PROBLEM && scan->opening == TILES_OPEN_PYRAMID &&
+		   !scan->rebuilt) {
 		log_info("%s: %s; preparing it again", scan->path, message->bytes);
 		scan->rebuilt = true;
 		start(scan, ORDER_AFRESH);
@@ -148,9 +149,7 @@ static void on_delivered(void *data, int file, const char *problem)
 	if (memory >= 0 && share_buffers(scan, memory, &error) &&
 	    (scan->helper = helper_start(media_loop(scan->media), &spec, &error))) {
 		helper_set_deadline(scan->helper, DEADLINE);
-		helper_send(scan->helper,
-			    scan->is_drawing ? TILES_OPEN_DRAWING : TILES_OPEN_PYRAMID, NULL, 0,
-			    (int[]){file, memory}, 2);
+		helper_send(scan->helper, scan->opening, NULL, 0, (int[]){file, memory}, 2);
 	} else {
 		fail(scan, error.text);
 	}
@@ -158,13 +157,25 @@ static void on_delivered(void *data, int file, const char *problem)
 		close(memory);
 }
 
-struct scan *scan_open(struct media *media, const char *path, void (*wake)(void *), void *data)
+static struct scan *begin(struct scan plan)
 {
-	struct scan *scan = g_new(struct scan, 1);
-	*scan = (struct scan){media, g_strdup(path), path_has_extension(path, "svg svgz"), wake,
-			      data};
+	struct scan *scan = g_memdup2(&plan, sizeof plan);
 	start(scan, ORDER_PYRAMID);
 	return scan;
+}
+
+struct scan *scan_open(struct media *media, const char *path, void (*wake)(void *), void *data)
+{
+	bool is_drawing = path_has_extension(path, "svg svgz");
+	return begin((struct scan){media, g_strdup(path),
+				   is_drawing ? TILES_OPEN_DRAWING : TILES_OPEN_PYRAMID, wake,
+				   data});
+}
+
+struct scan *scan_open_baked(struct media *media, const char *path, void (*wake)(void *),
+			     void *data)
+{
+	return begin((struct scan){media, g_strdup(path), TILES_OPEN_BAKED, wake, data});
 }
 
 void scan_close(struct scan *scan)

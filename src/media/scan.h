@@ -10,6 +10,9 @@ enum scan_state { SCAN_OPENING, SCAN_READY, SCAN_FAILED };
 
 /* Never blocks and never fails. `wake` is called from the loop whenever there is news. */
 struct scan *scan_open(struct media *media, const char *path, void (*wake)(void *), void *data);
+/* The same for a baked page, whose keys are those of baked_key(). */
+struct scan *scan_open_baked(struct media *media, const char *path, void (*wake)(void *),
+			     void *data);
 void scan_close(struct scan *scan);
 
 enum scan_state scan_state(const struct scan *scan);

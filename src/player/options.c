@@ -26,6 +26,7 @@ static const struct {
 	[COMMAND_KEYS] = {"keys", "[NAME]",
 			  "list the keys of every section, scene and effect, or of one"},
 	[COMMAND_NEW] = {"new", "FOLDER", "write a small commented show to start from"},
+	[COMMAND_BAKE] = {"bake", "SHOW", "lay out its styled HTML pages with a browser, once"},
 };
 
 #define PLAY (1u << COMMAND_PLAY)
@@ -35,6 +36,7 @@ static const struct {
 #define HOURS (1u << COMMAND_HOURS)
 #define DEVICES (1u << COMMAND_DEVICES)
 #define DOCTOR (1u << COMMAND_DOCTOR)
+#define BAKE (1u << COMMAND_BAKE)
 #define ALL (PLAY | RENDER | CHECK | BENCH | HOURS | DEVICES)
 #define FIELD(name) offsetof(struct options, name)
 
@@ -50,12 +52,13 @@ static const struct flag {
 } flags[] = {
 	{"scene", "NAME", PLAY | RENDER | BENCH | DOCTOR, "start at this scene", TEXT,
 	 FIELD(scene)},
-	{"unit", "FILE", ALL | DOCTOR, "this screen's settings; default /etc/vitrine/unit.ini",
-	 TEXT, FIELD(unit)},
-	{"set", "NAME.KEY=VALUE", ALL | DOCTOR,
+	{"unit", "FILE", ALL | DOCTOR | BAKE,
+	 "this screen's settings; default /etc/vitrine/unit.ini", TEXT, FIELD(unit)},
+	{"set", "NAME.KEY=VALUE", ALL | DOCTOR | BAKE,
 	 "override a key: display.rotate=90, car.fluid.hue=4.3", ASSIGNMENT},
 	{"backend", "NAME", PLAY | BENCH, "auto, kms, window or headless", BACKEND},
-	{"size", "WxH", ALL | DOCTOR, "the panel's pixels, except on KMS; default 1920x1080", SIZE},
+	{"size", "WxH", ALL | DOCTOR | BAKE, "the panel's pixels, except on KMS; default 1920x1080",
+	 SIZE},
 	{"like", "GPU", ALL,
 	 "keep to the limits of pi3, pi4 or mali400; check also models a Pi's speed", LIKE},
 	{"input", "FILE", PLAY | RENDER | BENCH, "replay a gesture file", TEXT, FIELD(input)},
@@ -143,6 +146,7 @@ static bool read_flag(struct options *options, const struct flag *flag, char *te
 		options->like = gpu_profile_find(text);
 		return options->like || error_set(error, "--like takes pi3, pi4 or mali400");
 	case SIZE:
+		options->sized = true;
 		return (unit_parse_mode(text, &options->width, &options->height, &hz, error) &&
 			MIN(options->width, options->height) >= SMALLEST_SIDE &&
 			MAX(options->width, options->height) <= LARGEST_SIDE) ||
@@ -248,6 +252,8 @@ int options_parse(struct options *options, int argc, char **argv)
 		fine = error_set(&error, "render needs -o FILE or --stats");
 	if (fine && options->command == COMMAND_NEW && !options->operand)
 		fine = error_set(&error, "new needs a folder's name");
+	if (fine && options->command == COMMAND_BAKE && !options->operand)
+		fine = error_set(&error, "bake needs a show");
 	return fine ? -1 : refuse(options, &error);
 }
 

@@ -15,6 +15,7 @@ enum command {
 	COMMAND_DOCTOR,
 	COMMAND_KEYS,
 	COMMAND_NEW,
+	COMMAND_BAKE,
 };
 
 enum backend_choice { BACKEND_AUTO, BACKEND_KMS, BACKEND_WINDOW, BACKEND_HEADLESS };
@@ -34,6 +35,7 @@ struct options {
 	int width, height;
 	double at, start, stats_from, seconds, fps, buffers, fingers, days;
 	bool stats, full_redraw, quick, json, supervised, bench;
+	bool sized; /* --size was given */
 	/* No flag: on the virtual clock, spread uploads and wait for nothing, as on a screen. */
 	bool unwaiting;
 };

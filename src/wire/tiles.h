@@ -31,6 +31,7 @@ enum tiles_message {
 	/* To vitrine-tile, first, with the file and the buffers; a pyramid_shape comes back. */
 	TILES_OPEN_PYRAMID,
 	TILES_OPEN_DRAWING,
+	TILES_OPEN_BAKED,
 	TILES_SHAPE,
 	/* A tile_key. The buffers are filled in turn, round and round. */
 	TILES_WANT,

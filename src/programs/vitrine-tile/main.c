@@ -14,8 +14,9 @@ static bool serve(struct error *error)
 		return true;
 	if (message.fd_count != 2)
 		return error_set(error, "vitrine-tile is of another version than the player");
-	const struct source *source =
-		message.type == TILES_OPEN_DRAWING ? &drawn_source : &stored_source;
+	const struct source *source = message.type == TILES_OPEN_DRAWING ? &drawn_source
+				      : message.type == TILES_OPEN_BAKED ? &baked_source
+									 : &stored_source;
 	uint8_t *buffers = mmap(NULL, (size_t)TILE_BUFFERS * TILE_BYTES, PROT_READ | PROT_WRITE,
 				MAP_SHARED, message.fds[1], 0);
 	if (buffers == MAP_FAILED)

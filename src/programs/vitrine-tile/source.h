@@ -9,4 +9,4 @@ struct source {
 	bool (*fill)(struct tile_key key, uint8_t *rgba, struct error *error);
 };
 
-extern const struct source stored_source, drawn_source;
+extern const struct source stored_source, drawn_source, baked_source;

@@ -8,6 +8,7 @@ enum { PAGES_AT_ONCE = 16 };
 struct crawl {
 	const struct layer_env *env;
 	struct worker *worker;
+	struct bake_wish wish;
 	GQueue found;        /* the paths that are still to be loaded */
 	GPtrArray *sources;  /* in the order in which they were found */
 	GHashTable *by_path; /* of the pages' sources; NULL for one that is only found */
@@ -22,11 +23,15 @@ static void find(struct crawl *crawl, char *path)
 	g_queue_push_tail(&crawl->found, path);
 }
 
-struct crawl *crawl_create(const struct layer_env *env, struct worker *worker)
+struct crawl *crawl_create(const struct layer_env *env, struct worker *worker,
+			   const struct view *view)
 {
 	const struct value *values = env->settings->values;
 	struct crawl *crawl = g_new(struct crawl, 1);
-	*crawl = (struct crawl){env, worker, .sources = g_ptr_array_new(),
+	*crawl = (struct crawl){env,
+				worker,
+				{view->width, view->height, true},
+				.sources = g_ptr_array_new(),
 				.by_path = g_hash_table_new(g_str_hash, g_str_equal)};
 	if (values[SITE_HEADER].path)
 		g_ptr_array_add(crawl->sources, source_load(env, worker, values[SITE_HEADER].path,
@@ -90,7 +95,8 @@ bool crawl_advance(struct crawl *crawl)
 	}
 	while (crawl->found.head && sources->len < crawl->finished + PAGES_AT_ONCE) {
 		char *path = g_queue_pop_head(&crawl->found);
-		struct source *source = source_load(crawl->env, crawl->worker, path, DOCUMENT_PAGE);
+		struct source *source =
+			source_load_for(crawl->env, crawl->worker, path, crawl->wish, NULL);
 		g_hash_table_insert(crawl->by_path, path, source);
 		g_ptr_array_add(sources, source);
 	}

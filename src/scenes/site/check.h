@@ -3,7 +3,8 @@
 
 #include "scenes/site/source.h"
 
-struct crawl *crawl_create(const struct layer_env *env, struct worker *worker);
+struct crawl *crawl_create(const struct layer_env *env, struct worker *worker,
+			   const struct view *view);
 /* Takes NULL. */
 void crawl_destroy(struct crawl *crawl);
 /* Call it after each turn of the event loop, until it returns true. */

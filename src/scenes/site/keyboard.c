@@ -6,29 +6,37 @@
 /* In screens. */
 static const double ARROW_STEP = 0.16, PAGE_STEP = 0.86, FOCUS_MARGIN = 0.16;
 
-/* Stops are the targets of both panes, numbered as one list. */
+/* Stops are the targets of all the panes, numbered as one list. */
 struct stop {
 	struct pane *pane; /* NULL off either end */
 	int target;
 };
 
-static int header_stops(const struct visit *visit)
+static int stops_in(const struct pane *pane)
 {
-	return (int)visit->header.layout->targets->len;
+	return pane->layout && pane->scroll != PANE_AWAY ? (int)pane->layout->targets->len : 0;
 }
 
-static int all_stops(const struct visit *visit)
+/* With NULL, all of them. */
+static int stops_before(struct visit *visit, const struct pane *end)
 {
-	return header_stops(visit) + (int)visit->body.layout->targets->len;
+	int count = 0;
+	EACH_PANE (pane, visit) {
+		if (pane == end)
+			break;
+		count += stops_in(pane);
+	}
+	return count;
 }
 
 static struct stop stop_at(struct visit *visit, int index)
 {
-	if (index < 0 || index >= all_stops(visit))
-		return (struct stop){0};
-	return index < header_stops(visit)
-		       ? (struct stop){&visit->header, index}
-		       : (struct stop){&visit->body, index - header_stops(visit)};
+	EACH_PANE (pane, visit) {
+		if (index >= 0 && index < stops_in(pane))
+			return (struct stop){pane, index};
+		index -= stops_in(pane);
+	}
+	return (struct stop){0};
 }
 
 static const struct target *target_of(struct stop stop)
@@ -36,10 +44,12 @@ static const struct target *target_of(struct stop stop)
 	return LAYOUT_ITEM(stop.pane->layout, target, stop.target);
 }
 
-static int focused_stop(const struct visit *visit)
+static int focused_stop(struct visit *visit)
 {
-	return visit->body.focus >= 0 ? header_stops(visit) + visit->body.focus
-				      : visit->header.focus;
+	EACH_PANE (pane, visit)
+		if (pane->focus >= 0)
+			return stops_before(visit, pane) + pane->focus;
+	return -1;
 }
 
 /* Whether this is a later line of the link before it. */
@@ -51,6 +61,8 @@ static bool continues(struct stop stop)
 static bool in_sight(const struct visit *visit, struct stop stop)
 {
 	double top = scroll_goal(&visit->scroll);
+	if (stop.pane->leaf)
+		top = leaf_scroll(stop.pane->leaf, (int)top);
 	struct rect rect = target_of(stop)->rect;
 	return stop.pane == &visit->header ||
 	       (rect.y + rect.height > top && rect.y < top + visit->scroll.screen);
@@ -60,15 +72,15 @@ static bool in_sight(const struct visit *visit, struct stop stop)
 static int starting_stop(struct site *site, int step)
 {
 	struct visit *visit = site->shown;
-	int index = focused_stop(visit);
+	int index = focused_stop(visit), all = stops_before(visit, NULL);
 	double top = scroll_goal(&visit->scroll);
 
 	if (index >= 0 && in_sight(visit, stop_at(visit, index)))
 		return index;
 	if (index < 0 && (site->tabbed_out || top == 0))
-		return step > 0 ? -1 : all_stops(visit);
+		return step > 0 ? -1 : all;
 	double edge = step > 0 ? top : top + visit->scroll.screen;
-	for (index = header_stops(visit); index < all_stops(visit); index++)
+	for (index = stops_before(visit, &visit->body); index < all; index++)
 		if (target_of(stop_at(visit, index))->rect.y >= edge)
 			break;
 	return step > 0 ? index - 1 : index;
@@ -90,12 +102,12 @@ static bool move_focus(struct site *site, int step)
 		index += step;
 
 	struct stop stop = stop_at(visit, index);
-	visit->header.focus = visit->body.focus = -1;
+	visit_drop_focus(visit);
 	site->tabbed_out = !stop.pane;
 	if (!stop.pane)
 		return false;
 	stop.pane->focus = stop.target;
-	if (stop.pane == &visit->body)
+	if (stop.pane == &visit->body || !in_sight(visit, stop))
 		bring_into_view(&visit->scroll, target_of(stop)->rect);
 	return true;
 }

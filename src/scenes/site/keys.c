@@ -16,6 +16,8 @@ const struct param site_params[] = {
 	[SITE_SCROLL] =
 		{"scroll", PARAM_FLAG, "yes",
 		 "With no, each page is set in the largest type at which all of it is in view."},
+	[SITE_READER] = {"reader", PARAM_FLAG, "no",
+			 "With yes, styled pages play in the reader view too, and are not baked."},
 	[SITE_TEXT] =
 		{"text", PARAM_COLOR, "#17161a",
 		 "The colour of the text; left out, the show's, or dark or light to suit the background.",

@@ -9,14 +9,20 @@ enum { MAX_HISTORY = 64 };
 /* Behind the sheets a page waits this long for slow pictures, and then shows without them. */
 static const int64_t LONGEST_WAIT = 1500 * MILLISECOND;
 
+void footprint_clear(void *footprint)
+{
+	g_free(((struct footprint *)footprint)->path);
+	g_free(((struct footprint *)footprint)->ending);
+}
+
 static const char *home_path(const struct site *site)
 {
 	return site->env->settings->values[SITE_PAGE].path;
 }
 
-static struct visit *load(struct site *site, const char *path, bool with_back)
+static struct visit *load(struct site *site, const char *path, const char *ending, bool with_back)
 {
-	struct visit *visit = visit_create(page_load(&site->press, path, with_back));
+	struct visit *visit = visit_create(page_load(&site->press, path, ending, with_back));
 	visit_destroy(site->coming, site->tiles);
 	return site->coming = visit;
 }
@@ -33,28 +39,52 @@ void navigate_again(struct site *site)
 	if (site->coming) {
 		struct visit asked = *site->coming;
 		site->coming->anchor = NULL;
-		struct visit *visit = load(site, asked.page->path, asked.page->with_back);
+		struct visit *visit =
+			load(site, asked.page->path, asked.page->ending, asked.page->with_back);
 		visit->anchor = asked.anchor;
 		visit->place = asked.place;
 		visit->arrival = asked.arrival;
 	} else if (site->shown) {
-		load(site, site->shown->page->path, site->history->len > 0)->arrival =
-			ARRIVAL_AGAIN;
+		load(site, site->shown->page->path, site->shown->page->ending,
+		     site->history->len > 0)
+			->arrival = ARRIVAL_AGAIN;
 		site->coming->place = visit_place(site->shown);
 	} else {
-		load(site, home_path(site), false);
+		load(site, home_path(site), "", false);
 	}
 }
 
-static void go_forward(struct site *site, const char *path, const char *anchor)
+/* As in a browser, it is simply there, and the page stays where it is unless an anchor moves it. */
+static void change_state(struct site *site, int state, const char *ending, const char *anchor)
 {
-	if (!path || g_str_equal(path, site->shown->page->path)) {
-		scroll_to(&site->shown->scroll, visit_anchor_position(site->shown, anchor));
-		site->shown->body.focus = site->shown->header.focus = -1;
+	const struct visit *shown = site->shown;
+	const struct facsimile *facsimile = shown->page->facsimile;
+	bool stays = anchor &&
+		     BAKED_ITEM(facsimile->baked, state, state)->height == facsimile->state->height;
+	bool is_home = state == 0 && g_str_equal(shown->page->path, home_path(site));
+	load(site, shown->page->path, ending, !is_home)->anchor = g_strdup(anchor);
+	site->coming->place = stays ? visit_place(shown) : 0;
+}
+
+static void go_forward(struct site *site, const char *path, const char *ending, const char *anchor)
+{
+	struct visit *shown = site->shown;
+	const struct facsimile *facsimile = shown->page->facsimile;
+	if (path && !g_str_equal(path, shown->page->path)) {
+		load(site, path, ending, !g_str_equal(path, home_path(site)))->anchor =
+			g_strdup(anchor);
+		start_covering(site);
 		return;
 	}
-	load(site, path, !g_str_equal(path, home_path(site)))->anchor = g_strdup(anchor);
-	start_covering(site);
+	int state = facsimile ? baked_find_state(facsimile->baked, ending) : 0;
+	if (facsimile && BAKED_ITEM(facsimile->baked, state, state) != facsimile->state) {
+		change_state(site, state, ending, anchor);
+		return;
+	}
+	double position = visit_anchor_position(shown, anchor);
+	if (position >= 0)
+		scroll_to(&shown->scroll, position);
+	visit_drop_focus(shown);
 }
 
 bool navigate_back(struct site *site)
@@ -63,9 +93,10 @@ bool navigate_back(struct site *site)
 		return false;
 	const struct footprint *last =
 		&g_array_index(site->history, struct footprint, site->history->len - 1);
-	load(site, last->path, site->history->len > 1)->arrival = ARRIVAL_BACK;
+	load(site, last->path, last->ending, site->history->len > 1)->arrival = ARRIVAL_BACK;
 	site->coming->place = last->place;
-	start_covering(site);
+	if (!g_str_equal(last->path, site->shown->page->path))
+		start_covering(site);
 	return true;
 }
 
@@ -75,41 +106,42 @@ GVariant *navigate_bookmark(const void *self)
 	if (!site->shown)
 		return NULL;
 	GVariantBuilder pages;
-	g_variant_builder_init(&pages, G_VARIANT_TYPE("a(ayd)"));
+	g_variant_builder_init(&pages, G_VARIANT_TYPE("a(aysd)"));
 	for (unsigned i = 0; i < site->history->len; i++) {
 		const struct footprint *left = &g_array_index(site->history, struct footprint, i);
-		g_variant_builder_add(&pages, "(^ayd)", left->path, left->place);
+		g_variant_builder_add(&pages, "(^aysd)", left->path, left->ending, left->place);
 	}
-	g_variant_builder_add(&pages, "(^ayd)", site->shown->page->path, visit_place(site->shown));
-	return g_variant_ref_sink(g_variant_new("(^aya(ayd))", home_path(site), &pages));
+	g_variant_builder_add(&pages, "(^aysd)", site->shown->page->path, site->shown->page->ending,
+			      visit_place(site->shown));
+	return g_variant_ref_sink(g_variant_new("(^aya(aysd))", home_path(site), &pages));
 }
 
 void navigate_resume(void *self, GVariant *bookmark)
 {
 	struct site *site = self;
 	g_autoptr(GVariantIter) pages = NULL;
-	const char *old_home, *path;
-	struct footprint page = {g_strdup(home_path(site))};
+	const char *old_home, *path, *ending;
+	struct footprint page = {g_strdup(home_path(site)), g_strdup("")};
 
 	/* In another language, pages that have no twin are passed over. */
-	g_variant_get(bookmark, "(^&aya(ayd))", &old_home, &pages);
+	g_variant_get(bookmark, "(^&aya(aysd))", &old_home, &pages);
 	g_array_set_size(site->history, 0);
-	for (double place; g_variant_iter_next(pages, "(^&ayd)", &path, &place);) {
+	for (double place; g_variant_iter_next(pages, "(^&ay&sd)", &path, &ending, &place);) {
 		char *twin = twin_find(site->env->folder, old_home, home_path(site), path);
 		if (!twin)
 			continue;
-		if (g_str_equal(twin, page.path))
-			g_free(page.path);
+		if (g_str_equal(twin, page.path) && (!*ending || g_str_equal(ending, page.ending)))
+			footprint_clear(&page);
 		else
 			g_array_append_val(site->history, page);
-		page = (struct footprint){twin, place};
+		page = (struct footprint){twin, g_strdup(ending), place};
 	}
 
 	/* The home page may have been loaded ahead, and must not be seen first. */
 	visit_destroy(g_steal_pointer(&site->shown), site->tiles);
-	load(site, page.path, site->history->len > 0)->arrival = ARRIVAL_AGAIN;
+	load(site, page.path, page.ending, site->history->len > 0)->arrival = ARRIVAL_AGAIN;
 	site->coming->place = page.place;
-	g_free(page.path);
+	footprint_clear(&page);
 }
 
 void navigate_close_card(struct site *site)
@@ -127,10 +159,12 @@ void navigate_follow(struct site *site, struct pane *pane, int link, bool phanto
 
 	switch (reference->kind) {
 	case REFERENCE_PAGE:
-		go_forward(site, reference->path, reference->anchor);
+		go_forward(site, reference->path,
+			   reference->written + strcspn(reference->written, "?#"),
+			   reference->anchor);
 		break;
 	case REFERENCE_HOME:
-		go_forward(site, home_path(site), NULL);
+		go_forward(site, home_path(site), "", NULL);
 		break;
 	case REFERENCE_BACK:
 		if (!navigate_back(site) && !phantom)
@@ -163,6 +197,7 @@ static void record_arrival(struct site *site, const struct visit *visit)
 		g_array_set_size(history, 0);
 	} else if (visit->arrival == ARRIVAL_FORWARD) {
 		struct footprint left = {g_strdup(site->shown->page->path),
+					 g_strdup(site->shown->page->ending),
 					 visit_place(site->shown)};
 		g_array_append_val(history, left);
 		/* The first is kept, so that going back always ends at home. */
@@ -237,7 +272,11 @@ void navigate_update(struct site *site, struct layer_status *status)
 	if (site->sheets != SHEETS_AWAY)
 		move_sheets(site, status);
 	const struct visit *latest = site->coming ? site->coming : site->shown;
-	if (latest && page_is_outgrown(latest->page, &site->press))
+	const char *spoilt = latest && latest->mosaic ? mosaic_problem(latest->mosaic) : NULL;
+	if (spoilt)
+		g_hash_table_insert(site->press.spoilt, g_strdup(latest->page->path),
+				    g_strdup(spoilt));
+	if (spoilt || (latest && page_is_outgrown(latest->page, &site->press)))
 		navigate_again(site);
 	if (!site->coming)
 		return;

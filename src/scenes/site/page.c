@@ -1,14 +1,18 @@
 #include "scenes/site/page.h"
 
 #include "scenes/site/keys.h"
+#include "text/typeset.h"
 
 /* For each file that is shown; `check` lists them all. */
 enum { MOST_WARNINGS = 20 };
+/* Of a baked page that is fitted: its type is then about as small as any other page's may be. */
+static const float LEAST_READABLE = 0.6f;
 
-static struct layout_spec make_spec(const struct page *page)
+/* Fonts are dear to load, and a baked page seldom needs them. */
+static struct layout_spec make_spec(const struct page *page, bool with_fonts)
 {
 	return (struct layout_spec){
-		.fonts = fonts_context(page->press.fonts),
+		.fonts = with_fonts ? fonts_context(page->press.fonts) : NULL,
 		.family = page->font_missing ? NULL : page->press.family,
 		.width = page->press.width,
 		.height = page->press.height,
@@ -21,20 +25,30 @@ static struct layout_spec make_spec(const struct page *page)
 	};
 }
 
-static void lay_out(void *data)
+/* Gives the spec for the rest. */
+static struct layout_spec prepare_header(struct page *page, struct document *header)
 {
-	struct page *page = data;
 	const struct press *press = &page->press;
-	struct document *document = source_document(page->source), *header = document;
-	if (page->menu && source_document(page->menu))
-		header = source_document(page->menu);
-
 	for (unsigned i = 0; i < header->references->len; i++) {
 		struct reference *link = document_reference(header, i);
 		link->current = !link->anchor && g_strcmp0(link->path, page->path) == 0;
 	}
 	page->font_missing = press->family && !fonts_has_family(press->fonts, press->family);
-	struct layout_spec spec = make_spec(page);
+	return make_spec(page, true);
+}
+
+static struct document *menu_of(const struct page *page)
+{
+	return page->menu ? source_document(page->menu) : NULL;
+}
+
+static void lay_out(void *data)
+{
+	struct page *page = data;
+	const struct press *press = &page->press;
+	struct document *document = source_document(page->source),
+			*header = menu_of(page) ?: document;
+	struct layout_spec spec = prepare_header(page, header);
 	page->sized_to_view = layout_would_fit(document, &spec);
 	/* A board, a notice or a part of a screen is no site to be named after the show. */
 	bool bare = (page->sized_to_view || press->env->in_zone) && !page->with_back &&
@@ -45,10 +59,68 @@ static void lay_out(void *data)
 	page->body = layout_page(document, &spec);
 }
 
+static bool has_own_menu(const struct baked *baked)
+{
+	for (unsigned i = 0; i < baked->layers->len; i++)
+		if (BAKED_ITEM(baked, layer, i)->held.to > 0 &&
+		    BAKED_ITEM(baked, layer, i)->spot_count > 0)
+			return true;
+	return false;
+}
+
+static bool is_dead_end(const struct page *page, const struct document *document)
+{
+	for (unsigned i = 0; i < document->references->len; i++) {
+		const struct reference *link = document_reference(document, i);
+		if (link->kind == REFERENCE_PAGE
+			    ? link->path && !g_str_equal(link->path, page->path)
+			    : link->kind < REFERENCE_OUTSIDE)
+			return false;
+	}
+	return true;
+}
+
+static struct layout *lay_out_way_back(struct document *document, const struct layout_spec *spec)
+{
+	struct composer composer;
+	composer_init(&composer, document, spec);
+	bool mirrored = document->body->direction == DIRECTION_RTL;
+	int side = ems(&composer, 2.4f), margin = ems(&composer, 0.75f);
+	int link = document_add_reference(document, REFERENCE_PAGE, "site:back");
+	typeset_in_disc(
+		&composer,
+		document_add_text(document, NULL, STYLE_BUTTON, mirrored ? "→" : "←", link),
+		(struct rect){mirrored ? spec->width - margin - side : margin, margin, side, side},
+		link, SHADE_ACCENT, SHADE_ON_ACCENT);
+	return composer_finish(&composer, side + 2 * margin);
+}
+
+static void place_baked(void *data)
+{
+	struct page *page = data;
+	const struct baked *baked = source_baked(page->source);
+	struct document *document = source_document(page->source);
+	struct layout_spec spec = make_spec(page, false);
+	int state = baked_find_state(baked, page->ending);
+	if (menu_of(page)) {
+		spec = prepare_header(page, menu_of(page));
+		page->header = layout_header(menu_of(page), &spec, page->press.env->title,
+					     page->with_back);
+		spec.header_height = MIN(page->header->height, spec.height / 2);
+	} else if (page->with_back && (state == 0 || *page->ending == '?') &&
+		   is_dead_end(page, document)) {
+		spec = prepare_header(page, document);
+		page->header = lay_out_way_back(document, &spec);
+		page->header_floats = true;
+	}
+	page->facsimile = facsimile_create(baked, state, document, &spec);
+	page->body = facsimile_body(page->facsimile)->layout;
+}
+
 static void make_card(void *data)
 {
 	struct page *page = data;
-	struct layout_spec spec = make_spec(page);
+	struct layout_spec spec = make_spec(page, true);
 	page->body = layout_card(page->card, &spec, page->path,
 				 page->press.env->settings->values[SITE_QR_CAPTION].text);
 }
@@ -61,16 +133,19 @@ static void after_layout(void *data)
 		page->press.env->calls->wake(page->press.env->host);
 }
 
-struct page *page_load(const struct press *press, const char *path, bool with_back)
+struct page *page_load(const struct press *press, const char *path, const char *ending,
+		       bool with_back)
 {
 	struct page *page = g_new(struct page, 1);
 	const char *menu = press->env->settings->values[SITE_HEADER].path;
-	*page = (struct page){*press, g_strdup(path), with_back,
+	*page = (struct page){*press, g_strdup(path), g_strdup(ending), with_back,
 			      .fit = !press->env->settings->values[SITE_SCROLL].number};
 	/* With no screen yet, it only holds the path until the scene is configured. */
 	if (press->width == 0)
 		return page;
-	page->source = source_load(press->env, press->worker, path, DOCUMENT_PAGE);
+	page->source = source_load_for(press->env, press->worker, path,
+				       (struct bake_wish){press->width, press->height},
+				       g_hash_table_lookup(press->spoilt, path));
 	if (menu)
 		page->menu = source_load(press->env, press->worker, menu, DOCUMENT_HEADER);
 	return page;
@@ -94,20 +169,24 @@ bool page_advance(struct page *page)
 		return false;
 
 	const struct document *document = source_document(page->source);
-	if (!document || document->header->first)
+	const struct baked *baked = source_baked(page->source);
+	if (!document || document->header->first || (baked && has_own_menu(baked)))
 		g_clear_pointer(&page->menu, source_destroy);
 	else if (!has_menu)
 		return false;
 	page->stage = document ? PAGE_LAYING_OUT : PAGE_DONE;
 	if (document)
-		worker_run(page->press.worker, lay_out, after_layout, page);
+		worker_run(page->press.worker, baked ? place_baked : lay_out, after_layout, page);
 	return !document;
 }
 
 static void dispose(void *data)
 {
 	struct page *page = data;
-	layout_destroy(page->body);
+	if (!page->facsimile)
+		layout_destroy(page->body);
+	facsimile_destroy(page->facsimile);
+	g_free(page->ending);
 	layout_destroy(page->header);
 	document_destroy(page->card);
 	g_free(page->path);
@@ -144,9 +223,16 @@ static void warn_of_fit(const struct page *page)
 	struct layout_spec spec = {.unit = page->press.unit};
 	const char *name = source_name(env->folder, page->path);
 	struct error error;
-	if (!page->fit || (page->body->fitted && page->body->em >= layout_readable_em(&spec)))
+	bool readable = page->facsimile ? page->facsimile->shrunk >= LEAST_READABLE
+					: page->body->em >= layout_readable_em(&spec);
+	if (!page->fit || (page->body->fitted && readable))
 		return;
-	if (page->body->fitted)
+	if (page->body->fitted && page->facsimile)
+		settings_blame(
+			env->settings, SITE_SCROLL, &error,
+			"%s fits only at %.0f%% of its size, too small to read; shorten it, or give it more room",
+			name, 100 * page->facsimile->shrunk);
+	else if (page->body->fitted)
 		settings_blame(
 			env->settings, SITE_SCROLL, &error,
 			"%s fits only in type of %.0f pixels, too small to read; shorten it, or give it more room",

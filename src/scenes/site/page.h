@@ -1,6 +1,7 @@
 /* A page, or the card of an outside link, laid out by the worker. */
 #pragma once
 
+#include "scenes/site/facsimile.h"
 #include "scenes/site/source.h"
 #include "text/fonts.h"
 #include "text/layout.h"
@@ -15,11 +16,13 @@ struct press {
 	const char *family, *language; /* interned, or NULL */
 	float unit;
 	int covered_height; /* at the bottom, by a caption and buttons */
+	GHashTable *spoilt; /* by a page's path, why its bake failed to play; not the worker's */
 };
 
 struct page {
 	struct press press;
-	char *path; /* or a card's address */
+	char *path;   /* or a card's address */
+	char *ending; /* of the address that led here: "#menu", or empty */
 	bool with_back, fit;
 	enum { PAGE_LOADING, PAGE_LAYING_OUT, PAGE_DONE } stage;
 	atomic_bool abandoned;
@@ -28,11 +31,14 @@ struct page {
 
 	/* Once it is done. `body` is NULL if the page was refused, and `header` on a card. */
 	struct layout *body, *header;
+	struct facsimile *facsimile; /* of a baked page; it owns `body`, and `header` may be NULL */
+	bool header_floats;          /* it is only a way back, over the page */
 	bool font_missing;
 	bool sized_to_view; /* it would be laid out otherwise if more were covered */
 };
 
-struct page *page_load(const struct press *press, const char *path, bool with_back);
+struct page *page_load(const struct press *press, const char *path, const char *ending,
+		       bool with_back);
 struct page *page_card(const struct press *press, const char *address);
 /* Call it when the layer is woken. Returns whether the page is done. */
 bool page_advance(struct page *page);

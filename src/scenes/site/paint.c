@@ -240,7 +240,7 @@ void paint_pane(const struct pane *pane, struct gfx *gfx, const struct tiles *ti
 {
 	struct rect damage =
 		rect_intersect(rect_intersect(gfx_clip(gfx), seen), rect_around(pane->warp.window));
-	if (!pane->layout || rect_empty(damage))
+	if (!pane->layout || rect_empty(damage) || pane->scroll == PANE_AWAY)
 		return;
 
 	struct painter painter;
@@ -260,6 +260,8 @@ void paint_pane(const struct pane *pane, struct gfx *gfx, const struct tiles *ti
 	quads_flush(&painter.quads);
 	layout_each(pane->layout, PIECE_PILL, painter.area, draw_pill, &painter);
 	layout_each(pane->layout, PIECE_MEDIA, painter.area, draw_media, &painter);
+	if (pane->leaf)
+		mosaic_draw(pane->mosaic, pane->leaf, pane_pose(pane, 0).offset, &painter.quads);
 	draw_links(&painter);
 	draw_text(&painter, tiles);
 	if (pane->emoji.id)

@@ -1,7 +1,8 @@
-/* One layout in its part of the screen: the page, its header, or a card over both. */
+/* One layout in its part of the screen: the page or a layer of it, its header, or a card. */
 #pragma once
 
 #include "scenes/site/exhibits.h"
+#include "scenes/site/mosaic.h"
 #include "scenes/site/quads.h"
 #include "scenes/site/tiles.h"
 
@@ -11,8 +12,13 @@ struct glow {
 	float amount;
 };
 
+/* A scroll position at which nothing is in sight. */
+enum { PANE_AWAY = -100000000 };
+
 struct pane {
 	const struct layout *layout; /* NULL if there is none */
+	const struct leaf *leaf;     /* these two are set for a layer of a baked page */
+	const struct mosaic *mosaic;
 	struct exhibits exhibits;
 	struct texture emoji;
 	struct warp warp;

@@ -8,23 +8,21 @@ static const int64_t ECHO_TIME = 700 * MILLISECOND;
 
 static struct pane *pane_at(struct site *site, struct point at)
 {
-	struct visit *visit = site->shown;
-	if (site->card)
-		return &site->card->body;
-	return box_holds(visit->header.warp.window, at) ? &visit->header : &visit->body;
+	return site->card ? &site->card->body : visit_pane_at(site->shown, at);
 }
 
 static void unpress(struct site *site)
 {
-	site->shown->header.pressed = site->shown->body.pressed = NO_REFERENCE;
+	EACH_PANE (pane, site->shown)
+		pane->pressed = NO_REFERENCE;
 	if (site->card)
 		site->card->body.pressed = NO_REFERENCE;
 }
 
 void pointer_hover(struct site *site)
 {
-	struct visit *visit = site->shown;
-	visit->header.hovered = visit->body.hovered = NO_REFERENCE;
+	EACH_PANE (pane, site->shown)
+		pane->hovered = NO_REFERENCE;
 	if (site->card)
 		site->card->body.hovered = NO_REFERENCE;
 	if (site->mouse_present && site->touch.state <= TOUCH_PRESSING) {
@@ -73,7 +71,7 @@ static void land(struct site *site, const struct event *event)
 	site->touch.state = catches ? TOUCH_DRAGGING : TOUCH_PRESSING;
 	site->touch.pointer = event->pointer;
 	follow_tap(site, event);
-	visit->header.focus = visit->body.focus = -1;
+	visit_drop_focus(visit);
 	unpress(site);
 	if (site->card) {
 		site->touch.state = TOUCH_PRESSING;

@@ -24,7 +24,7 @@ static float narrowing(const struct warp *warp, float y)
 	return 1 + warp->pinch * sinf(fminf(fabsf(y - warp->anchor) / warp->window.height, 1));
 }
 
-static struct point warp_point(const struct warp *warp, struct point at)
+struct point warp_point(const struct warp *warp, struct point at)
 {
 	if (warp->longer == 0)
 		return at;
@@ -78,7 +78,7 @@ void quads_add(struct quads *quads, struct box place, struct box uv, struct colo
 	if (top >= bottom || place.width <= 0)
 		return;
 	int rows = 1, columns = 1;
-	if (quads->warp.longer != 0) {
+	if (quads->warp.pinch != 0) {
 		rows = (int)ceilf((bottom - top) * CELLS_DOWN / quads->warp.window.height);
 		columns = (int)ceilf(place.width * CELLS_ACROSS / quads->warp.window.width);
 	}

@@ -16,6 +16,7 @@ struct warp {
 
 /* `pull` is the scroll's, times the `stretch` key. */
 struct warp warp_make(struct box window, float pull);
+struct point warp_point(const struct warp *warp, struct point at);
 struct point warp_undo(const struct warp *warp, struct point at);
 
 enum { QUADS_VERTICES = 6 * 256 };

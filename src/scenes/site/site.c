@@ -9,19 +9,15 @@
 
 static const float CARD_SHADOW = 0.6f;
 
-static void clear_footprint(void *data)
-{
-	g_free(((struct footprint *)data)->path);
-}
-
 static void *create(const struct layer_env *env)
 {
 	struct site *site = g_new0(struct site, 1);
 	site->env = env;
-	site->press = (struct press){env, worker_create(media_loop(env->media)),
-				     fonts_create(env->folder)};
+	site->press = (struct press){
+		env, worker_create(media_loop(env->media)), fonts_create(env->folder),
+		.spoilt = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
 	site->history = g_array_new(FALSE, FALSE, sizeof(struct footprint));
-	g_array_set_clear_func(site->history, clear_footprint);
+	g_array_set_clear_func(site->history, footprint_clear);
 	return site;
 }
 
@@ -35,6 +31,7 @@ static void destroy(void *self)
 	crawl_destroy(site->crawl);
 	worker_destroy(site->press.worker);
 	fonts_destroy(site->press.fonts);
+	g_hash_table_unref(site->press.spoilt);
 	g_array_unref(site->history);
 	g_free(site);
 }
@@ -53,7 +50,8 @@ static void configure(void *self, const struct view *view)
 			      g_intern_string(site_family(env->settings)),
 			      g_intern_string(env->house->language),
 			      view->unit,
-			      site->press.covered_height};
+			      site->press.covered_height,
+			      site->press.spoilt};
 	bool resized = press.width != site->press.width || press.height != site->press.height;
 	bool restyled = press.text_size != site->press.text_size ||
 			press.family != site->press.family ||
@@ -77,8 +75,9 @@ static bool event(void *self, const struct event *event)
 	struct site *site = self;
 	if (!site->shown)
 		return false;
-	if (!event->phantom)
-		exhibits_attend(&site->shown->body.exhibits);
+	EACH_PANE (pane, site->shown)
+		if (!event->phantom && pane->layout && pane != &site->shown->header)
+			exhibits_attend(&pane->exhibits);
 	return event->type == EVENT_KEY ? keyboard_event(site, event) : pointer_event(site, event);
 }
 
@@ -129,7 +128,8 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		return;
 	}
 	static const char *const SHADERS[] = {"label", "fade", NULL};
-	status->see_through = true;
+	status->see_through = !site->shown || !site->shown->mosaic;
+	status->opaque = !status->see_through && site->cover == 0;
 	status->shaders = SHADERS;
 	if (!site->shown) {
 		status->state = LAYER_LOADING;
@@ -151,12 +151,9 @@ static void prepare(void *self, struct gfx *gfx)
 	if (site->tiles)
 		tiles_prepare(site->tiles, site->shown && site->shown->body.warp.longer != 0);
 	struct visit *visits[] = {site->shown, site->coming, site->card};
-	for (size_t i = 0; i < G_N_ELEMENTS(visits); i++) {
-		if (visits[i]) {
-			pane_prepare(&visits[i]->header, gfx);
-			pane_prepare(&visits[i]->body, gfx);
-		}
-	}
+	for (size_t i = 0; i < G_N_ELEMENTS(visits); i++)
+		if (visits[i])
+			visit_prepare(visits[i], gfx);
 }
 
 static void draw(const void *self, struct gfx *gfx, G_GNUC_UNUSED const struct texture *below)
@@ -183,17 +180,28 @@ static const char *focused_address(const struct pane *pane)
 	return document_reference(pane->layout->document, link)->written;
 }
 
+static json_t *describe_bake(const struct facsimile *facsimile)
+{
+	if (!facsimile)
+		return json_null();
+	return json_pack("{s[ii] sf ss}", "size", facsimile->baked->width, facsimile->baked->height,
+			 "scale", (double)facsimile->scale, "state", facsimile->state->ending);
+}
+
 static void describe(const void *self, json_t *status)
 {
 	const struct site *site = self;
-	const struct visit *visit = site->shown;
+	struct visit *visit = site->shown;
 	if (!visit || !site->tiles)
 		return;
 
 	json_t *clips = json_array();
-	size_t pictures = exhibits_describe(&visit->header.exhibits, clips) +
-			  exhibits_describe(&visit->body.exhibits, clips);
-	const char *focus = focused_address(visit->body.focus < 0 ? &visit->header : &visit->body);
+	size_t pictures = visit->mosaic ? mosaic_bytes(visit->mosaic) : 0;
+	const char *focus = NULL;
+	EACH_PANE (pane, visit) {
+		pictures += pane->layout ? exhibits_describe(&pane->exhibits, clips) : 0;
+		focus = focus ?: focused_address(pane);
+	}
 	g_autofree char *page =
 		g_utf8_make_valid(source_name(site->env->folder, visit->page->path), -1);
 	json_object_update_new(
@@ -207,6 +215,8 @@ static void describe(const void *self, json_t *status)
 			  "history", (int)site->history->len, "text_texture_bytes",
 			  (json_int_t)tiles_bytes(site->tiles), "picture_texture_bytes",
 			  (json_int_t)pictures, "clips", clips));
+	json_object_set_new(json_object_get(status, "site"), "baked",
+			    describe_bake(visit->page->facsimile));
 }
 
 static bool check(void *self)
@@ -214,7 +224,7 @@ static bool check(void *self)
 	struct site *site = self;
 	if (!site->crawl) {
 		palette_check(site->env, site->view.background);
-		site->crawl = crawl_create(site->env, site->press.worker);
+		site->crawl = crawl_create(site->env, site->press.worker, &site->view);
 	}
 	return crawl_advance(site->crawl);
 }

@@ -6,7 +6,7 @@
 #include "ui/tap.h"
 
 struct footprint {
-	char *path;
+	char *path, *ending;
 	double place;
 };
 
@@ -46,6 +46,7 @@ struct site {
 
 /* navigate.c */
 
+void footprint_clear(void *footprint);
 /* Lays the present page out again, or loads the home page if there is none. */
 void navigate_again(struct site *site);
 void navigate_follow(struct site *site, struct pane *pane, int link, bool phantom);

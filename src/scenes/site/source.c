@@ -11,11 +11,14 @@
 #include "media/model.h"
 #include "media/picture.h"
 #include "media/video.h"
+#include "scenes/site/facsimile.h"
+#include "scenes/site/keys.h"
 #include "text/flat.h"
 
 /* The first is enough to keep one helper at work from one frame to the next. */
 enum { MEASURED_AT_ONCE = 256, USUAL_CLIP_WIDTH = 1920 };
 enum { MOST_BOARDS = 16 };
+static const double SAME_SHAPE = 1.02, MOST_ENLARGED = 2;
 
 struct source {
 	const struct layer_env *env;
@@ -23,12 +26,18 @@ struct source {
 	char *path;
 	const char *name;
 	struct page_request request;
-	enum { PARSING, FINDING, MEASURING, DONE } stage; /* the worker has it while FINDING */
+	/* The worker has it while LOOKING and FINDING. */
+	enum { LOOKING, PARSING, FINDING, MEASURING, DONE } stage;
 	atomic_bool abandoned;
 	struct job *job;
 	const struct blob *flat; /* the job's */
 	struct document *document;
 	GPtrArray *problems;
+
+	struct bake_wish wish; /* zeroed for one that is only to be read */
+	struct baked *baked;
+	char *baked_path;
+	struct error unbaked; /* why not, if it ever was */
 
 	GPtrArray *media; /* references: the clips and then the pictures, a run for each helper */
 	struct picture *sizes[MEASURED_AT_ONCE]; /* a ring, of those from `measured` to `asked` */
@@ -75,7 +84,7 @@ static bool is_media(const char *path)
 }
 
 /* As on the web, "about" and "about/" name a page too; and "about.html" may be kept as Markdown. */
-static char *find_page(const char *folder, const char *directory, const char *address,
+char *source_find_page(const char *folder, const char *directory, const char *address,
 		       struct error *error)
 {
 	static const char *const ENDINGS[] = {"/index.md", "/index.html", ".md", ".html"};
@@ -133,8 +142,8 @@ static bool find_link(struct reference *link, const struct source *source, const
 	if (link->outside)
 		return error_set(error, "\"%s\" is not in the show", link->written);
 	if (*link->address)
-		return (link->path =
-				find_page(source->env->folder, directory, link->address, error));
+		return (link->path = source_find_page(source->env->folder, directory, link->address,
+						      error));
 	if (link->anchor && source->request.part == DOCUMENT_PAGE &&
 	    document_find_anchor(source->document, link->anchor) < 0)
 		return error_set(error, "no heading or id \"%s\" on this page", link->anchor);
@@ -188,21 +197,64 @@ static void list_media(struct source *source, enum reference_kind kind)
 			g_ptr_array_add(source->media, document_reference(source->document, i));
 }
 
+static void advise_baking(struct source *source, const char *trouble)
+{
+	g_autofree char *size =
+		source->env->in_zone
+			? g_strdup(", with the screen's --size")
+			: g_strdup_printf(" --size %dx%d", source->wish.width, source->wish.height);
+	g_ptr_array_add(source->problems, g_strdup_printf("%s: %s; run: vitrine bake SHOW%s",
+							  source->name, trouble, size));
+}
+
+static void warn_unbaked(struct source *source)
+{
+	bool was_baked = *source->unbaked.text;
+	if (source->wish.width == 0 ||
+	    source->document->styling < (was_baked ? STYLING_TOUCHED : STYLING_LAID_OUT))
+		return;
+	struct error trouble;
+	error_set(&trouble, "%s, so it plays in the reader view",
+		  was_baked ? source->unbaked.text : "it is styled and has not been baked");
+	advise_baking(source, trouble.text);
+}
+
+static void warn_of_bake(struct source *source)
+{
+	const struct baked *baked = source->baked;
+	double across = (double)source->wish.width / baked->width;
+	double down = (double)source->wish.height / baked->height;
+	struct error trouble;
+	error_set(&trouble, "it was baked for %dx%d, and is scaled to fit %dx%d", baked->width,
+		  baked->height, source->wish.width, source->wish.height);
+	if (MAX(across, down) > SAME_SHAPE * MIN(across, down) || across > MOST_ENLARGED)
+		advise_baking(source, trouble.text);
+	for (unsigned i = 0; i < baked->notes->len; i++)
+		source_blame(source->problems, source->document, &(struct reference){0},
+			     "as baked, %s", (char *)baked->notes->pdata[i]);
+}
+
+static void find_references(struct source *source)
+{
+	g_autofree char *directory = g_path_get_dirname(source->path);
+	for (unsigned i = 0; i < source->document->references->len && !source->abandoned; i++)
+		find_file(source, document_reference(source->document, i), directory);
+}
+
 static void find_files(void *data)
 {
 	struct source *source = data;
-	g_autofree char *directory = g_path_get_dirname(source->path);
 	struct document *document = source->document =
 		source->flat ? flat_read(source->flat->bytes, source->flat->size, source->name)
 			     : make_document(source);
+	warn_unbaked(source);
 	if (source->request.part == DOCUMENT_HEADER && source->request.format >= FORMAT_CSV)
 		source_blame(source->problems, document, &(struct reference){0},
 			     "a board cannot be a header; write its links in Markdown");
 	else if (!document->body->first && !document->header->first)
 		source_blame(source->problems, document, &(struct reference){0},
 			     "the page has nothing to show");
-	for (unsigned i = 0; i < document->references->len && !source->abandoned; i++)
-		find_file(source, document_reference(document, i), directory);
+	find_references(source);
 	list_media(source, REFERENCE_CLIP);
 	list_media(source, REFERENCE_PICTURE);
 }
@@ -284,6 +336,8 @@ static void on_parsed(void *data, const struct blob *result, const char *problem
 		g_ptr_array_add(source->problems,
 				g_strconcat(source->name, g_ascii_isdigit(*problem) ? ":" : ": ",
 					    problem, NULL));
+		if (*source->unbaked.text)
+			advise_baking(source, source->unbaked.text);
 		source->stage = DONE;
 	}
 }
@@ -291,6 +345,7 @@ static void on_parsed(void *data, const struct blob *result, const char *problem
 static void parse(struct source *source)
 {
 	struct stat file = {.st_size = 1};
+	source->stage = PARSING;
 	stat(source->path, &file);
 	if (is_media(source->path) || (S_ISREG(file.st_mode) && file.st_size == 0)) {
 		find(source, NULL);
@@ -318,8 +373,34 @@ static enum page_format format_of(const char *path)
 	return path_has_extension(path, MARKDOWN_EXTENSIONS) ? FORMAT_MARKDOWN : FORMAT_HTML;
 }
 
-struct source *source_load(const struct layer_env *env, struct worker *worker, const char *path,
-			   enum document_part part)
+bool source_is_html(const char *path)
+{
+	return !is_media(path) && format_of(path) == FORMAT_HTML;
+}
+
+static void look_for_bake(void *data)
+{
+	struct source *source = data;
+	source->baked = bakes_find(source->env->folder, source->name, source->wish,
+				   &source->baked_path, &source->unbaked);
+	if (!source->baked)
+		return;
+	source->document = facsimile_document(source->baked, source->name);
+	warn_of_bake(source);
+	find_references(source);
+}
+
+static void after_looking(void *data)
+{
+	struct source *source = data;
+	if (source->baked)
+		after_finding(source);
+	else if (!source->abandoned)
+		parse(source);
+}
+
+static struct source *create(const struct layer_env *env, struct worker *worker, const char *path,
+			     enum document_part part)
 {
 	struct source *source = g_new(struct source, 1);
 	*source = (struct source){env,
@@ -329,7 +410,30 @@ struct source *source_load(const struct layer_env *env, struct worker *worker, c
 				  .problems = problems_create(),
 				  .media = g_ptr_array_new()};
 	source->name = source_name(env->folder, source->path);
+	return source;
+}
+
+struct source *source_load(const struct layer_env *env, struct worker *worker, const char *path,
+			   enum document_part part)
+{
+	struct source *source = create(env, worker, path, part);
 	parse(source);
+	return source;
+}
+
+struct source *source_load_for(const struct layer_env *env, struct worker *worker, const char *path,
+			       struct bake_wish wish, const char *spoilt)
+{
+	if (!source_is_html(path) || env->settings->values[SITE_READER].number)
+		return source_load(env, worker, path, DOCUMENT_PAGE);
+	struct source *source = create(env, worker, path, DOCUMENT_PAGE);
+	source->wish = wish;
+	if (spoilt) {
+		error_set(&source->unbaked, "%s", spoilt);
+		parse(source);
+	} else {
+		worker_run(worker, look_for_bake, after_looking, source);
+	}
 	return source;
 }
 
@@ -377,6 +481,8 @@ static void dispose(void *data)
 {
 	struct source *source = data;
 	document_destroy(source->document);
+	baked_destroy(source->baked);
+	g_free(source->baked_path);
 	g_ptr_array_unref(source->problems);
 	g_ptr_array_unref(source->media);
 	g_free(source->path);
@@ -400,6 +506,16 @@ void source_destroy(struct source *source)
 struct document *source_document(const struct source *source)
 {
 	return source->document;
+}
+
+const struct baked *source_baked(const struct source *source)
+{
+	return source->baked;
+}
+
+const char *source_baked_path(const struct source *source)
+{
+	return source->baked_path;
 }
 
 GPtrArray *source_problems(const struct source *source)

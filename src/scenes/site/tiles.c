@@ -30,7 +30,8 @@ struct raster {
 struct tiles {
 	struct gfx *gfx;
 	struct worker *worker;
-	int texture_width, slot_count;
+	struct error *failure;
+	int texture_width, slot_count, furnished;
 	struct slot *slots;
 	struct raster rasters[RASTERS];
 	uint64_t frame;
@@ -74,6 +75,7 @@ struct tiles *tiles_create(const struct layer_env *env, struct worker *worker,
 	*tiles = (struct tiles){
 		.gfx = gfx,
 		.worker = worker,
+		.failure = error,
 		.texture_width = round_up_to_4((view->width + columns - 1) / columns + 2),
 		.slot_count = SCREENS_HELD * columns * (view->height / LAYOUT_ROW_HEIGHT + 3),
 	};
@@ -82,15 +84,18 @@ struct tiles *tiles_create(const struct layer_env *env, struct worker *worker,
 		tiles->rasters[i].env = env;
 		tiles->rasters[i].coverage = g_malloc(tiles->texture_width * TEXTURE_HEIGHT);
 	}
-
-	struct texture_spec spec = {tiles->texture_width, TEXTURE_HEIGHT, TEXTURE_ALPHA};
-	for (int i = 0; i < tiles->slot_count; i++) {
-		if (!texture_init(&tiles->slots[i].tile.texture, gfx, &spec, error)) {
-			tiles_destroy(tiles);
-			return NULL;
-		}
-	}
 	return tiles;
+}
+
+/* For the first text, since a baked page has none. */
+static bool furnish(struct tiles *tiles)
+{
+	struct texture_spec spec = {tiles->texture_width, TEXTURE_HEIGHT, TEXTURE_ALPHA};
+	for (; tiles->furnished < tiles->slot_count; tiles->furnished++)
+		if (!texture_init(&tiles->slots[tiles->furnished].tile.texture, tiles->gfx, &spec,
+				  tiles->failure))
+			return false;
+	return true;
 }
 
 void tiles_destroy(struct tiles *tiles)
@@ -197,8 +202,9 @@ bool tiles_want(struct tiles *tiles, const struct layout *layout, int row, bool 
 	bool ready = true;
 	for (; area.x < layout->width; area.x += area.width) {
 		struct rect text = layout_text_bounds(layout, area);
-		struct slot *slot =
-			rect_empty(text) ? NULL : claim_slot(tiles, layout, area, urgent);
+		struct slot *slot = rect_empty(text) || !furnish(tiles)
+					    ? NULL
+					    : claim_slot(tiles, layout, area, urgent);
 		if (!slot)
 			continue;
 		slot->wanted_in = tiles->frame;
@@ -241,5 +247,5 @@ const struct tile *tiles_next(const struct tiles *tiles, const struct layout *la
 
 size_t tiles_bytes(const struct tiles *tiles)
 {
-	return (size_t)tiles->slot_count * tiles->texture_width * TEXTURE_HEIGHT;
+	return (size_t)tiles->furnished * tiles->texture_width * TEXTURE_HEIGHT;
 }

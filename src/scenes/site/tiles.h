@@ -13,6 +13,7 @@ struct tile {
 	struct rect area; /* of the layout; the texture has one pixel more on each side */
 };
 
+/* `error` is filled later, if the textures cannot be made. */
 struct tiles *tiles_create(const struct layer_env *env, struct worker *worker,
 			   const struct view *view, struct error *error);
 void tiles_destroy(struct tiles *tiles);

@@ -4,6 +4,8 @@
 
 #include "scenes/site/keys.h"
 
+static const struct color ON_ANY_GROUND = {0.5f, 0.5f, 0.5f, 0.75f};
+
 struct visit *visit_create(struct page *page)
 {
 	struct visit *visit = g_new0(struct visit, 1);
@@ -11,12 +13,54 @@ struct visit *visit_create(struct page *page)
 	return visit;
 }
 
+struct pane *visit_next_pane(struct visit *visit, struct pane *pane)
+{
+	if (pane == &visit->body)
+		return NULL;
+	int next = pane == &visit->header ? 0 : (int)(pane - visit->pins) + 1;
+	return next < visit->pin_count ? &visit->pins[next] : &visit->body;
+}
+
+/* From the bottom up. */
+static const struct pane *layer_of(const struct visit *visit, int index)
+{
+	int body = visit->mosaic ? visit->page->facsimile->state->body : 0;
+	return index == body ? &visit->body : &visit->pins[index - (index > body)];
+}
+
+static bool blocks(const struct pane *pane, struct point at)
+{
+	at.y += (float)pane->scroll - pane->warp.window.y;
+	return pane->leaf && box_holds(box_of(pane->leaf->solid), at);
+}
+
+struct pane *visit_pane_at(struct visit *visit, struct point at)
+{
+	if (visit->page->header_floats ? pane_link_at(&visit->header, at) != NO_REFERENCE
+				       : box_holds(visit->header.warp.window, at))
+		return &visit->header;
+	for (int i = visit->pin_count; visit->pin_count > 0 && i >= 0; i--) {
+		const struct pane *pane = layer_of(visit, i);
+		if (blocks(pane, at) || pane_link_at(pane, at) != NO_REFERENCE)
+			return (struct pane *)pane;
+	}
+	return &visit->body;
+}
+
+void visit_drop_focus(struct visit *visit)
+{
+	EACH_PANE (pane, visit)
+		pane->focus = -1;
+}
+
 void visit_destroy(struct visit *visit, struct tiles *tiles)
 {
 	if (!visit)
 		return;
-	pane_finish(&visit->header, tiles);
-	pane_finish(&visit->body, tiles);
+	EACH_PANE (pane, visit)
+		pane_finish(pane, tiles);
+	mosaic_destroy(visit->mosaic);
+	g_free(visit->pins);
 	page_discard(visit->page);
 	g_free(visit->anchor);
 	g_free(visit);
@@ -30,6 +74,8 @@ double visit_place(const struct visit *visit)
 double visit_anchor_position(const struct visit *visit, const char *anchor)
 {
 	const struct layout *body = visit->body.layout;
+	if (anchor && visit->page->facsimile)
+		return facsimile_anchor(visit->page->facsimile, anchor);
 	return anchor ? MAX(0, layout_anchor_top(body, anchor) - (double)body->em) : 0;
 }
 
@@ -41,14 +87,23 @@ bool visit_arrange(struct visit *visit, const struct view *view, int covered)
 	/* However many lines it runs to, it leaves the page half the screen. */
 	struct rect bar = {0, 0, width, page->header ? MIN(page->header->height, height / 2) : 0};
 	struct rect window = {0, bar.height, width, height - bar.height};
-	if (view->reach > 0 && bar.height > 0) {
+	if (page->header_floats) {
+		bar.y = height - covered - bar.height;
+		window = (struct rect){0, 0, width, height};
+	} else if (view->reach > 0 && bar.height > 0) {
 		bar.y = MAX(1, height - covered - bar.height);
 		window = (struct rect){0, 0, width, bar.y};
 		covered = 0;
 	}
+	if (page->facsimile) {
+		int spare = MAX(0, window.height - page->facsimile->window_height);
+		window = (struct rect){0, window.y + spare / 2, width, window.height - spare};
+		covered = MAX(0, covered - spare / 2);
+	}
 	bool rigid = page->card || page->body->fitted;
 	double end = rigid ? 0 : MAX(0, page->body->height + covered - window.height);
-	if (rect_equal(window, rect_around(visit->body.warp.window)) && end == scroll->end)
+	if (rect_equal(window, rect_around(visit->body.warp.window)) && end == scroll->end &&
+	    rect_equal(bar, rect_around(visit->header.warp.window)))
 		return false;
 
 	bool at_end = scroll->end > 0 && scroll->position == scroll->end;
@@ -63,6 +118,22 @@ bool visit_arrange(struct visit *visit, const struct view *view, int covered)
 	return true;
 }
 
+static void open_baked(struct visit *visit)
+{
+	const struct page *page = visit->page;
+	const struct facsimile *facsimile = page->facsimile;
+	visit->mosaic = mosaic_create(page->press.env, facsimile, source_baked_path(page->source));
+	visit->pins = g_new(struct pane, facsimile->leaf_count - 1);
+	for (int i = 0; i < facsimile->leaf_count; i++) {
+		struct pane *pane = &visit->body;
+		if (i != facsimile->state->body)
+			pane_init(pane = &visit->pins[visit->pin_count++], page->press.env,
+				  facsimile->leaves[i].layout);
+		pane->leaf = &facsimile->leaves[i];
+		pane->mosaic = visit->mosaic;
+	}
+}
+
 bool visit_open(struct visit *visit, const struct view *view, int covered)
 {
 	const struct page *page = visit->page;
@@ -72,11 +143,33 @@ bool visit_open(struct visit *visit, const struct view *view, int covered)
 	if (page->header)
 		pane_init(&visit->header, page->press.env, page->header);
 	pane_init(&visit->body, page->press.env, page->body);
+	if (page->facsimile)
+		open_baked(visit);
+	visit->header.focus = -1;
 	visit->scroll = (struct scroll){.scale = view->scale, .stepped = NEVER};
 	visit_arrange(visit, view, covered);
-	scroll_place(&visit->scroll, visit->anchor ? visit_anchor_position(visit, visit->anchor)
-						   : visit->place * visit->scroll.end);
+	double anchored = visit->anchor ? visit_anchor_position(visit, visit->anchor) : -1;
+	scroll_place(&visit->scroll, anchored >= 0 ? anchored : visit->place * visit->scroll.end);
 	return true;
+}
+
+static bool update_pins(struct visit *visit, const struct pane_tick *tick,
+			struct layer_status *status)
+{
+	const struct pane *body = &visit->body;
+	bool ready = mosaic_update(visit->mosaic, body->scroll, tick->shown, status);
+	for (int i = 0; i < visit->pin_count; i++) {
+		struct pane *pin = &visit->pins[i];
+		const struct leaf *leaf = pin->leaf;
+		bool shown = leaf_is_shown(leaf, body->scroll, 0);
+		bool stands = body->scroll > leaf->held.from && body->scroll < leaf->held.to;
+		pin->warp = stands ? (struct warp){body->warp.window} : body->warp;
+		pin->scroll = shown ? leaf_scroll(leaf, body->scroll) : PANE_AWAY;
+		pin->focus = shown ? pin->focus : -1;
+		if (shown || pin->exhibits.held->len > 0)
+			ready &= pane_update(pin, tick, status);
+	}
+	return ready;
 }
 
 bool visit_update(struct visit *visit, const struct pane_tick *tick, struct layer_status *status)
@@ -85,20 +178,34 @@ bool visit_update(struct visit *visit, const struct pane_tick *tick, struct laye
 	if (scroll_step(&visit->scroll, tick->now))
 		status->wake = tick->now;
 
-	body->lively = !tick->view->reduce_motion && !visit->page->card;
+	bool lively = !tick->view->reduce_motion && !visit->page->card;
+	body->lively = lively && !visit->mosaic;
 	float stretch =
-		body->lively ? (float)visit->page->press.env->settings->values[SITE_STRETCH].number
-			     : 0;
+		lively ? (float)visit->page->press.env->settings->values[SITE_STRETCH].number : 0;
 	struct warp warp = warp_make(body->warp.window, stretch * visit->scroll.pull);
+	/* A baked page has no margins to narrow into, and its design has no indicator. */
+	warp.pinch = visit->mosaic ? 0 : warp.pinch;
+	bool indicating = !visit->mosaic || visit->scroll.moving;
 	int scroll = (int)lround(visit->scroll.position);
 	/* The header too, since a tiled GPU then has no old pixels to load. */
-	if (tick->shown && (scroll != body->scroll || warp.longer != 0 || body->warp.longer != 0))
+	if (tick->shown && (scroll != body->scroll || warp.longer != 0 || body->warp.longer != 0 ||
+			    indicating != visit->indicating))
 		damage_add_all(&status->damage);
+	visit->indicating = indicating;
 	body->scroll = scroll;
 	body->warp = warp;
 
 	bool has_header = pane_update(&visit->header, tick, status);
-	return pane_update(body, tick, status) && has_header;
+	bool has_pins = !visit->mosaic || update_pins(visit, tick, status);
+	return pane_update(body, tick, status) && has_header && has_pins;
+}
+
+void visit_prepare(struct visit *visit, struct gfx *gfx)
+{
+	pane_prepare(&visit->header, gfx);
+	pane_prepare(&visit->body, gfx);
+	if (visit->mosaic)
+		mosaic_prepare(visit->mosaic, visit->body.warp.longer != 0);
 }
 
 struct box visit_track(const struct visit *visit)
@@ -125,6 +232,47 @@ static void draw_indicator(const struct visit *visit, struct quads *quads, struc
 	quads_rounded(quads, thumb, thumb.width, 0, color);
 }
 
+/* Where these rows of the page are on the screen. */
+static struct rect rows_on_screen(const struct pane *body, struct interval rows)
+{
+	struct box window = body->warp.window;
+	float edges[] = {(float)(rows.from - body->scroll), (float)(rows.to - body->scroll)};
+	for (int i = 0; i < 2; i++)
+		edges[i] =
+			warp_point(&body->warp,
+				   (struct point){0, window.y + clampf(edges[i], 0, window.height)})
+				.y;
+	return rect_around((struct box){0, edges[0], window.width, edges[1] - edges[0]});
+}
+
+/* It sets every pixel, and draws nothing where the page would hide it. */
+static void draw_baked(const struct visit *visit, struct gfx *gfx, const struct view *view,
+		       const struct tiles *tiles, const struct palette *palette, struct rect seen)
+{
+	const struct facsimile *facsimile = visit->page->facsimile;
+	const struct pane *body = &visit->body;
+	struct rect gaps = rows_on_screen(body, mosaic_gaps(visit->mosaic));
+	struct rect page = rect_intersect(
+		rect_nearest(body->leaf->area),
+		(struct rect){0, body->scroll, view->width, (int)body->warp.window.height});
+	if (page.width < view->width || page.height < view->height)
+		gaps = view_rect(view);
+	gaps = rect_intersect(gaps, seen);
+	if (!rect_empty(gaps))
+		gfx_fill(gfx, box_of(gaps),
+			 facsimile_paper(facsimile, body->scroll > visit->scroll.end / 2));
+	if (visit->header.layout && !visit->page->header_floats)
+		gfx_fill(gfx, visit->header.warp.window, palette->of[SHADE_BACKGROUND]);
+
+	for (int i = 0; i < facsimile->leaf_count; i++) {
+		const struct pane *pane = layer_of(visit, i);
+		paint_pane(pane, gfx, tiles, palette,
+			   i < facsimile->state->body
+				   ? rect_intersect(gaps, rows_on_screen(body, pane->leaf->window))
+				   : seen);
+	}
+}
+
 void visit_draw(const struct visit *visit, struct gfx *gfx, const struct view *view,
 		const struct tiles *tiles, const struct palette *palette, struct rect seen)
 {
@@ -132,15 +280,21 @@ void visit_draw(const struct visit *visit, struct gfx *gfx, const struct view *v
 	struct box window = visit->body.warp.window;
 	struct quads quads;
 
-	paint_pane(&visit->body, gfx, tiles, palette, seen);
+	if (visit->mosaic)
+		draw_baked(visit, gfx, view, tiles, palette, seen);
+	else
+		paint_pane(&visit->body, gfx, tiles, palette, seen);
 	paint_pane(&visit->header, gfx, tiles, palette, seen);
-	if (visit->header.warp.window.height > 0) {
+	struct box bar = visit->header.warp.window;
+	if (bar.height > 0 && !visit->page->header_floats) {
 		float line = fmaxf(1, roundf(view->scale));
-		float y = window.y > 0 ? window.y - line : window.height;
+		float y = bar.y > 0 ? bar.y : bar.height - line;
 		gfx_fill(gfx, (struct box){0, y, window.width, line}, shades[SHADE_HAIRLINE]);
 	}
-	if (visit->scroll.end > 0) {
+	if (visit->scroll.end > 0 && visit->indicating) {
 		quads_init(&quads, gfx, &(struct warp){window}, seen);
-		draw_indicator(visit, &quads, color_with_alpha(shades[SHADE_TEXT], 0.45f));
+		draw_indicator(visit, &quads,
+			       visit->mosaic ? ON_ANY_GROUND
+					     : color_with_alpha(shades[SHADE_TEXT], 0.45f));
 	}
 }

@@ -1,0 +1,259 @@
+// Has the page pictured, layer by layer. Each thing that it yields is an order for capture.c.
+// What may be seen through is pictured twice, over black and over white.
+
+const SHADOW_REACH = 96, MOST_BACKDROPS = 16;
+const ALWAYS = `* { scroll-behavior: auto !important; scroll-snap-type: none !important;
+                    overflow-anchor: none !important; caret-color: transparent !important }
+                :not([hidden]) { content-visibility: visible !important }`;
+const sheet = new CSSStyleSheet();
+let limits, marks = 0, pictures = 0;
+
+function selector(element) {
+  if (!element.hasAttribute("data-vitrine")) element.setAttribute("data-vitrine", ++marks);
+  return `[data-vitrine="${element.getAttribute("data-vitrine")}"]`;
+}
+
+const anyOf = elements => `:is(${[...elements].map(selector).join()})`;
+const rule = (which, ...declarations) => `${which} { ${declarations.join(" !important; ")} !important }`;
+const only = which => rule(`:not(${which})`, "visibility: hidden");
+
+// In a layer, since there !important outranks the page's own.
+function dress(...rules) {
+  sheet.replaceSync(`@layer { ${ALWAYS} ${rules.join(" ")} }`);
+  if (!document.adoptedStyleSheets.includes(sheet)) document.adoptedStyleSheets.push(sheet);
+  for (let round = 0; round < MOST_ROUNDS && finishAnimations(); round++);
+}
+
+function hole(clip, tone) {
+  const box = clipBox(clip), scale = clip.offsetWidth / boxOf(clip).width;
+  const size = `${scale * (box.right - box.left)}px ${scale * (box.bottom - box.top)}px`;
+  return rule(selector(clip), "object-position: 0 -100000px", "transition: none",
+              `background: linear-gradient(${tone}, ${tone}) center / ${size} no-repeat content-box, ` +
+              styleOf(clip).backgroundColor) +
+         rule(`${selector(clip)}::-webkit-media-controls`, "display: none");
+}
+
+// `rules` gives those for a tone.
+async function* shoot(box, rules, seeThrough) {
+  for (const tone of seeThrough ? ["black", "white"] : ["black"]) {
+    dress(...rules(tone));
+    yield {shoot: areaOf(box), over: seeThrough ? tone : undefined};
+  }
+}
+
+async function* shootLayer(box, rules, seeThrough) {
+  yield {begin: areaOf(box).slice(2)};
+  yield* shoot(box, rules, seeThrough);
+  return pictures++;
+}
+
+// The whole length of the page, a screen at a time. `each` is told of a strip before its picture,
+// and says whether it can be seen through.
+async function* shootStrips(end, rules, each) {
+  const {top, bottom} = port();
+  yield {begin: [innerWidth, innerHeight + end]};
+  for (let row = 0; row < innerHeight + end;) {
+    const position = Math.min(end, Math.max(0, row - top));
+    const rows = {...viewBox(), top: row - position, bottom: position < end ? bottom : innerHeight};
+    scrollTo(position);
+    yield* shoot(rows, rules, each(rows, position));
+    row = position + rows.bottom;
+  }
+  return pictures++;
+}
+
+function inkOf(parts) {
+  return parts.map(part => {
+    const style = styleOf(part), box = boxOf(part);
+    const spills = ["boxShadow", "textShadow", "filter", "outlineStyle"].some(key => style[key] !== "none") ||
+      ["::before", "::after"].some(which => styleOf(part, which).position === "absolute");
+    const reach = spills ? SHADOW_REACH : 0;
+    return {left: Math.floor(box.left - reach), top: Math.floor(box.top - reach),
+            right: Math.ceil(box.right + reach), bottom: Math.ceil(box.bottom + reach)};
+  }).reduce(join);
+}
+
+async function* shootPin(element) {
+  const parts = [element, ...everything(element)], seen = parts.filter(isSeen);
+  if (!seen.length) return null;
+  const held = heldOf(element), first = pageTop(element, 0), {height} = boxOf(element);
+  const position = held[0] < 0 ? 0 : Math.max(0, Math.round(first - (innerHeight - height) / 2));
+  const down = first - pageTop(element, position) + scroller.scrollTop;
+  // Beside a part that scrolls, it hides that with the ground that it stands on.
+  const framed = isInner() && !scroller.contains(element) && isEmpty(meet(boxOf(element), boxOf(scroller)));
+  const box = meet(viewBox(), framed ? boxOf(element) : inkOf(seen));
+  if (isEmpty(box)) return null;
+
+  const links = linksAmong(parts), found = new Map(), clips = clipsAmong(seen), style = styleOf(element);
+  findLinks(found, links, viewBox(), down);
+  const solid = meet(boxOf(element), viewBox());
+  const layer = {area: areaOf(box, down), held,
+                 spots: [...clips.map(clip => clipSpot(clip, down)), ...linkSpots(found, links)]};
+  if (isSeen(element) && !isEmpty(solid) && style.pointerEvents !== "none" && (framed || hasBackground(style)))
+    layer.solid = areaOf(solid, down);
+  if (seen.some(part => styleOf(part).backdropFilter !== "none"))
+    lose("the page is not blurred as it passes under a bar", [nameOf(element)]);
+
+  const own = selector(element), visibility = rule(own, `visibility: ${style.visibility}`);
+  const ground = anyOf(ancestorsOf(element));
+  layer.picture = yield* shootLayer(box, tone => [
+    only(`${own}, ${own} *` + (framed ? `, ${ground}` : "")), visibility,
+    framed ? "" : rule("html", `background: ${tone}`), ...clips.map(clip => hole(clip, tone)),
+  ], true);
+  dress();
+  return layer;
+}
+
+// The page hears nothing of this, and is left as it was.
+async function* shootLook({element}) {
+  const position = scroller.scrollTop;
+  muted = true;
+  const layer = element.isConnected ? yield* shootPin(element) : null;
+  scrollTo(position);
+  await nextFrame();
+  await nextFrame();
+  muted = false;
+  return layer;
+}
+
+const isFixed = style => style.backgroundImage !== "none" && style.backgroundAttachment.includes("fixed");
+const stillLayer = picture => ({area: areaOf(viewBox()), held: [-limits.far, limits.far], spots: [], picture});
+
+// The backgrounds that lie under pins, or stand still themselves, as a layer of their own.
+async function* shootGround(end, beneath) {
+  const roots = [...document.querySelectorAll("html, body")];
+  const hosts = new Set([...roots, ...isInner() ? [scroller, ...ancestorsOf(scroller)] : [],
+                         ...beneath.flatMap(({element}) => [...ancestorsOf(element)])]);
+  const sheets = roots.flatMap(root => ["::before", "::after"].filter(part => {
+    const style = styleOf(root, part);
+    return style.content !== "none" && style.position === "fixed" && !(style.zIndex > 0);
+  }).map(part => root.localName + part));
+  const still = sheets.length || [...hosts].map(host => styleOf(host)).some(
+    style => isInner() ? style.backgroundImage !== "none" : isFixed(style));
+  if (!end || !still && !beneath.length) return null;
+
+  const rules = () => [only(anyOf(hosts)), rule(anyOf(hosts), "visibility: visible", "color: transparent")];
+  scrollTo(0);
+  const layer = still ? stillLayer(yield* shootLayer(viewBox(), rules, false))
+                      : {area: [0, 0, innerWidth, innerHeight + end], spots: [],
+                         picture: yield* shootStrips(end, rules, () => false)};
+  dress();
+  return {layer, hosts, rules: tone => [
+    rule(`${anyOf(hosts)}:not(html)`, "background: none"), rule("html", `background: ${tone}`),
+    ...sheets.map(which => rule(which, "visibility: hidden"))]};
+}
+
+// A section's background that stands still, seen through the section.
+async function* shootBackdrop(section) {
+  const style = styleOf(section), stand = document.createElement("div");
+  scrollTo(0);
+  const [, top, , height] = areaOf(boxOf(section));
+  stand.style.cssText = `all: initial; position: fixed; inset: 0; background: ${style.background};` +
+                        `background-blend-mode: ${style.backgroundBlendMode}`;
+  document.documentElement.append(stand);
+  const picture = yield* shootLayer(viewBox(), () => [only(selector(stand))], false);
+  stand.remove();
+  dress();
+  return {...stillLayer(picture), window: [top, top + height]};
+}
+
+// Where each would bring the page, or -1 for one that has no place on it.
+function findAnchors(pins) {
+  const pixels = text => parseFloat(text) || 0, anchors = Object.create(null);
+  const padding = pixels(styleOf(isInner() ? scroller : document.documentElement).scrollPaddingTop);
+  scrollTo(0);
+  for (const element of document.querySelectorAll("[id], a[name]")) {
+    const floats = pins.some(pin => pin.element.contains(element) && styleOf(pin.element).position === "fixed");
+    const top = boxOf(element).top - port().top - padding - pixels(styleOf(element).scrollMarginTop);
+    anchors[element.getAttribute("id") ?? element.getAttribute("name")] ??=
+      floats || !element.checkVisibility() ? -1 : Math.max(0, Math.min(Math.round(top), scrollEnd()));
+  }
+  return anchors;
+}
+
+async function* shootBody(pins) {
+  const end = scrollEnd();
+  const pinParts = new Set(pins.flatMap(({element}) => [element, ...everything(element)]));
+  const parts = everything().filter(part => !pinParts.has(part));
+  dress(rule("*", "pointer-events: auto"));
+  const beneath = pins.filter(pin => pin.looks.some(look => look.layer) && liesBeneath(pin, pins));
+  dress();
+  const ground = yield* shootGround(end, beneath);
+  const sections = parts.filter(part => end > 0 && !ground?.hosts.has(part) && isFixed(styleOf(part)) && isSeen(part));
+  if (sections.length > MOST_BACKDROPS)
+    lose(`fixed backgrounds past the first ${MOST_BACKDROPS} move with the page`);
+  const backdrops = [];
+  for (const section of sections.slice(0, MOST_BACKDROPS)) backdrops.push(yield* shootBackdrop(section));
+
+  const hidden = anyOf(pins.map(pin => pin.element));
+  const bare = [rule(`${hidden}, ${hidden} *`, "visibility: hidden"),
+                rule(anyOf(unpinned), "position: relative", "inset: auto"),
+                rule(anyOf(sections.slice(MOST_BACKDROPS)), "background-attachment: scroll")];
+  dress(...bare);
+  scrollTo(0);
+  const links = linksAmong(parts), found = new Map(), clips = clipsAmong(parts);
+  const reaches = new Map(links.map(link => [link, linkBoxes(link).reduce(join, {})]));
+  const clipSpots = clips.map(clip => clipSpot(clip, 0)), windows = sections.slice(0, MOST_BACKDROPS);
+  const picture = yield* shootStrips(end, tone => [
+    ...bare, ...ground?.rules(tone) ?? [], rule(anyOf(windows), `background: ${tone}`),
+    ...clips.map(clip => hole(clip, tone)),
+  ], (rows, position) => {
+    findLinks(found, links.filter(link => reaches.get(link).bottom > position &&
+                                          reaches.get(link).top < position + innerHeight), rows, position);
+    return !!ground || [...clips, ...windows].some(part => !isEmpty(meet(boxOf(part), rows)));
+  });
+  dress();
+
+  const looksOf = some => some.flatMap(pin => pin.looks.filter(look => look.layer).map(
+    ({layer, shown}) => ({...layer, shown})));
+  const under = [...ground ? [ground.layer] : [], ...looksOf(beneath), ...backdrops];
+  const body = {area: [0, 0, innerWidth, innerHeight + end], picture,
+                spots: [...clipSpots, ...linkSpots(found, links)]};
+  return {height: innerHeight + end, body: under.length,
+          layers: [...under, body, ...looksOf(pins.filter(pin => !beneath.includes(pin)))]};
+}
+
+async function fingerprint() {
+  const text = describe(everything(), 0);
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
+  return btoa(String.fromCharCode(...new Uint8Array(digest)));
+}
+
+function nameWhatIsCut() {
+  const root = document.scrollingElement, hidden = [document.documentElement, document.body].some(
+    element => element && /hidden|clip/.test(styleOf(element).overflowX));
+  if (!hidden && root.scrollWidth > innerWidth + 24)
+    lose(`it is ${root.scrollWidth} pixels wide, and is cut off at ${innerWidth}`);
+  if (scrollEnd() > 0 && scroller.scrollHeight > limits.longest)
+    lose(`it is cut off at the limit of ${limits.longest} pixels in length`);
+}
+
+async function* bake() {
+  limits = {...yield, grounds: MOST_BACKDROPS + 2};
+  dress();
+  if (location.hash) dispatchEvent(new HashChangeEvent("hashchange", {newURL: location.href}));
+  yield* settle();
+  chooseScroller();
+  yield* walkDown();
+  yield* visit(0);
+  if (!(yield {fingerprint: await fingerprint()})) return {};
+
+  await findClips();
+  for (const drawing of document.querySelectorAll("svg")) drawing.pauseAnimations();
+  for (const marquee of document.querySelectorAll("marquee")) marquee.stop();
+  const pins = choosePins();
+  const restore = yield* walkUp(pins, shootLook);
+  muted = true;
+  restore();
+  dress();
+  await loadPictures();
+  const anchors = findAnchors(pins), state = yield* shootBody(pins);
+  nameWhatIsCut();
+  nameLosses(scroller);
+  const plain = plainAnchors(anchors);
+  await nameLiveParts();
+  return {state: {...state, anchors}, plain, notes: [...notes].map(note => note.toWellFormed()),
+          rtl: styleOf(document.body ?? document.documentElement).direction === "rtl"};
+}
+
+Object.defineProperty(window, "vitrineBaking", {value: bake()});
