@@ -1,9 +1,11 @@
 """Subtitles: their times against FFmpeg's, their place, their language and their faults."""
 
+import json
+
 import numpy as np
 import pytest
 from clips import encode, ffmpeg
-from harness import Player, wait_for
+from harness import Player, vitrine, wait_for
 
 SIZE = (640, 360)
 BLUE = (0, 0, 255)
@@ -155,6 +157,10 @@ def test_a_clips_own_track_is_chosen_by_language(show, plain, name, codecs):
     assert said(show, 1.95, "--set", "show.language=de") == ["In deu"]
     assert said(show, 1.5, "--set", "show.language=it") == []
     assert said(show, 1.5, "--set", "film.subtitles=none") is None
+    assert not show.stats["status"]["problems"]
+    unshown = f'show.ini:5: the subtitles in "{name}": no language of the show chooses track 1 (en);'
+    assert said(show, 0) == [] and unshown in show.stats["status"]["problems"][0]
+    assert unshown in show.check()
 
 
 def test_in_a_bare_folder_a_clip_takes_the_subtitles_of_its_name(show, plain):
@@ -168,6 +174,23 @@ def test_in_a_bare_folder_a_clip_takes_the_subtitles_of_its_name(show, plain):
     other, stray = sorted(show.stats["status"]["problems"])
     assert '"film.de.srt" is left out: its clip has other' in other
     assert '"stray.srt" is left out: it holds subtitles, but no clip' in stray
+
+
+def test_a_clip_that_is_played_by_itself_takes_its_subtitles_too(show, plain):
+    for name in "Film.mkv", "film 2.mkv":
+        show.write(name, plain.read_bytes())
+    for name in "film.fr.srt", "film 2.srt", "film.outtakes.srt", "show.ini":
+        show.write(name, f"0:0:0 --> 0:0:5\n{name}\n")
+    status = json.loads(vitrine("render", show.folder / "Film.mkv", "--size", "320x180", "--stats",
+                                "-o", show.scratch / "a.png").stdout)["status"]
+    assert status["subtitles"] == ["film.fr.srt"] and not status["problems"]
+
+
+@pytest.mark.parametrize("head", ["", "WEBVTT\n\n"], ids=["srt", "vtt"])
+def test_entities_are_read_once(show, plain, head):
+    write(show, plain, head + "0:0:0 --> 0:0:5\nR&amp;D l&#39;&eacute;t&#xE9; &lt;i&gt; &amp;lt;"
+                              " AT&T; &#0; &#xD800; &\n")
+    assert said(show, 0) == ["R&D l'été <i> &lt; AT&T; &#0; &#xD800; &"]
 
 
 def test_a_change_of_language_does_not_restart_the_film(show, plain):

@@ -308,6 +308,28 @@ static void add_subtitles(struct walk *walk, const GArray *list)
 	}
 }
 
+static bool serves_clip(const char *folded, const char *clip)
+{
+	if (!path_has_extension(folded, SUBTITLES))
+		return false;
+	g_autofree char *subject = path_stem(folded), *stem = path_stem(clip);
+	char *language = language_in(subject);
+	if (language && !g_str_equal(subject, clip) && !g_str_equal(subject, stem))
+		language[-1] = '\0';
+	return g_str_equal(subject, clip) || g_str_equal(subject, stem);
+}
+
+static void keep_only(GArray *list, const char *name)
+{
+	g_autofree char *clip = text_fold(name);
+	unsigned kept = 0;
+	EACH_LISTED (file, list)
+		if (g_str_equal(file->name, name) ||
+		    (!file->is_folder && serves_clip(file->folded, clip)))
+			g_array_index(list, struct listed, kept++) = *file;
+	g_array_set_size(list, kept);
+}
+
 /* Live Photos. */
 
 /* Else it is a film, with its poster beside it. */
@@ -546,6 +568,8 @@ struct collection *collection_list(const struct collection_spec *spec)
 		collection_destroy(collection);
 		return NULL;
 	}
+	if (spec->only)
+		keep_only(list, spec->only);
 	if (!spec->bare || !(collection->ini = find_ini(list)))
 		add_all(&walk, prefix, list, 0);
 	g_hash_table_foreach(unplayed, count_the_rest, collection->left_out);

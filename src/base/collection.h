@@ -17,6 +17,7 @@ struct collection_spec {
 	const char *kinds; /* for messages: "picture or clip" */
 	bool bare;         /* it is the show, so may hold pages, models, and what those refer to */
 	bool (*takes_subtitles)(const void *kind); /* optional */
+	const char *only; /* optional: a file in the folder, to be listed with just its subtitles */
 };
 
 struct collected {

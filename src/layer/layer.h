@@ -86,7 +86,7 @@ struct layer_env {
 	/* For check(), or NULL: a copy of the folder that has passed, and shares unchanged files.
 	 */
 	const char *checked;
-	const char *const *languages; /* for check() too: all of the show's, up to a NULL */
+	const char *const *languages; /* all of the show's, up to a NULL */
 	const struct layer_host *calls;
 	void *host;
 };

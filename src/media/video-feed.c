@@ -6,9 +6,12 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/problems.h"
 #include "process/worker.h"
 
 #define FRAME_DEADLINE (60 * SECOND)
+
+enum { MOST_NOTES = 32 };
 
 void video_feed_stop(struct video_feed *feed, enum feed_state state, const char *cause)
 {
@@ -161,6 +164,23 @@ static bool take_landing(struct video_feed *feed, const struct wire_message *mes
 	return true;
 }
 
+static bool take_note(struct video_feed *feed, const struct wire_message *message)
+{
+	g_autofree char *valid = g_utf8_make_valid(message->bytes, -1);
+	if (feed->notes->len < MOST_NOTES && problems_note(feed->notes, valid))
+		media_wake(feed->media);
+	return true;
+}
+
+static bool take_needs(struct video_feed *feed, const struct wire_message *message)
+{
+	if (message->size != sizeof feed->needs)
+		return false;
+	memcpy(&feed->needs, message->bytes, sizeof feed->needs);
+	video_feed_stop(feed, FEED_NEEDS, "the decoder asks for what it has");
+	return true;
+}
+
 static void on_decoder_message(void *data, struct wire_message *message)
 {
 	struct video_feed *feed = data;
@@ -171,6 +191,8 @@ static void on_decoder_message(void *data, struct wire_message *message)
 	else if (!(message->type == VIDEO_FORMAT   ? take_format
 		   : message->type == VIDEO_BUFFER ? take_buffer
 		   : message->type == VIDEO_LANDED ? take_landing
+		   : message->type == VIDEO_NOTE   ? take_note
+		   : message->type == VIDEO_NEEDS  ? take_needs
 						   : take_frame)(feed, message))
 		video_feed_stop(feed, FEED_BROKEN, "the decoder's answer makes no sense");
 }
@@ -180,7 +202,8 @@ struct video_feed *video_feed_start(struct media *media, const char *path,
 				    struct buffer_maker maker)
 {
 	struct video_feed *feed = g_new(struct video_feed, 1);
-	*feed = (struct video_feed){media, .sound_socket = -1, .maker = maker, .end = NEVER};
+	*feed = (struct video_feed){media, .sound_socket = -1, .maker = maker, .end = NEVER,
+				    .notes = problems_create()};
 	int file = helper_open(path, &feed->problem);
 	if (file < 0) {
 		feed->state = FEED_REFUSED;
@@ -221,6 +244,7 @@ void video_feed_destroy(struct video_feed *feed)
 		buffer_unref(video_feed_take(feed));
 	for (int i = 0; i < VIDEO_BUFFERS; i++)
 		buffer_unref(feed->buffers[i]);
+	g_ptr_array_unref(feed->notes);
 	g_free(feed);
 }
 

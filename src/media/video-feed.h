@@ -11,6 +11,7 @@ enum feed_state {
 	FEED_BROKEN,
 	FEED_REFUSED,   /* the file is at fault */
 	FEED_MUST_COPY, /* it would play without video_request.zero_copy */
+	FEED_NEEDS,     /* it would play on if it were asked for `needs` */
 };
 
 struct video_feed {
@@ -36,6 +37,8 @@ struct video_feed {
 
 	enum feed_state state;
 	struct error problem;
+	int32_t needs;
+	GPtrArray *notes; /* problems: what the decoder leaves out, until somebody takes them */
 };
 
 /* Never fails: see `state`. The maker gives the memory that frames are copied into. */

@@ -23,6 +23,7 @@ struct video {
 	struct video_options options;
 	struct video_feed *feed; /* NULL between a breakdown and its retry, and after failure */
 	bool must_copy;
+	int32_t needs; /* video_needs, as its decoders have found them */
 	struct video_format format;
 	struct buffer *frame, *frame_before; /* the GPU may still be reading that one */
 	struct video_textures textures;
@@ -35,6 +36,7 @@ struct video {
 	int64_t position, lap_start, last_now, lateness;
 	int64_t frames_shown, frames_dropped;
 	unsigned laps;
+	bool told_of_subtitles;
 	struct backoff breakdowns;
 	int64_t retry_at;
 	struct error problem; /* set when it has failed for good */
@@ -55,7 +57,9 @@ static void start(struct video *video, int64_t from)
 		.from = from,
 		.sound_only = options->sound_only,
 		.seekable = options->seekable,
-		.zero_copy = options->for_plane && !video->must_copy,
+		.zero_copy = options->for_plane && !video->must_copy && !video->needs,
+		.needs = video->needs,
+		.silent = options->volume <= 0,
 	};
 	video_feed_destroy(video->feed);
 	video->feed = video_feed_start(
@@ -184,6 +188,21 @@ static void follow_scrubbing(struct video *video, bool playing)
 		video_feed_go_on(feed, video->position);
 }
 
+static bool has_new_needs(const struct video *video)
+{
+	return video->feed && video->feed->state == FEED_NEEDS &&
+	       video->feed->needs & ~video->needs;
+}
+
+/* Once the frames that came before have been shown. */
+static void meet_needs(struct video *video)
+{
+	if (!has_new_needs(video) || video_feed_peek(video->feed))
+		return;
+	video->needs |= video->feed->needs;
+	start_again(video);
+}
+
 /* The last frame stays on the screen while a new decoder starts. A plain loop, which has no story
  * to follow, begins anew, so that it plays what it can even if one frame is fatal. */
 static void recover(struct video *video, int64_t now)
@@ -202,6 +221,8 @@ static void recover(struct video *video, int64_t now)
 		start_again(video);
 		return;
 	}
+	if (has_new_needs(video))
+		return;
 	int64_t pause = backoff_fail(&video->breakdowns, now);
 	if (video->feed->state == FEED_REFUSED || video->options.offline ||
 	    video->breakdowns.failures > MOST_RETRIES) {
@@ -329,6 +350,7 @@ struct video_status video_update(struct video *video, int64_t now, bool playing)
 		advance_sound(video, now, playing, &status);
 	else if (video->feed)
 		advance(video, now, playing, &status);
+	meet_needs(video);
 	status.width = video->format.upright_width;
 	status.height = video->format.upright_height;
 	status.laps = video->laps;
@@ -350,6 +372,16 @@ struct video_status video_update(struct video *video, int64_t now, bool playing)
 		status.waiting = true;
 	}
 	return status;
+}
+
+char *video_take_note(struct video *video)
+{
+	if (video->feed && video->feed->notes->len > 0)
+		return g_ptr_array_steal_index(video->feed->notes, 0);
+	if (video->options.subtitled || video->told_of_subtitles || !video->format.has_subtitles)
+		return NULL;
+	video->told_of_subtitles = true;
+	return g_strdup(VIDEO_UNSUBTITLED);
 }
 
 const char *const *video_shaders(const struct video *video)
@@ -393,7 +425,7 @@ static json_t *describe_sound(const struct video *video)
 json_t *video_describe(const struct video *video)
 {
 	const struct video_format *format = &video->format;
-	return json_pack("{ss ss sb sb si si si sf sI sI so sb}", "path",
+	return json_pack("{ss ss sb sb si si si sf sI sI so sb sb sb sb}", "path",
 			 video->frame && video->frame->scanned ? "plane" : "gl", "decoder",
 			 format->decoder, "hardware", format->hardware, "zero_copy",
 			 format->zero_copy, "width", format->upright_width, "height",
@@ -401,5 +433,7 @@ json_t *video_describe(const struct video *video)
 			 clock_seconds(present_position(video)), "frames_shown",
 			 (json_int_t)video->frames_shown, "frames_dropped",
 			 (json_int_t)video->frames_dropped, "sound", describe_sound(video),
-			 "seeking", video->scrubbed || (video->feed && video->feed->seeking));
+			 "seeking", video->scrubbed || (video->feed && video->feed->seeking),
+			 "deinterlaced", format->deinterlaced, "graded", format->graded,
+			 "transparent", !format->opaque && !format->sound_only);
 }

@@ -16,7 +16,8 @@ struct video_options {
 	bool for_plane;  /* its frames should lie where the display can read them */
 	bool sound_only; /* any picture in the file is ignored, and it must have sound */
 	bool seekable; /* for video_scrub() and `length`, at the cost of a look at the file's end */
-	float volume;  /* 0 to 1; at 0 the sound is not even decoded */
+	bool subtitled; /* the caller sees to its subtitles */
+	float volume;   /* 0 to 1; at 0 the sound is not even decoded */
 	/* What it is fitted to, or 0; frames that are far larger than it is drawn are shrunk. */
 	int width, height;
 	enum fit fit;
@@ -72,6 +73,10 @@ void video_scrub(struct video *video, int64_t place);
 /* From every update(). While not `playing` it keeps its frame, is silent and costs nothing; the
  * first frame loads regardless. */
 struct video_status video_update(struct video *video, int64_t now, bool playing);
+
+/* After video_update(), until it gives NULL: something of the file that is left out, for a warning.
+ * It is without the file's name, and is the caller's to free. */
+char *video_take_note(struct video *video);
 
 /* Nothing while loading. */
 void video_draw(struct video *video, struct box place);

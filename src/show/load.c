@@ -115,6 +115,23 @@ static const struct show *load_folder(const char *folder, const char *written,
 	return show;
 }
 
+static void add_lone_file(struct show *show, const char *name, const struct layer_type *type)
+{
+	struct show_scene *scene = add_file(show, name, type);
+	if (!scene || !takes_subtitles(type))
+		return;
+	struct collection *beside = collection_list(
+		&(struct collection_spec){show->folder, show->folder, type_of, show, KINDS,
+					  .bare = true, takes_subtitles, name});
+	if (beside && beside->files->len > 0) {
+		const char *subtitles = g_array_index(beside->files, struct collected, 0).subtitles;
+		problems_append(show->warnings, beside->left_out);
+		if (subtitles)
+			show_add_entry(scene, "subtitles", subtitles, 0);
+	}
+	collection_destroy(beside);
+}
+
 const struct show *show_load(const char *path, const struct catalog *catalog)
 {
 	struct error error;
@@ -133,7 +150,7 @@ const struct show *show_load(const char *path, const struct catalog *catalog)
 	struct file_facts facts = file_facts_at(real);
 	const struct layer_type *type = type_of(show, name, facts.kind);
 	if (type) {
-		add_file(show, name, type);
+		add_lone_file(show, name, type);
 	} else {
 		g_autofree char *cause = collection_explain(facts, "show, " KINDS);
 		error_set(&error, "%s: %s", path, cause);

@@ -112,4 +112,5 @@ void zone_follow(struct zone *zone, const struct show *show, int index)
 	}
 	show_replace(&zone->show, show_ref(show));
 	zone->index = index;
+	memcpy(zone->languages, show->languages, sizeof zone->languages);
 }

@@ -101,7 +101,7 @@ static void fill_slot(struct zone *zone, int slot, const struct layer_type *type
 			   .show_wide = zone_is_shared(zone),
 			   .offline = zone->host->offline,
 			   .checked = zone->host->checked,
-			   .languages = zone->host->languages,
+			   .languages = zone->languages,
 			   .calls = &host_calls,
 			   .host = zone,
 		   });
@@ -167,6 +167,7 @@ struct zone *zone_create(const struct zone_host *host, const struct show *show, 
 			      .house = {show->language, g_intern_string(keys[SHOW_FONT].text),
 					keys[SHOW_TEXT].color, keys[SHOW_ACCENT].color},
 			      .warnings = problems_create()};
+	memcpy(zone->languages, show->languages, sizeof zone->languages);
 	if (zone->house.font) {
 		struct error source;
 		settings_blame(&show->settings, SHOW_FONT, &source, "%s", "");

@@ -44,7 +44,7 @@ struct zone_host {
 	struct crash_guard *guard;
 	bool offline;
 	struct zone_listener listener;
-	const char *checked, *const *languages; /* see struct layer_env */
+	const char *checked; /* see struct layer_env */
 };
 
 /* The sum of some layers' statuses. */
@@ -75,6 +75,8 @@ struct zone {
 	const struct show *show;
 	int index;
 	char *folder, *title, *name; /* the layers', whatever becomes of `show` */
+	const char
+		*languages[MAX_LANGUAGES + 1]; /* its layers keep this address; shows come and go */
 	struct house_style house;
 	struct scene_settings settings;
 	uint64_t files; /* differs once a file that it names has changed */

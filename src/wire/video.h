@@ -27,7 +27,17 @@ enum {
 	/* To the decoder, after a seek: the int64_t place, perhaps with a new socket for the sound.
 	 * Times start again as in the first lap. Sound alone needs no seek before it. */
 	VIDEO_GO_ON,
+	VIDEO_NOTE,  /* from the decoder: in words, something of the file that it leaves out */
+	VIDEO_NEEDS, /* from the decoder, as it ends: the int32_t video_needs of its next frame */
 };
+
+/* What few clips need, so that a decoder is started again for it when one turns out to. */
+enum video_needs {
+	VIDEO_NEEDS_DEINTERLACING = 1 << 0,
+	VIDEO_NEEDS_ROOM = 1 << 1, /* its frames grow, so buffers are as large as it is drawn */
+};
+
+#define VIDEO_UNSUBTITLED "its subtitles are shown only in a scene of type video"
 
 /* All but the first are jobs. Pictures are answered as vitrine-load does. */
 enum video_task {
@@ -50,6 +60,8 @@ struct video_request {
 	int64_t from;       /* the first frame has this time; or 0, if the clip is not that long */
 	int32_t sound_only; /* any picture in the file is ignored */
 	int32_t seekable;   /* its length is measured */
+	int32_t needs;      /* video_needs */
+	int32_t silent;     /* nobody would hear its sound, so faults of that are no news */
 };
 
 struct video_format {
@@ -63,6 +75,7 @@ struct video_format {
 	uint8_t opaque, chroma_centred, hardware, zero_copy, has_sound;
 	uint8_t sound_only; /* there is no layout, and neither frames nor an end will follow */
 	uint8_t has_cover, has_subtitles;
+	uint8_t deinterlaced, graded; /* its fields are made frames; its colours are converted */
 	char decoder[32];
 	int64_t length;               /* of a lap, if it is `sound_only` or `seekable` */
 	char title[256], artist[128]; /* of sound alone; perhaps empty */

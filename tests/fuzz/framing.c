@@ -1,6 +1,8 @@
-/* The checks that a clip or a model is not cut short. They are not in the library. */
+/* The checks that a clip or a model is not cut short, and a clip's aperture. They are not in the
+ * library. */
 #include "fuzz.h"
 #include "programs/vitrine-model/whole.c"     /* NOLINT(bugprone-suspicious-include) */
+#include "programs/vitrine-video/aperture.c"  /* NOLINT(bugprone-suspicious-include) */
 #include "programs/vitrine-video/container.c" /* NOLINT(bugprone-suspicious-include) */
 #include "wire/blob.h"
 
@@ -13,6 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 	int file = blob_create(&(struct error){0});
 	blob_write(file, bytes, size);
 	container_is_cut_short(file);
+	container_is_scrambled(file);
+	assert(aperture_read(file, 96, 48).stretch > 0);
 	close(file);
 	return 0;
 }

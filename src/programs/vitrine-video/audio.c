@@ -11,10 +11,12 @@
 #include "programs/vitrine-video/cover.h"
 #include "programs/vitrine-video/decoder.h"
 #include "programs/vitrine-video/demuxer.h"
+#include "programs/vitrine-video/omissions.h"
 #include "wire/sound.h"
 
 /* A decoder needs a few packets before it sounds right. */
 #define RUN_UP (200 * MILLISECOND)
+#define WITHOUT_SOUND "it plays without sound: "
 #define NO_SOUND "no sound in it can be decoded; the file is damaged or cut short"
 
 struct audio {
@@ -28,6 +30,7 @@ struct audio {
 	int64_t lap_length;
 	SwrContext *resampler;
 	AVFrame *decoded, *stereo;
+	bool heard; /* something has been decoded */
 };
 
 static bool resample(struct audio *audio)
@@ -77,6 +80,7 @@ static bool send_lap(struct audio *audio, int64_t start, int64_t until)
 	int64_t time = start;
 	bool any = false;
 	while (decoder_receive(audio->codec, audio->decoded, feed, audio)) {
+		audio->heard = true;
 		int64_t stamp =
 			demuxer_time(&audio->demuxer, audio->decoded->best_effort_timestamp);
 		if (stamp != AV_NOPTS_VALUE)
@@ -96,16 +100,45 @@ static bool open_codec(struct audio *audio, struct error *error)
 	return audio->codec != NULL;
 }
 
+static bool open_stream(struct audio *audio, struct error *error)
+{
+	return demuxer_open(&audio->demuxer, audio->file, AVMEDIA_TYPE_AUDIO, error) &&
+	       open_codec(audio, error);
+}
+
+static bool blame(const struct audio *audio, struct error *error)
+{
+	return error_set(error, audio->demuxer.encrypted ? ENCRYPTED : NO_SOUND);
+}
+
+static bool decode_first(struct audio *audio, struct error *error)
+{
+	return decoder_receive(audio->codec, audio->decoded, feed, audio) || blame(audio, error);
+}
+
+/* After a seek there may be no sound left, which is no fault. */
+static bool send_first_lap(struct audio *audio)
+{
+	struct error error = {0};
+	if (open_stream(audio, &error) &&
+	    (!audio->from || demuxer_seek(&audio->demuxer, audio->origin + audio->from - RUN_UP))) {
+		if (send_lap(audio, 0, NEVER))
+			return true;
+		if (!audio->heard && !audio->from)
+			blame(audio, &error);
+	}
+	if (error.text[0]) {
+		error_prefix(&error, WITHOUT_SOUND);
+		wire_send(WIRE_SOCKET, VIDEO_NOTE, error.text, strlen(error.text), NULL, 0);
+	}
+	return false;
+}
+
 static void *run(void *data)
 {
 	struct audio *audio = data;
 	struct error error;
-	if (!demuxer_open(&audio->demuxer, audio->file, AVMEDIA_TYPE_AUDIO, &error) ||
-	    !open_codec(audio, &error) ||
-	    (audio->from && !demuxer_seek(&audio->demuxer, audio->origin + audio->from - RUN_UP)) ||
-	    !send_lap(audio, 0, NEVER))
-		return NULL;
-	if (g_async_queue_pop(audio->news) != &audio->lap_length)
+	if (!send_first_lap(audio) || g_async_queue_pop(audio->news) != &audio->lap_length)
 		return NULL;
 	int64_t start = audio->lap_length;
 	while (demuxer_rewind(&audio->demuxer, &error) &&
@@ -170,6 +203,14 @@ void audio_stop(struct audio *audio)
 	destroy(audio);
 }
 
+bool audio_try(int file, struct error *error)
+{
+	struct audio *audio = create(file);
+	bool done = open_stream(audio, error) && decode_first(audio, error);
+	destroy(audio);
+	return done || error_prefix(error, WITHOUT_SOUND);
+}
+
 /* Ogg keeps its tags with the stream. */
 static void copy_tag(const struct demuxer *demuxer, const char *name, char *text, size_t size)
 {
@@ -183,10 +224,8 @@ static bool measure(struct audio *audio, struct video_format *format, int64_t *o
 		    struct error *error)
 {
 	struct demuxer *demuxer = &audio->demuxer;
-	if (!open_codec(audio, error))
+	if (!open_codec(audio, error) || !decode_first(audio, error))
 		return false;
-	if (!decoder_receive(audio->codec, audio->decoded, feed, audio))
-		return error_set(error, NO_SOUND);
 	int64_t first = demuxer_time(demuxer, audio->decoded->best_effort_timestamp);
 	*origin = first == AV_NOPTS_VALUE ? 0 : first;
 	*format = (struct video_format){
@@ -211,13 +250,17 @@ static bool measure(struct audio *audio, struct video_format *format, int64_t *o
 }
 
 bool audio_describe(int file, bool in_any_file, struct video_format *format, int64_t *origin,
-		    struct error *error)
+		    GPtrArray *notes, struct error *error)
 {
 	struct audio *audio = create(file);
-	bool done = demuxer_open(&audio->demuxer, file, AVMEDIA_TYPE_AUDIO,
-				 in_any_file ? error : &(struct error){0}) &&
-		    (in_any_file || !demuxer_pictures(&audio->demuxer)) &&
-		    measure(audio, format, origin, error);
+	struct error cause;
+	bool opened = demuxer_open(&audio->demuxer, file, AVMEDIA_TYPE_AUDIO, &cause);
+	if (!opened && (in_any_file || g_str_equal(cause.text, ENCRYPTED)))
+		*error = cause;
+	bool wanted = opened && (in_any_file || !demuxer_pictures(&audio->demuxer));
+	if (wanted)
+		omissions_of_sound(&audio->demuxer, notes);
+	bool done = wanted && measure(audio, format, origin, error);
 	destroy(audio);
 	return done;
 }

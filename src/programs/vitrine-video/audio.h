@@ -12,7 +12,9 @@ struct audio *audio_start(int file, int socket, int64_t origin, int64_t from);
 void audio_loop(struct audio *audio, int64_t lap_length);
 void audio_stop(struct audio *audio);
 
+/* Whether a clip's sound can be decoded. One that is started tells the player itself. */
+bool audio_try(int file, struct error *error);
 /* For a file that plays as sound alone: its format, and the time of its first sample. Unless
  * `in_any_file`, one that has pictures or no sound fails and leaves `error` as it was. */
 bool audio_describe(int file, bool in_any_file, struct video_format *format, int64_t *origin,
-		    struct error *error);
+		    GPtrArray *notes, struct error *error);

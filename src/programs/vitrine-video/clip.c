@@ -1,33 +1,30 @@
 #include <glib.h>
-#include <math.h>
+#include <libavutil/pixdesc.h>
 
 #include "base/clock.h"
+#include "programs/vitrine-video/declared.h"
 #include "programs/vitrine-video/decoder.h"
+#include "programs/vitrine-video/fields.h"
+#include "programs/vitrine-video/omissions.h"
 #include "programs/vitrine-video/track.h"
+
+/* A field is made whole from the frame before it too, so that one may not be left out. */
+#define RUN_UP (100 * MILLISECOND)
 
 struct clip {
 	struct source source;
 	struct track track;
+	struct track *matte;   /* or NULL */
+	struct fields *fields; /* or NULL */
 	int file;
 	AVFrame *copied;
 	int64_t sound_end; /* if the sound runs on well past the picture; else 0 */
 	bool any_frame;
 	/* What probing found, which a rewound demuxer no longer knows. */
+	struct declared declared;
 	bool has_sound;
 	int kilobits;
 };
-
-static const int32_t *display_matrix(const AVStream *stream)
-{
-#if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
-	const AVPacketSideData *side = av_packet_side_data_get(stream->codecpar->coded_side_data,
-							       stream->codecpar->nb_coded_side_data,
-							       AV_PKT_DATA_DISPLAYMATRIX);
-	return side ? (const int32_t *)side->data : NULL;
-#else
-	return (const int32_t *)av_stream_get_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
-#endif
-}
 
 static bool next_frame(struct clip *clip, struct picture *picture)
 {
@@ -43,33 +40,78 @@ static bool next_frame(struct clip *clip, struct picture *picture)
 	       av_frame_apply_cropping(clip->copied, AV_FRAME_CROP_UNALIGNED) >= 0;
 }
 
-static bool clip_read(struct source *source, struct picture *picture, bool hurry)
+static void explain_end(struct clip *clip)
 {
-	struct clip *clip = (struct clip *)source;
-	clip->track.hurry = hurry;
-	clip->track.wanted = source->wanted;
+	const struct track *track = &clip->track;
+	const char *codec = avcodec_get_name(track->parameters->codec_id);
+	if (track->encrypted && clip->any_frame)
+		omissions_note(track->request.notes, "only its beginning plays: " ENCRYPTED);
+	else if (track->encrypted)
+		error_set(&clip->source.fault, ENCRYPTED);
+	else if (track->unsupported)
+		error_set(&clip->source.fault,
+			  "the decoder lacks a feature of %s that it uses; save it as 8-bit H.264",
+			  codec);
+}
+
+static bool read_whole_frame(void *data, struct picture *picture)
+{
+	struct clip *clip = data;
 	bool read = next_frame(clip, picture);
 	/* Hardware accepts any stream of its codec, and finds out later that it cannot cope. */
 	struct clip_request request = clip->track.request;
 	if (!read && !clip->any_frame && request.hardware) {
 		request.hardware = false;
 		track_close(&clip->track);
-		read = track_open(&clip->track, clip->file, request, &(struct error){0}) &&
+		read = track_open(&clip->track, clip->file, -1, request, &(struct error){0}) &&
 		       next_frame(clip, picture);
 	}
-	clip->any_frame |= read;
+	struct picture matte;
+	bool has_matte = clip->matte && track_read(clip->matte, &matte);
+	if (!read) {
+		explain_end(clip);
+		return false;
+	}
+	clip->any_frame = true;
+	picture->matte = has_matte ? matte.frame : NULL;
+	declared_apply(&clip->declared, picture);
+	if (clip->track.layered &&
+	    !(av_pix_fmt_desc_get(picture->frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA))
+		omissions_note(
+			request.notes,
+			"the second layer of its HEVC, for transparency or 3D, cannot be decoded; for transparency, save it as VP9 in WebM or as ProRes 4444");
+	omissions_of_frame(picture->frame, request.notes);
+	return true;
+}
+
+static bool clip_read(struct source *source, struct picture *picture, bool hurry)
+{
+	struct clip *clip = (struct clip *)source;
+	/* A matte keeps step only by counting frames. */
+	if (!clip->matte) {
+		clip->track.hurry = hurry;
+		clip->track.wanted =
+			source->wanted - (clip->fields && source->wanted > INT64_MIN ? RUN_UP : 0);
+	}
+	bool read =
+		clip->fields ? fields_read(clip->fields, picture) : read_whole_frame(clip, picture);
 	source->end = MAX(clip->track.end, clip->sound_end);
 	return read;
 }
 
 static bool clip_rewind(struct source *source, struct error *error)
 {
-	return track_rewind(&((struct clip *)source)->track, error);
+	struct clip *clip = (struct clip *)source;
+	fields_reset(clip->fields);
+	return track_rewind(&clip->track, error) &&
+	       (!clip->matte || track_rewind(clip->matte, error));
 }
 
 static bool clip_seek(struct source *source, int64_t time)
 {
-	return track_seek(&((struct clip *)source)->track, time);
+	struct clip *clip = (struct clip *)source;
+	fields_reset(clip->fields);
+	return track_seek(&clip->track, time);
 }
 
 static bool clip_is_near(const struct source *source, int64_t now, int64_t time)
@@ -89,12 +131,7 @@ static struct extent clip_measure(struct source *source)
 	return extent;
 }
 
-static int sign(int32_t value)
-{
-	return (value > 0) - (value < 0);
-}
-
-static void clip_describe(struct source *source, struct video_format *format, double *pixel_aspect)
+static void clip_describe(struct source *source, struct video_format *format)
 {
 	struct clip *clip = (struct clip *)source;
 	const struct track *track = &clip->track;
@@ -109,32 +146,26 @@ static void clip_describe(struct source *source, struct video_format *format, do
 	format->kilobits = clip->kilobits;
 	g_snprintf(format->decoder, sizeof format->decoder, "%s%s", track->codec->codec->name,
 		   stateless ? "_v4l2request" : "");
+	format->deinterlaced = clip->fields != NULL;
 
-	AVRational aspect = av_guess_sample_aspect_ratio(track->demuxer.container,
-							 track->demuxer.stream, track->frame);
-	if (aspect.num > 0)
-		*pixel_aspect = CLAMP(av_q2d(aspect), 0.1, 10);
-
-	/* The nearest quarter turn, mirrored or not. */
-	const int32_t *matrix = display_matrix(track->demuxer.stream);
-	if (!matrix)
-		return;
-	bool sideways = fabs((double)matrix[1]) > fabs((double)matrix[0]);
-	const int turn[4] = {!sideways * sign(matrix[0]), sideways * sign(matrix[1]),
-			     sideways * sign(matrix[3]), !sideways * sign(matrix[4])};
-	if (turn[0] * turn[3] != turn[1] * turn[2])
-		memcpy(format->turn, turn, sizeof turn);
+	double askew = declared_turn(&clip->declared, format->turn);
+	if (askew >= 1)
+		omissions_note(
+			track->request.notes,
+			"it is turned to the nearest quarter, %.0f degrees from what it asks for",
+			askew);
 }
 
 /* Sound is often a few milliseconds longer than its picture, which must not hold up a loop. */
 static void look_at_sound(struct clip *clip)
 {
 	const struct demuxer *demuxer = &clip->track.demuxer;
-	int index = av_find_best_stream(demuxer->container, AVMEDIA_TYPE_AUDIO, -1, -1, NULL, 0);
-	clip->has_sound = index >= 0;
-	if (index < 0 || demuxer->stream->duration <= 0)
+	const AVStream *sound = demuxer_sound(demuxer);
+	clip->has_sound = sound != NULL;
+	if (!clip->track.request.silent)
+		omissions_of_sound(demuxer, clip->track.request.notes);
+	if (!sound || demuxer->stream->duration <= 0)
 		return;
-	const AVStream *sound = demuxer->container->streams[index];
 	double seconds = (double)sound->duration * av_q2d(sound->time_base);
 	int64_t length = clock_from_seconds(CLAMP(seconds, 0, 1e6));
 	if (length > demuxer_time(demuxer, demuxer->stream->duration) + SECOND / 2)
@@ -142,10 +173,27 @@ static void look_at_sound(struct clip *clip)
 			MAX(demuxer_time(demuxer, demuxer->stream->start_time), 0) + length;
 }
 
+static bool open_matte(struct clip *clip, struct error *error)
+{
+	const AVStream *stream = demuxer_matte(&clip->track.demuxer);
+	if (!stream)
+		return true;
+	clip->source.seek = NULL;
+	clip->track.request.zero_copy = false;
+	clip->matte = g_new(struct track, 1);
+	return track_open(clip->matte, clip->file, stream->index,
+			  (struct clip_request){.loop = clip->track.request.loop}, error);
+}
+
 static void clip_close(struct source *source)
 {
 	struct clip *clip = (struct clip *)source;
+	fields_destroy(clip->fields);
+	declared_finish(&clip->declared);
 	av_frame_free(&clip->copied);
+	if (clip->matte)
+		track_close(clip->matte);
+	g_free(clip->matte);
 	track_close(&clip->track);
 	g_free(clip);
 }
@@ -159,7 +207,7 @@ struct source *clip_open(int file, struct clip_request request, struct error *er
 		.file = file,
 		.copied = av_frame_alloc(),
 	};
-	if (!track_open(&clip->track, file, request, error)) {
+	if (!track_open(&clip->track, file, -1, request, error) || !open_matte(clip, error)) {
 		clip_close(&clip->source);
 		return NULL;
 	}
@@ -167,6 +215,10 @@ struct source *clip_open(int file, struct clip_request request, struct error *er
 		clip->track.parameters->bit_rate ?: clip->track.demuxer.container->bit_rate;
 	clip->kilobits = (int)CLAMP(bit_rate / 1000, 0, INT_MAX);
 	clip->source.length = demuxer_claimed_length(&clip->track.demuxer);
+	if (request.deinterlace)
+		clip->fields = fields_create(read_whole_frame, clip);
+	declared_init(&clip->declared, &clip->track.demuxer, file);
+	omissions_of_pictures(&clip->track.demuxer, request.notes);
 	look_at_sound(clip);
 	return &clip->source;
 }

@@ -75,6 +75,36 @@ static uint64_t mpeg_packet(const uint8_t *head, uint64_t left G_GNUC_UNUSED)
 	return AV_RB24(head) == 1 && head[3] > 0xba ? 6 + AV_RB16(head + 4) : 0;
 }
 
+static uint64_t png_chunk(const uint8_t *head, uint64_t left)
+{
+	if (memcmp(head, "\x89PNG", 4) == 0)
+		return 8;
+	uint64_t length = AV_RB32(head) + UINT64_C(12);
+	return memcmp(head + 4, "IEND", 4) == 0 ? left : length + (length == left);
+}
+
+/* Each is followed by its own length, which some recorders leave off the last. */
+static uint64_t flv_tag(const uint8_t *head, uint64_t left)
+{
+	enum { SOUND = 8, PICTURE = 9, SCRIPT = 18, OWN_LENGTH = 4 };
+	if (memcmp(head, "FLV", 3) == 0)
+		return AV_RB32(head + 5) + (uint64_t)OWN_LENGTH;
+	uint64_t length = 11 + AV_RB24(head + 1);
+	if (head[0] != SOUND && head[0] != PICTURE && head[0] != SCRIPT)
+		return 0;
+	return length > left ? length : MIN(length + OWN_LENGTH, left);
+}
+
+/* A key of 16 bytes, a length in one or more, and a value. */
+static uint64_t mxf_triplet(const uint8_t *head, uint64_t left)
+{
+	int bytes = head[16] & 0x80 ? head[16] & 0x7f : 0;
+	if (memcmp(head, "\x06\x0e\x2b\x34", 4) != 0 || bytes > 8)
+		return 0;
+	uint64_t length = bytes ? AV_RB64(head + 17) >> (64 - 8 * bytes) : head[16];
+	return 17 + bytes + MIN(length, left);
+}
+
 static const struct framing {
 	int magic_at;
 	const char *magic; /* four bytes */
@@ -88,6 +118,9 @@ static const struct framing {
 	{0, "\x30\x26\xb2\x75", asf_object},
 	{0, "\x1a\x45\xdf\xa3", matroska_element},
 	{0, "\x1a\x45\xdf\xa3", matroska_element, "\x1f\x43\xb6\x75"},
+	{0, "\x89PNG", png_chunk},
+	{0, "FLV\1", flv_tag},
+	{0, "\x06\x0e\x2b\x34", mxf_triplet, "\x06\x0e\x2b\x34"},
 	{0, "OggS", ogg_page, "OggS"},
 	{0, "\0\0\1\xba", mpeg_packet, "\0\0\1\xba"},
 };
@@ -120,21 +153,43 @@ static uint64_t last_landmark(int file, uint64_t size, const char *landmark)
 	return size;
 }
 
-/* Packets are of one size; a camcorder's have four bytes in front. What follows the last whole one
- * may be only a recorder's padding. */
+/* A transport stream's packets are of one size; a camcorder's have four bytes in front. */
+struct packet_form {
+	int mark_at, size;
+};
+
+/* Or NULL, if it is no transport stream. */
+static const struct packet_form *packet_form_of(const uint8_t *start)
+{
+	static const struct packet_form forms[] = {{0, 188}, {4, 192}, {0, 204}};
+	for (const struct packet_form *form = forms; form < forms + G_N_ELEMENTS(forms); form++) {
+		int packets = 0;
+		while (packets < 4 && start[form->mark_at + packets * form->size] == 0x47)
+			packets++;
+		if (packets == 4)
+			return form;
+	}
+	return NULL;
+}
+
+/* What follows the last whole one may be only a recorder's padding. */
 static bool ends_in_mid_packet(int file, const uint8_t *start, uint64_t size)
 {
-	static const int forms[][2] = {{0, 188}, {4, 192}, {0, 204}};
-	for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
-		int packets = 0;
-		while (packets < 4 && start[forms[i][0] + packets * forms[i][1]] == 0x47)
-			packets++;
-		uint8_t mark;
-		uint64_t rest_at = size - size % forms[i][1];
-		if (packets == 4)
-			return pread(file, &mark, 1, rest_at + forms[i][0]) == 1 && mark == 0x47;
-	}
-	return false;
+	const struct packet_form *form = packet_form_of(start);
+	uint8_t mark;
+	return form && pread(file, &mark, 1, size - size % form->size + form->mark_at) == 1 &&
+	       mark == 0x47;
+}
+
+bool container_is_scrambled(int file)
+{
+	uint8_t start[1 << 16] = {0};
+	ssize_t size = pread(file, start, sizeof start, 0);
+	const struct packet_form *form = packet_form_of(start);
+	int scrambled_bytes = 0;
+	for (int at = form ? form->mark_at : 0; form && at + 3 < size; at += form->size)
+		scrambled_bytes += start[at] == 0x47 && start[at + 3] & 0x80 ? form->size : 0;
+	return form && scrambled_bytes > size / 2;
 }
 
 static int gif_palette(int flags)

@@ -7,3 +7,5 @@
 
 /* Reads little. False whenever it cannot tell. */
 bool container_is_cut_short(int file);
+/* Whether it is a broadcast that was recorded as it was sent to subscribers. */
+bool container_is_scrambled(int file);

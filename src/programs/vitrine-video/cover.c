@@ -51,16 +51,18 @@ static struct rect trim(AVFrame *frame, struct box whole, struct rect canvas)
 	return place;
 }
 
-static bool paste(struct image *canvas, struct rect place, const AVFrame *frame, bool *solid)
+static bool paste(struct image *canvas, struct rect place, AVFrame *frame, bool *solid)
 {
 	size_t pitch = 4 * (size_t)(place.width + SPARE_PIXELS);
 	g_autofree uint8_t *rows = g_malloc(pitch * place.height);
 	struct buffer scaled = {
 		{.format = BUFFER_RGBA, place.width, place.height, .pitches = {pitch}},
 		.bytes = {rows}};
-	struct SwsContext *scaler = NULL;
-	bool done = convert_frame(&scaler, frame, &(struct video_format){.opaque = false}, &scaled);
-	sws_freeContext(scaler);
+	struct converter converter = {0};
+	const AVFrameSideData *icc = av_frame_get_side_data(frame, AV_FRAME_DATA_ICC_PROFILE);
+	const struct picture picture = {frame, .icc = icc ? icc->buf : NULL};
+	bool done = convert_frame(&converter, &picture, NULL, &scaled);
+	converter_finish(&converter);
 	*solid = true;
 	for (int y = 0; done && y < place.height; y++) {
 		const uint8_t *row = rows + y * pitch;

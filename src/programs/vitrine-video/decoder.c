@@ -10,9 +10,11 @@ enum {
 	SPARE_FRAMES = 8,
 };
 
-static bool too_large(const AVCodecParameters *stream)
+bool decoder_takes_size(int64_t width, int64_t height, struct error *error)
 {
-	return (int64_t)stream->width * stream->height > (int64_t)MAX_WIDTH * MAX_HEIGHT;
+	return width * height <= (int64_t)MAX_WIDTH * MAX_HEIGHT ||
+	       error_set(error, "it is %" PRId64 "x%" PRId64 ", and the limit is %dx%d", width,
+			 height, MAX_WIDTH, MAX_HEIGHT);
 }
 
 static AVCodecContext *configure(const AVCodec *decoder, const AVCodecParameters *stream,
@@ -22,6 +24,7 @@ static AVCodecContext *configure(const AVCodec *decoder, const AVCodecParameters
 	avcodec_parameters_to_context(codec, stream);
 	codec->pkt_timebase = clock;
 	codec->max_pixels = (int64_t)MAX_WIDTH * MAX_HEIGHT;
+	codec->flags |= AV_CODEC_FLAG_UNALIGNED; /* or it would leave some of a left margin on */
 	if (stream->codec_type == AVMEDIA_TYPE_VIDEO)
 		codec->thread_count = MIN((int)g_get_num_processors(), MAX_THREADS);
 	return codec;
@@ -36,20 +39,32 @@ static AVCodecContext *start(AVCodecContext *codec, AVDictionary *options)
 	return codec;
 }
 
-AVCodecContext *decoder_open(const AVCodecParameters *stream, AVRational clock, struct error *error)
+static AVCodecContext *open_software(const AVCodec *decoder, const AVCodecParameters *stream,
+				     AVRational clock, struct error *error)
 {
-	if (too_large(stream)) {
-		error_set(error, "it is %dx%d, and the limit is %dx%d", stream->width,
-			  stream->height, MAX_WIDTH, MAX_HEIGHT);
+	if (!decoder_takes_size(stream->width, stream->height, error))
 		return NULL;
-	}
-	const AVCodec *decoder = avcodec_find_decoder(stream->codec_id);
 	AVCodecContext *codec = decoder ? start(configure(decoder, stream, clock), NULL) : NULL;
 	if (!codec)
 		error_set(error, "there is no decoder for its codec (%s); save it as %s",
-			  avcodec_get_name(stream->codec_id),
+			  stream->codec_id || !stream->codec_tag
+				  ? avcodec_get_name(stream->codec_id)
+				  : av_fourcc2str(stream->codec_tag),
 			  stream->codec_type == AVMEDIA_TYPE_VIDEO ? "H.264" : "MP3");
 	return codec;
+}
+
+AVCodecContext *decoder_open(const AVCodecParameters *stream, AVRational clock, struct error *error)
+{
+	return open_software(avcodec_find_decoder(stream->codec_id), stream, clock, error);
+}
+
+/* FFmpeg's own decoders, which are faster, pass over it. */
+AVCodecContext *decoder_open_with_alpha(const AVCodecParameters *stream, AVRational clock,
+					struct error *error)
+{
+	const char *name = stream->codec_id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9";
+	return open_software(avcodec_find_decoder_by_name(name), stream, clock, error);
 }
 
 /* Stateless V4L2 decoders (HEVC on a Pi 4 or 5) hide behind the "drm" accelerator. */
@@ -95,7 +110,7 @@ AVCodecContext *decoder_open_hardware(const AVCodecParameters *stream, AVRationa
 				      bool zero_copy)
 {
 	const AVCodec *software = avcodec_find_decoder(stream->codec_id);
-	if (!software || too_large(stream))
+	if (!software || !decoder_takes_size(stream->width, stream->height, &(struct error){0}))
 		return NULL;
 	AVBufferRef *device = stateless_device(software);
 	if (device) {

@@ -5,9 +5,13 @@
 
 #include "base/error.h"
 
+bool decoder_takes_size(int64_t width, int64_t height, struct error *error);
 /* Each of these returns NULL if there is none. `clock` is the unit of the packets' stamps. */
 AVCodecContext *decoder_open(const AVCodecParameters *stream, AVRational clock,
 			     struct error *error);
+/* For VP8 and VP9 whose transparency is stored beside each packet. */
+AVCodecContext *decoder_open_with_alpha(const AVCodecParameters *stream, AVRational clock,
+					struct error *error);
 /* With `zero_copy`, frames are AV_PIX_FMT_DRM_PRIME if the decoder can give that. */
 AVCodecContext *decoder_open_hardware(const AVCodecParameters *stream, AVRational clock,
 				      bool zero_copy);

@@ -1,6 +1,7 @@
 #include "programs/vitrine-video/demuxer.h"
 
 #include <glib.h>
+#include <libavutil/avstring.h>
 #include <libavutil/intreadwrite.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,7 +10,9 @@
 
 /* Only containers that hold their own media: no playlists, manifests or image sequences. */
 #define CONTAINERS \
-	"mov,matroska,avi,mpeg,mpegts,ogg,asf,flv,gif,apng,h264,hevc,mp3,aac,wav,flac,aiff,caf"
+	"mov,matroska,avi,mpeg,mpegts,ogg,asf,flv,mxf,dv,rm,nut,wtv,gxf,ivf,yuv4mpegpipe,gif,apng," \
+	"h264,hevc,vvc,mpegvideo,m4v,h263,vc1,obu,av1,dnxhd," \
+	"mp3,aac,wav,w64,flac,aiff,caf,au,ac3,eac3,dts,amr,wv,ape"
 
 enum { READ_BYTES = 64 * 1024 };
 
@@ -68,35 +71,87 @@ static bool open_container(struct demuxer *demuxer, int file, const AVInputForma
 		return error_set(error,
 				 "it is not a video or sound of a known kind, or is cut short");
 	}
-	demuxer->headless = demuxer->container->ctx_flags & AVFMTCTX_NOHEADER;
+	/* DV's stamps count the frames that have been read, and a seek by bytes leaves that count.
+	 */
+	demuxer->headless = demuxer->container->ctx_flags & AVFMTCTX_NOHEADER &&
+			    !g_str_equal(demuxer->container->iformat->name, "dv");
 	return true;
+}
+
+const void *stream_side_data(const AVStream *stream, enum AVPacketSideDataType type, size_t *size)
+{
+#if LIBAVFORMAT_VERSION_INT >= AV_VERSION_INT(60, 15, 100)
+	const AVPacketSideData *side = av_packet_side_data_get(
+		stream->codecpar->coded_side_data, stream->codecpar->nb_coded_side_data, type);
+	if (size)
+		*size = side ? side->size : 0;
+	return side ? side->data : NULL;
+#else
+	return av_stream_get_side_data(stream, type, size);
+#endif
+}
+
+void demuxer_select(struct demuxer *demuxer, int index)
+{
+	AVFormatContext *container = demuxer->container;
+	demuxer->stream = container->streams[index];
+	for (unsigned i = 0; i < container->nb_streams; i++)
+		container->streams[i]->discard =
+			(int)i == index ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
 }
 
 static bool select_stream(struct demuxer *demuxer, int index, enum AVMediaType type,
 			  struct error *error)
 {
-	AVFormatContext *container = demuxer->container;
-	if (index < 0 || (unsigned)index >= container->nb_streams ||
-	    container->streams[index]->disposition & AV_DISPOSITION_ATTACHED_PIC) {
+	if (index < 0 || (unsigned)index >= demuxer->container->nb_streams) {
 		demuxer_close(demuxer);
 		return error_set(error, "it holds no %s",
 				 type == AVMEDIA_TYPE_VIDEO ? "video" : "sound");
 	}
-	demuxer->stream = container->streams[index];
-	for (unsigned i = 0; i < container->nb_streams; i++)
-		if (container->streams[i] != demuxer->stream)
-			container->streams[i]->discard = AVDISCARD_ALL;
+	demuxer_select(demuxer, index);
 	return true;
+}
+
+/* Each container has its own way to say so. MP4's usual one shows only in the packets. */
+static bool is_encrypted(const struct demuxer *demuxer)
+{
+	const AVDictionary *tags = demuxer->container->metadata;
+	return av_match_name(av_fourcc2str(demuxer->stream->codecpar->codec_tag),
+			     "encv,enca,drmi,drms,aavd") ||
+	       av_dict_get(demuxer->stream->metadata, "enc_key_id", NULL, 0) ||
+	       av_dict_get(tags, "ASF_Protection_Type", NULL, 0) ||
+	       av_dict_get(tags, "encryption", NULL, 0);
+}
+
+/* Probing puts the codec's word in place of these, even where the codec has none. */
+static struct header header_of(const AVCodecParameters *stream)
+{
+	return (struct header){stream->color_space, stream->color_primaries, stream->color_trc,
+			       stream->color_range, stream->field_order};
 }
 
 bool demuxer_open(struct demuxer *demuxer, int file, enum AVMediaType type, struct error *error)
 {
 	if (!open_container(demuxer, file, NULL, error))
 		return false;
-	avformat_find_stream_info(demuxer->container, NULL);
-	return select_stream(demuxer,
-			     av_find_best_stream(demuxer->container, type, -1, -1, NULL, 0), type,
-			     error);
+	AVFormatContext *container = demuxer->container;
+	unsigned listed = container->nb_streams;
+	g_autofree struct header *headers = g_new(struct header, listed);
+	for (unsigned i = 0; i < listed; i++)
+		headers[i] = header_of(container->streams[i]->codecpar);
+	avformat_find_stream_info(container, NULL);
+	const AVStream *stream =
+		(type == AVMEDIA_TYPE_VIDEO ? demuxer_pictures : demuxer_sound)(demuxer);
+	if (!select_stream(demuxer, stream ? stream->index : -1, type, error))
+		return false;
+	demuxer->header = (unsigned)stream->index < listed
+				  ? headers[stream->index]
+				  : (struct header){AVCOL_SPC_UNSPECIFIED, AVCOL_PRI_UNSPECIFIED,
+						    AVCOL_TRC_UNSPECIFIED};
+	if (!is_encrypted(demuxer))
+		return true;
+	demuxer_close(demuxer);
+	return error_set(error, ENCRYPTED);
 }
 
 void demuxer_close(struct demuxer *demuxer)
@@ -137,11 +192,52 @@ bool demuxer_read(struct demuxer *demuxer, AVPacket *packet)
 	} while (packet->stream_index != demuxer->stream->index ||
 		 (demuxer->wants_key && !(packet->flags & AV_PKT_FLAG_KEY)));
 	demuxer->wants_key = false;
-	return true;
+	demuxer->encrypted = av_packet_get_side_data(packet, AV_PKT_DATA_ENCRYPTION_INFO, NULL);
+	return !demuxer->encrypted;
+}
+
+/* An AVIF or HEIF sequence has its pictures first, and their alpha after them. Gives the next such
+ * track, or the first. */
+static const AVStream *next_in_sequence(const struct demuxer *demuxer, const AVStream *after)
+{
+	const AVFormatContext *container = demuxer->container;
+	const AVDictionaryEntry *brands =
+		av_dict_get(container->metadata, "compatible_brands", NULL, 0);
+	if (!brands || !(strstr(brands->value, "avis") || strstr(brands->value, "msf1")))
+		return NULL;
+	for (unsigned i = after ? after->index + 1 : 0; i < container->nb_streams; i++)
+		if (container->streams[i]->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+		    container->streams[i]->nb_frames > 1)
+			return container->streams[i];
+	return NULL;
+}
+
+const AVStream *demuxer_matte(const struct demuxer *demuxer)
+{
+	const AVStream *own = demuxer->stream, *next = next_in_sequence(demuxer, own);
+	return next && next->nb_frames == own->nb_frames &&
+			       next->codecpar->width == own->codecpar->width &&
+			       next->codecpar->height == own->codecpar->height
+		       ? next
+		       : NULL;
+}
+
+const AVStream *demuxer_sound(const struct demuxer *demuxer)
+{
+	const AVCodec *decoder;
+	int index =
+		av_find_best_stream(demuxer->container, AVMEDIA_TYPE_AUDIO, -1, -1, &decoder, 0);
+	if (index < 0)
+		index = av_find_best_stream(demuxer->container, AVMEDIA_TYPE_AUDIO, -1, -1, NULL,
+					    0);
+	return index >= 0 ? demuxer->container->streams[index] : NULL;
 }
 
 const AVStream *demuxer_pictures(const struct demuxer *demuxer)
 {
+	const AVStream *sequence = next_in_sequence(demuxer, NULL);
+	if (sequence)
+		return sequence;
 	int index = av_find_best_stream(demuxer->container, AVMEDIA_TYPE_VIDEO, -1, -1, NULL, 0);
 	const AVStream *stream = index >= 0 ? demuxer->container->streams[index] : NULL;
 	return stream && !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC) ? stream : NULL;
@@ -208,12 +304,15 @@ struct extent demuxer_measure(struct demuxer *demuxer)
 {
 	int64_t start = MAX(demuxer_time(demuxer, demuxer->stream->start_time), 0);
 	int delay = CLAMP(demuxer->stream->codecpar->video_delay, 0, 16);
+	AVRational rate = demuxer->stream->r_frame_rate;
+	int64_t usual = rate.num > rate.den ? av_rescale(SECOND, rate.den, rate.num) : 0;
 	struct extent extent = {start, start};
 	demuxer_seek(demuxer, start + demuxer_claimed_length(demuxer) - SECOND);
 	AVPacket *packet = av_packet_alloc();
-	while (demuxer_read(demuxer, packet)) {
-		int64_t duration = MAX(demuxer_time(demuxer, packet->duration), 0);
-		int64_t time = packet->pts != AV_NOPTS_VALUE ? demuxer_time(demuxer, packet->pts)
+	for (bool by_pts = true; demuxer_read(demuxer, packet);) {
+		int64_t duration = MAX(demuxer_time(demuxer, packet->duration), 0) ?: usual;
+		by_pts &= packet->pts != AV_NOPTS_VALUE;
+		int64_t time = by_pts ? demuxer_time(demuxer, packet->pts)
 			       : packet->dts != AV_NOPTS_VALUE
 				       ? demuxer_time(demuxer, packet->dts) + delay * duration
 				       : MIN(extent.end, NEVER / 8);

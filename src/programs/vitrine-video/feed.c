@@ -1,10 +1,13 @@
 #include "programs/vitrine-video/feed.h"
 
 #include <glib.h>
+#include <unistd.h>
 
 #include "base/clock.h"
+#include "base/problems.h"
 #include "programs/vitrine-video/audio.h"
 #include "programs/vitrine-video/convert.h"
+#include "programs/vitrine-video/fields.h"
 #include "programs/vitrine-video/slots.h"
 #include "wire/budget.h"
 #include "wire/confine.h"
@@ -13,6 +16,8 @@ struct feed {
 	struct video_request request;
 	int file, sound_socket;
 	struct source *source;
+	GPtrArray *notes;
+	unsigned notes_told;
 	struct audio *audio;
 	struct video_format format;
 	struct slots slots;
@@ -41,8 +46,22 @@ static void restart_sound(void *data, int socket, int64_t from)
 	audio_loop(feed->audio, feed->lap_length);
 }
 
+static void tell_notes(struct feed *feed)
+{
+	while (feed->notes_told < feed->notes->len) {
+		const char *note = feed->notes->pdata[feed->notes_told++];
+		slots_tell(VIDEO_NOTE, note, strlen(note), NULL, 0);
+	}
+}
+
 static void announce(struct feed *feed)
 {
+	/* A check or a render has no device, but still wants to know. */
+	struct error fault;
+	if (feed->source && feed->format.has_sound && feed->sound_socket < 0 &&
+	    !feed->request.silent && !audio_try(feed->file, &fault))
+		problems_note(feed->notes, fault.text);
+	tell_notes(feed);
 	slots_tell(VIDEO_FORMAT, &feed->format, sizeof feed->format, NULL, 0);
 	if (feed->format.has_sound && feed->sound_socket >= 0)
 		restart_sound(feed, feed->sound_socket, feed->request.from);
@@ -51,7 +70,7 @@ static void announce(struct feed *feed)
 static bool begin(struct feed *feed, struct error *error)
 {
 	const AVFrame *first = feed->picture.frame;
-	feed->format = convert_choose(feed->source, first, &feed->request);
+	feed->format = convert_choose(feed->source, &feed->picture, &feed->request);
 	if (!feed->format.hardware && !confine(0, error))
 		return false;
 	const struct buffer_layout *layout = &feed->format.layout;
@@ -70,6 +89,30 @@ static bool begin(struct feed *feed, struct error *error)
 	}
 	announce(feed);
 	return true;
+}
+
+/* Ends the program, if the frame in hand needs more than this decoder was started with. */
+static void see_to_needs(const struct feed *feed)
+{
+	const struct picture *picture = &feed->picture;
+	bool outgrown =
+		feed->sent > 0 && convert_is_outgrown(picture, &feed->format, &feed->request);
+	int32_t needs =
+		(scan_of(picture->frame) != SCAN_PROGRESSIVE ? VIDEO_NEEDS_DEINTERLACING : 0) |
+		(outgrown ? VIDEO_NEEDS_ROOM : 0);
+	if (!(needs & ~feed->request.needs))
+		return;
+	slots_tell(VIDEO_NEEDS, &needs, sizeof needs, NULL, 0);
+	_exit(0);
+}
+
+static bool send_picture(struct feed *feed, struct video_frame frame, struct error *error)
+{
+	see_to_needs(feed);
+	if (feed->sent == 0 && !begin(feed, error))
+		return false;
+	tell_notes(feed);
+	return slots_send(&feed->slots, &feed->picture, frame, error);
 }
 
 /* A frame with no time, or one that runs backwards, follows straight on from the last. */
@@ -138,7 +181,7 @@ static bool send_lap(struct feed *feed, int64_t start, int64_t from, struct erro
 	while (!feed->slots.sought) {
 		bool first = feed->rewound;
 		if (!read_next(feed, from, feed->slots.late))
-			return !first || error_set(error, NO_FRAME);
+			return !first || source_blame(feed->source, error);
 		feed->in_hand = false;
 		bool over = is_over_by(feed, from);
 		/* Only now is it known where the file's clock begins. */
@@ -148,8 +191,7 @@ static bool send_lap(struct feed *feed, int64_t start, int64_t from, struct erro
 			continue;
 		const struct video_frame frame = {feed->sent == 0 ? from : start + feed->time,
 						  feed->skipped, feed->lap, .lap_start = start};
-		if ((feed->sent == 0 && !begin(feed, error)) ||
-		    !slots_send(&feed->slots, feed->picture.frame, frame, error))
+		if (!send_picture(feed, frame, error))
 			return false;
 		feed->sent++;
 	}
@@ -182,7 +224,7 @@ static bool offer(struct feed *feed, struct error *error)
 	feed->offered = true;
 	feed->shown = feed->time;
 	const struct video_frame frame = {MAX(feed->time, 0), .lap = feed->lap, .sought = true};
-	return slots_send(&feed->slots, feed->picture.frame, frame, error);
+	return send_picture(feed, frame, error);
 }
 
 /* The first frame on the way is always looked at, so a finger that never rests still sees some. It
@@ -237,6 +279,7 @@ static bool play_pictures(struct feed *feed, struct error *error)
 	bool still = feed->sent == 1 && !feed->slots.sought && !feed->audio && !feed->request.from;
 	for (int64_t start = 0;;) {
 		int64_t length = MAX(feed->time + feed->duration, feed->source->end - feed->origin);
+		tell_notes(feed);
 		if (feed->slots.sought) {
 			start = 0;
 			if (!follow_seeks(feed, error))
@@ -265,7 +308,7 @@ static bool play_sound(struct feed *feed, struct error *error)
 {
 	struct video_request *request = &feed->request;
 	if (!confine(0, error) || !audio_describe(feed->file, request->sound_only, &feed->format,
-						  &feed->first_time, error))
+						  &feed->first_time, feed->notes, error))
 		return false;
 	feed->lap_length = request->loop ? feed->format.length : 0;
 	if (request->from >= feed->format.length)
@@ -276,13 +319,14 @@ static bool play_sound(struct feed *feed, struct error *error)
 }
 
 bool feed_play(struct source *source, const struct video_request *request, int file,
-	       int sound_socket, struct error *error)
+	       int sound_socket, GPtrArray *notes, struct error *error)
 {
 	struct feed feed = {
 		*request,
 		file,
 		sound_socket,
 		source,
+		notes,
 		.slots = {&feed.format, .restart_sound = restart_sound, .data = &feed},
 		.rewound = true,
 		.duration = SECOND / 25,

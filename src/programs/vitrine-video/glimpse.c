@@ -23,18 +23,18 @@ enum {
 /* The sum of frames as they are stored, the brighter counting for more. */
 struct glimpse {
 	struct video_format format;
-	struct SwsContext *scaler;
+	struct converter converter;
 	uint8_t rows[SIDE][PITCH];
 	float sums[SIDE][SIDE][3], weight;
 	int lit; /* how many were not black */
 	bool see_through;
 };
 
-static void add_frame(struct glimpse *glimpse, const AVFrame *frame)
+static void add_frame(struct glimpse *glimpse, const struct picture *picture)
 {
 	struct buffer small = {{.format = BUFFER_RGBA, SIDE, SIDE, .pitches = {PITCH}},
 			       .bytes = {glimpse->rows[0]}};
-	if (!convert_frame(&glimpse->scaler, frame, &glimpse->format, &small))
+	if (!convert_frame(&glimpse->converter, picture, &glimpse->format, &small))
 		return;
 	float luma = 0;
 	for (int y = 0; y < SIDE; y++) {
@@ -57,13 +57,13 @@ static void add_frame(struct glimpse *glimpse, const AVFrame *frame)
 static void look_through(struct glimpse *glimpse, struct source *source, struct picture first)
 {
 	struct picture picture;
-	add_frame(glimpse, first.frame);
+	add_frame(glimpse, &first);
 	bool seeks = source->seek && source->length > 0 && first.time != AV_NOPTS_VALUE;
 	for (int i = 1; seeks && i <= SEEKS; i++) {
 		if (!source->seek(source, first.time + source->length / (SEEKS + 1) * i))
 			return;
 		if (source->read(source, &picture, false))
-			add_frame(glimpse, picture.frame);
+			add_frame(glimpse, &picture);
 	}
 	if (glimpse->lit > 0)
 		return;
@@ -71,7 +71,7 @@ static void look_through(struct glimpse *glimpse, struct source *source, struct 
 	     i < MOST_READ_ON && glimpse->lit < LIT_ENOUGH && source->read(source, &picture, false);
 	     i++)
 		if (i % STRIDE == 0)
-			add_frame(glimpse, picture.frame);
+			add_frame(glimpse, &picture);
 }
 
 static struct image upright_mean(const struct glimpse *glimpse)
@@ -100,9 +100,9 @@ bool glimpse_write(struct source *source, struct picture first, const struct vid
 		   int result, struct error *error)
 {
 	g_autofree struct glimpse *glimpse = g_new0(struct glimpse, 1);
-	glimpse->format = convert_choose(source, first.frame, request);
+	glimpse->format = convert_choose(source, &first, request);
 	look_through(glimpse, source, first);
-	sws_freeContext(glimpse->scaler);
+	converter_finish(&glimpse->converter);
 
 	/* So soft a picture loses nothing at half the size, and costs a quarter to draw from. */
 	struct pixels_header header = {MIN((request->drawn_width + 1) / 2, request->max_side),

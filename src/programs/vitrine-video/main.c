@@ -1,12 +1,15 @@
 /* vitrine-video: plays one clip or sound file, or does jobs on several. */
 #include <glib.h>
+#include <jxl/decode.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/problems.h"
 #include "programs/vitrine-video/container.h"
 #include "programs/vitrine-video/convert.h"
 #include "programs/vitrine-video/cover.h"
 #include "programs/vitrine-video/feed.h"
+#include "programs/vitrine-video/fields.h"
 #include "programs/vitrine-video/glimpse.h"
 #include "programs/vitrine-video/subtitles.h"
 #include "wire/blob.h"
@@ -14,27 +17,30 @@
 #include "wire/pixels.h"
 #include "wire/serve.h"
 
-static struct source *open_source(int file, const struct video_request *request,
-				  struct error *error)
+static struct source *open_source(int file, struct clip_request request, struct error *error)
 {
-	char magic[4];
-	bool webp = pread(file, magic, sizeof magic, 8) == 4 && !memcmp(magic, "WEBP", 4);
-	const struct clip_request clip = {request->loop, request->try_hardware, request->zero_copy};
-	return webp ? webp_open(file, error) : clip_open(file, clip, error);
+	uint8_t magic[12] = {0};
+	ssize_t size = pread(file, magic, sizeof magic, 0);
+	if (memcmp(magic + 8, "WEBP", 4) == 0)
+		return webp_open(file, error);
+	if (JxlSignatureCheck(magic, MAX(size, 0)) > JXL_SIG_INVALID)
+		return jxl_open(file, error);
+	return clip_open(file, request, error);
 }
 
 static bool look_at_clip(int file, const struct video_request *request, int result,
 			 struct error *error)
 {
-	struct source *source = open_source(file, request, error);
+	g_autoptr(GPtrArray) notes = problems_create();
+	struct source *source = open_source(file, (struct clip_request){.notes = notes}, error);
 	if (!source)
 		return false;
 	struct picture first;
-	bool done = source->read(source, &first, false) || error_set(error, NO_FRAME);
+	bool done = source->read(source, &first, false) || source_blame(source, error);
 	if (done && request->task == VIDEO_BLUR) {
 		done = glimpse_write(source, first, request, result, error);
 	} else if (done) {
-		struct video_format format = convert_choose(source, first.frame, request);
+		struct video_format format = convert_choose(source, &first, request);
 		struct pixels_header header = {.original_width = format.upright_width,
 					       .original_height = format.upright_height,
 					       .transparent = !format.opaque};
@@ -55,12 +61,26 @@ static bool read_subtitles(int file, enum video_task task, int result, struct er
 	return done;
 }
 
+static bool play(const struct wire_message *message, const struct video_request *request,
+		 struct clip_request clip, struct error *error)
+{
+	int file = message->fds[0];
+	return feed_play(request->sound_only ? NULL : open_source(file, clip, error), request, file,
+			 message->fd_count > 1 ? message->fds[1] : -1, clip.notes, error);
+}
+
 static bool answer(const struct wire_message *message, int result, struct error *error)
 {
-	struct video_request request;
+	struct video_request request = {0};
 	int file = message->fds[0];
-	memcpy(&request, message->bytes, sizeof request);
+	memcpy(&request, message->bytes, MIN(message->size, sizeof request));
 	request.try_hardware &= access("/sys/class/video4linux", F_OK) == 0;
+	g_autoptr(GPtrArray) notes = problems_create();
+	struct clip_request clip = {request.loop, request.try_hardware, request.zero_copy,
+				    .silent = request.silent, .notes = notes};
+	struct error lack;
+	if (request.needs & VIDEO_NEEDS_DEINTERLACING && !(clip.deinterlace = fields_load(&lack)))
+		problems_note(notes, lack.text);
 	if (!confine(request.try_hardware ? CONFINE_ALLOW_DEVICES : 0, error))
 		return false;
 	if (request.task == VIDEO_SUBTITLES || request.task == VIDEO_TRACKS)
@@ -69,10 +89,11 @@ static bool answer(const struct wire_message *message, int result, struct error 
 		return error_set(error, CUT_SHORT);
 	if (request.task == VIDEO_COVER || request.task == VIDEO_COVER_ON_BLUR)
 		return cover_write(file, &request, result, error);
-	if (request.task != VIDEO_PLAY)
-		return look_at_clip(file, &request, result, error);
-	return feed_play(request.sound_only ? NULL : open_source(file, &request, error), &request,
-			 file, message->fd_count > 1 ? message->fds[1] : -1, error);
+	bool done = request.task == VIDEO_PLAY ? play(message, &request, clip, error)
+					       : look_at_clip(file, &request, result, error);
+	if (!done && container_is_scrambled(file))
+		error_set(error, ENCRYPTED);
+	return done;
 }
 
 int main(int argc, char **argv)

@@ -1,5 +1,7 @@
 #include "programs/vitrine-video/script.h"
 
+#include <libxml/HTMLparser.h>
+
 #include "base/clock.h"
 #include "wire/blob.h"
 
@@ -49,6 +51,23 @@ static void obey(struct reading *reading, const char *tags, const char *end)
 	}
 }
 
+/* Appends what "&amp;" or "&#39;" stands for, and gives its last character; or else "&" itself. */
+static const char *read_entity(GString *text, const char *ampersand)
+{
+	size_t length = strspn(ampersand + 1, "#" G_CSET_DIGITS G_CSET_A_2_Z G_CSET_a_2_z);
+	g_autofree char *name = g_strndup(ampersand + 1, length);
+	const htmlEntityDesc *named = htmlEntityLookup((const xmlChar *)name);
+	guint64 code = named ? named->value : 0;
+	if (*name == '#') {
+		bool hexadecimal = g_ascii_tolower(name[1]) == 'x';
+		g_ascii_string_to_unsigned(name + 1 + hexadecimal, hexadecimal ? 16 : 10, 1,
+					   G_MAXINT32, &code, NULL);
+	}
+	bool known = ampersand[length + 1] == ';' && code && g_unichar_validate(code);
+	g_string_append_unichar(text, known ? code : '&');
+	return known ? ampersand + length + 1 : ampersand;
+}
+
 /* Only in a real script are braces with no tag in them a comment, and "\n" a break. */
 static void read_event(struct reading *reading, const char *line, bool is_script)
 {
@@ -68,6 +87,8 @@ static void read_event(struct reading *reading, const char *line, bool is_script
 		} else if (*c == '\\' && c[1] && strchr(is_script ? "Nnh{}\\" : "Nh{}\\", c[1])) {
 			c++;
 			g_string_append_c(text, *c == 'h' ? ' ' : g_ascii_isalpha(*c) ? '\n' : *c);
+		} else if (*c == '&' && !is_script) {
+			c = read_entity(text, c);
 		} else if (text->len || !g_ascii_isspace(*c)) {
 			g_string_append_c(text, *c);
 		}
@@ -88,10 +109,27 @@ static bool prolong_last(struct script *script, const struct cue *cue)
 	return true;
 }
 
+/* FFmpeg's WebVTT decoder knows a few entities. It is made to pass all on, so that none is read
+ * twice. */
+static void escape_ampersands(AVPacket *packet)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	for (int i = 0; i < packet->size; i++) {
+		g_string_append_c(text, (char)packet->data[i]);
+		if (packet->data[i] == '&')
+			g_string_append(text, "amp;");
+	}
+	if (av_packet_make_writable(packet) >= 0 &&
+	    av_grow_packet(packet, (int)text->len - packet->size) >= 0)
+		memcpy(packet->data, text->str, text->len);
+}
+
 bool script_add(struct script *script, AVCodecContext *codec, AVPacket *packet, struct cue cue)
 {
 	AVSubtitle subtitle;
 	int decoded;
+	if (codec->codec_id == AV_CODEC_ID_WEBVTT)
+		escape_ampersands(packet);
 	if (avcodec_decode_subtitle2(codec, &subtitle, &decoded, packet) < 0)
 		return false;
 	g_autoptr(GString) text = g_string_new(NULL);

@@ -6,8 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "programs/vitrine-video/convert.h"
-
 void slots_tell(uint32_t type, const void *bytes, size_t size, const int *fds, int fd_count)
 {
 	if (!wire_send(WIRE_SOCKET, type, bytes, size, fds, fd_count))
@@ -91,11 +89,13 @@ static int describe(const AVDRMFrameDescriptor *from, struct buffer_layout *layo
 }
 
 /* The slot of the hardware's buffer, which the player is given when it is new; or -1. */
-static int share(struct slots *slots, const AVFrame *pixels)
+static int share(struct slots *slots, const struct picture *picture)
 {
+	const AVFrame *pixels = picture->frame;
 	struct video_buffer shared = {slots->format->layout};
 	if (pixels->format != AV_PIX_FMT_DRM_PRIME || pixels->width != shared.layout.width ||
-	    pixels->height != shared.layout.height || pixels->crop_left || pixels->crop_top)
+	    pixels->height != shared.layout.height || pixels->crop_left || pixels->crop_top ||
+	    !convert_keeps_colour(picture, slots->format))
 		return -1;
 	const AVDRMFrameDescriptor *descriptor = (const void *)pixels->data[0];
 	int fds[BUFFER_PARTS] = {-1}, count = describe(descriptor, &shared.layout, fds);
@@ -115,11 +115,11 @@ static int share(struct slots *slots, const AVFrame *pixels)
 	return -1;
 }
 
-bool slots_send(struct slots *slots, const AVFrame *pixels, struct video_frame frame,
+bool slots_send(struct slots *slots, const struct picture *picture, struct video_frame frame,
 		struct error *error)
 {
 	wait_for_room(slots);
-	int index = slots->format->zero_copy ? share(slots, pixels) : free_slot(slots);
+	int index = slots->format->zero_copy ? share(slots, picture) : free_slot(slots);
 	if (index < 0) {
 		slots_tell(VIDEO_MUST_COPY, NULL, 0, NULL, 0);
 		_exit(0);
@@ -129,8 +129,8 @@ bool slots_send(struct slots *slots, const AVFrame *pixels, struct video_frame f
 		return true;
 	struct slot *slot = &slots->all[index];
 	if (slots->format->zero_copy)
-		slot->held = av_frame_clone(pixels);
-	else if (!convert_frame(&slots->scaler, pixels, slots->format, slot->buffer))
+		slot->held = av_frame_clone(picture->frame);
+	else if (!convert_frame(&slots->converter, picture, slots->format, slot->buffer))
 		return error_set(error, "its pixels cannot be converted");
 	slots->lent |= video_bit(index);
 	frame.buffer = index;

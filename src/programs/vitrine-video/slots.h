@@ -2,9 +2,7 @@
  * into which each frame is copied once. */
 #pragma once
 
-#include <libavutil/frame.h>
-
-#include "wire/video.h"
+#include "programs/vitrine-video/convert.h"
 
 struct slots {
 	const struct video_format *format;
@@ -15,7 +13,7 @@ struct slots {
 	} all[VIDEO_BUFFERS];
 	uint64_t lent;
 	bool late, was_late; /* as the player last said; and ever */
-	struct SwsContext *scaler;
+	struct converter converter;
 
 	struct video_seek seek; /* the newest */
 	bool sought, resting;   /* it is yet to be followed; no VIDEO_GO_ON has come since */
@@ -31,5 +29,5 @@ void slots_hear(struct slots *slots);
 /* Hears those that have come. */
 void slots_catch_up(struct slots *slots);
 /* Waits for room, and sends the frame. */
-bool slots_send(struct slots *slots, const AVFrame *pixels, struct video_frame frame,
+bool slots_send(struct slots *slots, const struct picture *picture, struct video_frame frame,
 		struct error *error);

@@ -4,7 +4,9 @@
 
 #include "base/clock.h"
 #include "programs/vitrine-video/decoder.h"
+#include "programs/vitrine-video/fields.h"
 #include "programs/vitrine-video/seam.h"
+#include "programs/vitrine-video/units.h"
 
 /* V4L2 carries stamps in microseconds, and these survive that. */
 static const AVRational PACKET_CLOCK = {1, 25};
@@ -12,16 +14,18 @@ static const AVRational PACKET_CLOCK = {1, 25};
 static bool open_codec(struct track *track, struct error *error)
 {
 	avcodec_free_context(&track->codec);
-	if (track->request.hardware)
+	if (track->request.hardware && !track->alpha_beside)
 		track->codec = decoder_open_hardware(track->parameters, PACKET_CLOCK,
 						     track->request.zero_copy);
 	track->request.hardware = track->codec != NULL;
 	if (!track->codec)
-		track->codec = decoder_open(track->parameters, PACKET_CLOCK, error);
+		track->codec = (track->alpha_beside ? decoder_open_with_alpha : decoder_open)(
+			track->parameters, PACKET_CLOCK, error);
 	return track->codec != NULL;
 }
 
-bool track_open(struct track *track, int file, struct clip_request request, struct error *error)
+bool track_open(struct track *track, int file, int index, struct clip_request request,
+		struct error *error)
 {
 	*track = (struct track){
 		.request = request,
@@ -36,7 +40,14 @@ bool track_open(struct track *track, int file, struct clip_request request, stru
 	};
 	if (!demuxer_open(&track->demuxer, file, AVMEDIA_TYPE_VIDEO, error))
 		return false;
-	avcodec_parameters_copy(track->parameters, track->demuxer.stream->codecpar);
+	if (index >= 0)
+		demuxer_select(&track->demuxer, index);
+	const AVStream *stream = track->demuxer.stream;
+	const AVDictionaryEntry *alpha = av_dict_get(stream->metadata, "alpha_mode", NULL, 0);
+	enum AVCodecID codec = stream->codecpar->codec_id;
+	track->alpha_beside = alpha && !g_str_equal(alpha->value, "0") &&
+			      (codec == AV_CODEC_ID_VP8 || codec == AV_CODEC_ID_VP9);
+	avcodec_parameters_copy(track->parameters, stream->codecpar);
 	return open_codec(track, error);
 }
 
@@ -54,6 +65,7 @@ static bool next_packet(struct track *track)
 {
 	if (demuxer_read(&track->demuxer, track->packet))
 		return true;
+	track->encrypted |= track->demuxer.encrypted;
 	if (!track->seamless || track->fed - track->answered > TRACK_TICKETS / 2 ||
 	    !demuxer_rewind(&track->demuxer, &(struct error){0}))
 		return false;
@@ -75,14 +87,22 @@ static bool may_leave_out(struct track *track, const struct ticket *ticket)
 	return track->hurry || unwanted;
 }
 
+/* NULL drains it. */
+static void send_packet(struct track *track, const AVPacket *packet)
+{
+	int result = avcodec_send_packet(track->codec, packet);
+	track->unsupported |= result == AVERROR_PATCHWELCOME || result == AVERROR(ENOSYS);
+}
+
 static void feed(void *data)
 {
 	struct track *track = data;
 	AVPacket *packet = track->packet;
 	if (!next_packet(track)) {
-		avcodec_send_packet(track->codec, NULL);
+		send_packet(track, NULL);
 		return;
 	}
+	track->layered |= track->fed < 2 && units_hold_second_layer(track->parameters, packet);
 	if (track->fed < 2 && !seam_allowed(track->parameters, packet, (int)track->fed))
 		track->seamless = false;
 	const struct ticket ticket = {
@@ -100,7 +120,7 @@ static void feed(void *data)
 	packet->flags &= ~AV_PKT_FLAG_DISCARD; /* not every decoder heeds it */
 	track->codec->skip_frame =
 		may_leave_out(track, &ticket) ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
-	avcodec_send_packet(track->codec, packet);
+	send_packet(track, packet);
 }
 
 static struct ticket ticket_for(const struct track *track, int64_t stamp)
@@ -110,11 +130,16 @@ static struct ticket ticket_for(const struct track *track, int64_t stamp)
 	return track->tickets[stamp % TRACK_TICKETS];
 }
 
-/* A Pi's driver calls every clip limited in range, and knows only two matrices. */
-static void restore_colour(AVFrame *frame, const AVCodecParameters *stream)
+/* A Pi's driver calls every clip limited in range, knows only two matrices, and may not tell of
+ * fields. */
+static void restore_marks(AVFrame *frame, const AVCodecParameters *stream)
 {
 	frame->color_range = stream->color_range;
 	frame->colorspace = stream->color_space;
+	frame->color_primaries = stream->color_primaries;
+	frame->color_trc = stream->color_trc;
+	if (scan_of(frame) == SCAN_PROGRESSIVE)
+		scan_set(frame, scan_of_order(stream->field_order));
 }
 
 static bool decode(struct track *track)
@@ -125,7 +150,7 @@ static bool decode(struct track *track)
 		track->answered = track->fed;
 		track->gave_drm_prime = track->frame->format == AV_PIX_FMT_DRM_PRIME;
 		if (decoder_is_stateful(track->codec))
-			restore_colour(track->frame, track->parameters);
+			restore_marks(track->frame, track->parameters);
 		return true;
 	}
 	return false;

@@ -23,7 +23,8 @@ struct track {
 	struct clip_request request; /* `hardware` is cleared if there is no such decoder */
 	struct demuxer demuxer;
 	AVCodecParameters *parameters;
-	bool gave_drm_prime;
+	bool gave_drm_prime, alpha_beside;
+	bool encrypted, unsupported, layered; /* what some packet has turned out to be */
 	AVCodecContext *codec;
 	AVPacket *packet;
 	AVFrame *frame;
@@ -44,8 +45,9 @@ struct track {
 	int64_t whole_from; /* none that ends after this has been, since the last seek */
 };
 
-/* Close it even if this fails. */
-bool track_open(struct track *track, int file, struct clip_request request, struct error *error);
+/* The stream of that index, or with -1 the file's pictures. Close it even if this fails. */
+bool track_open(struct track *track, int file, int index, struct clip_request request,
+		struct error *error);
 void track_close(struct track *track);
 /* False at the end of a lap. Damaged packets are passed over. */
 bool track_read(struct track *track, struct picture *picture);

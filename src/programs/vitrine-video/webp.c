@@ -9,6 +9,7 @@ struct webp {
 	GMappedFile *mapping;
 	WebPAnimDecoder *decoder;
 	AVFrame *frame;
+	AVBufferRef *icc;
 	int elapsed_ms;
 };
 
@@ -24,8 +25,9 @@ static bool webp_read(struct source *source, struct picture *picture, bool hurry
 	int before = webp->elapsed_ms;
 	if (!WebPAnimDecoderGetNext(webp->decoder, &webp->frame->data[0], &webp->elapsed_ms))
 		return false;
-	*picture = (struct picture){webp->frame, AV_NOPTS_VALUE,
-				    duration_of((int64_t)webp->elapsed_ms - before)};
+	*picture =
+		(struct picture){webp->frame, AV_NOPTS_VALUE,
+				 duration_of((int64_t)webp->elapsed_ms - before), .icc = webp->icc};
 	return true;
 }
 
@@ -50,8 +52,7 @@ static struct extent webp_measure(struct source *source)
 	return extent;
 }
 
-static void webp_describe(struct source *source G_GNUC_UNUSED, struct video_format *format,
-			  double *pixel_aspect G_GNUC_UNUSED)
+static void webp_describe(struct source *source G_GNUC_UNUSED, struct video_format *format)
 {
 	g_strlcpy(format->decoder, "libwebp", sizeof format->decoder);
 }
@@ -59,10 +60,21 @@ static void webp_describe(struct source *source G_GNUC_UNUSED, struct video_form
 static void webp_close(struct source *source)
 {
 	struct webp *webp = (struct webp *)source;
+	av_buffer_unref(&webp->icc);
 	av_frame_free(&webp->frame);
 	WebPAnimDecoderDelete(webp->decoder);
 	g_mapped_file_unref(webp->mapping);
 	g_free(webp);
+}
+
+static AVBufferRef *read_profile(const WebPAnimDecoder *decoder)
+{
+	WebPChunkIterator found;
+	if (!WebPDemuxGetChunk(WebPAnimDecoderGetDemuxer(decoder), "ICCP", 1, &found))
+		return NULL;
+	AVBufferRef *icc = bytes_copy(found.chunk.bytes, found.chunk.size);
+	WebPDemuxReleaseChunkIterator(&found);
+	return icc;
 }
 
 struct source *webp_open(int file, struct error *error)
@@ -84,7 +96,8 @@ struct source *webp_open(int file, struct error *error)
 		{webp_read, webp_rewind, NULL, NULL, webp_measure, webp_describe, webp_close},
 		g_steal_pointer(&mapping),
 		decoder,
-		av_frame_alloc()};
+		av_frame_alloc(),
+		read_profile(decoder)};
 	webp->frame->format = AV_PIX_FMT_RGBA;
 	webp->frame->width = (int)info.canvas_width;
 	webp->frame->height = (int)info.canvas_height;

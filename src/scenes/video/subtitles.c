@@ -80,17 +80,50 @@ static int merit(const struct cue_track *track, const char *language)
 	return 1 + 8 * speaks + 4 * !track->unreadable + 2 * !track->forced + !!track->preferred;
 }
 
+static int best_track(const struct cues *cues, const char *language)
+{
+	int track = NO_TRACK;
+	for (int i = 0, best = 0; cues && i < (int)cues->track_count; i++) {
+		int its = merit(&cues->tracks[i], language);
+		track = its > best ? i : track;
+		best = MAX(best, its);
+	}
+	return track;
+}
+
+/* A forced track's words are in the full one too. */
+static void warn_of_unshown_tracks(const struct subtitles *subtitles)
+{
+	const struct cues *cues = subtitles->cues;
+	const char *const *language = subtitles->canvas.env->languages;
+	bool shown[MOST_TRACKS] = {0};
+	do {
+		int track = best_track(cues, *language);
+		if (track != NO_TRACK)
+			shown[track] = true;
+	} while (*language && *++language);
+	g_autoptr(GString) list = g_string_new(NULL);
+	for (unsigned i = 0; i < cues->track_count; i++) {
+		const struct cue_track *track = &cues->tracks[i];
+		if (!shown[i] && !track->forced)
+			g_string_append_printf(list, "%s%u (%s)", list->len ? ", " : "", i + 1,
+					       *track->language ? track->language : "no language");
+	}
+	g_autofree char *cause = g_strdup_printf(
+		"no language of the show chooses track %s; list more `languages`, or set `subtitles`",
+		list->str);
+	if (list->len)
+		warn(subtitles, 0, cause);
+}
+
 static void choose_track(struct subtitles *subtitles)
 {
 	const struct cues *cues = subtitles->cues;
-	subtitles->track = NO_TRACK;
+	subtitles->track = best_track(cues, subtitles->canvas.env->house->language);
 	subtitles->until = INT64_MIN;
 	subtitles->count = 0;
-	for (int i = 0, best = 0; cues && i < (int)cues->track_count; i++) {
-		int its = merit(&cues->tracks[i], subtitles->canvas.env->house->language);
-		subtitles->track = its > best ? i : subtitles->track;
-		best = MAX(best, its);
-	}
+	if (cues)
+		warn_of_unshown_tracks(subtitles);
 	if (subtitles->track != NO_TRACK && cues->tracks[subtitles->track].unreadable)
 		warn(subtitles, 0,
 		     "they are pictures or of an unknown kind; give an SRT file as `subtitles`");

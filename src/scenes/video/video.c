@@ -102,6 +102,7 @@ static void configure(void *self, const struct view *view)
 		.for_plane = true,
 		.sound_only = values[KEY_IMAGE].path != NULL,
 		.seekable = scene->controls != NULL,
+		.subtitled = true,
 		.volume = values[KEY_VOLUME].number,
 		.width = view->width,
 		.height = view->height,
@@ -181,6 +182,17 @@ static void follow_ending(struct video_scene *scene, const struct video_status *
 	status->busy = ends && !finished && (playing || !scene->controls);
 }
 
+static void pass_on_notes(const struct video_scene *scene)
+{
+	const struct layer_env *env = scene->env;
+	for (char *note; (note = video_take_note(scene->video)); g_free(note)) {
+		struct error warning;
+		settings_blame(env->settings, KEY_VIDEO, &warning, "\"%s\": %s",
+			       env->settings->values[KEY_VIDEO].text, note);
+		env->calls->warn(env->host, warning.text);
+	}
+}
+
 static void update(void *self, const struct tick *tick, struct layer_status *status)
 {
 	struct video_scene *scene = self;
@@ -188,6 +200,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	bool playing = tick->shown && (!scene->controls || controls_let_play(scene->controls));
 	struct video_status video = video_update(scene->video, tick->now, playing);
 	scene->latest = video;
+	pass_on_notes(scene);
 	status->wake = video.wake;
 	status->waiting = video.waiting;
 	if (video.state == VIDEO_FAILED) {
