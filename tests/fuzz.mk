@@ -17,4 +17,10 @@ $(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	@$(LINK) -fsanitize=fuzzer
 
+# This one tries a program's own parts, which must come before the library.
+$(BUILD)/tests/fuzz/model: $(BUILD)/obj/tests/fuzz/model.o $(DRACO) \
+		$(call objects,$(filter-out %/main.c,$(wildcard src/programs/vitrine-model/*.c))) $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(LINK) -fsanitize=fuzzer
+
 -include $(wildcard $(BUILD)/obj/tests/fuzz/*.d)

@@ -20,8 +20,8 @@ def torus(rings=48, sides=24):
             np.stack([a, b, c, a, c, d], -1).reshape(-1, 3).astype("<u4"))
 
 
-def obj(vertices, triangles):
-    return ("".join("v %.9g %.9g %.9g\n" % tuple(vertex) for vertex in vertices)
+def obj(vertices, triangles, number="%.9g"):
+    return ("".join(f"v {number} {number} {number}\n" % tuple(vertex) for vertex in vertices)
             + "".join("f %d %d %d\n" % tuple(corners + 1) for corners in triangles))
 
 

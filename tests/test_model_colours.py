@@ -412,4 +412,6 @@ def test_the_sample_models_show_their_colours(show):
         show.write(name, (SHARED / "corpus/models" / name).read_bytes())
     duck, truck = render(show, "duck.glb", "milk-truck.glb")
     assert (duck[..., 0] > duck[..., 2] + 100).mean() > 0.2
-    assert len(np.unique(truck.reshape(-1, 3) // 32, axis=0)) > 20 and not problems(show)
+    assert len(np.unique(truck.reshape(-1, 3) // 32, axis=0)) > 20
+    assert problems(show).endswith('"milk-truck.glb" is shown without its animation')
+    assert "duck" not in problems(show)

@@ -8,17 +8,28 @@ from pathlib import Path
 import models
 import numpy as np
 import pytest
+from gltfs import Answer, assert_same_triangles
 from harness import SHARED, VITRINE, Player, Show, needs_shared, wait_for
 from loader import Loader, Refused
 
 VERTICES, TRIANGLES = TORUS = models.torus()
-TEXT_PLY = (
-    models.ply(*TORUS).split(b"end_header")[0].decode().replace("binary_little_endian", "ascii")
-    + "end_header\n"
-    + models.obj(VERTICES, TRIANGLES.astype(int) - 1).replace("v ", "").replace("f", "3"))
-TEXT_STL = "solid ring\n" + "".join(
-    "facet normal 0 0 0\nouter loop\n" + "vertex %.9g %.9g %.9g\n" * 3 % tuple(corners.flat)
-    + "endloop\nendfacet\n" for corners in VERTICES[TRIANGLES]) + "endsolid ring\n"
+
+
+def text_ply(vertices, triangles, number="%.9g"):
+    header = models.ply(vertices, triangles).split(b"end_header")[0].decode()
+    return (header.replace("binary_little_endian", "ascii") + "end_header\n"
+            + models.obj(vertices, triangles.astype(int) - 1, number)
+            .replace("v ", "").replace("f", "3"))
+
+
+def text_stl(vertices, triangles, number="%.9g"):
+    facet = ("facet normal 0 0 0\nouter loop\n" + f"vertex {number} {number} {number}\n" * 3
+             + "endloop\nendfacet\n")
+    return ("solid ring\n" + "".join(facet % tuple(corners.flat) for corners in vertices[triangles])
+            + "endsolid ring\n")
+
+
+TEXT_PLY, TEXT_STL = text_ply(*TORUS), text_stl(*TORUS)
 
 
 def place(show, name, content, *keys):
@@ -69,9 +80,77 @@ def test_one_shape_however_it_is_saved(show, ring, name, content):
     assert_alike(ring, ink(show, name, content))
 
 
-def test_an_stl_stands_on_its_z_axis(show, ring):
-    show.write("a.stl", models.stl(VERTICES[:, [0, 2, 1]] * [1, -1, 1], TRIANGLES))
+def test_an_stl_stands_on_its_z_axis_whatever_its_name(show, ring):
+    show.write("a.obj", models.stl(VERTICES[:, [0, 2, 1]] * [1, -1, 1], TRIANGLES))
     assert_alike(ring, show.render("--set", "a.outline=no", size=(480, 270))[..., 0] < 128)
+
+
+def test_a_model_is_known_by_its_bytes(tmp_path):
+    small = models.torus(12, 8)
+    texts = models.obj(*small), text_ply(*small), text_stl(*small), models.gltf(*small)
+    contents = [*(text.encode() for text in texts), *(text.encode("utf-16") for text in texts[:3]),
+                models.ply(*small), models.glb(*small), models.stl(*small),
+                b"solid" + models.stl(*small)[5:]]
+    with Loader(program="vitrine-model") as loader:
+        for name in "a.obj", "a.STL", "a.ply", "a.gltf", "a.glb", "download":
+            for content in contents:
+                (tmp_path / name).write_bytes(content)
+                assert_same_triangles(Answer(loader, tmp_path / name), small[0][small[1]])
+
+
+def test_a_bare_folder_knows_models_by_their_bytes(show, tmp_path):
+    for name, content in {"a": models.glb(*TORUS), "b.dat": models.stl(*TORUS), "c.scan": TEXT_PLY,
+                          "d.stl": models.gltf(*TORUS), "e.json": '{"a": 1}',
+                          "f.note": "Solid gold, 1820\nv 2 of the label\n"}.items():
+        show.write(name, content)
+    with Player(tmp_path, show.folder, "--set", "show.transition=none", "--set", "show.duration=1h",
+                size=(32, 32)) as player:
+        for name, kind in zip("bcda", ["hatch", "hatch", "model", "model"]):
+            player.ctl("next")
+            status = player.status()
+            assert (status["scene"], status["type"]) == (name, kind)
+
+
+def double_ply(vertices, triangles, order):
+    """With other properties before, between and after the coordinates."""
+    rows = np.zeros(len(vertices), [(name, order + kind) for name, kind in [
+        ("quality", "f8"), ("x", "f8"), ("y", "f8"), ("count", "u1"), ("tag", "i2"), ("z", "f8")]])
+    rows["x"], rows["y"], rows["z"], rows["count"] = *vertices.T, 1
+    faces = np.insert(triangles, 0, 3, 1).astype(order + "i4")
+    return (f"ply\nformat binary_{'big' if order == '>' else 'little'}_endian 1.0\n"
+            f"element vertex {len(rows)}\nproperty double quality\nproperty double x\n"
+            "property float64 y\nproperty list uchar short tags\nproperty double z\n"
+            f"element face {len(triangles)}\nproperty list int int vertex_indices\nend_header\n"
+            ).encode() + rows.tobytes() + faces.tobytes()
+
+
+@pytest.mark.parametrize("origin, size", [
+    ((512345.678, 5412345.678, 231.5), 1), ((-2694045.1, -4293642.2, 3857878.3), 0.02),
+    ((0, 0, 3e10), 1), ((900, 0, 0), 0.01)], ids=["UTM", "ECEF", "very far", "small"])
+def test_far_off_coordinates_keep_their_shape(tmp_path, origin, size):
+    ring, triangles = models.torus(12, 8)
+    far = ring.astype(float) * size + origin
+    with_stray = np.vstack([far, [[0, 0, 0]]])
+    obj = models.obj(with_stray, triangles, "%.7f")
+    contents = [obj, obj.replace(".", ","),
+                "\ufeff" + obj.replace("\n", "\r\n").replace("v ", "v\t"),
+                re.sub("(?m)^(v .*)", r"\1 0.2 0.4 0.6", obj), models.obj(far, triangles, "%.16e"),
+                text_stl(far, triangles, "%.16E"), text_ply(with_stray, triangles, "%.7f"),
+                *(double_ply(with_stray, triangles, order) for order in "<>")]
+    with Loader(program="vitrine-model") as loader:
+        for content in contents:
+            (tmp_path / "a").write_bytes(content.encode() if isinstance(content, str) else content)
+            assert_same_triangles(Answer(loader, tmp_path / "a"), ring[triangles], 2e-5)
+
+
+def test_what_is_no_face_is_named(tmp_path):
+    with Loader(program="vitrine-model") as loader:
+        for more, omitted in [("", ""), ("l 1 2 3\n", "its points and lines"),
+                              ("v nan 0 0\nf 1 2 -1\n", "the faces whose corners are missing"),
+                              ("cstype bezier\ndeg 1\ncurv 0 1 1 2\nend\n", "its free-form")]:
+            (tmp_path / "a.obj").write_text(models.obj(*TORUS) + more)
+            answer = Answer(loader, tmp_path / "a.obj")
+            assert answer.omitted.startswith(omitted) and bool(answer.omitted) == bool(more)
 
 
 def test_a_file_is_outlined_unless_told_otherwise(show, ring):
@@ -157,14 +236,21 @@ BAD_MODELS = [
     ("header.ply", models.ply(*TORUS)[:60], "cut short"),
     ("text.ply", TEXT_PLY[:-30], "cut short"),
     ("text.stl", TEXT_STL[:-20], "cut short"),
+    ("half.gltf", models.gltf(*TORUS, uri="half.bin"), '"half.bin" is cut short'),
     ("lost.gltf", models.gltf(*TORUS, uri="lost.bin"), 'no file "lost.bin"'),
     ("crowd.gltf", models.gltf(*TORUS, nodes=[{"children": list(range(1, 2300))}]
                                + [{"mesh": 0}] * 2299), "more than 5 million triangles"),
-    ("a.blend", "BLENDER", "must be an .obj"),
+    ("a.blend", "BLENDER", "it is a Blender file, and a model must be an OBJ"),
+    ("fbx.obj", b"Kaydara FBX Binary  \0\x1a\0" + bytes(99), "it is an FBX file"),
+    ("a.dae", '<?xml version="1.0"?>\n<COLLADA version="1.4.1">', "it is a COLLADA file"),
+    ("lfs.stl", "version https://git-lfs.github.com/spec/v1\n", "Git LFS's pointer"),
+    ("photo.glb", models.encoded(np.zeros((40, 40, 3))), "it is not an OBJ, STL, PLY, glTF or GLB"),
+    ("nurbs.obj", "v 0 0 0\nv 1 0 0\ncstype bspline\ndeg 1\ncurv 0 1 1 2\nend\n", "free-form"),
 ]
 
 
 def test_each_bad_model_is_named(show):
+    show.write("half.bin", models.gltf_buffer(*TORUS)[:9000])
     for name, content, _ in BAD_MODELS:
         show.write(name, content)
     show.write("show.ini", "".join(f"[scene s{i}]\ntype = hatch\nmodel = {name}\n"

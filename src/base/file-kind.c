@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/model-format.h"
 #include "base/peek.h"
 
 /* Enough for a GIF whose first frame takes 16 MB; a larger one is a picture. */
@@ -174,7 +175,6 @@ static const struct {
 	{"image/vnd.microsoft.icon", FILE_PICTURE},
 	{"image/svg+xml", FILE_DRAWING},
 	{"application/pdf", FILE_DOCUMENT},
-	{"model/gltf-binary", FILE_MODEL},
 	{"text/html", FILE_HTML},
 	{"text/plain", FILE_OTHER}, /* playlists, though some are called video */
 	{"application/x-matroska", FILE_CLIP},
@@ -217,6 +217,13 @@ static const char *guess(const char *name, const uint8_t *bytes, size_t size)
 	return g_intern_string(type);
 }
 
+static bool is_model(struct peek *peek)
+{
+	struct stat file;
+	return peek_bytes(peek, 0, 1) && fstat(peek->fd, &file) == 0 &&
+	       model_format_of((const char *)peek->window, peek->size, file.st_size, "");
+}
+
 struct file_facts file_facts_read(int fd, const char *name)
 {
 	struct peek peek = {fd, MOST_STEPS};
@@ -230,6 +237,8 @@ struct file_facts file_facts_read(int fd, const char *name)
 	const char *lacking = kind == FILE_OTHER ? type_that_the_database_lacks(&peek) : NULL;
 	if (lacking)
 		return (struct file_facts){kind_of(lacking, &peek), g_intern_string(lacking)};
+	if (kind == FILE_OTHER && is_model(&peek))
+		kind = FILE_MODEL;
 	/* A Word file is a zip, and only its name says which. */
 	if (kind == FILE_OTHER && g_content_type_is_a(named, type) &&
 	    !g_str_has_prefix(named, "image/") && !g_str_has_prefix(named, "video/"))

@@ -12,7 +12,7 @@ enum file_kind {
 	FILE_DOCUMENT,  /* a PDF, or a TIFF of more than one page */
 	FILE_CLIP,
 	FILE_SOUND,
-	FILE_MODEL, /* binary glTF */
+	FILE_MODEL,
 	FILE_HTML,
 	FILE_RAW, /* from a camera's sensor */
 };

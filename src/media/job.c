@@ -356,6 +356,11 @@ struct job *jobs_add(struct jobs *jobs, const struct job_spec *spec)
 	return job;
 }
 
+struct worker *jobs_reader(const struct jobs *jobs)
+{
+	return jobs->reader;
+}
+
 static void cancel(struct job *job)
 {
 	struct jobs *jobs = job->jobs;

@@ -41,3 +41,4 @@ struct jobs *jobs_create(sd_event *loop, void (*wake)(void *), void *data);
 /* Waits until what is being written is on the disk. */
 void jobs_destroy(struct jobs *jobs);
 struct job *jobs_add(struct jobs *jobs, const struct job_spec *spec);
+struct worker *jobs_reader(const struct jobs *jobs);

@@ -3,6 +3,7 @@
 #include "media/job.h"
 #include "media/pyramids.h"
 #include "media/saver.h"
+#include "process/worker.h"
 #include "wire/budget.h"
 
 enum { BYTES_A_FRAME = 1 << 20 };
@@ -118,6 +119,11 @@ GHashTable *media_shared(const struct media *media)
 struct job *job_start(struct media *media, const struct job_spec *spec)
 {
 	return jobs_add(media->jobs, spec);
+}
+
+void media_run(struct media *media, void (*work)(void *), void (*after)(void *), void *item)
+{
+	worker_run(jobs_reader(media->jobs), work, after, item);
 }
 
 struct pyramids *media_pyramids(struct media *media)

@@ -34,6 +34,8 @@ struct buffer_maker media_scanout(const struct media *media);
 struct speaker *media_speaker(const struct media *media);
 struct pyramids *media_pyramids(struct media *media);
 void media_wake(struct media *media);
+/* As worker_run(), on the thread that reads the cache. */
+void media_run(struct media *media, void (*work)(void *), void (*after)(void *), void *item);
 /* The assets in use, by the GBytes of their requests. */
 GHashTable *media_shared(const struct media *media);
 

@@ -2,10 +2,13 @@
 
 #include <glib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/model-format.h"
 #include "base/path.h"
 #include "media/helper.h"
+#include "media/media.h"
 
 static char *find_by_tail(const char *folder, const char *directory, const char *name,
 			  struct error *error)
@@ -37,20 +40,78 @@ char *model_find_file(const char *folder, const char *directory, const char *wri
 	return path;
 }
 
+struct model_search *model_search_create(struct media *media, const char *folder,
+					 void (*done)(void *data), void *data)
+{
+	struct model_search *search = g_rc_box_new(struct model_search);
+	*search = (struct model_search){g_strdup(folder),
+					g_ptr_array_new_with_free_func(g_free),
+					g_ptr_array_new_with_free_func(g_free),
+					g_ptr_array_new_with_free_func(g_free),
+					g_ptr_array_new_with_free_func(g_free),
+					done,
+					data,
+					media};
+	return search;
+}
+
+static void clear_search(void *data)
+{
+	struct model_search *search = data;
+	g_free(search->folder);
+	g_ptr_array_unref(search->directories);
+	g_ptr_array_unref(search->names);
+	g_ptr_array_unref(search->paths);
+	g_ptr_array_unref(search->causes);
+}
+
+static void seek(void *data)
+{
+	struct model_search *search = data;
+	for (unsigned i = 0; i < search->names->len; i++) {
+		struct error error = {0};
+		char *path = NULL;
+		for (unsigned j = 0; !path && j < search->directories->len; j++)
+			path = model_find_file(search->folder, search->directories->pdata[j],
+					       search->names->pdata[i], &error);
+		g_ptr_array_add(search->paths, path);
+		g_ptr_array_add(search->causes, path ? NULL : g_strdup(error.text));
+	}
+}
+
+static void report(void *data)
+{
+	struct model_search *search = data;
+	if (search->done) {
+		search->done(search->data);
+		media_wake(search->media);
+	}
+	g_rc_box_release_full(search, clear_search);
+}
+
+void model_search_start(struct model_search *search)
+{
+	media_run(search->media, seek, report, g_rc_box_acquire(search));
+}
+
+void model_search_release(struct model_search *search)
+{
+	if (!search)
+		return;
+	search->done = NULL;
+	g_rc_box_release_full(search, clear_search);
+}
+
 bool model_has_colors(const char *path)
 {
-	if (!path_has_extension(path, "obj ply"))
-		return path_has_extension(path, "gltf glb");
-	char start[8192] = "";
 	int fd = helper_open(path, &(struct error){0});
 	if (fd < 0)
 		return false;
-	bool is_read = read(fd, start, sizeof start - 1) > 0;
+	char head[MODEL_HEAD];
+	struct stat file = {0};
+	fstat(fd, &file);
+	ssize_t got = read(fd, head, sizeof head);
 	close(fd);
-	const char *signs = path_has_extension(path, "obj")
-				    ? "mtllib[ \t]|^v([ \t]+[-+.0-9e]+){6}"
-				    : "^property \\w+ red|^comment TextureFile";
-	return is_read &&
-	       g_regex_match_simple(signs, start,
-				    G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_CASELESS, 0);
+	return got > 0 &&
+	       model_format_has_colors(model_format_of(head, got, file.st_size, path), head, got);
 }

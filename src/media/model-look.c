@@ -5,36 +5,6 @@
 
 #include "gfx/texture.h"
 
-char *look_list_omissions(const struct model_look *look)
-{
-	static const char *const words[OMISSION_COUNT] = {
-		[OMITS_NORMAL_MAP] = "its normal maps",
-		[OMITS_BUMP_MAP] = "its bump or displacement maps",
-		[OMITS_OCCLUSION_MAP] = "its occlusion maps",
-		[OMITS_GLOSS_MAP] = "its maps of shine",
-		[OMITS_TRANSMISSION] = "the transmission of its glass",
-		[OMITS_CUTOUT_MAP] = "a map_d that is another file than its map_Kd",
-		[OMITS_STRAY_MAP] =
-			"a map of roughness or glow that lies otherwise than its colours",
-		[OMITS_UNPLACED_MAP] = "a texture whose faces have no coordinates in it",
-		[OMITS_SEAMS] =
-			"the seams of its texture (it is smeared there; save it as OBJ or GLB)",
-		[OMITS_TEXTURES] = "its textures past the limit of 64",
-		[OMITS_MATERIALS] =
-			"its materials past the limit of 128 that differ in more than colour",
-	};
-	GString *list = g_string_new(NULL);
-	uint32_t left = look->omissions % (1u << OMISSION_COUNT);
-	for (int i = 0; left; i++, left >>= 1)
-		if (left & 1)
-			g_string_append_printf(list, "%s%s",
-					       !list->len ? ""
-					       : left > 1 ? ", "
-							  : " and ",
-					       words[i]);
-	return g_string_free(list, !list->len);
-}
-
 static bool material_valid(const struct look_material *material, int image_count)
 {
 	for (const struct look_sampler *map = material->maps; map < material->maps + MAP_COUNT;

@@ -29,6 +29,7 @@ struct look_material {
 	float middle[3]; /* of its triangles */
 };
 
+/* Has no padding either. */
 struct look_image {
 	char name[LOOK_NAME_SIZE]; /* as the model has it */
 	int32_t file; /* which of the request's files holds it; -1 for one of its own */
@@ -42,37 +43,17 @@ struct look_shadow {
 	uint8_t darkness[LOOK_SHADOW_SIDE * LOOK_SHADOW_SIDE];
 };
 
-/* What a file may hold that is not drawn. */
-enum look_omission {
-	OMITS_NORMAL_MAP,
-	OMITS_BUMP_MAP,
-	OMITS_OCCLUSION_MAP,
-	OMITS_GLOSS_MAP,
-	OMITS_TRANSMISSION,
-	OMITS_CUTOUT_MAP,
-	OMITS_STRAY_MAP,
-	OMITS_UNPLACED_MAP,
-	OMITS_SEAMS,
-	OMITS_TEXTURES,
-	OMITS_MATERIALS,
-	OMISSION_COUNT
-};
-
 struct model_look {
 	uint32_t material_count, image_count;
 	struct look_material materials[MESH_MAX_MATERIALS];
 	struct look_image images[LOOK_MOST_IMAGES];
 	struct look_shadow shadows[2]; /* with y up, and with z */
-	uint32_t omissions;            /* a bit for each */
 };
 
 static inline const struct mesh_data *look_mesh(const struct model_look *look)
 {
 	return (const struct mesh_data *)(look + 1);
 }
-
-/* All of them in words, to follow "without"; or NULL. Free with g_free(). */
-char *look_list_omissions(const struct model_look *look);
 
 /* Whether bytes from elsewhere hold a look and its mesh, and all that these refer to. */
 bool look_valid(const void *bytes, size_t size);

@@ -25,32 +25,41 @@ struct model {
 	int64_t total_bytes;
 	struct model_request request;
 	struct job *job;
+	bool has_libraries; /* its further files are of materials */
+	const struct model_notes *notes;
 	const struct mesh_data *mesh;
 	struct error problem;
 
 	int64_t texels;
 	const struct model_look *look;
+	struct model_search *search;
 	struct skin *skins[LOOK_MOST_IMAGES]; /* NULL where the file was not found */
 	GPtrArray *warnings;
 };
 
-/* A mesh's size never equals this, since it holds a triangle at least. */
-G_STATIC_ASSERT(sizeof(struct model_need) <
-		sizeof(struct mesh_data) + 3 * sizeof(struct mesh_vertex));
+G_STATIC_ASSERT(sizeof(struct model_need) < sizeof(struct model_notes));
 
 static bool is_need(const void *bytes, size_t size)
 {
-	return size == sizeof(struct model_need) && memchr(bytes, '\0', size);
+	return size == sizeof(struct model_need) && memchr(bytes, '\0', MODEL_NAME_SIZE);
+}
+
+static bool is_answer(const void *bytes, size_t size, bool (*rest_valid)(const void *, size_t))
+{
+	const struct model_notes *notes = bytes;
+	return is_need(bytes, size) ||
+	       (size > sizeof *notes && memchr(notes->omitted, '\0', sizeof notes->omitted) &&
+		rest_valid(notes + 1, size - sizeof *notes));
 }
 
 static bool valid(const void *bytes, size_t size)
 {
-	return is_need(bytes, size) || mesh_data_valid(bytes, size);
+	return is_answer(bytes, size, mesh_data_valid);
 }
 
 static bool valid_painted(const void *bytes, size_t size)
 {
-	return is_need(bytes, size) || look_valid(bytes, size);
+	return is_answer(bytes, size, look_valid);
 }
 
 static void warn(const struct model *model, GPtrArray *warnings, const char *lack,
@@ -77,11 +86,6 @@ static void fail(struct model *model, const char *cause)
 	error_set(&model->problem, "cannot show \"%s\": %s", name, cause);
 }
 
-static bool is_obj(const struct model *model)
-{
-	return path_has_extension(model->paths[0], "obj");
-}
-
 static void finished(void *data, const struct blob *result, const char *problem);
 
 static void start(struct model *model)
@@ -93,7 +97,8 @@ static void start(struct model *model)
 		.request = &model->request,
 		.request_size = sizeof model->request,
 		.deadline = (20 + 4 * (model->total_bytes >> 20)) * SECOND,
-		.most_bytes = sizeof(struct model_look) + sizeof(struct mesh_data) +
+		.most_bytes = sizeof(struct model_notes) + sizeof(struct model_look) +
+			      sizeof(struct mesh_data) +
 			      (size_t)model->request.most_triangles * 3 *
 				      (sizeof(struct mesh_vertex) + sizeof(struct mesh_paint) +
 				       sizeof(uint16_t)),
@@ -124,8 +129,9 @@ static void supply_library(struct model *model, struct model_need need)
 {
 	const char *own = model->paths[0];
 	g_autofree char *directory = g_path_get_dirname(own), *name = g_path_get_basename(own);
-	g_autofree char *namesake =
-		g_strdup_printf("%.*s.mtl", (int)(strrchr(name, '.') - name), name);
+	g_autofree char *namesake = g_strdup_printf(
+		"%.*s.mtl", (int)((strrchr(name, '.') ?: strchr(name, '\0')) - name), name);
+	model->has_libraries = true;
 	struct error error = {"it names too many libraries of them"};
 	g_autofree char *path = NULL;
 	if (model->path_count < MODEL_MOST_FILES)
@@ -161,59 +167,83 @@ static void supply(struct model *model, struct model_need need)
 		fail(model, error.text);
 }
 
-/* Beside a library of materials, or else beside the model. */
-static char *find_image(const struct model *model, const struct look_image *image,
-			struct error *error)
-{
-	if (image->file >= 0 && image->file < model->path_count)
-		return g_strdup(model->paths[image->file]);
-	char *path = NULL;
-	for (int i = is_obj(model) ? model->path_count - 1 : 0; !path && i >= 0; i--) {
-		g_autofree char *directory = g_path_get_dirname(model->paths[i]);
-		path = model_find_file(model->folder, directory, image->name, error);
-	}
-	return path;
-}
-
-static void take_look(struct model *model, const struct model_look *look)
+static void request_skin(struct model *model, uint32_t number, const char *path)
 {
 	enum { BYTES_A_TEXEL = 6, SHARE_OF_BUDGET = 4 }; /* with its mipmaps */
+	const struct model_look *look = model->look;
 	int64_t texels =
 		MIN(model->texels, (int64_t)budget_size() / SHARE_OF_BUDGET / BYTES_A_TEXEL);
 	int longest = MIN(gfx_caps(media_gfx(model->media))->max_texture, LONGEST_TEXTURE);
-	model->look = look;
-	model->mesh = look_mesh(look);
-	g_autofree char *omitted = look_list_omissions(look);
-	if (omitted)
-		warn(model, model->warnings, omitted, NULL);
-	for (uint32_t i = 0; i < look->image_count; i++) {
-		const struct look_image *image = &look->images[i];
-		struct skin_request request = {
-			image->span, longest,
-			MIN(texels / look->image_count, (int64_t)longest * longest),
-			image->keeps_alpha};
-		struct error error;
-		g_autofree char *path = find_image(model, image, &error);
+	struct skin_request request = {look->images[number].span, longest,
+				       MIN(texels / look->image_count, (int64_t)longest * longest),
+				       look->images[number].keeps_alpha};
+	model->skins[number] = skin_request(model->media, path, &request);
+}
+
+static bool is_embedded(const struct model *model, const struct look_image *image)
+{
+	return image->file >= 0 && image->file < model->path_count;
+}
+
+static void request_skins(void *data)
+{
+	struct model *model = data;
+	const struct model_search *search = model->search;
+	for (uint32_t i = 0, sought = 0; i < model->look->image_count; i++) {
+		const struct look_image *image = &model->look->images[i];
+		bool embedded = is_embedded(model, image);
+		const char *path =
+			embedded ? model->paths[image->file] : search->paths->pdata[sought];
 		if (path)
-			model->skins[i] = skin_request(model->media, path, &request);
+			request_skin(model, i, path);
 		else
-			warn_of_image(model, model->warnings, i, error.text);
+			warn_of_image(model, model->warnings, i, search->causes->pdata[sought]);
+		sought += !embedded;
 	}
+	model->mesh = look_mesh(model->look);
+}
+
+/* Its textures are sought beside a library of materials, or else beside the model. */
+static void take_look(struct model *model, const struct model_look *look)
+{
+	struct model_search *search =
+		model_search_create(model->media, model->folder, request_skins, model);
+	model->look = look;
+	model->search = search;
+	for (int i = model->has_libraries ? model->path_count - 1 : 0; i >= 0; i--)
+		g_ptr_array_add(search->directories, g_path_get_dirname(model->paths[i]));
+	for (uint32_t i = 0; i < look->image_count; i++)
+		if (!is_embedded(model, &look->images[i]))
+			g_ptr_array_add(search->names, g_strdup(look->images[i].name));
+	if (search->names->len)
+		model_search_start(search);
+	else
+		request_skins(model);
+}
+
+static void take_model(struct model *model, const struct model_notes *notes)
+{
+	model->notes = notes;
+	if (notes->omitted[0])
+		warn(model, model->warnings, notes->omitted, NULL);
+	if (model->request.painted)
+		take_look(model, (const struct model_look *)(notes + 1));
+	else
+		model->mesh = (const struct mesh_data *)(notes + 1);
 }
 
 static void finished(void *data, const struct blob *result, const char *problem)
 {
 	struct model *model = data;
+	const struct model_need *need = result ? result->bytes : NULL;
 	if (!result)
 		fail(model, problem);
-	else if (!is_need(result->bytes, result->size) && model->request.painted)
-		take_look(model, result->bytes);
 	else if (!is_need(result->bytes, result->size))
-		model->mesh = result->bytes;
-	else if (is_obj(model) && !model->request.lacks_library)
-		supply_library(model, *(const struct model_need *)result->bytes);
+		take_model(model, result->bytes);
+	else if (need->is_library && !model->request.lacks_library)
+		supply_library(model, *need);
 	else
-		supply(model, *(const struct model_need *)result->bytes);
+		supply(model, *need);
 }
 
 struct model *model_request(struct media *media, const char *folder, const char *path,
@@ -226,14 +256,9 @@ struct model *model_request(struct media *media, const char *folder, const char 
 	model->request.painted = texels > 0;
 	model->texels = texels;
 	model->warnings = problems_create();
-	if (path_has_extension(path, MODEL_EXTENSIONS)) {
-		g_autofree char *extension = g_ascii_strdown(strrchr(path, '.'), -1);
-		g_autofree char *name = g_strconcat("the model", extension, NULL);
-		start_with(model, g_strdup(path), name);
-	} else {
-		model->paths[model->path_count++] = g_strdup(path);
-		fail(model, "a model must be an .obj, .stl, .ply, .gltf or .glb file");
-	}
+	g_autofree char *name = g_path_get_basename(path);
+	g_autofree char *extension = g_ascii_strdown(strrchr(name, '.') ?: "", -1);
+	start_with(model, g_strdup(path), extension);
 	return model;
 }
 
@@ -241,6 +266,7 @@ void model_release(struct model *model)
 {
 	if (!model)
 		return;
+	model_search_release(model->search);
 	job_destroy(model->job);
 	for (int i = 0; i < LOOK_MOST_IMAGES; i++)
 		skin_release(model->skins[i]);
@@ -269,6 +295,11 @@ GPtrArray *model_list_warnings(const struct model *model)
 		if (model->skins[i] && skin_problem(model->skins[i]))
 			warn_of_image(model, warnings, i, skin_problem(model->skins[i]));
 	return warnings;
+}
+
+bool model_z_is_up(const struct model *model)
+{
+	return model->notes->z_is_up;
 }
 
 const struct model_look *model_look(const struct model *model)

@@ -1,10 +1,9 @@
 /* Users' 3D models, read by vitrine-model: centred, fitted to the unit sphere, with normals. */
 #pragma once
 
+#include "base/model-format.h"
 #include "media/media.h"
 #include "media/model-look.h"
-
-#define MODEL_EXTENSIONS "obj stl ply gltf glb"
 
 enum { MODEL_MOST_BYTES = 256 << 20, MODEL_MOST_FILES = 8, MODEL_NAME_SIZE = 200 };
 
@@ -23,6 +22,8 @@ const struct mesh_data *model_mesh(const struct model *model);
 const char *model_problem(const struct model *model);
 /* The rest are for one that has its mesh. What it has to do without, as a new array. */
 GPtrArray *model_list_warnings(const struct model *model);
+/* Whether its format stands things on their z axis. */
+bool model_z_is_up(const struct model *model);
 /* In its own colours. The texture is NULL if there is no such image, or it could not be had. */
 const struct model_look *model_look(const struct model *model);
 struct texture *model_texture(const struct model *model, int image);
@@ -32,11 +33,17 @@ struct model_request {
 	uint32_t most_triangles;
 	uint16_t painted;
 	uint16_t lacks_library; /* an OBJ's has been asked for, and is not to be had */
-	char names[MODEL_MOST_FILES][MODEL_NAME_SIZE];
+	char names[MODEL_MOST_FILES][MODEL_NAME_SIZE]; /* the model's is only its extension */
 };
 
-/* ...and answers with a mesh_data, or a model_look if it is painted, or, to be asked again with one
- * more file, with this. */
+/* ...and answers with this, and then a mesh_data, or a model_look if it is painted... */
+struct model_notes {
+	uint32_t z_is_up;
+	char omitted[560]; /* all that is not drawn, in words that follow "without"; or empty */
+};
+
+/* ...or, to be asked again with one more file, with this. */
 struct model_need {
 	char name[MODEL_NAME_SIZE];
+	uint32_t is_library; /* of materials, which it can do without */
 };

@@ -17,11 +17,16 @@
 SCENES(DECLARE)
 const struct layer_type *const scene_types[] = {SCENES(LIST) NULL};
 
-static const struct layer_type *type_for_name(const char *folder, const char *name)
+static const struct layer_type *type_for_model(const char *folder, const char *name)
 {
 	g_autofree char *path = g_build_filename(folder, name, NULL);
-	if (model_has_colors(path))
-		return &model_scene;
+	return model_has_colors(path) ? &model_scene : &hatch_scene;
+}
+
+static const struct layer_type *type_for_name(const char *folder, const char *name)
+{
+	if (path_has_extension(name, hatch_scene.extensions))
+		return type_for_model(folder, name);
 	for (const struct layer_type *const *type = scene_types; *type; type++)
 		if ((*type)->extensions && path_has_extension(name, (*type)->extensions))
 			return *type;
@@ -46,7 +51,7 @@ const struct layer_type *scene_type_for_file(const char *folder, const char *nam
 	case FILE_DOCUMENT:
 		return &slides_scene;
 	case FILE_MODEL:
-		return &model_scene;
+		return type_for_model(folder, name);
 	case FILE_HTML:
 		/* Under another's extension it is what a failed download leaves. */
 		return strchr(strrchr(name, '/') ?: name, '.') ? named : &site_scene;

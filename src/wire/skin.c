@@ -29,9 +29,33 @@ bool skin_valid(const void *bytes, size_t size)
 	       MAX(header.width, header.height) <= PIXELS_MAX_SIDE && size == skin_size(header);
 }
 
+/* Moves `at` past a JSON escape, and gives its character if base64 has that. */
+static char unescape(const char **at, const char *end)
+{
+	enum { NUMBERED = sizeof "\\u002b" - 1 };
+	const char *escape = *at;
+	if (end - escape >= NUMBERED && escape[1] == 'u') {
+		*at += NUMBERED;
+		return (char)(g_ascii_xdigit_value(escape[4]) * 16 +
+			      g_ascii_xdigit_value(escape[5]));
+	}
+	*at += MIN(2, end - escape);
+	return (*at)[-1] == '/' ? '/' : ' ';
+}
+
 uint8_t *skin_decode_text(const char *text, size_t length, size_t *size)
 {
 	uint8_t *bytes = g_malloc(length / 4 * 3 + 3);
-	*size = g_base64_decode_step(text, length, bytes, &(int){0}, &(unsigned){0});
+	int state = 0;
+	unsigned saved = 0;
+	*size = 0;
+	for (const char *end = text + length; text < end;) {
+		const char *escape = memchr(text, '\\', end - text) ?: end;
+		*size += g_base64_decode_step(text, escape - text, bytes + *size, &state, &saved);
+		text = escape;
+		if (text < end)
+			*size += g_base64_decode_step(&(char){unescape(&text, end)}, 1,
+						      bytes + *size, &state, &saved);
+	}
 	return bytes;
 }

@@ -33,5 +33,5 @@ int skin_level_count(struct skin_header header);
 /* With the header. */
 size_t skin_size(struct skin_header header);
 bool skin_valid(const void *bytes, size_t size);
-/* The bytes that base64 stands for, whatever else is strewn through it. Free with g_free(). */
+/* The bytes that base64 in a JSON string stands for. Free with g_free(). */
 uint8_t *skin_decode_text(const char *text, size_t length, size_t *size);

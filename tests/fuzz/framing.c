@@ -1,17 +1,11 @@
-/* The checks that a clip or a model is not cut short, and a clip's aperture. They are not in the
- * library. */
+/* The check that a clip is not cut short, and its aperture. They are not in the library. */
 #include "fuzz.h"
-#include "programs/vitrine-model/whole.c"     /* NOLINT(bugprone-suspicious-include) */
 #include "programs/vitrine-video/aperture.c"  /* NOLINT(bugprone-suspicious-include) */
 #include "programs/vitrine-video/container.c" /* NOLINT(bugprone-suspicious-include) */
 #include "wire/blob.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-	static const char *const names[] = {"a.stl", "a.ply", "a.obj", "a.glb"};
-	for (size_t i = 0; size && i < G_N_ELEMENTS(names); i++)
-		model_is_whole(names[i], (const char *)bytes, size);
-
 	int file = blob_create(&(struct error){0});
 	blob_write(file, bytes, size);
 	container_is_cut_short(file);

@@ -3,43 +3,52 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
-#include <cglm/cglm.h>
-#include <glib.h>
 #include <meshoptimizer.h>
 
-#include "base/path.h"
+#include "programs/vitrine-model/import-material.h"
 
-enum { MOST_TRIANGLES = 5000000, MOST_VERTICES = 3 * MOST_TRIANGLES, MOST_NESTING = 256 };
+/* At so many times its size from the origin, floats still tell 1/100,000 of that size. */
+enum { FARTHEST = 80, MOST_RECENTRINGS = 2 };
 
 #define STRIP_END UINT32_MAX
 
 struct import {
 	const struct aiScene *scene;
-	bool strips, trust_normals;
-	struct surface *surface;
-	struct materials *materials;    /* or NULL */
-	size_t vertex_room, index_room; /* what the nodes place, at most */
+	struct files *files;
+	struct draft *draft;
+	float low[3], high[3]; /* of the faces' corners */
 	struct error *error;
 };
 
-/* assimp's own steps believe a file's indices. */
-static bool check_indices(const struct import *import)
+static void widen_bounds(struct import *import, struct aiVector3D corner)
 {
-	for (unsigned m = 0; m < import->scene->mNumMeshes; m++) {
-		const struct aiMesh *mesh = import->scene->mMeshes[m];
-		for (unsigned f = 0; f < mesh->mNumFaces; f++) {
-			const struct aiFace *face = &mesh->mFaces[f];
-			if (face->mNumIndices == 0)
-				return error_set(import->error,
-						 "face %u has no corners; is the file cut short?",
-						 f + 1);
-			for (unsigned i = 0; i < face->mNumIndices; i++)
-				if (face->mIndices[i] >= mesh->mNumVertices &&
-				    !(import->strips && face->mIndices[i] == STRIP_END))
-					return error_set(
-						import->error,
-						"face %u uses a vertex that the file does not have",
-						f + 1);
+	const float at[] = {corner.x, corner.y, corner.z};
+	for (int axis = 0; axis < 3; axis++) {
+		if (at[axis] < import->low[axis] && at[axis] > -INFINITY)
+			import->low[axis] = at[axis];
+		if (at[axis] > import->high[axis] && at[axis] < INFINITY)
+			import->high[axis] = at[axis];
+	}
+}
+
+/* assimp's own steps believe a file's indices. */
+static bool survey_faces(struct import *import, const struct aiMesh *mesh)
+{
+	for (unsigned f = 0; f < mesh->mNumFaces; f++) {
+		const struct aiFace *face = &mesh->mFaces[f];
+		if (face->mNumIndices == 0)
+			return error_set(import->error,
+					 "face %u has no corners; is the file cut short?", f + 1);
+		for (unsigned i = 0; i < face->mNumIndices; i++) {
+			unsigned index = face->mIndices[i];
+			if (import->files->strips_at && index == STRIP_END)
+				continue;
+			if (index >= mesh->mNumVertices)
+				return error_set(
+					import->error,
+					"face %u uses a vertex that the file does not have", f + 1);
+			if (face->mNumIndices >= 3)
+				widen_bounds(import, mesh->mVertices[index]);
 		}
 	}
 	return true;
@@ -47,18 +56,19 @@ static bool check_indices(const struct import *import)
 
 static bool measure_node(struct import *import, const struct aiNode *node, int depth)
 {
-	if (depth > MOST_NESTING)
-		return error_set(import->error, "its nodes are nested more than %d deep",
-				 MOST_NESTING);
+	if (!draft_allows_depth(depth, import->error))
+		return false;
 	for (unsigned m = 0; m < node->mNumMeshes; m++) {
 		const struct aiMesh *mesh = import->scene->mMeshes[node->mMeshes[m]];
-		import->vertex_room += mesh->mNumVertices;
-		for (unsigned f = 0; f < mesh->mNumFaces; f++)
-			import->index_room += 3 * (size_t)(MAX(mesh->mFaces[f].mNumIndices, 2) - 2);
-		if (import->index_room > 3 * MOST_TRIANGLES || import->vertex_room > MOST_VERTICES)
-			return error_set(import->error,
-					 "it has more than %d million triangles; simplify it first",
-					 MOST_TRIANGLES / 1000000);
+		size_t triangles = 0;
+		bool has_others = mesh->mNumFaces == 0 && mesh->mNumVertices > 0;
+		for (unsigned f = 0; f < mesh->mNumFaces; f++) {
+			triangles += MAX(mesh->mFaces[f].mNumIndices, 2) - 2;
+			has_others |= mesh->mFaces[f].mNumIndices < 3;
+		}
+		import->draft->omissions.kinds |= has_others << OMITS_POINTS_AND_LINES;
+		if (!draft_expect(import->draft, mesh->mNumVertices, triangles, 1, import->error))
+			return false;
 	}
 	for (unsigned i = 0; i < node->mNumChildren; i++)
 		if (!measure_node(import, node->mChildren[i], depth + 1))
@@ -66,76 +76,89 @@ static bool measure_node(struct import *import, const struct aiNode *node, int d
 	return true;
 }
 
-static bool is_finite(const float vector[3])
+/* Some write colours from 0 to 255 where 0 to 1 is the rule. */
+static float color_scale(const struct aiMesh *mesh)
 {
-	return isfinite(vector[0]) && isfinite(vector[1]) && isfinite(vector[2]);
+	for (const struct aiColor4D *color = mesh->mColors[0];
+	     color && color < mesh->mColors[0] + mesh->mNumVertices; color++)
+		if (fmaxf(color->r, fmaxf(color->g, color->b)) > 2)
+			return 1 / 255.0f;
+	return 1;
 }
 
-static void add_vertices(struct import *import, const struct aiMesh *mesh, mat4 transform)
+static struct mesh_paint paint_of(const struct aiMesh *mesh, unsigned vertex,
+				  const struct brush *brush, float scale)
 {
-	/* The cofactors turn normals as the inverse's transpose would, and exist even when it does
-	 * not. */
-	mat3 turn;
-	for (int axis = 0; axis < 3; axis++)
-		glm_vec3_cross(transform[(axis + 1) % 3], transform[(axis + 2) % 3], turn[axis]);
+	struct color own = {1, 1, 1, 1};
+	if (mesh->mColors[0]) {
+		struct aiColor4D given = mesh->mColors[0][vertex];
+		own = (struct color){given.r * scale, given.g * scale, given.b * scale, 1};
+	}
+	const struct aiVector3D *uvs = mesh->mTextureCoords[0];
+	return brush_paint(brush, uvs ? uvs[vertex].x : 0, uvs ? 1 - uvs[vertex].y : 0, own);
+}
+
+#define WIDENED(vector) ((double[]){(vector).x, (vector).y, (vector).z})
+
+static void add_vertices(struct import *import, const struct aiMesh *mesh,
+			 const struct affine *place)
+{
+	struct draft *draft = import->draft;
+	/* STL can only hold one normal a facet, and often holds nonsense. */
+	const struct aiVector3D *normals =
+		import->files->format == MODEL_STL ? NULL : mesh->mNormals;
+	struct brush brush = {0};
+	struct mesh_paint paint = {0};
+	if (draft->materials) {
+		struct material material;
+		import_material(&material, import->scene, mesh->mMaterialIndex,
+				import->files->format);
+		brush = materials_brush(draft->materials, &material,
+					MIN(mesh->mMaterialIndex, import->scene->mNumMaterials),
+					mesh->mTextureCoords[0], mesh->mColors[0]);
+	}
+	float scale = color_scale(mesh);
 	for (unsigned i = 0; i < mesh->mNumVertices; i++) {
-		struct mesh_vertex *vertex =
-			&import->surface->vertices[import->surface->vertex_count++];
-		struct aiVector3D at = mesh->mVertices[i], normal = {0};
-		if (mesh->mNormals && import->trust_normals)
-			normal = mesh->mNormals[i];
-		glm_mat4_mulv3(transform, (vec3){at.x, at.y, at.z}, 1, vertex->at);
-		glm_mat3_mulv(turn, (vec3){normal.x, normal.y, normal.z}, vertex->normal);
-		if (!isfinite(glm_vec3_norm2(vertex->normal)))
-			glm_vec3_zero(vertex->normal);
+		if (draft->materials)
+			paint = paint_of(mesh, i, &brush, scale);
+		draft_add_vertex(draft, place, WIDENED(mesh->mVertices[i]),
+				 normals ? WIDENED(normals[i]) : NULL, &paint);
 	}
 }
 
-static void add_faces(struct import *import, const struct aiMesh *mesh, uint32_t first_vertex,
-		      bool mirrored)
+static void add_mesh(struct import *import, const struct aiMesh *mesh, const struct affine *place)
 {
-	struct surface *surface = import->surface;
-	for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces;
-	     face++) {
+	struct surface *surface = &import->draft->surface;
+	size_t first_vertex = surface->vertex_count;
+	bool mirrored = affine_mirrors(place);
+	add_vertices(import, mesh, place);
+	for (unsigned f = 0; f < mesh->mNumFaces; f++) {
+		const struct aiFace *face = &mesh->mFaces[f];
 		if (face->mNumIndices < 3)
 			continue;
-		/* A lone triangle is a strip too. */
-		uint32_t *added = surface->indices + surface->index_count;
+		/* A lone triangle is a strip too. They are laid out where they will be added. */
+		uint32_t *laid = surface->indices + surface->index_count;
 		size_t count =
-			meshopt_unstripify(added, face->mIndices, face->mNumIndices, STRIP_END);
-		for (size_t i = 0; i < count; i += 3) {
-			bool finite = true;
-			uint32_t corners[] = {added[i], added[i + 1 + mirrored],
-					      added[i + 2 - mirrored]};
-			for (int corner = 0; corner < 3; corner++) {
-				uint32_t vertex = first_vertex + corners[corner];
-				surface->indices[surface->index_count + corner] = vertex;
-				finite &= is_finite(surface->vertices[vertex].at);
-			}
-			surface->index_count += finite ? 3 : 0;
-		}
+			meshopt_unstripify(laid, face->mIndices, face->mNumIndices, STRIP_END);
+		for (size_t i = 0; i < count; i += 3)
+			draft_add_triangle(import->draft, first_vertex,
+					   (uint32_t[]){laid[i], laid[i + 1], laid[i + 2]},
+					   mirrored);
 	}
 }
 
-static void add_node(struct import *import, const struct aiNode *node, mat4 parent)
+static void add_node(struct import *import, const struct aiNode *node, const struct affine *parent)
 {
-	mat4 own, transform;
-	memcpy(own, &node->mTransformation, sizeof own);
-	glm_mat4_transpose(own);
-	glm_mat4_mul(parent, own, transform);
-	for (unsigned m = 0; m < node->mNumMeshes; m++) {
-		const struct aiMesh *mesh = import->scene->mMeshes[node->mMeshes[m]];
-		uint32_t first_vertex = import->surface->vertex_count;
-		add_vertices(import, mesh, transform);
-		if (import->materials)
-			materials_paint(import->materials, import->scene, mesh,
-					import->surface->paints + first_vertex);
-		/* A mirror turns the winding, which tells a one-sided material's front. */
-		add_faces(import, mesh, first_vertex,
-			  import->materials && glm_mat4_det(transform) < 0);
-	}
+	const struct aiMatrix4x4 *m = &node->mTransformation;
+	struct affine own = {{{m->a1, m->b1, m->c1},
+			      {m->a2, m->b2, m->c2},
+			      {m->a3, m->b3, m->c3},
+			      {m->a4, m->b4, m->c4}}};
+	struct affine place = affine_multiply(parent, &own);
+	for (unsigned i = 0; i < node->mNumMeshes; i++)
+		add_mesh(import, import->scene->mMeshes[node->mMeshes[i]], &place);
 	for (unsigned i = 0; i < node->mNumChildren; i++)
-		add_node(import, node->mChildren[i], transform);
+		add_node(import, node->mChildren[i], &place);
 }
 
 static bool blame_assimp(struct error *error)
@@ -145,45 +168,70 @@ static bool blame_assimp(struct error *error)
 			 g_strstrip(g_strdelimit(cause, "\r\n", ' ')));
 }
 
-static bool gather(struct import *import)
+static bool read_scene(struct import *import)
 {
-	if (!check_indices(import))
-		return false;
-	if (!import->strips &&
-	    !(import->scene = aiApplyPostProcessing(import->scene, aiProcess_Triangulate)))
+	import->scene = aiImportFileEx(files_main_name(import->files), 0, &import->files->io);
+	if (!import->scene)
 		return blame_assimp(import->error);
-	const struct aiNode *root = import->scene->mRootNode;
-	if (root && !measure_node(import, root, 0))
-		return false;
-	if (import->index_room == 0)
-		return true;
-	import->surface->vertices = g_new(struct mesh_vertex, import->vertex_room);
-	import->surface->indices = g_new(uint32_t, import->index_room);
-	if (import->materials)
-		import->surface->paints = g_new(struct mesh_paint, import->vertex_room);
-	add_node(import, root, GLM_MAT4_IDENTITY);
-	if (import->materials)
-		materials_locate_images(import->materials, import->scene);
+	for (int axis = 0; axis < 3; axis++)
+		import->high[axis] = -(import->low[axis] = INFINITY);
+	for (unsigned m = 0; m < import->scene->mNumMeshes; m++)
+		if (!survey_faces(import, import->scene->mMeshes[m]))
+			return false;
 	return true;
 }
 
-bool import_surface(struct surface *surface, struct files *files, struct materials *materials,
-		    struct error *error)
+/* If it is, `origin` is moved on to its middle. */
+static bool is_far_off(const struct import *import, double origin[3])
 {
-	*surface = (struct surface){0};
-	struct import import = {
-		.scene = aiImportFileEx(files_main_name(files), 0, &files->io),
-		.strips = files->strips_at != 0,
-		/* STL can only hold one normal a facet, and often holds nonsense. */
-		.trust_normals = !path_has_extension(files_main_name(files), "stl"),
-		.surface = surface,
-		.materials = materials,
-		.error = error,
-	};
-	if (!import.scene)
-		return blame_assimp(error);
+	double middle[3], size = 0, distance = 0;
+	for (int axis = 0; axis < 3; axis++) {
+		middle[axis] = ((double)import->low[axis] + import->high[axis]) / 2;
+		size = fmax(size, (double)import->high[axis] - import->low[axis]);
+		distance = fmax(distance, fabs(middle[axis]));
+		origin[axis] += middle[axis];
+	}
+	return distance > FARTHEST * size;
+}
+
+static bool gather(struct import *import)
+{
+	double origin[3] = {0};
+	if (!read_scene(import))
+		return false;
+	for (int i = 0; i < MOST_RECENTRINGS && is_far_off(import, origin) &&
+			files_recentre(import->files, origin);
+	     i++) {
+		aiReleaseImport(import->scene);
+		if (!read_scene(import))
+			return false;
+	}
+	g_clear_pointer(&import->files->recentred, g_bytes_unref);
+	if (!import->files->strips_at &&
+	    !(import->scene = aiApplyPostProcessing(import->scene, aiProcess_Triangulate)))
+		return blame_assimp(import->error);
+	const struct aiNode *root = import->scene->mRootNode;
+	if (!root)
+		return true;
+	if (!measure_node(import, root, 0))
+		return false;
+	struct draft *draft = import->draft;
+	draft_reserve(draft);
+	add_node(import, root, &AFFINE_IDENTITY);
+	draft->omissions.kinds |= (import->scene->mNumAnimations > 0) << OMITS_ANIMATION;
+	if (draft->materials) {
+		import_locate_images(materials_look(draft->materials), import->scene,
+				     import->files);
+		draft->omissions.kinds |= import->files->has_face_uvs << OMITS_SEAMS;
+	}
+	return true;
+}
+
+bool import_model(struct draft *draft, struct files *files, struct error *error)
+{
+	draft->omissions.kinds |= files_have_curves(files) << OMITS_CURVED_SURFACES;
+	struct import import = {.files = files, .draft = draft, .error = error};
 	bool gathered = gather(&import);
 	aiReleaseImport(import.scene);
-	return gathered && (surface->index_count > 0 ||
-			    error_set(error, "it has no faces; points and lines cannot be shaded"));
+	return gathered;
 }

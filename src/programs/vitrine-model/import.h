@@ -1,9 +1,8 @@
+/* OBJ, STL, PLY and glTF 1.0, which assimp reads. */
 #pragma once
 
-#include "programs/vitrine-model/materials.h"
-#include "programs/vitrine-model/surface.h"
+#include "programs/vitrine-model/draft.h"
+#include "programs/vitrine-model/files.h"
 
-/* Every triangle of the file, where its nodes place it. With `materials`, which it fills, the
- * surface is painted. Finish `surface` even on failure. */
-bool import_surface(struct surface *surface, struct files *files, struct materials *materials,
-		    struct error *error);
+/* Adds every triangle of the file, where its nodes place it. */
+bool import_model(struct draft *draft, struct files *files, struct error *error);

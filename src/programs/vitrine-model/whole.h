@@ -2,8 +2,7 @@
  * returns. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/model-format.h"
 
-/* Goes by the extension of `name`. True whenever the file's structure cannot tell. */
-bool model_is_whole(const char *name, const char *bytes, size_t size);
+/* True whenever the file's structure cannot tell, and for a glTF, whose reader finds out. */
+bool model_is_whole(enum model_format format, const char *bytes, size_t size);

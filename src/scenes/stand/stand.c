@@ -2,8 +2,6 @@
 
 #include <cglm/cglm.h>
 
-#include "base/path.h"
-
 enum { UP_AUTO, UP_Y, UP_Z };
 enum { FULL_TRIANGLES = 100000, LIGHT_TRIANGLES = 24000 };
 
@@ -28,10 +26,8 @@ void stand_finish(struct stand *stand)
 
 bool stand_z_is_up(const struct stand *stand)
 {
-	const struct value *values = stand->env->settings->values;
-	const char *path = values[STAND_MODEL].path;
-	double up = values[STAND_UP].number;
-	return path && (up == UP_Z || (up == UP_AUTO && path_has_extension(path, "stl")));
+	double up = stand->env->settings->values[STAND_UP].number;
+	return stand->model && (up == UP_Z || (up == UP_AUTO && model_z_is_up(stand->model)));
 }
 
 /* As large as keeps the margin of a sphere through a whole turn, in so many rows. */
@@ -154,9 +150,10 @@ bool stand_receive(struct stand *stand)
 	}
 	if (!next || !model_mesh(next))
 		return false;
-	stand_place(stand, model_mesh(next));
-	model_release(stand->model);
+	struct model *before = stand->model;
 	stand->model = g_steal_pointer(&stand->next_model);
+	stand_place(stand, model_mesh(next));
+	model_release(before);
 	pass_on_warnings(stand);
 	return true;
 }
