@@ -14,6 +14,7 @@
 #include "base/disk.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "wire/excerpt.h"
 
 #define MOST_BYTES (INT64_C(512) << 20)
 #define LARGEST_HASHED (64 << 20)
@@ -54,6 +55,19 @@ static bool add_contents(GChecksum *sum, int fd, const struct stat *file)
 	return count == 0;
 }
 
+/* By identity alone: reading all of a page for each of its pictures would cost more than it saves.
+ */
+static void add_excerpt(GChecksum *sum, int fd, const struct stat *file, off_t at)
+{
+	guchar head[EXCERPT_HEAD] = {0};
+	if (file->st_nlink == 0 && pread(fd, head, sizeof head, at) > 0) {
+		g_checksum_update(sum, head, sizeof head);
+	} else {
+		add_identity(sum, file);
+		g_checksum_update(sum, (const guchar *)&at, sizeof at);
+	}
+}
+
 char *cache_key(enum cache_naming naming, const char *program, const void *request,
 		size_t request_size, const int *fds, int fd_count)
 {
@@ -64,9 +78,12 @@ char *cache_key(enum cache_naming naming, const char *program, const void *reque
 		add_identity(sum, &file);
 	for (int i = 0; i < fd_count; i++) {
 		fstat(fds[i], &file);
-		if (naming == BY_IDENTITY)
+		off_t at = lseek(fds[i], 0, SEEK_CUR);
+		if (naming == BY_IDENTITY && at > 0)
+			add_excerpt(sum, fds[i], &file, at);
+		else if (naming == BY_IDENTITY)
 			add_identity(sum, &file);
-		else if (!add_contents(sum, fds[i], &file))
+		else if (at > 0 || !add_contents(sum, fds[i], &file))
 			return NULL;
 	}
 	g_checksum_update(sum, request, (gssize)request_size);

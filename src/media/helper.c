@@ -13,6 +13,7 @@
 #include "base/clock.h"
 #include "process/process.h"
 #include "wire/budget.h"
+#include "wire/excerpt.h"
 
 /* A stopped or deadlocked helper is known long before its deadline: its CPU clock stands still. */
 #define LOOK_EVERY (2 * SECOND)
@@ -146,7 +147,7 @@ int64_t helper_cpu_time(const struct helper *helper)
 int helper_open(const char *path, struct error *error)
 {
 	/* O_NONBLOCK: a pipe by that name must not hold up the player. */
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	int fd = excerpt_open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
 	struct stat file;
 	if (fd < 0 || fstat(fd, &file) < 0)
 		error_set(error, "%m");

@@ -31,5 +31,6 @@ void helper_set_deadline(struct helper *helper, int64_t from_now);
 /* What it has used so far, or -1. */
 int64_t helper_cpu_time(const struct helper *helper);
 
-/* Opens content to hand to a helper, or gives -1: only a regular file that is not empty. */
+/* Opens content to hand to a helper, or gives -1: only a regular file that is not empty, or an
+ * excerpt of one. */
 int helper_open(const char *path, struct error *error);

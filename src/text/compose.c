@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* Of 255: how far a colour's channels must lie apart, and where white begins. */
+enum { GREY_INK = 48, GREY_WASH = 10, PAPER_WHITE = 250 };
+
 static void clear_run(void *data)
 {
 	struct run *run = data;
@@ -99,6 +102,43 @@ struct piece *compose_piece(struct composer *composer, enum piece_kind kind, str
 	struct piece piece = {kind, rect, shade, shade, NO_REFERENCE, (int)layout->groups->len - 1};
 	g_array_append_val(layout->pieces, piece);
 	return LAYOUT_ITEM(layout, piece, layout->pieces->len - 1);
+}
+
+struct channels {
+	int of[3], least, most;
+};
+
+static bool read_color(const struct composer *composer, int index, struct channels *channels)
+{
+	PangoColor color;
+	if (index == 0 ||
+	    !pango_color_parse(&color, composer->layout->document->colors->pdata[index]))
+		return false;
+	int red = color.red >> 8, green = color.green >> 8, blue = color.blue >> 8;
+	*channels = (struct channels){
+		{red, green, blue}, MIN(red, MIN(green, blue)), MAX(red, MAX(green, blue))};
+	return true;
+}
+
+uint32_t compose_ink(const struct composer *composer, int color)
+{
+	struct channels ink;
+	if (!read_color(composer, color, &ink) || ink.most - ink.least < GREY_INK)
+		return 0;
+	return ink.of[0] << 16 | ink.of[1] << 8 | ink.of[2];
+}
+
+void compose_wash(struct composer *composer, struct rect rect, int color, enum shade shade)
+{
+	struct channels wash;
+	if (!read_color(composer, color, &wash) || wash.least >= PAPER_WHITE)
+		return;
+	int chroma = wash.most - wash.least;
+	struct piece *piece =
+		compose_piece(composer, PIECE_FILL, rect, chroma < GREY_WASH ? SHADE_PANEL : shade);
+	/* Only its hue is kept, to be laid thinly on a page of any brightness. */
+	for (int i = 0; i < 3 && chroma >= GREY_WASH; i++)
+		piece->tint = piece->tint << 8 | (wash.of[i] - wash.least) * 255 / chroma;
 }
 
 void compose_target(struct composer *composer, struct rect rect, int link, bool round)

@@ -35,6 +35,10 @@ void compose_group(struct composer *composer, bool floats);
 /* The result is good until the next piece is added. */
 struct piece *compose_piece(struct composer *composer, enum piece_kind kind, struct rect rect,
 			    enum shade shade);
+/* For a piece's `tint`. Greys give 0: they were chosen for another background. */
+uint32_t compose_ink(const struct composer *composer, int color);
+/* A fill in one of the document's colours, unless that is none or the paper's white. */
+void compose_wash(struct composer *composer, struct rect rect, int color, enum shade shade);
 void compose_target(struct composer *composer, struct rect rect, int link, bool round);
 /* A picture or clip, drawn `height` high behind `rect`. */
 void compose_frame(struct composer *composer, const struct block *block, struct rect rect,

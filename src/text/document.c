@@ -31,6 +31,9 @@ struct document *document_create(const char *name)
 	document->references = g_array_new(FALSE, FALSE, sizeof(struct reference));
 	g_array_set_clear_func(document->references, clear_reference);
 	document->anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	document->colors = g_ptr_array_new_with_free_func(g_free);
+	g_ptr_array_add(document->colors, g_strdup(""));
+	document->attachments = g_string_new(NULL);
 	document->header = document_add_block(document, NULL, BLOCK_FLOW);
 	document->body = document_add_block(document, NULL, BLOCK_FLOW);
 	return document;
@@ -41,6 +44,8 @@ void document_destroy(struct document *document)
 	if (!document)
 		return;
 	g_hash_table_unref(document->anchors);
+	g_ptr_array_unref(document->colors);
+	g_string_free(document->attachments, TRUE);
 	g_array_unref(document->references);
 	g_ptr_array_unref(document->blocks);
 	g_free(document->name);
@@ -100,8 +105,11 @@ int document_add_reference(struct document *document, enum reference_kind kind, 
 	const char *text = reference.written, *hash = strchr(text, '#');
 	const char *scheme = g_uri_peek_scheme(text);
 
-	/* A scheme of one letter is a Windows drive. */
-	reference.outside = (scheme && scheme[1]) || g_str_has_prefix(text, "//");
+	reference.by_name = g_strcmp0(scheme, "wiki") == 0;
+	if (reference.by_name)
+		text += strlen("wiki:");
+	else /* a scheme of one letter is a Windows drive */
+		reference.outside = (scheme && scheme[1]) || g_str_has_prefix(text, "//");
 	reference.address = unescape(text, strcspn(text, "?#"));
 	reference.anchor = hash && hash[1] ? unescape(hash + 1, strlen(hash + 1)) : NULL;
 	if (kind == REFERENCE_PAGE)

@@ -4,13 +4,17 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#include "base/geometry.h"
+
 #define MARKDOWN_EXTENSIONS "md markdown"
 #define BOARD_EXTENSIONS "csv tsv"
 #define PROSE_EXTENSIONS MARKDOWN_EXTENSIONS " html htm xhtml"
 #define PAGE_EXTENSIONS PROSE_EXTENSIONS " " BOARD_EXTENSIONS
 
 enum {
-	MAX_PAGE_BYTES = 4 << 20,
+	MAX_PAGE_FILE_BYTES = 256 << 20,
+	MAX_PAGE_BYTES = 16 << 20, /* without the pictures that it embeds */
+	MAX_PAGE_COLORS = 1000,
 	MAX_PAGE_BLOCKS = 50000,
 	MAX_PAGE_NESTING = 200,
 	MAX_ASKED_WIDTH = 10000,
@@ -28,6 +32,8 @@ enum reference_kind {
 	REFERENCE_HOME,    /* site:home */
 	REFERENCE_OUTSIDE, /* any other scheme */
 	REFERENCE_PICTURE,
+	REFERENCE_SHEET,    /* of styles */
+	REFERENCE_OMISSION, /* `written` says what the page has that is not shown */
 	REFERENCE_CLIP,
 	REFERENCE_BOARD,
 	REFERENCE_BROKEN,
@@ -40,8 +46,13 @@ struct reference {
 	char *address; /* unescaped, with no query or anchor; or a scene's name */
 	char *anchor;  /* or NULL */
 	bool outside;  /* it has a scheme, and so names no file */
+	bool by_name;  /* wiki:NAME, which may lie in any folder */
 	bool muted;
-	int line; /* 0 if unknown */
+	int line;        /* 0 if unknown */
+	struct box crop; /* in fractions of a picture; zeroed for all of it */
+	/* For "data:TYPE": where the whole URI is, in the page's file or else in `attachments`. */
+	int embedded_at;
+	bool attached;
 
 	/* Left for whoever finds the files. A picture or clip with no size shows its `alt` text. */
 	char *path;
@@ -52,7 +63,7 @@ struct reference {
 };
 
 enum block_kind {
-	BLOCK_TEXT,
+	BLOCK_TEXT, /* holds the pictures that stand in its lines */
 	BLOCK_MEDIA,
 	BLOCK_RULE,
 	BLOCK_FLOW,    /* any blocks, one under another */
@@ -113,6 +124,8 @@ struct span {
 	int start; /* in bytes */
 	unsigned marks;
 	int link;
+	int ink, wash; /* among the document's colours: of the letters, and behind them; or 0 */
+	int picture;   /* the index of the block that stands in for its one character; or 0 */
 };
 
 enum direction { DIRECTION_AUTO, DIRECTION_LTR, DIRECTION_RTL };
@@ -136,8 +149,10 @@ struct block {
 	struct block *label; /* an item's marker, or the `alt` text of a picture */
 	int media;           /* the reference of a BLOCK_MEDIA */
 	enum breadth breadth;
-	bool gallery;      /* columns that are each one picture */
-	int asked_width;   /* in a browser's pixels, or 0 */
+	bool gallery;                  /* columns that are each one picture */
+	bool callout;                  /* a quote that stands on a panel */
+	int wash;                      /* the colour of that, or of a cell, as in a span */
+	int asked_width, asked_height; /* in a browser's pixels, or 0 */
 	int columns, rows; /* that a table's cell spans; a board's lies in column `columns` */
 
 	/* Of all the text within, in characters. */
@@ -157,7 +172,9 @@ struct document {
 	struct block *body, *header; /* flows; the header's holds only texts and pictures */
 	GPtrArray *blocks;           /* in reading order */
 	GArray *references;
-	GHashTable *anchors; /* from a name to the index of the first block at or after it */
+	GHashTable *anchors;  /* from a name to the index of the first block at or after it */
+	GPtrArray *colors;    /* as Pango reads them; the first is "" */
+	GString *attachments; /* data: URIs that had to be rewritten, as from an <svg> */
 };
 
 enum document_part { DOCUMENT_PAGE, DOCUMENT_HEADER /* all of it goes into `header` */ };

@@ -1,11 +1,12 @@
-/* Numbers and counted strings, in order: the references, the blocks, the anchors. A block names an
- * earlier one as its owner, so there can be no loop, and nothing is read twice. */
+/* Numbers and counted strings, in order: the colours, the references, the blocks, the anchors. A
+ * block names an earlier one as its owner, so there can be no loop, and nothing is read twice. */
 #include "text/flat.h"
 
 #include <string.h>
 
-/* An element makes up to three levels of blocks: a quote, its columns, and one of those. */
-enum { MAX_DEPTH = 3 * MAX_PAGE_NESTING, FIXED_BLOCKS = 2, LONGEST_LANGUAGE = 64 };
+/* An element makes up to four levels of blocks: a callout, its table, a row and a cell. */
+enum { MAX_DEPTH = 5 * MAX_PAGE_NESTING, FIXED_BLOCKS = 2, LONGEST_NAME = 64 };
+enum { WHOLE = 1 << 16 }; /* for fractions */
 
 static void put_numbers(GByteArray *flat, const int32_t *numbers, size_t size)
 {
@@ -24,7 +25,8 @@ static void put_block(GByteArray *flat, const struct block *block, const struct 
 {
 	PUT(flat, owner->index, owner->label == block, block->kind, block->direction,
 	    block->alignment, block->style, block->breadth, block->in_card, block->gallery,
-	    block->asked_width, block->columns, block->rows, block->link, block->media);
+	    block->asked_width, block->columns, block->rows, block->link, block->media,
+	    block->callout, block->wash, block->asked_height);
 	put_string(flat, block->language ? block->language : "");
 	if (!block->text)
 		return;
@@ -32,18 +34,26 @@ static void put_block(GByteArray *flat, const struct block *block, const struct 
 	PUT(flat, block->spans->len);
 	for (unsigned i = 0; i < block->spans->len; i++) {
 		const struct span *span = &g_array_index(block->spans, struct span, i);
-		PUT(flat, span->start, span->marks, span->link);
+		PUT(flat, span->start, span->marks, span->link, span->ink, span->wash,
+		    span->picture);
 	}
 }
 
 GByteArray *flat_write(const struct document *document)
 {
 	GByteArray *flat = g_byte_array_new();
+	PUT(flat, document->colors->len);
+	for (unsigned i = 1; i < document->colors->len; i++)
+		put_string(flat, document->colors->pdata[i]);
+	put_string(flat, document->attachments->str);
 	PUT(flat, document->references->len);
 	for (int i = 0; i < (int)document->references->len; i++) {
 		const struct reference *reference = document_reference(document, i);
 		PUT(flat, reference->kind, reference->muted, reference->line);
 		put_string(flat, reference->written);
+		struct box crop = reference->crop;
+		PUT(flat, reference->embedded_at, reference->attached, crop.x * WHOLE,
+		    crop.y * WHOLE, crop.width * WHOLE, crop.height * WHOLE);
 	}
 
 	g_autofree const struct block **owners = g_new(const struct block *, document->blocks->len);
@@ -101,6 +111,16 @@ static char *take_string(struct input *input, int longest)
 	return g_strndup(input->at - length, length);
 }
 
+static float take_fraction(struct input *input)
+{
+	return (float)take(input, 0, WHOLE) / WHOLE;
+}
+
+static int take_color(struct input *input)
+{
+	return take(input, 0, (int)input->document->colors->len - 1);
+}
+
 static void take_reference(struct input *input)
 {
 	enum reference_kind kind = take(input, 0, REFERENCE_CLIP);
@@ -110,8 +130,15 @@ static void take_reference(struct input *input)
 	/* What kind of link it is, is worked out again. */
 	input->last_reference = document_add_reference(
 		input->document, kind < REFERENCE_PICTURE ? REFERENCE_PAGE : kind, written);
-	document_reference(input->document, input->last_reference)->muted = muted;
-	document_reference(input->document, input->last_reference)->line = line;
+	struct reference *reference = document_reference(input->document, input->last_reference);
+	reference->muted = muted;
+	reference->line = line;
+	reference->embedded_at = take(input, 0, MAX_PAGE_FILE_BYTES);
+	reference->attached = take(input, 0, 1);
+	reference->crop.x = take_fraction(input);
+	reference->crop.y = take_fraction(input);
+	reference->crop.width = take_fraction(input);
+	reference->crop.height = take_fraction(input);
 }
 
 static void take_text(struct input *input, struct block *block)
@@ -126,6 +153,9 @@ static void take_text(struct input *input, struct block *block)
 		span.start = take(input, span.start + 1, span.start < 0 ? 0 : MAX_FLAT_BYTES);
 		span.marks = take(input, 0, 2 * MARK_HIGHLIGHT - 1);
 		span.link = take(input, NO_REFERENCE, input->last_reference);
+		span.ink = take_color(input);
+		span.wash = take_color(input);
+		span.picture = take(input, 0, MAX_PAGE_BLOCKS);
 		input->sound &= span.start >= length || (text[span.start] & 0xc0) != 0x80;
 		g_array_append_val(block->spans, span);
 	}
@@ -137,6 +167,8 @@ static bool may_own(const struct document *document, const struct block *owner, 
 	if (as_label)
 		return kind == BLOCK_TEXT && !owner->label &&
 		       (owner->kind == BLOCK_MEDIA || owner->kind == BLOCK_ITEM);
+	if (owner->kind == BLOCK_TEXT)
+		return kind == BLOCK_MEDIA;
 	if (owner == document->header)
 		return kind == BLOCK_TEXT || kind == BLOCK_MEDIA;
 	return owner->kind == BLOCK_BUTTONS ? kind == BLOCK_TEXT : owner->kind >= BLOCK_FLOW;
@@ -168,7 +200,10 @@ static void take_block(struct input *input, int *depths)
 	block->link = take(input, NO_REFERENCE, input->last_reference);
 	block->media = kind == BLOCK_MEDIA ? take(input, 0, input->last_reference)
 					   : take(input, NO_REFERENCE, NO_REFERENCE);
-	g_autofree char *language = take_string(input, LONGEST_LANGUAGE);
+	block->callout = take(input, 0, 1);
+	block->wash = take_color(input);
+	block->asked_height = take(input, 0, MAX_ASKED_WIDTH);
+	g_autofree char *language = take_string(input, LONGEST_NAME);
 	block->language = *language ? g_intern_string(language) : NULL;
 	if (kind == BLOCK_TEXT)
 		take_text(input, block);
@@ -179,6 +214,10 @@ struct document *flat_read(const void *bytes, size_t size, const char *name)
 	struct document *document = document_create(name);
 	struct input input = {bytes, size, true, document, NO_REFERENCE, MAX_PAGE_BYTES};
 
+	for (int count = take(&input, 1, MAX_PAGE_COLORS); count > 1; count--)
+		g_ptr_array_add(document->colors, take_string(&input, LONGEST_NAME));
+	g_autofree char *attachments = take_string(&input, MAX_FLAT_BYTES);
+	g_string_assign(document->attachments, attachments);
 	for (int count = take(&input, 0, INT_MAX); count > 0 && input.sound; count--)
 		take_reference(&input);
 	int blocks = take(&input, FIXED_BLOCKS, MAX_PAGE_BLOCKS);

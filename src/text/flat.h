@@ -5,7 +5,7 @@
 
 #include "text/document.h"
 
-enum { MAX_FLAT_BYTES = 32 << 20 };
+enum { MAX_FLAT_BYTES = 32 << 20, MAX_PAGE_SHEETS = 7 };
 
 enum page_format { FORMAT_HTML, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_TSV };
 
@@ -13,6 +13,8 @@ enum page_format { FORMAT_HTML, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_TSV };
 struct page_request {
 	uint8_t part;   /* enum document_part */
 	uint8_t format; /* enum page_format */
+	/* For each file after the page's own: which of its REFERENCE_SHEETs that is, from 0. */
+	uint8_t sheets[MAX_PAGE_SHEETS];
 };
 
 GByteArray *flat_write(const struct document *document);

@@ -55,6 +55,20 @@ static int flow_panel(struct composer *composer, const struct block *text, struc
 	return end_backing(composer, panel, top + height + 2 * padding);
 }
 
+static int flow_callout(struct composer *composer, const struct block *callout, struct lane lane,
+			int top)
+{
+	int padding = MIN(ems(composer, 0.9f), lane.width / 8);
+	struct rect rect = {lane.x, top, lane.width};
+	unsigned panel = composer->layout->pieces->len;
+	compose_wash(composer, rect, callout->wash, SHADE_PANEL);
+	if (composer->layout->pieces->len == panel)
+		begin_backing(composer, rect, SHADE_PANEL);
+	lane = (struct lane){lane.x + padding, lane.width - 2 * padding};
+	return end_backing(composer, panel,
+			   flow_blocks(composer, callout, lane, top + padding) + padding);
+}
+
 static int flow_quote(struct composer *composer, const struct block *quote, struct lane lane,
 		      int top)
 {
@@ -185,7 +199,9 @@ static int flow_media(struct composer *composer, const struct block *block, stru
 		room = TALLEST_FITTED * composer->layout->em;
 	if (block->breadth == BREADTH_COLUMN) {
 		/* A browser's pixel is a sixteenth of an em. */
-		int own = block->asked_width ? block->asked_width : media->width;
+		float own = block->asked_width    ? (float)block->asked_width
+			    : block->asked_height ? (float)block->asked_height * aspect
+						  : (float)media->width;
 		float width = fminf((float)lane.width, own * composer->layout->em / 16);
 		height = fminf(width / aspect, 0.9f * room);
 		rect.width = MAX(1, (int)lroundf(height * aspect));
@@ -217,7 +233,7 @@ static int flow_whole(struct composer *composer, const struct block *block, stru
 			      SHADE_HAIRLINE);
 		return top + composer->hairline;
 	case BLOCK_QUOTE:
-		return flow_quote(composer, block, lane, top);
+		return (block->callout ? flow_callout : flow_quote)(composer, block, lane, top);
 	case BLOCK_ITEM:
 		return flow_item(composer, block, lane, top, block);
 	default:

@@ -37,6 +37,7 @@ struct piece {
 	int link;
 	int group;
 	int first, count; /* of text: its runs; else `first` is its frame or its emoji */
+	uint32_t tint;    /* 0xRRGGBB that the page asks for in place of `shade`; or 0 */
 };
 
 /* Glyphs of one font and direction. */

@@ -28,7 +28,7 @@ struct table {
 	const struct block *block;
 	struct lane lane;
 	int count, head_rows;
-	bool overfull;
+	bool overfull, shaded;
 	float head_least, head_wanted, cell_least; /* of any column, for stacking */
 	struct column columns[MOST_COLUMNS];
 	int edges[MOST_COLUMNS + 1];
@@ -88,6 +88,12 @@ struct look {
 	bool unfit;                /* to be repeated */
 };
 
+static bool is_bold(const struct block *block)
+{
+	return block->text && (style_is_heading(block->style) ||
+			       g_array_index(block->spans, struct span, 0).marks & MARK_BOLD);
+}
+
 static struct look look_of(const struct block *row)
 {
 	struct look look = {0};
@@ -99,8 +105,7 @@ static struct look look_of(const struct block *row)
 		if (!text || !text->text || cell->length == 0)
 			continue;
 		look.cells++;
-		look.plain += !style_is_heading(text->style) &&
-			      !(g_array_index(text->spans, struct span, 0).marks & MARK_BOLD);
+		look.plain += !is_bold(text) || !is_bold(cell->last);
 		look.numbers += strpbrk(text->text->str, "0123456789") != NULL;
 	}
 	return look;
@@ -138,6 +143,7 @@ static void weigh_cell(struct table *table, const struct block *cell, int first)
 		if (heads && cell->length > 0)
 			column->heads[table->row] = cell;
 	}
+	table->shaded |= cell->wash > 0;
 	table->count = MAX(table->count, first + 1);
 	table->columns[first].filled |= !heads && cell->first && cell->columns == 1;
 	if (heads) {
@@ -206,13 +212,24 @@ static struct lane part_of(const struct table *table, int from, int to)
 
 static int flow_abreast(struct table *table, const struct block *row, int top)
 {
-	int bottom = top, gap = (int)(CELL_GAP * table->composer->layout->em);
+	struct composer *composer = table->composer;
+	int bottom = top, gap = (int)(CELL_GAP * composer->layout->em), count = 0;
+	int padding = ems(composer, CELL_PADDING);
+	unsigned washes[MOST_COLUMNS];
 	for (const struct block *cell = row->first; cell; cell = cell->next) {
 		int first = claim_columns(table, cell), end = MIN(table->column, table->count);
 		struct lane lane = part_of(table, table->edges[first], table->edges[end] - gap);
-		int own_bottom = flow_block(table->composer, cell, lane, top);
+		washes[count] = composer->layout->pieces->len;
+		compose_wash(composer,
+			     (struct rect){lane.x - gap / 2, top - padding, lane.width + gap},
+			     cell->wash, SHADE_PANEL);
+		count += composer->layout->pieces->len > washes[count];
+		int own_bottom = flow_block(composer, cell, lane, top);
 		bottom = MAX(bottom, own_bottom);
 	}
+	while (count-- > 0)
+		LAYOUT_ITEM(composer->layout, piece, washes[count])->rect.height =
+			bottom - top + 2 * padding;
 	return bottom;
 }
 
@@ -240,8 +257,10 @@ static int flow_labelled(struct table *table, const struct block *cell, int colu
 	else
 		lane = table->lane;
 	top = heads ? top : bottom;
-	top = flow_block(composer, cell, lane, top);
-	return MAX(bottom, top);
+	int own_bottom = flow_block(composer, cell, lane, top);
+	compose_wash(composer, (struct rect){lane.x, top, lane.width, own_bottom - top}, cell->wash,
+		     SHADE_PANEL);
+	return MAX(bottom, own_bottom);
 }
 
 static bool spans_all(const struct table *table, const struct block *cell)
@@ -283,6 +302,7 @@ static int flow_rows(struct table *table, bool abreast, int top)
 {
 	struct composer *composer = table->composer;
 	int padding = ems(composer, CELL_PADDING), first_top = top;
+	int overhang = abreast && table->shaded ? ems(composer, CELL_GAP) / 2 : 0;
 
 	for (const struct block *row = table->block->first; row && !compose_abandoned(composer);
 	     row = row->next) {
@@ -297,7 +317,8 @@ static int flow_rows(struct table *table, bool abreast, int top)
 		if (is_row) {
 			top = (abreast ? flow_abreast : flow_stacked)(table, row, top) + padding;
 			compose_piece(composer, PIECE_FILL,
-				      (struct rect){table->lane.x, top, table->lane.width,
+				      (struct rect){table->lane.x - overhang, top,
+						    table->lane.width + 2 * overhang,
 						    composer->hairline},
 				      SHADE_HAIRLINE);
 			top += composer->hairline;

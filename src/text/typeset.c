@@ -139,6 +139,41 @@ static void add_marks(const struct typesetter *setter, PangoAttrList *list, unsi
 	}
 }
 
+static const struct block *picture_in(const struct typesetter *setter, const struct span *span)
+{
+	const GPtrArray *blocks = setter->composer->layout->document->blocks;
+	const struct block *block = span->picture && span->picture < (int)blocks->len
+					    ? blocks->pdata[span->picture]
+					    : NULL;
+	return block && block->kind == BLOCK_MEDIA ? block : NULL;
+}
+
+/* From the baseline, about the middle of the capitals. Empty for a picture that is missing. */
+static struct rect place_in_line(const struct typesetter *setter, const struct block *picture)
+{
+	const struct layout *layout = setter->composer->layout;
+	const struct reference *media = document_reference(layout->document, picture->media);
+	if (media->width == 0)
+		return (struct rect){0};
+	float aspect = (float)media->width / (float)media->height;
+	float height = picture->asked_height  ? picture->asked_height * layout->em / 16
+		       : picture->asked_width ? picture->asked_width * layout->em / 16 / aspect
+					      : setter->size;
+	float widest =
+		setter->lane.width > 0 ? (float)setter->lane.width : WIDEST_ADDRESS * layout->em;
+	height = clampf(fminf(height, widest / aspect), 1, 4 * layout->em);
+	return (struct rect){0, (int)lroundf(-0.36f * setter->size - height / 2),
+			     (int)clampf(height * aspect, 1, widest), (int)height};
+}
+
+static PangoAttribute *make_room_for(const struct typesetter *setter, const struct block *picture)
+{
+	struct rect place = place_in_line(setter, picture);
+	PangoRectangle room = {0, place.y * PANGO_SCALE, place.width * PANGO_SCALE,
+			       place.height * PANGO_SCALE};
+	return pango_attr_shape_new(&room, &room);
+}
+
 static bool keeps_figures(const struct typesetter *setter)
 {
 	return (setter->composer->tables > 0 || setter->options.style >= STYLE_ITEM) &&
@@ -170,6 +205,9 @@ static void set_paragraph(const struct typesetter *setter, int length)
 		if (start >= length)
 			break;
 		add_marks(setter, list, span->marks, start, end);
+		if (picture_in(setter, span))
+			add_attribute(list, make_room_for(setter, picture_in(setter, span)), start,
+				      end);
 		/* A colour ends a run without breaking the joins between letters. */
 		add_attribute(list, pango_attr_foreground_new(i & 0xffff, 0, 0), start, end);
 	}
@@ -180,16 +218,14 @@ static void set_paragraph(const struct typesetter *setter, int length)
 	pango_layout_set_text(setter->pango, block->text->str + setter->offset, length);
 }
 
-static void add_fill(struct typesetter *setter, const struct stretch *stretch, int top, int height,
-		     int overhang, enum shade shade)
+static struct rect along(const struct stretch *stretch, int top, int height, int overhang)
 {
 	int left = (int)lroundf(stretch->left) - overhang;
-	struct rect rect = {left, top, (int)lroundf(stretch->right) + overhang - left, height};
-	compose_piece(setter->composer, PIECE_FILL, rect, shade);
+	return (struct rect){left, top, (int)lroundf(stretch->right) + overhang - left, height};
 }
 
 static void decorate(struct typesetter *setter, const struct stretch *stretch, int baseline,
-		     int link, enum shade shade)
+		     int link, enum shade shade, uint32_t tint)
 {
 	struct composer *composer = setter->composer;
 	unsigned marks = stretch->span->marks;
@@ -198,18 +234,27 @@ static void decorate(struct typesetter *setter, const struct stretch *stretch, i
 	int top = baseline - (int)(size * 0.98f), height = (int)(size * 1.28f);
 
 	if (marks & MARK_HIGHLIGHT)
-		add_fill(setter, stretch, top, height, line, SHADE_PALE_ACCENT);
+		compose_piece(composer, PIECE_FILL, along(stretch, top, height, line),
+			      SHADE_PALE_ACCENT);
 	else if (marks & MARK_CODE && setter->options.style != STYLE_CODE)
-		add_fill(setter, stretch, top, height, 2 * line, SHADE_PANEL);
+		compose_piece(composer, PIECE_FILL, along(stretch, top, height, 2 * line),
+			      SHADE_PANEL);
+	else
+		compose_wash(composer, along(stretch, top, height, 0), stretch->span->wash,
+			     SHADE_PALE_ACCENT);
 	if (marks & MARK_STRUCK)
-		add_fill(setter, stretch, baseline - (int)(size * 0.3f), line, 0, shade);
+		compose_piece(composer, PIECE_FILL,
+			      along(stretch, baseline - (int)(size * 0.3f), line, 0), shade)
+			->tint = tint;
 
 	bool underlined_link = link != NO_REFERENCE && !setter->block->in_card;
 	if (underlined_link || marks & MARK_UNDERLINED) {
-		add_fill(setter, stretch, baseline + (int)(size * 0.2f), line, 0,
-			 underlined_link ? SHADE_ACCENT : shade);
-		LAYOUT_ITEM(composer->layout, piece, composer->layout->pieces->len - 1)->link =
-			link;
+		struct piece *piece =
+			compose_piece(composer, PIECE_FILL,
+				      along(stretch, baseline + (int)(size * 0.2f), line, 0),
+				      underlined_link ? SHADE_ACCENT : shade);
+		piece->link = link;
+		piece->tint = tint;
 	}
 	int left = (int)stretch->left;
 	compose_target(composer, (struct rect){left, top, (int)stretch->right - left + 1, height},
@@ -225,9 +270,20 @@ static void finish_stretch(struct typesetter *setter, const struct stretch *stre
 	int link = setter->options.plain_links ? NO_REFERENCE
 					       : compose_live_link(composer, stretch->span->link);
 	enum shade shade = STYLES[setter->options.style].shade;
+	uint32_t tint = compose_ink(composer, stretch->span->ink);
+	const struct block *picture = picture_in(setter, stretch->span);
 
-	decorate(setter, stretch, baseline, link, shade);
+	if (picture) {
+		struct rect place = place_in_line(setter, picture);
+		place.x = (int)lroundf(stretch->left);
+		place.y += baseline;
+		if (place.width > 0)
+			compose_frame(composer, picture, place, place.height);
+		return;
+	}
+	decorate(setter, stretch, baseline, link, shade, tint);
 	struct piece *piece = compose_piece(composer, PIECE_TEXT, ink, shade);
+	piece->tint = tint;
 	piece->link = link;
 	piece->hot_shade = SHADE_ACCENT_INK;
 	piece->first = stretch->first_run;

@@ -8,10 +8,12 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "wire/blob.h"
 #include "wire/budget.h"
+#include "wire/excerpt.h"
 
 /* Should the board run out all the same, the kernel takes this and spares the player. */
 static void offer_to_the_kernel(void)
@@ -41,8 +43,22 @@ void serve_begin(int argc, char **argv)
 	budget_join(strtoull(argv[2], NULL, 10), niceness > 0);
 }
 
-static bool reply(const struct wire_message *request, serve_function *answer)
+/* Puts an excerpt's own bytes in the place of its file. Returns the memory that they take. */
+static size_t unpack(struct wire_message *request)
 {
+	struct stat file;
+	int decoded = request->fd_count > 0 ? excerpt_decode(request->fds[0], SIZE_MAX) : -1;
+	if (decoded < 0)
+		return 0;
+	close(request->fds[0]);
+	request->fds[0] = decoded;
+	return fstat(decoded, &file) == 0 ? file.st_size : 0;
+}
+
+static bool reply(struct wire_message *request, serve_function *answer)
+{
+	size_t unpacked = unpack(request);
+	budget_take(unpacked);
 	struct error error = {"the decoder gave no reason"};
 	int result = blob_create(&error);
 	bool sent = result >= 0 && answer(request, result, &error) && blob_seal(result, &error)
@@ -51,6 +67,7 @@ static bool reply(const struct wire_message *request, serve_function *answer)
 					NULL, 0);
 	if (result >= 0)
 		close(result);
+	budget_return(unpacked);
 	return sent;
 }
 

@@ -44,7 +44,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 		markup_create(text, strlen(text), !(bytes[0] & 1), bytes[0] & 8, &error);
 	enum document_part part = (bytes[0] & 0xc0) == 0xc0 ? DOCUMENT_HEADER : DOCUMENT_PAGE;
 	g_autoptr(GByteArray) flat =
-		markup && parse(markup) ? reader_flatten(markup, part, &error) : NULL;
+		markup && parse(markup) ? reader_flatten(markup, part, &(struct sheet){0}, &error)
+					: NULL;
 
 	markup_destroy(markup);
 	if (!flat) {

@@ -35,11 +35,12 @@ static json_t *describe_run(const struct layout *layout, const struct piece *pie
 	g_autoptr(PangoFontDescription) font = pango_font_describe_with_absolute_size(run->font);
 	g_autofree char *font_name = pango_font_description_to_string(font);
 	return json_pack(
-		"{ss# sI sf sf sf sb ss so ss?}", "text", run->text, run->length, "address",
+		"{ss# sI sf sf sf sb ss so si ss?}", "text", run->text, run->length, "address",
 		(json_int_t)(intptr_t)run->text, "x", (double)piece->rect.x + run->origin.x,
 		"baseline", (double)piece->rect.y + run->origin.y, "width",
 		(double)pango_glyph_string_get_width(run->glyphs) / PANGO_SCALE, "rtl",
-		run->right_to_left, "font", font_name, "glyphs", glyphs, "link",
+		run->right_to_left, "font", font_name, "glyphs", glyphs, "tint", (int)piece->tint,
+		"link",
 		piece->link < 0 ? NULL
 				: document_reference(layout->document, piece->link)->written);
 }
@@ -64,6 +65,35 @@ static json_t *describe_texts(const struct layout *layout)
 	return texts;
 }
 
+static json_t *describe_pieces(const struct layout *layout, enum piece_kind kind)
+{
+	json_t *pieces = json_array();
+	for (unsigned i = 0; i < layout->pieces->len; i++) {
+		const struct piece *piece = LAYOUT_ITEM(layout, piece, i);
+		if (piece->kind != kind)
+			continue;
+		const struct frame *frame =
+			kind == PIECE_MEDIA ? LAYOUT_ITEM(layout, frame, piece->first) : NULL;
+		json_array_append_new(
+			pieces,
+			json_pack(
+				"{s[iiii] si ss*}", "rect", piece->rect.x, piece->rect.y,
+				piece->rect.width, piece->rect.height, "tint", (int)piece->tint,
+				"path",
+				frame ? document_reference(layout->document, frame->reference)->path
+				      : NULL));
+	}
+	return pieces;
+}
+
+static json_t *describe_problems(const GPtrArray *problems)
+{
+	json_t *texts = json_array();
+	for (unsigned i = 0; i < problems->len; i++)
+		json_array_append_new(texts, json_string(problems->pdata[i]));
+	return texts;
+}
+
 static json_t *describe_page(const struct source *source, const struct layout_spec *spec,
 			     bool with_texts)
 {
@@ -79,6 +109,9 @@ static json_t *describe_page(const struct source *source, const struct layout_sp
 				 (double)body->em, "fitted", body->fitted, "cpu_seconds", seconds,
 				 "header", with_texts ? describe_texts(header) : NULL, "body",
 				 with_texts ? describe_texts(body) : NULL);
+	json_object_set_new(page, "fills", describe_pieces(body, PIECE_FILL));
+	json_object_set_new(page, "pictures", describe_pieces(body, PIECE_MEDIA));
+	json_object_set_new(page, "problems", describe_problems(source_problems(source)));
 	layout_destroy(header);
 	layout_destroy(body);
 	return page;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "programs/vitrine-page/css.h"
+
 enum { BREAKS = 1 << 16, HIDDEN = 1 << 17, ALL_MARKS = BREAKS - 1 };
 
 static const unsigned TRAITS[GUMBO_TAG_LAST + 1] = {
@@ -10,11 +12,8 @@ static const unsigned TRAITS[GUMBO_TAG_LAST + 1] = {
 	[GUMBO_TAG_SCRIPT] = HIDDEN,
 	[GUMBO_TAG_STYLE] = HIDDEN,
 	[GUMBO_TAG_TEMPLATE] = HIDDEN,
-
-	[GUMBO_TAG_IFRAME] = HIDDEN,
-	[GUMBO_TAG_SELECT] = HIDDEN,
 	[GUMBO_TAG_DATALIST] = HIDDEN,
-	[GUMBO_TAG_AUDIO] = HIDDEN,
+	[GUMBO_TAG_NOFRAMES] = HIDDEN,
 	[GUMBO_TAG_ANNOTATION_XML] = HIDDEN,
 
 	[GUMBO_TAG_ADDRESS] = BREAKS,
@@ -94,18 +93,50 @@ bool element_is_drawing(const GumboElement *element)
 	return element->tag == GUMBO_TAG_SVG && (closed || element->children.length == 0);
 }
 
-bool element_is_hidden(const GumboElement *element)
+bool element_is_tabular(const GumboElement *element)
 {
-	const char *style = element_attribute(element, "style");
-	return TRAITS[element->tag] & HIDDEN || element_is_drawing(element) ||
-	       element_attribute(element, "hidden") ||
-	       (style && (strstr(style, "display:none") || strstr(style, "display: none"))) ||
-	       element_is(element, "sr-only") || element_is(element, "visually-hidden");
+	char name[LONGEST_TAG];
+	return css_says(element_name(element, name), "table thead tbody tfoot tr");
 }
 
-unsigned element_marks(const GumboElement *element)
+bool element_is_hidden(struct styles *styles, const GumboElement *element)
 {
-	return TRAITS[element->tag] & ALL_MARKS;
+	char name[LONGEST_TAG];
+	/* A page that hides all of itself is only waiting for a script. */
+	if (element->tag == GUMBO_TAG_HTML || element->tag == GUMBO_TAG_BODY)
+		return false;
+	return TRAITS[element->tag] & HIDDEN || element_attribute(element, "hidden") ||
+	       styles_hide(styles_of(styles, element, PSEUDO_NONE)) ||
+	       css_says(element_attribute(element, "class"),
+			"sr-only visually-hidden screen-reader-text") ||
+	       (g_str_equal(element_name(element, name), "dialog") &&
+		!element_attribute(element, "open"));
+}
+
+static unsigned with_mark(unsigned marks, unsigned mark, bool sets, bool clears)
+{
+	return sets ? marks | mark : clears ? marks & ~mark : marks;
+}
+
+unsigned element_marks(const GumboElement *element, const struct declared *css, unsigned inherited)
+{
+	const char *weight = css->of[CSS_FONT_WEIGHT], *slant = css->of[CSS_FONT_STYLE];
+	const char *line = css->of[CSS_DECORATION], *rise = css->of[CSS_VERTICAL_ALIGN];
+	unsigned own = TRAITS[element->tag] & ALL_MARKS;
+	/* An element cannot undo these of its parent's. */
+	own = with_mark(own, MARK_STRUCK, css_says(line, "line-through"), css_says(line, "none"));
+	own = with_mark(own, MARK_UNDERLINED,
+			css_says(line, "underline") && element->tag != GUMBO_TAG_A,
+			css_says(line, "none"));
+	own = with_mark(own, MARK_RAISED, css_says(rise, "super"), false);
+	own = with_mark(own, MARK_LOWERED, css_says(rise, "sub"), false);
+	own = with_mark(own, MARK_HIGHLIGHT, false, css->of[CSS_BACKGROUND]);
+
+	unsigned marks = with_mark(
+		inherited | own, MARK_BOLD, css_says(weight, "bold bolder 600 700 800 900"),
+		css_says(weight, "normal lighter 100 200 300 400") && element->tag != GUMBO_TAG_TH);
+	return with_mark(marks, MARK_ITALIC, css_says(slant, "italic oblique"),
+			 css_says(slant, "normal"));
 }
 
 enum text_style element_style(const GumboElement *element, enum text_style inherited)
@@ -136,25 +167,37 @@ static bool says(const GumboElement *element, const char *attribute, const char 
 	return value && g_ascii_strcasecmp(value, word) == 0;
 }
 
-enum direction element_direction(const GumboElement *element, enum direction inherited)
+enum direction element_direction(const GumboElement *element, const struct declared *css,
+				 enum direction inherited)
 {
 	if (says(element, "dir", "auto"))
 		return DIRECTION_AUTO;
-	if (says(element, "dir", "rtl"))
-		return DIRECTION_RTL;
-	return says(element, "dir", "ltr") ? DIRECTION_LTR : inherited;
+	if (says(element, "dir", "ltr"))
+		return DIRECTION_LTR;
+	/* Exports say "direction: ltr" of everything, in any script. */
+	return says(element, "dir", "rtl") || css_says(css->of[CSS_DIRECTION], "rtl")
+		       ? DIRECTION_RTL
+		       : inherited;
 }
 
-enum alignment element_alignment(const GumboElement *element, enum alignment inherited)
+enum alignment element_alignment(const GumboElement *element, const struct declared *css,
+				 enum direction direction, enum alignment inherited)
 {
-	if (element->tag == GUMBO_TAG_TABLE)
-		return ALIGN_START;
-	if (element->tag == GUMBO_TAG_CENTER || says(element, "align", "center") ||
-	    element_is(element, "center"))
+	const char *attribute = element_attribute(element, "align"),
+		   *declared = css->of[CSS_TEXT_ALIGN];
+	const char *side = attribute ? attribute : declared;
+	if (element->tag == GUMBO_TAG_TABLE) {
+		side = declared;
+		inherited = ALIGN_START;
+	}
+	if (element->tag == GUMBO_TAG_CENTER || css_says(side, "center") ||
+	    (element_is(element, "center") && element->tag != GUMBO_TAG_TABLE))
 		return ALIGN_CENTER;
-	if (says(element, "align", "right"))
-		return ALIGN_RIGHT;
-	return says(element, "align", "left") ? ALIGN_LEFT : inherited;
+	if (css_says(side, "right end"))
+		return css_says(side, "end") ? ALIGN_END : ALIGN_RIGHT;
+	if (css_says(side, "left") && (attribute || direction == DIRECTION_RTL))
+		return ALIGN_LEFT;
+	return css_says(side, "left start justify") ? ALIGN_START : inherited;
 }
 
 int element_number(const GumboElement *element, const char *name, int fallback, int least, int most)
@@ -166,51 +209,72 @@ int element_number(const GumboElement *element, const char *name, int fallback, 
 	return (int)CLAMP(number, least, most);
 }
 
-static const GumboElement *child_element(const GumboElement *element, unsigned index)
+const char *element_box(const GumboElement *element)
 {
-	const GumboNode *child = element->children.data[index];
-	return child->type == GUMBO_NODE_ELEMENT ? &child->v.element : NULL;
+	const char *classes = element_attribute(element, "class");
+	if (element->tag == GUMBO_TAG_INPUT && says(element, "type", "checkbox"))
+		return element_attribute(element, "checked") ? "☑" : "☐";
+	return css_says(classes, "checkbox-on")    ? "☑"
+	       : css_says(classes, "checkbox-off") ? "☐"
+						   : NULL;
 }
 
-const char *element_source(const GumboElement *element)
+void element_append_text(const GumboElement *element, GString *text)
 {
-	const char *source = element_attribute(element, "src");
-	for (unsigned i = 0; !source && i < element->children.length; i++) {
-		const GumboElement *child = child_element(element, i);
-		if (child && child->tag == GUMBO_TAG_SOURCE)
-			source = element_attribute(child, "src");
-	}
-	return source ? source : "";
+	for (const GumboNode *node = element_node(element); (node = node_after(node, element));)
+		if (node_text(node))
+			g_string_append(text, node_text(node));
 }
 
-static void weigh(const GumboElement *element, struct bulk *bulk, int depth)
+bool text_is_blank(const char *text)
 {
-	if (depth > MAX_PAGE_NESTING || element_is_hidden(element))
-		return;
+	while (*text && g_unichar_isspace(g_utf8_get_char(text)))
+		text = g_utf8_next_char(text);
+	return !*text;
+}
+
+bool element_is_gap(const GumboElement *element, const struct declared *css)
+{
+	const char *text =
+		element->children.length == 1 ? node_text(element->children.data[0]) : NULL;
+	return element->tag == GUMBO_TAG_SPAN && text &&
+	       css_says(css->of[CSS_FONT_SIZE], "7.0pt 7pt") && text_is_blank(text);
+}
+
+static void weigh_itself(const GumboElement *element, struct bulk *bulk)
+{
+	bool heading = element->tag >= GUMBO_TAG_H1 && element->tag <= GUMBO_TAG_H6;
 	bulk->links += element->tag == GUMBO_TAG_A;
 	bulk->pictures += element->tag == GUMBO_TAG_IMG;
+	bulk->drawings += element_is_drawing(element);
+	bulk->headings += heading;
+	bulk->blocks += heading || element->tag == GUMBO_TAG_P || element->tag == GUMBO_TAG_LI;
+	bulk->paragraphs += element->tag == GUMBO_TAG_P;
 	bulk->prose |= element->tag == GUMBO_TAG_TABLE || element->tag == GUMBO_TAG_VIDEO ||
 		       element_is(element, "full") || element_is(element, "wide");
-	for (unsigned i = 0; i < element->children.length; i++) {
+}
+
+static void weigh(struct styles *styles, const GumboElement *element, struct bulk *bulk, int most,
+		  int depth)
+{
+	if (depth > MAX_PAGE_NESTING || element_is_hidden(styles, element))
+		return;
+	weigh_itself(element, bulk);
+	if (element_is_drawing(element) || element->tag == GUMBO_TAG_SELECT)
+		return;
+	for (unsigned i = 0; i < element->children.length && bulk->characters < most; i++) {
 		const GumboNode *child = element->children.data[i];
 		if (child->type == GUMBO_NODE_ELEMENT)
-			weigh(&child->v.element, bulk, depth + 1);
+			weigh(styles, &child->v.element, bulk, most, depth + 1);
 		else if (child->type == GUMBO_NODE_TEXT)
-			for (const char *at = child->v.text.text; *at; at = g_utf8_next_char(at))
-				bulk->characters += !g_ascii_isspace(*at);
+			for (const char *at = child->v.text.text; *at && bulk->characters < most;
+			     at = g_utf8_next_char(at))
+				bulk->characters += !g_unichar_isspace(g_utf8_get_char(at));
 	}
 }
 
-void element_weigh(const GumboElement *element, struct bulk *bulk)
+void element_weigh(struct styles *styles, const GumboElement *element, struct bulk *bulk,
+		   int most_characters)
 {
-	weigh(element, bulk, 0);
-}
-
-bool element_is_gallery(const GumboElement *element)
-{
-	if (element->tag != GUMBO_TAG_P || element->children.length < 2)
-		return false;
-	struct bulk bulk = {0};
-	element_weigh(element, &bulk);
-	return bulk.pictures > 1 && bulk.characters == 0 && !bulk.prose;
+	weigh(styles, element, bulk, most_characters, 0);
 }

@@ -16,6 +16,8 @@
 #include "wire/confine.h"
 #include "wire/serve.h"
 
+G_STATIC_ASSERT(1 + MAX_PAGE_SHEETS == WIRE_MAX_FDS);
+
 /* In a try, WIRE_SOCKET is a pipe for the cause of a refusal. */
 static _Noreturn void give_up(const char *cause)
 {
@@ -23,12 +25,28 @@ static _Noreturn void give_up(const char *cause)
 	_exit(1);
 }
 
-static GByteArray *read_markup(const struct page_request *request, const char *source, size_t size,
+/* Mapped, since the pictures in a page need only be passed over. */
+static const char *map(int fd, size_t *size, struct error *error)
+{
+	GMappedFile *file = g_mapped_file_new_from_fd(fd, FALSE, NULL);
+	if (!file) {
+		error_set(error, "%m");
+		return NULL;
+	}
+	*size = g_mapped_file_get_length(file);
+	return *size > 0 ? g_mapped_file_get_contents(file) : "";
+}
+
+static GByteArray *read_markup(const struct wire_message *message, const char *source, size_t size,
 			       bool cautious, struct error *error)
 {
-	if (size > MAX_PAGE_BYTES) {
-		error_set(error, "the page is larger than %d MB; split it", MAX_PAGE_BYTES >> 20);
-		return NULL;
+	const struct page_request *request = (const void *)message->bytes;
+	struct sheet sheets[MAX_PAGE_SHEETS + 1] = {0};
+	for (int i = 1; i < message->fd_count; i++) {
+		struct sheet *sheet = &sheets[i - 1];
+		sheet->ordinal = request->sheets[i - 1];
+		if (!(sheet->bytes = map(message->fds[i], &sheet->size, error)))
+			return NULL;
 	}
 	struct markup *markup =
 		markup_create(source, size, request->format == FORMAT_MARKDOWN, cautious, error);
@@ -37,21 +55,20 @@ static GByteArray *read_markup(const struct page_request *request, const char *s
 
 	stderr = fmemopen(NULL, 1, "w+"); /* an assertion's own words would only puzzle */
 	markup_parse(markup, give_up);
-	return reader_flatten(markup, request->part, error);
+	return reader_flatten(markup, request->part, sheets, error);
 }
 
-static bool read_page(const struct page_request *request, int fd, bool cautious, int result,
+static bool read_page(const struct wire_message *message, bool cautious, int result,
 		      struct error *error)
 {
-	if (!confine(0, error))
+	const struct page_request *request = (const void *)message->bytes;
+	size_t size;
+	const char *source = confine(0, error) ? map(message->fds[0], &size, error) : NULL;
+	if (!source)
 		return false;
-	char *source = g_malloc(MAX_PAGE_BYTES + 1);
-	ssize_t size = pread(fd, source, MAX_PAGE_BYTES + 1, 0);
-	if (size < 0)
-		return error_set(error, "%m");
 	GByteArray *flat = request->format >= FORMAT_CSV
 				   ? board_flatten(source, size, request->format, error)
-				   : read_markup(request, source, size, cautious, error);
+				   : read_markup(message, source, size, cautious, error);
 	return flat && (blob_write(result, flat->data, flat->len) ||
 			error_set(error, "cannot hand it over: %m"));
 }
@@ -66,8 +83,7 @@ static int try(const struct wire_message *message, bool cautious, int result, st
 	if (child == 0) {
 		prctl(PR_SET_PDEATHSIG, SIGKILL);
 		dup2(ends[1], WIRE_SOCKET);
-		if (getppid() != parent || !read_page((const void *)message->bytes, message->fds[0],
-						      cautious, result, error))
+		if (getppid() != parent || !read_page(message, cautious, result, error))
 			give_up(error->text);
 		_exit(0);
 	}
@@ -86,7 +102,7 @@ static int try(const struct wire_message *message, bool cautious, int result, st
 
 static bool answer(const struct wire_message *message, int result, struct error *error)
 {
-	if (message->size != sizeof(struct page_request) || message->fd_count != 1)
+	if (message->size != sizeof(struct page_request) || message->fd_count < 1)
 		return error_set(error, "the request makes no sense");
 	int status = try(message, false, result, error);
 	if (WIFSIGNALED(status))

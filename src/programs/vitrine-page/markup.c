@@ -1,6 +1,7 @@
 #include "programs/vitrine-page/markup.h"
 
-#include "base/text.h"
+#include "programs/vitrine-page/charset.h"
+#include "programs/vitrine-page/dialect.h"
 
 #include <md4c-html.h>
 #include <string.h>
@@ -17,9 +18,11 @@ enum {
 };
 
 struct markup {
+	struct payloads payloads;
 	char *source;
 	GString *html;
 	bool converted; /* from Markdown */
+	bool blanked;   /* its drawings were cut out */
 	char *language;
 	GumboOutput *output;
 	void (*give_up)(const char *cause);
@@ -63,7 +66,11 @@ static void collect_html(const char *bytes, MD_SIZE size, void *data)
 
 static bool convert_markdown(struct markup *markup)
 {
-	const char *text = skip_front_matter(markup);
+	const char *prose = skip_front_matter(markup);
+	int line = 1;
+	for (const char *at = markup->source; at < prose; at++)
+		line += *at == '\n';
+	g_autofree char *text = dialect_rewrite(prose, line);
 	return md_html(text, strlen(text), collect_html, markup->html, MD_DIALECT_GITHUB, 0) == 0 &&
 	       markup->html->len <= MAX_HTML_BYTES;
 }
@@ -98,6 +105,10 @@ static void mend_html(GString *html, bool cautious)
 	replace(html, "&#(?:x0*+[0-9a-f]{8,}|0*+\\d{10,})", with_text, "&#xfffd");
 	/* It misses these end tags if they have space in them, as formatters write them. */
 	replace(html, "</(svg|math)(\\s++)>", with_text, "</\\1></wbr\\2>");
+	/* XHTML closes any element in its own tag. */
+	if (g_str_has_prefix(html->str, "<?xml"))
+		replace(html, "<(a|div|i|p|script|span|style|td|textarea|title)\\b([^<>]*)/>",
+			with_text, "<\\1\\2></\\1>");
 	if (!cautious)
 		return;
 	/* Blind to comments and quotes, and so kept for a page that cannot be read as it is. */
@@ -109,19 +120,31 @@ static void mend_html(GString *html, bool cautious)
 struct markup *markup_create(const char *bytes, size_t size, bool markdown, bool cautious,
 			     struct error *error)
 {
-	char *text = g_string_free(g_string_new_len(bytes, size), FALSE);
-	int bad_line = text_unify(text, size);
+	struct payloads payloads = {bytes, size};
+	g_autoptr(GString) lifted =
+		size <= MAX_PAGE_FILE_BYTES ? payloads_lift(payloads, MAX_PAGE_BYTES) : NULL;
+	if (!lifted) {
+		error_set(
+			error,
+			"the page is larger than %d MB, or %d MB with the pictures in it; split it",
+			MAX_PAGE_BYTES >> 20, MAX_PAGE_FILE_BYTES >> 20);
+		return NULL;
+	}
+	char *text = charset_decode(lifted->str, lifted->len, !markdown, error);
+	g_string_free(g_steal_pointer(&lifted), TRUE);
+	if (!text)
+		return NULL;
 	struct markup *markup = g_new(struct markup, 1);
 
-	*markup = (struct markup){.source = text,
+	*markup = (struct markup){payloads,
+				  .source = text,
+				  .blanked = cautious,
 				  .html = g_string_new(markdown ? NULL : text),
 				  .converted = markdown,
 				  .chunks = g_ptr_array_new_with_free_func(g_free),
 				  .cursor = text,
 				  .cursor_line = 1};
-	if (bad_line) {
-		error_set(error, "%d: " TEXT_NOT_UTF8, bad_line);
-	} else if (markdown && !convert_markdown(markup)) {
+	if (markdown && !convert_markdown(markup)) {
 		error_set(error, PAGE_TOO_FULL);
 	} else {
 		mend_html(markup->html, cautious);
@@ -220,6 +243,21 @@ const char *markup_language(const struct markup *markup)
 	return markup->language;
 }
 
+struct payloads markup_payloads(const struct markup *markup)
+{
+	return markup->payloads;
+}
+
+bool markup_is_markdown(const struct markup *markup)
+{
+	return markup->converted;
+}
+
+bool markup_is_blanked(const struct markup *markup)
+{
+	return markup->blanked;
+}
+
 /* The first place where the text stands as an address, and not as part of a sentence. */
 static const char *find_address(struct markup *markup, const char *from, const char *address)
 {
@@ -227,8 +265,8 @@ static const char *find_address(struct markup *markup, const char *from, const c
 	size_t length = strlen(address);
 	for (const char *at = from; length > 0 && (at = strstr(at, address)); at++) {
 		bool defined = at - source >= 2 && at[-2] == ':' && at[-1] == ' ';
-		if ((defined || (at > source && strchr("(<\"'=", at[-1]))) &&
-		    strchr(")>\"' \n", at[length]))
+		if (*address == '<' || ((defined || (at > source && strchr("(<\"'=[`", at[-1]))) &&
+					strchr(")>\"' \n]|\\", at[length])))
 			return at;
 	}
 	markup->bytes_searched += strlen(from);
@@ -242,7 +280,16 @@ int markup_line(struct markup *markup, const GumboElement *element, const char *
 	if (markup->bytes_searched > MAX_BYTES_SEARCHED)
 		return 0;
 
+	const char *told = element_attribute(element, "data-line");
+	if (told)
+		return (int)CLAMP(g_ascii_strtoll(told, NULL, 10), 0, INT_MAX);
+
 	/* The converter keeps no positions, and escapes spaces and letters beyond ASCII. */
+	const GumboStringPiece *tag = &element->original_tag;
+	g_autofree char *opening =
+		address ? NULL : g_strndup(tag->data ?: "", strcspn(tag->data ?: "", ">\n"));
+	address = !address ? opening
+			   : address + (g_str_has_prefix(address, "wiki:") ? strlen("wiki:") : 0);
 	g_autofree char *unescaped = g_uri_unescape_string(address, NULL);
 	const char *from = markup->cursor, *found = NULL;
 	for (int pass = 0; pass < 2 && !found; pass++, from = markup->source) {
@@ -257,6 +304,54 @@ int markup_line(struct markup *markup, const GumboElement *element, const char *
 	while (markup->cursor > found + 1)
 		markup->cursor_line -= *--markup->cursor == '\n';
 	return markup->cursor_line;
+}
+
+const GumboNode *element_node(const GumboElement *element)
+{
+	return (const GumboNode *)((const char *)element - offsetof(GumboNode, v.element));
+}
+
+const GumboElement *element_child(const GumboElement *element, size_t index)
+{
+	const GumboNode *child = element->children.data[index];
+	return child->type == GUMBO_NODE_ELEMENT ? &child->v.element : NULL;
+}
+
+const char *element_name(const GumboElement *element, char buffer[LONGEST_TAG])
+{
+	if (element->tag != GUMBO_TAG_UNKNOWN)
+		return gumbo_normalized_tagname(element->tag);
+	const char *tag = element->original_tag.length > 1 ? element->original_tag.data + 1 : "";
+	int length = 0;
+	for (; length < LONGEST_TAG - 1 && !strchr("/> \t\n", tag[length]); length++)
+		buffer[length] = g_ascii_tolower(tag[length]);
+	buffer[length] = '\0';
+	return buffer;
+}
+
+const GumboNode *node_past(const GumboNode *node, const GumboElement *within)
+{
+	for (; node != element_node(within); node = node->parent) {
+		const GumboVector *siblings = &node->parent->v.element.children;
+		if (node->index_within_parent + 1 < siblings->length)
+			return siblings->data[node->index_within_parent + 1];
+	}
+	return NULL;
+}
+
+const GumboNode *node_after(const GumboNode *node, const GumboElement *within)
+{
+	return node->type == GUMBO_NODE_ELEMENT && node->v.element.children.length > 0
+		       ? node->v.element.children.data[0]
+		       : node_past(node, within);
+}
+
+const char *node_text(const GumboNode *node)
+{
+	return node->type == GUMBO_NODE_TEXT || node->type == GUMBO_NODE_WHITESPACE ||
+			       node->type == GUMBO_NODE_CDATA
+		       ? node->v.text.text
+		       : NULL;
 }
 
 const char *element_attribute(const GumboElement *element, const char *name)

@@ -2,293 +2,310 @@
 
 #include <string.h>
 
-#include "base/text.h"
-#include "programs/vitrine-page/elements.h"
+#include "programs/vitrine-page/css.h"
+#include "programs/vitrine-page/generated.h"
 #include "programs/vitrine-page/labels.h"
+#include "programs/vitrine-page/lists.h"
+#include "programs/vitrine-page/omissions.h"
+#include "programs/vitrine-page/pictures.h"
+#include "programs/vitrine-page/rows.h"
 #include "programs/vitrine-page/styling.h"
 
-enum {
-	MAX_TEXT_BYTES = 1 << 20,
-	/* A <header> or <nav> that holds more than this is part of the page. */
-	HEADER_CHARACTERS = 110,
-	HEADER_LINKS = 10,
-};
-
-/* What an element hands down to its children. */
-struct context {
-	struct block *parent;
-	enum text_style style;
-	enum direction direction;
-	enum alignment alignment;
-	const char *language;
-	unsigned marks;
-	int link;
-	int depth, list_depth;
-	int *item_number; /* of the next item, within a numbered list */
-	bool in_card;
-	bool in_content; /* where a <header> heads only an article */
-};
+/* A <header> or <nav> that holds more than this is part of the page. */
+enum { HEADER_CHARACTERS = 110, HEADER_LINKS = 10 };
 
 struct reader {
-	struct markup *markup;
-	struct document *document;
-	struct block *open; /* the block that text is going into, if any */
-	GHashTable *slug_counts;
+	struct scribe scribe;
+	struct counters counters;
 	struct bulk header;
-	size_t text_bytes;
-	bool after_title; /* a top heading was the last block */
+	struct block *rows; /* the last table that was made of styled rows */
+	bool lacks_sheet;
 	bool too_deep;
 };
 
 static void read_node(struct reader *reader, const GumboNode *node, struct context context);
 
-static bool in_header(const struct reader *reader, const struct context *context)
+static const struct declared *css_of(struct reader *reader, const GumboElement *element)
 {
-	return context->parent == reader->document->header;
+	return styles_of(reader->scribe.styles, element, PSEUDO_NONE);
 }
 
-static struct block *add_block(struct reader *reader, const struct context *context,
-			       enum block_kind kind)
+/* Where there can be no blocks but text. */
+static bool is_flat(const struct reader *reader, const struct context *context)
 {
-	struct block *block = document_add_block(reader->document, context->parent, kind);
-	block->direction = context->direction;
-	block->alignment = context->alignment;
-	block->language = context->language;
-	block->link = context->link;
-	block->in_card = context->in_card;
-	reader->after_title = false;
-	return block;
+	return scribe_in_header(&reader->scribe, context) || context->style == STYLE_BUTTON;
 }
 
-static void add_anchor(struct reader *reader, const char *name, int block)
+static void end_line(struct reader *reader, const struct context *context)
 {
-	g_autofree char *key = name ? text_fold(name) : NULL;
-	if (key && !g_hash_table_contains(reader->document->anchors, key))
-		g_hash_table_insert(reader->document->anchors, g_steal_pointer(&key),
-				    GINT_TO_POINTER(block));
+	if (context->style == STYLE_BUTTON)
+		scribe_add_text(&reader->scribe, context, " ");
+	else
+		scribe_close_text(&reader->scribe);
 }
 
-/* "Opening hours" answers to #opening-hours, and a second such heading to #opening-hours-1. */
-static void add_heading_anchor(struct reader *reader, const struct block *heading)
+/* Whether two elements with nothing between them would stand apart in a browser. With a sheet
+ * missing, that is the safer thing to think of any that have classes. */
+static bool stand_apart(struct reader *reader, const GumboElement *left, const GumboElement *right)
 {
-	g_autofree char *text = text_fold(heading->text->str);
-	g_autoptr(GString) slug = g_string_new(NULL);
-	for (const char *at = text; *at; at = g_utf8_next_char(at)) {
-		gunichar c = g_utf8_get_char(at);
-		if (c == ' ' || c == '-' || c == '_' || g_unichar_isalnum(c) || g_unichar_ismark(c))
-			g_string_append_unichar(slug, c == ' ' ? '-' : c);
+	return left && right &&
+	       (row_gap(css_of(reader, left), true) || row_gap(css_of(reader, right), false) ||
+		(reader->lacks_sheet && element_attribute(left, "class") &&
+		 element_attribute(right, "class")));
+}
+
+static void read_cells(struct reader *reader, const GumboElement *element, struct context context,
+		       int columns)
+{
+	struct scribe *scribe = &reader->scribe;
+	bool grid = css_says(css_of(reader, element)->of[CSS_DISPLAY], "grid");
+	scribe_close_text(scribe);
+	if (!reader->rows || context.parent->last != reader->rows ||
+	    reader->rows->columns != columns)
+		reader->rows = scribe_add_block(scribe, &context, BLOCK_TABLE);
+	struct block *table = reader->rows, *row = NULL;
+	table->columns = columns;
+	context.style = STYLE_CELL;
+	context.alignment = ALIGN_START;
+	for (unsigned i = 0, count = 0; i < element->children.length; i++) {
+		const GumboElement *child = element_child(element, i);
+		if (!child)
+			continue;
+		struct context cell = context;
+		if (grid ? !element_is_hidden(scribe->styles, child)
+			 : row_child_shows(scribe->styles, child)) {
+			cell.parent = table;
+			cell.parent = row = count++ % columns
+						    ? row
+						    : scribe_add_block(scribe, &cell, BLOCK_ROW);
+			cell.parent = scribe_add_block(scribe, &cell, BLOCK_FLOW);
+		} else if (row) {
+			cell.parent = row->last;
+		}
+		read_node(reader, element_node(child), cell);
+		scribe_close_text(scribe);
 	}
-	int seen = GPOINTER_TO_INT(g_hash_table_lookup(reader->slug_counts, slug->str));
-	g_hash_table_insert(reader->slug_counts, g_strdup(slug->str), GINT_TO_POINTER(seen + 1));
-	if (seen)
-		g_string_append_printf(slug, "-%d", seen);
-	add_anchor(reader, slug->str, heading->index);
-}
-
-static void close_text(struct reader *reader)
-{
-	struct block *block = g_steal_pointer(&reader->open);
-	if (!block)
-		return;
-	while (block->text->len > 0 && g_ascii_isspace(block->text->str[block->text->len - 1]))
-		g_string_truncate(block->text, block->text->len - 1);
-	if (style_is_heading(block->style))
-		add_heading_anchor(reader, block);
-	reader->after_title = block->style == STYLE_H1;
-	if (block->style == STYLE_LEAD && g_utf8_strlen(block->text->str, -1) > 280)
-		block->style = STYLE_BODY;
-}
-
-static void open_text(struct reader *reader, const struct context *context)
-{
-	bool leads = reader->after_title && context->style == STYLE_BODY;
-	reader->open = add_block(reader, context, BLOCK_TEXT);
-	reader->open->style = leads ? STYLE_LEAD : context->style;
-}
-
-static void add_text(struct reader *reader, const struct context *context, const char *text)
-{
-	bool verbatim = context->style == STYLE_CODE;
-	if (!reader->open && !verbatim)
-		text += strspn(text, " \t\n\r\f");
-	if (!*text)
-		return;
-	if (!reader->open)
-		open_text(reader, context);
-
-	GString *all = reader->open->text;
-	GArray *spans = reader->open->spans;
-	struct span span = {(int)all->len, context->marks, context->link};
-	for (; *text; text++) {
-		if (verbatim || !g_ascii_isspace(*text))
-			g_string_append_c(all, *text);
-		else if (all->len > 0 && !g_ascii_isspace(all->str[all->len - 1]))
-			g_string_append_c(all, ' ');
-	}
-	reader->text_bytes += all->len - span.start;
-	const struct span *last =
-		spans->len ? &g_array_index(spans, struct span, spans->len - 1) : NULL;
-	if ((int)all->len > span.start &&
-	    (!last || last->marks != span.marks || last->link != span.link))
-		g_array_append_val(spans, span);
 }
 
 static void read_children(struct reader *reader, const GumboElement *element,
 			  struct context context)
 {
-	for (unsigned i = 0; i < element->children.length; i++)
-		read_node(reader, element->children.data[i], context);
-}
-
-static int add_reference(struct reader *reader, const GumboElement *element,
-			 enum reference_kind kind, const char *written)
-{
-	int index = document_add_reference(reader->document, kind, written);
-	struct reference *reference = document_reference(reader->document, index);
-	if (reference->kind != REFERENCE_OUTSIDE)
-		reference->line = markup_line(reader->markup, element, written);
-	reference->muted = element_attribute(element, "muted") != NULL;
-	return index;
-}
-
-static void read_media(struct reader *reader, const GumboElement *element, struct context context)
-{
-	const char *alt = element_attribute(element, "alt");
-	const char *title = element_attribute(element, "title");
-	if (context.style == STYLE_BUTTON) {
-		add_text(reader, &context, alt ? alt : "");
+	struct scribe *scribe = &reader->scribe;
+	struct row row = row_of(scribe->styles, element);
+	bool may_nest =
+		!is_flat(reader, &context) && !style_is_heading(context.style) && !scribe->marker;
+	if (may_nest && row.arrangement == ARRANGED_CELLS) {
+		read_cells(reader, element, context, row.columns);
 		return;
 	}
-	close_text(reader);
-	struct block *block = add_block(reader, &context, BLOCK_MEDIA);
-	block->media = add_reference(
-		reader, element, element->tag == GUMBO_TAG_IMG ? REFERENCE_PICTURE : REFERENCE_CLIP,
-		element_source(element));
-	block->asked_width = element_number(element, "width", 0, 1, MAX_ASKED_WIDTH);
-	block->breadth = element_is(element, "full")   ? BREADTH_FULL
-			 : element_is(element, "wide") ? BREADTH_WIDE
-						       : BREADTH_COLUMN;
-	if (in_header(reader, &context)) {
-		title = NULL;
-	} else {
-		context.style = STYLE_CAPTION;
+	if (may_nest && row.arrangement == ARRANGED_ICON) {
+		scribe_close_text(scribe);
+		lists_open_with_icon(scribe, row.first, &context);
 	}
-	if (alt) {
-		struct context apart = context;
-		apart.parent = NULL;
-		add_text(reader, &apart, alt);
-		block->label = reader->open;
-		close_text(reader);
+	for (unsigned i = 0; i < element->children.length; i++) {
+		if (row.arrangement == ARRANGED_STACKED)
+			end_line(reader, &context);
+		else if (i > 0 && context.style != STYLE_CODE && !(context.marks & MARK_CODE) &&
+			 (row.arrangement || stand_apart(reader, element_child(element, i - 1),
+							 element_child(element, i))))
+			scribe_add_text(scribe, &context, " ");
+		read_node(reader, element->children.data[i], context);
 	}
-	if (title && g_ascii_strcasecmp(title, "full") != 0 &&
-	    g_ascii_strcasecmp(title, "wide") != 0) {
-		context.link = NO_REFERENCE;
-		add_text(reader, &context, title);
-		close_text(reader);
-	}
+	if (may_nest && row.arrangement == ARRANGED_ICON)
+		scribe_close_text(scribe);
 }
 
-static void read_button(struct reader *reader, const GumboElement *element, struct context context)
+/* With what a style sheet puts around them. `before` may be NULL. */
+static void read_content(struct reader *reader, const GumboElement *element, struct context context,
+			 const char *before)
 {
-	close_text(reader);
-	struct block *row = context.parent->last;
-	if (!row || row->kind != BLOCK_BUTTONS)
-		row = add_block(reader, &context, BLOCK_BUTTONS);
-	context.parent = row;
-	context.style = STYLE_BUTTON;
+	scribe_add_text(&reader->scribe, &context, before ? before : "");
 	read_children(reader, element, context);
-	close_text(reader);
+	g_autofree char *after = generated_text(&reader->counters, reader->scribe.styles, element,
+						PSEUDO_AFTER, context.depth);
+	scribe_add_text(&reader->scribe, &context, after ? after : "");
 }
 
-static void read_link(struct reader *reader, const GumboElement *element, struct context context)
+/* Google Docs sends each link through a page of its own. */
+static char *true_target(const char *target)
 {
-	const char *target = element_attribute(element, "href");
-	if (target && g_strcmp0(g_uri_peek_scheme(target), "javascript") != 0 &&
-	    g_strcmp0(g_uri_peek_scheme(target), "data") != 0)
-		context.link = add_reference(reader, element, REFERENCE_PAGE, target);
+	static const char REDIRECT[] = "https://www.google.com/url?";
+	g_autoptr(GHashTable) query =
+		g_str_has_prefix(target, REDIRECT)
+			? g_uri_parse_params(target + strlen(REDIRECT), -1, "&", 0, NULL)
+			: NULL;
+	const char *inner =
+		query ? g_hash_table_lookup(query, "q") ?: g_hash_table_lookup(query, "url") : NULL;
+	return g_strdup(inner && g_uri_peek_scheme(inner) && g_utf8_validate(inner, -1, NULL)
+				? inner
+				: target);
+}
 
-	if (in_header(reader, &context)) {
-		close_text(reader);
-		read_children(reader, element, context);
-		close_text(reader);
-	} else if (context.link != NO_REFERENCE && context.style != STYLE_BUTTON &&
-		   (element->tag == GUMBO_TAG_BUTTON || element_is(element, "button") ||
-		    element_is(element, "btn"))) {
-		read_button(reader, element, context);
-	} else {
-		read_children(reader, element, context);
+/* As a script's handles do. */
+static bool leads_nowhere(const char *target)
+{
+	return !target || g_str_has_prefix(target, "#!") || g_str_has_prefix(target, "#/") ||
+	       g_str_equal(target, "#0") || css_says(g_uri_peek_scheme(target), "javascript data");
+}
+
+static void read_link(struct reader *reader, const GumboElement *element, struct context context,
+		      const char *before)
+{
+	struct scribe *scribe = &reader->scribe;
+	const char *written = element_attribute(element, "href");
+	g_autofree char *target = leads_nowhere(written) ? NULL : true_target(written);
+	if (target)
+		context.link = scribe_add_reference(scribe, element, REFERENCE_PAGE, target);
+	bool area = element->tag == GUMBO_TAG_AREA && target;
+	bool button = context.link != NO_REFERENCE && !is_flat(reader, &context) &&
+		      (area || element->tag == GUMBO_TAG_BUTTON || element_is(element, "button") ||
+		       element_is(element, "btn"));
+	bool apart = button || scribe_in_header(scribe, &context);
+
+	if (apart)
+		scribe_close_text(scribe);
+	if (button) {
+		struct block *row = context.parent->last;
+		context.parent = row && row->kind == BLOCK_BUTTONS
+					 ? row
+					 : scribe_add_block(scribe, &context, BLOCK_BUTTONS);
+		context.style = STYLE_BUTTON;
 	}
+	read_content(reader, element, context,
+		     area ? element_attribute(element, "alt") ?: element_attribute(element, "title") ?: target : before);
+	if (apart)
+		scribe_close_text(scribe);
+}
+
+/* A paragraph of several pictures, and nothing else. */
+static bool is_gallery(struct reader *reader, const GumboElement *element)
+{
+	struct bulk bulk = {0};
+	if (element->tag == GUMBO_TAG_P && element->children.length > 1)
+		element_weigh(reader->scribe.styles, element, &bulk, 1);
+	return bulk.pictures > 1 && bulk.characters == 0 && !bulk.prose;
 }
 
 static void read_columns(struct reader *reader, const GumboElement *element, struct context context)
 {
-	context.parent = add_block(reader, &context, BLOCK_COLUMNS);
-	context.parent->gallery = element_is_gallery(element);
+	struct scribe *scribe = &reader->scribe;
+	context.parent = scribe_add_block(scribe, &context, BLOCK_COLUMNS);
+	context.parent->gallery = is_gallery(reader, element);
 	for (unsigned i = 0; i < element->children.length; i++) {
 		const GumboNode *child = element->children.data[i];
 		if (child->type == GUMBO_NODE_WHITESPACE || child->type == GUMBO_NODE_COMMENT)
 			continue;
 		struct context column = context;
-		column.parent = add_block(reader, &context, BLOCK_FLOW);
+		column.parent = scribe_add_block(scribe, &context, BLOCK_FLOW);
 		read_node(reader, child, column);
-		close_text(reader);
+		scribe_close_text(scribe);
 	}
 }
 
-static void read_item(struct reader *reader, const GumboElement *element, struct context context)
+/* The title that opens a page, which is no name for a bar. */
+static bool is_hero(const GumboElement *element, const struct bulk *own)
 {
-	char marker[24];
-	if (context.item_number) {
-		int number = element_number(element, "value", *context.item_number, 0, 999999999);
-		g_snprintf(marker, sizeof marker, "%d.", number);
-		*context.item_number = number + 1;
-	} else {
-		g_strlcpy(marker, context.list_depth % 2 ? "•" : "–", sizeof marker);
-	}
-	context.parent = add_block(reader, &context, BLOCK_ITEM);
-	if (element->tag == GUMBO_TAG_LI && !element_is(element, "task-list-item")) {
-		context.parent->label = document_add_text(reader->document, NULL, STYLE_MARKER,
-							  marker, NO_REFERENCE);
-		context.parent->label->direction = DIRECTION_AUTO;
-	}
-	context.item_number = NULL;
-	read_children(reader, element, context);
+	return element->tag == GUMBO_TAG_HEADER &&
+	       (css_says(element_attribute(element, "class"), "hero jumbotron") ||
+		(own->headings > 0 && (own->links == 0 || own->headings + own->paragraphs > 1)));
 }
 
 /* Whether the element can join the fixed header. Only what stands ahead of the content may. */
 static bool joins_header(struct reader *reader, const GumboElement *element,
 			 const struct context *context)
 {
-	if (context->in_content || context->parent != reader->document->body ||
-	    context->parent->last != context->parent->first)
+	if (context->in_content || context->parent != reader->scribe.document->body ||
+	    (context->parent->last != context->parent->first && !context->in_hero) ||
+	    css_says(element_attribute(element, "role"), "doc-toc"))
 		return false;
-	struct bulk bulk = reader->header;
-	element_weigh(element, &bulk);
-	if (bulk.prose || bulk.pictures > 1 || bulk.characters > HEADER_CHARACTERS ||
-	    bulk.links > HEADER_LINKS)
+	struct bulk own = {0}, *all = &reader->header;
+	element_weigh(reader->scribe.styles, element, &own, HEADER_CHARACTERS + 1);
+	if (own.prose || is_hero(element, &own) || all->pictures + own.pictures > 1 ||
+	    all->characters + own.characters > HEADER_CHARACTERS ||
+	    all->links + own.links > HEADER_LINKS)
 		return false;
-	reader->header = bulk;
+	all->pictures += own.pictures;
+	all->characters += own.characters;
+	all->links += own.links;
 	return true;
 }
 
-static void read_block(struct reader *reader, const GumboElement *element, struct context context)
+/* The title that a Markdown callout begins with, or NULL. */
+static const GumboElement *callout_title(const GumboElement *element)
 {
-	int item_number = element_number(element, "start", 1, 0, 999999999);
+	const GumboNode *node = element_node(element);
+	for (int i = 0; i < 3 && node && element->tag == GUMBO_TAG_BLOCKQUOTE; i++)
+		if ((node = node_after(node, element)) && node->type == GUMBO_NODE_ELEMENT &&
+		    element_is(&node->v.element, "callout-title"))
+			return &node->v.element;
+	return NULL;
+}
+
+static void open_quote(struct reader *reader, const GumboElement *element, struct context *context)
+{
+	const GumboElement *title = callout_title(element);
+	bool callout = title || css_says(element_attribute(element, "class"), "callout admonition");
+	if (!callout && element->tag != GUMBO_TAG_BLOCKQUOTE)
+		return;
+	context->parent = scribe_add_block(&reader->scribe, context, BLOCK_QUOTE);
+	if (!callout)
+		return;
+	context->style = STYLE_BODY;
+	context->parent->callout = true;
+	context->parent->wash = scribe_color(&reader->scribe,
+					     title ? css_of(reader, title)->of[CSS_COLOR]
+						   : css_of(reader, element)->of[CSS_BACKGROUND],
+					     0);
+}
+
+static void open_cell(struct reader *reader, const GumboElement *element, struct context *context)
+{
+	const char *shading = css_of(reader, element)->of[CSS_BACKGROUND]
+				      ?: element_attribute(element, "bgcolor");
+	context->cell_wash = scribe_color(&reader->scribe, shading, context->cell_wash);
+	context->parent = scribe_add_block(&reader->scribe, context,
+					   element->tag == GUMBO_TAG_TR ? BLOCK_ROW : BLOCK_FLOW);
+	if (element->tag == GUMBO_TAG_TR)
+		return;
+	context->parent->columns = element_number(element, "colspan", 1, 1, MAX_CELL_SPAN);
+	context->parent->rows = element_number(element, "rowspan", 1, 1, MAX_CELL_SPAN);
+	context->parent->wash = context->cell_wash;
+	context->cell_wash = 0;
+}
+
+static void read_block(struct reader *reader, const GumboElement *element, struct context context,
+		       const char *before)
+{
+	struct scribe *scribe = &reader->scribe;
+	struct numbering numbering;
 
 	switch (element->tag) {
 	case GUMBO_TAG_HR:
-		add_block(reader, &context, BLOCK_RULE);
+		scribe_add_block(scribe, &context, BLOCK_RULE);
 		return;
 	case GUMBO_TAG_LI:
 	case GUMBO_TAG_DD:
-		read_item(reader, element, context);
+		/* One that is laid out as a row or a cell has no marker. */
+		if (row_of(scribe->styles, element).arrangement < ARRANGED_CELLS &&
+		    (context.parent->kind != BLOCK_FLOW || !context.numbering) &&
+		    lists_open_item(scribe, element, &context, before))
+			before = NULL;
+		read_content(reader, element, context, before);
 		return;
+	case GUMBO_TAG_P:
+		if (!scribe->marker && lists_open_paragraph(scribe, element, &context)) {
+			read_content(reader, element, context, before);
+			return;
+		}
+		break;
 	case GUMBO_TAG_HEADER:
 	case GUMBO_TAG_NAV:
 		if (joins_header(reader, element, &context)) {
-			context.parent = reader->document->header;
+			context.parent = scribe->document->header;
 			context.style = STYLE_MENU;
 		}
+		context.in_hero |=
+			element->tag == GUMBO_TAG_HEADER && !scribe->document->body->first;
 		break;
 	case GUMBO_TAG_ARTICLE:
 	case GUMBO_TAG_ASIDE:
@@ -296,150 +313,215 @@ static void read_block(struct reader *reader, const GumboElement *element, struc
 	case GUMBO_TAG_MAIN:
 	case GUMBO_TAG_SECTION:
 		context.in_content = true;
-		break;
-	case GUMBO_TAG_BLOCKQUOTE:
-		context.parent = add_block(reader, &context, BLOCK_QUOTE);
+		open_quote(reader, element, &context);
 		break;
 	case GUMBO_TAG_MENU:
 	case GUMBO_TAG_OL:
 	case GUMBO_TAG_UL:
-		context.parent = add_block(reader, &context, BLOCK_LIST);
-		context.item_number = element->tag == GUMBO_TAG_OL ? &item_number : NULL;
-		context.list_depth++;
+		lists_open(scribe, element, &context, &numbering);
 		break;
 	case GUMBO_TAG_TABLE:
-		context.parent = add_block(reader, &context, BLOCK_TABLE);
+		context.parent = scribe_add_block(scribe, &context, BLOCK_TABLE);
 		break;
 	case GUMBO_TAG_TR:
-		context.parent = add_block(reader, &context, BLOCK_ROW);
-		break;
 	case GUMBO_TAG_TD:
 	case GUMBO_TAG_TH:
-		context.parent = add_block(reader, &context, BLOCK_FLOW);
-		context.parent->columns = element_number(element, "colspan", 1, 1, MAX_CELL_SPAN);
-		context.parent->rows = element_number(element, "rowspan", 1, 1, MAX_CELL_SPAN);
+		open_cell(reader, element, &context);
 		break;
 	default:
-		break;
+		open_quote(reader, element, &context);
 	}
-	if (!in_header(reader, &context) &&
-	    (element_is(element, "columns") || element_is_gallery(element)))
+	if (!scribe_in_header(scribe, &context) &&
+	    (element_is(element, "columns") || element_is(element, "column-list") ||
+	     is_gallery(reader, element)))
 		read_columns(reader, element, context);
 	else
-		read_children(reader, element, context);
+		read_content(reader, element, context, before);
 }
 
-static void read_inline(struct reader *reader, const GumboElement *element, struct context context)
+static void read_inline(struct reader *reader, const GumboElement *element, struct context context,
+			const char *before)
 {
-	switch (element->tag) {
-	case GUMBO_TAG_A:
-	case GUMBO_TAG_BUTTON:
-		read_link(reader, element, context);
-		break;
-	case GUMBO_TAG_IMG:
-	case GUMBO_TAG_VIDEO:
-		read_media(reader, element, context);
-		break;
-	case GUMBO_TAG_BR:
-		if (reader->open)
-			g_string_append_c(reader->open->text, '\n');
-		break;
-	case GUMBO_TAG_INPUT:
-		if (g_strcmp0(element_attribute(element, "type"), "checkbox") == 0)
-			add_text(reader, &context,
-				 element_attribute(element, "checked") ? "☑ " : "☐ ");
-		break;
-	case GUMBO_TAG_Q:
-		add_text(reader, &context, "“");
+	struct scribe *scribe = &reader->scribe;
+	if (pictures_can_read(element)) {
+		if (!scribe->marker)
+			pictures_read(scribe, element, context);
+	} else if (element->tag == GUMBO_TAG_A || element->tag == GUMBO_TAG_BUTTON ||
+		   element->tag == GUMBO_TAG_AREA) {
+		read_link(reader, element, context, before);
+	} else if (element->tag == GUMBO_TAG_BR) {
+		if (scribe->open)
+			g_string_append_c(scribe->open->text, '\n');
+	} else if (element->tag == GUMBO_TAG_Q) {
+		scribe_add_text(scribe, &context, "“");
 		read_children(reader, element, context);
-		add_text(reader, &context, "”");
-		break;
-	default:
-		read_children(reader, element, context);
+		scribe_add_text(scribe, &context, "”");
+	} else if (element_box(element) || element_is_gap(element, css_of(reader, element))) {
+		scribe_add_text(scribe, &context, element_box(element) ?: "");
+		scribe_add_text(scribe, &context, " ");
+	} else {
+		read_content(reader, element, context, before);
 	}
+}
+
+/* The page's own colours give way to the show's, and only what differs from them is kept. */
+static void take_look(struct reader *reader, const GumboElement *element, struct context *context,
+		      bool breaks)
+{
+	struct scribe *scribe = &reader->scribe;
+	const struct declared *css = css_of(reader, element);
+	const char *language = element_attribute(element, "lang"),
+		   *lines = css->of[CSS_WHITE_SPACE];
+	bool whole_page = element->tag == GUMBO_TAG_HTML || element->tag == GUMBO_TAG_BODY;
+
+	if (language && strlen(language) < 16)
+		context->language = g_intern_string(language);
+	context->marks = element_marks(element, css, context->marks);
+	context->font_size = css_length(css->of[CSS_FONT_SIZE]) ?: context->font_size;
+	context->keeps_lines = lines ? css_says(lines, "pre pre-wrap pre-line break-spaces")
+				     : context->keeps_lines;
+	context->in_card |= breaks && context->link != NO_REFERENCE;
+	if (breaks || whole_page) {
+		context->direction = element_direction(element, css, context->direction);
+		context->alignment =
+			element_alignment(element, css, context->direction, context->alignment);
+	}
+	if (!is_flat(reader, context))
+		context->style = element_style(element, context->style);
+	if (whole_page) {
+		scribe->body_size = context->font_size;
+		return;
+	}
+	const char *color =
+		element->tag == GUMBO_TAG_FONT ? element_attribute(element, "color") : NULL;
+	context->ink = scribe_color(scribe, css->of[CSS_COLOR] ?: color, context->ink);
+	if (!breaks && !element_is_tabular(element) && element->tag != GUMBO_TAG_A &&
+	    element->tag != GUMBO_TAG_BUTTON && context->style != STYLE_CODE &&
+	    !css_says(css->of[CSS_DISPLAY], "contents"))
+		context->wash = scribe_color(scribe, css->of[CSS_BACKGROUND], 0) ?: context->wash;
+}
+
+static bool is_made_a_block(const struct declared *css)
+{
+	return css_says(css->of[CSS_DISPLAY],
+			"block flex grid list-item table table-row flow-root") &&
+	       !css_says(css->of[CSS_FLOAT], "left right");
 }
 
 static void read_element(struct reader *reader, const GumboElement *element, struct context context)
 {
-	const char *language = element_attribute(element, "lang");
-	bool breaks = element_breaks(element);
-	bool flat = in_header(reader, &context) || context.style == STYLE_BUTTON;
+	struct scribe *scribe = &reader->scribe;
+	const struct declared *css = css_of(reader, element);
+	bool block = element_breaks(element) && !element_box(element);
+	bool breaks = block || (is_made_a_block(css) && !pictures_can_read(element));
+	const struct context outer = context;
 
-	if (breaks && context.style == STYLE_BUTTON)
-		add_text(reader, &context, " ");
-	else if (breaks)
-		close_text(reader);
+	if (breaks)
+		end_line(reader, &outer);
+	else if (row_gap(css, false) == GAP_WIDE && context.style != STYLE_CODE)
+		scribe_add_text(scribe, &outer, " ");
+	scribe_add_anchors(scribe, element);
+	take_look(reader, element, &context, breaks);
+	counters_step(&reader->counters, css, context.depth);
+	g_autofree char *before = generated_text(&reader->counters, scribe->styles, element,
+						 PSEUDO_BEFORE, context.depth);
 
-	int here = reader->open ? reader->open->index : (int)reader->document->blocks->len;
-	add_anchor(reader, element_attribute(element, "id"), here);
-	if (element->tag == GUMBO_TAG_A)
-		add_anchor(reader, element_attribute(element, "name"), here);
-
-	if (language && strlen(language) < 16)
-		context.language = g_intern_string(language);
-	context.marks |= element_marks(element);
-	context.in_card |= breaks && context.link != NO_REFERENCE;
-	if (breaks || element->tag == GUMBO_TAG_HTML || element->tag == GUMBO_TAG_BODY) {
-		context.direction = element_direction(element, context.direction);
-		context.alignment = element_alignment(element, context.alignment);
-	}
-	if (!flat)
-		context.style = element_style(element, context.style);
-
-	if (breaks && !flat)
-		read_block(reader, element, context);
+	if (block && !is_flat(reader, &outer) && !scribe->marker)
+		read_block(reader, element, context, before);
 	else
-		read_inline(reader, element, context);
-	if (breaks && context.style != STYLE_BUTTON)
-		close_text(reader);
+		read_inline(reader, element, context, before);
+	if (breaks)
+		end_line(reader, &outer);
+	else if (row_gap(css, true) == GAP_WIDE && context.style != STYLE_CODE)
+		scribe_add_text(scribe, &outer, " ");
 }
 
-static bool too_long(const struct reader *reader)
+/* Word keeps a paragraph open with a no-break space, where it was only meant as a gap. */
+static bool is_blank_paragraph(struct reader *reader, const GumboElement *element)
 {
-	return reader->document->blocks->len > MAX_PAGE_BLOCKS ||
-	       reader->text_bytes > MAX_TEXT_BYTES;
+	return element->tag == GUMBO_TAG_P &&
+	       g_str_has_prefix(element_attribute(element, "class") ?: "", "Mso") &&
+	       !row_child_shows(reader->scribe.styles, element);
+}
+
+/* A link to something within is not broken. */
+static void pass_over(struct scribe *scribe, const GumboElement *element)
+{
+	for (const GumboNode *node = element_node(element); node;
+	     node = node_after(node, element)) {
+		if (node->type != GUMBO_NODE_ELEMENT)
+			continue;
+		scribe_add_anchors(scribe, &node->v.element);
+		if (scribe->marker == &node->v.element)
+			scribe->marker = NULL;
+	}
+}
+
+static bool too_long(const struct scribe *scribe)
+{
+	return scribe->document->blocks->len > MAX_PAGE_BLOCKS ||
+	       scribe->text_bytes > MAX_TEXT_BYTES;
 }
 
 static void read_node(struct reader *reader, const GumboNode *node, struct context context)
 {
+	struct scribe *scribe = &reader->scribe;
+	const GumboElement *element = &node->v.element;
 	reader->too_deep |= ++context.depth > MAX_PAGE_NESTING;
-	if (reader->too_deep || too_long(reader))
+	if (reader->too_deep || too_long(scribe))
 		return;
-	if (node->type == GUMBO_NODE_ELEMENT) {
-		if (element_is_drawing(&node->v.element))
-			add_text(reader, &context, " ");
-		else if (!element_is_hidden(&node->v.element))
-			read_element(reader, &node->v.element, context);
-	} else if (node->type == GUMBO_NODE_TEXT || node->type == GUMBO_NODE_WHITESPACE) {
-		add_text(reader, &context, node->v.text.text);
-	}
+	if (node->type == GUMBO_NODE_TEXT || node->type == GUMBO_NODE_WHITESPACE)
+		scribe_add_text(scribe, &context, node->v.text.text);
+	if (node->type != GUMBO_NODE_ELEMENT)
+		return;
+	if (element == scribe->marker || element_is_hidden(scribe->styles, element) ||
+	    is_blank_paragraph(reader, element) || omissions_note(scribe, element, &context))
+		pass_over(scribe, element);
+	else
+		read_element(reader, element, context);
 }
 
-GByteArray *reader_flatten(struct markup *markup, enum document_part part, struct error *error)
+static void read_page(struct reader *reader, enum document_part part, const struct sheet *sheets)
 {
-	g_autoptr(GHashTable) slugs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	struct document *document = document_create("");
-	struct reader reader = {markup, document, .slug_counts = slugs};
-	read_node(&reader, markup_root(markup),
+	struct scribe *scribe = &reader->scribe;
+	struct document *document = scribe->document;
+	const GumboNode *root = markup_root(scribe->markup);
+	reader->lacks_sheet = sheets_gather(scribe, sheets);
+	read_node(reader, root,
 		  (struct context){
 			  .parent = part == DOCUMENT_HEADER ? document->header : document->body,
 			  .style = part == DOCUMENT_HEADER ? STYLE_MENU : STYLE_BODY,
-			  .language = g_intern_string(markup_language(markup)),
+			  .language = g_intern_string(markup_language(scribe->markup)),
 			  .link = NO_REFERENCE,
 		  });
-	close_text(&reader);
+	scribe_close_text(scribe);
+	if (styles_are_spent(scribe->styles))
+		scribe_omit(scribe, NULL,
+			    "the page has too many style rules, and some are not applied");
+	if (markup_is_blanked(scribe->markup))
+		scribe_omit(
+			scribe, NULL,
+			"the page's drawings and formulas are left out, since the HTML around them is too tangled to read; look for tags that are not closed");
 	labels_link(document);
-	document->styling = styling_judge(markup_root(markup));
+	document->styling = styling_judge(root);
+}
 
-	g_autoptr(GByteArray) flat = flat_write(document);
+GByteArray *reader_flatten(struct markup *markup, enum document_part part,
+			   const struct sheet *sheets, struct error *error)
+{
+	struct reader reader = {0};
+	scribe_init(&reader.scribe, markup);
+	read_page(&reader, part, sheets);
+
+	g_autoptr(GByteArray) flat = flat_write(reader.scribe.document);
 	if (reader.too_deep)
 		error_set(error, PAGE_TOO_DEEP);
-	else if (too_long(&reader))
+	else if (too_long(&reader.scribe))
 		error_set(error, "the page has more than %d MB of text or %d blocks; split it",
 			  MAX_TEXT_BYTES >> 20, MAX_PAGE_BLOCKS);
 	else if (flat->len > MAX_FLAT_BYTES)
 		error_set(error, PAGE_TOO_FULL);
-	bool fits = !reader.too_deep && !too_long(&reader) && flat->len <= MAX_FLAT_BYTES;
-	document_destroy(document);
+	bool fits = !reader.too_deep && !too_long(&reader.scribe) && flat->len <= MAX_FLAT_BYTES;
+	scribe_finish(&reader.scribe);
 	return fits ? g_steal_pointer(&flat) : NULL;
 }

@@ -1,5 +1,7 @@
 #include "programs/vitrine-page/styling.h"
 
+#include "programs/vitrine-page/css.h"
+
 #define LAYS_OUT \
 	"(?<![\\w-])(display\\s*:\\s*(inline-)?(flex|grid|table-cell)|" \
 	"position\\s*:\\s*(absolute|fixed|sticky)|float\\s*:\\s*(left|right)|" \
@@ -10,7 +12,7 @@
 	"replaceChildren|getContext|document\\.write|import)\\b"
 #define RUNS "^\\s*(module|(text|application)/(java|ecma)script)?\\s*$"
 /* What these write is a document, however much style comes with it. */
-#define WRITERS "Microsoft Word|LibreOffice|OpenOffice|Cocoa HTML Writer|pandoc"
+#define WRITERS "Microsoft Word|LibreOffice|OpenOffice|odf2xhtml|Cocoa HTML Writer|pandoc"
 #define WRITERS_CLASSES "(^|\\s)(doc-content|page-body|markdown-preview-view)(\\s|$)"
 
 enum pattern { IS_LAYOUT, IS_BUILDER, IS_PROGRAM, IS_SHEET, IS_WRITER, IS_WRITERS_CLASS, PATTERNS };
@@ -61,9 +63,9 @@ static enum styling weigh(struct judge *judge, const GumboElement *element)
 			       ? STYLING_LAID_OUT
 			       : STYLING_TOUCHED;
 	case GUMBO_TAG_META:
-		judge->exported |= !g_ascii_strcasecmp(element_attribute(element, "name") ?: "",
-						       "generator") &&
-				   matches(judge, IS_WRITER, element_attribute(element, "content"));
+		judge->exported |=
+			css_says(element_attribute(element, "name"), "generator DCTERMS.source") &&
+			matches(judge, IS_WRITER, element_attribute(element, "content"));
 		return STYLING_NONE;
 	default:
 		judge->exported |=

@@ -91,6 +91,7 @@ bool crawl_advance(struct crawl *crawl)
 			continue;
 		if (source_document(sources->pdata[i]))
 			follow_links(crawl, source_document(sources->pdata[i]));
+		source_drop_pictures(sources->pdata[i]);
 		crawl->finished++;
 	}
 	while (crawl->found.head && sources->len < crawl->finished + PAGES_AT_ONCE) {

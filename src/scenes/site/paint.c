@@ -28,8 +28,8 @@ static struct color faded(struct color color, float opacity)
 static struct color color_of(const struct painter *painter, const struct piece *piece,
 			     struct pose pose)
 {
-	const struct color *shades = painter->palette->of;
-	return faded(color_mix(shades[piece->shade], shades[piece->hot_shade],
+	return faded(color_mix(palette_tinted(painter->palette, piece->shade, piece->tint),
+			       painter->palette->of[piece->hot_shade],
 			       pane_glow(painter->pane, piece->link)),
 		     pose.opacity);
 }

@@ -23,7 +23,7 @@ static struct color text_color(const struct layer_env *env, struct color backgro
 	return color_clearer(background, DARK, LIGHT);
 }
 
-static struct color accent_ink(struct color accent, struct color text, struct color background)
+static struct color readable(struct color accent, struct color text, struct color background)
 {
 	for (int step = 0; step < 10; step++) {
 		struct color ink = color_mix(accent, text, step / 10.0f);
@@ -43,8 +43,7 @@ struct palette palette_make(const struct layer_env *env, struct color background
 		[SHADE_TEXT] = text,
 		[SHADE_MUTED] = color_with_alpha(text, 0.66f * text.a),
 		[SHADE_ACCENT] = accent,
-		[SHADE_ACCENT_INK] =
-			paper_shows_text ? accent_ink(accent, text, background) : accent,
+		[SHADE_ACCENT_INK] = paper_shows_text ? readable(accent, text, background) : accent,
 		[SHADE_PALE_ACCENT] = color_with_alpha(accent, 0.24f),
 		[SHADE_HAIRLINE] = color_with_alpha(text, 0.16f),
 		[SHADE_PANEL] = color_with_alpha(text, 0.075f),
@@ -54,6 +53,17 @@ struct palette palette_make(const struct layer_env *env, struct color background
 		[SHADE_BLACK] = BLACK,
 		[SHADE_WHITE] = WHITE,
 	}};
+}
+
+struct color palette_tinted(const struct palette *palette, enum shade shade, uint32_t tint)
+{
+	struct color color = {(float)(tint >> 16) / 255, (float)(tint >> 8 & 255) / 255,
+			      (float)(tint & 255) / 255, 1};
+	if (tint == 0)
+		return palette->of[shade];
+	if (shade == SHADE_PALE_ACCENT || shade == SHADE_PANEL)
+		return color_with_alpha(color, shade == SHADE_PANEL ? 0.13f : 0.32f);
+	return readable(color, palette->of[SHADE_TEXT], palette->of[SHADE_BACKGROUND]);
 }
 
 void palette_check(const struct layer_env *env, struct color background)

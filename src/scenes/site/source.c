@@ -4,7 +4,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/file-kind.h"
 #include "base/path.h"
 #include "base/problems.h"
 #include "media/job.h"
@@ -12,6 +11,7 @@
 #include "media/picture.h"
 #include "media/video.h"
 #include "scenes/site/facsimile.h"
+#include "scenes/site/finder.h"
 #include "scenes/site/keys.h"
 #include "text/flat.h"
 
@@ -26,6 +26,8 @@ struct source {
 	char *path;
 	const char *name;
 	struct page_request request;
+	GPtrArray *files; /* the page and its style sheets, once those are known; then NULL */
+	struct finder *finder;
 	/* The worker has it while LOOKING and FINDING. */
 	enum { LOOKING, PARSING, FINDING, MEASURING, DONE } stage;
 	atomic_bool abandoned;
@@ -70,7 +72,7 @@ void source_blame(GPtrArray *problems, const struct document *document,
 	g_ptr_array_add(problems, g_string_free(message, FALSE));
 }
 
-static bool refuse_model(const char *address, struct error *error)
+bool source_refuse_model(const char *address, struct error *error)
 {
 	return error_set(
 		error,
@@ -91,7 +93,7 @@ char *source_find_page(const char *folder, const char *directory, const char *ad
 	char *path = path_resolve(folder, directory, address, error);
 	if (path && !is_media(path) && !path_has_extension(path, PAGE_EXTENSIONS)) {
 		if (path_has_extension(path, MODEL_EXTENSIONS))
-			refuse_model(address, error);
+			source_refuse_model(address, error);
 		else
 			error_set(error, "\"%s\" is not a page, a picture or a clip", address);
 		g_free(path);
@@ -108,68 +110,6 @@ char *source_find_page(const char *folder, const char *directory, const char *ad
 		path = path_resolve(folder, directory, guess, &(struct error){0});
 	}
 	return path;
-}
-
-static bool find_media(struct reference *media, const char *folder, const char *directory,
-		       struct error *error)
-{
-	if (media->outside)
-		return error_set(error,
-				 "\"%.100s\" is not a file of the show, and nothing is fetched",
-				 media->written);
-	if (!*media->address)
-		return error_set(error, "it names no file");
-	if (!(media->path = path_resolve(folder, directory, media->address, error)))
-		return false;
-	if (path_has_extension(media->path, MODEL_EXTENSIONS))
-		return refuse_model(media->address, error);
-	enum file_kind kind = file_facts_at(media->path).kind;
-	if (path_has_extension(media->path, BOARD_EXTENSIONS))
-		media->kind = REFERENCE_BOARD;
-	else if (kind == FILE_CLIP)
-		media->kind = REFERENCE_CLIP;
-	else if (kind == FILE_PICTURE || path_has_extension(media->path, PICTURE_EXTENSIONS))
-		media->kind = REFERENCE_PICTURE;
-	else if (media->kind == REFERENCE_CLIP || path_has_extension(media->path, VIDEO_EXTENSIONS))
-		media->kind = REFERENCE_CLIP;
-	media->animated = media->kind == REFERENCE_PICTURE && kind == FILE_ANIMATION;
-	return true;
-}
-
-static bool find_link(struct reference *link, const struct source *source, const char *directory,
-		      struct error *error)
-{
-	if (link->outside)
-		return error_set(error, "\"%s\" is not in the show", link->written);
-	if (*link->address)
-		return (link->path = source_find_page(source->env->folder, directory, link->address,
-						      error));
-	if (link->anchor && source->request.part == DOCUMENT_PAGE &&
-	    document_find_anchor(source->document, link->anchor) < 0)
-		return error_set(error, "no heading or id \"%s\" on this page", link->anchor);
-	return true;
-}
-
-static void find_file(struct source *source, struct reference *reference, const char *directory)
-{
-	struct error error;
-	if (reference->kind == REFERENCE_PAGE) {
-		if (find_link(reference, source, directory, &error))
-			return;
-		error_prefix(&error, "broken link: ");
-	} else if (reference->kind == REFERENCE_PICTURE || reference->kind == REFERENCE_CLIP) {
-		if (find_media(reference, source->env->folder, directory, &error))
-			return;
-		error_prefix(&error, "missing %s: ",
-			     reference->kind == REFERENCE_CLIP ? "clip"
-			     : path_has_extension(reference->address, BOARD_EXTENSIONS)
-				     ? "board"
-				     : "picture");
-	} else {
-		return;
-	}
-	source_blame(source->problems, source->document, reference, "%s", error.text);
-	reference->kind = REFERENCE_BROKEN;
 }
 
 /* For a file with nothing to parse: an empty one, a picture or a clip. */
@@ -236,9 +176,24 @@ static void warn_of_bake(struct source *source)
 
 static void find_references(struct source *source)
 {
-	g_autofree char *directory = g_path_get_dirname(source->path);
-	for (unsigned i = 0; i < source->document->references->len && !source->abandoned; i++)
-		find_file(source, document_reference(source->document, i), directory);
+	struct document *document = source->document;
+	for (unsigned i = 0; i < document->references->len && !source->abandoned; i++) {
+		struct reference *reference = document_reference(document, i);
+		struct error error;
+		if (!finder_find(source->finder, document, source->request.part, reference, &error))
+			source_blame(source->problems, document, reference, "%s", error.text);
+	}
+}
+
+/* The parser can open no file, so a page that links to sheets is parsed again, with them. */
+static bool wants_sheets(struct source *source)
+{
+	if (source->files)
+		return false;
+	source->files = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+	g_ptr_array_add(source->files, g_strdup(source->path));
+	finder_list_sheets(source->finder, source->document, &source->request, source->files);
+	return source->files->len > 1;
 }
 
 static void find_files(void *data)
@@ -247,6 +202,10 @@ static void find_files(void *data)
 	struct document *document = source->document =
 		source->flat ? flat_read(source->flat->bytes, source->flat->size, source->name)
 			     : make_document(source);
+	if (wants_sheets(source)) {
+		g_clear_pointer(&source->document, document_destroy);
+		return;
+	}
 	warn_unbaked(source);
 	if (source->request.part == DOCUMENT_HEADER && source->request.format >= FORMAT_CSV)
 		source_blame(source->problems, document, &(struct reference){0},
@@ -292,6 +251,8 @@ static bool take_boards(struct source *source)
 	return true;
 }
 
+static void parse(struct source *source);
+
 static void after_finding(void *data)
 {
 	struct source *source = data;
@@ -299,6 +260,10 @@ static void after_finding(void *data)
 	source->stage = MEASURING;
 	if (source->abandoned)
 		return;
+	if (!source->document) {
+		parse(source);
+		return;
+	}
 	for (unsigned i = 0; i < source->document->references->len; i++) {
 		struct reference *link = document_reference(source->document, i);
 		if (link->kind == REFERENCE_BOARD)
@@ -353,7 +318,8 @@ static void parse(struct source *source)
 	}
 	struct job_spec spec = {
 		.program = "vitrine-page",
-		.paths = (const char *const[]){source->path, NULL},
+		.paths = source->files ? (const char *const *)source->files->pdata
+				       : (const char *const[]){source->path, NULL},
 		.request = &source->request,
 		.request_size = sizeof source->request,
 		.deadline = 10 * SECOND * (1 + (MIN(file.st_size, MAX_PAGE_BYTES) >> 20)),
@@ -410,6 +376,7 @@ static struct source *create(const struct layer_env *env, struct worker *worker,
 				  .problems = problems_create(),
 				  .media = g_ptr_array_new()};
 	source->name = source_name(env->folder, source->path);
+	source->finder = finder_create(env->folder, source->path);
 	return source;
 }
 
@@ -446,6 +413,10 @@ static void take_size(struct source *source, struct reference *media, const stru
 		return;
 	}
 	struct picture_info info = picture_info(measure);
+	if (media->crop.width > 0 && media->crop.height > 0) {
+		info.width = MAX(1, (int)lround((double)media->crop.width * info.width));
+		info.height = MAX(1, (int)lround((double)media->crop.height * info.height));
+	}
 	/* Unlike a small picture, a small clip is still given the whole column. */
 	media->width = media->kind == REFERENCE_CLIP ? USUAL_CLIP_WIDTH : info.width;
 	media->height =
@@ -481,6 +452,8 @@ static void dispose(void *data)
 {
 	struct source *source = data;
 	document_destroy(source->document);
+	finder_destroy(source->finder);
+	g_clear_pointer(&source->files, g_ptr_array_unref);
 	baked_destroy(source->baked);
 	g_free(source->baked_path);
 	g_ptr_array_unref(source->problems);
@@ -516,6 +489,11 @@ const struct baked *source_baked(const struct source *source)
 const char *source_baked_path(const struct source *source)
 {
 	return source->baked_path;
+}
+
+void source_drop_pictures(struct source *source)
+{
+	g_clear_pointer(&source->finder, finder_destroy);
 }
 
 GPtrArray *source_problems(const struct source *source)

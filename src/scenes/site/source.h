@@ -26,6 +26,8 @@ struct document *source_document(const struct source *source);
 /* NULL unless the document is that of a baked page; and the path of its file. */
 const struct baked *source_baked(const struct source *source);
 const char *source_baked_path(const struct source *source);
+/* For one that is done, and whose pictures will never be shown: gives back what holds them. */
+void source_drop_pictures(struct source *source);
 /* A message for each broken reference, or the one cause of the refusal. */
 GPtrArray *source_problems(const struct source *source);
 
@@ -36,5 +38,7 @@ bool source_is_html(const char *path);
 /* Adds "page.md:3: " and the cause to `problems`. */
 void source_blame(GPtrArray *problems, const struct document *document,
 		  const struct reference *reference, const char *format, ...) G_GNUC_PRINTF(4, 5);
+/* Says what to do with a 3D model instead. Returns false. */
+bool source_refuse_model(const char *address, struct error *error);
 /* A path within the show, as messages give it. */
 const char *source_name(const char *folder, const char *path);

@@ -1,0 +1,7 @@
+/* Naming what a page has that the reader cannot show. */
+#pragma once
+
+#include "programs/vitrine-page/scribe.h"
+
+/* For each element that a browser would show. Returns whether nothing of it can be. */
+bool omissions_note(struct scribe *scribe, const GumboElement *element, struct context *context);

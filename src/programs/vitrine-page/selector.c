@@ -1,0 +1,215 @@
+#include "programs/vitrine-page/selector.h"
+
+#include <string.h>
+
+#include "programs/vitrine-page/css.h"
+
+enum { MOST_TESTS = 32, OF_AN_ID = 1 << 12, OF_A_CLASS = 1 << 6, OF_A_TAG = 1 };
+
+enum test_kind {
+	TEST_NEVER,
+	TEST_ANY,
+	TEST_TAG,
+	TEST_ATTRIBUTE,
+	TEST_FIRST,
+	TEST_LAST,
+	/* The rest lead to another element. */
+	TEST_PARENT,
+	TEST_ANCESTOR,
+	TEST_NEIGHBOUR,
+	TEST_SIBLING,
+};
+
+struct test {
+	enum test_kind kind;
+	bool negated;
+	char comparison; /* as before the "=" in an attribute's test, or that sign; 0 for none */
+	const char *name, *value;
+};
+
+struct parser {
+	const char *at;
+	struct selector *selector;
+	GStringChunk *names;
+};
+
+/* Browsers ignore the letter case of names on pages as old-fashioned as Word's. */
+static const char *take_name(struct parser *parser, const char *prefix)
+{
+	g_autoptr(GString) name = g_string_new(prefix);
+	parser->at = css_take(parser->at, name);
+	return g_string_chunk_insert_const(parser->names, g_string_ascii_down(name)->str);
+}
+
+static bool take_sign(struct parser *parser, char sign)
+{
+	bool found = *parser->at == sign;
+	parser->at += found;
+	return found;
+}
+
+static struct test take_attribute(struct parser *parser)
+{
+	const char *end = css_find(parser->at, "]");
+	struct test test = {TEST_ATTRIBUTE, .name = take_name(parser, "")};
+	if (parser->at < end) {
+		test.comparison = *parser->at;
+		parser->at += strspn(parser->at, "~|^$*= ");
+		test.value = take_name(parser, "");
+	}
+	parser->at = end + (*end == ']');
+	return test;
+}
+
+static struct test take_test(struct parser *parser, bool nested);
+
+static struct test take_pseudo(struct parser *parser, bool nested)
+{
+	take_sign(parser, ':');
+	const char *name = take_name(parser, "");
+	if (take_sign(parser, '(')) {
+		const char *end = css_find(parser->at, ")");
+		struct test test = {TEST_NEVER};
+		if (!nested && css_says(name, "not is where")) {
+			test = take_test(parser, true);
+			test.negated = *name == 'n';
+		}
+		bool whole = parser->at == end;
+		parser->at = end + (*end == ')');
+		return whole ? test : (struct test){TEST_NEVER};
+	}
+	if (css_says(name, "before after")) {
+		parser->selector->pseudo = *name == 'b' ? PSEUDO_BEFORE : PSEUDO_AFTER;
+		return (struct test){TEST_ANY};
+	}
+	if (css_says(name, "first-child last-child"))
+		return (struct test){*name == 'f' ? TEST_FIRST : TEST_LAST};
+	if (css_says(name, "link any-link checked"))
+		return (struct test){TEST_ATTRIBUTE, .name = *name == 'c' ? name : "href"};
+	return (struct test){css_says(name, "root") ? TEST_TAG : TEST_NEVER, .name = "html"};
+}
+
+static struct test take_test(struct parser *parser, bool nested)
+{
+	struct selector *selector = parser->selector;
+	char sign = *parser->at;
+	if (take_sign(parser, '*'))
+		return (struct test){TEST_ANY};
+	if (take_sign(parser, '[') || take_sign(parser, ':')) {
+		selector->specificity += nested ? 0 : OF_A_CLASS;
+		return sign == '[' ? take_attribute(parser) : take_pseudo(parser, nested);
+	}
+	bool tag = !take_sign(parser, '.') && !take_sign(parser, '#');
+	const char *key = take_name(parser, tag ? "" : sign == '.' ? "." : "#");
+	selector->specificity += tag ? OF_A_TAG : sign == '.' ? OF_A_CLASS : OF_AN_ID;
+	if (!nested)
+		selector->key = key;
+	if (tag)
+		return (struct test){*key ? TEST_TAG : TEST_NEVER, .name = key};
+	return sign == '.' ? (struct test){TEST_ATTRIBUTE, false, '~', "class", key + 1}
+			   : (struct test){TEST_ATTRIBUTE, false, '=', "id", key + 1};
+}
+
+static struct test take_combinator(struct parser *parser)
+{
+	parser->at += strspn(parser->at, CSS_SPACES);
+	struct test test = {take_sign(parser, '>')   ? TEST_PARENT
+			    : take_sign(parser, '+') ? TEST_NEIGHBOUR
+			    : take_sign(parser, '~') ? TEST_SIBLING
+						     : TEST_ANCESTOR};
+	parser->at += strspn(parser->at, CSS_SPACES);
+	parser->selector->key = "";
+	return test;
+}
+
+bool selector_parse(struct selector *selector, const char *text, GStringChunk *names)
+{
+	struct test tests[MOST_TESTS];
+	struct parser parser = {text, selector, names};
+	*selector = (struct selector){.key = ""};
+	while (*parser.at && selector->count < MOST_TESTS) {
+		struct test test = strchr(CSS_SPACES ">+~", *parser.at) ? take_combinator(&parser)
+									: take_test(&parser, false);
+		if (test.kind == TEST_NEVER && !test.negated)
+			return false;
+		tests[selector->count++] = test;
+	}
+	if (*parser.at || selector->count == 0)
+		return false;
+	selector->tests = g_memdup2(tests, selector->count * sizeof *tests);
+	return true;
+}
+
+static const GumboElement *step(const GumboElement *element, int direction, long *steps)
+{
+	const GumboNode *node = element_node(element), *parent = node->parent;
+	if (!parent || parent->type != GUMBO_NODE_ELEMENT)
+		return NULL;
+	const GumboVector *all = &parent->v.element.children;
+	for (size_t i = node->index_within_parent + direction; direction && i < all->length;
+	     i += direction, --*steps)
+		if (element_child(&parent->v.element, i))
+			return element_child(&parent->v.element, i);
+	return direction ? NULL : &parent->v.element;
+}
+
+static bool has_attribute(const struct test *test, const GumboElement *element, long *steps)
+{
+	const char *value = element_attribute(element, test->name);
+	if (!value || !test->comparison)
+		return value;
+	size_t length = strlen(value), wanted = strlen(test->value);
+	*steps -= (long)(length / 16 + element->attributes.length / 4);
+	switch (test->comparison) {
+	case '~':
+		return css_says(value, test->value);
+	case '*':
+		return strcasestr(value, test->value);
+	case '$':
+		return length >= wanted &&
+		       !g_ascii_strcasecmp(value + length - wanted, test->value);
+	default:
+		return !g_ascii_strncasecmp(value, test->value, wanted + (test->comparison == '='));
+	}
+}
+
+static bool passes(const struct test *test, const GumboElement *element, long *steps)
+{
+	char name[LONGEST_TAG];
+	switch (test->kind) {
+	case TEST_TAG:
+		return strcmp(element_name(element, name), test->name) == 0;
+	case TEST_ATTRIBUTE:
+		return has_attribute(test, element, steps);
+	case TEST_FIRST:
+	case TEST_LAST:
+		return !step(element, test->kind == TEST_FIRST ? -1 : 1, steps);
+	default:
+		return test->kind == TEST_ANY;
+	}
+}
+
+/* From the last of `count` tests backwards. */
+static bool passes_all(const struct test *tests, int count, const GumboElement *element,
+		       long *steps)
+{
+	for (; count > 0 && tests[count - 1].kind < TEST_PARENT; count--)
+		if (--*steps < 0 ||
+		    passes(&tests[count - 1], element, steps) == tests[count - 1].negated)
+			return false;
+	if (count == 0)
+		return true;
+	enum test_kind kind = tests[count - 1].kind;
+	while (--*steps > 0 && (element = step(element, kind >= TEST_NEIGHBOUR ? -1 : 0, steps))) {
+		if (passes_all(tests, count - 1, element, steps))
+			return true;
+		if (kind == TEST_PARENT || kind == TEST_NEIGHBOUR)
+			break;
+	}
+	return false;
+}
+
+bool selector_matches(const struct selector *selector, const GumboElement *element, long *steps)
+{
+	return passes_all(selector->tests, selector->count, element, steps);
+}
