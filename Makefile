@@ -15,7 +15,7 @@ LIBRARIES := glib-2.0 gio-2.0 libsystemd jansson inih libpng egl glesv2 gbm libd
 	libevdev libudev xkbcommon pangocairo pangoft2 fontconfig md4c-html md4c gumbo libqrencode \
 	vips assimp libseccomp libavformat libavcodec libavutil libswscale libswresample alsa \
 	libmicrohttpd libmosquitto libarchive libcurl gnutls sdl2 libjpeg libwebpdemux icu-uc \
-	librsvg-2.0 libavfilter zimg libjxl lcms2 libxml-2.0
+	librsvg-2.0 libavfilter zimg libjxl lcms2 libxml-2.0 libheif
 once = $(eval $(1) := $$(shell $(2)))$($(1))
 LIBRARY_CFLAGS = $(call once,LIBRARY_CFLAGS,$(PKG_CONFIG) --cflags $(LIBRARIES) | sed 's/-I/-isystem /g')
 LIBRARY_LIBS = $(call once,LIBRARY_LIBS,$(PKG_CONFIG) --libs $(LIBRARIES))

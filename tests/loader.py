@@ -7,9 +7,9 @@ import tempfile
 import numpy as np
 from harness import BUILD, assert_no_sanitizer_report
 
-TASKS = "cover", "contain", "auto", "whole", "measure", "jpeg", "png"
+TASKS = "cover", "contain", "auto", "whole", "measure", "mend", "jpeg", "png"
 REQUEST, RESULT = 1, 2
-HEADER = struct.Struct("=8i4f2hi")
+HEADER = struct.Struct("=8i4f4BhH")
 
 
 class Refused(Exception):
@@ -43,7 +43,7 @@ class Loader:
 
     def ask(self, path, task, size=(0, 0), crop=(0, 0, 1, 1), limit=16384, onto=None, pad=False,
             zoom=1, shift=0, aspect=0, ink=None, blur=False, page=0):
-        request = struct.pack("=I5i7f11Bxi", REQUEST, TASKS.index(task), *size, limit, 0, *crop,
+        request = struct.pack("=I5i7f11Bxi4x", REQUEST, TASKS.index(task), *size, limit, 0, *crop,
                               zoom, shift, aspect, *(onto or (0, 0, 0)), *(ink or (0, 0, 0)),
                               onto is not None, pad, ink is not None, path.suffix == ".svg",
                               blur, page)
@@ -75,8 +75,10 @@ class Loader:
         header = HEADER.unpack_from(answer)
         (width, height, *sizes, self.transparent), self.artwork = header[:7], header[8:12]
         self.shown, self.original = tuple(sizes[:2]), tuple(sizes[2:])
-        rows = np.frombuffer(answer, np.uint8, offset=HEADER.size).reshape(height, width, 4)
-        return rows.astype(np.int16)
+        self.pages, notes_size = header[-2:]
+        self.notes = answer[len(answer) - notes_size:].decode()
+        rows = np.frombuffer(answer, np.uint8, height * width * 4, HEADER.size)
+        return rows.reshape(height, width, 4).astype(np.int16)
 
 
 def load(path, *arguments, **options):

@@ -156,7 +156,7 @@ def test_a_drawing_is_sharp_at_any_size(tmp_path, dress):
     assert (rows[:, :500] == (255, 0, 0, 255)).all() and not rows[:, 500:].any()
 
 
-def test_a_drawing_has_text_and_embedded_pictures_but_no_other_files(tmp_path):
+def test_a_drawing_has_text_and_embedded_pictures_but_the_decoder_opens_no_link(tmp_path):
     red = save(tmp_path / "red.png", np.full((8, 8, 3), (255, 0, 0)))
     embedded = "data:image/png;base64," + base64.b64encode(red.read_bytes()).decode()
     drawing = tmp_path / "a.svg"

@@ -9,6 +9,7 @@ import pytest
 from harness import SHARED, needs_shared
 from loader import Loader, load
 from PIL import Image, ImageCms, ImageOps
+from test_picture_colours import encoded
 
 CORPUS = SHARED / "corpus"
 pytestmark = needs_shared
@@ -40,10 +41,16 @@ def test_png_suite():
     with Loader() as loader:
         for path in files:
             rows = loader.pixels(path)
-            expected = np.reshape(samples[f"json/{path.stem}.json"], rows.shape)
-            if path.stem.endswith("16"):
-                expected = expected / 257
-            assert abs(rows - premultiplied(expected)).max() <= 2, path.name
+            original = Image.open(path)
+            expected = np.reshape(samples[f"json/{path.stem}.json"], (*original.size[::-1], 4))
+            expected = expected / (257 if path.stem.endswith("16") else 1)
+            is_square = len(set(original.info.get("aspect", [1]))) == 1
+            if not is_square:
+                expected = np.array(original.resize((32, 32), Image.BICUBIC).convert("RGBA"), float)
+            if abs((power := 1 / original.info.get("gamma", 1 / 2.2)) - 2.2) > 0.03:
+                expected[..., :3] = 255 * encoded((expected[..., :3] / 255) ** power)
+            error = abs(rows - premultiplied(expected))
+            assert (error.max() if is_square else error.mean()) <= 2, path.name
 
 
 @pytest.mark.parametrize("folder", ["exif", "photos", "jpeg", "png"])

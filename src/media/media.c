@@ -17,7 +17,7 @@ struct media {
 	struct pyramids *pyramids;
 	struct saver *saver;
 	GHashTable *shared;
-	GQueue uploads;
+	GQueue uploads, links;
 	bool has_uploaded;
 	struct buffer_maker scanout;
 	struct speaker *speaker;
@@ -53,6 +53,11 @@ bool media_upload(struct media *media, bool all)
 		sent += upload->send(upload->data, all ? SIZE_MAX : BYTES_A_FRAME - sent);
 	}
 	return media->uploads.head;
+}
+
+GQueue *media_links(struct media *media)
+{
+	return &media->links;
 }
 
 bool media_has_uploaded(const struct media *media)

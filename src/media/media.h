@@ -38,6 +38,8 @@ void media_wake(struct media *media);
 void media_run(struct media *media, void (*work)(void *), void (*after)(void *), void *item);
 /* The assets in use, by the GBytes of their requests. */
 GHashTable *media_shared(const struct media *media);
+/* For links.c: those of the drawings in use. */
+GQueue *media_links(struct media *media);
 
 struct media_upload {
 	/* Sends about so many bytes to the GPU, and says how many. Called until it is dropped. */

@@ -7,21 +7,26 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "base/problems.h"
 #include "media/job.h"
+#include "media/links.h"
 #include "wire/pixels.h"
 #include "wire/video.h"
 
 #define DEADLINE (60 * SECOND)
-enum { BRIEF_PIXELS = 640 * 480 };
+enum { BRIEF_PIXELS = 640 * 480, MOST_NOTES = 40 };
+G_STATIC_ASSERT((int)PICTURE_GROUND_FREE == PIXELS_GROUND_FREE);
 
 struct picture {
 	struct media *media;
 	int users;
 	GBytes *request_key; /* NULL if it is not shared */
-	char *name;
+	char *path, *folder, *name;
 	const char *verb; /* for its problem */
 	struct pixels_request request;
-	bool smooth, keeps_pixels;
+	bool smooth, keeps_pixels, animates, leafs;
+	struct job_spec spec; /* for asking again, with its links */
+	struct links *links;
 
 	struct job *job;
 	struct pixels_header header;
@@ -31,6 +36,8 @@ struct picture {
 
 	enum picture_state state;
 	char *problem;
+	GPtrArray *warnings;
+	struct blob mended; /* the job's */
 	struct texture texture;
 	struct pixels_range *survey;
 };
@@ -99,11 +106,63 @@ static bool is_as_asked(const struct pixels_header *header, const struct pixels_
 		(request->task != PIXELS_COVER && !request->pad && !header->blurred));
 }
 
+static void warn(struct picture *picture, const char *lack)
+{
+	struct error warning;
+	error_set(&warning, "\"%s\" is shown without %s", picture->name, lack);
+	problems_note(picture->warnings, warning.text);
+}
+
+static void list_warnings(struct picture *picture, const char *notes)
+{
+	const struct pixels_header *header = &picture->header;
+	g_auto(GStrv) lacks = g_strsplit(notes, "\n", MOST_NOTES);
+	for (char **lack = lacks; *lack && **lack; lack++)
+		warn(picture, *lack);
+	for (unsigned i = 0; picture->links && i < picture->links->lacks->len; i++)
+		warn(picture, picture->links->lacks->pdata[i]);
+	if (header->flags & PIXELS_MOVES && !picture->animates)
+		warn(picture, "its animation: only the first frame can be shown here");
+	if (header->pages > 1 && !picture->leafs)
+		warn(picture, "its other pages: only the first can be shown here");
+}
+
+/* `links` may be NULL. */
+static void ask(struct picture *picture, const struct links *links)
+{
+	struct job_spec job = picture->spec;
+	struct linked_request linked = {picture->request};
+	const char *const alone[] = {picture->path, NULL};
+	job.paths = links ? (const char *const *)links->paths->pdata : alone;
+	if (links)
+		memcpy(linked.marks, links->marks, sizeof linked.marks);
+	if (!job.request) {
+		linked.pixels.finds_links = !links && !is_saving(picture);
+		job.request = &linked;
+		job.request_size = links ? sizeof linked : sizeof linked.pixels;
+	}
+	struct job *before = picture->job;
+	picture->job = job_start(picture->media, &job);
+	job_destroy(before);
+}
+
 static void on_done(void *data, const struct blob *result, const char *problem)
 {
 	struct picture *picture = data;
-	if (result && !is_saving(picture))
+	const struct pixels_header *header = &picture->header;
+	if (result && !is_saving(picture)) {
 		memcpy(&picture->header, result->bytes, sizeof picture->header);
+		size_t at = pixels_notes_offset(header), end = at + header->notes_size;
+		g_autofree char *notes = g_strndup((char *)result->bytes + at, header->notes_size);
+		if (header->flags & PIXELS_LINKS && picture->folder && !picture->links) {
+			picture->links =
+				links_find(picture->media, picture->folder, picture->path, notes);
+			ask(picture, picture->links);
+			return;
+		}
+		picture->mended = (struct blob){(char *)result->bytes + end, result->size - end};
+		list_warnings(picture, notes);
+	}
 	if (!result || picture->request.task >= PIXELS_MEASURE) {
 		settle(picture, problem);
 	} else if (!is_as_asked(&picture->header, &picture->request)) {
@@ -111,8 +170,9 @@ static void on_done(void *data, const struct blob *result, const char *problem)
 	} else {
 		picture->rgba = (const uint8_t *)result->bytes + sizeof picture->header;
 		size_t survey_size = pixels_block_count(&picture->header) * sizeof *picture->survey;
-		picture->survey = g_memdup2(
-			(const char *)result->bytes + result->size - survey_size, survey_size);
+		picture->survey = g_memdup2((const char *)result->bytes +
+						    pixels_notes_offset(header) - survey_size,
+					    survey_size);
 		picture->upload = (struct media_upload){upload, picture};
 		media_add_upload(picture->media, &picture->upload);
 	}
@@ -130,33 +190,31 @@ static struct picture *start(struct media *media, const char *path,
 	picture->request.named_svg = path_has_extension(path, "svg svgz");
 	picture->verb = job.program ? "play" : job.save_as ? "save" : "show";
 
-	if (!job.program) {
-		job.program = "vitrine-load";
-		job.request = &picture->request;
-		job.request_size = sizeof picture->request;
-	}
-	job.paths = (const char *const[]){path, NULL};
+	picture->path = g_strdup(path);
+	picture->warnings = problems_create();
+
+	job.program = job.program ?: "vitrine-load";
 	job.deadline = DEADLINE;
 	job.most_bytes = sizeof picture->header + (size_t)PIXELS_MAX_SIDE * PIXELS_MAX_SIDE * 4;
 	job.done = on_done;
 	job.data = picture;
-	picture->job = job_start(media, &job);
+	picture->spec = job;
+	ask(picture, job.save_as ? links_of(media, path) : NULL);
 	return picture;
 }
 
 /* Only what bears on the pixels, so that the cache is not split for nothing. */
 static struct pixels_request request_for(struct media *media, const struct picture_spec *spec)
 {
-	static const enum pixels_task tasks[] = {[PICTURE_COVER] = PIXELS_COVER,
-						 [PICTURE_CONTAIN] = PIXELS_CONTAIN,
-						 [PICTURE_AUTO] = PIXELS_AUTO,
-						 [PICTURE_WHOLE] = PIXELS_WHOLE,
-						 [PICTURE_MEASURE] = PIXELS_MEASURE};
+	static const enum pixels_task tasks[] = {
+		[PICTURE_COVER] = PIXELS_COVER,     [PICTURE_CONTAIN] = PIXELS_CONTAIN,
+		[PICTURE_AUTO] = PIXELS_AUTO,       [PICTURE_WHOLE] = PIXELS_WHOLE,
+		[PICTURE_MEASURE] = PIXELS_MEASURE, [PICTURE_MEND] = PIXELS_MEND};
 	struct pixels_request request = {.task = tasks[spec->fit],
 					 .crop = BOX_UNIT,
 					 .page = spec->page,
 					 .more_pages = spec->more_pages};
-	if (spec->fit == PICTURE_MEASURE)
+	if (spec->fit >= PICTURE_MEASURE)
 		return request;
 	request.width = MAX(spec->width, 1);
 	request.height = MAX(spec->height, spec->fit == PICTURE_COVER);
@@ -175,7 +233,8 @@ static struct pixels_request request_for(struct media *media, const struct pictu
 	request.sketch = spec->sketch;
 	request.line_art = spec->line_art;
 	request.flatten = spec->flatten || spec->sketch;
-	if (request.flatten)
+	request.ground = spec->ground;
+	if (request.flatten || request.ground)
 		color_to_bytes(spec->background, request.background, 3);
 	if (request.sketch)
 		color_to_bytes(spec->ink, request.ink, 3);
@@ -188,9 +247,9 @@ static GBytes *key_for(const struct picture_spec *spec, const struct pixels_requ
 	struct stat file = {0};
 	stat(spec->path, &file);
 	GString *key = g_string_new(spec->path);
-	g_string_append_printf(key, "\n%d%d %ju %jd.%ld\n", spec->smooth, spec->keep_pixels,
-			       (uintmax_t)file.st_ino, (intmax_t)file.st_ctim.tv_sec,
-			       file.st_ctim.tv_nsec);
+	g_string_append_printf(key, "\n%d%d%d%d %ju %jd.%ld\n", spec->smooth, spec->keep_pixels,
+			       spec->animates, spec->leafs, (uintmax_t)file.st_ino,
+			       (intmax_t)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
 	return g_string_free_to_bytes(
 		g_string_append_len(key, (const char *)request, sizeof *request));
 }
@@ -201,10 +260,12 @@ struct picture *picture_request(struct media *media, const struct picture_spec *
 	struct pixels_request request = request_for(media, spec);
 	g_autoptr(GBytes) key = key_for(spec, &request);
 	struct picture *picture = g_hash_table_lookup(by_request, key);
-	if (picture) {
+	if (picture && !(picture->links && links_have_changed(media, spec->path))) {
 		picture->users++;
 		return picture;
 	}
+	if (picture)
+		stop_sharing(picture);
 	picture = start(
 		media, spec->path, &request,
 		(struct job_spec){.valid = pixels_valid,
@@ -213,7 +274,10 @@ struct picture *picture_request(struct media *media, const struct picture_spec *
 					   (int64_t)request.width * request.height <= BRIEF_PIXELS,
 				  .fleeting = spec->fleeting});
 	picture->smooth = spec->smooth;
-	picture->keeps_pixels = spec->keep_pixels;
+	picture->keeps_pixels = spec->keep_pixels || spec->fit == PICTURE_MEND;
+	picture->animates = spec->animates;
+	picture->leafs = spec->leafs;
+	picture->folder = spec->folder ? g_strdup(spec->folder) : g_path_get_dirname(spec->path);
 	picture->request_key = g_steal_pointer(&key);
 	g_hash_table_insert(by_request, picture->request_key, picture);
 	return picture;
@@ -279,6 +343,10 @@ void picture_release(struct picture *picture)
 	g_free(picture->survey);
 	g_free(picture->problem);
 	g_free(picture->name);
+	g_free(picture->path);
+	g_free(picture->folder);
+	links_release(picture->links);
+	g_ptr_array_unref(picture->warnings);
 	g_free(picture);
 }
 
@@ -300,9 +368,25 @@ const struct texture *picture_texture(const struct picture *picture)
 struct picture_info picture_info(const struct picture *picture)
 {
 	const struct pixels_header *header = &picture->header;
-	return (struct picture_info){header->original_width, header->original_height,
-				     header->transparent,    header->covers,
-				     header->blurred,        header->pages};
+	return (struct picture_info){header->original_width,
+				     header->original_height,
+				     header->transparent,
+				     header->covers,
+				     header->blurred,
+				     header->pages,
+				     header->flags & PIXELS_MOVES,
+				     MIN(header->ground, GROUND_GREY)};
+}
+
+const GPtrArray *picture_warnings(const struct picture *picture)
+{
+	return picture->warnings;
+}
+
+const void *picture_mended(const struct picture *picture, size_t *size)
+{
+	*size = picture->mended.size;
+	return picture->mended.bytes;
 }
 
 const uint8_t *picture_pixels(const struct picture *picture)

@@ -1,9 +1,12 @@
 /* Pictures as textures: upright, in sRGB, premultiplied, and already the size they are drawn at. */
 #pragma once
 
+#include "base/ink.h"
 #include "media/media.h"
 
-#define PICTURE_EXTENSIONS "jpg jpeg jpe jfif png webp gif tif tiff svg svgz avif heic heif jxl bmp"
+#define PICTURE_EXTENSIONS \
+	"jpg jpeg jpe jfif png apng webp gif tif tiff svg svgz avif avifs heic heif hif jxl bmp " \
+	"jp2 exr hdr psd ico tga"
 
 struct picture;
 struct pixels_range;
@@ -14,7 +17,12 @@ enum picture_fit {
 	PICTURE_AUTO = FIT_AUTO,       /* one of those; contain if it is see-through or a PDF */
 	PICTURE_WHOLE,                 /* as contain, but only a drawing (SVG) is ever enlarged */
 	PICTURE_MEASURE,               /* no texture: only picture_info(), from the file's header */
+	PICTURE_MEND,                  /* and for an SVG, picture_mended() */
 };
+
+/* What lies behind a see-through picture. Ink that is lost on `background` is warned of if that was
+ * given, and is put on another ground if that is free. */
+enum picture_ground { PICTURE_GROUND_UNKNOWN, PICTURE_GROUND_GIVEN, PICTURE_GROUND_FREE };
 
 struct picture_spec {
 	const char *path; /* a real path */
@@ -40,6 +48,9 @@ struct picture_spec {
 	bool fleeting;    /* asked for just once, so not written to the cache */
 	bool keep_pixels; /* for picture_pixels() */
 	bool smooth;      /* linear filtering: for one that is not drawn pixel for pixel */
+	enum picture_ground ground;
+	const char *folder; /* the show's, for what a drawing links to; else it is the file's own */
+	bool animates, leafs; /* the caller sees to an animation's other frames; to other pages */
 };
 
 enum picture_state { PICTURE_LOADING, PICTURE_READY, PICTURE_FAILED };
@@ -48,7 +59,9 @@ struct picture_info {
 	int width, height;    /* of the whole upright original */
 	bool transparent;     /* some pixel of the texture is; when measuring, some pixel may be */
 	bool covers, blurred; /* what came of PICTURE_AUTO, and of `blur` */
-	int pages;            /* of a PDF; else 0 */
+	int pages;            /* of a document; else 0 */
+	bool moves;           /* it is an animation */
+	enum ground ground;   /* on which it has been put */
 };
 
 /* Never blocks and never fails; the player is woken when the state changes. Equal requests share
@@ -72,6 +85,10 @@ const char *picture_problem(const struct picture *picture);
 /* The rest are for a picture that is ready. */
 const struct texture *picture_texture(const struct picture *picture);
 struct picture_info picture_info(const struct picture *picture);
+/* Of messages: `"a.svg" is shown without its font "Didot": ...`. */
+const GPtrArray *picture_warnings(const struct picture *picture);
+/* A DRAWING_TYPE (svg/drawing.h), for any thread to read until the release. */
+const void *picture_mended(const struct picture *picture, size_t *size);
 /* With `keep_pixels`: what the texture holds, for any thread to read until the release. */
 const uint8_t *picture_pixels(const struct picture *picture);
 /* The range of colours in each block, row by row (wire/pixels.h); or NULL. */

@@ -6,10 +6,13 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/file-kind.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "base/problems.h"
 #include "media/helper.h"
 #include "media/pyramids.h"
+#include "process/worker.h"
 #include "wire/blob.h"
 
 #define DEADLINE (60 * SECOND)
@@ -22,6 +25,14 @@ struct scan {
 	enum tiles_message opening;
 	void (*wake)(void *);
 	void *data;
+	struct worker *worker;
+	struct tiles_request request;
+
+	/* For any but a plain picture, vitrine-load has a look first. */
+	struct picture *look;
+	enum { LOOKING, COPYING, LOOKED, CLOSED } stage;
+	int mended; /* a copy of what it gave, or -1 */
+	GPtrArray *warnings;
 
 	enum scan_state state;
 	struct error problem;
@@ -112,6 +123,11 @@ static void on_message(void *data, struct wire_message *message)
 		start(scan, ORDER_AFRESH);
 	} else if (message->type == WIRE_PROBLEM) {
 		fail(scan, message->bytes);
+	} else if (message->type == TILES_UNSEEN) {
+		g_autofree char *name = g_filename_display_basename(scan->path);
+		g_autofree char *warning =
+			g_strdup_printf("\"%s\" is shown without " INK_UNSEEN, name);
+		problems_note(scan->warnings, warning);
 	} else if (message->type == WIRE_CROWDED) {
 		on_ended(scan, message->bytes);
 	} else if (message->type != TILES_SHAPE || !take_shape(scan, message)) {
@@ -149,7 +165,8 @@ static void on_delivered(void *data, int file, const char *problem)
 	if (memory >= 0 && share_buffers(scan, memory, &error) &&
 	    (scan->helper = helper_start(media_loop(scan->media), &spec, &error))) {
 		helper_set_deadline(scan->helper, DEADLINE);
-		helper_send(scan->helper, scan->opening, NULL, 0, (int[]){file, memory}, 2);
+		helper_send(scan->helper, scan->opening, &scan->request, sizeof scan->request,
+			    (int[]){file, memory, scan->mended}, scan->mended < 0 ? 2 : 3);
 	} else {
 		fail(scan, error.text);
 	}
@@ -157,32 +174,101 @@ static void on_delivered(void *data, int file, const char *problem)
 		close(memory);
 }
 
-static struct scan *begin(struct scan plan)
+static struct scan *create(struct media *media, const struct scan_spec *spec,
+			   enum tiles_message opening)
 {
-	struct scan *scan = g_memdup2(&plan, sizeof plan);
-	start(scan, ORDER_PYRAMID);
+	struct scan *scan = g_new(struct scan, 1);
+	*scan = (struct scan){media,          g_strdup(spec->path),
+			      opening,        spec->wake,
+			      spec->data,     spec->worker,
+			      {spec->ground}, .stage = LOOKED,
+			      .mended = -1,   .warnings = problems_create()};
+	color_to_bytes(spec->background, scan->request.background, 3);
 	return scan;
 }
 
-struct scan *scan_open(struct media *media, const char *path, void (*wake)(void *), void *data)
+struct scan *scan_open(struct media *media, const struct scan_spec *spec)
 {
-	bool is_drawing = path_has_extension(path, "svg svgz");
-	return begin((struct scan){media, g_strdup(path),
-				   is_drawing ? TILES_OPEN_DRAWING : TILES_OPEN_PYRAMID, wake,
-				   data});
+	enum file_kind kind = file_facts_at(spec->path).kind;
+	bool is_drawing = kind == FILE_DRAWING ||
+			  (kind == FILE_OTHER && path_has_extension(spec->path, "svg svgz"));
+	struct scan *scan =
+		create(media, spec, is_drawing ? TILES_OPEN_DRAWING : TILES_OPEN_PYRAMID);
+	if (!is_drawing && kind != FILE_ANIMATION && kind != FILE_DOCUMENT) {
+		start(scan, ORDER_PYRAMID);
+		return scan;
+	}
+	scan->stage = LOOKING;
+	scan->look = picture_request(media, &(struct picture_spec){spec->path, .fit = PICTURE_MEND,
+								   .folder = spec->folder});
+	return scan;
 }
 
 struct scan *scan_open_baked(struct media *media, const char *path, void (*wake)(void *),
 			     void *data)
 {
-	return begin((struct scan){media, g_strdup(path), TILES_OPEN_BAKED, wake, data});
+	struct scan *scan = create(media, &(struct scan_spec){path, .wake = wake, .data = data},
+				   TILES_OPEN_BAKED);
+	start(scan, ORDER_PYRAMID);
+	return scan;
 }
 
 void scan_close(struct scan *scan)
 {
+	bool is_copying = scan->stage == COPYING;
+	scan->stage = CLOSED;
+	if (is_copying)
+		return;
 	stop(scan);
+	picture_release(scan->look);
+	if (scan->mended >= 0)
+		close(scan->mended);
+	g_ptr_array_unref(scan->warnings);
 	g_free(scan->path);
 	g_free(scan);
+}
+
+/* It may hold megabytes of pictures. */
+static void copy_mended(void *data)
+{
+	struct scan *scan = data;
+	size_t size;
+	const void *bytes = picture_mended(scan->look, &size);
+	if ((scan->mended = blob_create(&(struct error){0})) >= 0)
+		blob_write(scan->mended, bytes, size);
+}
+
+static void after_copying(void *data)
+{
+	struct scan *scan = data;
+	if (scan->stage == CLOSED) {
+		scan_close(scan);
+		return;
+	}
+	scan->stage = LOOKED;
+	start(scan, ORDER_PYRAMID);
+}
+
+void scan_update(struct scan *scan)
+{
+	if (scan->stage != LOOKING || picture_state(scan->look) == PICTURE_LOADING)
+		return;
+	scan->stage = LOOKED;
+	problems_append(scan->warnings, picture_warnings(scan->look));
+	if (scan->opening != TILES_OPEN_DRAWING) {
+		start(scan, ORDER_PYRAMID);
+	} else if (picture_state(scan->look) == PICTURE_FAILED) {
+		error_set(&scan->problem, "%s", picture_problem(scan->look));
+		scan->state = SCAN_FAILED;
+	} else {
+		scan->stage = COPYING;
+		worker_run(scan->worker, copy_mended, after_copying, scan);
+	}
+}
+
+const GPtrArray *scan_warnings(const struct scan *scan)
+{
+	return scan->warnings;
 }
 
 enum scan_state scan_state(const struct scan *scan)

@@ -1,18 +1,31 @@
 /* A picture of any size, as tiles that vitrine-tile decodes on request, in order. */
 #pragma once
 
-#include "media/media.h"
+#include "media/picture.h"
 #include "wire/tiles.h"
 
 struct scan;
 
 enum scan_state { SCAN_OPENING, SCAN_READY, SCAN_FAILED };
 
+struct scan_spec {
+	const char *path, *folder; /* real paths: the picture's, and the show's */
+	enum picture_ground ground;
+	struct color background;
+	struct worker *worker;
+	void (*wake)(void *);
+	void *data;
+};
+
 /* Never blocks and never fails. `wake` is called from the loop whenever there is news. */
-struct scan *scan_open(struct media *media, const char *path, void (*wake)(void *), void *data);
+struct scan *scan_open(struct media *media, const struct scan_spec *spec);
 /* The same for a baked page, whose keys are those of baked_key(). */
 struct scan *scan_open_baked(struct media *media, const char *path, void (*wake)(void *),
 			     void *data);
+/* From every update(). */
+void scan_update(struct scan *scan);
+/* As picture_warnings(), once it is ready. */
+const GPtrArray *scan_warnings(const struct scan *scan);
 void scan_close(struct scan *scan);
 
 enum scan_state scan_state(const struct scan *scan);

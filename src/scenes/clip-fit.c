@@ -34,3 +34,15 @@ enum fit clip_fit_settle(struct clip_fit *clip, const struct layer_env *env, con
 	clip->on_blur = wants_blur;
 	return fit;
 }
+
+void clip_draw_part(struct video *video, struct gfx *gfx, struct box place, struct box part,
+		    float opacity)
+{
+	if (place.width <= 0 || place.height <= 0)
+		return;
+	struct vertex vertices[6];
+	for (int i = 0; i < 6; i++)
+		vertices[i] = video_vertex(video, box_vertex(place, i), box_vertex(part, i));
+	video_use(video, opacity);
+	gfx_triangles(gfx, vertices, 6);
+}

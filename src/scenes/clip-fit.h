@@ -17,3 +17,6 @@ void clip_fit_finish(struct clip_fit *clip);
  * blur that fails is blamed on the layer's first key. */
 enum fit clip_fit_settle(struct clip_fit *clip, const struct layer_env *env, const char *path,
 			 const struct view *view, enum fit asked, const struct video_status *video);
+/* A part of a clip, in fractions of it. */
+void clip_draw_part(struct video *video, struct gfx *gfx, struct box place, struct box part,
+		    float opacity);

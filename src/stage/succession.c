@@ -1,6 +1,7 @@
 #include "stage/succession.h"
 
 #include "layer/common.h"
+#include "media/links.h"
 
 static bool is_live(const struct scene_settings *settings, int group, int key)
 {
@@ -29,6 +30,17 @@ static bool has_same_keys(const struct zone *zone, const struct zone *fresh)
 	return same;
 }
 
+/* A drawing may be the same file, and link to pictures that are not. */
+static bool has_stale_links(const struct zone *zone)
+{
+	const struct settings *own = &zone->settings.groups[GROUP_SCENE];
+	for (int key = 0; key < own->count; key++)
+		if (own->values[key].path &&
+		    links_have_changed(zone->host->media, own->values[key].path))
+			return true;
+	return false;
+}
+
 static bool can_become(const struct zone *zone, const struct zone *fresh)
 {
 	if (!has_same_layers(zone, fresh) || !has_same_keys(zone, fresh))
@@ -38,7 +50,7 @@ static bool can_become(const struct zone *zone, const struct zone *fresh)
 			     g_strcmp0(zone->title, fresh->title) != 0))
 		return false;
 	return zone->show->edition == fresh->show->edition ||
-	       (type->self_contained && zone->files == fresh->files &&
+	       (type->self_contained && zone->files == fresh->files && !has_stale_links(zone) &&
 		g_str_equal(zone->folder, fresh->folder));
 }
 

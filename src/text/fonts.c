@@ -4,12 +4,11 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "base/path.h"
+#include "base/faces.h"
 #include "base/text.h"
 
 struct fonts {
 	char *folder; /* NULL unless the show has a fonts/ folder */
-	char *own_faces;
 	bool shared;
 	PangoContext *context;
 };
@@ -60,10 +59,8 @@ struct fonts *fonts_create(const char *folder)
 	g_autoptr(GDir) entries = folder ? g_dir_open(folder, 0, NULL) : NULL;
 
 	for (const char *name; entries && !fonts->folder && (name = g_dir_read_name(entries));) {
-		if (g_ascii_strcasecmp(name, "fonts") == 0) {
+		if (g_ascii_strcasecmp(name, "fonts") == 0)
 			fonts->folder = g_strdup(folder);
-			fonts->own_faces = g_build_filename(folder, name, NULL);
-		}
 	}
 	return fonts;
 }
@@ -82,28 +79,7 @@ void fonts_destroy(struct fonts *fonts)
 		return;
 	g_clear_object(&fonts->context);
 	g_free(fonts->folder);
-	g_free(fonts->own_faces);
 	g_free(fonts);
-}
-
-/* File by file: given the folder, fontconfig would follow links out of the show, and cache it. */
-static void list_faces(GPtrArray *faces, const char *folder, const char *directory, int depth)
-{
-	g_autoptr(GDir) entries = g_dir_open(directory, 0, NULL);
-
-	for (const char *name; entries && (name = g_dir_read_name(entries));) {
-		g_autofree char *path = g_build_filename(directory, name, NULL);
-		g_autofree char *real = realpath(path, NULL);
-
-		if (!real || path_is_litter(name) || !path_inside(folder, real))
-			continue;
-		if (g_file_test(real, G_FILE_TEST_IS_REGULAR)) {
-			if (path_has_extension(name, "ttf otf ttc otc woff woff2"))
-				g_ptr_array_add(faces, g_steal_pointer(&real));
-		} else if (depth > 0) {
-			list_faces(faces, folder, real, depth - 1);
-		}
-	}
 }
 
 static PangoFontMap *map_with(const GPtrArray *faces)
@@ -155,11 +131,9 @@ static PangoFontMap *shared_map_with(const GPtrArray *faces)
 static PangoFontMap *create_map(const struct fonts *fonts)
 {
 	static GOnce once = G_ONCE_INIT;
-	g_autoptr(GPtrArray) faces = g_ptr_array_new_with_free_func(free);
+	g_autoptr(GPtrArray) faces = fonts->folder ? faces_list(fonts->folder) : g_ptr_array_new();
 
 	g_once(&once, configure_default, NULL);
-	if (fonts->own_faces)
-		list_faces(faces, fonts->folder, fonts->own_faces, 2);
 	return fonts->shared ? g_object_ref(shared_map_with(faces)) : map_with(faces);
 }
 

@@ -16,6 +16,13 @@ size_t pixels_block_count(const struct pixels_header *header)
 		    : 0;
 }
 
+size_t pixels_notes_offset(const struct pixels_header *header)
+{
+	size_t texels = (size_t)header->width * header->height;
+	return sizeof *header +
+	       (texels ? 4 * texels + pixels_block_count(header) * sizeof(struct pixels_range) : 0);
+}
+
 bool pixels_valid(const void *bytes, size_t size)
 {
 	enum { LONGEST_ORIGINAL = 10000000 };
@@ -28,13 +35,12 @@ bool pixels_valid(const void *bytes, size_t size)
 	    header.pages > PIXELS_MAX_PAGES)
 		return false;
 	if (header.width == 0 && header.height == 0)
-		return size == sizeof header;
+		return header.flags & PIXELS_MENDED ? size >= sizeof header + header.notes_size
+						    : size == sizeof header + header.notes_size;
 	struct box artwork = header.artwork;
 	return isfinite(artwork.x + artwork.y + artwork.width + artwork.height) &&
 	       within(header.width, PIXELS_MAX_SIDE) && within(header.height, PIXELS_MAX_SIDE) &&
 	       within(header.shown_width, LONGEST_ORIGINAL) &&
 	       within(header.shown_height, LONGEST_ORIGINAL) && header.survey_block >= 0 &&
-	       size - sizeof header ==
-		       (size_t)header.width * header.height * 4 +
-			       pixels_block_count(&header) * sizeof(struct pixels_range);
+	       size == pixels_notes_offset(&header) + header.notes_size;
 }

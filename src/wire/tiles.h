@@ -12,7 +12,7 @@ enum {
 	TILE_BUFFERS = 8,                       /* in the memory that the two share */
 	PYRAMID_LONGEST = 1000000,
 	PYRAMID_MOST_LEVELS = 13,
-	PYRAMID_FORMAT = 1,
+	PYRAMID_FORMAT = 2,
 };
 
 /* Upright. */
@@ -28,14 +28,21 @@ enum tiles_message {
 	/* From vitrine-load, before its answer. */
 	PYRAMID_PROGRESS = WIRE_OWN, /* a float from 0 to 1 */
 	PYRAMID_CRAMPED,             /* the problem that follows is want of room */
-	/* To vitrine-tile, first, with the file and the buffers; a pyramid_shape comes back. */
+	/* To vitrine-tile, first, a tiles_request with the file and the buffers, and for a drawing
+	   what has been mended in it; a pyramid_shape comes back. */
 	TILES_OPEN_PYRAMID,
 	TILES_OPEN_DRAWING,
 	TILES_OPEN_BAKED,
+	TILES_UNSEEN, /* before the shape: its ink is lost on the background that was given */
 	TILES_SHAPE,
 	/* A tile_key. The buffers are filled in turn, round and round. */
 	TILES_WANT,
 	TILES_FILLED,
+};
+
+struct tiles_request {
+	uint8_t ground; /* an enum pixels_ground */
+	uint8_t background[3];
 };
 
 /* A WIRE_REQUEST to vitrine-load, with the picture and an empty file to write. */

@@ -12,7 +12,7 @@
 enum {
 	WIRE_SOCKET = 3, /* a helper's end */
 	WIRE_MAX_BYTES = 2048,
-	WIRE_MAX_FDS = 8,
+	WIRE_MAX_FDS = 251, /* the kernel passes 253 */
 };
 
 enum wire_type {

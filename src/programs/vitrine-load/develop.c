@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "programs/vitrine-load/grade.h"
+
 /* Cutting before turning keeps only the wanted part in memory. */
 static struct box as_stored(struct box part, int orientation)
 {
@@ -88,8 +90,8 @@ static bool holds_device_values(const VipsImage *image)
 static VipsImage *to_srgb(struct original *original, VipsImage *image)
 {
 	bool cmyk = image->Type == VIPS_INTERPRETATION_CMYK;
-	if (cmyk ||
-	    (holds_device_values(image) && vips_image_get_typeof(image, VIPS_META_ICC_NAME))) {
+	if (cmyk || (!original->declared.curve && holds_device_values(image) &&
+		     vips_image_get_typeof(image, VIPS_META_ICC_NAME))) {
 		/* As in a browser, a profile that is broken or does not fit is ignored. */
 		VipsImage *untouched = image;
 		APPLY(vips_icc_transform, "srgb", "embedded", true, "input_profile",
@@ -106,37 +108,76 @@ static VipsImage *to_srgb(struct original *original, VipsImage *image)
 	return image;
 }
 
-static VipsImage *load_device_values(struct original *original, double scale)
+static bool holds_light(const VipsImage *image)
+{
+	return image->Coding == VIPS_CODING_RAD ||
+	       (vips_band_format_isfloat(image->BandFmt) &&
+		(image->Type == VIPS_INTERPRETATION_scRGB || image->Bands < 3));
+}
+
+static VipsImage *as_floats(struct original *original, VipsImage *image)
+{
+	if (image && image->Coding == VIPS_CODING_RAD)
+		APPLY(vips_rad2float);
+	APPLY(vips_cast, VIPS_FORMAT_FLOAT);
+	return image;
+}
+
+/* In 8 or 16 bits, which can be resampled. `*graded` says that they are sRGB already. */
+static VipsImage *load_device_values(struct original *original, double scale, bool *graded)
 {
 	VipsImage *image = original_load(original, scale);
-	if (image && image->Type == VIPS_INTERPRETATION_B_W &&
-	    vips_band_format_isfloat(image->BandFmt))
-		APPLY(vips_linear1, 255, 0); /* such scans run from 0 to 1 */
-	if (image && !holds_device_values(image))
+	struct extremes most;
+	if (!(*graded = image && !holds_device_values(image)))
+		return image;
+	if (!holds_light(image)) {
 		APPLY(vips_colourspace, VIPS_INTERPRETATION_sRGB);
-	return image;
+		*graded = false;
+		return image;
+	}
+	/* Floats do not say how bright they get, so they are read twice. */
+	if (!grade_measure(as_floats(original, image), &most))
+		return NULL;
+	return grade(original, as_floats(original, original_load(original, scale)), &most);
+}
+
+static VipsImage *finish_colours(struct original *original, VipsImage *image, bool graded)
+{
+	if (!image || graded)
+		return image;
+	return declared_differs(&original->declared) && holds_device_values(image) &&
+			       image->Type != VIPS_INTERPRETATION_CMYK
+		       ? grade(original, image, NULL)
+		       : to_srgb(original, image);
 }
 
 VipsImage *develop_as_stored(struct original *original, double scale)
 {
-	VipsImage *image = load_device_values(original, scale);
-	return image ? to_srgb(original, image) : NULL;
+	bool graded, on_its_side = original->orientation >= 5;
+	VipsImage *image = load_device_values(original, scale, &graded);
+	if (image && original->stretch != 1)
+		image = resize(original, image, on_its_side ? original->height : original->width,
+			       on_its_side ? original->width : original->height);
+	return finish_colours(original, image, graded);
 }
 
 VipsImage *develop(struct original *original, struct box part, int width, int height)
 {
+	if (original->drawing.handle)
+		return original_draw(original, part, width, height);
 	double scale = fmax(width / ((double)part.width * original->width),
 			    height / ((double)part.height * original->height));
-	VipsImage *image = load_device_values(original, scale);
+	bool graded, on_its_side = original->orientation >= 5;
+	VipsImage *image = load_device_values(
+		original, scale * fmax(original->stretch, 1 / original->stretch), &graded);
 	if (!image)
 		return NULL;
 
-	bool on_its_side = original->orientation >= 5;
 	image = cut(original, image, as_stored(part, original->orientation),
 		    on_its_side ? height : width, on_its_side ? width : height);
 	if (original->orientation != 1) {
 		image = in_memory(original, image);
 		APPLY(vips_autorot);
 	}
-	return image ? to_srgb(original, image) : NULL;
+	return finish_colours(original, image, graded);
 }

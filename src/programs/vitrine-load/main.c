@@ -4,286 +4,14 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/blur.h"
-#include "programs/vitrine-load/develop.h"
-#include "programs/vitrine-load/line-art.h"
+#include "base/problems.h"
+#include "programs/vitrine-load/linked.h"
+#include "programs/vitrine-load/paint.h"
 #include "programs/vitrine-load/pyramid.h"
-#include "programs/vitrine-load/sketch.h"
 #include "programs/vitrine-load/skin.h"
 #include "wire/blob.h"
-#include "wire/budget.h"
 #include "wire/confine.h"
-#include "wire/pixels.h"
 #include "wire/serve.h"
-
-struct layout {
-	struct box part;   /* of the upright original, in fractions */
-	struct rect place; /* where that goes in the answer */
-};
-
-/* Straight RGB or RGBA, of the size of its place. */
-struct piece {
-	struct layout layout;
-	uint8_t *pixels;
-	int bands;
-	bool solid;
-};
-
-static int whole_pixels(double size)
-{
-	return (int)lround(fmin(fmax(size, 1), VIPS_MAX_COORD));
-}
-
-static struct box inside_unit(struct box crop)
-{
-	const float least = 1e-6f;
-	crop.x = clampf(crop.x, 0, 1 - least);
-	crop.y = clampf(crop.y, 0, 1 - least);
-	crop.width = clampf(crop.width, least, 1 - crop.x);
-	crop.height = clampf(crop.height, least, 1 - crop.y);
-	return crop;
-}
-
-/* Along one axis: of a picture that starts at `start` and is `length` long, what a side shows. */
-static void clip(double start, double length, int side, float *part_start, float *part_length,
-		 int *place_start, int *place_length)
-{
-	double from = fmin(fmax(start, 0), side), to = fmax(fmin(start + length, side), from);
-	*place_length = to > from ? MIN(whole_pixels(to - from), side) : 0;
-	*place_start = MIN((int)(from + 0.01), side - *place_length);
-	*part_start += (float)(*part_length * (from - start) / length);
-	*part_length *= (float)((to - from) / length);
-}
-
-static struct layout lay_out(const struct pixels_request *request, const struct original *original,
-			     enum fit fit, struct pixels_header *header)
-{
-	struct box part = inside_unit(request->crop);
-	double height = (double)part.height * original->height;
-	double width = request->aspect > 0 ? height * request->aspect
-					   : (double)part.width * original->width;
-	double across = request->width / width;
-	double down = request->height ? request->height / height : INFINITY;
-	struct box frame = {0, 0, request->width, request->height};
-	header->covers = fit_choose((float)width, (float)height, frame, fit) == FIT_COVER;
-	double scale = header->covers ? fmax(across, down) : fmin(across, down);
-	if (request->task == PIXELS_WHOLE && !original->is_drawing)
-		scale = fmin(scale, 1);
-	bool framed = header->covers || request->pad || request->blur;
-	header->shown_width = framed ? request->width : whole_pixels(width * scale);
-	header->shown_height = framed ? request->height : whole_pixels(height * scale);
-
-	double to_fit_gpu = fmin(1, (double)request->longest_side /
-					    MAX(header->shown_width, header->shown_height));
-	header->width = whole_pixels(header->shown_width * to_fit_gpu);
-	header->height = whole_pixels(header->shown_height * to_fit_gpu);
-	struct rect place = {0, 0, header->width, header->height};
-	if (framed) {
-		width *= scale * request->zoom * header->width / header->shown_width;
-		height *= scale * request->zoom * header->height / header->shown_height;
-		clip((header->width - width) / 2, width, header->width, &part.x, &part.width,
-		     &place.x, &place.width);
-		clip((header->height - height) / 2 - request->shift * height, height,
-		     header->height, &part.y, &part.height, &place.y, &place.height);
-	}
-	return (struct layout){part, place};
-}
-
-/* Straight RGB or RGBA over premultiplied RGBA. */
-static void blend_row(uint8_t *to, const uint8_t *from, int count, int bands)
-{
-	for (; count--; to += 4, from += bands) {
-		int alpha = bands == 4 ? from[3] : 255;
-		if (alpha == 255) {
-			memcpy(to, from, 3);
-			to[3] = 255;
-			continue;
-		}
-		for (int i = 0; i < 4; i++)
-			to[i] = ((i < 3 ? from[i] : 255) * alpha + to[i] * (255 - alpha) + 127) /
-				255;
-	}
-}
-
-static void paste(struct image *canvas, const struct piece *piece)
-{
-	struct rect place = piece->layout.place;
-	for (size_t y = 0; piece->pixels && y < (size_t)place.height; y++)
-		blend_row(canvas->rgba + ((place.y + y) * canvas->width + place.x) * 4,
-			  piece->pixels + y * place.width * piece->bands, place.width,
-			  piece->bands);
-}
-
-/* By its pixels, since many an opaque picture is saved with alpha. A drawing's edge, and the seams
- * between its shapes, may fall between two pixels, which is no transparency of its own. */
-static bool is_solid(const struct piece *piece, bool is_drawing)
-{
-	struct rect place = piece->layout.place;
-	size_t rim = is_drawing && MIN(place.width, place.height) > 2;
-	int least = is_drawing ? 128 : 255;
-	int64_t lacking = 0;
-	for (size_t y = rim; piece->bands == 4 && y < place.height - rim; y++) {
-		for (size_t x = rim; x < place.width - rim; x++) {
-			int alpha = piece->pixels[(y * place.width + x) * 4 + 3];
-			if (alpha < least)
-				return false;
-			lacking += 255 - alpha;
-		}
-	}
-	return lacking <= rect_area(place);
-}
-
-static bool develop_piece(struct piece *piece, struct original *original, struct layout layout)
-{
-	g_free(piece->pixels);
-	*piece = (struct piece){layout};
-	if (rect_empty(layout.place))
-		return true;
-	VipsImage *image = develop(original, layout.part, layout.place.width, layout.place.height);
-	piece->pixels = image ? vips_image_write_to_memory(image, NULL) : NULL;
-	if (!piece->pixels || image->Bands < 3)
-		return false;
-	piece->bands = image->Bands;
-	piece->solid = is_solid(piece, original->is_drawing);
-	return true;
-}
-
-static void drop_frame(struct pixels_header *header, struct rect *place)
-{
-	header->shown_width =
-		whole_pixels((double)place->width * header->shown_width / header->width);
-	header->shown_height =
-		whole_pixels((double)place->height * header->shown_height / header->height);
-	header->width = place->width;
-	header->height = place->height;
-	place->x = place->y = 0;
-}
-
-/* A see-through picture is neither cropped by PIXELS_AUTO nor blurred, but only decoding tells. */
-static bool fit_piece(struct piece *piece, const struct pixels_request *request,
-		      struct original *original, struct pixels_header *header)
-{
-	enum fit fit = request->task == PIXELS_WHOLE ? FIT_CONTAIN : (enum fit)request->task;
-	/* Words run to a page's edges. */
-	if (fit == FIT_AUTO && original->pages)
-		fit = FIT_CONTAIN;
-	if (!develop_piece(piece, original, lay_out(request, original, fit, header)))
-		return false;
-	if (fit == FIT_AUTO && header->covers && !piece->solid) {
-		struct layout whole = lay_out(request, original, FIT_CONTAIN, header);
-		if ((!rect_equal(whole.place, piece->layout.place) || request->zoom != 1) &&
-		    !develop_piece(piece, original, whole))
-			return false;
-	}
-	struct rect *place = &piece->layout.place;
-	header->blurred = request->blur && !header->covers && piece->solid;
-	if (request->blur && !header->covers && !header->blurred && !request->pad &&
-	    !rect_empty(*place))
-		drop_frame(header, place);
-	bool has_seams = piece->solid && piece->bands == 4 && (header->blurred || fit == FIT_AUTO);
-	for (int64_t i = 0; has_seams && i < rect_area(*place); i++)
-		piece->pixels[4 * i + 3] = 255;
-	return true;
-}
-
-static struct box artwork_of(struct layout layout, const struct pixels_header *header)
-{
-	if (rect_empty(layout.place))
-		return (struct box){0};
-	struct box place = box_of(layout.place), part = layout.part;
-	float width = place.width / part.width, height = place.height / part.height;
-	return (struct box){(place.x - part.x * width) / header->width,
-			    (place.y - part.y * height) / header->height, width / header->width,
-			    height / header->height};
-}
-
-/* The texels that one block shows; where they are stretched, also those that get blended in. */
-static void block_span(int index, int side, int shown, int texels, int *first, int *end)
-{
-	int64_t margin = shown != texels;
-	*first = (int)MAX((int64_t)index * side * texels / shown - margin, 0);
-	*end = (int)MIN((int64_t)(index + 1) * side * texels / shown + 2 * margin, texels);
-}
-
-static bool write_survey(const struct pixels_header *header, const uint8_t *rgba, int result)
-{
-	size_t count = pixels_block_count(header);
-	g_autofree struct pixels_range *ranges = g_new(struct pixels_range, count);
-	for (size_t block = 0; block < count; block++) {
-		int side = header->survey_block, columns = (header->shown_width - 1) / side + 1;
-		int left, right, top, bottom;
-		block_span((int)(block % columns), side, header->shown_width, header->width, &left,
-			   &right);
-		block_span((int)(block / columns), side, header->shown_height, header->height, &top,
-			   &bottom);
-		struct pixels_range range = {.least = {255, 255, 255, 255}};
-		for (int y = top; y < bottom; y++) {
-			const uint8_t *row = rgba + (size_t)y * header->width * 4;
-			for (int i = left * 4; i < right * 4; i++) {
-				range.least[i % 4] = MIN(range.least[i % 4], row[i]);
-				range.most[i % 4] = MAX(range.most[i % 4], row[i]);
-			}
-		}
-		ranges[block] = range;
-	}
-	return blob_write(result, ranges, count * sizeof *ranges);
-}
-
-static bool write_pixels(const struct pixels_request *request, struct original *original,
-			 struct pixels_header *header, int result, struct error *error)
-{
-	struct piece piece = {0};
-	bool fitted = fit_piece(&piece, request, original, header);
-	g_autofree uint8_t *developed = piece.pixels;
-	if (!fitted)
-		return original_blame(original, error);
-	struct rect place = piece.layout.place;
-	header->artwork = artwork_of(piece.layout, header);
-	size_t size = (size_t)header->width * header->height * 4;
-	g_autofree uint8_t *rgba = g_malloc(size);
-	const uint8_t *rgb = request->background;
-	const uint8_t ground[] = {rgb[0], rgb[1], rgb[2], request->flatten ? 255 : 0};
-	for (size_t i = 0; i < size; i += 4)
-		memcpy(rgba + i, ground, 4);
-
-	struct image canvas = {header->width, header->height, rgba};
-	paste(&canvas, &piece);
-	g_clear_pointer(&developed, g_free);
-	if (header->blurred)
-		blur_around(&canvas, place, &canvas, place);
-	if (request->sketch && !rect_empty(place) && !sketch(&canvas, place, rgb, request->ink))
-		return original_blame(original, error);
-	if (request->line_art)
-		line_art_lift(&canvas, place);
-	for (size_t i = 3; i < size && !header->transparent; i += 4)
-		header->transparent = rgba[i] != 255;
-	header->survey_block = request->survey_block;
-	budget_take(size); /* the answer is a copy */
-	bool written = (blob_write(result, header, sizeof *header) &&
-			blob_write(result, rgba, size) && write_survey(header, rgba, result)) ||
-		       error_set(error, "%m");
-	budget_return(size);
-	return written;
-}
-
-static bool write_file(const struct pixels_request *request, struct original *original, int result,
-		       struct error *error)
-{
-	struct box part = inside_unit(request->crop);
-	VipsImage *image =
-		develop(original, part, whole_pixels((double)part.width * original->width),
-			whole_pixels((double)part.height * original->height));
-	VipsTarget *target = vips_target_new_to_descriptor(result);
-	VipsArrayDouble *white = vips_array_double_newv(1, 255.0);
-	bool failed = !image || !target ||
-		      (request->task == PIXELS_SAVE_PNG
-			       ? vips_pngsave_target(image, target, "strip", true, NULL)
-			       : vips_jpegsave_target(image, target, "strip", true, "Q", 92,
-						      "background", white, NULL));
-	vips_area_unref(VIPS_AREA(white));
-	g_clear_object(&target);
-	return !failed || original_blame(original, error);
-}
 
 static bool narrow(const struct original *original, bool decodes, struct error *error)
 {
@@ -296,21 +24,66 @@ static bool narrow(const struct original *original, bool decodes, struct error *
 	return !opens_no_files || confine(0, error);
 }
 
-static bool carry_out(const struct pixels_request *request, struct original *original, int result,
+/* The header goes in front last of all, when it is known. */
+static bool finish_answer(struct pixels_header header, const char *notes, GBytes *rest, int result,
+			  struct error *error)
+{
+	header.notes_size = MIN(strlen(notes), UINT16_MAX);
+	header.flags |= rest ? PIXELS_MENDED : 0;
+	return (blob_write(result, notes, header.notes_size) &&
+		(!rest ||
+		 blob_write(result, g_bytes_get_data(rest, NULL), g_bytes_get_size(rest))) &&
+		pwrite(result, &header, sizeof header, 0) == sizeof header) ||
+	       error_set(error, "%m");
+}
+
+/* How large the pictures within a drawing may be seen. Nobody can tell what part of it each takes.
+ */
+static int side_within(const struct pixels_request *request)
+{
+	if (request->task >= PIXELS_MEASURE)
+		return request->task == PIXELS_MEASURE ? 16 : LINKED_LONGEST_SIDE;
+	float side = 1.5f * MAX(request->width, request->height) * fmaxf(request->zoom, 1) /
+		     fminf(request->crop.width, request->crop.height);
+	return (int)fmaxf(fminf(side, LINKED_LONGEST_SIDE), 256);
+}
+
+static bool carry_out(const struct wire_message *message, struct original *original, int result,
 		      struct error *error)
 {
-	if (!narrow(original, request->task != PIXELS_MEASURE, error))
+	const struct pixels_request *request = (const struct pixels_request *)message->bytes;
+	bool measures = request->task == PIXELS_MEASURE || request->task == PIXELS_MEND;
+	if (!narrow(original, !measures, error))
 		return false;
+	if (request->task < PIXELS_SAVE_JPEG)
+		lseek(result, sizeof(struct pixels_header), SEEK_SET);
+	g_autofree char *links =
+		original->svg && request->finds_links ? linked_list(original) : NULL;
+	if (links)
+		return finish_answer(
+			(struct pixels_header){.original_width = 1, 1, .flags = PIXELS_LINKS},
+			links, NULL, result, error);
+	g_autoptr(GPtrArray) lacks = problems_create();
+	g_autoptr(GBytes) mended = NULL;
+	if (original->svg &&
+	    !(mended = linked_complete(original, message, side_within(request), lacks, error)))
+		return false;
+	if (request->task != PIXELS_MEND)
+		g_clear_pointer(&mended, g_bytes_unref);
 	if (request->task >= PIXELS_SAVE_JPEG)
-		return write_file(request, original, result, error);
+		return paint_file(request, original, result, error);
 
 	struct pixels_header header = {.original_width = original->width,
 				       .original_height = original->height,
-				       .pages = original->pages};
-	if (request->task != PIXELS_MEASURE)
-		return write_pixels(request, original, &header, result, error);
-	header.transparent = original->has_alpha;
-	return blob_write(result, &header, sizeof header) || error_set(error, "%m");
+				       .transparent = measures && original->has_alpha,
+				       .flags = original->moves ? PIXELS_MOVES : 0,
+				       .pages = (int16_t)original->pages};
+	if (!measures && !paint_pixels(request, original, &header, lacks, result, error))
+		return false;
+	g_autoptr(GString) notes = g_string_new("");
+	for (unsigned i = 0; i < lacks->len; i++)
+		g_string_append_printf(notes, "%s\n", g_strdelimit(lacks->pdata[i], "\n", ' '));
+	return finish_answer(header, notes->str, mended, result, error);
 }
 
 static bool answer_skin(const struct wire_message *message, int result, struct error *error)
@@ -322,6 +95,7 @@ static bool answer_skin(const struct wire_message *message, int result, struct e
 		return false;
 	struct original original;
 	bool done = original_init(&original, fd, false, error) && narrow(&original, true, error) &&
+		    linked_stand_alone(&original, error) &&
 		    skin_write(request, &original, result, error);
 	original_finish(&original);
 	close(fd);
@@ -335,7 +109,8 @@ static bool answer(const struct wire_message *message, int result, struct error 
 	struct pixels_request request;
 	if (message->size == sizeof(struct pyramid_request) && message->fd_count == 2)
 		return pyramid_write(message, error);
-	if (message->size != sizeof request || message->fd_count != 1)
+	if ((message->size != sizeof request && message->size != sizeof(struct linked_request)) ||
+	    message->fd_count < 1)
 		return error_set(error, "vitrine-load is of another version than the player");
 	memcpy(&request, message->bytes, sizeof request);
 
@@ -344,7 +119,7 @@ static bool answer(const struct wire_message *message, int result, struct error 
 	struct original original;
 	bool done = original_init(&original, message->fds[0], request.named_svg, error) &&
 		    original_turn(&original, request.page, request.more_pages, error) &&
-		    carry_out(&request, &original, result, error);
+		    carry_out(message, &original, result, error);
 	original_finish(&original);
 	return done;
 }

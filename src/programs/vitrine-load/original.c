@@ -3,35 +3,56 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/file-kind.h"
+#include "base/peek.h"
 #include "wire/pixels.h"
 
-enum { MOST_MEGAPIXELS = 400, LONGEST_DRAWING = 32000 };
+enum { MOST_MEGAPIXELS = 400, SHORTEST_DRAWING = 16, LONGEST_DRAWING = 32000 };
 /* libvips rounds a page's size, and whole points are too coarse to fit it to a screen by. */
-enum { PIXELS_A_POINT = 4 };
+#define PIXELS_A_POINT 4
 
 enum shortcut { NO_SHORTCUT, SHRINKS_BY_HALVES, SHRINKS_FREELY, DRAWS_AT_ANY_SCALE };
+
+enum input { FROM_SOURCE, FROM_BYTES, FROM_PATH };
 
 struct format {
 	const char *name;
 	const char *loader;
 	enum shortcut shortcut;
 	bool needs_files;
-	bool paged;
+	enum input input;
+	const char *type; /* for one that libvips cannot tell for itself */
+	void (*read_colours)(struct declared *declared, int fd, VipsSource *source);
 };
 
 /* libvips knows many more, and a show has no business reaching those. */
+enum { JPEG, PNG, WEBP, GIF, TIFF, JXL, HEIF, JP2, RADIANCE, EXR, BMP, PSD, ICO, PDF, SVG, TGA };
+#define BY_MAGICK "magickload_buffer", .needs_files = true, FROM_BYTES
 static const struct format formats[] = {
-	{"JPEG", "jpegload_source", SHRINKS_BY_HALVES},
-	{"PNG", "pngload_source"},
-	{"WebP", "webpload_source", SHRINKS_FREELY},
-	{"GIF", "gifload_source"},
-	{"TIFF", "tiffload_source"},
-	{"JPEG XL", "jxlload_source"},
-	{"HEIF or AVIF", "heifload_source", .needs_files = true},
-	{"PDF", "pdfload_source", DRAWS_AT_ANY_SCALE, .needs_files = true, .paged = true},
-	{"SVG", "svgload_source", DRAWS_AT_ANY_SCALE, .needs_files = true},
+	[JPEG] = {"JPEG", "jpegload_source", SHRINKS_BY_HALVES},
+	[PNG] = {"PNG", "pngload_source", .read_colours = declared_by_png},
+	[WEBP] = {"WebP", "webpload_source", SHRINKS_FREELY},
+	[GIF] = {"GIF", "gifload_source"},
+	[TIFF] = {"TIFF", "tiffload_source"},
+	[JXL] = {"JPEG XL", "jxlload_source", .read_colours = declared_by_jxl},
+	[HEIF] = {"HEIF or AVIF", "heifload_source", .needs_files = true,
+		  .read_colours = declared_by_heif},
+	[JP2] = {"JPEG 2000", "jp2kload_source"},
+	[RADIANCE] = {"Radiance", "radload_source", .type = "image/vnd.radiance"},
+	[EXR] = {"OpenEXR", "openexrload", .needs_files = true, FROM_PATH, "image/x-exr",
+		 declared_by_exr},
+	[BMP] = {"BMP", BY_MAGICK, "image/bmp"},
+	[PSD] = {"Photoshop", BY_MAGICK, "image/vnd.adobe.photoshop"},
+	[ICO] = {"icon", BY_MAGICK, "image/vnd.microsoft.icon"},
+	[PDF] = {"PDF", "pdfload_source", DRAWS_AT_ANY_SCALE, .needs_files = true},
+	[SVG] = {"SVG", "svgload_source", DRAWS_AT_ANY_SCALE, .needs_files = true},
+	[TGA] = {"TGA", BY_MAGICK, "image/x-tga"},
 };
-static const struct format bmp = {"BMP", "magickload_buffer", .needs_files = true};
+
+static bool is(const struct original *original, int format)
+{
+	return original->format == &formats[format];
+}
 
 /* Readers allow for a few stray bytes before it, as some web servers put there. */
 static bool has_pdf_header(VipsSource *source)
@@ -41,17 +62,15 @@ static bool has_pdf_header(VipsSource *source)
 	return size > 0 && memmem(start, size, "%PDF-", strlen("%PDF-"));
 }
 
-static const struct format *format_of(VipsSource *source, bool named_svg)
+static const struct format *format_of(VipsSource *source, const char *type, bool named_svg)
 {
-	const unsigned char *start = vips_source_sniff(source, 10);
-	if (start && memcmp(start, "BM", 2) == 0 && memcmp(start + 6, "\0\0\0\0", 4) == 0)
-		return &bmp;
 	for (const struct format *format = formats; format < formats + G_N_ELEMENTS(formats);
 	     format++)
 		if (vips_type_find("VipsOperation", format->loader) &&
-		    (vips_foreign_is_a_source(format->loader, source) ||
-		     (format->paged && !named_svg && has_pdf_header(source)) ||
-		     (named_svg && g_str_equal(format->name, "SVG"))))
+		    ((format->type ? g_str_equal(format->type, type)
+				   : vips_foreign_is_a_source(format->loader, source)) ||
+		     (format == &formats[PDF] && !named_svg && has_pdf_header(source)) ||
+		     (format == &formats[SVG] && named_svg)))
 			return format;
 	return NULL;
 }
@@ -72,12 +91,19 @@ static int call(const char *loader, const char *options, void *input, VipsImage 
 
 static VipsImage *load(struct original *original, const char *option)
 {
+	g_autofree char *pages =
+		original->pages || original->page || is(original, PDF)
+			? g_strdup_printf(",page=%d,n=%d", original->page, 1 + original->more_pages)
+			: NULL;
 	g_autofree char *options =
-		g_strconcat("[access=sequential,fail_on=truncated", option, "]", NULL);
+		g_strconcat("[access=sequential,fail_on=truncated", pages ?: "", option, "]", NULL);
 	const char *loader = original->format->loader;
 	VipsImage **image = original_slot(original);
-	if (original->format != &bmp)
+	if (original->format->input == FROM_SOURCE)
 		return call(loader, options, original->source, image, NULL) ? NULL : *image;
+	g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", original->fd);
+	if (original->format->input == FROM_PATH)
+		return call(loader, options, path, image, NULL) ? NULL : *image;
 
 	VipsBlob *bytes = vips_source_map_blob(original->source);
 	if (!bytes)
@@ -85,6 +111,42 @@ static VipsImage *load(struct original *original, const char *option)
 	int failed = call(loader, options, bytes, image, NULL);
 	vips_area_unref(VIPS_AREA(bytes));
 	return failed ? NULL : *image;
+}
+
+/* From cairo's words of premultiplied ARGB to bytes of straight RGBA. */
+static void straighten(uint8_t *pixels, size_t count)
+{
+	for (; count--; pixels += 4) {
+		uint32_t word;
+		memcpy(&word, pixels, sizeof word);
+		uint32_t alpha = pixels[3] = word >> 24;
+		for (int i = 0; i < 3; i++) {
+			uint32_t value = word >> (16 - 8 * i) & 0xff;
+			pixels[i] = alpha % 255 ? (value * 255 + alpha / 2) / alpha : value;
+		}
+	}
+}
+
+VipsImage *original_draw(struct original *original, struct box part, int width, int height)
+{
+	const struct drawing *drawing = &original->drawing;
+	VipsImage *image = *original_slot(original) = vips_image_new_memory();
+	vips_image_init_fields(image, width, height, 4, VIPS_FORMAT_UCHAR, VIPS_CODING_NONE,
+			       VIPS_INTERPRETATION_sRGB, 1, 1);
+	if (vips_image_write_prepare(image))
+		return NULL;
+	memset(image->data, 0, VIPS_IMAGE_SIZEOF_IMAGE(image));
+	cairo_surface_t *surface = cairo_image_surface_create_for_data(
+		image->data, CAIRO_FORMAT_ARGB32, width, height, 4 * width);
+	cairo_t *cairo = cairo_create(surface);
+	cairo_scale(cairo, width / (part.width * drawing->width),
+		    height / (part.height * drawing->height));
+	cairo_translate(cairo, -part.x * drawing->width, -part.y * drawing->height);
+	bool painted = drawing_paint(drawing, cairo, &original->failure);
+	cairo_destroy(cairo);
+	cairo_surface_destroy(surface);
+	straighten(image->data, (size_t)width * height);
+	return painted ? image : NULL;
 }
 
 VipsImage *original_load(struct original *original, double scale)
@@ -108,12 +170,12 @@ VipsImage *original_load(struct original *original, double scale)
 	case DRAWS_AT_ANY_SCALE:
 		scale = fmin(scale,
 			     (double)LONGEST_DRAWING / MAX(original->width, original->height));
+		if (is(original, SVG))
+			return original_draw(original, BOX_UNIT,
+					     MAX((int)lround(original->width * scale), 1),
+					     MAX((int)lround(original->height * scale), 1));
 		/* libvips ignores a smaller scale. */
-		if (original->format->paged)
-			snprintf(option, sizeof option, ",page=%d,n=%d,scale=%.9f", original->page,
-				 1 + original->more_pages, fmax(scale * PIXELS_A_POINT, 0.001));
-		else
-			snprintf(option, sizeof option, ",scale=%.9f", fmax(scale, 0.001));
+		snprintf(option, sizeof option, ",scale=%.9f", fmax(scale * PIXELS_A_POINT, 0.001));
 		break;
 	case NO_SHORTCUT:
 		break;
@@ -121,28 +183,80 @@ VipsImage *original_load(struct original *original, double scale)
 	return load(original, option);
 }
 
+/* A fax has half as many rows to the inch as columns. Far more is a slip of some tool's. */
+static double stretch_of(const struct original *original, const VipsImage *header)
+{
+	double stretch = header->Yres / header->Xres, excess = fmax(stretch, 1 / stretch);
+	bool says = is(original, JPEG) || is(original, PNG) || is(original, TIFF);
+	return says && excess > 1.02 && excess <= 8 ? stretch : 1;
+}
+
 static bool read_header(struct original *original, struct error *error)
 {
 	vips_error_clear();
-	g_autofree char *page = original->format->paged
-					? g_strdup_printf(",page=%d,n=%d,scale=%d", original->page,
-							  1 + original->more_pages, PIXELS_A_POINT)
-					: NULL;
-	VipsImage *header = load(original, page ? page : "");
+	VipsImage *header =
+		load(original, is(original, PDF) ? ",scale=" G_STRINGIFY(PIXELS_A_POINT) : "");
 	if (!header)
 		return original_blame(original, error);
 	bool on_its_side = vips_image_get_orientation_swap(header);
-	original->width = on_its_side ? header->Ysize : header->Xsize;
-	original->height = on_its_side ? header->Xsize : header->Ysize;
+	original->stretch = stretch_of(original, header);
+	int across = (int)lround(header->Xsize * fmax(original->stretch, 1));
+	int down = (int)lround(header->Ysize / fmin(original->stretch, 1));
+	original->width = on_its_side ? down : across;
+	original->height = on_its_side ? across : down;
 	original->orientation = vips_image_get_orientation(header);
-	original->has_alpha = !page && vips_image_hasalpha(header);
+	original->has_alpha = !is(original, PDF) && vips_image_hasalpha(header);
+	original->has_profile = vips_image_get_typeof(header, VIPS_META_ICC_NAME) ||
+				header->Type == VIPS_INTERPRETATION_CMYK;
+	original->declared = (struct declared){0};
+	if (original->format->read_colours)
+		original->format->read_colours(&original->declared, original->fd, original->source);
+	declared_by_profile(&original->declared, header);
 	/* Not vips_image_get_n_pages(), which takes a long document for one page. */
-	if (page && vips_image_get_int(header, VIPS_META_N_PAGES, &original->pages))
+	if (original->pages && vips_image_get_int(header, VIPS_META_N_PAGES, &original->pages))
 		return original_blame(original, error);
 	if (original->pages > PIXELS_MAX_PAGES)
 		return error_set(error, "it has %d pages, and the limit is %d", original->pages,
 				 PIXELS_MAX_PAGES);
 	return true;
+}
+
+/* An icon holds its picture in several sizes, each in an entry whose 0 means 256. */
+static int largest_icon(int fd)
+{
+	struct peek peek = {fd, .little = true};
+	int best = 0, widest = -1;
+	for (int i = 0, count = (int)MIN(peek_number(&peek, 4, 2), 256); i < count; i++) {
+		int width = (uint8_t)(peek_number(&peek, 6 + 16 * (uint64_t)i, 1) - 1);
+		best = width >= widest ? i : best;
+		widest = MAX(width, widest);
+	}
+	return best;
+}
+
+bool original_take_mended(struct original *original, GBytes *mended, struct error *error)
+{
+	g_clear_pointer(&original->svg, svg_destroy);
+	struct drawing *drawing = &original->drawing;
+	if (!drawing_init(drawing, original->fd, mended, error))
+		return false;
+	/* Its size is in whole pixels, which would give a very small or large one another shape. */
+	double longer = fmax(drawing->width, drawing->height);
+	double scale = CLAMP(longer, SHORTEST_DRAWING, LONGEST_DRAWING) / longer;
+	original->width = MAX((int)lround(drawing->width * scale), 1);
+	original->height = MAX((int)lround(drawing->height * scale), 1);
+	return true;
+}
+
+static bool refuse(struct file_facts facts, struct error *error)
+{
+	if (facts.kind == FILE_RAW)
+		return error_set(error, FILE_RAW_CAUSE);
+	g_autofree char *format = file_facts_describe(facts);
+	return error_set(error,
+			 "it is not a picture in a known format (JPEG, PNG, WebP, GIF, TIFF, SVG, "
+			 "AVIF, HEIC, JPEG XL, PDF and some rarer ones)%s%s",
+			 format ? "; its own is: " : "", format ?: "");
 }
 
 bool original_init(struct original *original, int fd, bool named_svg, struct error *error)
@@ -160,22 +274,34 @@ bool original_init_any_size(struct original *original, int fd, bool named_svg, s
 {
 	vips_error_clear();
 	*original = (struct original){.owner = VIPS_OBJECT(vips_image_new()),
-				      .source = vips_source_new_from_descriptor(fd)};
+				      .fd = fd,
+				      .source = vips_source_new_from_descriptor(fd),
+				      .stretch = 1,
+				      .orientation = 1};
 	if (!original->source)
 		return error_set(error, "the file cannot be read");
-	original->format = format_of(original->source, named_svg);
+	struct file_facts facts = file_facts_read(fd, NULL);
+	original->format = facts.kind == FILE_RAW
+				   ? NULL
+				   : format_of(original->source, facts.type,
+					       named_svg || facts.kind == FILE_DRAWING);
 	if (!original->format)
-		return error_set(error,
-				 "it is not a picture in a known format (JPEG, PNG, WebP, GIF, "
-				 "TIFF, SVG, AVIF, HEIC, JPEG XL, BMP or PDF)");
+		return refuse(facts, error);
 	original->is_drawing = original->format->shortcut == DRAWS_AT_ANY_SCALE;
 	original->needs_files = original->format->needs_files;
-	return read_header(original, error);
+	original->moves = facts.kind == FILE_ANIMATION;
+	original->pages = is(original, PDF) || (is(original, TIFF) && facts.kind == FILE_DOCUMENT);
+	original->page = is(original, ICO) ? largest_icon(fd) : 0;
+	if (!is(original, SVG))
+		return read_header(original, error);
+	g_autoptr(GBytes) file = drawing_map(fd);
+	original->has_alpha = true;
+	return (original->svg = svg_read(file, error));
 }
 
 bool original_turn(struct original *original, int page, int more_pages, struct error *error)
 {
-	if (page == original->page && more_pages == original->more_pages)
+	if (page == 0 && more_pages == 0)
 		return true;
 	if (page < 0 || more_pages < 0 || page + more_pages >= original->pages)
 		return error_set(error, "it has no page %d", page + more_pages + 1);
@@ -188,16 +314,45 @@ void original_finish(struct original *original)
 {
 	g_clear_object(&original->owner);
 	g_clear_object(&original->source);
+	g_clear_pointer(&original->svg, svg_destroy);
+	drawing_finish(&original->drawing);
+}
+
+const char *original_plain_type(const struct original *original)
+{
+	bool plain = !original->has_profile && !declared_differs(&original->declared) &&
+		     original->orientation == 1 && original->stretch == 1;
+	return !plain               ? NULL
+	       : is(original, JPEG) ? "image/jpeg"
+	       : is(original, PNG)  ? "image/png"
+				    : NULL;
+}
+
+bool original_is_lossy(const struct original *original)
+{
+	return is(original, JPEG) || is(original, HEIF);
+}
+
+/* The libraries have no codes for this, only words. */
+static bool is_beyond_us(const char *complaint)
+{
+	return g_regex_match_simple("unsupported|not supported|not configured|not implemented|"
+				    "no decod|cannot handle|can not handle|limit|not allowed",
+				    complaint, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 bool original_blame(const struct original *original, struct error *error)
 {
 	const char *complaint = vips_error_buffer();
 	const char *name = original->format->name;
-	if (original->format->paged && strstr(complaint, "encrypted"))
+	if (original->failure.text[0])
+		return error_set(error, "%s", original->failure.text);
+	if (is(original, PDF) && strstr(complaint, "encrypted"))
 		return error_set(error,
 				 "the PDF is locked with a password; save a copy without one");
 	int length = (int)strcspn(complaint, "\n");
-	return error_set(error, "the %s file is cut short or damaged%s%.*s%s", name,
+	return error_set(error, "the %s file %s%s%.*s%s", name,
+			 is_beyond_us(complaint) ? "is of a kind that cannot be read here"
+						 : "is cut short or damaged",
 			 length ? " (" : "", length, complaint, length ? ")" : "");
 }

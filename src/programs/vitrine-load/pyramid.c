@@ -13,6 +13,7 @@
 #include "base/clock.h"
 #include "base/disk.h"
 #include "programs/vitrine-load/develop.h"
+#include "programs/vitrine-load/linked.h"
 #include "wire/confine.h"
 
 enum { COLOR_QUALITY = 93, ALPHA_QUALITY = 100 };
@@ -258,6 +259,7 @@ bool pyramid_write(const struct wire_message *request, struct error *error)
 	jpeg_create_compress(&mason.jpeg);
 	struct original original;
 	bool done = original_init_any_size(&original, request->fds[0], false, error) &&
+		    linked_stand_alone(&original, error) &&
 		    (original.needs_files || confine(0, error)) && lay(&mason, &original);
 	original_finish(&original);
 	jpeg_destroy_compress(&mason.jpeg);

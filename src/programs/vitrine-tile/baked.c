@@ -26,8 +26,10 @@ static void escape(G_GNUC_UNUSED j_common_ptr jpeg)
 	longjmp(page.escape, 1);
 }
 
-static bool open_baked(int fd, struct pyramid_shape *shape, struct error *error)
+static bool open_baked(const struct wire_message *request, struct pyramid_shape *shape,
+		       struct error *error)
 {
+	int fd = request->fds[0];
 	json_object_seed(0); /* which opens a file */
 	if (!confine(0, error) || !(page.baked = baked_read(fd, error)))
 		return false;

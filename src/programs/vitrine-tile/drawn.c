@@ -3,9 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include <librsvg/rsvg.h>
-
 #include "programs/vitrine-tile/source.h"
+#include "svg/drawing.h"
 #include "wire/confine.h"
 
 /* Along the longer side. Filters and masks become pixels as they are recorded. */
@@ -16,31 +15,9 @@ static struct {
 	cairo_surface_t *recording, *tile;
 } drawn;
 
-static bool blame(struct error *error, const char *cause)
+static bool record(const struct drawing *drawing, struct error *error)
 {
-	return error_set(error, "the SVG file is cut short or damaged (%.*s)",
-			 (int)strcspn(cause, "\n"), cause);
-}
-
-static bool measure(RsvgHandle *handle, double *width, double *height)
-{
-	gboolean has_box;
-	RsvgRectangle box, ink;
-	if (rsvg_handle_get_intrinsic_size_in_pixels(handle, width, height))
-		return *width > 0 && *height > 0;
-	rsvg_handle_get_intrinsic_dimensions(handle, NULL, NULL, NULL, NULL, &has_box, &box);
-	if (!has_box && !rsvg_handle_get_geometry_for_element(handle, NULL, &ink, &box, NULL))
-		return false;
-	*width = box.width;
-	*height = box.height;
-	return *width > 0 && *height > 0;
-}
-
-static bool record(RsvgHandle *handle, struct error *error)
-{
-	double width, height;
-	if (!measure(handle, &width, &height))
-		return blame(error, "it has no size");
+	double width = drawing->width, height = drawing->height;
 	double longer = fmax(width, height), shrink = (double)RECORDED_LENGTH / DRAWN_LENGTH;
 	drawn.shape.width = (int32_t)fmax(round(width / longer * DRAWN_LENGTH), 1);
 	drawn.shape.height = (int32_t)fmax(round(height / longer * DRAWN_LENGTH), 1);
@@ -49,11 +26,9 @@ static bool record(RsvgHandle *handle, struct error *error)
 	drawn.recording = cairo_recording_surface_create(CAIRO_CONTENT_COLOR_ALPHA, &extent);
 	cairo_t *cairo = cairo_create(drawn.recording);
 	cairo_scale(cairo, RECORDED_LENGTH / longer, RECORDED_LENGTH / longer);
-	g_autoptr(GError) failure = NULL;
-	bool done = rsvg_handle_render_document(handle, cairo,
-						&(RsvgRectangle){0, 0, width, height}, &failure);
+	bool done = drawing_paint(drawing, cairo, error);
 	cairo_destroy(cairo);
-	return done || blame(error, failure->message);
+	return done;
 }
 
 /* Gives cairo's pixels, which are whole words of ARGB. */
@@ -90,22 +65,17 @@ static bool is_transparent(void)
 	return lacking > 4 * width * height;
 }
 
-static bool open_drawn(int fd, struct pyramid_shape *shape, struct error *error)
+static bool open_drawn(const struct wire_message *request, struct pyramid_shape *shape,
+		       struct error *error)
 {
 	/* For its fonts. With no address of its own, it can link to no file. */
 	if (!confine(CONFINE_ALLOW_READING, error))
 		return false;
-	g_autoptr(GError) failure = NULL;
-	g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, false, &failure);
-	RsvgHandle *handle =
-		file ? rsvg_handle_new_from_data((const guint8 *)g_mapped_file_get_contents(file),
-						 g_mapped_file_get_length(file), &failure)
-		     : NULL;
-	if (!handle)
-		return blame(error, failure->message);
-	rsvg_handle_set_dpi(handle, 72); /* as for any other picture */
-	bool recorded = record(handle, error);
-	g_object_unref(handle);
+	g_autoptr(GBytes) mended = drawing_map(request->fd_count > 2 ? request->fds[2] : -1);
+	struct drawing drawing;
+	bool recorded =
+		drawing_init(&drawing, request->fds[0], mended, error) && record(&drawing, error);
+	drawing_finish(&drawing);
 	if (!recorded)
 		return false;
 	drawn.tile = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, TILE_SIDE, TILE_SIDE);

@@ -5,7 +5,8 @@
 
 struct source {
 	/* Each confines the program as far as it can. */
-	bool (*open)(int fd, struct pyramid_shape *shape, struct error *error);
+	bool (*open)(const struct wire_message *request, struct pyramid_shape *shape,
+		     struct error *error);
 	bool (*fill)(struct tile_key key, uint8_t *rgba, struct error *error);
 };
 

@@ -19,8 +19,10 @@ static struct {
 	uint8_t packed[4 * TILE_BYTES], alpha[TILE_BYTES / 4];
 } stored;
 
-static bool open_stored(int fd, struct pyramid_shape *shape, struct error *error)
+static bool open_stored(const struct wire_message *request, struct pyramid_shape *shape,
+			struct error *error)
 {
+	int fd = request->fds[0];
 	if (!confine(0, error))
 		return false;
 	if (!pyramid_read_header(fd, &stored.header))

@@ -4,10 +4,7 @@
 #include <math.h>
 #include <zimg.h>
 
-/* In nits. HDR's diffuse white, by ITU-R BT.2408; and the screen that HLG is defined on. */
-enum { WHITE = 203, USUAL_PEAK = 1000, HIGHEST_PEAK = 10000 };
-/* Light up to this share of white is shown as it is. */
-#define KNEE 0.5f
+#include "base/hdr.h"
 
 enum {
 	RUN = 320, /* samples at a time: they stay in the cache, and the usual widths are multiples
@@ -103,14 +100,14 @@ struct colour colour_of(const struct picture *picture)
 	const AVPixFmtDescriptor *pixels = av_pix_fmt_desc_get(frame->format);
 	/* HLG is relative to the screen, whatever it was mastered on. */
 	float nits = frame->color_trc == AVCOL_TRC_SMPTE2084 && picture->peak > 0
-			     ? CLAMP(picture->peak, WHITE, HIGHEST_PEAK)
-			     : USUAL_PEAK;
+			     ? CLAMP(picture->peak, HDR_WHITE, HDR_HIGHEST_PEAK)
+			     : HDR_USUAL_PEAK;
 	struct colour colour = {
 		matrix_of(frame, pixels),
 		primaries_of(frame),
 		transfer_of(frame),
 		frame->color_range == AVCOL_RANGE_JPEG || g_str_has_prefix(pixels->name, "yuvj"),
-		is_hdr(frame->color_trc) ? nits / WHITE : 1,
+		is_hdr(frame->color_trc) ? nits / HDR_WHITE : 1,
 	};
 	/* swscale makes sRGB of a cinema's XYZ. */
 	if (g_str_has_prefix(pixels->name, "xyz"))
@@ -158,7 +155,7 @@ static zimg_filter_graph *build(zimg_image_format from, zimg_image_format to, si
 {
 	zimg_graph_builder_params params;
 	zimg_graph_builder_params_default(&params, ZIMG_API_VERSION);
-	params.nominal_peak_luminance = WHITE;
+	params.nominal_peak_luminance = HDR_WHITE;
 	params.allow_approximate_gamma = true; /* tables, in place of powf() */
 	zimg_filter_graph *graph = zimg_filter_graph_build(&from, &to, &params);
 	size_t size = 0;
@@ -181,15 +178,11 @@ static void process(const struct grader *grader, const zimg_filter_graph *graph,
 	zimg_filter_graph_process(graph, &source, &target, grader->scratch, NULL, NULL, NULL, NULL);
 }
 
-/* Above the knee, a hyperbola that leaves it smoothly and takes the peak to white. A pixel's
- * channels share the factor of its brightest, so its hue stays. */
 static void fit_light(float light[3][RUN], float peak)
 {
-	float bend = 1 / (1 - KNEE) - 1 / (peak - KNEE);
+	float bend = hdr_bend(peak);
 	for (int i = 0; i < RUN; i++) {
-		float brightest = MAX(MAX(light[0][i], light[1][i]), light[2][i]);
-		float over = (brightest - KNEE + fabsf(brightest - KNEE)) / 2;
-		float factor = 1 - over * over * bend / ((1 + over * bend) * (over + KNEE));
+		float factor = hdr_factor(MAX(MAX(light[0][i], light[1][i]), light[2][i]), bend);
 		light[0][i] *= factor;
 		light[1][i] *= factor;
 		light[2][i] *= factor;

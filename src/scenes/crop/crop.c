@@ -7,6 +7,7 @@
 #include "media/picture.h"
 #include "scenes/crop/chrome.h"
 #include "scenes/crop/hands.h"
+#include "scenes/picture-care.h"
 #include "scenes/registry.h"
 #include "scenes/surround.h"
 #include "ui/canvas.h"
@@ -97,12 +98,18 @@ static void request(struct crop *crop, struct picture **picture, struct box part
 {
 	const struct view *view = &crop->canvas.view;
 	struct picture *old = *picture;
+	bool is_detail = picture == &crop->detail;
+	enum ground ground = is_detail ? picture_info(crop->whole).ground : GROUND_OWN;
 	*picture = picture_request(
 		crop->canvas.env->media,
 		&(struct picture_spec){crop->values[IMAGE].path, view->width, view->height,
 				       PICTURE_CONTAIN, part, .flatten = true,
-				       .background = view->background,
-				       .fleeting = picture == &crop->detail, .smooth = true});
+				       .background =
+					       ground ? ground_color(ground) : view->background,
+				       .fleeting = is_detail, .smooth = true,
+				       .ground = is_detail ? PICTURE_GROUND_UNKNOWN
+							   : care_ground(crop->canvas.env, view),
+				       .folder = crop->canvas.env->folder});
 	picture_release(old);
 }
 
@@ -314,6 +321,7 @@ static void crop_update(void *self, const struct tick *tick, struct layer_status
 	}
 	status->opaque = !crop->canvas.view.clear;
 	if (!crop->placed) {
+		care_warn(crop->canvas.env, IMAGE, crop->whole);
 		place_frame(crop);
 		damage_add_all(&status->damage);
 	}

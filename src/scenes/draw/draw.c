@@ -2,6 +2,7 @@
 #include "scenes/draw/easel.h"
 #include "scenes/draw/keepsake.h"
 #include "scenes/draw/painters.h"
+#include "scenes/picture-care.h"
 #include "ui/room.h"
 
 enum { IMAGE, FIT, PALETTE, SAVE, QUOTA };
@@ -103,6 +104,7 @@ static void configure(void *self, const struct view *view)
 				    (enum picture_fit)draw->values[FIT].number,
 				    .pad = true,
 				    .line_art = true,
+				    .folder = draw->canvas.env->folder,
 				    .survey_block = SQUARE,
 				    .keep_pixels = draw->values[SAVE].number != 0};
 	struct picture *old = draw->coming;
@@ -162,6 +164,8 @@ static void take_art(struct draw *draw, struct layer_status *status)
 	picture_release(draw->art);
 	draw->art = g_steal_pointer(&draw->coming);
 	draw->unsettled = false;
+	if (draw->art)
+		care_warn(env, IMAGE, draw->art);
 	if (draw->art && !draw->spoilt)
 		easel_survey_art(&draw->easel, draw->art);
 	damage_add_all(&status->damage);

@@ -4,6 +4,7 @@
 
 #include "layer/layer.h"
 #include "media/picture.h"
+#include "scenes/picture-care.h"
 #include "scenes/reveal/brushes.h"
 #include "scenes/surround.h"
 
@@ -84,7 +85,8 @@ static struct picture_spec spec_for(const struct reveal *reveal, int key)
 				     .survey_block = key == IMAGE ? reveal->paint.mosaic.side : 0,
 				     .pad = true,
 				     .flatten = true,
-				     .background = reveal->view.background};
+				     .background = reveal->view.background,
+				     .folder = reveal->env->folder};
 }
 
 static void request_pictures(struct reveal *reveal)
@@ -138,6 +140,9 @@ static void take_pictures(struct reveal *reveal, struct layer_status *status)
 		release(&reveal->shown);
 		reveal->shown = *coming;
 		*coming = (struct pair){0};
+		care_warn(reveal->env, IMAGE, reveal->shown.image);
+		if (setting(reveal, BASE)->path)
+			care_warn(reveal->env, BASE, reveal->shown.base);
 		paint_set_colors(&reveal->paint, picture_survey(reveal->shown.image));
 		damage_add_all(&status->damage);
 	}

@@ -99,9 +99,17 @@ static void load(const struct piece *piece, void *data)
 	if (exhibit->picture || exhibit->video || exhibit->failed)
 		return;
 	if (reference->kind == REFERENCE_PICTURE) {
-		struct picture_spec spec = {reference->path, frame->width,
-					    frame->height,   PICTURE_COVER,
-					    reference->crop, .smooth = loading->view->smooth};
+		struct picture_spec spec = {reference->path,
+					    frame->width,
+					    frame->height,
+					    PICTURE_COVER,
+					    reference->crop,
+					    .smooth = loading->view->smooth,
+					    .folder = env->folder,
+					    .background = loading->view->view->background,
+					    .ground = loading->view->view->clear
+							      ? PICTURE_GROUND_UNKNOWN
+							      : PICTURE_GROUND_FREE};
 		exhibit->picture = picture_request(env->media, &spec);
 	} else if (make_room_for_video(exhibits, piece->first, loading->view->seen)) {
 		struct video_options options = {true, env->offline,

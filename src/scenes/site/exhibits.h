@@ -35,6 +35,7 @@ struct exhibits_view {
 	bool shown, playing;
 	bool still;  /* clips wait for a tap */
 	bool smooth; /* pictures are filtered */
+	const struct view *view;
 };
 
 void exhibits_init(struct exhibits *exhibits, const struct layer_env *env,

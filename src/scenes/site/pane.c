@@ -207,6 +207,7 @@ bool pane_update(struct pane *pane, const struct pane_tick *tick, struct layer_s
 		/* Nobody chose the plain tier for stillness, and nobody may be there to tap. */
 		.still = tick->view->reduce_motion && tick->view->tier != TIER_PLAIN,
 		.smooth = tick->view->tier == TIER_FULL,
+		.view = tick->view,
 	};
 	bool has_text = want_text(pane, tick, status);
 	bool has_exhibits = exhibits_update(&pane->exhibits, &view, status);

@@ -412,6 +412,10 @@ static void take_size(struct source *source, struct reference *media, const stru
 		media->kind = REFERENCE_BROKEN;
 		return;
 	}
+	const GPtrArray *warnings = picture_warnings(measure);
+	for (unsigned i = 0; i < warnings->len; i++)
+		source_blame(source->problems, source->document, media, "%s",
+			     (char *)warnings->pdata[i]);
 	struct picture_info info = picture_info(measure);
 	if (media->crop.width > 0 && media->crop.height > 0) {
 		info.width = MAX(1, (int)lround((double)media->crop.width * info.width));
@@ -431,7 +435,9 @@ bool source_advance(struct source *source)
 		struct picture *oldest = source->sizes[source->measured % MEASURED_AT_ONCE];
 		if (source->asked < MIN(source->media->len, source->measured + MEASURED_AT_ONCE)) {
 			const struct reference *media = source->media->pdata[source->asked];
-			struct picture_spec spec = {media->path, .fit = PICTURE_MEASURE};
+			struct picture_spec spec = {media->path, .fit = PICTURE_MEASURE,
+						    .folder = source->env->folder,
+						    .animates = media->animated};
 			source->sizes[source->asked++ % MEASURED_AT_ONCE] =
 				media->kind == REFERENCE_CLIP
 					? picture_measure_clip(source->env->media, media->path)

@@ -244,7 +244,8 @@ static void after_reading(void *data)
 		if (file->path)
 			file->measure = picture_request(
 				dealing->env->media,
-				&(struct picture_spec){file->path, .fit = PICTURE_MEASURE});
+				&(struct picture_spec){file->path, .fit = PICTURE_MEASURE,
+						       .leafs = true});
 	}
 	hand_back(dealing, COUNTING);
 }

@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 #include "media/picture.h"
+#include "scenes/picture-care.h"
+#include "scenes/slides/keys.h"
 #include "ui/canvas.h"
 #include "ui/overlays.h"
 
@@ -95,7 +97,8 @@ static struct picture *try_cards(const struct layer_env *env, const struct card 
 	return picture_request(env->media,
 			       &(struct picture_spec){path, SIDE, SIDE * count, PICTURE_CONTAIN,
 						      .page = card->page, .more_pages = count - 1,
-						      .fleeting = true});
+						      .fleeting = true, .folder = env->folder,
+						      .leafs = card->kind == CARD_PAGE});
 }
 
 static void begin_trial(struct proof *proof, struct trial *trial, const struct deck *deck)
@@ -117,6 +120,8 @@ static void judge(struct trial *trial, const struct layer_env *env)
 	} else {
 		if (failed)
 			warn(env, trial->card, picture_problem(trial->picture));
+		else if (trial->picture)
+			care_warn(env, KEY_SLIDES, trial->picture);
 		trial->card += trial->together;
 		trial->left -= trial->together;
 	}

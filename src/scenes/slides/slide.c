@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "gfx/warmth.h"
 #include "process/worker.h"
+#include "scenes/picture-care.h"
 #include "scenes/slides/keys.h"
 #include "scenes/surround.h"
 
@@ -84,15 +85,19 @@ static void request(struct opening *opening)
 						  .from = opening->spec.from,
 					  });
 	else
-		opening->picture =
-			picture_request(env->media, &(struct picture_spec){
-							    .path = opening->found.path,
-							    .page = card_of(opening)->page,
-							    .width = view->width,
-							    .height = view->height,
-							    .fit = (enum picture_fit)fit,
-							    .blur = surround_is_blur(env, fit),
-						    });
+		opening->picture = picture_request(
+			env->media, &(struct picture_spec){
+					    .path = opening->found.path,
+					    .page = card_of(opening)->page,
+					    .width = view->width,
+					    .height = view->height,
+					    .fit = (enum picture_fit)fit,
+					    .blur = surround_is_blur(env, fit),
+					    .background = view->background,
+					    .ground = care_ground(env, view),
+					    .folder = env->folder,
+					    .leafs = card_of(opening)->kind == CARD_PAGE,
+				    });
 }
 
 static void after_finding(void *data)
@@ -145,6 +150,8 @@ static void update_picture(struct opening *opening)
 		fail(opening, picture_problem(picture));
 	if (picture_state(picture) != PICTURE_READY)
 		return;
+	if (slide->state != LAYER_READY)
+		care_warn(opening->spec.env, KEY_SLIDES, picture);
 	slide->state = LAYER_READY;
 	slide->artwork = picture_artwork(picture);
 	opening->content = opening->drawn = picture_place(picture);
@@ -246,14 +253,8 @@ void slide_draw(const struct slide *slide, struct box part, float offset, float 
 		return;
 	}
 	draw_blur(opening, look, part);
-	if (seen.width <= 0 || seen.height <= 0)
-		return;
-	struct vertex vertices[6];
-	for (int i = 0; i < 6; i++)
-		vertices[i] = video_vertex(slide->video, box_vertex(moved(seen, offset), i),
-					   box_vertex(box_within(opening->content, seen), i));
-	video_use(slide->video, opacity);
-	gfx_triangles(look.gfx, vertices, 6);
+	clip_draw_part(slide->video, look.gfx, moved(seen, offset),
+		       box_within(opening->content, seen), opacity);
 }
 
 void slide_draw_around(const struct slide *slide)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "media/picture.h"
+#include "scenes/picture-care.h"
 #include "scenes/surround.h"
 #include "ui/widgets.h"
 
@@ -59,9 +60,14 @@ void sleeve_configure(struct sleeve *sleeve, const struct view *view)
 	if (!sleeve->pictured || !resized)
 		return;
 	enum fit fit = (enum fit)values[sleeve->keys.fit].number;
-	const struct picture_spec image = {values[sleeve->keys.image].path, view->width,
-					   view->height, (enum picture_fit)fit,
-					   .blur = surround_is_blur(env, fit)};
+	const struct picture_spec image = {values[sleeve->keys.image].path,
+					   view->width,
+					   view->height,
+					   (enum picture_fit)fit,
+					   .blur = surround_is_blur(env, fit),
+					   .background = view->background,
+					   .ground = care_ground(env, view),
+					   .folder = env->folder};
 	picture_release(sleeve->picture);
 	sleeve->picture = image.path ? picture_request(env->media, &image)
 				     : picture_cover_of(env->media, values[sleeve->keys.sound].path,
@@ -139,6 +145,8 @@ void sleeve_update(struct sleeve *sleeve, struct layer_status *status)
 {
 	if (sleeve->picture && picture_state(sleeve->picture) == PICTURE_FAILED)
 		give_up_picture(sleeve);
+	if (sleeve->picture && !sleeve->shown)
+		care_warn(sleeve->canvas.env, sleeve->keys.image, sleeve->picture);
 	if (!sleeve->picture) {
 		if (sleeve->canvas.stale) {
 			canvas_begin(&sleeve->canvas);

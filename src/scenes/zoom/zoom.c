@@ -2,6 +2,7 @@
 #include <math.h>
 #include <xkbcommon/xkbcommon-keysyms.h>
 
+#include "scenes/picture-care.h"
 #include "scenes/registry.h"
 #include "scenes/surround.h"
 #include "scenes/zoom/helm.h"
@@ -50,8 +51,6 @@ static void *zoom_create(const struct layer_env *env)
 {
 	struct zoom *zoom = form_create(sizeof *zoom, env);
 	zoom->env = env;
-	zoom->scan = scan_open(env->media, env->settings->values[IMAGE].path, env->calls->wake,
-			       env->host);
 	zoom->outlook = OUTLOOK_OPENING;
 	zoom->shows_progress = NEVER;
 	program_foresee(env->gfx, "tile-fade");
@@ -62,7 +61,7 @@ static void zoom_destroy(void *self)
 {
 	struct zoom *zoom = self;
 	quilt_destroy(zoom->quilt);
-	scan_close(zoom->scan);
+	g_clear_pointer(&zoom->scan, scan_close);
 	canvas_destroy(zoom);
 }
 
@@ -73,12 +72,12 @@ static struct outlook outlook_of(const struct zoom *zoom)
 
 static void aim(struct zoom *zoom, struct outlook outlook)
 {
-	struct pyramid_shape shape = scan_shape(zoom->scan);
 	const struct value *values = zoom->env->settings->values;
 	zoom->outlook = outlook;
 	if (zoom->quilt)
-		camera_configure(&zoom->camera, &zoom->view, shape.width, shape.height,
-				 (enum fit)values[FIT].number, values[MAGNIFY].number, outlook);
+		camera_configure(&zoom->camera, &zoom->view, scan_shape(zoom->scan).width,
+				 scan_shape(zoom->scan).height, (enum fit)values[FIT].number,
+				 values[MAGNIFY].number, outlook);
 }
 
 static void zoom_configure(void *self, const struct view *view)
@@ -88,6 +87,12 @@ static void zoom_configure(void *self, const struct view *view)
 	struct outlook outlook = outlook_of(zoom);
 	const struct camera *camera = &zoom->camera;
 	bool resized = !rect_equal(view_rect(view), view_rect(&zoom->view));
+	const struct layer_env *env = zoom->env;
+	if (!zoom->scan)
+		zoom->scan = scan_open(
+			env->media, &(struct scan_spec){values[IMAGE].path, env->folder,
+							care_ground(env, view), view->background,
+							env->worker, env->calls->wake, env->host});
 	zoom->view = *view;
 	zoom->helm.wants_map = values[OVERVIEW].number;
 	zoom->helm.wants_buttons = values[CONTROLS].number;
@@ -204,6 +209,7 @@ static void zoom_update(void *self, const struct tick *tick, struct layer_status
 	static const char *const shaders[] = {"fill", "tile-fade", NULL};
 	struct zoom *zoom = self;
 	const struct view *view = &zoom->view;
+	scan_update(zoom->scan);
 	struct pyramid_shape shape = scan_shape(zoom->scan);
 	const char *problem = scan_state(zoom->scan) == SCAN_FAILED ? scan_problem(zoom->scan)
 			      : zoom->quilt                         ? quilt_problem(zoom->quilt)
@@ -215,6 +221,7 @@ static void zoom_update(void *self, const struct tick *tick, struct layer_status
 		return;
 	}
 	if (!zoom->quilt && scan_state(zoom->scan) == SCAN_READY) {
+		care_pass_on(zoom->env, IMAGE, scan_warnings(zoom->scan));
 		zoom->quilt = quilt_create(zoom->env, zoom->scan, view,
 					   helm_map_scale(view, shape.width, shape.height));
 		aim(zoom, zoom->outlook);

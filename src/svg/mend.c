@@ -1,0 +1,388 @@
+#include "svg/mend.h"
+
+#include <string.h>
+
+#include "base/problems.h"
+#include "svg/repair.h"
+#include "svg/typefaces.h"
+#include "wire/links.h"
+
+#define PICTURES "image feImage"
+#define WORDED "text tspan textPath flowPara flowSpan flowDiv"
+
+struct svg {
+	xmlDoc *tree;
+	struct repair repair;
+	GHashTable *families; /* whether each that has been looked for is there */
+};
+
+struct svg *svg_read(GBytes *file, struct error *error)
+{
+	bool expanded;
+	xmlDoc *tree = tree_read(file, &expanded, error);
+	if (!tree)
+		return NULL;
+	xmlNode *root = xmlDocGetRootElement(tree);
+	struct svg *svg = g_new(struct svg, 1);
+	*svg = (struct svg){tree,
+			    {root, styles_create(root), .lacks = problems_create()},
+			    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+	variables_resolve(&svg->repair);
+	/* So that librsvg is never left to expand an entity, or to know an encoding. */
+	svg->repair.changed |= expanded || (tree->encoding &&
+					    xmlStrcasecmp(tree->encoding, BAD_CAST "UTF-8") != 0);
+	return svg;
+}
+
+void svg_destroy(struct svg *svg)
+{
+	if (!svg)
+		return;
+	styles_destroy(svg->repair.styles);
+	g_clear_pointer(&svg->repair.ids, g_hash_table_unref);
+	g_clear_object(&svg->repair.context);
+	g_ptr_array_unref(svg->repair.lacks);
+	g_hash_table_unref(svg->families);
+	xmlFreeDoc(svg->tree);
+	g_free(svg);
+}
+
+/* Addresses. */
+
+static bool is_embedded(const char *address)
+{
+	return g_ascii_strncasecmp(address, "data:", 5) == 0;
+}
+
+/* The file to which the element links, or NULL. Free with g_free(). */
+static char *link_of(const xmlNode *node)
+{
+	const char *address = tree_is(node, PICTURES " use") ? tree_attribute(node, "href") : NULL;
+	if (!address || !*address || *address == '#' || is_embedded(address))
+		return NULL;
+	return g_strndup(address, tree_is(node, "use") ? strcspn(address, "#") : strlen(address));
+}
+
+/* Of the first url() that a face has. Free with g_free(). */
+static char *address_of(struct sheet_face face)
+{
+	const char *call = strstr(face.sources, "url(");
+	return call ? style_unquote(call + 4, style_scan(call + 4, ")")) : NULL;
+}
+
+static GBytes *fetch(const struct svg_supply *supply, const char *address)
+{
+	if (!is_embedded(address))
+		return supply->file(supply->data, address);
+	const char *comma = strchr(address, ',') ?: address + strlen(address) - 1;
+	g_autoptr(GBytes) text = g_uri_unescape_bytes(comma + 1, -1, NULL, NULL)
+					 ?: g_bytes_new(comma + 1, strlen(comma + 1));
+	size_t size = g_bytes_get_size(text);
+	if (!g_strstr_len(address, comma - address, ";base64"))
+		return g_steal_pointer(&text);
+	guchar *bytes = g_malloc(size / 4 * 3 + 3);
+	return g_bytes_new_take(bytes, g_base64_decode_step(g_bytes_get_data(text, NULL), size,
+							    bytes, &(int){0}, &(guint){0}));
+}
+
+static void embed(xmlNode *node, GBytes *bytes, const char *type, const char *fragment)
+{
+	g_autofree char *text =
+		g_base64_encode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+	g_autofree char *address = g_strconcat("data:", type, ";base64,", text, fragment, NULL);
+	tree_set_link(node, address);
+}
+
+/* Fonts. */
+
+static bool has_family(struct svg *svg, const char *family)
+{
+	if (!g_hash_table_contains(svg->families, family))
+		g_hash_table_insert(svg->families, g_strdup(family),
+				    GINT_TO_POINTER(typefaces_have(family)));
+	return g_hash_table_lookup(svg->families, family);
+}
+
+static bool has_own_words(const xmlNode *node)
+{
+	for (const xmlNode *child = node->children; child; child = child->next)
+		if (child->type == XML_TEXT_NODE && tree_has_words(child))
+			return true;
+	return false;
+}
+
+static bool is_set_in_type(const xmlNode *node)
+{
+	bool is_html = node->ns && xmlStrstr(node->ns->href, BAD_CAST "xhtml");
+	return (tree_is(node, WORDED) || (is_html && !tree_is(node, "style script"))) &&
+	       has_own_words(node);
+}
+
+/* The first of the element's families, if it has none of the first `count`. Free with g_free(). */
+static char *missing_family(struct svg *svg, xmlNode *node, int count)
+{
+	const char *list = is_set_in_type(node)
+				   ? style_inherited(svg->repair.styles, node, "font-family")
+				   : NULL;
+	for (const char *at = list, *end; at && *at && count-- > 0; at = end + (*end != '\0')) {
+		g_autofree char *family = style_unquote(at, end = style_scan(at, ","));
+		if (has_family(svg, family))
+			return NULL;
+	}
+	return list && *list ? style_unquote(list, style_scan(list, ",")) : NULL;
+}
+
+/* The package's own fonts stand in for these, with the same measures. */
+static const char *twin_of(const char *family)
+{
+	static const char *const twins[][2] = {{"Arial", "Helvetica"},
+					       {"Times New Roman", "Times"},
+					       {"TimesNewRoman", "Times"},
+					       {"Courier New", "Courier"},
+					       {"CourierNew", "Courier"}};
+	for (size_t i = 0; i < G_N_ELEMENTS(twins); i++)
+		if (g_ascii_strcasecmp(family, twins[i][0]) == 0)
+			return twins[i][1];
+	return family;
+}
+
+/* Illustrator names a face as PostScript does: "Arial-BoldMT". */
+static bool find_by_face(struct svg *svg, xmlNode *node, const char *face)
+{
+	g_autofree char *family = g_strndup(face, strcspn(face, "-"));
+	for (const char *const *maker = (const char *[]){"MT", "PS", NULL}; *maker; maker++)
+		if (g_str_has_suffix(family, *maker))
+			family[strlen(family) - strlen(*maker)] = '\0';
+	const char *found = has_family(svg, family) ? family : twin_of(family);
+	if (!has_family(svg, found))
+		return false;
+	const char *cut = face + strlen(family);
+	g_autofree char *quoted = g_strdup_printf("'%s'", found);
+	style_set(svg->repair.styles, node, "font-family", quoted);
+	if (strstr(cut, "Bold"))
+		style_set(svg->repair.styles, node, "font-weight", "bold");
+	if (strstr(cut, "It") || strstr(cut, "Oblique"))
+		style_set(svg->repair.styles, node, "font-style", "italic");
+	return svg->repair.changed = true;
+}
+
+static void settle_family(struct svg *svg, xmlNode *node)
+{
+	g_autofree char *family = missing_family(svg, node, INT_MAX);
+	if (!family || find_by_face(svg, node, family))
+		return;
+	g_autofree char *what = g_strdup_printf("its font \"%.80s\"", family);
+	repair_lack(&svg->repair, node, what,
+		    "another stands in; put it in the show's fonts folder");
+}
+
+static void add_face(GVariantBuilder *faces, const char *family, GBytes *font)
+{
+	g_variant_builder_add(faces, "(s@ay)", family,
+			      g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, font, true));
+	g_bytes_unref(font);
+}
+
+static GVariant *gather_faces(struct svg *svg, const struct svg_supply *supply)
+{
+	GVariantBuilder faces = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(say)"));
+	const GArray *declared = svg->repair.styles->faces;
+	for (unsigned i = 0; i < declared->len; i++) {
+		struct sheet_face face = g_array_index(declared, struct sheet_face, i);
+		g_autofree char *address = address_of(face);
+		g_autofree char *family =
+			style_unquote(face.family, face.family + strlen(face.family));
+		GBytes *font = address ? fetch(supply, address) : NULL;
+		if (font)
+			add_face(&faces, family, font);
+	}
+	for (GBytes *font; (font = supply->file(supply->data, LINK_TO_FONTS));)
+		add_face(&faces, "", font);
+	return g_variant_ref_sink(g_variant_builder_end(&faces));
+}
+
+/* Links. */
+
+/* Takes over `link`, which may be NULL. */
+static void list_link(GPtrArray *links, GHashTable *listed, char *link)
+{
+	if (link && !is_embedded(link) && !g_hash_table_contains(listed, link)) {
+		g_ptr_array_add(links, link);
+		g_hash_table_add(listed, link);
+	} else {
+		g_free(link);
+	}
+}
+
+GPtrArray *svg_list_links(struct svg *svg)
+{
+	GPtrArray *links = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+	const GArray *faces = svg->repair.styles->faces;
+	for (unsigned i = 0; i < faces->len; i++) {
+		char *address = address_of(g_array_index(faces, struct sheet_face, i));
+		/* A font on the web is no loss if it is here too, and is named if it is not. */
+		if (address && strstr(address, "://"))
+			g_clear_pointer(&address, g_free);
+		list_link(links, listed, address);
+	}
+	bool lacks_fonts = false;
+	EACH_ELEMENT (node, svg->repair.root) {
+		list_link(links, listed, link_of(node));
+		g_autofree char *family = lacks_fonts ? NULL : missing_family(svg, node, 1);
+		lacks_fonts |= family != NULL;
+	}
+	if (lacks_fonts)
+		g_ptr_array_add(links, g_strdup(LINK_TO_FONTS));
+	return links;
+}
+
+/* Pictures. */
+
+static void mend_picture(struct repair *repair, xmlNode *node, const struct svg_supply *supply,
+			 int count)
+{
+	const char *address = tree_attribute(node, "href") ?: "";
+	g_autoptr(GBytes) file = *address && *address != '#' ? fetch(supply, address) : NULL;
+	if (!file)
+		return;
+	struct error error;
+	struct svg_picture picture = {g_bytes_ref(file)};
+	bool shows = supply->picture(supply->data, &picture, count, &error);
+	g_autoptr(GBytes) shown = picture.bytes;
+	if (!shows) {
+		g_autofree char *what = is_embedded(address)
+						? g_strdup("an embedded picture")
+						: g_strdup_printf("\"%.200s\"", address);
+		repair_lack(repair, node, what, error.text);
+		return;
+	}
+	double width = style_length(tree_attribute(node, "width"), 1, 0);
+	double height = style_length(tree_attribute(node, "height"), 1, 0);
+	bool sized = width > 0 && height > 0;
+	if (sized && shown == file && g_str_has_prefix(address, "data:") &&
+	    g_str_has_prefix(address + strlen("data:"), picture.type))
+		return;
+	double scale = width > 0 ? width / picture.width : height > 0 ? height / picture.height : 1;
+	if (!sized && tree_is(node, "image")) {
+		tree_set_number(node, "width", picture.width * scale);
+		tree_set_number(node, "height", picture.height * scale);
+	}
+	embed(node, shown, picture.type, NULL);
+	repair->changed = true;
+}
+
+/* Another file's part is reached through a copy of that file. */
+static void mend_use(struct repair *repair, xmlNode *node, const struct svg_supply *supply)
+{
+	g_autofree char *link = link_of(node);
+	g_autoptr(GBytes) file = link ? fetch(supply, link) : NULL;
+	struct error error;
+	xmlDoc *other = file ? tree_read(file, &(bool){0}, &error) : NULL;
+	g_autofree char *what = file ? g_strdup_printf("\"%.200s\"", link) : NULL;
+	if (file && !other)
+		repair_lack(repair, node, what, error.text);
+	if (!other)
+		return;
+	g_autoptr(GBytes) text = tree_write(other);
+	g_autofree char *fragment = g_strdup(tree_attribute(node, "href") + strlen(link));
+	embed(node, text, "image/svg+xml", fragment);
+	xmlFreeDoc(other);
+	repair->changed = true;
+}
+
+/* The rest. */
+
+static void name_what_is_not_drawn(struct repair *repair, xmlNode *node)
+{
+	struct styles *styles = repair->styles;
+	const char *keyframes = !styles->animates ? NULL : style_own(styles, node, "animation") ?: style_own(styles, node, "animation-name");
+	if (tree_is(node, "animate animateTransform animateMotion animateColor set") ||
+	    (keyframes && !g_str_equal(keyframes, "none")))
+		repair_lack(repair, node, "its animation", "an SVG is drawn still; export a clip");
+	else if (tree_is(node, "script"))
+		repair_lack(repair, node, "what its script does", "none is run");
+	else if (tree_is(node, "meshgradient meshGradient hatch"))
+		repair_lack(repair, node, "its mesh gradients and hatches",
+			    "export those parts as pictures");
+}
+
+static void name_what_sheets_lack(struct svg *svg)
+{
+	struct repair *repair = &svg->repair;
+	bool is_linked = false;
+	for (const xmlNode *node = svg->tree->children; node; node = node->next)
+		is_linked |= node->type == XML_PI_NODE &&
+			     xmlStrEqual(node->name, BAD_CAST "xml-stylesheet");
+	/* One that only brings fonts shows in the fonts that are missing. */
+	for (unsigned i = 0; i < repair->styles->imports->len; i++)
+		is_linked |= !strstr(repair->styles->imports->pdata[i], "font");
+	if (is_linked)
+		repair_lack(repair, NULL, "its linked stylesheet", "put the rules in a <style>");
+}
+
+/* draw.io and Mermaid give it in CSS. */
+static void paint_background(struct repair *repair)
+{
+	const char *color = style_own(repair->styles, repair->root, "background-color")
+				    ?: style_own(repair->styles, repair->root, "background");
+	const char *box = tree_attribute(repair->root, "viewBox") ?: "0 0";
+	if (!color || !repair->root->children || g_str_equal(color, "transparent"))
+		return;
+	char *rest;
+	xmlNode *ground = tree_add(repair->root, "rect", NULL);
+	xmlAddPrevSibling(repair->root->children, ground);
+	tree_set_number(ground, "x", g_ascii_strtod(box, &rest));
+	tree_set_number(ground, "y", g_ascii_strtod(rest + strspn(rest, ", "), NULL));
+	tree_set(ground, "width", "100%");
+	tree_set(ground, "height", "100%");
+	tree_set(ground, "fill", "none"); /* unless librsvg knows the colour */
+	style_set(repair->styles, ground, "fill", color);
+	style_set(repair->styles, ground, "stroke", "none");
+	repair->changed = true;
+}
+
+static void mend_elements(struct svg *svg, const struct svg_supply *supply)
+{
+	struct repair *repair = &svg->repair;
+	g_autoptr(GPtrArray) texts = g_ptr_array_new(), pictures = g_ptr_array_new();
+	EACH_ELEMENT (node, repair->root) {
+		name_what_is_not_drawn(repair, node);
+		settle_family(svg, node);
+		if (tree_is(node, "text flowRoot foreignObject"))
+			g_ptr_array_add(texts, node);
+		else if (tree_is(node, PICTURES))
+			g_ptr_array_add(pictures, node);
+		else if (tree_is(node, "use"))
+			mend_use(repair, node, supply);
+		/* Which is to say foreignObject; else draw.io's apology for the lack of it shows.
+		 */
+		if (strstr(tree_attribute(node, "requiredFeatures") ?: "", "#Extensibility"))
+			repair->changed |= !xmlUnsetProp(node, BAD_CAST "requiredFeatures");
+	}
+	/* A step may take a later element out of use, by giving it another name. */
+	for (unsigned i = 0; i < texts->len; i++)
+		if (tree_is(texts->pdata[i], "text"))
+			letters_place(repair, texts->pdata[i]);
+		else if (tree_is(texts->pdata[i], "flowRoot foreignObject"))
+			flow_set_text(repair, texts->pdata[i]);
+	for (unsigned i = 0; i < pictures->len; i++)
+		if (tree_is(pictures->pdata[i], PICTURES))
+			mend_picture(repair, pictures->pdata[i], supply, (int)pictures->len);
+}
+
+GBytes *svg_mend(struct svg *svg, const struct svg_supply *supply, GPtrArray *lacks)
+{
+	g_autoptr(GVariant) faces = gather_faces(svg, supply);
+	typefaces_install(faces);
+	g_hash_table_remove_all(svg->families);
+	mend_elements(svg, supply);
+	name_what_sheets_lack(svg);
+	paint_background(&svg->repair);
+	problems_append(lacks, svg->repair.lacks);
+	g_autoptr(GBytes) text = svg->repair.changed ? tree_write(svg->tree) : g_bytes_new("", 0);
+	g_autoptr(GVariant) mended = g_variant_ref_sink(
+		g_variant_new("(@a(say)@ay)", faces,
+			      g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, text, true)));
+	return g_variant_get_data_as_bytes(mended);
+}

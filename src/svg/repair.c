@@ -1,0 +1,109 @@
+#include "svg/repair.h"
+
+#include <string.h>
+
+enum { MOST_LACKS = 20 };
+
+void repair_lack(struct repair *repair, const xmlNode *node, const char *what, const char *cause)
+{
+	for (unsigned i = 0; i < repair->lacks->len; i++)
+		if (g_str_has_prefix(repair->lacks->pdata[i], what))
+			return;
+	long line = node ? xmlGetLineNo(node) : 0;
+	g_autofree char *place = line > 0 ? g_strdup_printf(" (line %ld)", line) : NULL;
+	if (repair->lacks->len < MOST_LACKS)
+		g_ptr_array_add(repair->lacks,
+				g_strdup_printf("%s%s: %.300s", what, place ?: "", cause));
+	else if (repair->lacks->len == MOST_LACKS)
+		g_ptr_array_add(repair->lacks, g_strdup("more besides"));
+}
+
+xmlNode *repair_follow(struct repair *repair, const xmlNode *node)
+{
+	repair->ids = repair->ids ?: tree_index(repair->root);
+	return tree_follow(repair->ids, node);
+}
+
+PangoLayout *repair_layout(struct repair *repair)
+{
+	if (!repair->context) {
+		cairo_font_options_t *options = cairo_font_options_create();
+		cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
+		cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+		repair->context = pango_font_map_create_context(pango_cairo_font_map_get_default());
+		pango_cairo_context_set_font_options(repair->context, options);
+		pango_context_set_round_glyph_positions(repair->context, false);
+		cairo_font_options_destroy(options);
+	}
+	return pango_layout_new(repair->context);
+}
+
+/* As style_inherited(), but HTML's elements of these names say `implied` by themselves. */
+static const char *inherit_or_imply(struct styles *styles, xmlNode *node, const char *property,
+				    const char *names, const char *implied)
+{
+	for (; node && node->type == XML_ELEMENT_NODE; node = node->parent) {
+		const char *value = style_own(styles, node, property);
+		if (!value && tree_is(node, names))
+			return implied;
+		if (value && !g_str_equal(value, "inherit"))
+			return value;
+	}
+	return NULL;
+}
+
+static const char *families_of(struct styles *styles, xmlNode *node)
+{
+	return style_inherited(styles, node, "font-family") ?: "Times New Roman";
+}
+
+static int weight_of(struct styles *styles, xmlNode *node)
+{
+	const char *weight = inherit_or_imply(styles, node, "font-weight",
+					      "b strong th h1 h2 h3 h4 h5 h6", "bold");
+	return g_str_has_prefix(weight ?: "", "bold")
+		       ? PANGO_WEIGHT_BOLD
+		       : (int)CLAMP(style_length(weight, 0, PANGO_WEIGHT_NORMAL), 100, 1000);
+}
+
+static bool is_italic(struct styles *styles, xmlNode *node)
+{
+	const char *style = inherit_or_imply(styles, node, "font-style", "i em", "italic");
+	return style && !g_str_equal(style, "normal");
+}
+
+PangoFontDescription *repair_font(struct repair *repair, xmlNode *node)
+{
+	g_auto(GStrv) families = g_strsplit(families_of(repair->styles, node), ",", -1);
+	for (char **family = families; *family; family++) {
+		g_autofree char *quoted = *family;
+		*family = style_unquote(quoted, quoted + strlen(quoted));
+	}
+	g_autofree char *list = g_strjoinv(",", families);
+	PangoFontDescription *font = pango_font_description_new();
+	pango_font_description_set_family(font, list);
+	pango_font_description_set_absolute_size(font, style_font_size(repair->styles, node) *
+							       PANGO_SCALE);
+	pango_font_description_set_weight(font, weight_of(repair->styles, node));
+	if (is_italic(repair->styles, node))
+		pango_font_description_set_style(font, PANGO_STYLE_ITALIC);
+	return font;
+}
+
+xmlNode *repair_add_text(struct repair *repair, xmlNode *parent, xmlNode *like, const char *text)
+{
+	struct styles *styles = repair->styles;
+	char size[G_ASCII_DTOSTR_BUF_SIZE];
+	g_autofree char *style = g_strdup_printf(
+		"font-size:%spx;font-weight:%d;font-style:%s;text-decoration:%s;text-anchor:start;"
+		"direction:ltr;letter-spacing:0;font-family:%s",
+		g_ascii_formatd(size, sizeof size, "%.6f", style_font_size(styles, like)),
+		weight_of(styles, like), is_italic(styles, like) ? "italic" : "normal",
+		inherit_or_imply(styles, like, "text-decoration", "u", "underline") ?: "none",
+		families_of(styles, like));
+	xmlNode *added = tree_add(parent, "text", text);
+	tree_set(added, "style", style);
+	xmlNodeSetSpacePreserve(added, 1);
+	repair->changed = true;
+	return added;
+}

@@ -1,0 +1,36 @@
+/* The steps by which mend.c turns what librsvg lacks into what it has. */
+#pragma once
+
+#include <pango/pangocairo.h>
+
+#include "svg/style.h"
+
+struct repair {
+	xmlNode *root;
+	struct styles *styles;
+	GHashTable *ids;       /* see repair_follow() */
+	PangoContext *context; /* see repair_layout() */
+	GPtrArray *lacks;      /* each ends the sentence "It is shown without ..." */
+	bool changed;
+};
+
+/* Notes it once, with the line of the first `node` that lacks it; that may be NULL. */
+void repair_lack(struct repair *repair, const xmlNode *node, const char *what, const char *cause);
+/* What the element's link to "#id" leads to, or NULL. */
+xmlNode *repair_follow(struct repair *repair, const xmlNode *node);
+/* An empty one, which measures as librsvg will draw. */
+PangoLayout *repair_layout(struct repair *repair);
+/* The type in which that element's text is set. */
+PangoFontDescription *repair_font(struct repair *repair, xmlNode *node);
+/* A text element in that type and nothing else of `like`'s, with its baseline's left end at 0, 0.
+ */
+xmlNode *repair_add_text(struct repair *repair, xmlNode *parent, xmlNode *like, const char *text);
+
+/* var() and light-dark() give way to their values. */
+void variables_resolve(struct repair *repair);
+/* A flowRoot or a foreignObject becomes a group of plain text. */
+void flow_set_text(struct repair *repair, xmlNode *node);
+/* A text element's lists of places, and its text on paths, become letters placed one by one. */
+void letters_place(struct repair *repair, xmlNode *text);
+/* Adds a path's data to cairo's, as far as that is well formed. */
+void outline_trace(cairo_t *cairo, const char *data);
