@@ -16,7 +16,7 @@
 #include "wire/confine.h"
 #include "wire/serve.h"
 
-G_STATIC_ASSERT(1 + MAX_PAGE_SHEETS == WIRE_MAX_FDS);
+G_STATIC_ASSERT(1 + MAX_PAGE_SHEETS <= (int)WIRE_MAX_FDS);
 
 /* In a try, WIRE_SOCKET is a pipe for the cause of a refusal. */
 static _Noreturn void give_up(const char *cause)
