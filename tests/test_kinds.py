@@ -1,6 +1,7 @@
 """A file is known by its bytes; and what a bare folder plays, passes over and names."""
 import io
 import json
+import subprocess
 
 import numpy as np
 from clips import encode
@@ -24,6 +25,13 @@ def clip(show, *options):
     return encode(show.scratch / "clip", frames, *options, rate=25).read_bytes()
 
 
+def jxl(show, png, *options):
+    (show.scratch / "a.png").write_bytes(png)
+    subprocess.run(["cjxl", "-e", "1", *options, "a.png", "a.jxl"], cwd=show.scratch, check=True,
+                   capture_output=True)
+    return (show.scratch / "a.jxl").read_bytes()
+
+
 def types_as_played(show):
     with Player(show.scratch, show.folder, "--set", "show.duration=0", "--set",
                 "show.transition=none", size=SIZE) as player:
@@ -45,6 +53,11 @@ def test_a_bare_folder_plays_each_file_as_its_bytes_say(show):
         "drawing.xml": ("picture", '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"/>'),
         "gif.png": ("video", picture("GIF", RED, GREEN)),
         "apng.png": ("video", picture("PNG", RED, GREEN, duration=100)),
+        "sequence.avif": ("video", clip(show, "-cpu-used", 8, "-pix_fmt", "yuv420p", "-f", "avif")),
+        "lone.jxl": ("picture", jxl(show, picture("PNG", RED), "--intensity_target=400")),
+        "bare.jxl": ("video", jxl(show, picture("PNG", RED, GREEN, duration=100))),
+        "boxed.jxl": ("video", jxl(show, picture("PNG", RED, GREEN, duration=100),
+                                   "--container=1")),
         "clip.JPG": ("video", clip(show, *h264, "mp4")),
         "sony": ("video", clip(show, "-brand", "XAVC", *h264, "mp4")),
         "web.flv": ("video", clip(show, *h264, "flv")),
@@ -102,7 +115,7 @@ def test_what_serves_another_file_is_no_scene(show):
             "saved_files/a.png": red,
             "note.md": "![[Pasted Image.png|300]]",
             "attachments/pasted image.png": red, "attachments/unused.png": red,
-            "plan.svg": '<svg xmlns="http://www.w3.org/2000/svg"><image href="Links/a.png"/></svg>',
+            "plan.svg": '<svg saved="/home/2024/plan.svg"><image href="Links/a.png"/></svg>',
             "Links/a.png": red,
             "sea.frag": '#include "waves.frag"\n#include "lib/noise.glsl"\n',
             "waves.frag": shader, "lib/demo.frag": shader,

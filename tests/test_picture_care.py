@@ -73,3 +73,14 @@ def test_the_ground_suits_the_ink_and_a_given_one_is_kept(show):
     assert [show.render("--scene", name, size=(200, 90))[2, 2, 0]
             for name in ("white", "both", "black")] == [0, 128, 0]
     assert show.check().startswith('show.ini:9: "black.png" is shown without a ground')
+
+
+@pytest.mark.parametrize("keys", ["picture\nimage = a.gif", "slides\nslides = a.gif",
+                                  "video\nvideo = a.gif"])
+def test_dark_ink_that_moves_gets_a_ground_too(show, keys):
+    first, second = (Image.fromarray(logo(*[(0, 0, 0)] * count).astype(np.uint8))
+                     for count in (1, 2))
+    first.save(show.folder / "a.gif", save_all=True, append_images=[second], duration=300)
+    show.write("show.ini", f"[scene a]\ntype = {keys}\n")
+    shown = show.render("--fps", "10", size=(160, 90), at=0.4)
+    assert shown[40, 85].max() < 9 and shown[40, 60].min() > 200

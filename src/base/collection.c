@@ -24,7 +24,7 @@ enum { LONGEST_CAPTION = 4096, SEARCHED_BYTES = 1 << 20, LONGEST_LIVE_PHOTO = 6 
 #define SERVING "css js mjs mtl bin glsl ttf otf ttc woff woff2"
 #define SUBTITLES "srt vtt"
 #define TEXTURES "jpg jpeg png webp tif tiff bmp tga"
-#define REFERRING "md markdown html htm css gltf glb mtl dae fbx 3ds svg frag glsl"
+#define REFERRING "md markdown html htm css gltf glb mtl dae fbx 3ds frag glsl"
 
 struct listed {
 	const char *name, *folded;
@@ -427,6 +427,8 @@ static void strike_serving(struct walk *walk, const GArray *list, GHashTable *fo
 		size_t size = g_hash_table_size(folders) ? read_referring(walk, file, "md") : 0;
 		if (size)
 			mentions_add_embedded(walk->embedded, walk->text, size);
+		if (g_hash_table_size(folders) && (size = read_referring(walk, file, "svg")))
+			mentions_strike_linked(folders, walk->text, size);
 	}
 }
 

@@ -42,6 +42,18 @@ void mentions_strike(GHashTable *names, const char *endings, const char *text, s
 	}
 }
 
+void mentions_strike_linked(GHashTable *names, const char *text, size_t size)
+{
+	const char *end = text + size;
+	for (const char *at = text; (at = memmem(at, end - at, "href=", strlen("href=")));) {
+		const char *start = at += strlen("href=");
+		while (at < end && at - start < NAME_MAX && (at == start || !strchr("\"':", *at)))
+			at++;
+		if (at < end && *at != ':')
+			mentions_strike(names, "/\\", start, at - start);
+	}
+}
+
 void mentions_add_embedded(GHashTable *names, const char *text, size_t size)
 {
 	const char *end = text + size;

@@ -1,5 +1,6 @@
 #include "scenes/clip-fit.h"
 
+#include "scenes/picture-care.h"
 #include "scenes/surround.h"
 
 void clip_fit_finish(struct clip_fit *clip)
@@ -15,6 +16,7 @@ enum fit clip_fit_settle(struct clip_fit *clip, const struct layer_env *env, con
 	enum fit fit = fit_choose(video->width, video->height, view_box(view), asked);
 	bool wants_blur = fit == FIT_CONTAIN && surround_is_blur(env, asked);
 	clip->on_blur = false;
+	clip->ground = GROUND_OWN;
 	if (!wants_blur && (asked != FIT_AUTO || video->opaque || fit == FIT_CONTAIN))
 		return fit;
 	if (!clip->blur)
@@ -29,6 +31,8 @@ enum fit clip_fit_settle(struct clip_fit *clip, const struct layer_env *env, con
 		env->calls->warn(env->host, problem.text);
 		clip->warned = true;
 	}
+	if (care_ground(env, view) == PICTURE_GROUND_FREE)
+		clip->ground = picture_info(clip->blur).ground;
 	if (picture_state(clip->blur) == PICTURE_FAILED || picture_info(clip->blur).transparent)
 		return FIT_CONTAIN;
 	clip->on_blur = wants_blur;

@@ -9,6 +9,7 @@
 struct clip_fit {
 	struct picture *blur; /* only asked for once the clip is known to need it */
 	bool on_blur, warned;
+	enum ground ground; /* to be drawn under it, all over the view */
 };
 
 /* Leaves it ready for another view. */

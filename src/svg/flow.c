@@ -30,11 +30,6 @@ struct flow {
 	xmlNode *group; /* for what is made */
 };
 
-static bool says(const char *value, const char *word)
-{
-	return value && strstr(value, word);
-}
-
 static bool begins_line(const GString *text)
 {
 	return text->len == 0 || text->str[text->len - 1] == '\n';
@@ -51,9 +46,9 @@ static void add_words(struct flow *flow, xmlNode *node, const char *words)
 {
 	GString *text = flow->text;
 	bool verbatim =
-		flow->is_html
-			? says(style_inherited(flow->repair->styles, node, "white-space"), "pre")
-			: node != flow->top && xmlNodeGetSpacePreserve(node) == 1;
+		flow->is_html ? css_says(style_inherited(flow->repair->styles, node, "white-space"),
+					 "pre pre-wrap break-spaces")
+			      : node != flow->top && xmlNodeGetSpacePreserve(node) == 1;
 	struct span span = {(int)text->len, node};
 	for (; *words; words++)
 		if (verbatim || !g_ascii_isspace(*words))
@@ -66,22 +61,22 @@ static void add_words(struct flow *flow, xmlNode *node, const char *words)
 
 static void gather(struct flow *flow, xmlNode *node)
 {
-	if (tree_is(node, "style script title desc flowRegion flowRegionExclude") ||
-	    says(style_own(flow->repair->styles, node, "display"), "none"))
+	if (dom_is(node, "style script title desc flowRegion flowRegionExclude") ||
+	    css_says(style_own(flow->repair->styles, node, "display"), "none"))
 		return;
-	bool is_block = tree_is(node, BLOCKS);
+	bool is_block = dom_is(node, BLOCKS);
 	if (is_block && !begins_line(flow->text))
 		end_line(flow->text);
 	size_t start = flow->text->len;
-	if (tree_is(node, "li td th"))
-		add_words(flow, node, tree_is(node, "li") ? "• " : " ");
+	if (dom_is(node, "li td th"))
+		add_words(flow, node, dom_is(node, "li") ? "• " : " ");
 	for (xmlNode *child = node->children; child; child = child->next)
 		if (child->type == XML_TEXT_NODE)
 			add_words(flow, node, (const char *)child->content);
 		else if (child->type == XML_ELEMENT_NODE)
 			gather(flow, child);
-	if (tree_is(node, "br") || (is_block && !begins_line(flow->text)) ||
-	    (tree_is(node, "flowPara") && flow->text->len == start))
+	if (dom_is(node, "br") || (is_block && !begins_line(flow->text)) ||
+	    (dom_is(node, "flowPara") && flow->text->len == start))
 		end_line(flow->text);
 }
 
@@ -100,21 +95,22 @@ static xmlNode *node_at(const struct flow *flow, int offset)
 
 static double fraction_of(const char *alignment)
 {
-	return says(alignment, "center") ? 0.5 : says(alignment, "end") || says(alignment, "right");
+	return css_says(alignment, "center") ? 0.5 : css_says(alignment, "end flex-end right");
 }
 
 static double length_of(const struct flow *flow, xmlNode *node, const char *property, double whole)
 {
-	struct styles *styles = flow->repair->styles;
+	struct style_sheets *styles = flow->repair->styles;
 	const char *value = style_own(styles, node, property);
-	return style_length(value, says(value, "%") ? whole : style_font_size(styles, node), 0);
+	return style_length(value,
+			    value && strchr(value, '%') ? whole : style_font_size(styles, node), 0);
 }
 
 static xmlNode *only_child(xmlNode *node)
 {
 	xmlNode *only = NULL;
 	for (xmlNode *child = node->children; child; child = child->next) {
-		if (tree_is(child, "style") || !tree_has_words(child))
+		if (dom_is(child, "style") || !dom_has_words(child))
 			continue;
 		if (only || child->type != XML_ELEMENT_NODE)
 			return NULL;
@@ -126,7 +122,7 @@ static xmlNode *only_child(xmlNode *node)
 /* Of the boxes that hold all of the text, one inside another. */
 static struct frame frame_of_html(const struct flow *flow)
 {
-	struct styles *styles = flow->repair->styles;
+	struct style_sheets *styles = flow->repair->styles;
 	struct frame frame = {0};
 	for (xmlNode *box = flow->top; box; box = only_child(box)) {
 		double padding = length_of(flow, box, "padding", 0);
@@ -142,7 +138,8 @@ static struct frame frame_of_html(const struct flow *flow)
 			length_of(flow, box, "width", frame.width) ?: frame.width - 2 * padding;
 		frame.height =
 			length_of(flow, box, "height", frame.height) ?: frame.height - 2 * padding;
-		if ((frame.flexible = says(style_own(styles, box, "display"), "flex"))) {
+		if ((frame.flexible =
+			     css_says(style_own(styles, box, "display"), "flex inline-flex"))) {
 			frame.across = fraction_of(style_own(styles, box, "justify-content"));
 			frame.down = fraction_of(style_own(styles, box, "align-items"));
 		}
@@ -153,17 +150,17 @@ static struct frame frame_of_html(const struct flow *flow)
 static bool frame_of_region(const struct flow *flow, struct frame *frame)
 {
 	xmlNode *region = xmlFirstElementChild(flow->top);
-	while (region && !tree_is(region, "flowRegion"))
+	while (region && !dom_is(region, "flowRegion"))
 		region = xmlNextElementSibling(region);
 	xmlNode *shape = region ? xmlFirstElementChild(region) : NULL;
-	if (tree_is(shape, "use"))
+	if (dom_is(shape, "use"))
 		shape = repair_follow(flow->repair, shape);
-	if (!tree_is(shape, "rect"))
+	if (!dom_is(shape, "rect"))
 		return false;
 	*frame = (struct frame){length_of(flow, shape, "x", 0), length_of(flow, shape, "y", 0),
 				length_of(flow, shape, "width", 0)};
-	if (tree_attribute(shape, "transform"))
-		tree_set(flow->group, "transform", tree_attribute(shape, "transform"));
+	if (dom_attribute(shape, "transform"))
+		dom_set(flow->group, "transform", dom_attribute(shape, "transform"));
 	return true;
 }
 
@@ -188,8 +185,7 @@ static PangoLayout *break_lines(const struct flow *flow, struct frame frame)
 	pango_layout_set_text(layout, flow->text->str, (int)flow->text->len);
 	pango_layout_set_attributes(layout, list);
 	const char *spaces = style_inherited(flow->repair->styles, node_at(flow, 0), "white-space");
-	if (frame.width > 1 &&
-	    !(flow->is_html && (says(spaces, "nowrap") || !g_strcmp0(spaces, "pre"))))
+	if (frame.width > 1 && !(flow->is_html && css_says(spaces, "nowrap pre")))
 		pango_layout_set_width(layout, pango_units_from_double(fmin(frame.width, 1e6)));
 	return layout;
 }
@@ -222,19 +218,19 @@ static void add_backing(struct flow *flow, xmlNode *node, double x, double y, st
 		color = style_own(flow->repair->styles, node, "background-color");
 	if (!color)
 		return;
-	xmlNode *backing = tree_add(flow->group, "rect", NULL);
-	tree_set_number(backing, "x", x);
-	tree_set_number(backing, "y", y);
-	tree_set_number(backing, "width", line.width);
-	tree_set_number(backing, "height", line.height);
-	tree_set(backing, "fill", "none"); /* unless librsvg knows the colour */
+	xmlNode *backing = dom_add(flow->group, "rect", NULL);
+	dom_set_number(backing, "x", x);
+	dom_set_number(backing, "y", y);
+	dom_set_number(backing, "width", line.width);
+	dom_set_number(backing, "height", line.height);
+	dom_set(backing, "fill", "none"); /* unless librsvg knows the colour */
 	style_set(flow->repair->styles, backing, "fill", color);
 	style_set(flow->repair->styles, backing, "stroke", "none");
 }
 
 static void set_line(struct flow *flow, PangoLayoutLine *line, double x, double y)
 {
-	struct styles *styles = flow->repair->styles;
+	struct style_sheets *styles = flow->repair->styles;
 	struct line measured = measure_line(flow, line);
 	for (const GSList *each = line->runs; each; each = each->next, x += measured.width) {
 		const PangoGlyphItem *run = each->data;
@@ -245,8 +241,8 @@ static void set_line(struct flow *flow, PangoLayoutLine *line, double x, double 
 		if (flow->is_html)
 			add_backing(flow, node, x, y, measured);
 		xmlNode *text = repair_add_text(flow->repair, flow->group, node, words);
-		tree_set_number(text, "x", x);
-		tree_set_number(text, "y", y + measured.baseline);
+		dom_set_number(text, "x", x);
+		dom_set_number(text, "y", y + measured.baseline);
 		style_set(styles, text, "fill",
 			  style_inherited(styles, node, flow->is_html ? "color" : "fill")
 				  ?: "black");
@@ -282,7 +278,7 @@ static void set_lines(struct flow *flow, struct frame frame)
 static xmlNode *find_undrawn(xmlNode *top)
 {
 	EACH_ELEMENT (each, top)
-		if (tree_is(each, UNDRAWN))
+		if (dom_is(each, UNDRAWN))
 			return each;
 	return NULL;
 }
@@ -291,9 +287,9 @@ static xmlNode *find_undrawn(xmlNode *top)
 static bool judge_html(struct repair *repair, xmlNode *node)
 {
 	xmlNode *undrawn = find_undrawn(node);
-	if (undrawn && tree_is(node->parent, "switch") &&
-	    tree_is(xmlNextElementSibling(node), "image")) {
-		tree_set(node, "requiredExtensions", "none"); /* that picture of it is better */
+	if (undrawn && dom_is(node->parent, "switch") &&
+	    dom_is(xmlNextElementSibling(node), "image")) {
+		dom_set(node, "requiredExtensions", "none"); /* that picture of it is better */
 		repair->changed = true;
 		return false;
 	}
@@ -301,15 +297,14 @@ static bool judge_html(struct repair *repair, xmlNode *node)
 		g_autofree char *what = g_strdup_printf("the <%s> in its HTML", undrawn->name);
 		repair_lack(repair, undrawn, what, "of a foreignObject, only the words are drawn");
 	}
-	return !tree_attribute(node, "requiredExtensions") ||
-	       says(tree_attribute(node, "requiredExtensions"), "xhtml");
+	return strstr(dom_attribute(node, "requiredExtensions") ?: "xhtml", "xhtml");
 }
 
 void flow_set_text(struct repair *repair, xmlNode *node)
 {
 	g_autoptr(GString) text = g_string_new("");
 	g_autoptr(GArray) spans = g_array_new(false, false, sizeof(struct span));
-	struct flow flow = {repair, node, tree_is(node, "foreignObject"), text, spans};
+	struct flow flow = {repair, node, dom_is(node, "foreignObject"), text, spans};
 	if (flow.is_html && !judge_html(repair, node))
 		return;
 	gather(&flow, node);
@@ -318,7 +313,7 @@ void flow_set_text(struct repair *repair, xmlNode *node)
 	if (text->len == 0)
 		return;
 	struct frame frame = flow.is_html ? frame_of_html(&flow) : (struct frame){0};
-	flow.group = tree_add(node, "g", NULL);
+	flow.group = dom_add(node, "g", NULL);
 	if (!flow.is_html && !frame_of_region(&flow, &frame)) {
 		repair_lack(repair, node, "its text that flows in a shape",
 			    "only a rectangle is followed; convert it to plain text");
@@ -327,11 +322,11 @@ void flow_set_text(struct repair *repair, xmlNode *node)
 	set_lines(&flow, frame);
 	/* The old children stay, under names that librsvg does not draw. */
 	for (xmlNode *old = node->children; old != flow.group; old = old->next)
-		if (old->type == XML_ELEMENT_NODE && !tree_is(old, "style"))
+		if (old->type == XML_ELEMENT_NODE && !dom_is(old, "style"))
 			xmlNodeSetName(old, BAD_CAST "metadata");
 	xmlNodeSetName(node, BAD_CAST "g");
 	xmlUnsetProp(node, BAD_CAST "requiredExtensions");
 	for (xmlNode *spare = node;
-	     tree_is(node->parent, "switch") && (spare = xmlNextElementSibling(spare));)
+	     dom_is(node->parent, "switch") && (spare = xmlNextElementSibling(spare));)
 		xmlNodeSetName(spare, BAD_CAST "metadata");
 }

@@ -22,7 +22,7 @@ static char *take_item(const char **list)
 static bool has_list(const xmlNode *node)
 {
 	for (int i = 0; i < LISTS; i++) {
-		const char *list = tree_attribute(node, list_names[i]) ?: "";
+		const char *list = dom_attribute(node, list_names[i]) ?: "";
 		g_autofree char *first = take_item(&list), *second = take_item(&list);
 		if (second)
 			return true;
@@ -40,19 +40,19 @@ static void split_by_lists(struct repair *repair, xmlNode *node)
 	}
 	const char *lists[LISTS];
 	for (int i = 0; i < LISTS; i++)
-		lists[i] = tree_attribute(node, list_names[i]) ?: "";
+		lists[i] = dom_attribute(node, list_names[i]) ?: "";
 	if (xmlNodeGetSpacePreserve(node) != 1)
 		xmlNodeSetSpacePreserve(node, 1);
 	for (const char *at = (const char *)words->content; *at; at = g_utf8_next_char(at)) {
 		g_autofree char *letter = g_strndup(at, g_utf8_next_char(at) - at);
-		xmlNode *span = tree_add(node, "tspan", letter);
+		xmlNode *span = dom_add(node, "tspan", letter);
 		for (int i = 0; i < LISTS; i++) {
 			g_autofree char *item = take_item(&lists[i]);
 			if (item)
-				tree_set(span, list_names[i], item);
+				dom_set(span, list_names[i], item);
 		}
 	}
-	tree_remove(words);
+	dom_remove(words);
 	for (int i = 0; i < LISTS; i++)
 		xmlUnsetProp(node, BAD_CAST list_names[i]);
 	repair->changed = true;
@@ -123,7 +123,7 @@ static double add_clusters(struct repair *repair, GArray *clusters, xmlNode *wor
 	g_autofree char *text = g_strdelimit(g_strdup((char *)words->content), "\t\r\n", ' ');
 	if (clusters->len == 0)
 		g_strchug(text);
-	if (!words->next && tree_is(node, "textPath"))
+	if (!words->next && dom_is(node, "textPath"))
 		g_strchomp(text);
 	double spacing = style_length(style_inherited(repair->styles, node, "letter-spacing"),
 				      style_font_size(repair->styles, node), 0);
@@ -160,7 +160,7 @@ static double gather_clusters(struct repair *repair, GArray *clusters, xmlNode *
 	for (xmlNode *child = node->children; child; child = child->next)
 		if (child->type == XML_TEXT_NODE)
 			left = add_clusters(repair, clusters, child, left);
-		else if (tree_is(child, "tspan a"))
+		else if (dom_is(child, "tspan a"))
 			left = gather_clusters(repair, clusters, child, left);
 	return left;
 }
@@ -173,16 +173,16 @@ static void cluster_finish(void *cluster)
 static double rise_of(struct repair *repair, xmlNode *node)
 {
 	double em = style_font_size(repair->styles, node), rise = 0;
-	for (; tree_is(node, "text tspan textPath a"); node = node->parent)
-		rise += style_length(tree_attribute(node, "dy"), em, 0);
+	for (; dom_is(node, "text tspan textPath a"); node = node->parent)
+		rise += style_length(dom_attribute(node, "dy"), em, 0);
 	return rise;
 }
 
 static void set_on_path(struct repair *repair, xmlNode *group, xmlNode *node)
 {
-	struct styles *styles = repair->styles;
+	struct style_sheets *styles = repair->styles;
 	xmlNode *path = repair_follow(repair, node);
-	const char *data = tree_attribute(node, "path") ?: path ? tree_attribute(path, "d") : NULL;
+	const char *data = dom_attribute(node, "path") ?: path ? dom_attribute(path, "d") : NULL;
 	g_autoptr(GArray) stations = list_stations(data ?: "");
 	if (stations->len < 2) {
 		repair_lack(repair, node, "its text on a path", "that leads to no <path>");
@@ -193,11 +193,11 @@ static void set_on_path(struct repair *repair, xmlNode *group, xmlNode *node)
 	double width = gather_clusters(repair, clusters, node, 0);
 	double length = g_array_index(stations, struct station, stations->len - 1).far;
 	const char *anchor = style_inherited(styles, node, "text-anchor") ?: "";
-	double start = style_length(tree_attribute(node, "startOffset"), length, 0) -
+	double start = style_length(dom_attribute(node, "startOffset"), length, 0) -
 		       width * (g_str_equal(anchor, "middle") ? 0.5 : g_str_equal(anchor, "end"));
-	group = tree_add(group, "g", NULL);
-	if (path && tree_attribute(path, "transform"))
-		tree_set(group, "transform", tree_attribute(path, "transform"));
+	group = dom_add(group, "g", NULL);
+	if (path && dom_attribute(path, "transform"))
+		dom_set(group, "transform", dom_attribute(path, "transform"));
 	for (unsigned i = 0; i < clusters->len; i++) {
 		struct cluster cluster = g_array_index(clusters, struct cluster, i);
 		g_autofree char *transform =
@@ -205,9 +205,9 @@ static void set_on_path(struct repair *repair, xmlNode *group, xmlNode *node)
 		if (!transform)
 			continue;
 		xmlNode *letter = repair_add_text(repair, group, cluster.node, cluster.text);
-		tree_set(letter, "transform", transform);
-		tree_set_number(letter, "x", -cluster.width / 2);
-		tree_set_number(letter, "y", rise_of(repair, cluster.node));
+		dom_set(letter, "transform", transform);
+		dom_set_number(letter, "x", -cluster.width / 2);
+		dom_set_number(letter, "y", rise_of(repair, cluster.node));
 		for (const char *const *paint =
 			     (const char *[]){"fill", "stroke", "stroke-width", NULL};
 		     *paint; paint++)
@@ -223,7 +223,7 @@ void letters_place(struct repair *repair, xmlNode *text)
 	EACH_ELEMENT (node, text) {
 		if (has_list(node))
 			split_by_lists(repair, node);
-		if (!tree_is(node, "textPath") || !tree_has_words(node))
+		if (!dom_is(node, "textPath") || !dom_has_words(node))
 			continue;
 		/* It takes the text's transform, opacity and all else. */
 		if (!group) {

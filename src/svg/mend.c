@@ -19,13 +19,13 @@ struct svg {
 struct svg *svg_read(GBytes *file, struct error *error)
 {
 	bool expanded;
-	xmlDoc *tree = tree_read(file, &expanded, error);
+	xmlDoc *tree = dom_read(file, &expanded, error);
 	if (!tree)
 		return NULL;
 	xmlNode *root = xmlDocGetRootElement(tree);
 	struct svg *svg = g_new(struct svg, 1);
 	*svg = (struct svg){tree,
-			    {root, styles_create(root), .lacks = problems_create()},
+			    {root, style_sheets_create(root), .lacks = problems_create()},
 			    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
 	variables_resolve(&svg->repair);
 	/* So that librsvg is never left to expand an entity, or to know an encoding. */
@@ -38,7 +38,7 @@ void svg_destroy(struct svg *svg)
 {
 	if (!svg)
 		return;
-	styles_destroy(svg->repair.styles);
+	style_sheets_destroy(svg->repair.styles);
 	g_clear_pointer(&svg->repair.ids, g_hash_table_unref);
 	g_clear_object(&svg->repair.context);
 	g_ptr_array_unref(svg->repair.lacks);
@@ -57,17 +57,17 @@ static bool is_embedded(const char *address)
 /* The file to which the element links, or NULL. Free with g_free(). */
 static char *link_of(const xmlNode *node)
 {
-	const char *address = tree_is(node, PICTURES " use") ? tree_attribute(node, "href") : NULL;
+	const char *address = dom_is(node, PICTURES " use") ? dom_attribute(node, "href") : NULL;
 	if (!address || !*address || *address == '#' || is_embedded(address))
 		return NULL;
-	return g_strndup(address, tree_is(node, "use") ? strcspn(address, "#") : strlen(address));
+	return g_strndup(address, dom_is(node, "use") ? strcspn(address, "#") : strlen(address));
 }
 
 /* Of the first url() that a face has. Free with g_free(). */
 static char *address_of(struct sheet_face face)
 {
 	const char *call = strstr(face.sources, "url(");
-	return call ? style_unquote(call + 4, style_scan(call + 4, ")")) : NULL;
+	return call ? style_unquote(call + 4, css_find(call + 4, ")")) : NULL;
 }
 
 static GBytes *fetch(const struct svg_supply *supply, const char *address)
@@ -90,7 +90,7 @@ static void embed(xmlNode *node, GBytes *bytes, const char *type, const char *fr
 	g_autofree char *text =
 		g_base64_encode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
 	g_autofree char *address = g_strconcat("data:", type, ";base64,", text, fragment, NULL);
-	tree_set_link(node, address);
+	dom_set_link(node, address);
 }
 
 /* Fonts. */
@@ -106,7 +106,7 @@ static bool has_family(struct svg *svg, const char *family)
 static bool has_own_words(const xmlNode *node)
 {
 	for (const xmlNode *child = node->children; child; child = child->next)
-		if (child->type == XML_TEXT_NODE && tree_has_words(child))
+		if (child->type == XML_TEXT_NODE && dom_has_words(child))
 			return true;
 	return false;
 }
@@ -114,7 +114,7 @@ static bool has_own_words(const xmlNode *node)
 static bool is_set_in_type(const xmlNode *node)
 {
 	bool is_html = node->ns && xmlStrstr(node->ns->href, BAD_CAST "xhtml");
-	return (tree_is(node, WORDED) || (is_html && !tree_is(node, "style script"))) &&
+	return (dom_is(node, WORDED) || (is_html && !dom_is(node, "style script"))) &&
 	       has_own_words(node);
 }
 
@@ -125,11 +125,11 @@ static char *missing_family(struct svg *svg, xmlNode *node, int count)
 				   ? style_inherited(svg->repair.styles, node, "font-family")
 				   : NULL;
 	for (const char *at = list, *end; at && *at && count-- > 0; at = end + (*end != '\0')) {
-		g_autofree char *family = style_unquote(at, end = style_scan(at, ","));
+		g_autofree char *family = style_unquote(at, end = css_find(at, ","));
 		if (has_family(svg, family))
 			return NULL;
 	}
-	return list && *list ? style_unquote(list, style_scan(list, ",")) : NULL;
+	return list && *list ? style_unquote(list, css_find(list, ",")) : NULL;
 }
 
 /* The package's own fonts stand in for these, with the same measures. */
@@ -242,7 +242,7 @@ GPtrArray *svg_list_links(struct svg *svg)
 static void mend_picture(struct repair *repair, xmlNode *node, const struct svg_supply *supply,
 			 int count)
 {
-	const char *address = tree_attribute(node, "href") ?: "";
+	const char *address = dom_attribute(node, "href") ?: "";
 	g_autoptr(GBytes) file = *address && *address != '#' ? fetch(supply, address) : NULL;
 	if (!file)
 		return;
@@ -257,16 +257,16 @@ static void mend_picture(struct repair *repair, xmlNode *node, const struct svg_
 		repair_lack(repair, node, what, error.text);
 		return;
 	}
-	double width = style_length(tree_attribute(node, "width"), 1, 0);
-	double height = style_length(tree_attribute(node, "height"), 1, 0);
+	double width = style_length(dom_attribute(node, "width"), 1, 0);
+	double height = style_length(dom_attribute(node, "height"), 1, 0);
 	bool sized = width > 0 && height > 0;
 	if (sized && shown == file && g_str_has_prefix(address, "data:") &&
 	    g_str_has_prefix(address + strlen("data:"), picture.type))
 		return;
 	double scale = width > 0 ? width / picture.width : height > 0 ? height / picture.height : 1;
-	if (!sized && tree_is(node, "image")) {
-		tree_set_number(node, "width", picture.width * scale);
-		tree_set_number(node, "height", picture.height * scale);
+	if (!sized && dom_is(node, "image")) {
+		dom_set_number(node, "width", picture.width * scale);
+		dom_set_number(node, "height", picture.height * scale);
 	}
 	embed(node, shown, picture.type, NULL);
 	repair->changed = true;
@@ -278,14 +278,14 @@ static void mend_use(struct repair *repair, xmlNode *node, const struct svg_supp
 	g_autofree char *link = link_of(node);
 	g_autoptr(GBytes) file = link ? fetch(supply, link) : NULL;
 	struct error error;
-	xmlDoc *other = file ? tree_read(file, &(bool){0}, &error) : NULL;
+	xmlDoc *other = file ? dom_read(file, &(bool){0}, &error) : NULL;
 	g_autofree char *what = file ? g_strdup_printf("\"%.200s\"", link) : NULL;
 	if (file && !other)
 		repair_lack(repair, node, what, error.text);
 	if (!other)
 		return;
-	g_autoptr(GBytes) text = tree_write(other);
-	g_autofree char *fragment = g_strdup(tree_attribute(node, "href") + strlen(link));
+	g_autoptr(GBytes) text = dom_write(other);
+	g_autofree char *fragment = g_strdup(dom_attribute(node, "href") + strlen(link));
 	embed(node, text, "image/svg+xml", fragment);
 	xmlFreeDoc(other);
 	repair->changed = true;
@@ -295,14 +295,14 @@ static void mend_use(struct repair *repair, xmlNode *node, const struct svg_supp
 
 static void name_what_is_not_drawn(struct repair *repair, xmlNode *node)
 {
-	struct styles *styles = repair->styles;
+	struct style_sheets *styles = repair->styles;
 	const char *keyframes = !styles->animates ? NULL : style_own(styles, node, "animation") ?: style_own(styles, node, "animation-name");
-	if (tree_is(node, "animate animateTransform animateMotion animateColor set") ||
+	if (dom_is(node, "animate animateTransform animateMotion animateColor set") ||
 	    (keyframes && !g_str_equal(keyframes, "none")))
 		repair_lack(repair, node, "its animation", "an SVG is drawn still; export a clip");
-	else if (tree_is(node, "script"))
+	else if (dom_is(node, "script"))
 		repair_lack(repair, node, "what its script does", "none is run");
-	else if (tree_is(node, "meshgradient meshGradient hatch"))
+	else if (dom_is(node, "meshgradient meshGradient hatch"))
 		repair_lack(repair, node, "its mesh gradients and hatches",
 			    "export those parts as pictures");
 }
@@ -326,17 +326,17 @@ static void paint_background(struct repair *repair)
 {
 	const char *color = style_own(repair->styles, repair->root, "background-color")
 				    ?: style_own(repair->styles, repair->root, "background");
-	const char *box = tree_attribute(repair->root, "viewBox") ?: "0 0";
+	const char *box = dom_attribute(repair->root, "viewBox") ?: "0 0";
 	if (!color || !repair->root->children || g_str_equal(color, "transparent"))
 		return;
 	char *rest;
-	xmlNode *ground = tree_add(repair->root, "rect", NULL);
+	xmlNode *ground = dom_add(repair->root, "rect", NULL);
 	xmlAddPrevSibling(repair->root->children, ground);
-	tree_set_number(ground, "x", g_ascii_strtod(box, &rest));
-	tree_set_number(ground, "y", g_ascii_strtod(rest + strspn(rest, ", "), NULL));
-	tree_set(ground, "width", "100%");
-	tree_set(ground, "height", "100%");
-	tree_set(ground, "fill", "none"); /* unless librsvg knows the colour */
+	dom_set_number(ground, "x", g_ascii_strtod(box, &rest));
+	dom_set_number(ground, "y", g_ascii_strtod(rest + strspn(rest, ", "), NULL));
+	dom_set(ground, "width", "100%");
+	dom_set(ground, "height", "100%");
+	dom_set(ground, "fill", "none"); /* unless librsvg knows the colour */
 	style_set(repair->styles, ground, "fill", color);
 	style_set(repair->styles, ground, "stroke", "none");
 	repair->changed = true;
@@ -349,25 +349,25 @@ static void mend_elements(struct svg *svg, const struct svg_supply *supply)
 	EACH_ELEMENT (node, repair->root) {
 		name_what_is_not_drawn(repair, node);
 		settle_family(svg, node);
-		if (tree_is(node, "text flowRoot foreignObject"))
+		if (dom_is(node, "text flowRoot foreignObject"))
 			g_ptr_array_add(texts, node);
-		else if (tree_is(node, PICTURES))
+		else if (dom_is(node, PICTURES))
 			g_ptr_array_add(pictures, node);
-		else if (tree_is(node, "use"))
+		else if (dom_is(node, "use"))
 			mend_use(repair, node, supply);
 		/* Which is to say foreignObject; else draw.io's apology for the lack of it shows.
 		 */
-		if (strstr(tree_attribute(node, "requiredFeatures") ?: "", "#Extensibility"))
+		if (strstr(dom_attribute(node, "requiredFeatures") ?: "", "#Extensibility"))
 			repair->changed |= !xmlUnsetProp(node, BAD_CAST "requiredFeatures");
 	}
 	/* A step may take a later element out of use, by giving it another name. */
 	for (unsigned i = 0; i < texts->len; i++)
-		if (tree_is(texts->pdata[i], "text"))
+		if (dom_is(texts->pdata[i], "text"))
 			letters_place(repair, texts->pdata[i]);
-		else if (tree_is(texts->pdata[i], "flowRoot foreignObject"))
+		else if (dom_is(texts->pdata[i], "flowRoot foreignObject"))
 			flow_set_text(repair, texts->pdata[i]);
 	for (unsigned i = 0; i < pictures->len; i++)
-		if (tree_is(pictures->pdata[i], PICTURES))
+		if (dom_is(pictures->pdata[i], PICTURES))
 			mend_picture(repair, pictures->pdata[i], supply, (int)pictures->len);
 }
 
@@ -380,7 +380,7 @@ GBytes *svg_mend(struct svg *svg, const struct svg_supply *supply, GPtrArray *la
 	name_what_sheets_lack(svg);
 	paint_background(&svg->repair);
 	problems_append(lacks, svg->repair.lacks);
-	g_autoptr(GBytes) text = svg->repair.changed ? tree_write(svg->tree) : g_bytes_new("", 0);
+	g_autoptr(GBytes) text = svg->repair.changed ? dom_write(svg->tree) : g_bytes_new("", 0);
 	g_autoptr(GVariant) mended = g_variant_ref_sink(
 		g_variant_new("(@a(say)@ay)", faces,
 			      g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, text, true)));

@@ -20,8 +20,8 @@ void repair_lack(struct repair *repair, const xmlNode *node, const char *what, c
 
 xmlNode *repair_follow(struct repair *repair, const xmlNode *node)
 {
-	repair->ids = repair->ids ?: tree_index(repair->root);
-	return tree_follow(repair->ids, node);
+	repair->ids = repair->ids ?: dom_index(repair->root);
+	return dom_follow(repair->ids, node);
 }
 
 PangoLayout *repair_layout(struct repair *repair)
@@ -39,12 +39,12 @@ PangoLayout *repair_layout(struct repair *repair)
 }
 
 /* As style_inherited(), but HTML's elements of these names say `implied` by themselves. */
-static const char *inherit_or_imply(struct styles *styles, xmlNode *node, const char *property,
-				    const char *names, const char *implied)
+static const char *inherit_or_imply(struct style_sheets *styles, xmlNode *node,
+				    const char *property, const char *names, const char *implied)
 {
 	for (; node && node->type == XML_ELEMENT_NODE; node = node->parent) {
 		const char *value = style_own(styles, node, property);
-		if (!value && tree_is(node, names))
+		if (!value && dom_is(node, names))
 			return implied;
 		if (value && !g_str_equal(value, "inherit"))
 			return value;
@@ -52,12 +52,12 @@ static const char *inherit_or_imply(struct styles *styles, xmlNode *node, const 
 	return NULL;
 }
 
-static const char *families_of(struct styles *styles, xmlNode *node)
+static const char *families_of(struct style_sheets *styles, xmlNode *node)
 {
 	return style_inherited(styles, node, "font-family") ?: "Times New Roman";
 }
 
-static int weight_of(struct styles *styles, xmlNode *node)
+static int weight_of(struct style_sheets *styles, xmlNode *node)
 {
 	const char *weight = inherit_or_imply(styles, node, "font-weight",
 					      "b strong th h1 h2 h3 h4 h5 h6", "bold");
@@ -66,7 +66,7 @@ static int weight_of(struct styles *styles, xmlNode *node)
 		       : (int)CLAMP(style_length(weight, 0, PANGO_WEIGHT_NORMAL), 100, 1000);
 }
 
-static bool is_italic(struct styles *styles, xmlNode *node)
+static bool is_italic(struct style_sheets *styles, xmlNode *node)
 {
 	const char *style = inherit_or_imply(styles, node, "font-style", "i em", "italic");
 	return style && !g_str_equal(style, "normal");
@@ -92,7 +92,7 @@ PangoFontDescription *repair_font(struct repair *repair, xmlNode *node)
 
 xmlNode *repair_add_text(struct repair *repair, xmlNode *parent, xmlNode *like, const char *text)
 {
-	struct styles *styles = repair->styles;
+	struct style_sheets *styles = repair->styles;
 	char size[G_ASCII_DTOSTR_BUF_SIZE];
 	g_autofree char *style = g_strdup_printf(
 		"font-size:%spx;font-weight:%d;font-style:%s;text-decoration:%s;text-anchor:start;"
@@ -101,8 +101,8 @@ xmlNode *repair_add_text(struct repair *repair, xmlNode *parent, xmlNode *like, 
 		weight_of(styles, like), is_italic(styles, like) ? "italic" : "normal",
 		inherit_or_imply(styles, like, "text-decoration", "u", "underline") ?: "none",
 		families_of(styles, like));
-	xmlNode *added = tree_add(parent, "text", text);
-	tree_set(added, "style", style);
+	xmlNode *added = dom_add(parent, "text", text);
+	dom_set(added, "style", style);
 	xmlNodeSetSpacePreserve(added, 1);
 	repair->changed = true;
 	return added;

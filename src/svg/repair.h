@@ -7,7 +7,7 @@
 
 struct repair {
 	xmlNode *root;
-	struct styles *styles;
+	struct style_sheets *styles;
 	GHashTable *ids;       /* see repair_follow() */
 	PangoContext *context; /* see repair_layout() */
 	GPtrArray *lacks;      /* each ends the sentence "It is shown without ..." */

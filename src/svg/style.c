@@ -16,7 +16,7 @@ struct rule {
 };
 
 struct cascade {
-	struct styles styles;
+	struct style_sheets styles;
 	GStringChunk *texts;
 	GHashTable *rules; /* arrays of them, by the last part of their selectors */
 	GPtrArray *arrays; /* all that is to be freed */
@@ -32,41 +32,9 @@ static GArray *new_array(struct cascade *cascade, size_t size)
 
 /* Reading. */
 
-static const char *past_comment(const char *text)
-{
-	const char *end = strstr(text + 2, "*/");
-	return end ? end + 2 : text + strlen(text);
-}
-
-const char *style_scan(const char *text, const char *stops)
-{
-	char quote = 0;
-	for (int depth = 0; *text; text++) {
-		if (*text == '\\' && text[1])
-			text++;
-		else if (quote)
-			quote = *text == quote ? 0 : quote;
-		else if (depth == 0 && strchr(stops, *text))
-			break;
-		else if (*text == '"' || *text == '\'')
-			quote = *text;
-		else if (text[0] == '/' && text[1] == '*')
-			text = past_comment(text) - 1;
-		else if (strchr("([{", *text))
-			depth++;
-		else if (strchr(")]}", *text) && depth > 0)
-			depth--;
-	}
-	return text;
-}
-
 static const char *past_blanks(const char *text)
 {
-	for (;; text = past_comment(text)) {
-		text += strspn(text, " \t\r\n");
-		if (!g_str_has_prefix(text, "/*"))
-			return text;
-	}
+	return text + strspn(text, CSS_SPACES);
 }
 
 char *style_unquote(const char *text, const char *end)
@@ -109,11 +77,11 @@ static void add_font_parts(struct cascade *cascade, GArray *list, struct declara
 static void read_declarations(struct cascade *cascade, GArray *list, const char *text)
 {
 	for (const char *end; *(text = past_blanks(text)); text = end + (*end != '\0')) {
-		const char *colon = style_scan(text, ":;");
-		end = style_scan(colon, ";");
+		const char *colon = css_find(text, ":;");
+		end = css_find(colon, ";");
 		if (*colon != ':')
 			continue;
-		char *value = keep(cascade, colon + 1, end), *mark = (char *)style_scan(value, "!");
+		char *value = keep(cascade, colon + 1, end), *mark = css_find(value, "!");
 		struct declaration declaration = {keep(cascade, text, colon), value, *mark != '\0'};
 		*mark = '\0';
 		g_strchomp(value);
@@ -161,7 +129,7 @@ static char *key_of(char kind, const char *name, size_t length)
 static void add_rules(struct cascade *cascade, const char *selectors, GArray *declarations)
 {
 	for (const char *end; *selectors; selectors = end + (*end != '\0')) {
-		end = style_scan(selectors, ",");
+		end = css_find(selectors, ",");
 		struct rule rule = {new_array(cascade, sizeof(struct part)), declarations};
 		rule.rank = read_selector(cascade, rule.parts, keep(cascade, selectors, end));
 		if (rule.rank < 0)
@@ -190,10 +158,10 @@ static struct declaration last_of(const GArray *list, const char *property)
 /* What is under @media is left alone, as librsvg leaves it: that is mostly a dark scheme. */
 static void read_sheet(struct cascade *cascade, const char *text)
 {
-	struct styles *styles = &cascade->styles;
+	struct style_sheets *styles = &cascade->styles;
 	for (const char *end; *(text = past_blanks(text)); text = end + (*end != '\0')) {
-		const char *open = style_scan(text, *text == '@' ? "{;" : "{");
-		end = *open == '{' ? style_scan(open + 1, "}") : open;
+		const char *open = css_find(text, *text == '@' ? "{;" : "{");
+		end = *open == '{' ? css_find(open + 1, "}") : open;
 		const char *head = keep(cascade, text, open);
 		if (g_str_has_prefix(head, "@import"))
 			g_ptr_array_add(styles->imports, (char *)past_blanks(head + 7));
@@ -217,7 +185,7 @@ static bool has_variable(const char *text)
 	return text && (strstr(text, "var(") || strstr(text, "light-dark("));
 }
 
-struct styles *styles_create(xmlNode *root)
+struct style_sheets *style_sheets_create(xmlNode *root)
 {
 	struct cascade *cascade = g_new(struct cascade, 1);
 	*cascade = (struct cascade){
@@ -229,15 +197,18 @@ struct styles *styles_create(xmlNode *root)
 		for (const xmlAttr *own = each->properties; own; own = own->next)
 			cascade->styles.has_variables |=
 				own->children && has_variable((char *)own->children->content);
-		char *text = tree_is(each, "style") ? (char *)xmlNodeGetContent(each) : NULL;
+		char *text = dom_is(each, "style") ? (char *)xmlNodeGetContent(each) : NULL;
 		cascade->styles.has_variables |= has_variable(text);
-		read_sheet(cascade, text ?: "");
+		if (text) {
+			css_strip_comments(text);
+			read_sheet(cascade, text);
+		}
 		xmlFree(text);
 	}
 	return &cascade->styles;
 }
 
-void styles_destroy(struct styles *styles)
+void style_sheets_destroy(struct style_sheets *styles)
 {
 	struct cascade *cascade = (struct cascade *)styles;
 	g_array_unref(styles->faces);
@@ -258,18 +229,18 @@ static xmlNode *parent_of(const xmlNode *node)
 /* Moves `*at` on to the next of a list's words, and gives its length. */
 static size_t next_word(const char **at)
 {
-	*at += strspn(*at, " \t\r\n");
-	return strcspn(*at, " \t\r\n");
+	*at += strspn(*at, CSS_SPACES);
+	return strcspn(*at, CSS_SPACES);
 }
 
 static bool part_fits(struct part part, const xmlNode *node)
 {
 	if (part.kind == '#')
-		return g_strcmp0(tree_attribute(node, "id"), part.name) == 0;
+		return g_strcmp0(dom_attribute(node, "id"), part.name) == 0;
 	if (part.kind != '.')
 		return part.kind == 'n' ? xmlStrEqual(node->name, BAD_CAST part.name)
 					: part.kind == '*' || !parent_of(node);
-	const char *at = tree_attribute(node, "class") ?: "";
+	const char *at = dom_attribute(node, "class") ?: "";
 	for (size_t length; (length = next_word(&at)); at += length)
 		if (strncmp(at, part.name, length) == 0 && !part.name[length])
 			return true;
@@ -323,11 +294,11 @@ static int important_last(const void *first, const void *second)
 static void add_from_sheets(const struct cascade *cascade, GArray *list, const xmlNode *node)
 {
 	g_autoptr(GArray) found = g_array_new(false, false, sizeof(struct rule));
-	const char *id = tree_attribute(node, "id") ?: "", *name = (const char *)node->name;
+	const char *id = dom_attribute(node, "id") ?: "", *name = (const char *)node->name;
 	gather_rules(cascade, found, node, g_strdup("*"));
 	gather_rules(cascade, found, node, key_of('n', name, strlen(name)));
 	gather_rules(cascade, found, node, key_of('#', id, strlen(id)));
-	const char *at = tree_attribute(node, "class") ?: "";
+	const char *at = dom_attribute(node, "class") ?: "";
 	for (size_t length; (length = next_word(&at)); at += length)
 		gather_rules(cascade, found, node, key_of('.', at, length));
 	g_array_sort(found, weaker_first);
@@ -337,26 +308,28 @@ static void add_from_sheets(const struct cascade *cascade, GArray *list, const x
 	}
 }
 
-const GArray *styles_of(struct styles *styles, xmlNode *node)
+const GArray *style_list(struct style_sheets *styles, xmlNode *node)
 {
 	struct cascade *cascade = (struct cascade *)styles;
-	const char *own = node->_private ? NULL : tree_attribute(node, "style");
+	const char *own = node->_private ? NULL : dom_attribute(node, "style");
 	if (node->_private || (!own && cascade->rule_count == 0))
 		return node->_private;
 	GArray *list = node->_private = new_array(cascade, sizeof(struct declaration));
 	if (cascade->rule_count > 0)
 		add_from_sheets(cascade, list, node);
-	read_declarations(cascade, list, own ?: "");
+	g_autofree char *plain = g_strdup(own ?: "");
+	css_strip_comments(plain);
+	read_declarations(cascade, list, plain);
 	g_array_sort(list, important_last);
 	return list;
 }
 
-const char *style_own(struct styles *styles, xmlNode *node, const char *property)
+const char *style_own(struct style_sheets *styles, xmlNode *node, const char *property)
 {
-	return last_of(styles_of(styles, node), property).value ?: tree_attribute(node, property);
+	return last_of(style_list(styles, node), property).value ?: dom_attribute(node, property);
 }
 
-const char *style_inherited(struct styles *styles, xmlNode *node, const char *property)
+const char *style_inherited(struct style_sheets *styles, xmlNode *node, const char *property)
 {
 	for (; node; node = parent_of(node)) {
 		const char *value = style_own(styles, node, property);
@@ -366,48 +339,43 @@ const char *style_inherited(struct styles *styles, xmlNode *node, const char *pr
 	return NULL;
 }
 
-void style_set(struct styles *styles, xmlNode *node, const char *property, const char *value)
+void style_set(struct style_sheets *styles, xmlNode *node, const char *property, const char *value)
 {
 	struct cascade *cascade = (struct cascade *)styles;
 	/* Only where it must be, since older librsvgs cannot read an important font. */
 	const char *rank =
-		last_of(styles_of(styles, node), property).important ? " !important" : NULL;
+		last_of(style_list(styles, node), property).important ? " !important" : NULL;
 	g_autofree char *added = g_strconcat(property, ":", value, rank, NULL);
-	g_autofree char *all = g_strconcat(tree_attribute(node, "style") ?: "", ";", added, NULL);
-	if (!styles_of(styles, node))
+	g_autofree char *all = g_strconcat(dom_attribute(node, "style") ?: "", ";", added, NULL);
+	if (!style_list(styles, node))
 		node->_private = new_array(cascade, sizeof(struct declaration));
 	read_declarations(cascade, node->_private, added);
-	tree_set(node, "style", all);
+	dom_set(node, "style", all);
 }
 
 /* Values. */
 
 double style_length(const char *value, double em, double otherwise)
 {
-	const struct {
-		const char *name;
-		double size;
-	} units[] = {{"", 1},           {"px", 1},   {"pt", 96 / 72.0},
-		     {"mm", 96 / 25.4}, {"in", 96},  {"cm", 96 / 2.54},
-		     {"em", em},        {"rem", 16}, {"%", em / 100}};
 	char *unit;
 	double number = g_ascii_strtod(value ?: "", &unit);
-	for (size_t i = 0; value && unit != value && i < G_N_ELEMENTS(units); i++)
-		if (g_str_equal(unit, units[i].name) && fabs(number * units[i].size) < 1e6)
-			return number * units[i].size;
-	return otherwise;
+	if (!value || unit == value || !(fabs(number) < 1e6))
+		return otherwise;
+	return g_str_equal(unit, "em") ? number * em
+	       : *unit == '%'          ? number * em / 100
+				       : css_length(value);
 }
 
-double style_font_size(struct styles *styles, xmlNode *node)
+double style_font_size(struct style_sheets *styles, xmlNode *node)
 {
 	if (!node)
 		return 16;
 	double outer = style_font_size(styles, parent_of(node));
-	double usual = tree_is(node, "h1")              ? 2
-		       : tree_is(node, "h2")            ? 1.5
-		       : tree_is(node, "h3")            ? 1.17
-		       : tree_is(node, "small sub sup") ? 0.83
-							: 1;
+	double usual = dom_is(node, "h1")              ? 2
+		       : dom_is(node, "h2")            ? 1.5
+		       : dom_is(node, "h3")            ? 1.17
+		       : dom_is(node, "small sub sup") ? 0.83
+						       : 1;
 	return CLAMP(style_length(style_own(styles, node, "font-size"), outer, usual * outer), 0.01,
 		     1e4);
 }

@@ -19,7 +19,7 @@ static bool expand(struct expansion *expansion, const char *text);
 /* A signboard has no dark mode, so light-dark() is the first of its two. */
 static bool expand_call(struct expansion *expansion, bool is_variable, const char *inside)
 {
-	const char *comma = style_scan(inside, ",");
+	const char *comma = css_find(inside, ",");
 	g_autofree char *first = g_strstrip(g_strndup(inside, comma - inside));
 	if (!is_variable)
 		return expand(expansion, first);
@@ -43,7 +43,7 @@ static bool expand(struct expansion *expansion, const char *text)
 	if (strnlen(text, LONGEST_VALUE) + expansion->value->len >= LONGEST_VALUE)
 		return false;
 	for (const char *call; (call = find_call(text));) {
-		const char *open = strchr(call, '(') + 1, *close = style_scan(open, ")");
+		const char *open = strchr(call, '(') + 1, *close = css_find(open, ")");
 		g_autofree char *inside = g_strndup(open, close - open);
 		g_string_append_len(expansion->value, text, call - text);
 		if (expansion->steps++ > MOST_STEPS ||
@@ -76,7 +76,7 @@ static void resolve(struct repair *repair, xmlNode *node, const char *property)
 static bool defines_variables(struct repair *repair, xmlNode *node)
 {
 	for (; node != repair->root; node = node->parent) {
-		const GArray *list = styles_of(repair->styles, node);
+		const GArray *list = style_list(repair->styles, node);
 		for (unsigned i = 0; list && i < list->len; i++)
 			if (g_str_has_prefix(g_array_index(list, struct declaration, i).property,
 					     "--"))
@@ -96,7 +96,7 @@ static void copy_what_is_used(struct repair *repair)
 {
 	int copied = 0;
 	EACH_ELEMENT (use, repair->root) {
-		xmlNode *used = tree_is(use, "use") ? repair_follow(repair, use) : NULL;
+		xmlNode *used = dom_is(use, "use") ? repair_follow(repair, use) : NULL;
 		if (!used || copied > MOST_COPIED || depth_of(use) > SVG_DEEPEST ||
 		    !defines_variables(repair, use))
 			continue;
@@ -104,8 +104,8 @@ static void copy_what_is_used(struct repair *repair)
 		EACH_ELEMENT (each, copy)
 			copied++;
 		g_autofree char *link = g_strdup_printf("#vitrine-copy-%d", copied);
-		tree_set(copy, "id", link + 1);
-		tree_set_link(use, link);
+		dom_set(copy, "id", link + 1);
+		dom_set_link(use, link);
 		xmlAddChild(use, copy);
 		repair->changed = true;
 	}
@@ -113,9 +113,9 @@ static void copy_what_is_used(struct repair *repair)
 
 static bool is_only_used(const xmlNode *node)
 {
-	while (node && !tree_is(node, "symbol defs use"))
+	while (node && !dom_is(node, "symbol defs use"))
 		node = node->parent;
-	return node && !tree_is(node, "use");
+	return node && !dom_is(node, "use");
 }
 
 void variables_resolve(struct repair *repair)
@@ -126,7 +126,7 @@ void variables_resolve(struct repair *repair)
 	bool has_copies = repair->changed;
 	EACH_ELEMENT (node, repair->root) {
 		unsigned lacks = repair->lacks->len;
-		const GArray *list = styles_of(repair->styles, node);
+		const GArray *list = style_list(repair->styles, node);
 		for (unsigned i = 0, count = list ? list->len : 0; i < count; i++)
 			resolve(repair, node, g_array_index(list, struct declaration, i).property);
 		for (const xmlAttr *own = node->properties; own; own = own->next)

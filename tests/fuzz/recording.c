@@ -18,6 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 	g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	mentions_add_embedded(names, (const char *)bytes, size);
 	mentions_strike(names, "/\"\n", (const char *)bytes, size);
+	mentions_strike_linked(names, (const char *)bytes, size);
 	close(file);
 	return 0;
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "programs/vitrine-page/css.h"
+#include "base/css.h"
 
 #define SVG "http://www.w3.org/2000/svg"
 #define XHTML "http://www.w3.org/1999/xhtml"

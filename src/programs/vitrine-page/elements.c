@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "programs/vitrine-page/css.h"
+#include "base/css.h"
 
 enum { BREAKS = 1 << 16, HIDDEN = 1 << 17, ALL_MARKS = BREAKS - 1 };
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "programs/vitrine-page/css.h"
+#include "base/css.h"
 
 enum { LARGEST = 999999999 };
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/css.h"
 #include "base/text.h"
-#include "programs/vitrine-page/css.h"
 #include "programs/vitrine-page/generated.h"
 
 enum { DEEPEST_INDENT = 9, LONGEST_MARKER = 40, LARGEST_NUMBER = 999999999 };

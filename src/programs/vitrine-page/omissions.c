@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "programs/vitrine-page/css.h"
+#include "base/css.h"
 #include "programs/vitrine-page/pictures.h"
 
 #define FORM "a form cannot be filled in here; link to it, and visitors get a QR code"

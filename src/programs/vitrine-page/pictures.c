@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/css.h"
 #include "base/path.h"
-#include "programs/vitrine-page/css.h"
 #include "programs/vitrine-page/drawings.h"
 
 /* In a browser's pixels. */

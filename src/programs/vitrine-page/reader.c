@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "programs/vitrine-page/css.h"
+#include "base/css.h"
 #include "programs/vitrine-page/generated.h"
 #include "programs/vitrine-page/labels.h"
 #include "programs/vitrine-page/lists.h"

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "programs/vitrine-page/css.h"
+#include "base/css.h"
 
 enum { MOST_CELLS = 16, LONGEST_CELL = 240, WIDE_GAP = 8 };
 

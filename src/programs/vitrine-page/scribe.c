@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/css.h"
 #include "base/text.h"
-#include "programs/vitrine-page/css.h"
 
 enum { MOST_OMISSIONS = 200, MOST_ATTACHED = 24 << 20, LONGEST_TITLE = 150, TITLE_SIZE = 24 };
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "programs/vitrine-page/css.h"
+#include "base/css.h"
 
 enum { MOST_TESTS = 32, OF_AN_ID = 1 << 12, OF_A_CLASS = 1 << 6, OF_A_TAG = 1 };
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "programs/vitrine-page/css.h"
+#include "base/css.h"
 
 /* What tools mean by their classes, for where their own sheet is not at hand. */
 static const char CONVENTIONS[] =

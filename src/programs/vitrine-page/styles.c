@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/checksum.h"
-#include "programs/vitrine-page/css.h"
+#include "base/css.h"
 
 enum { MOST_RULES = 100000, MOST_STEPS = 40000000, MOST_LOOKS = 50000 };
 enum { DEEPEST_GROUP = 8, LONGEST_VALUE = 400 };

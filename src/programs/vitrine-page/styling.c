@@ -1,6 +1,6 @@
 #include "programs/vitrine-page/styling.h"
 
-#include "programs/vitrine-page/css.h"
+#include "base/css.h"
 
 #define LAYS_OUT \
 	"(?<![\\w-])(display\\s*:\\s*(inline-)?(flex|grid|table-cell)|" \

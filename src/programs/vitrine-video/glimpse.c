@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/blur.h"
-#include "base/color.h"
+#include "base/ink.h"
 #include "programs/vitrine-video/convert.h"
 #include "wire/blob.h"
 #include "wire/budget.h"
@@ -28,7 +28,16 @@ struct glimpse {
 	float sums[SIDE][SIDE][3], weight;
 	int lit; /* how many were not black */
 	bool see_through;
+	enum ground ground; /* that its ink needs, where black is the background */
 };
+
+static enum ground ground_for(const struct glimpse *glimpse)
+{
+	g_autofree uint8_t *rgba = g_malloc((size_t)SIDE * SIDE * 4);
+	for (size_t y = 0; y < SIDE; y++)
+		memcpy(rgba + y * SIDE * 4, glimpse->rows[y], (size_t)SIDE * 4);
+	return ink_ground(&(struct image){SIDE, SIDE, rgba}, (uint8_t[3]){0});
+}
 
 static void add_frame(struct glimpse *glimpse, const struct picture *picture)
 {
@@ -44,6 +53,8 @@ static void add_frame(struct glimpse *glimpse, const struct picture *picture)
 			glimpse->see_through |= pixel[3] < 250;
 		}
 	}
+	if (glimpse->see_through && !glimpse->ground)
+		glimpse->ground = ground_for(glimpse);
 	luma /= SIDE * SIDE;
 	float weight = luma * luma + 1;
 	for (int y = 0; y < SIDE; y++)
@@ -112,7 +123,8 @@ bool glimpse_write(struct source *source, struct picture first, const struct vid
 				       glimpse->format.upright_width,
 				       glimpse->format.upright_height,
 				       glimpse->see_through,
-				       .blurred = true};
+				       .blurred = true,
+				       .ground = glimpse->ground};
 	size_t size = (size_t)header.width * header.height * 4;
 	g_autofree uint8_t *rgba = g_malloc(size);
 	struct image mean = upright_mean(glimpse);

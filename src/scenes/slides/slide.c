@@ -252,6 +252,9 @@ void slide_draw(const struct slide *slide, struct box part, float offset, float 
 			     slide->cover.width > 0);
 		return;
 	}
+	if (opening->fit.ground)
+		gfx_fill(look.gfx, moved(part, offset),
+			 color_with_alpha(ground_color(opening->fit.ground), opacity));
 	draw_blur(opening, look, part);
 	clip_draw_part(slide->video, look.gfx, moved(seen, offset),
 		       box_within(opening->content, seen), opacity);

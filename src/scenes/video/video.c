@@ -242,6 +242,8 @@ static void draw(const void *self, struct gfx *gfx, const struct texture *below 
 	const struct video_scene *scene = self;
 	if (scene->sleeve)
 		sleeve_draw(scene->sleeve, gfx);
+	if (scene->fit.ground)
+		gfx_fill(gfx, view_box(&scene->view), ground_color(scene->fit.ground));
 	draw_around(scene, gfx);
 	video_draw(scene->video, scene->place);
 }

@@ -1,4 +1,4 @@
-#include "programs/vitrine-page/css.h"
+#include "base/css.h"
 
 #include <math.h>
 #include <string.h>

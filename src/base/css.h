@@ -1,4 +1,4 @@
-/* The syntax of CSS, as far as the reader needs it. */
+/* The syntax of CSS, as far as pages and drawings need it. */
 #pragma once
 
 #include <glib.h>

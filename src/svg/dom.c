@@ -1,4 +1,4 @@
-#include "svg/tree.h"
+#include "svg/dom.h"
 
 #include <gio/gio.h>
 #include <libxml/SAX2.h>
@@ -96,7 +96,7 @@ static GInputStream *open_stream(GBytes *file)
 	return g_converter_input_stream_new(plain, G_CONVERTER(gzip));
 }
 
-xmlDoc *tree_read(GBytes *file, bool *expanded, struct error *error)
+xmlDoc *dom_read(GBytes *file, bool *expanded, struct error *error)
 {
 	g_autoptr(GInputStream) stream = open_stream(file);
 	struct reading reading = {stream, .error = error};
@@ -110,7 +110,7 @@ xmlDoc *tree_read(GBytes *file, bool *expanded, struct error *error)
 				     XML_PARSE_HUGE | XML_PARSE_NOENT | XML_PARSE_NONET |
 					     XML_PARSE_NOCDATA | XML_PARSE_BIG_LINES);
 	xmlFreeParserCtxt(parser);
-	if (!tree_is(tree ? xmlDocGetRootElement(tree) : NULL, "svg"))
+	if (!dom_is(tree ? xmlDocGetRootElement(tree) : NULL, "svg"))
 		refuse(&reading, "it is XML, but not SVG");
 	if (reading.failed)
 		g_clear_pointer(&tree, xmlFreeDoc);
@@ -124,7 +124,7 @@ static int write_more(void *text, const char *bytes, int size)
 	return size;
 }
 
-GBytes *tree_write(xmlDoc *tree)
+GBytes *dom_write(xmlDoc *tree)
 {
 	GByteArray *text = g_byte_array_new();
 	xmlOutputBuffer *output = xmlOutputBufferCreateIO(write_more, NULL, text, NULL);
@@ -133,7 +133,7 @@ GBytes *tree_write(xmlDoc *tree)
 	return g_byte_array_free_to_bytes(text);
 }
 
-xmlNode *tree_next(const xmlNode *node, const xmlNode *top)
+xmlNode *dom_next(const xmlNode *node, const xmlNode *top)
 {
 	xmlNode *next = xmlFirstElementChild((xmlNode *)node);
 	for (; !next && node != top; node = node->parent)
@@ -141,7 +141,7 @@ xmlNode *tree_next(const xmlNode *node, const xmlNode *top)
 	return next;
 }
 
-bool tree_is(const xmlNode *node, const char *names)
+bool dom_is(const xmlNode *node, const char *names)
 {
 	if (!node || node->type != XML_ELEMENT_NODE)
 		return false;
@@ -167,70 +167,70 @@ static xmlAttr *find_attribute(const xmlNode *node, const char *name)
 	return linking;
 }
 
-const char *tree_attribute(const xmlNode *node, const char *name)
+const char *dom_attribute(const xmlNode *node, const char *name)
 {
 	const xmlAttr *found = find_attribute(node, name);
 	return !found ? NULL : found->children ? (const char *)found->children->content : "";
 }
 
-double tree_number(const xmlNode *node, const char *name)
+double dom_number(const xmlNode *node, const char *name)
 {
-	return g_ascii_strtod(tree_attribute(node, name) ?: "", NULL);
+	return g_ascii_strtod(dom_attribute(node, name) ?: "", NULL);
 }
 
-void tree_set(xmlNode *node, const char *name, const char *value)
+void dom_set(xmlNode *node, const char *name, const char *value)
 {
 	xmlSetProp(node, BAD_CAST name, BAD_CAST value);
 }
 
-void tree_set_number(xmlNode *node, const char *name, double value)
+void dom_set_number(xmlNode *node, const char *name, double value)
 {
 	char text[G_ASCII_DTOSTR_BUF_SIZE];
-	tree_set(node, name, g_ascii_formatd(text, sizeof text, "%.7g", value));
+	dom_set(node, name, g_ascii_formatd(text, sizeof text, "%.7g", value));
 }
 
-void tree_set_link(xmlNode *node, const char *address)
+void dom_set_link(xmlNode *node, const char *address)
 {
 	for (xmlAttr *old; (old = find_attribute(node, "href"));)
 		xmlRemoveProp(old);
-	tree_set(node, "href", address);
+	dom_set(node, "href", address);
 }
 
-xmlNode *tree_add(xmlNode *parent, const char *name, const char *text)
+xmlNode *dom_add(xmlNode *parent, const char *name, const char *text)
 {
 	return xmlNewTextChild(parent, parent->ns, BAD_CAST name, BAD_CAST text);
 }
 
-void tree_remove(xmlNode *node)
+void dom_remove(xmlNode *node)
 {
 	xmlUnlinkNode(node);
 	xmlFreeNode(node);
 }
 
-bool tree_has_words(const xmlNode *node)
+bool dom_has_words(const xmlNode *node)
 {
 	if (node->type == XML_TEXT_NODE)
 		return !xmlIsBlankNode(node);
 	for (const xmlNode *child = node->children; child && node->type == XML_ELEMENT_NODE;
 	     child = child->next)
-		if (!tree_is(child, "style script title desc") && tree_has_words(child))
+		if (!dom_is(child, "style script title desc") && dom_has_words(child))
 			return true;
 	return false;
 }
 
-GHashTable *tree_index(xmlNode *top)
+GHashTable *dom_index(xmlNode *top)
 {
 	GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	EACH_ELEMENT (each, top) {
-		const char *id = tree_attribute(each, "id");
+		const char *id = dom_attribute(each, "id");
 		if (id && !g_hash_table_contains(index, id))
 			g_hash_table_insert(index, g_strdup(id), each);
 	}
 	return index;
 }
 
-xmlNode *tree_follow(GHashTable *index, const xmlNode *node)
+xmlNode *dom_follow(GHashTable *index, const xmlNode *node)
 {
-	const char *link = tree_attribute(node, "href");
+	const char *link = dom_attribute(node, "href");
 	return link && *link == '#' ? g_hash_table_lookup(index, link + 1) : NULL;
 }
