@@ -158,8 +158,8 @@ class Helper:
         self.link.send(struct.pack("=Iq", self.GO_ON, self.place))
 
 
-def frames_from_helper(path, count, build=BUILD, mock=None, start=0):
+def frames_from_helper(path, count, build=BUILD, mock=None, start=0, needs=0):
     """Yields a Helper's first frames."""
-    with Helper(path, build, mock, start) as helper:
+    with Helper(path, build, mock, start, needs=needs) as helper:
         for _ in range(count):
             yield helper.frame()

@@ -1,4 +1,6 @@
 """HDR, wide gamuts, rare matrices and transparency in clips, against the standards' formulas."""
+import re
+import shlex
 import subprocess
 
 import numpy as np
@@ -172,6 +174,27 @@ def test_a_hardware_decoders_frames_are_converted_and_not_lent(show):
         wait_for(lambda: np.abs(of_patches(player.screenshot()) - shown(DIM)).max() < 5)
 
 
+def mend_for_a_pi(show, name):
+    """Runs the command that `check` gives, and returns what it said."""
+    show.write("show.ini", f"[scene a]\ntype = video\nvideo = {name}\n")
+    said, command = re.fullmatch(r"(.*); convert it: (.*) \(a warning.*\n",
+                                 show.check("--like", "pi3")).groups()
+    subprocess.run(shlex.split(command), cwd=show.folder, capture_output=True, check=True)
+    return said
+
+
+def test_conversions_that_a_pi_cannot_keep_up_with_get_a_command_that_does_them(show):
+    """Its decoding alone would be quick enough. It leaves its gamut to be inferred."""
+    small = clip(show.scratch / "a.mkv", patches(BRIGHT[[3, 7]]), "bt2020", "arib-std-b67")
+    ffmpeg("-r", 25, "-stream_loop", 1, "-i", small, "-vf", "scale=1600:900:flags=neighbor,setfield=tff",
+           "-color_primaries", "unknown", "-flags", "+ildct", "-preset", "ultrafast",
+           show.folder / "a.mp4")
+    assert re.search(r"interlaced, with colours to convert\) .* 3\d of 50 fps on a Pi 3$",
+                     mend_for_a_pi(show, "a.mp4"))
+    seen = first_frame(show.folder / "smaller.mp4")[450, 400::800]
+    assert np.abs(seen - shown(BRIGHT[[3, 7]], 1000)).max() < 12
+
+
 def test_hdr_with_transparency(tmp_path):
     path = clip(tmp_path / "a.mkv", patches(BRIGHT), "bt2020", "smpte2084", pixels="yuva444p10le",
                 alpha=.6)
@@ -239,6 +262,14 @@ def test_a_transparent_clip_lies_over_the_background_and_over_another_zone(show)
     ground = np.array([[(0x60, 0x40, 0x20)], [(200, 200, 40)]])
     expected = veil[..., :3] + ground * (1 - veil[..., 3:] / 255)
     assert np.abs(show.render(size=(64, 32), at=0.15)[8::16, 8::16] - expected).max() <= 4
+
+
+def test_the_command_that_mends_a_slow_clip_keeps_its_transparency(show):
+    save(show.folder / "a.webm", moving_veil(), "-vf setpts=N/60/TB,scale=1280:720 -r 60 -deadline"
+         " realtime -cpu-used 8")
+    assert "transparent" in mend_for_a_pi(show, "a.webm")
+    picture = first_frame(show.folder / "smaller.webm", drawn=(64, 36))
+    assert np.abs(picture[9::18, 8::16] - premultiplied(moving_veil()[0])[8::16, 8::16]).max() < 16
 
 
 @pytest.mark.parametrize("name", ["a.webp", "a.png"])

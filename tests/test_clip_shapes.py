@@ -300,8 +300,8 @@ def test_what_a_clip_leaves_out_is_named(show):
     show.write("360.mp4", in_mp4_codec(data, b"sv3d", b"\0\0\0\x0dsvhd" + bytes(5) + b"\0\0\0\x3cproj"
                                        b"\0\0\0\x18prhd" + bytes(16) + b"\0\0\0\x1cequi" + bytes(20)))
     turn_by_metadata(show.write("askew.mp4", data), 30)
-    causes = {"dubbed.mkv": "of its 2 sound tracks only number 1", "dubbed.mka": "2 sound tracks",
-              "angles.mkv": "2 video tracks", "3d.mkv": "3D film (side by side)",
+    causes = {"dubbed.mkv": "sound tracks: only number 1 of 2", "dubbed.mka": "other sound tracks",
+              "angles.mkv": "other video tracks", "3d.mkv": "3D (side by side)",
               "mute.mkv": "without sound: there is no decoder", "noise.mkv": "without sound",
               "alpha.mov": "second layer of its HEVC, for transparency",
               "captions.h264": "closed captions", "dolby.mp4": "Dolby Vision profile 5",
@@ -311,8 +311,9 @@ def test_what_a_clip_leaves_out_is_named(show):
     for name, cause in causes.items():
         assert cause in said[name] and said[name].count("a warning") == 1, (name, said[name])
     assert not check_clips(show, ["3d.mkv", "mute.mkv"], "volume = 0\n")["mute.mkv"]
-    show.write("show.ini", "[scene a]\ntype = video\nvideo = noise.mkv\n"
+    show.write("show.ini", "[scene a]\ntype = video\nvideo = noise.mkv\nsound = dubbed.mka\n"
                            "[zone z]\nat = 0 0 .5 .5\ntype = video\nvideo = 360.mp4\n")
     with Player(show.scratch, show.folder) as player:
         wait_for(lambda: all(cause in str(player.status()["problems"]) for cause in (
-            'show.ini:3: "noise.mkv": it plays without sound', 'show.ini:7: "360.mp4": it is a 360')))
+            'show.ini:3: "noise.mkv" plays without sound', 'show.ini:4: "dubbed.mka" plays without',
+            'show.ini:8: "360.mp4" plays without its 360')))

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/member.h"
+
 /* Of four cores, one is left to the player. */
 enum { CORES = 3 };
 #define USUAL_BITS_A_PIXEL 0.1
@@ -19,23 +21,35 @@ static const struct codec {
 	{"", 5.7, 11.6, CORES},
 };
 
-static double number_of(const json_t *object, const char *key)
-{
-	return json_number_value(json_object_get(object, key));
-}
+/* Measured likewise, for each pixel that is shown. A single thread makes transparent
+ * frames into RGB, and premultiplies them. */
+enum { TO_DEINTERLACE = 7, TO_GRADE = 30, TO_RGB = 22, TO_PREMULTIPLY = 5 };
 
 struct clip_facts clip_facts_of(const json_t *video)
 {
-	struct clip_facts clip = {.width = (int)number_of(video, "width"),
-				  .height = (int)number_of(video, "height"),
-				  .bit_rate = number_of(video, "kilobits") * 1000};
-	g_strlcpy(clip.decoder, json_string_value(json_object_get(video, "decoder")) ?: "",
-		  sizeof clip.decoder);
+	struct clip_facts clip = {.width = (int)member_number(video, "width"),
+				  .height = (int)member_number(video, "height"),
+				  .bit_rate = member_number(video, "kilobits") * 1000,
+				  .deinterlaced = member_is_true(video, "deinterlaced"),
+				  .graded = member_is_true(video, "graded"),
+				  .transparent = member_is_true(video, "transparent")};
+	g_strlcpy(clip.decoder, member_text(video, "decoder"), sizeof clip.decoder);
+	const json_t *colour = json_object_get(video, "colour");
+	clip.rgb = g_str_equal(member_text(colour, "matrix"), "gbr");
+	g_snprintf(clip.colour, sizeof clip.colour, "color_primaries=%s:color_trc=%s:colorspace=%s",
+		   member_text(colour, "primaries"), member_text(colour, "transfer"),
+		   member_text(colour, "matrix"));
 	/* On average, half of the last frame's time has passed. */
-	double frames = number_of(video, "frames_shown") + number_of(video, "frames_dropped") - 0.5;
-	if (frames > 1 && number_of(video, "position") > 0)
-		clip.fps = round(frames / number_of(video, "position"));
+	double frames =
+		member_number(video, "frames_shown") + member_number(video, "frames_dropped") - 0.5;
+	if (frames > 1 && member_number(video, "position") > 0)
+		clip.fps = round(frames / member_number(video, "position"));
 	return clip;
+}
+
+static double cost_of_converting(const struct clip_facts *clip)
+{
+	return clip->deinterlaced * TO_DEINTERLACE + clip->graded * TO_GRADE;
 }
 
 double decoding_rate(const struct clip_facts *clip, const struct board *board)
@@ -45,23 +59,34 @@ double decoding_rate(const struct clip_facts *clip, const struct board *board)
 		codec++;
 	double pixels = (double)clip->width * clip->height;
 	double bits = clip->bit_rate ? clip->bit_rate / clip->fps : pixels * USUAL_BITS_A_PIXEL;
-	return codec->cores * board->core_rate / (pixels * codec->a_pixel + bits * codec->a_bit);
+	double decoding = pixels * codec->a_pixel / (1 + clip->deinterlaced) + bits * codec->a_bit;
+	double alone = pixels * clip->transparent * (!clip->rgb * TO_RGB + TO_PREMULTIPLY);
+	double shared = pixels * cost_of_converting(clip);
+	return board->core_rate /
+	       fmax(fmax(decoding / codec->cores, alone), (decoding + shared + alone) / CORES);
 }
 
-bool decoding_has_hardware(const struct clip_facts *clip, const struct board *board)
+/* Whether a hardware decoder would take it, and leave the cores enough for its conversions. */
+static bool suits_hardware(const struct clip_facts *clip, const struct board *board)
 {
 	double pixels = (double)clip->width * clip->height;
+	double coded = pixels * clip->fps / (1 + clip->deinterlaced);
+	if (pixels * clip->fps * cost_of_converting(clip) > CORES * board->core_rate)
+		return false;
 	if (g_str_equal(clip->decoder, "h264"))
-		return pixels <= 1920 * 1080 && pixels * clip->fps <= board->hardware_h264;
-	return g_str_equal(clip->decoder, "hevc") && pixels * clip->fps <= board->hardware_hevc;
+		return pixels <= 1920 * 1080 && coded <= board->hardware_h264;
+	return g_str_equal(clip->decoder, "hevc") && coded <= board->hardware_hevc;
 }
 
-struct clip_facts decoding_fit(const struct clip_facts *clip, const struct board *board)
+/* The best form of it that the board is modelled to keep up with. */
+static struct clip_facts fit_to(const struct clip_facts *clip, const struct board *board)
 {
 	static const struct {
 		int long_side, fps;
-	} forms[] = {{1920, 60}, {1920, 30}, {1280, 60}, {1280, 30}};
-	struct clip_facts fit = {"h264"};
+	} forms[] = {{1920, 60}, {1920, 30}, {1280, 60}, {1280, 30}, {960, 30}};
+	struct clip_facts fit = {"h264", .transparent = clip->transparent};
+	if (fit.transparent)
+		g_strlcpy(fit.decoder, "vp9", sizeof fit.decoder);
 	for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
 		double scale = fmin((double)forms[i].long_side / MAX(clip->width, clip->height), 1);
 		fit.width = 2 * MAX((int)lround(clip->width * scale / 2), 1);
@@ -74,4 +99,35 @@ struct clip_facts decoding_fit(const struct clip_facts *clip, const struct board
 			break;
 	}
 	return fit;
+}
+
+char *decoding_advise(const struct clip_facts *clip, const struct board *board, const char *file)
+{
+	struct clip_facts fit = fit_to(clip, board);
+	double rate = decoding_rate(clip, board);
+	g_autofree char *quoted = g_shell_quote(file);
+	/* FFmpeg's own decoders of VP8 and VP9 would drop the transparency. */
+	g_autofree char *reader = g_str_has_prefix(clip->decoder, "libvpx")
+					  ? g_strdup_printf("-c:v %s ", clip->decoder)
+					  : g_strdup("");
+	/* As near to what the player does as FFmpeg's filters come. */
+	g_autofree char *grading = g_strdup_printf(
+		",setparams=%s,zscale=t=linear:p=bt709:npl=203,format=gbrapf32le,%szscale=t=bt709:m=bt709:r=tv",
+		clip->colour,
+		strstr(clip->colour, "smpte2084") || strstr(clip->colour, "arib")
+			? "tonemap=mobius:0.5:0,"
+			: "");
+	return g_strdup_printf(
+		"\"%s\" (%s, %dx%d, %.1f Mbit/s%s%s%s) is modelled to decode at %.*f of %.0f fps on a %s%s;"
+		" convert it: ffmpeg %s-i %s -vf %sscale=%d:%d,setsar=1%s -r %.0f -c:v %s -b:v %.0fM -pix_fmt %s",
+		file, clip->decoder, clip->width, clip->height, clip->bit_rate / 1e6,
+		clip->deinterlaced ? ", interlaced" : "",
+		clip->graded ? ", with colours to convert" : "",
+		clip->transparent ? ", transparent" : "", rate < 2, rate, clip->fps, board->title,
+		suits_hardware(clip, board) ? ", unless Raspberry Pi OS's hardware decoder takes it"
+					    : "",
+		reader, quoted, clip->deinterlaced ? "bwdif," : "", fit.width, fit.height,
+		clip->graded ? grading : "", fit.fps, fit.transparent ? "libvpx-vp9" : "libx264",
+		fit.bit_rate / 1e6,
+		fit.transparent ? "yuva420p smaller.webm" : "yuv420p smaller.mp4");
 }

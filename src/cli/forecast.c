@@ -300,17 +300,7 @@ static void judge_decoding(const struct forecast *forecast, const struct clip_fa
 	double rate = clip->fps > 0 ? decoding_rate(clip, board) : INFINITY;
 	if (rate * FORECAST_LEEWAY >= clip->fps)
 		return;
-	struct clip_facts fit = decoding_fit(clip, board);
-	g_autofree char *quoted = g_shell_quote(file_of(forecast));
-	g_autofree char *text = g_strdup_printf(
-		"\"%s\" (%s, %dx%d, %.1f Mbit/s) is modelled to decode at %.*f of %.0f fps on a %s%s;"
-		" convert it: ffmpeg -i %s -vf scale=%d:%d,setsar=1 -r %.0f -c:v libx264 -b:v %.0fM -pix_fmt yuv420p smaller.mp4",
-		file_of(forecast), clip->decoder, clip->width, clip->height, clip->bit_rate / 1e6,
-		rate < 2, rate, clip->fps, board->title,
-		decoding_has_hardware(clip, board)
-			? ", unless Raspberry Pi OS's hardware decoder takes it"
-			: "",
-		quoted, fit.width, fit.height, fit.fps, fit.bit_rate / 1e6);
+	g_autofree char *text = decoding_advise(clip, board, file_of(forecast));
 	warn(forecast, GROUP_SCENE, forecast->settings.types[GROUP_SCENE]->file_key, text,
 	     warnings);
 }

@@ -81,15 +81,23 @@ static bool pictures_fit(const struct video_feed *feed)
 	       (layout->format == BUFFER_RGBA || layout->format == DRM_FORMAT_NV12);
 }
 
+static void make_word(char *name, size_t size)
+{
+	name[size - 1] = '\0';
+	g_strcanon(name, G_CSET_a_2_z G_CSET_DIGITS "_-", '?');
+}
+
 static bool take_format(struct video_feed *feed, const struct wire_message *message)
 {
 	struct video_format *format = &feed->format;
 	if (feed->has_format || message->size != sizeof *format)
 		return false;
 	memcpy(format, message->bytes, sizeof *format);
-	format->decoder[sizeof format->decoder - 1] = '\0';
 	format->title[sizeof format->title - 1] = format->artist[sizeof format->artist - 1] = '\0';
-	g_strcanon(format->decoder, G_CSET_a_2_z G_CSET_DIGITS "_-", '?');
+	make_word(format->decoder, sizeof format->decoder);
+	make_word(format->colour.primaries, sizeof format->colour.primaries);
+	make_word(format->colour.transfer, sizeof format->colour.transfer);
+	make_word(format->colour.matrix, sizeof format->colour.matrix);
 	if (format->length < 0 || format->length > NEVER / 4 ||
 	    !(format->sound_only ? format->length > 0 : pictures_fit(feed)))
 		return false;

@@ -374,14 +374,19 @@ struct video_status video_update(struct video *video, int64_t now, bool playing)
 	return status;
 }
 
-char *video_take_note(struct video *video)
+bool video_take_note(struct video *video, const char *name, struct error *note)
 {
-	if (video->feed && video->feed->notes->len > 0)
-		return g_ptr_array_steal_index(video->feed->notes, 0);
-	if (video->options.subtitled || video->told_of_subtitles || !video->format.has_subtitles)
-		return NULL;
-	video->told_of_subtitles = true;
-	return g_strdup(VIDEO_UNSUBTITLED);
+	g_autofree char *lack = NULL;
+	if (video->feed && video->feed->notes->len > 0) {
+		lack = g_ptr_array_steal_index(video->feed->notes, 0);
+	} else if (video->format.has_subtitles && !video->options.subtitled &&
+		   !video->told_of_subtitles) {
+		lack = g_strdup(VIDEO_UNSUBTITLED);
+		video->told_of_subtitles = true;
+	}
+	if (lack)
+		error_set(note, "\"%s\" plays without %s", name, lack);
+	return lack != NULL;
 }
 
 const char *const *video_shaders(const struct video *video)
@@ -425,7 +430,7 @@ static json_t *describe_sound(const struct video *video)
 json_t *video_describe(const struct video *video)
 {
 	const struct video_format *format = &video->format;
-	return json_pack("{ss ss sb sb si si si sf sI sI so sb sb sb sb}", "path",
+	return json_pack("{ss ss sb sb si si si sf sI sI so sb sb sb sb s{ss ss ss}}", "path",
 			 video->frame && video->frame->scanned ? "plane" : "gl", "decoder",
 			 format->decoder, "hardware", format->hardware, "zero_copy",
 			 format->zero_copy, "width", format->upright_width, "height",
@@ -435,5 +440,7 @@ json_t *video_describe(const struct video *video)
 			 (json_int_t)video->frames_dropped, "sound", describe_sound(video),
 			 "seeking", video->scrubbed || (video->feed && video->feed->seeking),
 			 "deinterlaced", format->deinterlaced, "graded", format->graded,
-			 "transparent", !format->opaque && !format->sound_only);
+			 "transparent", !format->opaque && !format->sound_only, "colour",
+			 "primaries", format->colour.primaries, "transfer", format->colour.transfer,
+			 "matrix", format->colour.matrix);
 }

@@ -74,9 +74,9 @@ void video_scrub(struct video *video, int64_t place);
  * first frame loads regardless. */
 struct video_status video_update(struct video *video, int64_t now, bool playing);
 
-/* After video_update(), until it gives NULL: something of the file that is left out, for a warning.
- * It is without the file's name, and is the caller's to free. */
-char *video_take_note(struct video *video);
+/* After video_update(), until it gives false: something that is left out of the file of this name,
+ * for a warning. */
+bool video_take_note(struct video *video, const char *name, struct error *note);
 
 /* Nothing while loading. */
 void video_draw(struct video *video, struct box place);

@@ -52,10 +52,15 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	status->wake = sound.wake;
 	status->waiting = sound.waiting;
 	status->busy = sound.state == VIDEO_READY;
+	const char *name = env->settings->values[COMMON_SOUND].text;
+	for (struct error note, warning; video_take_note(track->sound, name, &note);) {
+		settings_blame(env->settings, COMMON_SOUND, &warning, "%s", note.text);
+		env->calls->warn(env->host, warning.text);
+	}
 	if (sound.state == VIDEO_FAILED) {
 		struct error problem;
 		settings_blame(env->settings, COMMON_SOUND, &problem, "cannot play \"%s\": %s",
-			       env->settings->values[COMMON_SOUND].text, sound.problem);
+			       name, sound.problem);
 		env->calls->warn(env->host, problem.text);
 	}
 	if (sound.state == VIDEO_FAILED || sound.state == VIDEO_FINISHED)

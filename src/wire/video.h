@@ -27,7 +27,7 @@ enum {
 	/* To the decoder, after a seek: the int64_t place, perhaps with a new socket for the sound.
 	 * Times start again as in the first lap. Sound alone needs no seek before it. */
 	VIDEO_GO_ON,
-	VIDEO_NOTE,  /* from the decoder: in words, something of the file that it leaves out */
+	VIDEO_NOTE,  /* from the decoder: words that end "It plays without" */
 	VIDEO_NEEDS, /* from the decoder, as it ends: the int32_t video_needs of its next frame */
 };
 
@@ -37,7 +37,7 @@ enum video_needs {
 	VIDEO_NEEDS_ROOM = 1 << 1, /* its frames grow, so buffers are as large as it is drawn */
 };
 
-#define VIDEO_UNSUBTITLED "its subtitles are shown only in a scene of type video"
+#define VIDEO_UNSUBTITLED "its subtitles: only a scene of type video shows them"
 
 /* All but the first are jobs. Pictures are answered as vitrine-load does. */
 enum video_task {
@@ -79,6 +79,9 @@ struct video_format {
 	char decoder[32];
 	int64_t length;               /* of a lap, if it is `sound_only` or `seekable` */
 	char title[256], artist[128]; /* of sound alone; perhaps empty */
+	struct {
+		char primaries[24], transfer[24], matrix[24];
+	} colour; /* as the file is taken to be, in FFmpeg's words */
 };
 
 struct video_buffer {

@@ -16,7 +16,7 @@
 
 /* A decoder needs a few packets before it sounds right. */
 #define RUN_UP (200 * MILLISECOND)
-#define WITHOUT_SOUND "it plays without sound: "
+#define WITHOUT_SOUND "sound: "
 #define NO_SOUND "no sound in it can be decoded; the file is damaged or cut short"
 
 struct audio {

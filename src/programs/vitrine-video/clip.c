@@ -45,7 +45,7 @@ static void explain_end(struct clip *clip)
 	const struct track *track = &clip->track;
 	const char *codec = avcodec_get_name(track->parameters->codec_id);
 	if (track->encrypted && clip->any_frame)
-		omissions_note(track->request.notes, "only its beginning plays: " ENCRYPTED);
+		omissions_note(track->request.notes, "its later part: " ENCRYPTED);
 	else if (track->encrypted)
 		error_set(&clip->source.fault, ENCRYPTED);
 	else if (track->unsupported)
@@ -79,7 +79,7 @@ static bool read_whole_frame(void *data, struct picture *picture)
 	    !(av_pix_fmt_desc_get(picture->frame->format)->flags & AV_PIX_FMT_FLAG_ALPHA))
 		omissions_note(
 			request.notes,
-			"the second layer of its HEVC, for transparency or 3D, cannot be decoded; for transparency, save it as VP9 in WebM or as ProRes 4444");
+			"the second layer of its HEVC, for transparency or 3D: it cannot be decoded; for transparency, save it as VP9 in WebM or as ProRes 4444");
 	omissions_of_frame(picture->frame, request.notes);
 	return true;
 }
@@ -150,10 +150,9 @@ static void clip_describe(struct source *source, struct video_format *format)
 
 	double askew = declared_turn(&clip->declared, format->turn);
 	if (askew >= 1)
-		omissions_note(
-			track->request.notes,
-			"it is turned to the nearest quarter, %.0f degrees from what it asks for",
-			askew);
+		omissions_note(track->request.notes,
+			       "its slant of %.0f degrees: clips are turned only by quarters",
+			       askew);
 }
 
 /* Sound is often a few milliseconds longer than its picture, which must not hold up a loop. */

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "base/geometry.h"
-#include "programs/vitrine-video/colour.h"
+#include "programs/vitrine-video/grader.h"
 #include "programs/vitrine-video/profile.h"
 
 enum { SPARE_PIXELS = 64 }; /* vector code writes past the end of a row */
@@ -49,6 +49,15 @@ static double pixel_aspect(const AVFrame *frame)
 	return aspect.num > 0 && aspect.den > 0 ? CLAMP(av_q2d(aspect), 0.1, 10) : 1;
 }
 
+static void name_colour(struct video_format *format, struct colour colour)
+{
+	__auto_type names = &format->colour;
+	g_strlcpy(names->primaries, av_color_primaries_name(colour.primaries),
+		  sizeof names->primaries);
+	g_strlcpy(names->transfer, av_color_transfer_name(colour.transfer), sizeof names->transfer);
+	g_strlcpy(names->matrix, av_color_space_name(colour.matrix), sizeof names->matrix);
+}
+
 static void choose_colour(struct video_format *format, const struct picture *first)
 {
 	const AVFrame *frame = first->frame;
@@ -60,6 +69,7 @@ static void choose_colour(struct video_format *format, const struct picture *fir
 	bool rgba = !format->opaque || profile || (plain && colour.matrix == AVCOL_SPC_RGB);
 	format->graded = !plain || profile;
 	profile_destroy(profile);
+	name_colour(format, colour);
 	layout->format = rgba ? BUFFER_RGBA : DRM_FORMAT_NV12;
 	layout->full_range = plain && colour.full_range;
 	layout->matrix = YUV_BT709;
@@ -190,27 +200,33 @@ static AVFrame *staging(AVFrame **kept, enum AVPixelFormat format, const AVFrame
 }
 
 /* The frame in this format, at the size of `to`; or NULL. */
-static const AVFrame *deepen(struct converter *converter, const AVFrame *frame,
-			     struct colour colour, enum AVPixelFormat format, const AVFrame *to)
+static const AVFrame *planes_of(struct converter *converter, const AVFrame *frame,
+				struct colour colour, enum AVPixelFormat format, const AVFrame *to)
 {
 	if (frame->format == format && same_size(frame, to))
 		return frame;
-	AVFrame *deep = staging(&converter->deep, format, to);
-	return deep && scale(&converter->scaler, frame, deep, colour, 0) ? deep : NULL;
+	AVFrame *planes = staging(&converter->planes, format, to);
+	return planes && scale(&converter->scaler, frame, planes, colour, 0) ? planes : NULL;
 }
 
 static bool write_nv12(struct converter *converter, const struct picture *picture,
 		       const struct video_format *format, AVFrame *to)
 {
 	struct colour colour = colour_of(picture);
-	if (convert_keeps_colour(picture, format))
-		return scale(&converter->scaler, picture->frame, to, colour, 0);
-	const AVFrame *deep = deepen(converter, picture->frame, colour, AV_PIX_FMT_YUV420P10, to);
+	if (convert_keeps_colour(picture, format)) {
+		/* swscale has a quick way for each of these two steps, but none for both. */
+		const AVFrame *frame = picture->frame;
+		if (frame->format == AV_PIX_FMT_YUV420P10 && same_size(frame, to))
+			frame = planes_of(converter, frame, colour, AV_PIX_FMT_YUV420P, to);
+		return frame && scale(&converter->second_scaler, frame, to, colour, 0);
+	}
+	const AVFrame *deep =
+		planes_of(converter, picture->frame, colour, AV_PIX_FMT_YUV420P10, to);
 	if (colour.matrix == AVCOL_SPC_RGB) { /* as swscale leaves it */
 		colour.matrix = AVCOL_SPC_SMPTE170M;
 		colour.full_range = false;
 	}
-	return deep && grader_to_nv12(&converter->grader, colour, deep, to);
+	return deep && grader_run(&converter->grader, colour, deep, to);
 }
 
 static void take_alpha(AVFrame *rgba, const AVFrame *matte)
@@ -229,13 +245,20 @@ static void take_alpha(AVFrame *rgba, const AVFrame *matte)
 	}
 }
 
+/* Four pixels at a time, which may be more than the row has left. */
 static void premultiply(AVFrame *rgba)
 {
+	typedef uint32_t pixels __attribute__((vector_size(16), aligned(4), may_alias));
 	for (int y = 0; y < rgba->height; y++) {
-		uint8_t *pixel = rgba->data[0] + (size_t)y * rgba->linesize[0];
-		for (const uint8_t *end = pixel + 4 * (size_t)rgba->width; pixel < end; pixel += 4)
-			for (int i = 0; pixel[3] != 255 && i < 3; i++)
-				pixel[i] = (pixel[i] * pixel[3] + 127) / 255;
+		pixels *row = (void *)(rgba->data[0] + (size_t)y * rgba->linesize[0]);
+		for (int i = 0; i < (rgba->width + 3) / 4; i++) {
+			pixels alpha = row[i] >> 24;
+			/* With t = colour x alpha + 128, (t + t / 256) / 256 rounds it / 255. */
+			pixels red_blue = (row[i] & 0xff00ff) * alpha + 0x800080;
+			pixels green = (row[i] >> 8 & 0xff) * alpha + 0x80;
+			row[i] = ((red_blue + (red_blue >> 8 & 0xff00ff)) >> 8 & 0xff00ff) |
+				 ((green + (green >> 8)) & 0xff00) | alpha << 24;
+		}
 	}
 }
 
@@ -244,10 +267,11 @@ static bool write_straight(struct converter *converter, const struct picture *pi
 	struct colour colour = colour_of(picture);
 	if (!colour_is_plain(colour)) {
 		bool rgb = colour.matrix == AVCOL_SPC_RGB;
-		const AVFrame *deep = deepen(converter, picture->frame, colour,
-					     rgb ? AV_PIX_FMT_GBRAP16 : AV_PIX_FMT_YUVA444P16, to);
+		const AVFrame *deep =
+			planes_of(converter, picture->frame, colour,
+				  rgb ? AV_PIX_FMT_GBRAP16 : AV_PIX_FMT_YUVA444P16, to);
 		colour.full_range |= rgb;
-		return deep && grader_to_rgba(&converter->grader, colour, deep, to);
+		return deep && grader_run(&converter->grader, colour, deep, to);
 	}
 	if (!scale(&converter->scaler, picture->frame, to, colour, 0))
 		return false;
@@ -273,7 +297,7 @@ static bool write_rgba(struct converter *converter, const struct picture *pictur
 		take_alpha(whole, picture->matte);
 	premultiply(whole);
 	return whole == to ||
-	       scale(&converter->shrinker, whole, to, (struct colour){.full_range = true},
+	       scale(&converter->second_scaler, whole, to, (struct colour){.full_range = true},
 		     SWS_FULL_CHR_H_INP | SWS_FULL_CHR_H_INT);
 }
 
@@ -337,9 +361,9 @@ bool convert_frame(struct converter *converter, const struct picture *picture,
 void converter_finish(struct converter *converter)
 {
 	sws_freeContext(converter->scaler);
-	sws_freeContext(converter->shrinker);
+	sws_freeContext(converter->second_scaler);
 	grader_destroy(converter->grader);
 	profile_destroy(converter->profile);
-	av_frame_free(&converter->deep);
+	av_frame_free(&converter->planes);
 	av_frame_free(&converter->whole);
 }

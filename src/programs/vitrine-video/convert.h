@@ -7,11 +7,11 @@
 
 /* What is kept between the frames of one clip. It starts as zeros. */
 struct converter {
-	struct SwsContext *scaler, *shrinker;
+	struct SwsContext *scaler, *second_scaler;
 	struct grader *grader;
 	struct profile *profile;
 	bool has_read_profile;
-	AVFrame *deep, *whole; /* on the way to the grader, and to the shrinker */
+	AVFrame *planes, *whole; /* on the way: another depth, and RGBA that is yet to be shrunk */
 };
 
 /* The format of every frame, chosen from the first. */

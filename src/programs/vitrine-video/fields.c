@@ -80,7 +80,7 @@ bool fields_load(struct error *error)
 {
 	void *library = dlopen(LIBRARY, RTLD_LAZY);
 	if (!library)
-		return error_set(error, "it is interlaced, and is shown combed: %s", dlerror());
+		return error_set(error, "deinterlacing: %s", dlerror());
 	FUNCTIONS(FIND)
 	return true;
 }

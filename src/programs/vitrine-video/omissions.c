@@ -34,8 +34,8 @@ static void note_other_tracks(const struct demuxer *demuxer, const AVStream *pla
 	if (count > 1)
 		omissions_note(
 			notes,
-			"of its %d %s tracks only number %d plays; save it with the one that you want",
-			count, kind, place);
+			"its other %s tracks: only number %d of %d plays; save it with the one that you want",
+			kind, place, count);
 }
 
 void omissions_of_sound(const struct demuxer *demuxer, GPtrArray *notes)
@@ -46,10 +46,8 @@ void omissions_of_sound(const struct demuxer *demuxer, GPtrArray *notes)
 static void note_stereo(const AVStereo3D *stereo, GPtrArray *notes)
 {
 	if (stereo && stereo->type != AV_STEREO3D_2D)
-		omissions_note(
-			notes,
-			"it is a 3D film (%s), and is shown as it is stored; export it in 2D",
-			av_stereo3d_type_name(stereo->type));
+		omissions_note(notes, "its 3D (%s): it is shown as it is stored; export it in 2D",
+			       av_stereo3d_type_name(stereo->type));
 }
 
 void omissions_of_pictures(const struct demuxer *demuxer, GPtrArray *notes)
@@ -62,14 +60,14 @@ void omissions_of_pictures(const struct demuxer *demuxer, GPtrArray *notes)
 	if (sphere && !g_str_equal(av_spherical_projection_name(sphere->projection), "rectilinear"))
 		omissions_note(
 			notes,
-			"it is a 360-degree film (%s), and is shown flat; export the view that you want",
+			"its 360-degree view (%s): it is shown flat; export the view that you want",
 			av_spherical_projection_name(sphere->projection));
 	const AVDOVIDecoderConfigurationRecord *dolby =
 		stream_side_data(stream, AV_PKT_DATA_DOVI_CONF, NULL);
 	if (dolby && dolby->dv_bl_signal_compatibility_id == 0 && !dolby->el_present_flag)
 		omissions_note(
 			notes,
-			"it is Dolby Vision profile %d, so its colours are wrong; export it as HDR10, HLG or SDR",
+			"its true colours: it is Dolby Vision profile %d; export it as HDR10, HLG or SDR",
 			dolby->dv_profile);
 }
 
@@ -89,9 +87,9 @@ void omissions_of_frame(const AVFrame *frame, GPtrArray *notes)
 	const AVFrameSideData *stereo = av_frame_get_side_data(frame, AV_FRAME_DATA_STEREO3D);
 	note_stereo(stereo ? (const void *)stereo->data : NULL, notes);
 	if (colour_unknown_in(frame))
-		omissions_note(notes, "its colours (%s) cannot be converted; export it as BT.709",
+		omissions_note(notes,
+			       "its true colours: %s cannot be converted; export it as BT.709",
 			       colour_unknown_in(frame));
 	if (has_captions(frame))
-		omissions_note(notes,
-			       "its closed captions are not shown; give an SRT file instead");
+		omissions_note(notes, "its closed captions: give an SRT file as `subtitles`");
 }

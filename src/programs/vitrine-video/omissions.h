@@ -1,4 +1,5 @@
-/* What a file holds or asks for and does not get, in words. Each is added to a list of problems. */
+/* What a file holds or asks for and does not get, in words that end "It plays without".
+ * Each is added to a list of problems. */
 #pragma once
 
 #include "programs/vitrine-video/demuxer.h"

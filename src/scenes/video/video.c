@@ -13,8 +13,8 @@
 enum { KEY_VIDEO, KEY_FIT, KEY_LOOP, KEY_VOLUME, KEY_CONTROLS, KEY_THEN, KEY_IMAGE, KEY_SUBTITLES };
 
 static const struct param params[] = {
-	[KEY_VIDEO] = {"video", PARAM_FILE, NULL,
-		       "The clip, an animated GIF or WebP, or a sound file.", PARAM_REQUIRED},
+	[KEY_VIDEO] = {"video", PARAM_FILE, NULL, "The clip, an animation, or a sound file.",
+		       PARAM_REQUIRED},
 	[KEY_FIT] = PARAM_FIT,
 	[KEY_LOOP] =
 		{"loop", PARAM_FLAG, "yes",
@@ -185,10 +185,9 @@ static void follow_ending(struct video_scene *scene, const struct video_status *
 static void pass_on_notes(const struct video_scene *scene)
 {
 	const struct layer_env *env = scene->env;
-	for (char *note; (note = video_take_note(scene->video)); g_free(note)) {
-		struct error warning;
-		settings_blame(env->settings, KEY_VIDEO, &warning, "\"%s\": %s",
-			       env->settings->values[KEY_VIDEO].text, note);
+	const char *name = env->settings->values[KEY_VIDEO].text;
+	for (struct error note, warning; video_take_note(scene->video, name, &note);) {
+		settings_blame(env->settings, KEY_VIDEO, &warning, "%s", note.text);
 		env->calls->warn(env->host, warning.text);
 	}
 }
