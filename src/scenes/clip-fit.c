@@ -50,3 +50,11 @@ void clip_draw_part(struct video *video, struct gfx *gfx, struct box place, stru
 	video_use(video, opacity);
 	gfx_triangles(gfx, vertices, 6);
 }
+
+void clip_warn(const struct layer_env *env, int key, const char *name, struct video *video)
+{
+	for (struct error note, warning; video_take_note(video, name, &note);) {
+		settings_blame(env->settings, key, &warning, "%s", note.text);
+		env->calls->warn(env->host, warning.text);
+	}
+}

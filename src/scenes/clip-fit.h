@@ -21,3 +21,5 @@ enum fit clip_fit_settle(struct clip_fit *clip, const struct layer_env *env, con
 /* A part of a clip, in fractions of it. */
 void clip_draw_part(struct video *video, struct gfx *gfx, struct box place, struct box part,
 		    float opacity);
+/* After video_update(): warns, at that key, of what is left out of the file of this name. */
+void clip_warn(const struct layer_env *env, int key, const char *name, struct video *video);

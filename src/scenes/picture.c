@@ -136,12 +136,12 @@ static bool receive(struct scene *scene)
 	       settings_blame(settings, MASK, &scene->problem, "%s", error.text);
 }
 
-static void warn_of_animation(const struct scene *scene, const char *prefix, const char *cause)
+static void warn_of_animation(const struct scene *scene, const char *cause)
 {
 	const struct layer_env *env = scene->env;
 	struct error warning;
-	settings_blame(env->settings, IMAGE, &warning, "\"%s\"%s: %s",
-		       env->settings->values[IMAGE].text, prefix, cause);
+	settings_blame(env->settings, IMAGE, &warning, "\"%s\" is shown without its animation: %s",
+		       env->settings->values[IMAGE].text, cause);
 	env->calls->warn(env->host, warning.text);
 }
 
@@ -149,10 +149,9 @@ static void warn_of_animation(const struct scene *scene, const char *prefix, con
 static void animate(struct scene *scene, const struct tick *tick, struct layer_status *status)
 {
 	struct video_status video = video_update(scene->animation, tick->now, tick->shown);
-	for (char *note; (note = video_take_note(scene->animation)); g_free(note))
-		warn_of_animation(scene, "", note);
+	clip_warn(scene->env, IMAGE, scene->env->settings->values[IMAGE].text, scene->animation);
 	if (video.state == VIDEO_FAILED) {
-		warn_of_animation(scene, " is shown without its animation", video.problem);
+		warn_of_animation(scene, video.problem);
 		g_clear_pointer(&scene->animation, video_close);
 		damage_add_all(&status->damage);
 		return;

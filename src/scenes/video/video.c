@@ -182,16 +182,6 @@ static void follow_ending(struct video_scene *scene, const struct video_status *
 	status->busy = ends && !finished && (playing || !scene->controls);
 }
 
-static void pass_on_notes(const struct video_scene *scene)
-{
-	const struct layer_env *env = scene->env;
-	const char *name = env->settings->values[KEY_VIDEO].text;
-	for (struct error note, warning; video_take_note(scene->video, name, &note);) {
-		settings_blame(env->settings, KEY_VIDEO, &warning, "%s", note.text);
-		env->calls->warn(env->host, warning.text);
-	}
-}
-
 static void update(void *self, const struct tick *tick, struct layer_status *status)
 {
 	struct video_scene *scene = self;
@@ -199,7 +189,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 	bool playing = tick->shown && (!scene->controls || controls_let_play(scene->controls));
 	struct video_status video = video_update(scene->video, tick->now, playing);
 	scene->latest = video;
-	pass_on_notes(scene);
+	clip_warn(scene->env, KEY_VIDEO, values[KEY_VIDEO].text, scene->video);
 	status->wake = video.wake;
 	status->waiting = video.waiting;
 	if (video.state == VIDEO_FAILED) {
