@@ -315,5 +315,20 @@ def test_what_a_clip_leaves_out_is_named(show):
                            "[zone z]\nat = 0 0 .5 .5\ntype = video\nvideo = 360.mp4\n")
     with Player(show.scratch, show.folder) as player:
         wait_for(lambda: all(cause in str(player.status()["problems"]) for cause in (
-            'show.ini:3: "noise.mkv" plays without sound', 'show.ini:4: "dubbed.mka" plays without',
-            'show.ini:8: "360.mp4" plays without its 360')))
+            'show.ini:3: "noise.mkv" is shown without sound', 'show.ini:4: "dubbed.mka" plays without',
+            'show.ini:8: "360.mp4" is shown without its 360')))
+
+
+def test_slides_and_pages_name_it_too_and_once(show):
+    plain = encode(show.scratch / "a.mp4", numbered(5), *H264)
+    words = show.write("a.srt", "1\n00:00:00,000 --> 00:00:01,000\nWords\n")
+    turn_by_metadata(show.write("slides/1.mp4", plain.read_bytes()), 30)
+    ffmpeg("-i", plain, "-i", words, "-c:v", "copy", show.folder / "slides/2.mkv")
+    show.write("a.md", "# Films\n\n![](slides/2.mkv)\n")
+    show.write("show.ini", "[scene a]\ntype = slides\nslides = slides\n"
+                           "[scene b]\ntype = site\npage = a.md\n")
+    assert sorted(re.findall(r'(?m)^(\S+) "(.*)" is shown without its (\w+)', show.check())) == [
+        ("a.md:3:", "2.mkv", "subtitles"), ("show.ini:3:", "1.mp4", "slant"),
+        ("show.ini:3:", "2.mkv", "subtitles")]
+    show.render()
+    assert any("its slant" in problem for problem in show.stats["status"]["problems"])

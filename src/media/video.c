@@ -377,7 +377,7 @@ struct video_status video_update(struct video *video, int64_t now, bool playing)
 bool video_take_note(struct video *video, const char *name, struct error *note)
 {
 	g_autofree char *lack = NULL;
-	if (video->feed && video->feed->notes->len > 0) {
+	if (video->feed && video->feed->has_format && video->feed->notes->len > 0) {
 		lack = g_ptr_array_steal_index(video->feed->notes, 0);
 	} else if (video->format.has_subtitles && !video->options.subtitled &&
 		   !video->told_of_subtitles) {
@@ -385,7 +385,8 @@ bool video_take_note(struct video *video, const char *name, struct error *note)
 		video->told_of_subtitles = true;
 	}
 	if (lack)
-		error_set(note, "\"%s\" plays without %s", name, lack);
+		error_set(note, "\"%s\" %s without %s", name,
+			  video->format.sound_only ? "plays" : "is shown", lack);
 	return lack != NULL;
 }
 

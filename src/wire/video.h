@@ -27,7 +27,7 @@ enum {
 	/* To the decoder, after a seek: the int64_t place, perhaps with a new socket for the sound.
 	 * Times start again as in the first lap. Sound alone needs no seek before it. */
 	VIDEO_GO_ON,
-	VIDEO_NOTE,  /* from the decoder: words that end "It plays without" */
+	VIDEO_NOTE,  /* from the decoder: words that end "It is shown without" */
 	VIDEO_NEEDS, /* from the decoder, as it ends: the int32_t video_needs of its next frame */
 };
 

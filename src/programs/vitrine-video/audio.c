@@ -30,7 +30,7 @@ struct audio {
 	int64_t lap_length;
 	SwrContext *resampler;
 	AVFrame *decoded, *stereo;
-	bool heard; /* something has been decoded */
+	bool fed, heard, unsupported; /* any packet has been read; decoded; refused for a feature */
 };
 
 static bool resample(struct audio *audio)
@@ -71,8 +71,9 @@ static bool send_samples(const struct audio *audio, int64_t *time, int64_t until
 static void feed(void *data)
 {
 	struct audio *audio = data;
-	avcodec_send_packet(audio->codec,
-			    demuxer_read(&audio->demuxer, audio->packet) ? audio->packet : NULL);
+	bool more = demuxer_read(&audio->demuxer, audio->packet);
+	audio->fed |= more || audio->demuxer.encrypted;
+	decoder_send(audio->codec, more ? audio->packet : NULL, &audio->unsupported);
 }
 
 static bool send_lap(struct audio *audio, int64_t start, int64_t until)
@@ -108,6 +109,8 @@ static bool open_stream(struct audio *audio, struct error *error)
 
 static bool blame(const struct audio *audio, struct error *error)
 {
+	if (audio->unsupported)
+		return decoder_blame_lack(audio->codec, error);
 	return error_set(error, audio->demuxer.encrypted ? ENCRYPTED : NO_SOUND);
 }
 
@@ -116,7 +119,7 @@ static bool decode_first(struct audio *audio, struct error *error)
 	return decoder_receive(audio->codec, audio->decoded, feed, audio) || blame(audio, error);
 }
 
-/* After a seek there may be no sound left, which is no fault. */
+/* A track may be empty, or over before `from`, which is no fault. */
 static bool send_first_lap(struct audio *audio)
 {
 	struct error error = {0};
@@ -124,7 +127,7 @@ static bool send_first_lap(struct audio *audio)
 	    (!audio->from || demuxer_seek(&audio->demuxer, audio->origin + audio->from - RUN_UP))) {
 		if (send_lap(audio, 0, NEVER))
 			return true;
-		if (!audio->heard && !audio->from)
+		if (audio->fed && !audio->heard && !audio->from)
 			blame(audio, &error);
 	}
 	if (error.text[0]) {
@@ -206,7 +209,7 @@ void audio_stop(struct audio *audio)
 bool audio_try(int file, struct error *error)
 {
 	struct audio *audio = create(file);
-	bool done = open_stream(audio, error) && decode_first(audio, error);
+	bool done = open_stream(audio, error) && (decode_first(audio, error) || !audio->fed);
 	destroy(audio);
 	return done || error_prefix(error, WITHOUT_SOUND);
 }

@@ -43,15 +43,12 @@ static bool next_frame(struct clip *clip, struct picture *picture)
 static void explain_end(struct clip *clip)
 {
 	const struct track *track = &clip->track;
-	const char *codec = avcodec_get_name(track->parameters->codec_id);
 	if (track->encrypted && clip->any_frame)
 		omissions_note(track->request.notes, "its later part: " ENCRYPTED);
 	else if (track->encrypted)
 		error_set(&clip->source.fault, ENCRYPTED);
-	else if (track->unsupported)
-		error_set(&clip->source.fault,
-			  "the decoder lacks a feature of %s that it uses; save it as 8-bit H.264",
-			  codec);
+	else if (track->unsupported && track->codec)
+		decoder_blame_lack(track->codec, &clip->source.fault);
 }
 
 static bool read_whole_frame(void *data, struct picture *picture)

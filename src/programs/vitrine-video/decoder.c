@@ -39,6 +39,11 @@ static AVCodecContext *start(AVCodecContext *codec, AVDictionary *options)
 	return codec;
 }
 
+static const char *safest(enum AVMediaType type)
+{
+	return type == AVMEDIA_TYPE_VIDEO ? "H.264" : "MP3";
+}
+
 static AVCodecContext *open_software(const AVCodec *decoder, const AVCodecParameters *stream,
 				     AVRational clock, struct error *error)
 {
@@ -50,7 +55,7 @@ static AVCodecContext *open_software(const AVCodec *decoder, const AVCodecParame
 			  stream->codec_id || !stream->codec_tag
 				  ? avcodec_get_name(stream->codec_id)
 				  : av_fourcc2str(stream->codec_tag),
-			  stream->codec_type == AVMEDIA_TYPE_VIDEO ? "H.264" : "MP3");
+			  safest(stream->codec_type));
 	return codec;
 }
 
@@ -135,6 +140,18 @@ AVCodecContext *decoder_open_hardware(const AVCodecParameters *stream, AVRationa
 bool decoder_is_stateful(const AVCodecContext *codec)
 {
 	return codec->codec->capabilities & AV_CODEC_CAP_HARDWARE;
+}
+
+void decoder_send(AVCodecContext *codec, const AVPacket *packet, bool *lacking)
+{
+	int result = avcodec_send_packet(codec, packet);
+	*lacking |= result == AVERROR_PATCHWELCOME || result == AVERROR(ENOSYS);
+}
+
+bool decoder_blame_lack(const AVCodecContext *codec, struct error *error)
+{
+	return error_set(error, "it uses a feature of %s that the decoder lacks; save it as %s",
+			 avcodec_get_name(codec->codec_id), safest(codec->codec_type));
 }
 
 bool decoder_receive(AVCodecContext *codec, AVFrame *frame, void (*feed)(void *), void *data)

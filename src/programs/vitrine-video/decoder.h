@@ -20,6 +20,10 @@ AVCodecContext *decoder_open_hardware(const AVCodecParameters *stream, AVRationa
 bool decoder_is_stateful(const AVCodecContext *codec);
 /* How many frames of this size a hardware decoder is asked to keep. */
 int decoder_driver_frames(int width, int height);
+/* NULL drains it. `lacking` is set if the packet uses a feature that the decoder does not have. */
+void decoder_send(AVCodecContext *codec, const AVPacket *packet, bool *lacking);
+/* Words that, and returns false. */
+bool decoder_blame_lack(const AVCodecContext *codec, struct error *error);
 /* The next frame, or false at the end. `feed` sends one packet, or NULL after the last.
  * Damaged packets are passed over. */
 bool decoder_receive(AVCodecContext *codec, AVFrame *frame, void (*feed)(void *), void *data);

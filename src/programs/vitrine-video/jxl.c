@@ -1,6 +1,7 @@
 #include <jxl/decode.h>
 
 #include "base/clock.h"
+#include "base/problems.h"
 #include "programs/vitrine-video/container.h"
 #include "programs/vitrine-video/decoder.h"
 #include "programs/vitrine-video/source.h"
@@ -19,6 +20,7 @@ struct jxl {
 	JxlBasicInfo info;
 	AVFrame *frame;
 	AVBufferRef *icc;
+	GPtrArray *notes;
 };
 
 static void start(JxlDecoder *decoder, GMappedFile *mapping, int events)
@@ -127,6 +129,10 @@ static bool jxl_read(struct source *source, struct picture *picture, bool hurry 
 		} else if (status == JXL_DEC_FRAME) {
 			picture->duration = duration_of(jxl, jxl->decoder);
 		} else if (status != JXL_DEC_NEED_IMAGE_OUT_BUFFER || !lend_frame(jxl)) {
+			if (status == JXL_DEC_ERROR)
+				problems_note(
+					jxl->notes,
+					"some of its frames: libjxl cannot decode them; save it as WebP");
 			picture->peak = jxl->info.intensity_target;
 			picture->icc = jxl->icc;
 			return status == JXL_DEC_FULL_IMAGE;
@@ -157,6 +163,16 @@ static void jxl_close(struct source *source)
 	g_free(jxl);
 }
 
+/* Some encoders lay frames on one another in a way that libjxl refuses, which the second shows. */
+static bool try_two_frames(struct jxl *jxl, struct error *error)
+{
+	struct picture picture;
+	jxl_rewind(&jxl->source, error);
+	if (jxl_read(&jxl->source, &picture, false))
+		jxl_read(&jxl->source, &picture, false);
+	return jxl_rewind(&jxl->source, error);
+}
+
 static bool read_header(struct jxl *jxl, struct error *error)
 {
 	start(jxl->decoder, jxl->mapping, JXL_DEC_BASIC_INFO);
@@ -165,10 +181,10 @@ static bool read_header(struct jxl *jxl, struct error *error)
 		return error_set(error, "this JPEG XL file is damaged or cut short");
 	return decoder_takes_size(jxl->info.xsize, jxl->info.ysize, error) &&
 	       (walk(jxl, &(struct extent){0}) || error_set(error, CUT_SHORT)) &&
-	       jxl_rewind(&jxl->source, error);
+	       try_two_frames(jxl, error);
 }
 
-struct source *jxl_open(int file, struct error *error)
+struct source *jxl_open(int file, GPtrArray *notes, struct error *error)
 {
 	GMappedFile *mapping = g_mapped_file_new_from_fd(file, false, NULL);
 	if (!mapping) {
@@ -181,6 +197,7 @@ struct source *jxl_open(int file, struct error *error)
 		mapping,
 		JxlDecoderCreate(NULL),
 		.frame = av_frame_alloc(),
+		.notes = notes,
 	};
 	if (read_header(jxl, error))
 		return &jxl->source;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/problems.h"
+#include "programs/vitrine-video/audio.h"
 #include "programs/vitrine-video/container.h"
 #include "programs/vitrine-video/convert.h"
 #include "programs/vitrine-video/cover.h"
@@ -24,8 +25,26 @@ static struct source *open_source(int file, struct clip_request request, struct 
 	if (memcmp(magic + 8, "WEBP", 4) == 0)
 		return webp_open(file, error);
 	if (JxlSignatureCheck(magic, MAX(size, 0)) > JXL_SIG_INVALID)
-		return jxl_open(file, error);
+		return jxl_open(file, request.notes, error);
 	return clip_open(file, request, error);
+}
+
+static bool write_measure(int file, const struct video_format *format, GPtrArray *notes, int result)
+{
+	struct error fault;
+	if (format->has_sound && !audio_try(file, &fault))
+		problems_note(notes, fault.text);
+	if (format->has_subtitles)
+		problems_note(notes, VIDEO_UNSUBTITLED);
+	g_autoptr(GString) lines = g_string_new(NULL);
+	for (unsigned i = 0; i < notes->len; i++)
+		g_string_append_printf(lines, "%s\n", (char *)notes->pdata[i]);
+	const struct pixels_header header = {.original_width = format->upright_width,
+					     .original_height = format->upright_height,
+					     .transparent = !format->opaque,
+					     .notes_size = lines->len};
+	return blob_write(result, &header, sizeof header) &&
+	       blob_write(result, lines->str, lines->len);
 }
 
 static bool look_at_clip(int file, const struct video_request *request, int result,
@@ -41,10 +60,7 @@ static bool look_at_clip(int file, const struct video_request *request, int resu
 		done = glimpse_write(source, first, request, result, error);
 	} else if (done) {
 		struct video_format format = convert_choose(source, &first, request);
-		struct pixels_header header = {.original_width = format.upright_width,
-					       .original_height = format.upright_height,
-					       .transparent = !format.opaque};
-		done = blob_write(result, &header, sizeof header) || error_set(error, "%m");
+		done = write_measure(file, &format, notes, result) || error_set(error, "%m");
 	}
 	source->close(source);
 	return done;

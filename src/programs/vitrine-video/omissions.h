@@ -1,4 +1,4 @@
-/* What a file holds or asks for and does not get, in words that end "It plays without".
+/* What a file holds or asks for and does not get, in words that end "It is shown without".
  * Each is added to a list of problems. */
 #pragma once
 

@@ -69,4 +69,4 @@ struct clip_request {
 
 struct source *clip_open(int file, struct clip_request request, struct error *error);
 struct source *webp_open(int file, struct error *error);
-struct source *jxl_open(int file, struct error *error);
+struct source *jxl_open(int file, GPtrArray *notes, struct error *error);

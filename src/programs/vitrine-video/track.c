@@ -87,19 +87,12 @@ static bool may_leave_out(struct track *track, const struct ticket *ticket)
 	return track->hurry || unwanted;
 }
 
-/* NULL drains it. */
-static void send_packet(struct track *track, const AVPacket *packet)
-{
-	int result = avcodec_send_packet(track->codec, packet);
-	track->unsupported |= result == AVERROR_PATCHWELCOME || result == AVERROR(ENOSYS);
-}
-
 static void feed(void *data)
 {
 	struct track *track = data;
 	AVPacket *packet = track->packet;
 	if (!next_packet(track)) {
-		send_packet(track, NULL);
+		decoder_send(track->codec, NULL, &track->unsupported);
 		return;
 	}
 	track->layered |= track->fed < 2 && units_hold_second_layer(track->parameters, packet);
@@ -120,7 +113,7 @@ static void feed(void *data)
 	packet->flags &= ~AV_PKT_FLAG_DISCARD; /* not every decoder heeds it */
 	track->codec->skip_frame =
 		may_leave_out(track, &ticket) ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
-	send_packet(track, packet);
+	decoder_send(track->codec, packet, &track->unsupported);
 }
 
 static struct ticket ticket_for(const struct track *track, int64_t stamp)

@@ -170,6 +170,7 @@ static void update_clip(struct opening *opening, int64_t now, bool playing)
 	video_set_volume(slide->video, values[KEY_VOLUME].number);
 	const struct video_status *clip = &slide->clip;
 	slide->clip = video_update(slide->video, now, playing);
+	clip_warn(env, KEY_SLIDES, strrchr(opening->found.path, '/') + 1, slide->video);
 	if (clip->state == VIDEO_FAILED || clip->sound_only)
 		fail(opening, clip->sound_only ? "it has sound, but no picture" : clip->problem);
 	if (slide->state == LAYER_FAILED || clip->state == VIDEO_LOADING)
