@@ -163,6 +163,8 @@ def test_embedded_pictures_and_fonts_are_drawn_as_any_other(draw):
     face = '<style>@font-face { font-family: "Own"; src: url(%s) format("truetype") }</style>'
     assert (draw(svg(face % embedded(MONO.read_bytes(), "font/ttf").replace("\n", "")
                      + text % "Own")) == draw(svg(text % "DejaVu Sans Mono"))).all()
+    assert (draw(svg(text.replace("iiii", "1 2") % "DejaVu Sans Mono, 'Segoe UI Emoji'"))
+            == draw(svg(text.replace("iiii", "1 2") % "DejaVu Sans Mono"))).all()
     assert (draw(svg(text % "Helvetica-Bold"))
             == draw(svg(text % 'Helvetica" font-weight="bold'))).all()
     draw(svg(text % "Arial-BoldMT" + text % "TimesNewRomanPSMT"))
@@ -175,6 +177,7 @@ def test_what_is_not_drawn_is_named_with_its_line(draw):
     lacks = {
         '<circle><animate attributeName="r" to="9"/></circle>': "its animation",
         "<script>go()</script>": "what its script does",
+        "<text>😀</text>": "the colours of its emoji",
         "<meshgradient/>": "its mesh gradients and hatches",
         f'<foreignObject><img {HTML} src="a.png"/></foreignObject>': "the <img> in its HTML",
         '<flowRoot><flowRegion><circle/></flowRegion><flowPara>A</flowPara></flowRoot>':

@@ -180,6 +180,13 @@ def test_pixels_that_are_not_square_are_made_so(tmp_path):
             assert (dark.shape[::-1], dark.mean()) == (size, 0.25), kind
 
 
+def test_a_photo_with_a_gain_map_shows_its_base(tmp_path):
+    base, gains = Image.new("RGB", (16, 16), (200, 100, 50)), Image.new("RGB", (16, 16))
+    with Loader() as loader:
+        got = shown(loader, tmp_path, saved("MPO", base, save_all=True, append_images=[gains]))
+    assert abs(got[0, :3] - (200, 100, 50)).max() <= 2
+
+
 def test_rarer_formats_are_drawn_and_the_rest_are_named_truly(tmp_path):
     colour = 200, 100, 50
     image = Image.new("RGB", (48, 48), colour)

@@ -8,12 +8,10 @@
 #include "wire/links.h"
 
 #define PICTURES "image feImage"
-#define WORDED "text tspan textPath flowPara flowSpan flowDiv"
 
 struct svg {
 	xmlDoc *tree;
 	struct repair repair;
-	GHashTable *families; /* whether each that has been looked for is there */
 };
 
 struct svg *svg_read(GBytes *file, struct error *error)
@@ -24,9 +22,10 @@ struct svg *svg_read(GBytes *file, struct error *error)
 		return NULL;
 	xmlNode *root = xmlDocGetRootElement(tree);
 	struct svg *svg = g_new(struct svg, 1);
-	*svg = (struct svg){tree,
-			    {root, style_sheets_create(root), .lacks = problems_create()},
-			    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+	*svg = (struct svg){
+		tree,
+		{root, style_sheets_create(root), .lacks = problems_create(),
+		 .families = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)}};
 	variables_resolve(&svg->repair);
 	/* So that librsvg is never left to expand an entity, or to know an encoding. */
 	svg->repair.changed |= expanded || (tree->encoding &&
@@ -42,7 +41,7 @@ void svg_destroy(struct svg *svg)
 	g_clear_pointer(&svg->repair.ids, g_hash_table_unref);
 	g_clear_object(&svg->repair.context);
 	g_ptr_array_unref(svg->repair.lacks);
-	g_hash_table_unref(svg->families);
+	g_hash_table_unref(svg->repair.families);
 	xmlFreeDoc(svg->tree);
 	g_free(svg);
 }
@@ -94,87 +93,6 @@ static void embed(xmlNode *node, GBytes *bytes, const char *type, const char *fr
 }
 
 /* Fonts. */
-
-static bool has_family(struct svg *svg, const char *family)
-{
-	if (!g_hash_table_contains(svg->families, family))
-		g_hash_table_insert(svg->families, g_strdup(family),
-				    GINT_TO_POINTER(typefaces_have(family)));
-	return g_hash_table_lookup(svg->families, family);
-}
-
-static bool has_own_words(const xmlNode *node)
-{
-	for (const xmlNode *child = node->children; child; child = child->next)
-		if (child->type == XML_TEXT_NODE && dom_has_words(child))
-			return true;
-	return false;
-}
-
-static bool is_set_in_type(const xmlNode *node)
-{
-	bool is_html = node->ns && xmlStrstr(node->ns->href, BAD_CAST "xhtml");
-	return (dom_is(node, WORDED) || (is_html && !dom_is(node, "style script"))) &&
-	       has_own_words(node);
-}
-
-/* The first of the element's families, if it has none of the first `count`. Free with g_free(). */
-static char *missing_family(struct svg *svg, xmlNode *node, int count)
-{
-	const char *list = is_set_in_type(node)
-				   ? style_inherited(svg->repair.styles, node, "font-family")
-				   : NULL;
-	for (const char *at = list, *end; at && *at && count-- > 0; at = end + (*end != '\0')) {
-		g_autofree char *family = style_unquote(at, end = css_find(at, ","));
-		if (has_family(svg, family))
-			return NULL;
-	}
-	return list && *list ? style_unquote(list, css_find(list, ",")) : NULL;
-}
-
-/* The package's own fonts stand in for these, with the same measures. */
-static const char *twin_of(const char *family)
-{
-	static const char *const twins[][2] = {{"Arial", "Helvetica"},
-					       {"Times New Roman", "Times"},
-					       {"TimesNewRoman", "Times"},
-					       {"Courier New", "Courier"},
-					       {"CourierNew", "Courier"}};
-	for (size_t i = 0; i < G_N_ELEMENTS(twins); i++)
-		if (g_ascii_strcasecmp(family, twins[i][0]) == 0)
-			return twins[i][1];
-	return family;
-}
-
-/* Illustrator names a face as PostScript does: "Arial-BoldMT". */
-static bool find_by_face(struct svg *svg, xmlNode *node, const char *face)
-{
-	g_autofree char *family = g_strndup(face, strcspn(face, "-"));
-	for (const char *const *maker = (const char *[]){"MT", "PS", NULL}; *maker; maker++)
-		if (g_str_has_suffix(family, *maker))
-			family[strlen(family) - strlen(*maker)] = '\0';
-	const char *found = has_family(svg, family) ? family : twin_of(family);
-	if (!has_family(svg, found))
-		return false;
-	const char *cut = face + strlen(family);
-	g_autofree char *quoted = g_strdup_printf("'%s'", found);
-	style_set(svg->repair.styles, node, "font-family", quoted);
-	if (strstr(cut, "Bold"))
-		style_set(svg->repair.styles, node, "font-weight", "bold");
-	if (strstr(cut, "It") || strstr(cut, "Oblique"))
-		style_set(svg->repair.styles, node, "font-style", "italic");
-	return svg->repair.changed = true;
-}
-
-static void settle_family(struct svg *svg, xmlNode *node)
-{
-	g_autofree char *family = missing_family(svg, node, INT_MAX);
-	if (!family || find_by_face(svg, node, family))
-		return;
-	g_autofree char *what = g_strdup_printf("its font \"%.80s\"", family);
-	repair_lack(&svg->repair, node, what,
-		    "another stands in; put it in the show's fonts folder");
-}
 
 static void add_face(GVariantBuilder *faces, const char *family, GBytes *font)
 {
@@ -229,7 +147,8 @@ GPtrArray *svg_list_links(struct svg *svg)
 	bool lacks_fonts = false;
 	EACH_ELEMENT (node, svg->repair.root) {
 		list_link(links, listed, link_of(node));
-		g_autofree char *family = lacks_fonts ? NULL : missing_family(svg, node, 1);
+		g_autofree char *family =
+			lacks_fonts ? NULL : families_missing(&svg->repair, node, 1);
 		lacks_fonts |= family != NULL;
 	}
 	if (lacks_fonts)
@@ -348,7 +267,7 @@ static void mend_elements(struct svg *svg, const struct svg_supply *supply)
 	g_autoptr(GPtrArray) texts = g_ptr_array_new(), pictures = g_ptr_array_new();
 	EACH_ELEMENT (node, repair->root) {
 		name_what_is_not_drawn(repair, node);
-		settle_family(svg, node);
+		families_settle(repair, node);
 		if (dom_is(node, "text flowRoot foreignObject"))
 			g_ptr_array_add(texts, node);
 		else if (dom_is(node, PICTURES))
@@ -375,7 +294,7 @@ GBytes *svg_mend(struct svg *svg, const struct svg_supply *supply, GPtrArray *la
 {
 	g_autoptr(GVariant) faces = gather_faces(svg, supply);
 	typefaces_install(faces);
-	g_hash_table_remove_all(svg->families);
+	g_hash_table_remove_all(svg->repair.families);
 	mend_elements(svg, supply);
 	name_what_sheets_lack(svg);
 	paint_background(&svg->repair);

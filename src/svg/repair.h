@@ -11,6 +11,7 @@ struct repair {
 	GHashTable *ids;       /* see repair_follow() */
 	PangoContext *context; /* see repair_layout() */
 	GPtrArray *lacks;      /* each ends the sentence "It is shown without ..." */
+	GHashTable *families;  /* whether each that has been looked for is there */
 	bool changed;
 };
 
@@ -28,6 +29,10 @@ xmlNode *repair_add_text(struct repair *repair, xmlNode *parent, xmlNode *like, 
 
 /* var() and light-dark() give way to their values. */
 void variables_resolve(struct repair *repair);
+/* The first of the element's families, if it has none of the first `count`. Free with g_free(). */
+char *families_missing(struct repair *repair, xmlNode *node, int count);
+/* Gives the element's own words a family that is there, or names the lack. */
+void families_settle(struct repair *repair, xmlNode *node);
 /* A flowRoot or a foreignObject becomes a group of plain text. */
 void flow_set_text(struct repair *repair, xmlNode *node);
 /* A text element's lists of places, and its text on paths, become letters placed one by one. */
