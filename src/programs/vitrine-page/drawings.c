@@ -9,6 +9,8 @@
 /* For shapes in the colour of the text, which is not known here: it shows on dark and on pale. */
 #define NEUTRAL "#777777"
 
+enum { COST_OF_AN_ELEMENT = 32 }; /* in bytes, even if it is not written */
+
 struct writer {
 	struct scribe *scribe;
 	GString *out;
@@ -125,6 +127,7 @@ static void put_element(struct writer *writer, const GumboElement *element, int 
 	const char *name = element_name(element, buffer);
 	const GumboNode *parent = element_node(element)->parent;
 	name = gumbo_normalize_svg_tagname(&(GumboStringPiece){name, strlen(name)}) ?: name;
+	writer->scribe->drawn_bytes += COST_OF_AN_ELEMENT;
 	if (!is_plain_name(name) || element->tag == GUMBO_TAG_SCRIPT)
 		return;
 	g_string_append_printf(writer->out, "<%s", name);

@@ -9,7 +9,12 @@
 
 /* In a browser's pixels. */
 enum { TALLEST_INSET = 48, USUAL_WIDTH = 300, USUAL_HEIGHT = 150 };
-enum { NODES_SEARCHED = 12, LONGEST_PLACEHOLDER = 400, MOST_DRAWN = 4 * MAX_FLAT_BYTES };
+enum {
+	NODES_SEARCHED = 12,
+	MOST_SOURCES = 64,
+	LONGEST_PLACEHOLDER = 400,
+	MOST_DRAWN = 4 * MAX_FLAT_BYTES
+};
 
 struct size {
 	float width, height; /* either may be 0 */
@@ -77,7 +82,7 @@ static void offer(char **best, char *address)
 
 static void offer_sources(char **best, const GumboElement *holder)
 {
-	for (unsigned i = 0; i < holder->children.length && i < 2 * NODES_SEARCHED; i++) {
+	for (unsigned i = 0; i < holder->children.length && i < MOST_SOURCES; i++) {
 		const GumboElement *source = element_child(holder, i);
 		if (source && source->tag == GUMBO_TAG_SOURCE &&
 		    css_media_applies(element_attribute(source, "media"))) {
@@ -95,7 +100,9 @@ static char *source_of(const GumboElement *element)
 	offer(&best, largest_of(element_attribute(element, "srcset")));
 	offer(&best, g_strdup(element_attribute(element, "data-src")));
 	offer(&best, largest_of(element_attribute(element, "data-srcset")));
-	offer_sources(&best, g_str_equal(element_name(parent, name), "picture") ? parent : element);
+	bool chooses = g_str_equal(element_name(parent, name), "picture") &&
+		       element_node(element)->index_within_parent < MOST_SOURCES;
+	offer_sources(&best, chooses ? parent : element);
 	return best;
 }
 

@@ -159,7 +159,7 @@ static bool has_attribute(const struct test *test, const GumboElement *element, 
 	if (!value || !test->comparison)
 		return value;
 	size_t length = strlen(value), wanted = strlen(test->value);
-	*steps -= (long)(length / 16 + element->attributes.length / 4);
+	*steps -= (long)(length / 4 + element->attributes.length / 4);
 	switch (test->comparison) {
 	case '~':
 		return css_says(value, test->value);
