@@ -219,10 +219,10 @@ def test_the_sample_models_through_gltfpack(show, name):
     assert_packed_alike(show, source, ["", "-cc -mi"])
 
 
-def packed_triangle(first_byte, **more):
-    """Its positions are one block of bytes that all stay as the stream's tail has them."""
+def packed_triangle(first_byte, rest=bytes(12 + 32), **more):
+    """Its positions are a stream of meshopt's."""
     gltf = Gltf(MESHOPT)
-    stream = bytes([first_byte]) + bytes(12 + 32)
+    stream = bytes([first_byte]) + rest
     packing = {"buffer": 0, "byteLength": len(stream), "mode": "ATTRIBUTES", "count": 3,
                "byteStride": 12, **more}
     gltf.buffer += stream
@@ -230,6 +230,18 @@ def packed_triangle(first_byte, **more):
     view = gltf.add("bufferViews", {"buffer": 1, "byteLength": 36,
                                     "extensions": {MESHOPT: packing}})
     return gltf.mesh(POSITION=gltf.describe(3, 3, bufferView=view))
+
+
+def test_rotated_xor_deltas_in_groups_of_single_bits(read):
+    """Which gltfpack chose for none of those."""
+    words, rotations = AT[:3].astype("f4").view("u4").astype(int), np.array([0, 5, 15])
+    deltas = words ^ words[[0, 0, 1]]
+    lanes = (deltas << rotations | deltas >> 32 - rotations).astype("u4").view("u1").T
+    stream = bytes(3) + b"".join(
+        bytes([1, *np.packbits(lane > 0, bitorder="little"), 0, *lane[lane > 0]]) for lane in lanes)
+    tail = words[0].astype("u4").tobytes() + bytes([*(rotations * 16 + 2)])
+    gltf = packed_triangle(0xa1, stream + tail.rjust(24, b"\0"))
+    assert_same_triangles(read(gltf.text().encode()), [AT[:3]])
 
 
 def test_a_stream_from_the_future_falls_back_or_is_refused_by_name(read):
@@ -283,6 +295,7 @@ def test_the_first_version_still_plays(read):
     data = AT.astype("f4").tobytes() + TRIANGLES.astype("u2").tobytes()
     answer = read(json.dumps({
         "asset": {"version": "1.0"}, "scene": "s", "scenes": {"s": {"nodes": ["n"]}},
+        "animations": {"a": {}}, "extensionsUsed": ["ACME_fur"],
         "nodes": {"n": {"meshes": ["m"], "scale": [1, 2, 1]}},
         "meshes": {"m": {"primitives": [
             {"attributes": {"POSITION": "p"}, "indices": "i", "material": "red"}]}},
@@ -294,6 +307,7 @@ def test_the_first_version_still_plays(read):
         painted=True)
     assert_same_triangles(answer, AT[TRIANGLES] * [1, 2, 1])
     assert (answer.colours == [255, 124, 0, 255]).all()
+    assert answer.omitted == "its animation and the glTF extension ACME_fur"
 
 
 def test_textures_and_materials_by_their_extensions(show):

@@ -1,5 +1,6 @@
 """A model in its own colours: loading small and large ones, and turning one."""
 import shutil
+import subprocess
 
 from bench_shapes import LIGHT, load, models
 from measure import DEMO, report, scene_figures, scratch
@@ -23,3 +24,6 @@ def run():
         path = scratch() / "scan.glb"
         path.write_bytes(models.scan_glb(charts, cells, side))
         report_load(f"{2 * (charts * cells) ** 2:,} triangles, a {side // 1024}K texture", path)
+    packed = path.with_name("packed.glb")
+    subprocess.run(["gltfpack", "-i", path, "-o", packed, "-cc"], check=True)
+    report_load("the same through gltfpack -cc", packed)

@@ -1,9 +1,38 @@
 /* A model's file: its format, whether it is whole, moving it to the origin, and all of glTF 2.0. */
 #include "fuzz.h"
+#include "programs/vitrine-model/draco.h"
+#include "programs/vitrine-model/gltf-extensions.h"
 #include "programs/vitrine-model/gltf-scene.h"
 #include "programs/vitrine-model/recentre.h"
 #include "programs/vitrine-model/whole.h"
 #include "wire/blob.h"
+
+/* In the place of Draco, whose parser is not ours: bytes that are as many indices and vertices. */
+struct draco_mesh {
+	struct rows rows;
+};
+
+struct draco_mesh *draco_create(const uint8_t *bytes, size_t size)
+{
+	struct draco_mesh mesh = {{bytes, size, 1, COMPONENT_UNSIGNED_BYTE}};
+	return size ? g_memdup2(&mesh, sizeof mesh) : NULL;
+}
+
+void draco_destroy(struct draco_mesh *draco)
+{
+	g_free(draco);
+}
+
+struct rows draco_indices(const struct draco_mesh *draco)
+{
+	return draco->rows;
+}
+
+int draco_attribute(struct draco_mesh *draco, uint32_t id, struct rows *rows)
+{
+	*rows = draco->rows;
+	return id < 8;
+}
 
 static void check_surface(const struct draft *draft)
 {
@@ -21,8 +50,8 @@ static void read_gltf(struct files *files, bool painted)
 	struct draft draft;
 	struct gltf gltf;
 	draft_init(&draft, painted);
-	if (!gltf_init(&gltf, files, &error) || !gltf_add_scene(&gltf, &draft) ||
-	    !draft_has_faces(&draft, &error))
+	if (!gltf_init(&gltf, files, &error) || !gltf_review(&gltf, &draft) ||
+	    !gltf_add_scene(&gltf, &draft) || !draft_has_faces(&draft, &error))
 		fuzz_expect_cause(&error);
 	else if (painted)
 		materials_gather(draft.materials, &draft.surface);

@@ -10,7 +10,9 @@ static const struct extension {
 	{"EXT_meshopt_compression"},
 	{"EXT_texture_avif"},
 	{"EXT_texture_webp"},
+	{"KHR_binary_glTF"},
 	{"KHR_draco_mesh_compression"},
+	{"KHR_materials_common"},
 	{"KHR_materials_emissive_strength"},
 	{"KHR_materials_pbrSpecularGlossiness"},
 	{"KHR_materials_unlit"},
@@ -81,11 +83,14 @@ static char *review(const struct gltf *gltf, const char *list, struct draft *dra
 		     : NULL;
 }
 
-bool gltf_review_extensions(struct gltf *gltf, struct draft *draft)
+bool gltf_review(struct gltf *gltf, struct draft *draft)
 {
 	g_autofree char *required = review(gltf, "extensionsRequired", draft);
 	if (required)
 		return gltf_refuse(gltf, "it requires %s, which this player cannot read", required);
+	const json_t *animations = json_object_get(gltf->root, "animations");
+	if (json_array_size(animations) || json_object_size(animations))
+		draft->omissions.kinds |= 1 << OMITS_ANIMATION;
 	char *used = review(gltf, "extensionsUsed", draft);
 	if (used)
 		omissions_add(&draft->omissions, used);

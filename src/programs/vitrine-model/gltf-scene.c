@@ -1,6 +1,5 @@
 #include "programs/vitrine-model/gltf-scene.h"
 
-#include "programs/vitrine-model/gltf-extensions.h"
 #include "programs/vitrine-model/gltf-material.h"
 #include "programs/vitrine-model/pose.h"
 
@@ -108,10 +107,6 @@ static void add(struct scene *scene, struct primitive *primitive, const struct p
 
 bool gltf_add_scene(struct gltf *gltf, struct draft *draft)
 {
-	if (!gltf_review_extensions(gltf, draft))
-		return false;
-	if (json_array_size(json_object_get(gltf->root, "animations")))
-		draft->omissions.kinds |= 1 << OMITS_ANIMATION;
 	struct scene scene = {gltf, draft};
 	if (nodes_init(&scene.nodes, gltf))
 		each_primitive(&scene, measure);

@@ -218,7 +218,6 @@ static bool gather(struct import *import)
 	struct draft *draft = import->draft;
 	draft_reserve(draft);
 	add_node(import, root, &AFFINE_IDENTITY);
-	draft->omissions.kinds |= (import->scene->mNumAnimations > 0) << OMITS_ANIMATION;
 	if (draft->materials) {
 		import_locate_images(materials_look(draft->materials), import->scene,
 				     import->files);

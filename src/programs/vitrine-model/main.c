@@ -2,6 +2,7 @@
 #include <glib.h>
 #include <meshoptimizer.h>
 
+#include "programs/vitrine-model/gltf-extensions.h"
 #include "programs/vitrine-model/gltf-scene.h"
 #include "programs/vitrine-model/import.h"
 #include "programs/vitrine-model/shadow.h"
@@ -54,7 +55,7 @@ static bool read_model(struct draft *draft, struct files *files, struct error *e
 	if (!model_is_gltf(files->format))
 		return !files_lack_library(files) && import_model(draft, files, error);
 	struct gltf gltf;
-	bool is_read = gltf_init(&gltf, files, error) &&
+	bool is_read = gltf_init(&gltf, files, error) && gltf_review(&gltf, draft) &&
 		       (gltf.is_first_version ? import_model(draft, files, error)
 					      : gltf_add_scene(&gltf, draft));
 	gltf_finish(&gltf);
