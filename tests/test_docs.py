@@ -54,6 +54,9 @@ def test_an_example_passes_the_check(show, text):
     for name in re.findall(r"^(?:image|base|page|header|video|model|shader|sound|subtitles)"
                            r"(?:\[.+\])? *= *(\S+\.\w+)", text, re.M):
         show.write(name, stand_in(name))
+    for name in re.findall(r"\w+\.(?:frag|glsl|jpg)", text) if "buffer-a" in text else []:
+        show.write(name, stand_in(name) if name.endswith("jpg") else "" if "common" in name else
+                   "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }")
     words = {"next", "previous", "back", "home", "reset", "language"}
     for target in set(re.findall(r"-> *(\w+)", text)) - words | {"filler"}:
         if f"[scene {target}]" not in text:

@@ -172,9 +172,9 @@ BAD_SHADERS = [
     ("// void main() {}\n", "a.frag:1: there is no main()"),
     ("", "a.frag:1: there is no main()"),
     ("varying vec3 normal;\nvoid main() { gl_FragColor.rgb = normal; }", "a.frag:2: "),
-    ("uniform samplerCube sky; uniform sampler2D u_tex0;\nvoid main() { gl_FragColor ="
-     " textureCube(sky, vec3(1)) + texture2D(u_tex0, vec2(0)); }",
-     "a.frag:2: the shader compiles, but this GPU cannot"),
+    ("#version 300 es\nuniform lowp sampler2DArray many; uniform sampler2D u_tex0;\nvoid main() {"
+     " gl_FragColor = texture(many, vec3(1)) + texture(u_tex0, vec2(0)); }",
+     "a.frag:3: the shader compiles, but this GPU cannot"),
     ("void main() { float x = gl_FragCoord.x; while (x > -2.0) x = sin(x * 3.0) * cos(x);"
      " gl_FragColor = vec4(x); }", "a.frag:1: the shader compiles, but is far too slow"),
     ("void main() { float x = gl_FragCoord.x;\nfor (int i = 0, j = (1); i < j;) x = sin(x * 3.0);"

@@ -73,11 +73,11 @@ static int natural_order(const void *first, const void *second)
 	for (struct listed * (each) = (struct listed *)(list)->data; \
 	     (list)->len && (each) < (struct listed *)(list)->data + (list)->len; (each)++)
 
-static void leave_out(struct walk *walk, const char *name, const char *cause)
+void collection_leave_out(struct collection *collection, const char *name, const char *cause)
 {
 	struct error error;
 	error_set(&error, "\"%.400s\" is left out: %s", name, cause);
-	g_ptr_array_add(walk->collection->left_out, g_strdup(error.text));
+	g_ptr_array_add(collection->left_out, g_strdup(error.text));
 }
 
 /* A raw file beside each of thousands of photos makes a few lines, not thousands. */
@@ -87,7 +87,7 @@ static void leave_out_file(struct walk *walk, const struct listed *file, const c
 	int count = GPOINTER_TO_INT(g_hash_table_lookup(walk->unplayed, extension)) + 1;
 	g_hash_table_insert(walk->unplayed, (char *)extension, GINT_TO_POINTER(count));
 	if (count <= NAMED_OF_A_KIND)
-		leave_out(walk, file->name, cause);
+		collection_leave_out(walk->collection, file->name, cause);
 }
 
 static void count_the_rest(void *extension, void *count, void *left_out)
@@ -473,7 +473,6 @@ static void add_files(struct walk *walk, const char *prefix, const GArray *list)
 {
 	const struct collection_spec *spec = walk->spec;
 	bool has_text = false, has_movie = false, has_materials = false, has_subtitles = false;
-	int shaders = 0;
 	EACH_LISTED (file, list) {
 		if (file->is_folder || (g_hash_table_contains(walk->embedded, file->folded) &&
 					!path_has_extension(file->folded, "md")))
@@ -481,7 +480,6 @@ static void add_files(struct walk *walk, const char *prefix, const GArray *list)
 		file->kind = spec->kind_of(spec->data, file->name, FILE_OTHER);
 		has_movie |= path_has_extension(file->folded, "mov mp4");
 		has_materials |= path_has_extension(file->folded, "mtl gltf");
-		shaders += g_str_has_suffix(file->folded, ".frag");
 		if (file->kind)
 			continue;
 		if (g_str_has_suffix(file->folded, ".txt"))
@@ -497,8 +495,6 @@ static void add_files(struct walk *walk, const char *prefix, const GArray *list)
 	}
 	if (has_materials && spec->bare)
 		drop_parts(walk, list, TEXTURES, "mtl gltf");
-	if (shaders > 1 && spec->bare)
-		drop_parts(walk, list, "frag", "frag");
 	if (has_text)
 		add_captions(walk, prefix, list);
 	if (has_subtitles)
@@ -533,7 +529,7 @@ static void add_folder(struct walk *walk, const char *name, int depth)
 	if (walk->entries > MOST_ENTRIES) {
 		error_set(&cause, "it and the folders after it are past the limit of %d files",
 			  MOST_ENTRIES);
-		leave_out(walk, name, cause.text);
+		collection_leave_out(walk->collection, name, cause.text);
 		walk->entries = -1;
 		return;
 	}
@@ -548,7 +544,7 @@ static void add_folder(struct walk *walk, const char *name, int depth)
 	else
 		add_all(walk, prefix, list, depth);
 	if (cause.text[0])
-		leave_out(walk, name, cause.text);
+		collection_leave_out(walk->collection, name, cause.text);
 }
 
 struct collection *collection_list(const struct collection_spec *spec)

@@ -38,6 +38,8 @@ struct collection {
 struct collection *collection_list(const struct collection_spec *spec);
 /* Takes NULL. */
 void collection_destroy(struct collection *collection);
+/* Adds to `left_out` a message that begins with the name in quotes. */
+void collection_leave_out(struct collection *collection, const char *name, const char *cause);
 
 /* Why such a file is not one of those `kinds`. Free with g_free(). */
 char *collection_explain(struct file_facts facts, const char *kinds);

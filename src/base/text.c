@@ -51,7 +51,9 @@ void text_from_utf16(char **text, size_t *size)
 	*size = written;
 }
 
-static char *read_file(const char *path, const char *name, size_t most_bytes, bool utf16,
+enum leniency { ONLY_UTF8, UTF16, ANY_BYTES };
+
+static char *read_file(const char *path, const char *name, size_t most_bytes, enum leniency takes,
 		       struct error *error)
 {
 	struct stat file;
@@ -67,10 +69,10 @@ static char *read_file(const char *path, const char *name, size_t most_bytes, bo
 	} else if (!g_file_get_contents(path, &text, &size, &failure)) {
 		error_set(error, "%s: %s", name, failure->message);
 	} else {
-		if (utf16)
+		if (takes >= UTF16)
 			text_from_utf16(&text, &size);
 		int line = text_unify(text, size);
-		if (!line)
+		if (!line || takes == ANY_BYTES)
 			return g_steal_pointer(&text);
 		error_set(error, "%s:%d: " TEXT_NOT_UTF8, name, line);
 	}
@@ -79,12 +81,17 @@ static char *read_file(const char *path, const char *name, size_t most_bytes, bo
 
 char *text_read(const char *path, const char *name, size_t most_bytes, struct error *error)
 {
-	return read_file(path, name, most_bytes, false, error);
+	return read_file(path, name, most_bytes, ONLY_UTF8, error);
 }
 
 char *text_read_unicode(const char *path, const char *name, size_t most_bytes, struct error *error)
 {
-	return read_file(path, name, most_bytes, true, error);
+	return read_file(path, name, most_bytes, UTF16, error);
+}
+
+char *text_read_code(const char *path, const char *name, size_t most_bytes, struct error *error)
+{
+	return read_file(path, name, most_bytes, ANY_BYTES, error);
 }
 
 bool text_write(const char *path, const void *bytes, size_t size, int mode, struct error *error)

@@ -16,6 +16,8 @@ void text_from_utf16(char **text, size_t *size);
 char *text_read(const char *path, const char *name, size_t most_bytes, struct error *error);
 /* The same, and also UTF-16 that declares itself by a BOM, as Notepad's "Unicode" does. */
 char *text_read_unicode(const char *path, const char *name, size_t most_bytes, struct error *error);
+/* The same, and other bytes are let be: in source code they can only be in comments. */
+char *text_read_code(const char *path, const char *name, size_t most_bytes, struct error *error);
 /* Replaces the file so that a power cut leaves the old bytes or the new. */
 bool text_write(const char *path, const void *bytes, size_t size, int mode, struct error *error);
 /* With " " for each no-break, thin or wide space, which nobody can tell from it. Use g_free(). */

@@ -34,7 +34,7 @@ struct change {
 struct trial {
 	double load; /* the GPU's seconds for each second; infinite if it did not play */
 	double fps;  /* that were drawn */
-	int shader_instructions;
+	int shader_instructions, shader_passes;
 	double shader_load, shader_scale; /* of a user's shader */
 	struct clip_facts clip;           /* the scene's own */
 	int zone_clips;
@@ -71,15 +71,24 @@ static struct trial read_trial(const struct player *player, uint64_t frames)
 		trial.in_zones[trial.zone_clips++].facts =
 			clip_facts_of(json_object_get(zone, "video"));
 	}
+	/* Of all of a shader's passes; the pixels are those of its largest. */
+	double work = 0, texel_bytes = 0, pixels = 0;
 	for (unsigned i = 0; i < counts->passes->len; i++) {
 		const struct pass *pass = &g_array_index(counts->passes, struct pass, i);
 		if (!pass->users)
 			continue;
-		trial.shader_instructions = pass->instructions;
-		trial.shader_load = pass->pixels * pass->instructions / counts->board->shader_rate;
-		trial.shader_scale = sqrt(pass->pixels / (double)MAX(frames, 1) / output->width /
-					  output->height);
+		trial.shader_passes++;
+		work += pass->pixels * pass->instructions;
+		texel_bytes += pass->texel_bytes;
+		pixels = fmax(pixels, pass->pixels);
 	}
+	trial.shader_instructions = (int)lround(work / fmax(pixels, 1));
+	/* Buffers may cost more by their bytes than by their instructions. */
+	trial.shader_load =
+		fmax(work / counts->board->shader_rate,
+		     (trial.shader_passes > 1 ? texel_bytes + counts->target_bytes : 0) /
+			     counts->board->memory_rate);
+	trial.shader_scale = sqrt(pixels / (double)MAX(frames, 1) / output->width / output->height);
 	return trial;
 }
 
@@ -279,9 +288,11 @@ static void judge_drawing(const struct forecast *whole, const struct trial *tria
 	auto_forecast struct forecast part = about(whole, shader ? find_shader(whole) : -1);
 	const struct forecast *forecast = &part;
 	g_autofree char *effects = list_effects(forecast, ~0u, " and ");
+	g_autofree char *passes = g_strdup_printf(" in %d passes", trial->shader_passes);
 	g_autofree char *subject =
-		shader ? g_strdup_printf("\"%s\", of about %d instructions a pixel,",
-					 file_of(forecast), trial->shader_instructions)
+		shader ? g_strdup_printf("\"%s\", of about %d instructions a pixel%s,",
+					 file_of(forecast), trial->shader_instructions,
+					 trial->shader_passes > 1 ? passes : "")
 		       : g_strdup_printf("scene %s%s%s", forecast->scene->name,
 					 *effects ? " with " : "", effects);
 	g_autofree char *advice = advise(forecast, trial, shader);

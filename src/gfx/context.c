@@ -1,5 +1,6 @@
 #include "gfx/context.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "gfx/state.h"
@@ -10,6 +11,27 @@ static int fragment_precision(GLenum precision)
 	GLint range[2], bits = 0;
 	glGetShaderPrecisionFormat(GL_FRAGMENT_SHADER, precision, range, &bits);
 	return bits;
+}
+
+static bool has_extension(const char *name)
+{
+	g_autofree char *all = g_strconcat((const char *)glGetString(GL_EXTENSIONS), " ", NULL);
+	g_autofree char *word = g_strconcat(name, " ", NULL);
+	return strstr(all, word);
+}
+
+static void find_language_and_targets(struct gfx_caps *caps)
+{
+	int major = 2, minor = 0;
+	sscanf((const char *)glGetString(GL_VERSION), "OpenGL ES %d.%d", &major, &minor);
+	caps->glsl = major < 3 ? 100 : 100 * major + 10 * minor;
+	caps->derivatives = major >= 3 || has_extension("GL_OES_standard_derivatives");
+	caps->target_bits = major < 3                                         ? 8
+			    : has_extension("GL_EXT_color_buffer_float")      ? 32
+			    : has_extension("GL_EXT_color_buffer_half_float") ? 16
+									      : 8;
+	caps->smooth_target_bits =
+		MIN(caps->target_bits, has_extension("GL_OES_texture_float_linear") ? 32 : 16);
 }
 
 static void free_program(void *program)
@@ -34,9 +56,10 @@ struct gfx *gfx_create(const struct gpu_profile *like)
 		.precision_bits = lima ? 10
 				       : fragment_precision(gfx->mediump_only ? GL_MEDIUM_FLOAT
 									      : GL_HIGH_FLOAT),
-		.es3 = !g_str_has_prefix((const char *)glGetString(GL_VERSION), "OpenGL ES 2"),
+		.small = like || lima || vc4 || family == GPU_V3D,
 		.software = family == GPU_SOFTWARE,
 	};
+	find_language_and_targets(&gfx->caps);
 	gfx->caps.tiled = like || !gfx->caps.software;
 	glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gfx->caps.max_texture);
 	if (like)

@@ -11,7 +11,8 @@ static const struct gpu_profile profiles[] = {
 	{"pi3", GPU_VC4, 2048, false, "2.0",
 	 ONLY_GLES2 " -GL_OES_standard_derivatives -GL_OES_texture_half_float"
 		    " -GL_EXT_texture_rg -GL_EXT_shader_texture_lod"},
-	{"pi4", GPU_V3D, 4096, false, "3.1", "-GL_EXT_shader_texture_lod"},
+	{"pi4", GPU_V3D, 4096, false, "3.1",
+	 "-GL_EXT_shader_texture_lod -GL_OES_texture_float_linear"},
 	{"mali400", GPU_LIMA, 4096, true, "2.0", ONLY_GLES2 " -GL_EXT_shader_texture_lod"},
 };
 

@@ -8,9 +8,14 @@ struct gfx_caps {
 	const char *renderer;
 	int max_texture;
 	int precision_bits; /* of fragment floats in use: 23, or 10 for fp16 */
-	bool es3;           /* it compiles GLSL ES 3.00 */
-	bool software;      /* drawn by the CPU, whatever GPU it imitates */
-	bool tiled;         /* it, or the GPU that it imitates, loads and stores whole tiles */
+	int glsl;           /* its newest GLSL ES: 100, 300, 310 or 320 */
+	bool derivatives;   /* it has dFdx() */
+	/* Of each channel of the finest target: 8, 16 or 32; and of the finest that it can filter.
+	 */
+	int target_bits, smooth_target_bits;
+	bool small;    /* it is a small board's, or imitates one */
+	bool software; /* drawn by the CPU, whatever GPU it imitates */
+	bool tiled;    /* it, or the GPU that it imitates, loads and stores whole tiles */
 };
 
 /* The limits of a GPU to keep to, whatever really draws. */

@@ -1,5 +1,6 @@
 #include "gfx/program.h"
 
+#include <GLES3/gl3.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -44,10 +45,24 @@ static char *expand(const struct program *program, const char *source)
 	g_autoptr(GPtrArray) seen = g_ptr_array_new();
 	g_autofree char *label = g_strescape(program->name, NULL);
 	/* The label is for GPU debuggers; but no directive may stand before a #version line. */
-	if (!strstr(source, "#version"))
-		g_string_printf(text, "// %s\n#line 1\n", label);
-	append_source(text, source, seen, false);
+	bool versioned = g_str_has_prefix(source, "#version");
+	int length = versioned ? (int)strcspn(source, "\n") : 0;
+	g_string_printf(text, "%.*s// %s%s", length, source, label, versioned ? "" : "\n#line 1\n");
+	append_source(text, source + length, seen, false);
 	return g_string_free(text, false);
+}
+
+/* Warnings may come first, and be many. */
+static bool read_log(GLuint shader, struct error *error)
+{
+	GLint size = 0;
+	glGetShaderiv(shader, GL_INFO_LOG_LENGTH, &size);
+	g_autofree char *log = g_malloc0(size + 1);
+	glGetShaderInfoLog(shader, size, NULL, log);
+	const char *first = strstr(log, "error: ") ?: log;
+	while (first > log && first[-1] != '\n')
+		first--;
+	return error_set(error, "%s", first);
 }
 
 static bool attach(struct program *program, GLenum stage, const char *source, struct error *error)
@@ -64,9 +79,9 @@ static bool attach(struct program *program, GLenum stage, const char *source, st
 	if (compiled)
 		glAttachShader(program->id, shader);
 	else
-		glGetShaderInfoLog(shader, sizeof error->text, NULL, error->text);
+		read_log(shader, error);
 	glDeleteShader(shader);
-	return compiled || error_set(error, "%s", error->text);
+	return compiled;
 }
 
 static void list_uniforms(struct program *program)
@@ -86,6 +101,10 @@ static void list_uniforms(struct program *program)
 			uniform->unit = MIN(program->sampler_count, MAX_SAMPLERS - 1);
 			program->sampler_count++;
 			glUniform1i(uniform->location, uniform->unit);
+		} else if (uniform->type == GL_SAMPLER_CUBE || uniform->type == GL_SAMPLER_3D) {
+			/* Nothing is bound to these, and two types may not share a unit. */
+			glUniform1i(uniform->location,
+				    MAX_SAMPLERS + (uniform->type == GL_SAMPLER_3D));
 		}
 	}
 	glUseProgram(in_use);
@@ -222,11 +241,18 @@ struct program *program_create(struct gfx *gfx, const char *name, const char *fr
 		return program;
 	program = program_new(gfx, name);
 	/* Both stages must be in one version of the language. */
-	bool newer = g_str_has_prefix(fragment, "#version 300 es");
-	g_autofree char *vertex = g_strconcat(
-		newer ? "#version 300 es\n#define attribute in\n#define varying out\n" : "",
-		built_in("quad.vert", ""), NULL);
-	program->linked = build(program, vertex, fragment, error);
+	bool newer = g_str_has_prefix(fragment, "#version");
+	g_autofree char *vertex =
+		g_strdup_printf("%.*s%s%s", newer ? (int)strcspn(fragment, "\n") : 0, fragment,
+				newer ? "\n#define attribute in\n#define varying out\n" : "",
+				built_in("quad.vert", ""));
+	/* Mesa's cache remembers that a text compiled, though another GPU was imitated then. */
+	g_autofree char *marked =
+		g_strdup_printf("%s// %x\n", fragment, g_str_hash(glGetString(GL_EXTENSIONS)));
+	program->linked = build(program, vertex, marked, error);
+	if (program->linked && program->sampler_count > MAX_SAMPLERS)
+		program->linked = error_set(error, "it reads %d textures, and the limit is %d",
+					    program->sampler_count, MAX_SAMPLERS);
 	if (!program->linked) {
 		program_destroy(program);
 		return NULL;
@@ -287,7 +313,11 @@ const struct uniform *program_find(const struct program *program, const char *na
 	return NULL;
 }
 
-bool program_uses(const struct program *program, const char *uniform)
+const char *program_uniform(const struct program *program, int index, bool *is_sampler)
 {
-	return program_find(program, uniform) != NULL;
+	if (index >= program->uniform_count)
+		return NULL;
+	GLenum type = program->uniforms[index].type;
+	*is_sampler = type == GL_SAMPLER_2D || type == GL_SAMPLER_CUBE || type == GL_SAMPLER_3D;
+	return program->uniforms[index].name;
 }

@@ -24,18 +24,18 @@ bool program_is_warm(const struct program *program);
  * are called at once. */
 void gfx_compile(struct gfx *gfx, void (*work)(void *item), void (*after)(void *item), void *item);
 
-/* A user's fragment shader with quad.vert. On failure `error` holds the driver's log, in which
- * included files leave the numbering of the source's lines alone. The last few are kept, with
+/* A user's fragment shader with quad.vert. On failure `error` holds the driver's log, from
+ * its first error on. The last few are kept, with
  * all that the driver has compiled for them, and given out again. */
 struct program *program_create(struct gfx *gfx, const char *name, const char *fragment,
 			       struct error *error);
 /* Takes NULL. */
 void program_release(struct program *program);
-/* Whether the uniform survived compilation. */
-bool program_uses(const struct program *program, const char *uniform);
-const struct uniform *program_find(const struct program *program, const char *name);
+/* The name of each uniform that survived compilation, from 0 until it gives NULL. */
+const char *program_uniform(const struct program *program, int index, bool *is_sampler);
 
 /* For the files of gfx/. */
+const struct uniform *program_find(const struct program *program, const char *name);
 void program_destroy(struct program *program);
 /* Destroys users' programs that are not in use, until no more than so many are kept. */
 void programs_trim_shelf(struct gfx *gfx, unsigned most);

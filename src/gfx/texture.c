@@ -5,10 +5,12 @@
 #include "gfx/state.h"
 
 #include <GLES2/gl2ext.h>
+#include <GLES3/gl3.h>
 
 static const struct {
 	GLenum format, type;
 	int bytes;
+	GLint sized; /* where the type alone does not make a target */
 } formats[] = {
 	[TEXTURE_RGBA] = {GL_RGBA, GL_UNSIGNED_BYTE, 4},
 	[TEXTURE_RGB565] = {GL_RGB, GL_UNSIGNED_SHORT_5_6_5, 2},
@@ -16,6 +18,8 @@ static const struct {
 	[TEXTURE_LUMINANCE] = {GL_LUMINANCE, GL_UNSIGNED_BYTE, 1},
 	[TEXTURE_PAIRS] = {GL_LUMINANCE_ALPHA, GL_UNSIGNED_BYTE, 2},
 	[TEXTURE_BGRA] = {GL_BGRA_EXT, GL_UNSIGNED_BYTE, 4},
+	[TEXTURE_HALF] = {GL_RGBA, GL_HALF_FLOAT, 8, GL_RGBA16F},
+	[TEXTURE_FLOAT] = {GL_RGBA, GL_FLOAT, 16, GL_RGBA32F},
 };
 
 int texture_pixel_bytes(enum texture_format format)
@@ -64,6 +68,7 @@ static void create(struct texture *texture, struct gfx *gfx, const struct textur
 	glGetError();
 	glGenTextures(1, &texture->id);
 	texture_set_smooth(texture, spec->smooth);
+	texture->by_mipmaps = spec->mipmaps;
 	if (spec->mipmaps)
 		glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
 	uint8_t wrap = spec->repeat ? WRAP_REPEAT : WRAP_CLAMP;
@@ -80,10 +85,11 @@ bool texture_init(struct texture *texture, struct gfx *gfx, const struct texture
 				 spec->width, spec->height, gfx->caps.max_texture);
 	create(texture, gfx, spec);
 	GLenum format = formats[spec->format].format;
-	glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, spec->width, spec->height, 0, format,
+	GLint stored = formats[spec->format].sized ?: (GLint)format;
+	glTexImage2D(GL_TEXTURE_2D, 0, stored, spec->width, spec->height, 0, format,
 		     formats[spec->format].type, spec->pixels);
 	for (int level = 1; spec->mipmaps && MAX(spec->width, spec->height) >> level; level++)
-		glTexImage2D(GL_TEXTURE_2D, level, (GLint)format, MAX(spec->width >> level, 1),
+		glTexImage2D(GL_TEXTURE_2D, level, stored, MAX(spec->width >> level, 1),
 			     MAX(spec->height >> level, 1), 0, format, formats[spec->format].type,
 			     NULL);
 	if (spec->pixels)
@@ -172,6 +178,29 @@ void texture_set_sampling(struct texture *texture, const uint8_t wrap[2], bool b
 	bind_for_change(texture);
 	set_wrap(texture, wrap);
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, blocky ? GL_NEAREST : GL_LINEAR);
+}
+
+void texture_set_reading(struct texture *texture, enum texture_filter filter,
+			 enum texture_wrap wrap)
+{
+	bool smooth = filter != READ_NEAREST, by_mipmaps = filter == READ_MIPMAP;
+	if (smooth == texture->smooth && by_mipmaps == texture->by_mipmaps &&
+	    wrap == texture->wrap[0])
+		return;
+	texture_set_smooth(texture, smooth);
+	texture->by_mipmaps = by_mipmaps;
+	if (by_mipmaps)
+		glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+	set_wrap(texture, (uint8_t[]){wrap, wrap});
+}
+
+void texture_make_mipmaps(struct texture *texture, struct gfx *gfx)
+{
+	/* Every level is read once, and all but the first written. */
+	gfx->counts.target_bytes +=
+		5.0 / 3 * texture->width * texture->height * formats[texture->format].bytes;
+	bind_for_change(texture);
+	glGenerateMipmap(GL_TEXTURE_2D);
 }
 
 void texture_read(const struct texture *texture, struct gfx *gfx, struct rect area, void *rgba)

@@ -14,9 +14,12 @@ enum texture_format {
 	TEXTURE_LUMINANCE,
 	TEXTURE_PAIRS /* luminance and alpha */,
 	TEXTURE_BGRA,
+	TEXTURE_HALF, /* RGBA in floats of 16 bits, and of 32: see gfx_caps.target_bits */
+	TEXTURE_FLOAT,
 };
 
 enum texture_wrap { WRAP_CLAMP, WRAP_REPEAT, WRAP_MIRROR };
+enum texture_filter { READ_NEAREST, READ_LINEAR, READ_MIPMAP };
 
 struct texture_spec {
 	int width, height;
@@ -24,7 +27,7 @@ struct texture_spec {
 	bool smooth;        /* linear filtering; nearest is much cheaper in software */
 	bool repeat;        /* at any size: OES_texture_npot, which every supported GPU has */
 	bool mipmaps;       /* fill each level with texture_upload_level() */
-	bool target;        /* can be drawn into: RGBA or RGB565 only */
+	bool target;        /* can be drawn into: RGBA, RGB565 or floats only */
 	bool depth;         /* a target with a depth buffer */
 	const void *pixels; /* optional; rows have no padding */
 };
@@ -35,6 +38,7 @@ struct texture {
 	int width, height;
 	enum texture_format format;
 	bool smooth, blocky, imported;
+	bool by_mipmaps; /* see texture_set_reading() */
 	uint8_t wrap[2]; /* across and down */
 };
 
@@ -57,5 +61,10 @@ bool texture_adopt(struct texture *texture, struct gfx *gfx, const struct textur
 void texture_set_smooth(struct texture *texture, bool smooth);
 /* For a smooth texture. A `blocky` one shows its texels when it is enlarged. */
 void texture_set_sampling(struct texture *texture, const uint8_t wrap[2], bool blocky);
+/* READ_MIPMAP needs a texture with mipmaps, and texture_make_mipmaps() after each change of the
+ * picture. */
+void texture_set_reading(struct texture *texture, enum texture_filter filter,
+			 enum texture_wrap wrap);
+void texture_make_mipmaps(struct texture *texture, struct gfx *gfx);
 /* RGBA from a target, top row first. Waits for the GPU: for probes and tests, not for frames. */
 void texture_read(const struct texture *texture, struct gfx *gfx, struct rect area, void *rgba);

@@ -15,7 +15,8 @@ enum place { PLACE_VIEW, PLACE_OFFSCREEN, PLACE_DRAFT };
 static const char *const PLACES[] = {"view", "offscreen", "draft"};
 static const char *const FORMATS[] = {
 	[TEXTURE_RGBA] = "rgba",           [TEXTURE_RGB565] = "rgb565", [TEXTURE_ALPHA] = "alpha",
-	[TEXTURE_LUMINANCE] = "luminance", [TEXTURE_PAIRS] = "pairs",   [TEXTURE_BGRA] = "bgra"};
+	[TEXTURE_LUMINANCE] = "luminance", [TEXTURE_PAIRS] = "pairs",   [TEXTURE_BGRA] = "bgra",
+	[TEXTURE_HALF] = "half",           [TEXTURE_FLOAT] = "float"};
 
 /* The place of the first of `names` that is among the words, or -1. */
 static int first_among(char **words, const char *const *names, size_t count)

@@ -12,7 +12,8 @@
 
 #define DEFAULT_UNIT "/etc/vitrine/unit.ini"
 
-const struct catalog setup_catalog = {scene_types, effect_types, scene_type_for_file};
+const struct catalog setup_catalog = {scene_types, effect_types, scene_type_for_file,
+				      scene_examine_file};
 
 struct unit *setup_unit(const struct options *options, GPtrArray *problems)
 {

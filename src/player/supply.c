@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "base/problems.h"
 #include "base/text.h"
+#include "media/shader/lone.h"
 #include "player/keeper.h"
 #include "player/watch.h"
 #include "store/store.h"
@@ -355,6 +356,37 @@ static bool names_file(const struct show *show, const char *folded_name)
 	return false;
 }
 
+/* Whether the code that a key of a shader names includes a file of this name. */
+static bool includes_file(const struct show *show, const char *written, const char *name)
+{
+	g_autofree char *path =
+		path_resolve(show->folder, show->folder, written, &(struct error){0});
+	g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+	if (path)
+		lone_examine(show->folder, path, parts);
+	for (unsigned i = 0; i < parts->len; i++)
+		if (g_str_equal(strrchr(parts->pdata[i], '/') + 1, name))
+			return true;
+	return false;
+}
+
+static bool is_included(const struct show *show, const char *name)
+{
+	for (int i = 0; show && i < show_section_count(show); i++) {
+		const struct show_scene *section = show_scene(show, i);
+		if (!section->type || !g_str_equal(section->type->name, "shader"))
+			continue;
+		if (section->file && includes_file(show, section->file, name))
+			return true;
+		for (guint j = 0; section->entries && j < section->entries->len; j++)
+			if (includes_file(show,
+					  g_array_index(section->entries, struct entry, j).text,
+					  name))
+				return true;
+	}
+	return false;
+}
+
 static bool has_captions(const struct show *show)
 {
 	for (int i = 0; show && i < show_section_count(show); i++) {
@@ -372,6 +404,7 @@ static bool is_used(void *data, const char *folder, const char *name)
 	g_autofree char *folded = text_fold(name);
 	return names_file(playing, folded) ||
 	       (folder && has_captions(playing) && collection_is_caption(folder, name)) ||
+	       (folder && path_has_extension(name, "txt") && is_included(playing, name)) ||
 	       (supply->last_read != playing && names_file(supply->last_read, folded));
 }
 

@@ -12,6 +12,7 @@
 #include "base/alarm.h"
 #include "base/error.h"
 #include "base/path.h"
+#include "media/shader/lone.h"
 
 #define QUIET (250 * MILLISECOND)
 enum { DEEPEST = 32, MOST_FOLDERS = 100000 };
@@ -192,8 +193,12 @@ static void add_show(struct watch *watch)
 		add_parent(watch, watch->path);
 		return;
 	}
-	if (!g_file_test(real, G_FILE_TEST_IS_DIR))
+	if (!g_file_test(real, G_FILE_TEST_IS_DIR)) {
+		g_autoptr(GPtrArray) parts = lone_list_parts(real);
 		add_parent(watch, real);
+		for (unsigned i = 0; i < parts->len; i++)
+			add_parent(watch, parts->pdata[i]);
+	}
 	g_autofree char *folder = g_path_get_dirname(real);
 	add_tree(watch, path_is_ini(real) ? folder : real, 0);
 }

@@ -5,6 +5,7 @@
 
 #include "base/path.h"
 #include "media/model-files.h"
+#include "media/shader/lone.h"
 
 #define SCENES(X) \
 	X(picture) \
@@ -27,6 +28,9 @@ static const struct layer_type *type_for_name(const char *folder, const char *na
 {
 	if (path_has_extension(name, hatch_scene.extensions))
 		return type_for_model(folder, name);
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	if (lone_is_shader(path))
+		return &shader_scene;
 	for (const struct layer_type *const *type = scene_types; *type; type++)
 		if ((*type)->extensions && path_has_extension(name, (*type)->extensions))
 			return *type;
@@ -58,4 +62,13 @@ const struct layer_type *scene_type_for_file(const char *folder, const char *nam
 	default:
 		return named;
 	}
+}
+
+const char *scene_examine_file(const char *folder, const char *name, const struct layer_type *type,
+			       GPtrArray *parts)
+{
+	g_autofree char *path = type == &shader_scene
+					? path_resolve(folder, folder, name, &(struct error){0})
+					: NULL;
+	return path ? lone_examine(folder, path, parts) : NULL;
 }

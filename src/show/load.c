@@ -71,6 +71,41 @@ static bool takes_subtitles(const void *kind)
 	return param->name != NULL;
 }
 
+/* Takes out the files that others are made of, unremarked, and those that cannot play alone. */
+static void sift(const struct show *show, struct collection *collection)
+{
+	g_autoptr(GHashTable) parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	size_t top = g_str_equal(show->folder, "/") ? 1 : strlen(show->folder) + 1;
+	GArray *files = collection->files;
+	for (unsigned i = 0; i < files->len; i++) {
+		struct collected *file = &g_array_index(files, struct collected, i);
+		g_autoptr(GPtrArray) own = g_ptr_array_new_with_free_func(g_free);
+		const char *cause = g_hash_table_contains(parts, file->name)
+					    ? NULL
+					    : show->catalog->examine_file(show->folder, file->name,
+									  file->kind, own);
+		for (unsigned j = 0; !cause && j < own->len; j++)
+			g_hash_table_add(parts, g_strdup((char *)own->pdata[j] + top));
+		if (cause) {
+			collection_leave_out(collection, file->name, cause);
+			file->kind = NULL;
+		}
+	}
+	unsigned kept = 0;
+	for (unsigned i = 0; i < files->len; i++) {
+		struct collected file = g_array_index(files, struct collected, i);
+		if (file.kind && !g_hash_table_contains(parts, file.name))
+			g_array_index(files, struct collected, kept++) = file;
+	}
+	g_array_set_size(files, kept);
+	for (unsigned i = collection->left_out->len; i-- > 0;) {
+		const char *quoted = (char *)collection->left_out->pdata[i] + 1;
+		g_autofree char *name = g_strndup(quoted, strcspn(quoted, "\""));
+		if (g_hash_table_contains(parts, name))
+			g_ptr_array_remove_index(collection->left_out, i);
+	}
+}
+
 static void add_files(struct show *show, const struct collection *collection)
 {
 	problems_append(show->warnings, collection->left_out);
@@ -103,6 +138,8 @@ static const struct show *load_folder(const char *folder, const char *written,
 	} else if (collection->ini) {
 		show_replace(&show, load_ini(folder, collection->ini, catalog));
 	} else {
+		if (catalog->examine_file)
+			sift(bare, collection);
 		add_files(bare, collection);
 		error_set(
 			&error,

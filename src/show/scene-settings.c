@@ -75,7 +75,9 @@ struct settings *scene_settings_find(struct scene_settings *settings, const char
 		bool named = dot ? group->name && strlen(group->name) == (size_t)(dot - key) &&
 					     g_ascii_strncasecmp(key, group->name, dot - key) == 0
 				 : !group->name;
-		if (named && (*index = settings_find(group, dot ? dot + 1 : key)) >= 0)
+		/* A scene's own key may hold a dot too. */
+		if ((named || !group->name) &&
+		    (*index = settings_find(group, dot && named ? dot + 1 : key)) >= 0)
 			return group;
 	}
 	return NULL;

@@ -42,6 +42,10 @@ struct catalog {
 	 * which also stands for a file that has not been read, its name decides. */
 	const struct layer_type *(*type_for_file)(const char *folder, const char *name,
 						  enum file_kind kind);
+	/* Optional. Adds the real paths of files that are parts of this one, and so no scenes.
+	 * Returns why it cannot play by itself, or NULL. */
+	const char *(*examine_file)(const char *folder, const char *name,
+				    const struct layer_type *type, GPtrArray *parts);
 };
 
 struct entry {

@@ -62,6 +62,7 @@ def write_samples(folder: Path) -> None:
     from models import stl, torus
     shutil.copytree(DEMO, folder)
     (folder / "ring.stl").write_bytes(stl(*torus(120, 100)))
+    shutil.copy(HERE / "ink.frag", folder)
     (folder / "site/prose.md").write_text(PROSE)
     (folder / "prices.csv").write_text("Drink,Small,Large\n" + "Flat white,3.20,3.90\n" * 14)
     for name, frames, codec in ("still.jpg", 1, "mjpeg"), ("clip.mp4", 30, "mpeg4"):

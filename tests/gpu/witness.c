@@ -181,7 +181,7 @@ void glShaderSource(GLuint shader, GLsizei count, const GLchar *const *string, c
 	glGetShaderiv(shader, GL_SHADER_TYPE, &type);
 	names[shader % MOST_OBJECTS][0] = '\0';
 	if (type == GL_FRAGMENT_SHADER)
-		sscanf(string[0], "// %127[^\n]", names[shader % MOST_OBJECTS]);
+		sscanf(strchrnul(string[0], '/'), "// %127[^\n]", names[shader % MOST_OBJECTS]);
 	REAL(glShaderSource)(shader, count, string, length);
 }
 

@@ -1,10 +1,8 @@
 /* For the files of glsl/: the state of one run through a shader, and its variables. */
 #pragma once
 
-#include <glib.h>
-#include <string.h>
-
 #include "gfx/glsl/graph.h"
+#include "gfx/glsl/tokens.h"
 
 enum { MOST_STEPS = 1 << 17, MOST_DEPTH = 200 };
 
@@ -41,7 +39,7 @@ struct exit {
 };
 
 struct run {
-	const GPtrArray *tokens;
+	const GArray *tokens;
 	unsigned at;
 	int steps, depth;
 	struct graph *graph;
@@ -65,9 +63,7 @@ static inline bool is_spent(const struct run *run)
 /* Empty at the end. */
 static inline const char *peek(const struct run *run, unsigned ahead)
 {
-	return run->at + ahead < run->tokens->len && !is_spent(run)
-		       ? run->tokens->pdata[run->at + ahead]
-		       : "";
+	return is_spent(run) ? "" : glsl_text_at(run->tokens, run->at + ahead);
 }
 
 static inline const char *take(struct run *run)
@@ -98,15 +94,6 @@ static inline void descend(struct run *run)
 {
 	if (++run->depth > MOST_DEPTH)
 		run->steps = MOST_STEPS + 1;
-}
-
-static inline bool is_among(const char *word, const char *spaced_words)
-{
-	size_t length = strlen(word);
-	for (const char *at = spaced_words; length && (at = strstr(at + 1, word));)
-		if (at[-1] == ' ' && at[length] == ' ')
-			return true;
-	return false;
 }
 
 static inline struct value value_of(struct lanes lanes)

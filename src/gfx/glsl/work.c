@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "gfx/glsl/preprocess.h"
 #include "gfx/glsl/run.h"
-#include "gfx/glsl/tokens.h"
 
 enum { MOST_ARGUMENTS = 16, TURNS_IF_BROKEN_OFF = 32, TURNS_IF_UNKNOWN = 8 };
 
@@ -336,7 +336,7 @@ static void statement(struct run *run)
 	run->depth--;
 }
 
-static struct run run_create(const GPtrArray *tokens)
+static struct run run_create(const GArray *tokens)
 {
 	return (struct run){tokens,
 			    .graph = graph_create(),
@@ -355,20 +355,14 @@ static void run_finish(struct run *run)
 	g_hash_table_unref(run->structures);
 }
 
-static bool holds(const GPtrArray *tokens)
-{
-	struct run run = run_create(tokens);
-	double number = graph_number(run.graph, expression(&run, 0).lanes.node[0]);
-	run_finish(&run);
-	return fabs(number) > 0;
-}
-
 struct glsl_work glsl_work_of(const char *source)
 {
-	g_autoptr(GStringChunk) words = g_string_chunk_new(4096);
-	g_autofree char *whole = g_strconcat("out vec4 gl_FragColor;\n", source, NULL);
-	g_autoptr(GPtrArray) tokens = glsl_tokens(whole, words, holds);
-	struct run run = run_create(tokens);
+	const struct glsl_file known = {"", "#define GL_ES 1\nout vec4 gl_FragColor;"};
+	auto_glsl_unit struct glsl_unit unit;
+	glsl_preprocess(&unit,
+			(const struct glsl_file *[]){&known, &(struct glsl_file){"", source}, NULL},
+			(struct glsl_includer){0}, &(struct error){0});
+	struct run run = run_create(unit.tokens);
 	while (*peek(&run, 0))
 		statement(&run);
 	run.globals = run.variables->len;

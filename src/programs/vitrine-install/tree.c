@@ -8,6 +8,7 @@
 
 #include "base/path.h"
 #include "control/lines.h"
+#include "media/shader/lone.h"
 #include "store/manifest.h"
 
 struct walk {
@@ -81,6 +82,16 @@ static bool add_folder_contents(struct walk *walk, const char *name, int depth)
 	return listed;
 }
 
+/* A file, after each folder on its way, without their other contents. */
+static bool add_part(struct walk *walk, const char *name, GHashTable *listed)
+{
+	for (const char *slash = name; (slash = strchr(slash + 1, '/'));)
+		if (g_hash_table_add(listed, g_strndup(name, slash - name)))
+			g_array_append_val(walk->tree->entries,
+					   ((struct entry){g_strndup(name, slash - name), true}));
+	return !g_hash_table_add(listed, g_strdup(name)) || add_entry(walk, name, 0);
+}
+
 bool tree_list(struct tree *tree, const char *path, unsigned flags, struct error *error)
 {
 	*tree = (struct tree){.entries = g_array_new(false, false, sizeof(struct entry))};
@@ -94,7 +105,13 @@ bool tree_list(struct tree *tree, const char *path, unsigned flags, struct error
 		return add_folder_contents(&walk, "", 0);
 	}
 	tree->root = g_path_get_dirname(real);
-	return add_entry(&walk, strrchr(real, '/') + 1, 0);
+	size_t top = strrchr(real, '/') + 1 - real;
+	g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GPtrArray) parts = lone_list_parts(real);
+	bool whole = add_part(&walk, real + top, listed);
+	for (unsigned i = 0; whole && i < parts->len; i++)
+		whole = add_part(&walk, (char *)parts->pdata[i] + top, listed);
+	return whole;
 }
 
 void tree_finish(struct tree *tree)

@@ -25,8 +25,9 @@ struct tree {
 
 enum tree_flags { TREE_SKIP_STRANGERS = 1 }; /* pass over what is otherwise an error */
 
-/* Lists a folder, less its litter, or one file. A link that stays inside counts as its target;
- * other links, devices and unreadable files are strangers. Finish the tree in any case. */
+/* Lists a folder, less its litter, or one file and a shader's parts. A link that stays inside
+ * counts as its target; other links, devices and unreadable files are strangers. Finish the tree in
+ * any case. */
 bool tree_list(struct tree *tree, const char *path, unsigned flags, struct error *error);
 void tree_finish(struct tree *tree);
 #define auto_tree __attribute__((cleanup(tree_finish)))

@@ -1,49 +1,13 @@
 #include "scenes/shader/uniforms.h"
 
-#include <stddef.h>
+#include <math.h>
 
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+enum { MOST_NUMBERS = 3 * MAX_FINGERS };
 
-static const char *const *const size_names = NAMES("uViewport", "iResolution", "u_resolution");
-static const char *const *const time_names =
-	NAMES("uElapsedTime", "iTime", "iGlobalTime", "u_time");
-static const char *const *const step_names = NAMES("iTimeDelta", "u_delta");
-static const char *const *const frame_names = NAMES("iFrame", "u_frame");
-static const char *const *const date_names = NAMES("iDate", "u_date");
-static const char *const *const upright_names[] = {NAMES("uRevealImage"), NAMES("uBaseImage")};
-/* Unbound, a sampler would read whatever was drawn last. */
-static const char *const *const flipped_names[] = {NAMES("iChannel0", "u_tex0", "iChannel2"),
-						   NAMES("iChannel1", "u_tex1", "iChannel3")};
-
-static bool reads(const struct program *program, const char *const *names)
-{
-	for (; *names; names++)
-		if (program_uses(program, *names))
-			return true;
-	return false;
-}
-
-bool uniforms_read_date(const struct program *program)
-{
-	return reads(program, date_names);
-}
-
-bool uniforms_read_clock(const struct program *program)
-{
-	return reads(program, time_names) || reads(program, step_names) ||
-	       reads(program, frame_names) || reads(program, date_names);
-}
-
-bool uniforms_read_pointer(const struct program *program)
-{
-	return reads(program,
-		     NAMES("uPointerPos", "iMouse", "u_mouse", "u_touches", "u_touch_count"));
-}
-
-bool uniforms_read_texture(const struct program *program, int channel, bool flipped)
-{
-	return reads(program, (flipped ? flipped_names : upright_names)[channel]);
-}
+/* With zeros after them, for a uniform that is declared wider than its host has it. */
+struct numbers {
+	float at[MOST_NUMBERS];
+};
 
 bool uniforms_follow(struct uniforms *uniforms, const struct event *event)
 {
@@ -67,12 +31,6 @@ bool uniforms_follow(struct uniforms *uniforms, const struct event *event)
 	return true;
 }
 
-static void set_all(struct gfx *gfx, const char *const *names, const float *values, int count)
-{
-	for (; *names; names++)
-		gfx_set(gfx, *names, values, count);
-}
-
 /* As gl_FragCoord counts: in the shader's own pixels, from the bottom left. */
 static struct point in_shader(const struct uniforms *uniforms, struct point at)
 {
@@ -81,62 +39,143 @@ static struct point in_shader(const struct uniforms *uniforms, struct point at)
 				      uniforms->view_height};
 }
 
-static void set_pointers(const struct uniforms *uniforms, struct gfx *gfx)
+/* In whole pixels, as Shadertoy has it. The press's x is negative once the finger has lifted, and
+ * its y after one frame. */
+static struct numbers mouse(const struct uniforms *uniforms)
 {
-	const struct grip *grip = &uniforms->grip;
-	struct point at = in_shader(uniforms, uniforms->pointer);
-	gfx_set2(gfx, "uPointerPos", at.x, at.y);
-	gfx_set2(gfx, "u_mouse", at.x, uniforms->pointed ? at.y : 0);
-
-	struct point drag = {0, 0}, press = {0, 0};
-	if (uniforms->pressed) {
-		drag = in_shader(uniforms, uniforms->dragged_to);
-		press = in_shader(uniforms, uniforms->pressed_at);
-	}
-	gfx_set4(gfx, "iMouse", drag.x, drag.y, grip->count ? press.x : -press.x,
-		 uniforms->clicked ? press.y : -press.y);
-
-	float touches[MAX_FINGERS][3] = {0};
-	int count = 0;
-	for (int i = 0; i < MAX_POINTERS && count < MAX_FINGERS; i++) {
-		if (!grip->down[i])
-			continue;
-		at = in_shader(uniforms, grip->at[i]);
-		touches[count][0] = at.x;
-		touches[count][1] = at.y;
-		touches[count++][2] = 1;
-	}
-	gfx_set(gfx, "u_touches", touches[0], 3 * MAX_FINGERS);
-	gfx_set1(gfx, "u_touch_count", count);
+	if (!uniforms->pressed)
+		return (struct numbers){0};
+	struct point drag = in_shader(uniforms, uniforms->dragged_to);
+	struct point press = in_shader(uniforms, uniforms->pressed_at);
+	return (struct numbers){{floorf(drag.x), floorf(drag.y),
+				 floorf(press.x) * (uniforms->grip.count ? 1 : -1),
+				 floorf(press.y) * (uniforms->clicked ? 1 : -1)}};
 }
 
-static void set_textures(const struct uniforms *uniforms, struct gfx *gfx)
+static struct numbers touches(const struct uniforms *uniforms)
 {
-	float sizes[2 * CHANNEL_COUNT][3];
-	for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-		gfx_bind(gfx, upright_names[channel][0], &uniforms->upright[channel]);
-		for (const char *const *name = flipped_names[channel]; *name; name++)
-			gfx_bind(gfx, *name, &uniforms->flipped[channel]);
-		for (int again = channel; again < 2 * CHANNEL_COUNT; again += CHANNEL_COUNT) {
-			sizes[again][0] = uniforms->picture_sizes[channel].x;
-			sizes[again][1] = uniforms->picture_sizes[channel].y;
-			sizes[again][2] = 1;
+	struct numbers numbers = {0};
+	for (int i = 0, count = 0; i < MAX_POINTERS && count < MOST_NUMBERS; i++) {
+		if (!uniforms->grip.down[i])
+			continue;
+		struct point at = in_shader(uniforms, uniforms->grip.at[i]);
+		numbers.at[count++] = at.x;
+		numbers.at[count++] = at.y;
+		numbers.at[count++] = 1;
+	}
+	return numbers;
+}
+
+/* Whatever is no clip keeps the shader's own time, and so stands in for missing music. */
+static struct inlet_facts facts_of(const struct uniforms *uniforms, const struct source *source)
+{
+	struct inlet_facts facts = {0};
+	if (source->medium)
+		facts = inlets_facts(uniforms->inlets, source->medium);
+	if (source->buffer) {
+		struct rect size = recipe_size(source->buffer, uniforms->width, uniforms->height);
+		facts = (struct inlet_facts){buffers_texture(uniforms->buffers, source->buffer),
+					     size.width, size.height};
+	}
+	facts.seconds = facts.moves ? facts.seconds : uniforms->seconds;
+	return facts;
+}
+
+static struct numbers of_channels(const struct uniforms *uniforms, const struct recipe_pass *pass,
+				  bool times)
+{
+	struct numbers numbers = {0};
+	float *at = numbers.at;
+	for (int channel = 0; channel < CHANNELS; channel++) {
+		struct inlet_facts facts = facts_of(uniforms, &pass->channels[channel]);
+		if (times) {
+			*at++ = facts.seconds;
+		} else {
+			*at++ = facts.width;
+			*at++ = facts.height;
+			*at++ = facts.width > 0;
 		}
 	}
-	gfx_set(gfx, "iChannelResolution", sizes[0], 2 * CHANNEL_COUNT * 3);
-	gfx_set(gfx, "u_tex0Resolution", sizes[CHANNEL_IMAGE], 2);
-	gfx_set(gfx, "u_tex1Resolution", sizes[CHANNEL_BASE], 2);
-	gfx_set(gfx, "uImageDimensions", sizes[CHANNEL_BASE], 2);
+	return numbers;
 }
 
-void uniforms_set(const struct uniforms *uniforms, struct gfx *gfx)
+#define NUMBERS(...) ((struct numbers){{__VA_ARGS__}})
+
+static struct numbers numbers_for(const struct uniforms *uniforms, const struct recipe_pass *pass,
+				  const struct feed *feed)
 {
-	set_all(gfx, size_names, (float[]){uniforms->width, uniforms->height, 1}, 3);
-	set_all(gfx, time_names, &uniforms->seconds, 1);
-	set_all(gfx, step_names, &uniforms->step, 1);
-	set_all(gfx, frame_names, &(float){uniforms->frame}, 1);
-	set_all(gfx, date_names, uniforms->date, 4);
-	gfx_set1(gfx, "iFrameRate", 60);
-	set_pointers(uniforms, gfx);
-	set_textures(uniforms, gfx);
+	struct inlet_facts source = facts_of(uniforms, &feed->source);
+	struct point at = in_shader(uniforms, uniforms->pointer);
+	const float *date = uniforms->date;
+	switch (feed->quantity) {
+	case FEED_SIZE:
+		return NUMBERS(uniforms->width, uniforms->height, 1);
+	case FEED_RESIZED:
+		return NUMBERS(uniforms->resized);
+	case FEED_ONE:
+		return NUMBERS(1);
+	case FEED_IDENTITY_3:
+		return NUMBERS([0] = 1, [4] = 1, [8] = 1);
+	case FEED_IDENTITY_4:
+		return NUMBERS([0] = 1, [5] = 1, [10] = 1, [15] = 1);
+	case FEED_SAMPLE_RATE:
+		return NUMBERS(44100);
+	case FEED_FRAME_RATE:
+		return NUMBERS(uniforms->rate);
+	case FEED_FRAME_MILLISECONDS:
+		return NUMBERS(1000 / uniforms->rate);
+	case FEED_CHANNEL_SIZES:
+	case FEED_CHANNEL_TIMES:
+		return of_channels(uniforms, pass, feed->quantity == FEED_CHANNEL_TIMES);
+	case FEED_SOURCE_SIZE:
+		return NUMBERS(source.width, source.height, source.width > 0);
+	case FEED_SOURCE_LENGTH:
+		return NUMBERS(source.length);
+	case FEED_SOURCE_LOADED:
+		return NUMBERS(source.width > 0);
+	case FEED_SOURCE_TIME:
+		return NUMBERS(source.seconds);
+	case FEED_TIME:
+		return NUMBERS(uniforms->seconds);
+	case FEED_STEP:
+		return NUMBERS(uniforms->step);
+	case FEED_FRAME:
+		return NUMBERS(uniforms->frame);
+	case FEED_DATE:
+		return NUMBERS(date[0], date[1], date[2], date[3]);
+	case FEED_POINTER:
+		return NUMBERS(at.x, at.y);
+	case FEED_HOVER:
+		return NUMBERS(at.x, uniforms->pointed ? at.y : 0);
+	case FEED_MOUSE:
+		return mouse(uniforms);
+	case FEED_TOUCHES:
+		return touches(uniforms);
+	case FEED_TOUCH_COUNT:
+		return NUMBERS(MIN(uniforms->grip.count, MAX_FINGERS));
+	case FEED_SAMPLER:
+		break;
+	}
+	return NUMBERS(0);
+}
+
+static void bind(const struct uniforms *uniforms, struct gfx *gfx, const struct feed *feed)
+{
+	struct texture *texture = facts_of(uniforms, &feed->source).texture;
+	if (texture)
+		texture_set_reading(texture, feed->source.filter, feed->source.wrap);
+	gfx_bind(gfx, feed->name, texture ?: &(struct texture){0});
+}
+
+void uniforms_set(const struct uniforms *uniforms, struct gfx *gfx,
+		  const struct pass_of_piece *pass)
+{
+	for (unsigned i = 0; i < pass->feeds->len; i++) {
+		const struct feed *feed = &g_array_index(pass->feeds, struct feed, i);
+		if (feed->quantity == FEED_SAMPLER)
+			bind(uniforms, gfx, feed);
+		else
+			gfx_set(gfx, feed->name, numbers_for(uniforms, pass->recipe, feed).at,
+				MOST_NUMBERS);
+	}
 }
