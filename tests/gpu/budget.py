@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import fmean
 
 import rules
-from cases import HERE, Case, make_cases, read_ini
+from cases import HERE, Case, bake, make_cases, read_ini
 from drivers import GPUS, Driver, Run
 from hotspots import Symbols
 from pacing import Tick, pace, percentile
@@ -192,6 +192,8 @@ class Rig:
 def jobs(rig: Rig, options: argparse.Namespace) -> Iterator[Callable[[], Result]]:
     for case in make_cases(rig.scratch):
         strokes = case.keys["strokes"].split()
+        if re.search(options.case, case.name) and "styled/" in case.keys["scene"]:
+            bake(options.host / "vitrine", rig.scratch, case)
         for name in options.gpu.split() or case.keys["gpus"].split():
             for stroke in strokes if name in ("vc4", "v3d42") else strokes[:1]:
                 if re.search(options.case, case.name) and options.fingers in ("", stroke):

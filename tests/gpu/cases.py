@@ -87,6 +87,24 @@ def scan() -> bytes:
     return bytes(scan_glb(20, 20, 4096))
 
 
+@functools.cache
+def baked_pages(vitrine: Path, folder: Path) -> Path:
+    show = shutil.copytree(HERE.parent / "styled", folder / "baked/styled").parent
+    subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "mandelbrot=1920x1280",
+                    "-frames", "1", str(show / "styled/photo.jpg")], check=True)
+    for name in "script.html", "panel.html":
+        (show / "styled" / name).write_text("<p>A plain page")
+    (show / "show.ini").write_text("[scene first]\ntype = site\npage = styled/flex.html\n")
+    subprocess.run([vitrine, "bake", show], check=True, stdout=subprocess.DEVNULL)
+    (show / "show.ini").unlink()
+    return show
+
+
+def bake(vitrine: Path, folder: Path, case: Case) -> None:
+    """Adds tests/styled to its show. That is baked once, and only if some case is played."""
+    shutil.copytree(baked_pages(vitrine, folder), folder / case.name, dirs_exist_ok=True)
+
+
 def make_cases(folder: Path) -> Iterator[Case]:
     """Writes what the cases need under `folder`."""
     write_samples(folder / "samples")
