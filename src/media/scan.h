@@ -19,7 +19,7 @@ struct scan_spec {
 
 /* Never blocks and never fails. `wake` is called from the loop whenever there is news. */
 struct scan *scan_open(struct media *media, const struct scan_spec *spec);
-/* The same for a baked page, whose keys are those of baked_key(). */
+/* The same for a baked page, whose keys are those of baked_key(), and whose pixels are BGRA. */
 struct scan *scan_open_baked(struct media *media, const char *path, void (*wake)(void *),
 			     void *data);
 /* From every update(). */

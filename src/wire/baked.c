@@ -85,6 +85,8 @@ static void take_layer(struct input *input, const json_t *object)
 	layer.area = take_rect(input, json_object_get(object, "area"));
 	if (json_object_get(object, "solid"))
 		layer.solid = take_rect(input, json_object_get(object, "solid"));
+	if (json_object_get(object, "through"))
+		layer.through = take_rect(input, json_object_get(object, "through"));
 	layer.held = take_interval(input, json_object_get(object, "held"), 0);
 	layer.shown = take_interval(input, json_object_get(object, "shown"), BAKED_FAR);
 	layer.window = take_interval(input, json_object_get(object, "window"), BAKED_FAR);
@@ -105,7 +107,7 @@ static bool is_body(const struct baked *baked, const struct baked_state *state)
 	const struct baked_layer *layer =
 		BAKED_ITEM(baked, layer, state->first_layer + state->body);
 	return rect_equal(layer->area, (struct rect){0, 0, baked->width, state->height}) &&
-	       layer->held.from == layer->held.to && layer->shown.from == -BAKED_FAR &&
+	       rect_empty(layer->through) && layer->held.from == layer->held.to && layer->shown.from == -BAKED_FAR &&
 	       layer->shown.to == BAKED_FAR && layer->window.from == -BAKED_FAR &&
 	       layer->window.to == BAKED_FAR;
 }
@@ -126,7 +128,8 @@ static void take_state(struct input *input, const json_t *object)
 	json_t *position;
 	json_object_foreach ((json_t *)state.anchors, name, position)
 		take(input, position, -1, BAKED_LONGEST);
-	input->sound = input->sound && json_is_object(state.anchors) && is_body(baked, &state);
+	input->sound = input->sound && json_is_object(state.anchors) && is_body(baked, &state) &&
+ rect_empty(BAKED_ITEM(baked, layer, baked->layers->len - 1)->through);
 	g_array_append_val(baked->states, state);
 }
 

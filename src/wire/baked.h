@@ -19,7 +19,7 @@ enum {
 	BAKED_LONGEST = 200000,
 	BAKED_FAR = 1000000, /* a scroll position that is never reached */
 	BAKED_MOST_STATES = 64,
-	BAKED_MOST_LAYERS = 200, /* of a state */
+	BAKED_MOST_LAYERS = 256, /* of a state */
 	BAKED_MOST_TILES = 500000,
 	BAKED_MOST_INDEX = 8 << 20,
 	BAKED_MOST_BYTES = 512 << 20,
@@ -40,7 +40,7 @@ struct baked_tile {
 	uint64_t checksum;
 	uint32_t offset, size;
 	uint8_t mean[4]; /* premultiplied; its alpha is 255 only if every pixel's is */
-	uint32_t spare;
+	uint8_t clear[4]; /* so many pixels at its left, top, right and bottom are */
 };
 
 /* Of scroll positions, or of rows. */
@@ -60,6 +60,7 @@ struct baked_spot {
 struct baked_layer {
 	struct rect area;       /* on the page, while that is at its top */
 	struct rect solid;      /* where it keeps fingers from what lies beneath */
+	struct rect through;    /* unless empty, it is seen only behind this part of the next layer */
 	struct interval held;   /* while the page scrolls through these, it stands still */
 	struct interval shown;  /* outside these it is not there */
 	struct interval window; /* it is seen only in these rows of the page */

@@ -87,10 +87,10 @@ def ours(show, *arguments):
             player.terminate()
 
 
-def chromium(show):
+def chromium(show, program):
     sys.path.append(str(Path(__file__).parents[1]))
     from browser import Browser
-    with Browser(*ON_MESA, env={**os.environ, "EGL_PLATFORM": "surfaceless"}) as browser:
+    with Browser(*ON_MESA, "--headless", "--window-size=1920,1080", program=program, env={**os.environ, "EGL_PLATFORM": "surfaceless"}) as browser:
         browser.open(show / "flex.html", (1920, 1080))
         browser.evaluate(SCROLL)
         cpu = total(cpu_ms, browser.process.pid)
@@ -112,11 +112,14 @@ def run():
     cpu, pss = ours(short)
     rigid_cpu, _ = ours(short, "--set", "page.stretch=0")
     long_cpu, long_pss = ours(long)
-    rival_cpu, rival_pss = chromium(short)
+    rival_cpu, rival_pss = chromium(short, "chromium")
+    shell_cpu, shell_pss = chromium(short, "chromium-headless-shell")
     report("scrolling: CPU a frame, stretched and rigid", f"{cpu:.1f}, {rigid_cpu:.1f} ms")
     report("  Chromium's", f"{rival_cpu:.1f} ms")
     report("  of Chromium's", f"{cpu / rival_cpu:.2f}", "under 0.5")
     report("scrolling: PSS, and Chromium's", f"{pss:.0f}, {rival_pss:.0f} MiB")
     report("  of Chromium's", f"{pss / rival_pss:.2f}", "at most 0.25")
+    report("of the headless shell's, which has no interface: CPU, and PSS",
+           f"{cpu / shell_cpu:.2f}, {pss / shell_pss:.2f}")
     report("a page ten times as long: CPU a frame, and PSS",
            f"{long_cpu / cpu:.2f}x, {long_pss / pss:.2f}x", "the same")

@@ -2,6 +2,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <GLES2/gl2.h>
+#include <GLES2/gl2ext.h>
 #include <glib.h>
 
 #include "backend/headless/scaler.h"
@@ -24,6 +25,7 @@ struct headless {
 	int buffer_count;
 	int64_t presents;
 	bool paced;
+	GLenum format;
 	enum imitation imitation;
 	struct planes planes[1 + MAX_IN_FLIGHT]; /* on the screen, and then in flight */
 	int in_flight;
@@ -90,6 +92,7 @@ static struct backend *create(sd_event *loop, const struct backend_config *confi
 	self->listener = *listener;
 	self->buffer_count = CLAMP(config->buffers, 1, MAX_BUFFERS);
 	self->paced = config->paced;
+	self->format = config->screen_order ? GL_BGRA_EXT : GL_RGBA;
 	self->imitation = config->imitation;
 	if (!make_context(self)) {
 		error_set(error, "no off-screen GLES2 context (EGL error 0x%x); is Mesa installed?",
@@ -128,8 +131,8 @@ static struct surface acquire(struct backend *backend)
 	if (!target->texture) {
 		glGenTextures(1, &target->texture);
 		glBindTexture(GL_TEXTURE_2D, target->texture);
-		glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, backend->output.width,
-			     backend->output.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+		glTexImage2D(GL_TEXTURE_2D, 0, (GLint)self->format, backend->output.width,
+			     backend->output.height, 0, self->format, GL_UNSIGNED_BYTE, NULL);
 		glBindTexture(GL_TEXTURE_2D, 0);
 		glGenFramebuffers(1, &target->framebuffer);
 		glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);

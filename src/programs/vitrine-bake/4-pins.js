@@ -8,7 +8,8 @@ let scroller;
 const pinned = new Set(), unpinned = new Set();
 
 const isInner = () => scroller !== document.scrollingElement;
-const hasBackground = style => style.backgroundImage !== "none" || !/[,/] 0\)$/.test(style.backgroundColor);
+const hasBackground = style => style.backgroundImage !== "none" ||
+                               !/^rgba.*, 0\)$|\/ 0\)$/.test(style.backgroundColor);
 
 function isLocked() {
   const [root, body] = [document.documentElement, document.body ?? document.documentElement]
@@ -118,11 +119,11 @@ function choosePins() {
   for (const element of document.querySelectorAll("*")) {
     if (!moving.has(element) || [...ancestorsOf(element)].some(outer => moving.has(outer))) continue;
     const tall = styleOf(element).position === "sticky" && boxOf(element).height > innerHeight + 1;
-    if (tall || pins.length >= limits.layers / 2) unpinned.add(element);
+    if (tall || pins.length >= limits.pins) unpinned.add(element);
     else pins.push({element, looks: [], depth: depthOf(element)});
   }
   if (unpinned.size)
-    lose(`what is taller than the screen, or past the first ${limits.layers / 2} that stick, ` +
+    lose(`what is taller than the screen, or past the first ${limits.pins} that stick, ` +
          "scrolls with the page", [...unpinned].map(nameOf));
   return pins.sort((a, b) => a.depth - b.depth);
 }
@@ -159,7 +160,7 @@ async function* walkUp(pins, shoot) {
   };
   const differs = pin => signatureOf(pin) !== pin.signature;
   const anyDiffers = () => pins.some(pin => !pin.restless && differs(pin));
-  let spare = limits.layers - limits.grounds - pins.length;
+  let spare = limits.looks - pins.length;
 
   async function* turn(changing, until) {
     for (const pin of changing) {

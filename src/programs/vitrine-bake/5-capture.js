@@ -1,7 +1,7 @@
 // Has the page pictured, layer by layer. Each thing that it yields is an order for capture.c.
 // What may be seen through is pictured twice, over black and over white.
 
-const SHADOW_REACH = 96, MOST_BACKDROPS = 16;
+const SHADOW_REACH = 96, MOST_BACKDROPS = 16, MOST_FROSTS = 2;
 const ALWAYS = `* { scroll-behavior: auto !important; scroll-snap-type: none !important;
                     overflow-anchor: none !important; caret-color: transparent !important }
                 :not([hidden]) { content-visibility: visible !important }`;
@@ -48,9 +48,9 @@ async function* shootLayer(box, rules, seeThrough) {
 }
 
 // The whole length of the page, a screen at a time. `each` is told of a strip before its picture,
-// and says whether it can be seen through.
-async function* shootStrips(end, rules, each) {
-  const {top, bottom} = port();
+// and says whether it can be seen through. Where it can, it keeps a `margin` from the screen's edges.
+async function* shootStrips(end, rules, each, margin = 0) {
+  const [top, bottom] = [port().top + margin, port().bottom - margin];
   yield {begin: [innerWidth, innerHeight + end]};
   for (let row = 0; row < innerHeight + end;) {
     const position = Math.min(end, Math.max(0, row - top));
@@ -73,6 +73,17 @@ function inkOf(parts) {
   }).reduce(join);
 }
 
+// The largest part that blurs what lies behind it, less its rounded corners.
+function frostOf(parts, down) {
+  const size = part => boxOf(part).width * boxOf(part).height;
+  const [part] = parts.filter(each => styleOf(each).backdropFilter !== "none").sort((a, b) => size(b) - size(a));
+  if (!part) return undefined;
+  const {left, top, right, bottom, height} = boxOf(part), style = styleOf(part);
+  const inset = Math.min(parseFloat(style.borderTopLeftRadius), height / 2) * (1 - Math.SQRT1_2);
+  const box = meet(viewBox(), {left: left + inset, top: top + inset, right: right - inset, bottom: bottom - inset});
+  return isEmpty(box) ? undefined : {filter: style.backdropFilter, through: areaOf(box, down)};
+}
+
 async function* shootPin(element) {
   const parts = [element, ...everything(element)], seen = parts.filter(isSeen);
   if (!seen.length) return null;
@@ -91,8 +102,7 @@ async function* shootPin(element) {
                  spots: [...clips.map(clip => clipSpot(clip, down)), ...linkSpots(found, links)]};
   if (isSeen(element) && !isEmpty(solid) && style.pointerEvents !== "none" && (framed || hasBackground(style)))
     layer.solid = areaOf(solid, down);
-  if (seen.some(part => styleOf(part).backdropFilter !== "none"))
-    lose("the page is not blurred as it passes under a bar", [nameOf(element)]);
+  layer.frost = frostOf(seen, down);
 
   const own = selector(element), visibility = rule(own, `visibility: ${style.visibility}`);
   const ground = anyOf(ancestorsOf(element));
@@ -157,6 +167,17 @@ async function* shootBackdrop(section) {
   return {...stillLayer(picture), window: [top, top + height]};
 }
 
+// The whole page as it is behind each kind of frosted glass.
+async function* shootFrosts(end, filters, rules) {
+  const frosts = new Map(), glass = document.documentElement.appendChild(document.createElement("div"));
+  for (const filter of filters) {
+    glass.style.cssText = `all: initial; position: fixed; inset: 0; z-index: 2147483647; backdrop-filter: ${filter}`;
+    frosts.set(filter, yield* shootStrips(end, () => rules, () => false, Math.min(SHADOW_REACH, stride() >> 1)));
+  }
+  glass.remove();
+  return frosts;
+}
+
 // Where each would bring the page, or -1 for one that has no place on it.
 function findAnchors(pins) {
   const pixels = text => parseFloat(text) || 0, anchors = Object.create(null);
@@ -202,13 +223,22 @@ async function* shootBody(pins) {
                                           reaches.get(link).top < position + innerHeight), rows, position);
     return !!ground || [...clips, ...windows].some(part => !isEmpty(meet(boxOf(part), rows)));
   });
+  // What moves behind the glass in any other way cannot be known beforehand.
+  const filters = new Set(pins.flatMap(pin => pin.looks.map(look => look.layer?.frost?.filter ?? [])).flat());
+  const frosts = yield* shootFrosts(
+    end, ground || clips.length || windows.length ? [] : [...filters].slice(0, MOST_FROSTS), bare);
   dress();
 
-  const looksOf = some => some.flatMap(pin => pin.looks.filter(look => look.layer).map(
-    ({layer, shown}) => ({...layer, shown})));
+  const area = [0, 0, innerWidth, innerHeight + end];
+  const looksOf = some => some.flatMap(pin => pin.looks.filter(look => look.layer).flatMap(look => {
+    const {frost, ...layer} = {...look.layer, shown: look.shown};
+    if (frosts.has(frost?.filter))
+      return [{area, shown: look.shown, through: frost.through, spots: [], picture: frosts.get(frost.filter)}, layer];
+    if (frost) lose("the page is not blurred as it passes under a bar", [nameOf(pin.element)]);
+    return layer;
+  }));
   const under = [...ground ? [ground.layer] : [], ...looksOf(beneath), ...backdrops];
-  const body = {area: [0, 0, innerWidth, innerHeight + end], picture,
-                spots: [...clipSpots, ...linkSpots(found, links)]};
+  const body = {area, picture, spots: [...clipSpots, ...linkSpots(found, links)]};
   return {height: innerHeight + end, body: under.length,
           layers: [...under, body, ...looksOf(pins.filter(pin => !beneath.includes(pin)))]};
 }
@@ -229,7 +259,9 @@ function nameWhatIsCut() {
 }
 
 async function* bake() {
-  limits = {...yield, grounds: MOST_BACKDROPS + 2};
+  limits = yield;
+  limits.looks = (limits.layers - MOST_BACKDROPS - 2) / 2; // each may have a frost
+  limits.pins = 64;
   dress();
   if (location.hash) dispatchEvent(new HashChangeEvent("hashchange", {newURL: location.href}));
   yield* settle();

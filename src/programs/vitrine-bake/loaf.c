@@ -96,8 +96,16 @@ static struct baked_tile pack(struct loaf *loaf, const uint8_t *rgba)
 {
 	struct baked_tile tile = {0};
 	unsigned sums[4] = {0};
-	for (size_t i = 0; i < TILE_BYTES; i++)
-		sums[i % 4] += rgba[i];
+	memset(tile.clear, TILE_SIDE - 1, sizeof tile.clear);
+	for (int i = 0; i < TILE_PIXELS; i++) {
+		int x = i % TILE_SIDE, y = i / TILE_SIDE;
+		const int margins[] = {x, y, TILE_SIDE - 1 - x, TILE_SIDE - 1 - y};
+		for (int j = 0; j < 4; j++) {
+			sums[j] += rgba[4 * i + j];
+			if (rgba[4 * i + 3] > 0)
+				tile.clear[j] = MIN(tile.clear[j], margins[j]);
+		}
+	}
 	for (int band = 0; band < 4; band++)
 		tile.mean[band] = sums[band] / TILE_PIXELS;
 

@@ -157,6 +157,8 @@ static struct facet make_facet(const struct facsimile *facsimile, const struct b
 	}
 	for (int band = 0; band < 4; band++)
 		facet.mean[band] = sums[band] / MAX(count, 1);
+	if (facsimile->level == 0)
+		memcpy(facet.clear, first->clear, sizeof facet.clear);
 	return facet;
 }
 
@@ -168,6 +170,7 @@ static struct leaf make_leaf(const struct facsimile *facsimile, int index, GArra
 		.layout = lay_out_spots(facsimile, layer, document, spec),
 		.area = placed(facsimile, spec->width, layer->area),
 		.solid = rect_nearest(placed(facsimile, spec->width, layer->solid)),
+		.through = rect_nearest(placed(facsimile, spec->width, layer->through)),
 		.held = scaled_interval(facsimile, layer->held),
 		.shown = scaled_interval(facsimile, layer->shown),
 		.window = scaled_interval(facsimile, layer->window),
@@ -176,9 +179,12 @@ static struct leaf make_leaf(const struct facsimile *facsimile, int index, GArra
 		.first_facet = (int)facets->len,
 		.layer = facsimile->state->first_layer + index,
 	};
+	int height = layer->held.from == -BAKED_FAR && layer->held.to == BAKED_FAR ? facsimile->baked->height : facsimile->state->height;
+	leaf.opaque = rect_empty(layer->through) && rect_holds(layer->area, (struct rect){0, 0, facsimile->baked->width, height});
 	for (int i = 0; i < leaf.columns * leaf.rows; i++) {
 		struct facet facet =
 			make_facet(facsimile, layer, i % leaf.columns, i / leaf.columns);
+		leaf.opaque &= facet.mean[3] == 255;
 		g_array_append_val(facets, facet);
 	}
 	return leaf;
@@ -205,6 +211,12 @@ struct interval facsimile_rows(const struct facsimile *facsimile, const struct l
 	float step = facsimile_step(facsimile), rows = (float)leaf->rows;
 	float top = (float)leaf_scroll(leaf, scroll - reach) - leaf->area.y;
 	float bottom = (float)(leaf_scroll(leaf, scroll + reach) + height) - leaf->area.y;
+	if (!rect_empty(leaf->through)) {
+		int first = scroll - reach, last = scroll + reach;
+		top = fmaxf(top, (float)(leaf->through.y + first - leaf_scroll(leaf + 1, first)));
+		bottom = fminf(bottom, (float)(leaf->through.y + leaf->through.height + last - leaf_scroll(leaf + 1, last)));
+		bottom = fmaxf(top, bottom);
+	}
 	return (struct interval){(int)clampf(floorf(top / step), 0, rows),
 				 (int)clampf(ceilf(bottom / step), 0, rows)};
 }

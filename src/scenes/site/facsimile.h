@@ -8,7 +8,7 @@
 
 /* Where a tile lies. One that is not `pictured` is all of its mean colour, and needs no texture. */
 struct facet {
-	uint8_t mean[4];
+	uint8_t mean[4], clear[4];
 	bool pictured;
 };
 
@@ -16,10 +16,11 @@ struct facet {
 struct leaf {
 	struct layout *layout;
 	struct box area;
-	struct rect solid;
+	struct rect solid, through;
 	struct interval held, shown, window;
 	int columns, rows, first_facet;
 	int layer; /* in the file */
+	bool opaque; /* and as large as the screen, wherever the page stands */
 };
 
 struct facsimile {

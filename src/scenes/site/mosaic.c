@@ -14,6 +14,7 @@ struct mosaic {
 	const struct layer_env *env;
 	const struct facsimile *facsimile;
 	struct scan *scan; /* NULL if no tile has a picture */
+	struct program *program;
 	struct error problem;
 
 	struct patch *patches, **by_facet;
@@ -37,6 +38,7 @@ struct mosaic *mosaic_create(const struct layer_env *env, const struct facsimile
 				  .patch_count = MIN(facsimile->most_tiles, MOST_SCREENS * screen),
 				  .by_facet = g_new0(struct patch *, facsimile->facet_count)};
 	mosaic->patches = g_new0(struct patch, mosaic->patch_count);
+	mosaic->program = program_get(env->gfx, "page-tile");
 	if (mosaic->patch_count > 0)
 		mosaic->scan = scan_open_baked(env->media, path, env->calls->wake, env->host);
 	return mosaic;
@@ -166,7 +168,7 @@ bool mosaic_update(struct mosaic *mosaic, int scroll, bool shown, struct layer_s
 	/* The buffers that this frame frees are then to be filled again. */
 	if (!furnished || mosaic->arrival_count > 0)
 		mosaic->env->calls->wake(mosaic->env->host);
-	return mosaic->had_all = furnished && missing == 0;
+	return mosaic->had_all = furnished && missing == 0 && program_is_warm(mosaic->program);
 }
 
 void mosaic_prepare(struct mosaic *mosaic, bool stretched)
@@ -182,7 +184,7 @@ void mosaic_prepare(struct mosaic *mosaic, bool stretched)
 	mosaic->arrival_count = 0;
 
 	bool smooth = stretched || facsimile_step(mosaic->facsimile) != TILE_STEP;
-	const struct texture_spec spec = {TILE_SIDE, TILE_SIDE, .smooth = smooth};
+	const struct texture_spec spec = {TILE_SIDE, TILE_SIDE, TEXTURE_BGRA, .smooth = smooth};
 	for (int made = 0; made < TEXTURES_A_FRAME && mosaic->furnished < mosaic->patch_count &&
 			   texture_init(&mosaic->patches[mosaic->furnished].texture, gfx, &spec,
 					&mosaic->problem);
@@ -233,14 +235,23 @@ static void draw_facets(const struct mosaic *mosaic, const struct leaf *leaf, st
 	struct box whole = {leaf->area.x + (float)facets.x * step - texel,
 			    leaf->area.y + (float)facets.y * step - texel, TILE_SIDE * texel,
 			    TILE_SIDE * texel};
+	/* With a texel to spare for the filter. */
+	const uint8_t *clear = facet->clear;
+	struct box inked = {whole.x + clear[0] * texel, whole.y + clear[1] * texel,
+			    whole.width - (clear[0] + clear[2]) * texel,
+			    whole.height - (clear[1] + clear[3]) * texel};
+	if (patch)
+		place = box_of(rect_intersect(rect_nearest(place), rect_around(box_grow(inked, texel))));
+	if (!rect_empty(leaf->through))
+		place = box_of(rect_intersect(rect_nearest(place), (struct rect){leaf->through.x, (int)place.y, leaf->through.width, (int)place.height}));
 	struct box uv = box_within(whole, place);
 	struct gfx *gfx = quads->gfx;
 
 	place.y += (float)offset;
-	if (place.height <= 0 || (!patch && facet->mean[3] == 0) ||
+	if (place.height <= 0 || place.y >= quads->bottom || place.y + place.height <= quads->top || (!patch && facet->mean[3] == 0) ||
 	    (quads->warp.longer == 0 && !rect_meets(rect_around(place), gfx_clip(gfx))))
 		return;
-	gfx_use(gfx, program_get(gfx, patch ? "copy" : "fill"),
+	gfx_use(gfx, patch ? mosaic->program : program_get(gfx, "fill"),
 		facet->mean[3] == 255 ? BLEND_NONE : BLEND_OVER);
 	if (patch)
 		gfx_bind(gfx, "u_texture", &patch->texture);
@@ -253,7 +264,9 @@ static void draw_facets(const struct mosaic *mosaic, const struct leaf *leaf, st
 void mosaic_draw(const struct mosaic *mosaic, const struct leaf *leaf, int offset,
 		 struct quads *quads)
 {
-	struct interval rows = facsimile_rows(mosaic->facsimile, leaf, mosaic->scroll, 0);
+	/* A stretch brings other rows behind what stands still. */
+	int reach = rect_empty(leaf->through) ? 0 : facsimile_reach(mosaic->facsimile);
+	struct interval rows = facsimile_rows(mosaic->facsimile, leaf, mosaic->scroll, reach);
 	for (int row = rows.from; row < rows.to; row++) {
 		const struct facet *facets =
 			&mosaic->facsimile->facets[leaf->first_facet + row * leaf->columns];

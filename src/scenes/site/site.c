@@ -127,10 +127,11 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		*status = (struct layer_status){LAYER_FAILED, site->failure.text, .wake = NEVER};
 		return;
 	}
-	static const char *const SHADERS[] = {"label", "fade", NULL};
+	static const char *const SHADERS[] = {"page-tile", "fill", "label", "fade", NULL};
+	bool baked = (site->shown && site->shown->mosaic) || (site->coming && site->coming->mosaic);
 	status->see_through = !site->shown || !site->shown->mosaic;
 	status->opaque = !status->see_through && site->cover == 0;
-	status->shaders = SHADERS;
+	status->shaders = SHADERS + (baked ? 0 : 2);
 	if (!site->shown) {
 		status->state = LAYER_LOADING;
 		return;

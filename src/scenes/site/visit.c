@@ -232,45 +232,70 @@ static void draw_indicator(const struct visit *visit, struct quads *quads, struc
 	quads_rounded(quads, thumb, thumb.width, 0, color);
 }
 
-/* Where these rows of the page are on the screen. */
-static struct rect rows_on_screen(const struct pane *body, struct interval rows)
+/* Where these rows of a layer are on the screen. */
+static struct rect rows_on_screen(const struct pane *pane, struct interval rows)
 {
-	struct box window = body->warp.window;
-	float edges[] = {(float)(rows.from - body->scroll), (float)(rows.to - body->scroll)};
+	struct box window = pane->warp.window;
+	float edges[] = {(float)(rows.from - pane->scroll), (float)(rows.to - pane->scroll)};
 	for (int i = 0; i < 2; i++)
 		edges[i] =
-			warp_point(&body->warp,
+			warp_point(&pane->warp,
 				   (struct point){0, window.y + clampf(edges[i], 0, window.height)})
 				.y;
 	return rect_around((struct box){0, edges[0], window.width, edges[1] - edges[0]});
 }
 
-/* It sets every pixel, and draws nothing where the page would hide it. */
-static void draw_baked(const struct visit *visit, struct gfx *gfx, const struct view *view,
-		       const struct tiles *tiles, const struct palette *palette, struct rect seen)
+static struct rect window_of(const struct visit *visit, int index)
+{
+	const struct leaf *leaf = layer_of(visit, index)->leaf;
+	if (rect_empty(leaf->through))
+		return rows_on_screen(&visit->body, leaf->window);
+	return rows_on_screen(layer_of(visit, index + 1),
+			      (struct interval){leaf->through.y, leaf->through.y + leaf->through.height});
+}
+
+struct canvas {
+	struct gfx *gfx;
+	const struct tiles *tiles;
+	const struct palette *palette;
+	struct rect page; /* where the page is on the screen */
+};
+
+/* That layer, and as much of those beneath it as it does not hide. */
+static void draw_beneath(const struct visit *visit, const struct canvas *canvas, int index, struct rect seen)
+{
+	if (rect_empty(seen))
+		return;
+	if (index < 0) {
+		gfx_fill(canvas->gfx, box_of(seen),
+			 facsimile_paper(visit->page->facsimile, visit->body.scroll > visit->scroll.end / 2));
+		return;
+	}
+	const struct pane *pane = layer_of(visit, index);
+	struct rect own = rect_intersect(seen, window_of(visit, index));
+	if (pane->leaf->opaque && pane->scroll != PANE_AWAY && !rect_empty(own) && rect_holds(canvas->page, own)) {
+		int below = own.y + own.height;
+		draw_beneath(visit, canvas, index - 1, (struct rect){seen.x, seen.y, seen.width, own.y - seen.y});
+		draw_beneath(visit, canvas, index - 1, (struct rect){seen.x, below, seen.width, seen.y + seen.height - below});
+	} else {
+		draw_beneath(visit, canvas, index - 1, seen);
+	}
+	paint_pane(pane, canvas->gfx, canvas->tiles, canvas->palette, own);
+}
+
+/* It sets every pixel. */
+static void draw_baked(const struct visit *visit, struct canvas canvas, const struct view *view, struct rect seen)
 {
 	const struct facsimile *facsimile = visit->page->facsimile;
 	const struct pane *body = &visit->body;
-	struct rect gaps = rows_on_screen(body, mosaic_gaps(visit->mosaic));
-	struct rect page = rect_intersect(
-		rect_nearest(body->leaf->area),
-		(struct rect){0, body->scroll, view->width, (int)body->warp.window.height});
-	if (page.width < view->width || page.height < view->height)
-		gaps = view_rect(view);
-	gaps = rect_intersect(gaps, seen);
-	if (!rect_empty(gaps))
-		gfx_fill(gfx, box_of(gaps),
-			 facsimile_paper(facsimile, body->scroll > visit->scroll.end / 2));
+	canvas.page = rect_intersect(rect_moved(rect_nearest(body->leaf->area), 0, (int)body->warp.window.y - body->scroll),
+				     rect_around(body->warp.window));
+	struct rect gaps = rect_equal(canvas.page, view_rect(view)) ? rows_on_screen(body, mosaic_gaps(visit->mosaic)) : view_rect(view);
+	draw_beneath(visit, &canvas, facsimile->state->body - 1, rect_intersect(gaps, seen));
 	if (visit->header.layout && !visit->page->header_floats)
-		gfx_fill(gfx, visit->header.warp.window, palette->of[SHADE_BACKGROUND]);
-
-	for (int i = 0; i < facsimile->leaf_count; i++) {
-		const struct pane *pane = layer_of(visit, i);
-		paint_pane(pane, gfx, tiles, palette,
-			   i < facsimile->state->body
-				   ? rect_intersect(gaps, rows_on_screen(body, pane->leaf->window))
-				   : seen);
-	}
+		gfx_fill(canvas.gfx, visit->header.warp.window, canvas.palette->of[SHADE_BACKGROUND]);
+	for (int i = facsimile->state->body; i < facsimile->leaf_count; i++)
+		paint_pane(layer_of(visit, i), canvas.gfx, canvas.tiles, canvas.palette, rect_intersect(seen, window_of(visit, i)));
 }
 
 void visit_draw(const struct visit *visit, struct gfx *gfx, const struct view *view,
@@ -281,7 +306,7 @@ void visit_draw(const struct visit *visit, struct gfx *gfx, const struct view *v
 	struct quads quads;
 
 	if (visit->mosaic)
-		draw_baked(visit, gfx, view, tiles, palette, seen);
+		draw_baked(visit, (struct canvas){gfx, tiles, palette}, view, seen);
 	else
 		paint_pane(&visit->body, gfx, tiles, palette, seen);
 	paint_pane(&visit->header, gfx, tiles, palette, seen);

@@ -1,0 +1,3 @@
+#include "lens.glsl"
+#include "page-tile.frag"
+#include "dither.glsl"
