@@ -28,7 +28,7 @@ export CCACHE_COMMENTS := 1
 COMPILE = $(CCACHE) $(CC) $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE) -MMD -MP \
 	-fdebug-prefix-map="$(CURDIR)"=.
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(LIBRARY_LIBS) \
-	-lcsv -lmeshoptimizer -ldraco -l:libstdc++.so.6 -lm -pthread
+	-lcsv -lmeshoptimizer -lm -pthread
 
 # src/programs/NAME becomes the program NAME; the other folders of src are its library.
 SOURCES := $(sort $(shell find src -name '*.c'))
@@ -52,15 +52,6 @@ $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	@echo "  CC  $<"
 	@$(COMPILE) -c -o $@ $<
-
-# Draco can only be called from C++.
-DRACO := $(BUILD)/obj/src/programs/vitrine-model/draco.o
-$(DRACO): C_OPTIONS = -std=gnu++17 -Isrc $(LIBRARY_CFLAGS) -Wall -Wextra -Werror
-$(DRACO): src/programs/vitrine-model/draco.cc
-	@mkdir -p $(@D)
-	@echo "  CC  $<"
-	@$(COMPILE) -c -o $@ $<
-$(BUILD)/vitrine-model: $(DRACO)
 
 $(BUILD)/obj/embedded-shaders.c: shaders $(sort $(wildcard shaders/*))
 $(BUILD)/obj/embedded-admin.c: $(sort $(wildcard assets/admin assets/admin/*))
@@ -127,7 +118,7 @@ keys: all
 	$(BUILD)/vitrine keys >docs/keys.md
 
 format:
-	clang-format -i $(or $(FILES),$(shell find src tests -name '*.[ch]' -o -name '*.cc'))
+	clang-format -i $(or $(FILES),$(shell find src tests -name '*.[ch]'))
 
 install: all
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/vitrine"
@@ -144,4 +135,4 @@ clean:
 	rm -rf $(BUILD)
 
 include $(wildcard board/*.mk tests/*.mk)
--include $(patsubst %.o,%.d,$(call objects,$(SOURCES) $(wildcard tests/unit/*.c)) $(DRACO))
+-include $(patsubst %.o,%.d,$(call objects,$(SOURCES) $(wildcard tests/unit/*.c)))

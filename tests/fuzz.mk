@@ -19,7 +19,7 @@ $(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o $(LIBRARY)
 
 # This one tries a program's own parts, which must come before the library.
 $(BUILD)/tests/fuzz/model: $(BUILD)/obj/tests/fuzz/model.o \
-		$(call objects,$(filter-out %/main.c,$(wildcard src/programs/vitrine-model/*.c))) $(LIBRARY)
+		$(call objects,$(filter-out %/main.c %/draco.c,$(wildcard src/programs/vitrine-model/*.c))) $(LIBRARY)
 	@mkdir -p $(@D)
 	@$(LINK) -fsanitize=fuzzer
 

@@ -267,13 +267,17 @@ def in_draco(folder, at, triangles, colours, declared):
                      indices=gltf.describe(triangles.size, 1, "u4"))
 
 
-def test_draco_whatever_its_size_and_the_count_that_is_declared(read, tmp_path):
+def test_draco_up_to_its_limit_whatever_count_is_declared(read, tmp_path):
     colours = (255 * PEBBLE["COLOR_0"][:, :3]).round()
     for declared in len(AT), 100, 1000:
         answer = read(in_draco(tmp_path, AT, TRIANGLES, colours, declared), painted=True)
         match = assert_same_triangles(answer, AT[TRIANGLES], 1e-4)
         assert np.abs(answer.colours[..., :3] - encoded(colours / 255)[TRIANGLES][match]).max() < 1
     at, triangles = models.torus(330, 200)
+    for declared in len(at), 1000:
+        with pytest.raises(Refused, match=f"^a mesh in {DRACO} has more than 65,535 vertices"):
+            read(in_draco(tmp_path, at, triangles, 0, declared))
+    at, triangles = models.torus(320, 200)
     answer = read(in_draco(tmp_path, at, triangles, 0, len(at)), most_triangles=len(triangles))
     x, y, z = 1.4 * answer.corners.mean(1).T
     assert len(x) == len(triangles) and np.allclose(np.hypot(np.hypot(x, y) - 1, z), 0.4, atol=1e-3)

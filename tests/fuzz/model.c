@@ -8,30 +8,13 @@
 #include "wire/blob.h"
 
 /* In the place of Draco, whose parser is not ours: bytes that are as many indices and vertices. */
-struct draco_mesh {
-	struct rows rows;
-};
-
-struct draco_mesh *draco_create(const uint8_t *bytes, size_t size)
+void *draco_unpack(struct gltf *gltf G_GNUC_UNUSED, const struct draco_mesh *draco)
 {
-	struct draco_mesh mesh = {{bytes, size, 1, COMPONENT_UNSIGNED_BYTE}};
-	return size ? g_memdup2(&mesh, sizeof mesh) : NULL;
-}
-
-void draco_destroy(struct draco_mesh *draco)
-{
-	g_free(draco);
-}
-
-struct rows draco_indices(const struct draco_mesh *draco)
-{
-	return draco->rows;
-}
-
-int draco_attribute(struct draco_mesh *draco, uint32_t id, struct rows *rows)
-{
-	*rows = draco->rows;
-	return id < 8;
+	*draco->indices = (struct accessor){
+		{draco->packed.data, draco->packed.size, 1, COMPONENT_UNSIGNED_BYTE}, .width = 1};
+	for (size_t i = 0; i < draco->attribute_count; i++)
+		*draco->attributes[i].accessor = *draco->indices;
+	return NULL;
 }
 
 static void check_surface(const struct draft *draft)

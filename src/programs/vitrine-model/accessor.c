@@ -7,7 +7,7 @@ static const struct storage {
 	double one; /* when normalised */
 } storages[] = {
 	{1, INT8_MAX}, {1, UINT8_MAX},  {2, INT16_MAX}, {2, UINT16_MAX},
-	{0},           {4, UINT32_MAX}, {4, 1},
+	{0},           {4, UINT32_MAX}, {4, 0},
 };
 
 static struct storage storage_of(uint32_t component)
@@ -16,9 +16,15 @@ static struct storage storage_of(uint32_t component)
 	return component < G_N_ELEMENTS(storages) ? storages[component] : (struct storage){0};
 }
 
+static const char *const types[] = {[1] = "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
+
+const char *accessor_type(int width)
+{
+	return types[width];
+}
+
 static int width_of(const char *type)
 {
-	static const char *const types[] = {[1] = "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
 	for (int width = 1; width < (int)G_N_ELEMENTS(types); width++)
 		if (g_strcmp0(types[width], type) == 0)
 			return width;
@@ -31,7 +37,8 @@ struct accessor accessor_describe(struct gltf *gltf, const json_t *index)
 	struct accessor accessor = {{.count = gltf_count(json, "count"),
 				     .component = gltf_count(json, "componentType")},
 				    .width = width_of(gltf_text(json, "type"))};
-	accessor.normalized = json_is_true(json_object_get(json, "normalized"));
+	if (json_is_true(json_object_get(json, "normalized")))
+		accessor.divisor = storage_of(accessor.rows.component).one;
 	if (json && (!storage_of(accessor.rows.component).size || !accessor.width))
 		gltf_blame(gltf, "accessor %u has a type that glTF does not allow there",
 			   gltf_whole(index));
@@ -127,8 +134,8 @@ void accessor_read(const struct accessor *accessor, size_t row, double *numbers,
 	const struct rows *rows = locate(accessor, &row);
 	for (int i = 0; i < MIN(count, accessor->width); i++) {
 		numbers[i] = number_in(rows, row, i);
-		if (accessor->normalized && rows->component != COMPONENT_FLOAT)
-			numbers[i] = MAX(numbers[i] / storage_of(rows->component).one, -1);
+		if (accessor->divisor)
+			numbers[i] = MAX(numbers[i] / accessor->divisor, -1);
 	}
 }
 

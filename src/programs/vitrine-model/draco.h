@@ -1,23 +1,23 @@
 /* A mesh in KHR_draco_mesh_compression. */
 #pragma once
 
-#include <glib.h>
+#include "programs/vitrine-model/accessor.h"
 
-#include "programs/vitrine-model/rows.h"
+#define DRACO "KHR_draco_mesh_compression"
 
-G_BEGIN_DECLS
+enum { DRACO_MOST_ATTRIBUTES = 8 };
 
-struct draco_mesh;
+struct draco_mesh {
+	struct gltf_bytes packed;
+	struct accessor *indices;
+	struct draco_attribute {
+		uint32_t id;
+		struct accessor *accessor;
+	} attributes[DRACO_MOST_ATTRIBUTES];
+	size_t attribute_count;
+};
 
-/* NULL if it is damaged. */
-struct draco_mesh *draco_create(const uint8_t *bytes, size_t size);
-/* Takes NULL. */
-void draco_destroy(struct draco_mesh *draco);
-
-/* Rows last as long as `draco`. These are three for each triangle. */
-struct rows draco_indices(const struct draco_mesh *draco);
-/* A row for each vertex. Gives how many numbers each has, or 0 if glTF can have no such attribute.
- */
-int draco_attribute(struct draco_mesh *draco, uint32_t id, struct rows *rows);
-
-G_END_DECLS
+/* Gives rows to the accessors, which come described, and returns the block that holds them: free it
+ * with g_free(). Their counts may change, since not every exporter counts the vertices that Draco
+ * splits. NULL if the glTF has failed. */
+void *draco_unpack(struct gltf *gltf, const struct draco_mesh *draco);

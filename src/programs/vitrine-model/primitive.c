@@ -1,6 +1,8 @@
 #include "programs/vitrine-model/primitive.h"
 
-#define DRACO "KHR_draco_mesh_compression"
+#include "programs/vitrine-model/draco.h"
+
+G_STATIC_ASSERT((int)ATTRIBUTE_COUNT <= DRACO_MOST_ATTRIBUTES);
 
 static const json_t *attribute_of(const json_t *json, const char *name)
 {
@@ -47,44 +49,38 @@ static void name_attributes(struct primitive *primitive, bool colors, int uv_set
 			   uv_set);
 }
 
-static void open_draco(struct primitive *primitive, struct gltf *gltf, const json_t *compression)
+static void open_accessors(struct primitive *primitive, struct gltf *gltf)
 {
-	struct gltf_bytes packed = gltf_view(
-		gltf, gltf_item(gltf, "bufferViews", json_object_get(compression, "bufferView")));
-	if (gltf->failed || !(primitive->draco = draco_create(packed.data, packed.size))) {
-		gltf_blame(gltf, "its data in " DRACO " cannot be unpacked");
+	const json_t *compression = gltf_extension(primitive->json, DRACO);
+	struct draco_mesh draco = {.indices = &primitive->indices};
+	for (int i = 0; i < ATTRIBUTE_COUNT; i++) {
+		const json_t *index = attribute_of(primitive->json, primitive->names[i]);
+		const json_t *id = index ? attribute_of(compression, primitive->names[i]) : NULL;
+		primitive->attributes[i] = (id ? accessor_describe : accessor_open)(gltf, index);
+		if (id && primitive->attributes[i].width)
+			draco.attributes[draco.attribute_count++] =
+				(struct draco_attribute){gltf_whole(id), &primitive->attributes[i]};
+	}
+	if (!compression) {
+		primitive->indices =
+			accessor_open(gltf, json_object_get(primitive->json, "indices"));
 		return;
 	}
+	draco.packed = gltf_view(
+		gltf, gltf_item(gltf, "bufferViews", json_object_get(compression, "bufferView")));
+	primitive->indices.rows.count = 3 * primitive->triangle_count;
 	primitive->mode = MODE_TRIANGLES;
-	primitive->indices = (struct accessor){draco_indices(primitive->draco), .width = 1};
-}
-
-static struct accessor open_attribute(const struct primitive *primitive, struct gltf *gltf,
-				      const char *name)
-{
-	const json_t *index = attribute_of(primitive->json, name);
-	const json_t *id = attribute_of(gltf_extension(primitive->json, DRACO), name);
-	if (!index || !id || !primitive->draco)
-		return accessor_open(gltf, index);
-	struct accessor accessor = accessor_describe(gltf, index);
-	accessor.width = draco_attribute(primitive->draco, gltf_whole(id), &accessor.rows);
-	if (!accessor.width)
-		gltf_blame(gltf, "its data in " DRACO " has no %s", name);
-	return accessor;
+	primitive->unpacked = draco_unpack(gltf, &draco);
 }
 
 void primitive_open(struct primitive *primitive, struct gltf *gltf, bool colors, int uv_set,
 		    struct omissions *omissions)
 {
 	const json_t *json = primitive->json;
-	if (gltf_extension(json, DRACO))
-		open_draco(primitive, gltf, gltf_extension(json, DRACO));
-	else
-		primitive->indices = accessor_open(gltf, json_object_get(json, "indices"));
 	name_attributes(primitive, colors, uv_set);
+	open_accessors(primitive, gltf);
 	for (int i = 0; i < ATTRIBUTE_COUNT; i++) {
 		struct accessor *accessor = &primitive->attributes[i];
-		*accessor = open_attribute(primitive, gltf, primitive->names[i]);
 		if (accessor->width &&
 		    accessor->rows.count < primitive->attributes[ATTRIBUTE_POSITION].rows.count) {
 			*accessor = (struct accessor){0};
@@ -97,7 +93,7 @@ void primitive_open(struct primitive *primitive, struct gltf *gltf, bool colors,
 
 void primitive_close(struct primitive *primitive)
 {
-	g_clear_pointer(&primitive->draco, draco_destroy);
+	g_clear_pointer(&primitive->unpacked, g_free);
 }
 
 uint32_t primitive_row(const struct primitive *primitive, size_t vertex)

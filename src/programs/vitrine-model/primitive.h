@@ -2,7 +2,6 @@
 #pragma once
 
 #include "programs/vitrine-model/accessor.h"
-#include "programs/vitrine-model/draco.h"
 #include "programs/vitrine-model/omissions.h"
 
 enum attribute {
@@ -27,7 +26,7 @@ struct primitive {
 
 	char names[ATTRIBUTE_COUNT][24]; /* empty for those that are not wanted */
 	struct accessor attributes[ATTRIBUTE_COUNT], indices;
-	struct draco_mesh *draco; /* or NULL: what those point into */
+	void *unpacked; /* or NULL: what those point into */
 };
 
 /* Gives its counts, and reads no data. */
