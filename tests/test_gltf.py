@@ -267,6 +267,15 @@ def in_draco(folder, at, triangles, colours, declared):
                      indices=gltf.describe(triangles.size, 1, "u4"))
 
 
+def test_draco_keeps_every_attribute(read, tmp_path):
+    (tmp_path / "a.glb").write_bytes(with_texture(Gltf()).mesh(material=0, **PEBBLE).glb())
+    subprocess.run("draco_transcoder -i a.glb -o b.glb -qp 16 -qn 12 -qt 16 -qc 12".split(),
+                   cwd=tmp_path, check=True, capture_output=True)
+    packed = (tmp_path / "b.glb").read_bytes()
+    assert DRACO.encode() in packed
+    assert_is_the_pebble(read(packed, painted=True), 3e-4)
+
+
 def test_draco_up_to_its_limit_whatever_count_is_declared(read, tmp_path):
     colours = (255 * PEBBLE["COLOR_0"][:, :3]).round()
     for declared in len(AT), 100, 1000:
