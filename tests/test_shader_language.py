@@ -1,4 +1,5 @@
 """What WebGL and glslViewer accept and mean, includes, and the causes of what is refused."""
+import os
 import subprocess
 
 import numpy as np
@@ -48,6 +49,9 @@ WEBGL_2 = [
     "#define mainImage inner(out vec4 c, vec2 p); void mainImage(out vec4 c, vec2 p)"
     " { inner(c, p); c /= 2.; } void inner\n" + toy("c = vec4(p / iResolution.xy, 1, 1);"),
     toy("c.xy = (transpose(mat2(1, 2, 3, 4)) * vec2(.1, .05) + trunc(vec2(.9))) * cosh(.5);"),
+    toy("mat3 m = mat3(2, p.x / 9., 0, 1, 3, 1, .5, p.y / 9., 4); mat2 n = mat2(m); c.rgb ="
+        " inverse(m) * vec3(1, 2, 3) + (inverse(n) * transpose(mat4(m))[1].xz).xyx / 9.;"
+        " c.b = determinant(m) / 50. + determinant(n) / 20.;"),
 ]
 ONLY_300 = [
     toy("for (int i = 0; i < 2; i++) { uvec2 u; float[2] a; u.x++; switch (i) { case 1: int n;"
@@ -123,13 +127,19 @@ def test_what_the_hosts_define(show):
         "shader = sizes.frag\nchannels = none, wide.png": (6, 4, 1),
         viewer("uniform int u_play; uniform float u_pixelDensity, u_sceneFps;",
                "u_play, u_pixelDensity, u_sceneFps"): (1, 1, 60),
-        viewer("uniform mat3 u_view2d; uniform vec3 u_mouse;", "u_view2d * vec3(1, 2, 3) + u_mouse"):
-            (1, 2, 3),
+        viewer("uniform mat3 u_view2d; uniform vec3 u_mouse;",
+               "u_view2d * vec3(1, 2, 3) + u_mouse"): (1, 2, 3),
         viewer("uniform sampler2D u_moon; // Wide.png\nuniform vec2 u_moonResolution;",
                "u_moonResolution, texture2D(u_moon, vec2(.5)).r * 255."): (5, 3, 77),
         viewer("#if defined(GLSLVIEWER) && defined(PLATFORM_LINUX) && !UNKNOWN\n"
                "#define JOIN(a, b) a ## b\nuniform float gain = 7.0, u_time = 9.0;\n#endif",
                "JOIN(ga, in), u_time * 2, 0"): (7, 1, 0),
+        "// golf\n#define mainImage(O, u) vec2 R = iResolution.xy; \\\n O.xy += R / 255.":
+            (SIDE, SIDE, 0),
+        toy("c.b = iResolution.y / 255.;") + "void main() { mainImage(gl_FragColor, vec2(0)); }":
+            (0, 0, SIDE),
+        viewer("varying vec4 v_color; varying vec3 v_normal;", "v_color.rgb + v_normal"): (1, 1, 2),
+        viewer("float round(float x) { return x * 3; }", "round(1), 0, 0"): (3, 0, 0),
         "#version 330\nin vec2 v_texcoord; in vec4 v_position;\n"
         "layout(location = 0) out vec4 shown;\nvoid main() { float one = 1;"
         " shown.g += one - length(v_position.xy + 1 - v_texcoord * 2); }": (0, 255, 0),
@@ -189,7 +199,9 @@ def test_faults_are_named_by_their_own_file_line_and_cause(show):
         toy("", "#defien X"): "@:1: there is no directive #defien",
         toy("", "float a = 1.;\nfloat b =\n oops;"): "@:3: `oops' undeclared",
         toy("float x = 1.\nc = vec4(x);"): "@:5: syntax error",
-        toy("c = texture(iChannel0, vec3(p, 1));"): "@:4: no matching function",
+        toy("c = texture(iChannel0, vec3(p, 1));"): "@:4: no matching function for call to"
+        " `texture(sampler2D, vec3)'; cube maps and volumes are not offered",
+        "\n\n#define mainImage(O, u) O = oops": "@:3: `oops' undeclared",
         "".join(f"float f{i}() {{ float u__{i} = 1.; return u__{i}; }}\n" for i in range(20))
         + toy("oops;"): "@:24: `oops' undeclared",
         "void main() {\n float a = 1;\n\n gl_FragColor = oops; }": "@:4: `oops' undeclared",
@@ -211,9 +223,12 @@ def test_what_an_old_gpu_lacks_is_named_though_a_newer_has_compiled_it(show):
             "@:2: fwidth needs derivatives",
         toy("\nc = vec4(dFdx(p.x));"): "@:5: dFdx needs derivatives",
         toy("uint n = 1u;"): "@:4: `uint' needs GLSL ES 3.00",
-        toy("c.xy = inverse(mat2(p, p.yx)) * p;"): "@:4: `inverse' needs GLSL ES 3.00",
+        toy("c = inverse(mat4(p.x))[0];"): "@:4: `inverse' needs GLSL ES 3.00",
+        toy("c.x = float(iFrame % 2);"): "@:4: `%' needs GLSL ES 3.00",
     }
     side_by_side(show, list(cases))
+    cases[toy("", "void f(float &x) {}")] = "@:1: syntax error"
+    cases[toy("c.x = oops + float(iFrame % 2);")] = "@:4: `oops' undeclared"
     named(show, cases, "--like", "pi3")
 
 
@@ -236,6 +251,9 @@ def test_limits_are_met_quickly_and_named(show):
         "".join(f"uniform sampler2D t{i};" for i in range(8)) + "void main() {" + "".join(
             f"gl_FragColor += texture2D(t{i}, vec2(0));" for i in range(8)) + "}":
             "8 textures, and the limit is 7",
+        "uniform sampler2D u_doubleBuffer0; // 16000x16000\n#ifdef DOUBLE_BUFFER_0\n#endif\n"
+        "void main() { gl_FragColor = texture2D(u_doubleBuffer0, vec2(0)); }":
+            "buffers need 7812 MiB, and the limit with this much memory is 324 MiB",
     }
     for i, source in enumerate(cases):
         show.write(f"{i}.frag", source)
@@ -243,6 +261,7 @@ def test_limits_are_met_quickly_and_named(show):
                                    for i in range(len(cases))))
     found = subprocess.run(["prlimit", f"--data={512 << 20}", "--cpu=60", RELEASE / "vitrine",
                             "check", show.folder, "--size", "32x18"],
+                           env={**os.environ, "VITRINE_MEMORY": "512"},
                            capture_output=True, text=True).stdout.splitlines()
     assert len(found) == len(cases)
     for line, cause in zip(found, cases.values()):

@@ -80,11 +80,13 @@ def test_a_pass_sees_this_frame_of_those_before_it_and_the_last_of_the_rest(show
 
 
 def test_buffers_hold_floats_and_alpha_and_keep_what_is_discarded(show):
+    show.write("white.png", np.full((2, 2, 3), 255))
     write(show, wide=toy("c = vec4(-3, 1e6 + 1., 1e-7, -2);"),
           narrow=toy("c = texelFetch(iChannel0, ivec2(p), 0);"
-                     " c.rgb = vec3(c.r * c.a, c.g - 1e6, c.b * 9e7) / 255.;"),
+                     " c.rgb = vec3(c.r * c.a, c.g - 1e6, c.b * 9e7) / 255.;"
+                     " c *= texture(iChannel1, p);"),
           once=toy("if (iFrame > 0) discard; c += .2;"), show=SHOW)
-    assert colours(show, ["shader = narrow.frag\nbuffer-a = wide.frag",
+    assert colours(show, ["shader = narrow.frag\nbuffer-a = wide.frag\nimage = white.png",
                           "shader = show.frag\nbuffer-d = once.frag"], "--like", "pi4",
                    at=0.1) == [(6, 1, 9), (51, 51, 51)]
 
@@ -166,7 +168,8 @@ def test_feedback_begins_again_only_at_a_loop_that_was_asked_for(show):
 def test_state_survives_a_resize_and_a_change_of_tier(show):
     # Only frame 0 paints, and sets a variable in one texel, with more digits than 16 bits have.
     write(show, keep=toy(f"""c = texelFetch(iChannel0, ivec2(p), 0);
-              if (iFrame == 0) c = vec4(step(.5, {AT}), 0, ivec2(p) == ivec2(3, 1) ? 70001 : 0);"""),
+              if (iFrame == 0)
+                  c = vec4(step(.5, {AT}), 0, ivec2(p) == ivec2(3, 1) ? 70001 : 0);"""),
           follow=toy(f"c = max(texture(iChannel1, {AT}), iFrame == 0 ? vec4(.2) : vec4(0));"),
           show=toy(f"""c = texture(iChannel0, {AT});
               c.b = texelFetch(iChannel0, ivec2(3, 1), 0).a - 70001. + texture(iChannel1, p).b;"""))
@@ -198,13 +201,15 @@ def test_what_cannot_be_supplied_is_named(show):
         tab("Sound", ""), tab("Cubemap", "")), {}]}))
     show.write("music.json", as_api(export(tab("Image", SHOW, site_input(0, "webcam"),
                                                site_input(1, "musicstream")))))
-    show.write("common.json", json.dumps(export(tab("Image", SHOW), tab("Common", "\nfloat f() { return y; }"))))
+    show.write("common.json", json.dumps(export(tab("Image", SHOW),
+                                                tab("Common", "\nfloat f() { return y; }"))))
     show.write("buffer.json", json.dumps(export(tab("Image", SHOW), tab("Buffer B", toy("x;")))))
     show.write("cut.json", '{\n"renderpass": [')
     show.write("refused.json", '{"Error": "Shader not found"}')
     show.write("other.json", "[1]")
     found = findings(show, [
-        *(f"shader = {name}.json" for name in "lacks music common buffer cut refused other".split()),
+        *(f"shader = {name}.json"
+          for name in "lacks music common buffer cut refused other".split()),
         *(f"shader = show.frag\n{keys}" for keys in [
             "buffer-c = bad.frag", "channels = buffer-b", "channels = keyboard",
             "channels = ../a.png", "channels = ,,,,image", "buffer-a.channels = none",

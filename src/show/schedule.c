@@ -1,6 +1,7 @@
 #include "show/schedule.h"
 
 #include "base/period.h"
+#include "base/time-zone.h"
 
 enum { DAY = 24 * 60 * 60 };
 /* No clock that runs this can truly read less than 1 January 2027. */
@@ -46,12 +47,6 @@ void schedule_destroy(struct schedule *schedule)
 	g_free(schedule);
 }
 
-static int64_t offset_at(GTimeZone *zone, int64_t time)
-{
-	return g_time_zone_get_offset(zone,
-				      g_time_zone_find_interval(zone, G_TIME_TYPE_UNIVERSAL, time));
-}
-
 static struct day day_numbered(int64_t number)
 {
 	time_t midnight = number * DAY;
@@ -63,7 +58,7 @@ static struct day day_numbered(int64_t number)
 
 static int64_t day_number(GTimeZone *zone, int64_t time)
 {
-	return (time + offset_at(zone, time)) / DAY;
+	return (time + time_zone_offset(zone, time)) / DAY;
 }
 
 /* When the clocks first read this time or later: a skipped time comes as they jump past it, and a
@@ -71,8 +66,8 @@ static int64_t day_number(GTimeZone *zone, int64_t time)
 static int64_t instant(GTimeZone *zone, struct day day, int minutes)
 {
 	int64_t local = day.number * DAY + minutes * 60;
-	int64_t before = offset_at(zone, local - DAY);
-	if (offset_at(zone, local - before) == before)
+	int64_t before = time_zone_offset(zone, local - DAY);
+	if (time_zone_offset(zone, local - before) == before)
 		return local - before;
 	int interval = g_time_zone_adjust_time(zone, G_TIME_TYPE_STANDARD, &local);
 	return local - g_time_zone_get_offset(zone, interval);

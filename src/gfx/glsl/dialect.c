@@ -5,6 +5,10 @@
 	" active buffer coherent common filter input output packed partition patch precise" \
 	" readonly resource restrict row_major sample shared subroutine superp writeonly "
 
+/* Shaders for a desktop's older GLSL bring their own, which 3.00 forbids. */
+#define NEWER_FUNCTIONS \
+	" round trunc sinh cosh tanh asinh acosh atanh transpose inverse determinant isnan isinf "
+
 static const struct {
 	const char *word, *in_100, *in_300;
 } spellings[] = {
@@ -52,6 +56,18 @@ static const struct {
 	{"transpose", "mat3",
 	 "$ transpose($ m) { return $(m[0].x, m[1].x, m[2].x, m[0].y, m[1].y, m[2].y,"
 	 " m[0].z, m[1].z, m[2].z); }"},
+	{"transpose", "mat4",
+	 "$ transpose($ m) { $ t; for (int i = 0; i < 4; i++)"
+	 " t[i] = vec4(m[0][i], m[1][i], m[2][i], m[3][i]); return t; }"},
+	{"determinant", "float",
+	 "$ determinant(mat2 m) { return m[0].x * m[1].y - m[0].y * m[1].x; }"
+	 "$ determinant(mat3 m) { return dot(m[0], cross(m[1], m[2])); }"},
+	{"inverse", "mat2",
+	 "$ inverse($ m) { return $(m[1].y, -m[0].y, -m[1].x, m[0].x)"
+	 " / (m[0].x * m[1].y - m[0].y * m[1].x); }"},
+	{"inverse", "mat3",
+	 "$ inverse($ m) { vec3 a = cross(m[1], m[2]), b = cross(m[2], m[0]), c = cross(m[0], m[1]);"
+	 " return $(a.x, b.x, c.x, a.y, b.y, c.y, a.z, b.z, c.z) / dot(m[0], a); }"},
 };
 
 struct fitter {
@@ -174,6 +190,18 @@ static void add_stand_ins(const struct fitter *self)
 	}
 }
 
+/* Those that are in `present`. By macros, which reach into the statements that the rewriting made.
+ */
+static void rename_words(struct glsl_fitting *fitting, const char *spaced_words,
+			 GHashTable *present)
+{
+	g_auto(GStrv) words = g_strsplit(spaced_words, " ", -1);
+	for (char **word = words; *word; word++)
+		if (**word && g_hash_table_contains(present, *word))
+			g_string_append_printf(fitting->preamble, "\n#define %s %s_\n", *word,
+					       *word);
+}
+
 void glsl_fit(struct glsl_fitting *fitting, struct glsl_rewriting *shader, GStringChunk *words,
 	      int version, bool (*is_sampler)(const char *name))
 {
@@ -185,12 +213,9 @@ void glsl_fit(struct glsl_fitting *fitting, struct glsl_rewriting *shader, GStri
 	fit_tokens(&self, shader->setup);
 	if (version == 100)
 		add_stand_ins(&self);
-	/* By macros, which reach into the statements that the rewriting made. */
-	g_auto(GStrv) reserved = g_strsplit(RESERVED, " ", -1);
-	for (char **word = reserved; *word; word++)
-		if (**word && g_hash_table_contains(fitting->used, *word))
-			g_string_append_printf(fitting->preamble, "\n#define %s %s_\n", *word,
-					       *word);
+	rename_words(fitting, RESERVED, fitting->used);
+	if (version > 100)
+		rename_words(fitting, NEWER_FUNCTIONS, shader->globals);
 }
 
 void glsl_fitting_finish(struct glsl_fitting *fitting)

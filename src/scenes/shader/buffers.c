@@ -1,6 +1,7 @@
 #include "scenes/shader/buffers.h"
 
 #include "gfx/context.h"
+#include "wire/budget.h"
 
 /* Shaders keep variables in the texels at the bottom left. So much of that corner is not stretched
  * with the rest: at most so many texels, and an eighth of a side. */
@@ -58,6 +59,38 @@ int buffers_bits(const struct buffers *buffers)
 	return least;
 }
 
+static enum texture_format format_of(const struct buffers *buffers,
+				     const struct pass_of_piece *pass)
+{
+	int bits = bits_of(buffers, pass);
+	return bits == 32 ? TEXTURE_FLOAT : bits == 16 ? TEXTURE_HALF : TEXTURE_RGBA;
+}
+
+static bool reads_itself(const struct pass_of_piece *pass)
+{
+	return pass->reads >> pass->recipe->index & 1;
+}
+
+/* A driver may promise memory that is not there, and the player be killed as it draws. */
+static bool have_room(const struct buffers *buffers, int width, int height, struct error *error)
+{
+	const struct piece *piece = buffers->piece;
+	double bytes = 0;
+	for (int i = 0; i < piece->buffer_count; i++) {
+		const struct pass_of_piece *pass = piece->order[i];
+		struct rect size = recipe_size(pass->recipe, width, height);
+		bytes += (double)size.width * size.height *
+			 texture_pixel_bytes(format_of(buffers, pass)) * (1 + reads_itself(pass)) *
+			 (pass->demand.mipmaps ? 4.0 / 3 : 1);
+	}
+	return bytes <= (double)budget_size() ||
+	       error_set(
+		       error,
+		       "the shader's buffers need %.0f MiB, and the limit with this much memory is %zu MiB;"
+		       " lower its scale, or their sizes",
+		       bytes / (1 << 20), budget_size() >> 20);
+}
+
 static bool resize_one(struct buffers *buffers, const struct pass_of_piece *pass, struct rect size,
 		       struct error *error)
 {
@@ -69,20 +102,17 @@ static bool resize_one(struct buffers *buffers, const struct pass_of_piece *pass
 		buffer->last = (struct texture){0};
 	}
 	buffer->blank = true;
-	int bits = bits_of(buffers, pass);
-	struct texture_spec spec = {size.width, size.height,
-				    bits == 32   ? TEXTURE_FLOAT
-				    : bits == 16 ? TEXTURE_HALF
-						 : TEXTURE_RGBA,
+	struct texture_spec spec = {size.width, size.height, format_of(buffers, pass),
 				    .mipmaps = pass->demand.mipmaps, .target = true};
 	texture_finish(&buffer->next, buffers->gfx);
 	return texture_init(&buffer->last, buffers->gfx, &spec, error) &&
-	       (!(pass->reads >> pass->recipe->index & 1) ||
-		texture_init(&buffer->next, buffers->gfx, &spec, error));
+	       (!reads_itself(pass) || texture_init(&buffer->next, buffers->gfx, &spec, error));
 }
 
 bool buffers_resize(struct buffers *buffers, int width, int height, struct error *error)
 {
+	if (!have_room(buffers, width, height, error))
+		return false;
 	for (int i = 0; i < buffers->piece->buffer_count; i++) {
 		const struct pass_of_piece *pass = buffers->piece->order[i];
 		if (!resize_one(buffers, pass, recipe_size(pass->recipe, width, height), error))

@@ -20,8 +20,9 @@ static void warn(GPtrArray *warnings, const struct glsl_token *token, const char
 	problems_note(warnings, warning.text);
 }
 
-static void settle_filter(struct source *source, const struct fragment *fragment,
-			  const struct translation *translation, GPtrArray *warnings)
+static void settle_filter(struct source *source, const char *sampler,
+			  const struct fragment *fragment, const struct translation *translation,
+			  GPtrArray *warnings)
 {
 	if (source->any_filter && fragment->picks_levels)
 		source->filter = READ_MIPMAP;
@@ -33,7 +34,8 @@ static void settle_filter(struct source *source, const struct fragment *fragment
 			     "GLSL ES 1.00 cannot choose a mipmap's level, so this reads the full size");
 	}
 	/* Some GPUs can keep 32 bits only where they need not filter. */
-	if (source->filter == READ_LINEAR && source->buffer && !fragment->filters)
+	if (source->filter == READ_LINEAR && source->buffer &&
+	    !(fragment->filters && translation_may_filter(translation, sampler)))
 		source->filter = READ_NEAREST;
 }
 
@@ -52,7 +54,7 @@ static void find_feeds(const struct recipe *recipe, struct pass_of_piece *pass,
 			warn(warnings, translation_find(translation, word) ?: translation->entry,
 			     lack.text);
 		if (is_sampler)
-			settle_filter(&feed.source, &pass->fragment, translation, warnings);
+			settle_filter(&feed.source, word, &pass->fragment, translation, warnings);
 		if (is_sampler && feed.source.buffer)
 			pass->reads |= 1u << feed.source.buffer->index;
 		if (feed.name)

@@ -2,6 +2,7 @@
 #include <glib.h>
 #include <math.h>
 
+#include "base/time-zone.h"
 #include "gfx/warmth.h"
 #include "scenes/registry.h"
 #include "scenes/shader/uniforms.h"
@@ -167,16 +168,16 @@ static void read_date(struct shader *shader, const struct tick *tick)
 		wall = shader->env->offline
 			       ? 946684800 * SECOND + clock_from_seconds(shader->seconds)
 			       : clock_read(CLOCK_REALTIME);
-	g_autoptr(GDateTime) universal = g_date_time_new_from_unix_utc(wall / SECOND);
-	g_autoptr(GDateTime) now = tick->wall || !shader->env->offline
-					   ? g_date_time_to_timezone(universal, tick->zone)
-					   : g_date_time_ref(universal);
+	time_t seconds = wall / SECOND;
+	if (tick->wall || !shader->env->offline)
+		seconds += time_zone_offset(tick->zone, seconds);
+	struct tm now;
+	gmtime_r(&seconds, &now);
 	float *date = shader->uniforms.date;
-	date[0] = g_date_time_get_year(now);
-	date[1] = g_date_time_get_month(now) - 1;
-	date[2] = g_date_time_get_day_of_month(now);
-	date[3] = g_date_time_get_hour(now) * 3600 + g_date_time_get_minute(now) * 60 +
-		  g_date_time_get_second(now) + clock_seconds(wall % SECOND);
+	date[0] = now.tm_year + 1900;
+	date[1] = now.tm_mon;
+	date[2] = now.tm_mday;
+	date[3] = now.tm_hour * 3600 + now.tm_min * 60 + now.tm_sec + clock_seconds(wall % SECOND);
 }
 
 static void advance_clock(struct shader *shader, double elapsed)

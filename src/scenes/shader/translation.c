@@ -35,9 +35,18 @@ static const char ASSERTIONS[] =
 
 static const char *varying(const char *name)
 {
-	return is_among(name, " v_texcoord vUv " GLSL_OURS "uv ") ? "v_uv"
-	       : g_str_equal(name, "v_position") ? "vec4(v_uv * 2.0 - 1.0, 0.0, 1.0)"
-						 : NULL;
+	static const struct {
+		const char *names, *value;
+	} varyings[] = {
+		{" v_texcoord vUv " GLSL_OURS "uv ", "v_uv"},
+		{" v_position ", "vec4(v_uv * 2.0 - 1.0, 0.0, 1.0)"},
+		{" v_color ", "1.0"},
+		{" v_normal ", "vec3(0.0, 0.0, 1.0)"},
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(varyings); i++)
+		if (is_among(name, varyings[i].names))
+			return varyings[i].value;
+	return NULL;
 }
 
 static bool is_channel(const char *name)
@@ -62,6 +71,18 @@ static char *predefine(const struct recipe_pass *pass, const struct gfx_caps *ca
 const struct glsl_token *translation_find(const struct translation *translation, const char *word)
 {
 	return g_hash_table_lookup(translation->fitting.used, word);
+}
+
+bool translation_may_filter(const struct translation *translation, const char *sampler)
+{
+	const GArray *tokens = translation->unit.tokens;
+	for (unsigned i = 2; i < tokens->len; i++)
+		if (g_str_equal(glsl_text_at(tokens, i), sampler) &&
+		    !g_str_equal(glsl_text_at(tokens, i - 1), "sampler2D") &&
+		    !is_among(glsl_text_at(tokens, i - 2),
+			      " texelFetch texelFetchOffset textureSize "))
+			return true;
+	return false;
 }
 
 static bool lacks(const struct translation *translation, const char *name)
@@ -140,8 +161,7 @@ static void write_head(struct translation *translation, const struct recipe_pass
 		version > 100 ? "in" : "varying",
 		version > 100 ? "precision highp sampler3D; out vec4 " GLSL_OURS "out;" : "",
 		translation->fitting.preamble->str, has_buffers ? "highp" : "lowp");
-	if (translation->toy)
-		declare_for_toy(translation, pass, head);
+	declare_for_toy(translation, pass, head);
 	write_lines(translation, translation->entry, head->str);
 }
 
@@ -181,7 +201,7 @@ static void write_main(struct translation *translation, bool opaque, int version
 	if (rewriting->output && !translation->toy)
 		g_string_append_printf(end, GLSL_OURS "color = vec4(%s%s);", rewriting->output,
 				       g_str_equal(rewriting->output_type, "vec3") ? ", 1.0" : "");
-	if (translation->toy && lacks(translation, "st_assert"))
+	if (lacks(translation, "st_assert"))
 		g_string_append(end, "if (" GLSL_OURS "alarm.a > 0.0) " GLSL_OURS
 				     "color = " GLSL_OURS "alarm;");
 	g_string_append_printf(end, "%s = vec4(" GLSL_OURS "color.rgb, %s); }\n",
@@ -190,15 +210,58 @@ static void write_main(struct translation *translation, bool opaque, int version
 	write_lines(translation, translation->entry, end->str);
 }
 
+/* From the end, since what comes first may only declare it. */
+static const struct glsl_token *find_function(const GArray *tokens, const char *name)
+{
+	for (unsigned i = tokens->len; i-- > 0;)
+		if (g_str_equal(glsl_text_at(tokens, i), name) &&
+		    *glsl_text_at(tokens, i + 1) == '(' &&
+		    glsl_is_name(glsl_text_at(tokens, i - 1)))
+			return glsl_token_at(tokens, i);
+	return NULL;
+}
+
 static void find_entry(struct translation *translation)
 {
-	/* Its definition may be lost behind a mistake, such as a missing brace. */
-	GHashTable *places[] = {translation->rewriting.globals, translation->fitting.used};
-	for (size_t i = 0; i < G_N_ELEMENTS(places) && !translation->entry; i++) {
-		translation->toy = !g_hash_table_contains(places[i], GLSL_OURS "main");
-		translation->entry = g_hash_table_lookup(
-			places[i], translation->toy ? "mainImage" : GLSL_OURS "main");
-	}
+	translation->entry = find_function(translation->unit.tokens, GLSL_OURS "main");
+	translation->toy = !translation->entry;
+	if (translation->toy)
+		translation->entry = find_function(translation->unit.tokens, "mainImage");
+}
+
+/* Of "#define mainImage", or 0. */
+static int line_of_macro_entry(const struct glsl_file *file, GStringChunk *words)
+{
+	struct glsl_lexer lexer = {file->text, .line = 1, .words = words};
+	for (struct glsl_token token, last = {""}; glsl_lex(&lexer, false, &token); last = token)
+		if (g_str_equal(last.text, "define") && g_str_equal(token.text, "mainImage"))
+			return token.line;
+	return 0;
+}
+
+static bool read_files(struct translation *translation, const struct recipe *recipe,
+		       const struct glsl_file *file, const char *macros, struct error *error)
+{
+	const struct glsl_file *files[] = {&(struct glsl_file){"", macros}, recipe->common ?: file,
+					   file, NULL, NULL};
+	struct glsl_includer includer = shader_files_includer(recipe->files);
+	struct glsl_unit *unit = &translation->unit;
+	if (!glsl_preprocess(unit, files, includer, error))
+		return false;
+	find_entry(translation);
+	int line = translation->entry ? 0 : line_of_macro_entry(file, unit->words);
+	if (!line)
+		return true;
+	/* Golfed code has only a macro of that name. Mistakes in it are put down to its line. */
+	g_autofree char *blank = g_strnfill(line - 1, '\n');
+	g_autofree char *use = g_strconcat(
+		blank, "void main() { mainImage(gl_FragColor, gl_FragCoord.xy); }", NULL);
+	const struct glsl_file ending = {file->name, use, file->path};
+	files[3] = &ending;
+	glsl_unit_finish(unit);
+	bool read = glsl_preprocess(unit, files, includer, error);
+	find_entry(translation);
+	return read;
 }
 
 bool translation_init(struct translation *translation, const struct recipe *recipe,
@@ -207,19 +270,16 @@ bool translation_init(struct translation *translation, const struct recipe *reci
 {
 	*translation = (struct translation){g_string_new(NULL), .origins = g_ptr_array_new()};
 	g_autofree char *macros = predefine(pass, caps, version);
-	const struct glsl_file *files[] = {&(struct glsl_file){"", macros},
-					   recipe->common ?: pass->file, pass->file, NULL};
 	struct glsl_unit *unit = &translation->unit;
 	struct glsl_rules rules = {version, caps->software ? MOST_TURNS : 0, varying, feeds_know};
-	if (!glsl_preprocess(unit, files, shader_files_includer(recipe->files), error) ||
+	if (!read_files(translation, recipe, pass->file, macros, error) ||
 	    !glsl_rewrite(&translation->rewriting, unit->tokens, unit->words, &rules, error))
 		return false;
-	merge_outputs(translation->rewriting.tokens);
-	glsl_fit(&translation->fitting, &translation->rewriting, unit->words, version, is_channel);
-	find_entry(translation);
 	if (!translation->entry)
 		return error_set(error, "%s:1: there is no main() or mainImage() function",
 				 pass->file->name);
+	merge_outputs(translation->rewriting.tokens);
+	glsl_fit(&translation->fitting, &translation->rewriting, unit->words, version, is_channel);
 	write_head(translation, pass, caps, version, recipe->passes->len > 1);
 	write_tokens(translation, translation->rewriting.tokens);
 	write_main(translation, pass == recipe->image, version);
@@ -260,13 +320,22 @@ static const struct glsl_token *find_unfinished(const struct translation *transl
 		       : NULL;
 }
 
+/* The driver names a function, or the version that forbids a sign, but trips over a type. */
+static bool may_have_caused(const char *word, const char *cause)
+{
+	return glsl_is_name(word) ? strstr(cause, word) || g_str_has_prefix(cause, "syntax")
+				  : strstr(cause, "GLSL") != NULL;
+}
+
 /* A word on that line of the text for which this GPU is too old, with what it needs. */
-static char *find_want(const struct translation *translation, const struct gfx_caps *caps, int line)
+static char *find_want(const struct translation *translation, const struct gfx_caps *caps, int line,
+		       const char *cause)
 {
 	struct glsl_lexer lexer = {start_of_line(translation, line),
 				   .words = translation->unit.words};
 	for (struct glsl_token token; glsl_lex(&lexer, true, &token);) {
-		if (g_hash_table_contains(translation->rewriting.globals, token.text))
+		if (g_hash_table_contains(translation->rewriting.globals, token.text) ||
+		    !may_have_caused(token.text, cause))
 			continue;
 		if (!caps->derivatives && is_among(token.text, " dFdx dFdy fwidth "))
 			return g_strdup_printf("%s needs derivatives, which this GPU lacks",
@@ -291,9 +360,10 @@ double translation_explain(const struct translation *translation, const struct g
 	g_autoptr(GString) cause = g_string_new_len(said, (gssize)strcspn(said, "\n"));
 	g_string_replace(cause, GLSL_OURS "color", "gl_FragColor", 0);
 	g_string_replace(cause, GLSL_OURS, "", 0);
+	g_string_replace(cause, "; candidates are:", "", 0);
 	if (strstr(cause->str, "(sampler2D, vec3"))
-		g_string_append(cause, " cube maps and volumes are not offered");
-	g_autofree char *want = line ? find_want(translation, caps, line) : NULL;
+		g_string_append(cause, "; cube maps and volumes are not offered");
+	g_autofree char *want = line ? find_want(translation, caps, line, cause->str) : NULL;
 	const struct glsl_token *unfinished = line && g_str_has_prefix(cause->str, "syntax")
 						      ? find_unfinished(translation, line)
 						      : NULL;

@@ -25,6 +25,8 @@ void translation_finish(struct translation *translation);
 
 /* Where the shader first has that word, or NULL. */
 const struct glsl_token *translation_find(const struct translation *translation, const char *word);
+/* False if it names that sampler only to fetch its texels or its size. */
+bool translation_may_filter(const struct translation *translation, const char *sampler);
 /* Puts the user's file and line, and the true cause, in place of the driver's log. Gives how far
  * through the shader that is, from 0 to 1. */
 double translation_explain(const struct translation *translation, const struct gfx_caps *caps,
