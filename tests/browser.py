@@ -28,7 +28,8 @@ class Browser:
         self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self.process = subprocess.Popen(
             ["sh", "-c", 'exec "$@" 3<&0 4>&1 0</dev/null 1>&2', "sh", program,
-             *FLAGS, "--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={self.profile.name}",
+             *FLAGS, "--host-resolver-rules=MAP * ~NOTFOUND",
+             f"--user-data-dir={self.profile.name}",
              *["--no-sandbox"] * (os.geteuid() == 0), *(flags or ["--disable-gpu"])],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0,
             start_new_session=True, env=env)

@@ -22,14 +22,14 @@ BARE = ("<!doctype html><style>body { margin: 0 } a, div, video { display: block
 
 def bake(show, *arguments, size=SIZE, page="index.html", **options):
     if page:
-        show.write("show.ini", f"[scene s]\ntype = site\npage = {page}\n[scene other]\ntype = text\n"
-                               "words = Elsewhere\n")
+        show.write("show.ini", f"[scene s]\ntype = site\npage = {page}\n"
+                               "[scene other]\ntype = text\nwords = Elsewhere\n")
     return vitrine("bake", show.folder, *(["--size", "%dx%d" % size] if size else []), *arguments,
                    **options)
 
 
-def play(show, gestures="", at=0, *arguments):
-    picture = show.render(*STILL, "--fps", 10, *arguments, size=SIZE, at=at, gestures=gestures)
+def play(show, gestures="", at=0, *arguments, motion=STILL):
+    picture = show.render(*motion, "--fps", 10, *arguments, size=SIZE, at=at, gestures=gestures)
     return picture, show.stats["status"]
 
 
@@ -51,7 +51,7 @@ def test_pages_match_the_browser_from_top_to_bottom(show):
         for name in "flex", "grid", "script", "panel":
             browser.open(show.folder / f"{name}.html", SIZE,
                          ready='document.querySelector("nav") && !document.querySelector("#veil")')
-            scroller = 'document.querySelector("main")' * (name == "panel") or "document.documentElement"
+            scroller = f'document.querySelector("{"main" if name == "panel" else "html"}")'
             end = browser.evaluate(f"{scroller}.scrollHeight - {scroller}.clientHeight")
             for screens in range(2 + end // 232):
                 picture, status = play(show, keys(*["Page_Down"] * screens), 1.5,
@@ -60,17 +60,63 @@ def test_pages_match_the_browser_from_top_to_bottom(show):
             assert status["scroll"] == end > SIZE[1]
 
 
+def test_what_stands_still_in_other_ways_matches_too(show):
+    """Pseudo-elements, a bar in a shadow tree, a picture fixed behind a section, and a dialog."""
+    show.write("index.html", BARE + """<style>body { height: 900px; background: #ddd }
+        body::after { content: "Draft"; position: fixed; top: 0; padding: 30px; background: red }
+        body::before { content: ""; position: fixed; inset: 0 0 0 70%; background: teal }
+        section { margin-top: 200px; height: 200px; clip-path: inset(0); font-size: 90px }
+        section div { position: fixed; inset: 0; height: auto; z-index: -1;
+                      background: linear-gradient(#ff0, #f0f) }
+        </style><section><div></div>Words</section><a href="modal.html">On</a>
+        <the-bar><a href="scene:other">Leave</a></the-bar><script>
+        document.querySelector("the-bar").attachShadow({mode: "closed"}).innerHTML =
+          '<nav style="position: fixed; inset: auto 0 0; background: lime"><slot></slot></nav>'
+        </script>""")
+    show.write("modal.html", BARE + """<div style="height: 900px"></div><dialog>Closed</dialog>
+        <script>document.querySelector("dialog").showModal()</script>""")
+    assert len(bake(show).stdout.splitlines()) == 2
+    with Browser() as browser:
+        for name, screens in ("index", 0), ("index", 1), ("modal", 1):
+            browser.open(show.folder / f"{name}.html", SIZE)
+            picture, status = play(show, keys(*["Page_Down"] * screens), 1.5 * screens,
+                                   "--set", f"s.page={name}.html")
+            assert_alike(picture, browser.picture(status["scroll"]))
+    assert play(show, tap(0.5, 0.95), 0.3)[1]["scene"] == "other"
+
+
+def test_one_page_leaves_nothing_to_the_next(show):
+    show.write("look.css", "html { background: lime }")
+    show.write("cache.js", """
+        oninstall = event => event.waitUntil(caches.open("").then(all => all.add("look.css")));
+        onfetch = event => event.respondWith(
+          caches.match(event.request).then(kept => kept ?? fetch(event.request)))""")
+    show.write("index.html", BARE + """<a href="#" onclick="location.assign('next.html')"></a>
+        <script>localStorage.tint = "red"; navigator.serviceWorker.register("cache.js")</script>""")
+    show.write("next.html", BARE + """<link rel="stylesheet" href="look.css">
+        <a href="javascript:history.back()"></a>
+        <script>document.documentElement.style.background = localStorage.tint</script>""")
+    bake(show)
+    assert where(play(show, tap(0.5, 0.1), 0.4)[0], GREEN).all()
+    assert play(show, tap(0.5, 0.1) + tap(0.5, 0.1, 0.5), 0.8)[1]["page"] == "index.html"
+    show.write("look.css", "html { background: blue }")
+    assert 'next.html: its bake is stale: "look.css"' in show.check("--set", "s.page=next.html")
+
+
 def test_a_header_changes_at_the_very_pixel_and_keeps_fingers_from_the_page(show):
-    show.write("index.html", BARE + """<style>
-        nav { height: 30px; background: red } .on { position: fixed; top: 0; width: 100%; background: lime }
-        p { position: fixed; inset: 0; margin: 0; z-index: -1; background: linear-gradient(#000, #00f) }
-        </style><p></p><div><nav><a href="scene:other" style="width: 40px; height: 30px"></a></nav></div>
+    show.write("index.html", BARE + """<style>nav { height: 30px; background: red }
+        .on { position: fixed; top: 0; width: 100%; background: lime }
+        p { position: fixed; inset: 0; margin: 0; z-index: -1;
+            background: linear-gradient(#000, #00f) }</style><p></p>
+        <div><nav><a href="scene:other" style="width: 40px; height: 30px"></a></nav></div>
         <a href="https://example.org/" style="height: 900px"></a><script>
-        onscroll = () => document.querySelector("nav").className = scrollY > 26 ? "on" : ""</script>""")
+        onscroll = () => document.querySelector("nav").className = scrollY > 26 ? "on" : ""
+        </script>""")
     bake(show)
 
     def dragged(pixels, then=""):
-        return play(show, f"0.1 down 0 0.5 0.9\n0.3 move 0 0.5 {0.9 - pixels / 270}\n0.8 up 0\n" + then, 1.3)
+        stroke = f"0.1 down 0 0.5 0.9\n0.3 move 0 0.5 {0.9 - pixels / 270}\n0.8 up 0\n"
+        return play(show, stroke + then, 1.3)
 
     (before, _), (after, _) = dragged(26), dragged(27)
     assert box_of(before, RED) == (0, 0, 480, 4) and box_of(after, GREEN) == (0, 0, 480, 30)
@@ -83,7 +129,8 @@ def test_links_anchors_states_and_the_keyboard(show):
     show.write("index.html", BARE + """<style>
         nav { position: sticky; top: 0; display: flex } nav > * { flex: 1; height: 30px }
         #far { margin-top: 500px; height: 900px; scroll-margin-top: 30px }
-        #box { position: fixed; inset: 0; height: auto; background: yellow } #box:not(:target) { display: none }
+        #box { position: fixed; inset: 0; height: auto; background: yellow }
+        #box:not(:target) { display: none }
         </style><nav><a href="#far"></a><a href="#box"></a><a href="notes.md"></a>
         <button onclick="location.href='sub/d%C3%ADa.html?day=2'"></button></nav>
         <a href="hidden.html" style="visibility: hidden"></a><a href="site:back"></a>
@@ -127,7 +174,7 @@ def test_a_clip_plays_in_its_frame_under_what_covers_it(show):
         </style><video autoplay muted><source src="clip.webm"></video><div></div>""")
     bake(show)
     for at, colour in (0.5, RED), (1.5, GREEN):
-        picture, status = play(show, at=at)
+        picture, status = play(show, at=at, motion=())
         assert box_of(picture, colour) == (40, 40, 360, 220) and len(status["site"]["clips"]) == 1
         assert where(picture[43:44, 43:44], BLUE).all()
         assert np.abs(picture[130, 250] - (np.array(colour) + 255) / 2).max() < 25
@@ -139,33 +186,41 @@ def test_it_reads_only_the_show_reaches_no_network_and_names_what_is_lost(show):
     show.write(".hidden.css", outside.read_text())
     (show.folder / "linked.css").symlink_to(outside)
     sheets = "linked.css", "../outside.css", "..%2Foutside.css", outside.as_uri(), ".hidden.css"
-    with socket.create_server(("127.0.0.1", 0)) as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:
+    with (socket.create_server(("127.0.0.1", 0)) as tcp,
+          socket.socket(type=socket.SOCK_DGRAM) as udp):
         udp.bind(("127.0.0.1", 0))
-        host = "%s:%d" % tcp.getsockname()
-        show.write("worker.js", f'fetch("http://{host}/worker"); new WebSocket("ws://{host}/worker")')
-        show.write("index.html", "".join(f'<link rel=stylesheet href="{each}">' for each in sheets) + f"""
-            <link rel="preconnect" href="http://{host}/early"><link rel="dns-prefetch" href="//{host}/name">
-            <style>b {{ display: block; animation: turn 1s infinite }} @keyframes turn {{ to {{ rotate: 1turn }} }}</style>
-            <img src="http://{host}/picture"><iframe src="http://{host}/frame"></iframe>
-            <b>Spinner</b><input id="mail"><button>Buy</button><details><summary>More</summary></details>
-            <time>Now</time><a href="http://{host}/followed">Away</a><script>
+        host, stun = ("%s:%d" % each.getsockname() for each in (tcp, udp))
+        show.write("worker.js", f'fetch("http://{host}/job"); new WebSocket("ws://{host}/job")')
+        links = "".join(f'<link rel=stylesheet href="{each}">' for each in sheets)
+        show.write("index.html", links + f"""<link rel="preconnect" href="http://{host}/early">
+            <link rel="dns-prefetch" href="//{host}/name"><img src="http://{host}/picture">
+            <iframe src="http://{host}/frame"></iframe><a href="http://{host}/followed">Away</a>
+            <time>Now</time><script>
             alert("Hello"); new Worker("worker.js"); new WebSocket("ws://{host}/socket");
-            const call = new RTCPeerConnection({{iceServers: [{{urls: "stun:127.0.0.1:{udp.getsockname()[1]}"}}]}});
-            call.createDataChannel(""); call.setLocalDescription();
+            const call = new RTCPeerConnection({{iceServers: [{{urls: "stun:{stun}"}}]}});
+            call.createDataChannel(""); call.setLocalDescription();""" + """
             setInterval(() => document.querySelector("time").append(new Date().getSeconds()), 1000);
-            document.querySelector("a").click(); undefinedName()</script>""")
+            document.querySelector("a").click(); undefinedName()</script><style>
+            b { display: block; animation: turn 1s infinite }
+            @keyframes turn { to { rotate: 1turn } }
+            li a { display: none } li:hover a { display: block } p { height: 100vh }</style>
+            <i style="position: fixed; mix-blend-mode: difference">Logo</i><b>Spinner</b>
+            <input id="mail"><button>Buy</button><details><summary>More</summary></details>
+            <li><a href="#under">Under</a></li><video><track></video><p>""")
         report = bake(show).stdout
         assert select.select([tcp, udp], [], [], 0)[0] == []
 
     picture, status = play(show)
     assert status["site"]["baked"] and not where(picture, RED).any()
     checked = show.check("--size", "480x270")
-    for named in [*(f'{host}/{end}" was refused' for end in ("picture", "frame", "socket", "early", "name")),
-                  f"{host}/followed", "WebRTC", '"linked.css" is outside', '"../outside.css" is outside',
-                  'no file "outside.css"', f'{outside.as_uri()}" was refused', '".hidden.css" is hidden',
+    for named in [*(f'{host}/{end}" was refused' for end in ("picture", "frame", "socket")),
+                  f"{host}/early", f"{host}/name", f"{host}/followed", "WebRTC",
+                  '"linked.css" is outside', '"../outside.css" is outside', 'no file "outside.css"',
+                  f'{outside.as_uri()}" was refused', '".hidden.css" is hidden',
                   'stands still: "Spinner"', "filled in: input#mail", 'do nothing: "Buy"',
                   'opened: "More"', "an iframe", "a live clock", "it reads the clock",
-                  "a script failed at index.html:11"]:
+                  'stays shut: "Under"', "subtitles", 'not blended with the page: "Logo"',
+                  "a script failed at index.html:9"]:
         assert named in report and named in checked
 
 
@@ -207,7 +262,8 @@ def test_no_browser_is_left_by_a_page_that_spins(show, ending):
         wait_for(lambda: any(int(stat_of(pid)[11]) > 30 for pid in descendants(baker.pid)[3:]))
         family = descendants(baker.pid)
         if ending == "the browser dies":
-            browser = next(pid for pid in family if Path(f"/proc/{pid}/comm").read_text().startswith("chromium"))
+            browser = next(pid for pid in family
+                           if Path(f"/proc/{pid}/comm").read_text().startswith("chromium"))
             os.killpg(browser, signal.SIGKILL)
             assert baker.wait() == 1 and "index.html: not baked" in baker.stderr.read()
         else:

@@ -1,4 +1,4 @@
-"""Playing what was baked, with no browser: tests/baked-1 was stored by format 1, and never changes."""
+"""Playing what was baked, with no browser. tests/baked-1 is of format 1, and never changes."""
 import os
 import shutil
 import struct
@@ -58,9 +58,10 @@ def test_the_page_stretches_and_its_header_does_not(baked):
 
 
 def test_an_effect_lies_on_it_and_repaints_as_a_full_redraw_does(baked):
+    fluid = "--set", "s.effects=fluid"
     plain, *stirred = (
         baked.render(*more, at=0.5, gestures=drag(0.9, 0.6, rest=0.3))
-        for more in ((), *(("--set", "s.effects=fluid", *full) for full in ((), ["--full-redraw"]))))
+        for more in ((), fluid, (*fluid, "--full-redraw")))
     assert np.abs(stirred[0] - stirred[1]).max() <= 2 < np.abs(stirred[0] - plain).max()
 
 
@@ -146,8 +147,9 @@ def test_only_pages_that_need_a_browser_are_said_to(show):
         show.write(f"{name}.html", markup + "<p>Words")
     show.write("index.md", " ".join(f"[A]({name}.html)" for name in {**STYLED, **UNSTYLED}))
     show.write("show.ini", "[scene s]\ntype = site\npage = index.md\n")
-    advice = ": it is styled and has not been baked, so it plays in the reader view; run: vitrine bake"
-    assert {line.split(".")[0] for line in show.check().splitlines() if advice in line} == set(STYLED)
+    advice = "styled and has not been baked, so it plays in the reader view; run: vitrine bake"
+    advised = {line.split(".")[0] for line in show.check().splitlines() if advice in line}
+    assert advised == set(STYLED)
     assert "vitrine bake" not in show.check("--set", "s.reader=yes", status=None)
 
 
@@ -155,5 +157,6 @@ def test_the_browser_is_asked_for_only_when_a_page_needs_it(baked):
     env = {**os.environ, "PATH": str(baked.scratch)}
     assert "apt install chromium-headless-shell" in vitrine("bake", baked.folder, env=env,
                                                             status=1).stderr
-    assert "nothing to bake" in vitrine("bake", baked.folder, "--set", "s.reader=yes", env=env).stdout
+    report = vitrine("bake", baked.folder, "--set", "s.reader=yes", env=env).stdout
+    assert "nothing to bake" in report
     assert (baked.folder / BAKE).exists()

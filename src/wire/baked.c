@@ -107,9 +107,9 @@ static bool is_body(const struct baked *baked, const struct baked_state *state)
 	const struct baked_layer *layer =
 		BAKED_ITEM(baked, layer, state->first_layer + state->body);
 	return rect_equal(layer->area, (struct rect){0, 0, baked->width, state->height}) &&
-	       rect_empty(layer->through) && layer->held.from == layer->held.to && layer->shown.from == -BAKED_FAR &&
-	       layer->shown.to == BAKED_FAR && layer->window.from == -BAKED_FAR &&
-	       layer->window.to == BAKED_FAR;
+	       rect_empty(layer->through) && layer->held.from == layer->held.to &&
+	       layer->shown.from == -BAKED_FAR && layer->shown.to == BAKED_FAR &&
+	       layer->window.from == -BAKED_FAR && layer->window.to == BAKED_FAR;
 }
 
 static void take_state(struct input *input, const json_t *object)
@@ -129,7 +129,7 @@ static void take_state(struct input *input, const json_t *object)
 	json_object_foreach ((json_t *)state.anchors, name, position)
 		take(input, position, -1, BAKED_LONGEST);
 	input->sound = input->sound && json_is_object(state.anchors) && is_body(baked, &state) &&
- rect_empty(BAKED_ITEM(baked, layer, baked->layers->len - 1)->through);
+		       rect_empty(BAKED_ITEM(baked, layer, baked->layers->len - 1)->through);
 	g_array_append_val(baked->states, state);
 }
 

@@ -39,7 +39,7 @@ struct baked_header {
 struct baked_tile {
 	uint64_t checksum;
 	uint32_t offset, size;
-	uint8_t mean[4]; /* premultiplied; its alpha is 255 only if every pixel's is */
+	uint8_t mean[4];  /* premultiplied; its alpha is 255 only if every pixel's is */
 	uint8_t clear[4]; /* so many pixels at its left, top, right and bottom are */
 };
 
@@ -58,10 +58,10 @@ struct baked_spot {
 
 /* A picture that scrolls in a way of its own. Its clips lie beneath it, and show through holes. */
 struct baked_layer {
-	struct rect area;       /* on the page, while that is at its top */
-	struct rect solid;      /* where it keeps fingers from what lies beneath */
-	struct rect through;    /* unless empty, it is seen only behind this part of the next layer */
-	struct interval held;   /* while the page scrolls through these, it stands still */
+	struct rect area;     /* on the page, while that is at its top */
+	struct rect solid;    /* where it keeps fingers from what lies beneath */
+	struct rect through;  /* unless empty, it is seen only behind this part of the next layer */
+	struct interval held; /* while the page scrolls through these, it stands still */
 	struct interval shown;  /* outside these it is not there */
 	struct interval window; /* it is seen only in these rows of the page */
 	int first_tile, first_spot, spot_count;

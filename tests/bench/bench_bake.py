@@ -60,7 +60,8 @@ def strokes():
     for turn in range(60):
         start, end = (0.9, 0.9 - TRAVEL / 3 / 1080)[::1 if turn % 6 < 3 else -1]
         at, finger = turn * lasting, turn % 2
-        lines += [f"{at:.3f} down {finger} 0.5 {start}", f"{at + lasting:.3f} move {finger} 0.5 {end}",
+        lines += [f"{at:.3f} down {finger} 0.5 {start}",
+                  f"{at + lasting:.3f} move {finger} 0.5 {end}",
                   f"{at + lasting:.3f} cancel {finger}"]
     (path := scratch() / "strokes.txt").write_text("\n".join(lines) + "\n")
     return path
@@ -90,7 +91,8 @@ def ours(show, *arguments):
 def chromium(show, program):
     sys.path.append(str(Path(__file__).parents[1]))
     from browser import Browser
-    with Browser(*ON_MESA, "--headless", "--window-size=1920,1080", program=program, env={**os.environ, "EGL_PLATFORM": "surfaceless"}) as browser:
+    with Browser(*ON_MESA, "--headless", "--window-size=1920,1080", program=program,
+                 env={**os.environ, "EGL_PLATFORM": "surfaceless"}) as browser:
         browser.open(show / "flex.html", (1920, 1080))
         browser.evaluate(SCROLL)
         cpu = total(cpu_ms, browser.process.pid)

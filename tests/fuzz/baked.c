@@ -18,8 +18,12 @@ static uint32_t count_tiles(const uint8_t *bytes, size_t size)
 	json_array_foreach (json_object_get(index, "states"), i, state) {
 		json_array_foreach (json_object_get(state, "layers"), j, layer) {
 			const json_t *area = json_object_get(layer, "area");
-			count += pyramid_span((int)(json_integer_value(json_array_get(area, 2)) & 0xffff), 0) *
-				 pyramid_span((int)(json_integer_value(json_array_get(area, 3)) & 0xfffff), 0);
+			count += pyramid_span((int)(json_integer_value(json_array_get(area, 2)) &
+						    0xffff),
+					      0) *
+				 pyramid_span((int)(json_integer_value(json_array_get(area, 3)) &
+						    0xfffff),
+					      0);
 		}
 	}
 	return MIN(count, 20000);
@@ -31,7 +35,9 @@ static void write_around(int fd, const uint8_t *index, size_t size)
 				      count_tiles(index, size), size};
 	g_autoptr(GByteArray) rest = g_byte_array_new();
 	for (uint32_t i = 0; i < header.tile_count; i++) {
-		struct baked_tile tile = {.offset = sizeof header, .size = i % 3 > 0, .mean = {[3] = index[i % size]}};
+		struct baked_tile tile = {.offset = sizeof header,
+					  .size = i % 3 > 0,
+					  .mean = {[3] = index[i % size]}};
 		g_byte_array_append(rest, (uint8_t *)&tile, sizeof tile);
 	}
 	g_byte_array_append(rest, index, size);
@@ -80,7 +86,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 	for (int state = 0; state < (int)baked->states->len; state++) {
 		place(baked, state, document, &(struct layout_spec){.width = 1920, .height = 1080});
 		place(baked, state, document,
-		      &(struct layout_spec){.width = 1 + size % 200, .height = 1 + size % 97, .fit = size % 2});
+		      &(struct layout_spec){
+			      .width = 1 + size % 200, .height = 1 + size % 97, .fit = size % 2});
 	}
 	document_destroy(document);
 	baked_destroy(baked);

@@ -6,19 +6,22 @@ const tapped = new WeakSet(); // the elements whose taps a script listens for
 const heard = new Set();      // the types of event that anything listens for
 let muted = false;            // the page is not told of scrolling
 
+/** @param {string} what @param {string[]} names */
 function lose(what, names = []) {
   const list = [...new Set(names.filter(Boolean))];
   const more = list.length > 4 ? ` and ${list.length - 4} more` : "";
   notes.add(list.length ? `${what}: ${list.slice(0, 4).join(", ")}${more}` : what);
 }
 
+/** @param {HTMLElement} element */
 function nameOf(element) {
-  const words = (element.getAttribute("aria-label") || element.textContent).trim();
+  const words = (element.getAttribute("aria-label") || element.innerText || element.textContent).trim();
   if (words && words.length <= 30) return `"${words.replace(/\s+/g, " ")}"`;
   const id = element.getAttribute("id"), kind = element.classList[0];
   return element.localName + (id ? `#${id}` : kind ? `.${kind}` : "");
 }
 
+/** @param {object} owner @param {string} name @param {(self: any, ...values: any[]) => void} before */
 function watch(owner, name, before) {
   if (!owner?.[name]) return;
   owner[name] = new Proxy(owner[name], {
@@ -45,6 +48,8 @@ watch(EventTarget.prototype, "addEventListener", (target, type) => {
   if (target instanceof Element && /^(click|mouseup|pointerup|touchend)$/.test(type))
     tapped.add(target);
 });
+
+watch(Element.prototype, "attachShadow", (_, options) => options.mode = "open");
 
 window.IntersectionObserver = class extends IntersectionObserver {
   constructor(callback, options) {

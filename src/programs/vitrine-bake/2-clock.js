@@ -9,8 +9,17 @@ const real = {
   now: performance.now.bind(performance),
   Date,
 };
+/**
+ * @typedef {{runs: number, drawings: number, changedAt: number, slow: Set<string>, endless?: boolean}} Chain
+ * @typedef {{action: TimerHandler, delay: number, values: unknown[], kind: "once" | "again" | "frame",
+ *            chain: Chain, due: number}} Timer
+ */
+/** @type {Map<number, Timer>} */
 const timers = new Map();
-const listeners = new Set(); // each is given the page's mutations
+/** @type {Set<(records: any[]) => void>} Each is given the page's mutations. */
+const listeners = new Set();
+/** @type {Set<Document | ShadowRoot>} */
+const trees = new Set();
 let clock = 0, lastTimer = 0, running = null, changed = false, drew = false;
 
 performance.now = () => real.now() + clock;
@@ -20,6 +29,7 @@ window.Date = new Proxy(Date, {
   get: (original, key) => key === "now" ? () => original.now() + Math.floor(clock) : original[key],
 });
 
+/** @param {TimerHandler} action @param {number} delay @param {unknown[]} values @param {Timer["kind"]} kind */
 function addTimer(action, delay, values, kind) {
   const chain = running ?? {runs: 0, drawings: 0, changedAt: 0, slow: new Set()};
   delay = kind === "frame" ? chain.drawings ? CANVAS_FRAME : FRAME : Math.max(+delay || 0, 4);
@@ -38,6 +48,7 @@ for (const context of ["CanvasRenderingContext2D", "WebGLRenderingContext", "Web
   for (const name of ["clearRect", "fillRect", "drawImage", "putImageData", "drawArrays", "drawElements"])
     watch(window[context]?.prototype, name, () => drew = true);
 
+/** @param {(MutationRecord & {target: Element})[]} records */
 function takeMutations(records) {
   records = records.filter(record => record.attributeName !== "data-vitrine" &&
     (record.type !== "attributes" ||
@@ -46,9 +57,19 @@ function takeMutations(records) {
   listeners.forEach(listener => listener(records));
 }
 
-new MutationObserver(takeMutations).observe(document, {
-  subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true,
-});
+/** @param {Document | ShadowRoot} tree */
+function noteTree(tree) {
+  if (trees.has(tree)) return;
+  trees.add(tree);
+  new MutationObserver(takeMutations).observe(tree, {
+    subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true,
+  });
+}
+
+noteTree(document);
+
+/** @type {(selector: string) => any[]} In the shadow trees too. */
+const all = selector => [...trees].flatMap(tree => [...tree.querySelectorAll(selector)]);
 
 const nextTask = () => scheduler.postTask(() => {});
 const nextFrame = () => new Promise(resolve => real.frame(() => real.timeout(resolve)));
@@ -70,13 +91,14 @@ async function runTimer(id) {
   }
   await nextTask();
   running = null;
-  timer.chain.drawings += drew;
+  if (drew) timer.chain.drawings++;
   const changes = changed || drew;
   changed = changedBefore || changes && !timer.chain.endless;
   return changes;
 }
 
 // What a visitor would have to wait for, or would see go round and round, is left undone.
+/** @param {Timer} timer */
 function isHeld({action, delay, kind, chain}) {
   return delay > (kind === "again" ? SLOW : LONGEST_DELAY) ||
          delay >= SLOW && chain.slow.has(String(action)) ||
@@ -85,6 +107,7 @@ function isHeld({action, delay, kind, chain}) {
 
 // A library's one loop of frames may drive both an endless motion and the page's entrances, so
 // that goes on for a while each time.
+/** @param {Timer} timer @param {number} since */
 function isWorthWaiting({chain}, since) {
   return chain.runs < 3 || clock - Math.max(since, chain.endless ? 0 : chain.changedAt) < IDLE;
 }
@@ -133,7 +156,8 @@ function stopEndless(animation) {
 
 // Returns whether there were any.
 function finishAnimations() {
-  const playing = document.getAnimations().filter(({playState}) => playState === "running");
+  const playing = [...trees].flatMap(tree => tree.getAnimations())
+    .filter(({playState}) => playState === "running");
   for (const animation of playing) {
     if (animation.timeline !== document.timeline) {
       lose("motion that follows the scrolling is shown at its end");
@@ -146,11 +170,10 @@ function finishAnimations() {
 }
 
 async function loadPictures() {
-  for (const lazy of document.querySelectorAll("[loading=lazy i]")) lazy.loading = "eager";
-  for (const media of document.querySelectorAll("video, audio")) media.pause();
-  const clips = [...document.querySelectorAll("video")].filter(
-    clip => clip.readyState === 0 && clip.networkState === clip.NETWORK_LOADING);
-  const pictures = [...document.images].filter(picture => !picture.complete);
+  for (const lazy of all("[loading=lazy i]")) lazy.loading = "eager";
+  for (const media of all("video, audio")) media.pause();
+  const clips = all("video").filter(clip => clip.readyState === 0 && clip.networkState === clip.NETWORK_LOADING);
+  const pictures = all("img").filter(picture => !picture.complete);
   const arrived = (element, type) => new Promise(resolve => {
     for (const end of [type, "error"]) element.addEventListener(end, resolve, true);
     real.timeout(resolve, REAL_PATIENCE);
@@ -167,6 +190,7 @@ async function* settle() {
     changed = false;
     await runTimers();
     await loadPictures();
-    busy = finishAnimations() | (yield {wait: true}) | changed;
+    const moved = finishAnimations();
+    busy = (yield {wait: true}) || moved || changed;
   }
 }

@@ -1,13 +1,22 @@
 // What does not simply scroll with the page. A pin is such an element; a look is how it is over
 // some stretch of the scrolling.
 
+/**
+ * @typedef {{area: Area, spots: Spot[], picture?: number, solid?: Area, through?: Area, held?: number[],
+ *            shown?: number[], window?: number[], frost?: {filter: string, through: Area}}} Layer
+ * @typedef {{shown: number[], layer: Layer | null}} Look
+ * @typedef {{element: HTMLElement, looks: Look[], depth: number, signature?: string, restless?: boolean}} Pin
+ */
+
 const MOST_LOOKS = 24, MOST_CHANGES_A_STOP = 4, MOST_COMPARED = 400, RUN_UP = 40;
 const LOOKS = ["color", "backgroundColor", "backgroundImage", "opacity", "visibility", "boxShadow",
                "borderColor", "borderRadius", "fontWeight", "textDecorationLine", "filter"];
+/** @type {Element} */
 let scroller;
 const pinned = new Set(), unpinned = new Set();
 
 const isInner = () => scroller !== document.scrollingElement;
+/** @param {CSSStyleDeclaration} style */
 const hasBackground = style => style.backgroundImage !== "none" ||
                                !/^rgba.*, 0\)$|\/ 0\)$/.test(style.backgroundColor);
 
@@ -27,7 +36,7 @@ function chooseScroller() {
   scroller = document.scrollingElement;
   if (scrollEnd() > 0) return;
   const size = ({clientWidth, clientHeight}) => clientWidth * clientHeight;
-  scroller = [...document.querySelectorAll("body, body *")].filter(element =>
+  scroller = familyOf().slice(1).filter(element =>
     element.scrollHeight > element.clientHeight + 1 && /auto|scroll/.test(styleOf(element).overflowY) &&
     size(element) >= 0.4 * innerWidth * innerHeight && isSeen(element) &&
     !isEmpty(meet(boxOf(element), viewBox()))).sort((a, b) => size(b) - size(a))[0] ?? scroller;
@@ -40,12 +49,12 @@ function port() {
   return meet(viewBox(), {...viewBox(), top: Math.ceil(top), bottom: Math.floor(top + scroller.clientHeight)});
 }
 
-function scrollTo(position) {
-  scroller.scrollTo({top: position, behavior: "instant"});
+function jumpTo(position) {
+  scroller.scrollTo({top: position, behavior: /** @type {ScrollBehavior} */ ("instant")});
 }
 
 async function* visit(position) {
-  scrollTo(position);
+  jumpTo(position);
   yield* settle();
 }
 
@@ -57,13 +66,13 @@ async function* approach(position) {
 
 function notePins(roots) {
   for (const root of roots)
-    for (const element of [root, ...root.querySelectorAll("*")])
+    for (const element of familyOf(root))
       if (/fixed|sticky/.test(styleOf(element).position)) pinned.add(element);
 }
 
 function isReactive() {
   return heard.has("scroll") || heard.has("intersection") || window.onscroll || document.onscroll ||
-         scroller.onscroll || [...timers.values()].some(timer => !isHeld(timer));
+         /** @type {HTMLElement} */ (scroller).onscroll || [...timers.values()].some(timer => !isHeld(timer));
 }
 
 const stride = () => Math.max(16, Math.ceil((port().bottom - port().top) / 2));
@@ -83,11 +92,12 @@ async function* walkDown() {
 }
 
 function pageTop(element, position) {
-  scrollTo(position);
+  jumpTo(position);
   return Math.round(boxOf(element).top + scroller.scrollTop);
 }
 
 // Through which scroll positions it stands still. It leaves the page scrolled anywhere.
+/** @param {Element} element @returns {number[]} */
 function heldOf(element) {
   const end = scrollEnd(), first = pageTop(element, 0), travel = pageTop(element, end) - first;
   if (travel <= 0) return [0, 0];
@@ -102,21 +112,47 @@ function heldOf(element) {
 }
 
 function depthOf(element) {
-  const depths = [element, ...ancestorsOf(element)].map(each => parseInt(styleOf(each).zIndex));
+  const depths = [element, ...ancestorsOf(element)].map(each => styleOf(each)).map(
+    ({zIndex, clipPath}) => zIndex === "auto" && clipPath !== "none" ? 0 : parseInt(zIndex));
   return depths.findLast(Number.isInteger) ?? 0;
 }
 
-// From the bottom up.
+// A ::before or ::after cannot be pictured apart from its host, so a copy takes the place of a fixed one.
+/** @param {Element} host @param {string} part */
+function embody(host, part) {
+  const style = styleOf(host, part);
+  if (style.position !== "fixed" || style.content === "none" || !host.checkVisibility()) return;
+  const copy = document.createElement("vitrine-part");
+  for (const key of style)
+    if (!/^(animation|transition)/.test(key)) copy.style.setProperty(key, style.getPropertyValue(key));
+  if (part === "::before" && !parseInt(style.zIndex)) copy.style.zIndex = "-1"; // it no longer comes first
+  copy.textContent = /^"(.*)"$/.exec(style.content)?.[1].replace(/\\(.)/g, "$1") ?? "";
+  copy.setAttribute("aria-label", host.localName + part);
+  pinned.add((host.shadowRoot ?? host).appendChild(copy));
+  lasting.push(rule(anyOf([host]) + part, "content: none"));
+}
+
+// The section through which alone a fixed element is seen, if any.
+/** @param {Element} element */
+function windowOf(element) {
+  return styleOf(element).position !== "fixed" ? undefined : [...ancestorsOf(element)].find(outer =>
+    (styleOf(outer).clipPath !== "none" || styleOf(outer).clip !== "auto") && !holds(outer, scroller));
+}
+
+/** @returns {Pin[]} From the bottom up. */
 function choosePins() {
   if (scrollEnd() === 0) return [];
+  for (const host of familyOf())
+    for (const part of ["::before", "::after"]) embody(host, part);
+  dress();
   for (const inner of isInner() ? [scroller, ...ancestorsOf(scroller)] : [])
     for (const beside of inner.parentElement?.children ?? [])
       if (beside.checkVisibility()) pinned.add(beside);
   const isIdle = element => styleOf(element).position === "sticky" && !heldOf(element)[1];
   const moving = new Set([...pinned].filter(element => element.isConnected &&
-    !element.matches("html, body") && !element.contains(scroller) && !isIdle(element)));
+    !element.matches("html, body") && !holds(element, scroller) && !isIdle(element)));
   const pins = [];
-  for (const element of document.querySelectorAll("*")) {
+  for (const element of familyOf()) {
     if (!moving.has(element) || [...ancestorsOf(element)].some(outer => moving.has(outer))) continue;
     const tall = styleOf(element).position === "sticky" && boxOf(element).height > innerHeight + 1;
     if (tall || pins.length >= limits.pins) unpinned.add(element);
@@ -125,6 +161,8 @@ function choosePins() {
   if (unpinned.size)
     lose(`what is taller than the screen, or past the first ${limits.pins} that stick, ` +
          "scrolls with the page", [...unpinned].map(nameOf));
+  const blended = pins.filter(({element}) => isSeen(element) && styleOf(element).mixBlendMode !== "normal");
+  if (blended.length) lose("what stands still is not blended with the page", blended.map(pin => nameOf(pin.element)));
   return pins.sort((a, b) => a.depth - b.depth);
 }
 
@@ -141,19 +179,21 @@ function describe(elements, origin) {
   }).join();
 }
 
+/** @param {Pin} pin */
 function signatureOf({element}) {
   const position = element.isConnected && styleOf(element).position;
-  const parts = [element, ...element.querySelectorAll("*")].slice(0, MOST_COMPARED);
+  const parts = familyOf(element).slice(0, MOST_COMPARED);
   return position + describe(parts, position === "fixed" ? 0 : boxOf(element).top);
 }
 
 // Finds each pin's looks from the end of the page to its top, and has `shoot` picture each. Returns
 // a function that brings back what the page took away again once it was out of sight.
+/** @param {Pin[]} pins @param {(pin: Pin) => AsyncGenerator<object, Layer | null>} shoot */
 async function* walkUp(pins, shoot) {
   const kept = new Map();
   const listener = records => {
     for (const {target, attributeName: name, oldValue} of records) {
-      if (!name || pins.some(({element}) => element.contains(target)) ||
+      if (!name || pins.some(({element}) => holds(element, target)) ||
           boxOf(target).top < 0.6 * innerHeight) continue;
       kept.set(target, {[name]: oldValue, ...kept.get(target)});
     }
@@ -162,6 +202,7 @@ async function* walkUp(pins, shoot) {
   const anyDiffers = () => pins.some(pin => !pin.restless && differs(pin));
   let spare = limits.looks - pins.length;
 
+  /** @param {Pin[]} changing @param {number} until */
   async function* turn(changing, until) {
     for (const pin of changing) {
       pin.signature = signatureOf(pin);
@@ -209,11 +250,12 @@ async function* walkUp(pins, shoot) {
 }
 
 // Whether the page passes over it, more than under it. It leaves the page scrolled anywhere.
+/** @param {Pin} pin @param {Pin[]} pins */
 function liesBeneath({element, depth}, pins) {
-  if (depth < 0) return true;
+  if (depth < 0 || windowOf(element)) return true;
   let votes = 0;
   for (let step = 0; step <= 8; step++) {
-    scrollTo(step * scrollEnd() / 8);
+    jumpTo(step * scrollEnd() / 8);
     const box = meet(boxOf(element), viewBox());
     for (const part of isEmpty(box) ? [] : [0.25, 0.5, 0.75]) {
       const stack = document.elementsFromPoint(box.left + part * (box.right - box.left),

@@ -59,8 +59,6 @@ struct browser *browser_start(struct error *error)
 		browser_end(browser);
 		return NULL;
 	}
-	browser_tell(browser, NULL, "Browser.setDownloadBehavior",
-		     json_pack("{ss}", "behavior", "deny"));
 	return browser;
 }
 

@@ -29,6 +29,7 @@ static const char *const FLAGS[] = {
 	"--force-color-profile=srgb",
 	"--disable-lcd-text", /* the screen may be turned */
 	"--disable-checker-imaging",
+	"--disable-partial-raster", /* which leaves old pixels in a bar that has just grown */
 	/* Animated pictures keep their first frame, or no two pictures of the page would agree. */
 	"--blink-settings=imageAnimationPolicy=2,defaultTextEncodingName=UTF-8",
 };

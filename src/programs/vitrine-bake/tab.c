@@ -17,7 +17,7 @@ extern const struct embedded_file embedded_bake[];
 struct tab {
 	struct browser *browser;
 	struct tab_spec spec;
-	char *target, *session;
+	char *context, *target, *session;
 	bool loaded, has_asked;
 	GHashTable *requests; /* the ids of those that are under way */
 };
@@ -106,16 +106,28 @@ static void furnish(struct tab *tab)
 	     json_pack("{ss}", "source", script->str));
 }
 
+/* In a context of its own, so that no other page's storage or service worker changes what it reads.
+ */
+static bool attach(struct tab *tab, struct error *error)
+{
+	tab->context =
+		call_for_text(tab, "Target.createBrowserContext", NULL, "browserContextId", error);
+	if (!tab->context)
+		return false;
+	tell(tab, "Browser.setDownloadBehavior",
+	     json_pack("{ss ss}", "behavior", "deny", "browserContextId", tab->context));
+	json_t *blank =
+		json_pack("{ss ss}", "url", "about:blank", "browserContextId", tab->context);
+	if (!(tab->target = call_for_text(tab, "Target.createTarget", blank, "targetId", error)))
+		return false;
+	tab->session = call_for_text(tab, "Target.attachToTarget",
+				     json_pack("{ss sb}", "targetId", tab->target, "flatten", true),
+				     "sessionId", error);
+	return tab->session != NULL;
+}
+
 static bool load(struct tab *tab, struct error *error)
 {
-	if (!(tab->target =
-		      call_for_text(tab, "Target.createTarget",
-				    json_pack("{ss}", "url", "about:blank"), "targetId", error)) ||
-	    !(tab->session =
-		      call_for_text(tab, "Target.attachToTarget",
-				    json_pack("{ss sb}", "targetId", tab->target, "flatten", true),
-				    "sessionId", error)))
-		return false;
 	furnish(tab);
 	json_auto_t *furnished = tab_evaluate(tab, "0", error);
 	if (!furnished)
@@ -144,7 +156,7 @@ struct tab *tab_open(struct browser *browser, const struct tab_spec *spec, struc
 			    .requests =
 				    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
 	browser_listen(browser, on_event, tab);
-	if (load(tab, error))
+	if (attach(tab, error) && load(tab, error))
 		return tab;
 	tab_close(tab);
 	return NULL;
@@ -152,12 +164,13 @@ struct tab *tab_open(struct browser *browser, const struct tab_spec *spec, struc
 
 void tab_close(struct tab *tab)
 {
-	if (tab->target)
-		json_decref(browser_call(tab->browser, NULL, "Target.closeTarget",
-					 json_pack("{ss}", "targetId", tab->target),
+	if (tab->context)
+		json_decref(browser_call(tab->browser, NULL, "Target.disposeBrowserContext",
+					 json_pack("{ss}", "browserContextId", tab->context),
 					 &(struct error){0}));
 	browser_listen(tab->browser, NULL, NULL);
 	g_hash_table_unref(tab->requests);
+	g_free(tab->context);
 	g_free(tab->target);
 	g_free(tab->session);
 	g_free(tab);

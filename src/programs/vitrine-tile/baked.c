@@ -1,4 +1,5 @@
-/* Tiles of a baked page, with blue first. Those of a smaller level are made from the stored ones. */
+/* Tiles of a baked page, with blue first. Those of a smaller level are made from the stored ones.
+ */
 #include <setjmp.h>
 #include <stdio.h>
 #include <string.h>
@@ -71,7 +72,8 @@ static bool expand_png(size_t size, uint8_t *bgra)
 static bool expand(const struct baked_tile *tile, uint8_t *bgra)
 {
 	if (tile->size == 0) {
-		const uint8_t pixel[] = {tile->mean[2], tile->mean[1], tile->mean[0], tile->mean[3]};
+		const uint8_t pixel[] = {tile->mean[2], tile->mean[1], tile->mean[0],
+					 tile->mean[3]};
 		for (size_t at = 0; at < TILE_BYTES; at += 4)
 			memcpy(bgra + at, pixel, 4);
 		return true;

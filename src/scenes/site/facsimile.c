@@ -179,8 +179,11 @@ static struct leaf make_leaf(const struct facsimile *facsimile, int index, GArra
 		.first_facet = (int)facets->len,
 		.layer = facsimile->state->first_layer + index,
 	};
-	int height = layer->held.from == -BAKED_FAR && layer->held.to == BAKED_FAR ? facsimile->baked->height : facsimile->state->height;
-	leaf.opaque = rect_empty(layer->through) && rect_holds(layer->area, (struct rect){0, 0, facsimile->baked->width, height});
+	int height = layer->held.from == -BAKED_FAR && layer->held.to == BAKED_FAR
+			     ? facsimile->baked->height
+			     : facsimile->state->height;
+	leaf.opaque = rect_empty(layer->through) &&
+		      rect_holds(layer->area, (struct rect){0, 0, facsimile->baked->width, height});
 	for (int i = 0; i < leaf.columns * leaf.rows; i++) {
 		struct facet facet =
 			make_facet(facsimile, layer, i % leaf.columns, i / leaf.columns);
@@ -214,7 +217,8 @@ struct interval facsimile_rows(const struct facsimile *facsimile, const struct l
 	if (!rect_empty(leaf->through)) {
 		int first = scroll - reach, last = scroll + reach;
 		top = fmaxf(top, (float)(leaf->through.y + first - leaf_scroll(leaf + 1, first)));
-		bottom = fminf(bottom, (float)(leaf->through.y + leaf->through.height + last - leaf_scroll(leaf + 1, last)));
+		bottom = fminf(bottom, (float)(leaf->through.y + leaf->through.height + last -
+					       leaf_scroll(leaf + 1, last)));
 		bottom = fmaxf(top, bottom);
 	}
 	return (struct interval){(int)clampf(floorf(top / step), 0, rows),

@@ -19,7 +19,7 @@ struct leaf {
 	struct rect solid, through;
 	struct interval held, shown, window;
 	int columns, rows, first_facet;
-	int layer; /* in the file */
+	int layer;   /* in the file */
 	bool opaque; /* and as large as the screen, wherever the page stands */
 };
 

@@ -241,14 +241,19 @@ static void draw_facets(const struct mosaic *mosaic, const struct leaf *leaf, st
 			    whole.width - (clear[0] + clear[2]) * texel,
 			    whole.height - (clear[1] + clear[3]) * texel};
 	if (patch)
-		place = box_of(rect_intersect(rect_nearest(place), rect_around(box_grow(inked, texel))));
+		place = box_of(
+			rect_intersect(rect_nearest(place), rect_around(box_grow(inked, texel))));
 	if (!rect_empty(leaf->through))
-		place = box_of(rect_intersect(rect_nearest(place), (struct rect){leaf->through.x, (int)place.y, leaf->through.width, (int)place.height}));
+		place = box_of(
+			rect_intersect(rect_nearest(place),
+				       (struct rect){leaf->through.x, (int)place.y,
+						     leaf->through.width, (int)place.height}));
 	struct box uv = box_within(whole, place);
 	struct gfx *gfx = quads->gfx;
 
 	place.y += (float)offset;
-	if (place.height <= 0 || place.y >= quads->bottom || place.y + place.height <= quads->top || (!patch && facet->mean[3] == 0) ||
+	if (place.height <= 0 || place.y >= quads->bottom || place.y + place.height <= quads->top ||
+	    (!patch && facet->mean[3] == 0) ||
 	    (quads->warp.longer == 0 && !rect_meets(rect_around(place), gfx_clip(gfx))))
 		return;
 	gfx_use(gfx, patch ? mosaic->program : program_get(gfx, "fill"),

@@ -250,8 +250,9 @@ static struct rect window_of(const struct visit *visit, int index)
 	const struct leaf *leaf = layer_of(visit, index)->leaf;
 	if (rect_empty(leaf->through))
 		return rows_on_screen(&visit->body, leaf->window);
-	return rows_on_screen(layer_of(visit, index + 1),
-			      (struct interval){leaf->through.y, leaf->through.y + leaf->through.height});
+	return rows_on_screen(
+		layer_of(visit, index + 1),
+		(struct interval){leaf->through.y, leaf->through.y + leaf->through.height});
 }
 
 struct canvas {
@@ -262,21 +263,27 @@ struct canvas {
 };
 
 /* That layer, and as much of those beneath it as it does not hide. */
-static void draw_beneath(const struct visit *visit, const struct canvas *canvas, int index, struct rect seen)
+static void draw_beneath(const struct visit *visit, const struct canvas *canvas, int index,
+			 struct rect seen)
 {
 	if (rect_empty(seen))
 		return;
 	if (index < 0) {
 		gfx_fill(canvas->gfx, box_of(seen),
-			 facsimile_paper(visit->page->facsimile, visit->body.scroll > visit->scroll.end / 2));
+			 facsimile_paper(visit->page->facsimile,
+					 visit->body.scroll > visit->scroll.end / 2));
 		return;
 	}
 	const struct pane *pane = layer_of(visit, index);
 	struct rect own = rect_intersect(seen, window_of(visit, index));
-	if (pane->leaf->opaque && pane->scroll != PANE_AWAY && !rect_empty(own) && rect_holds(canvas->page, own)) {
+	if (pane->leaf->opaque && pane->scroll != PANE_AWAY && !rect_empty(own) &&
+	    rect_holds(canvas->page, own)) {
 		int below = own.y + own.height;
-		draw_beneath(visit, canvas, index - 1, (struct rect){seen.x, seen.y, seen.width, own.y - seen.y});
-		draw_beneath(visit, canvas, index - 1, (struct rect){seen.x, below, seen.width, seen.y + seen.height - below});
+		draw_beneath(visit, canvas, index - 1,
+			     (struct rect){seen.x, seen.y, seen.width, own.y - seen.y});
+		draw_beneath(
+			visit, canvas, index - 1,
+			(struct rect){seen.x, below, seen.width, seen.y + seen.height - below});
 	} else {
 		draw_beneath(visit, canvas, index - 1, seen);
 	}
@@ -284,18 +291,24 @@ static void draw_beneath(const struct visit *visit, const struct canvas *canvas,
 }
 
 /* It sets every pixel. */
-static void draw_baked(const struct visit *visit, struct canvas canvas, const struct view *view, struct rect seen)
+static void draw_baked(const struct visit *visit, struct canvas canvas, const struct view *view,
+		       struct rect seen)
 {
 	const struct facsimile *facsimile = visit->page->facsimile;
 	const struct pane *body = &visit->body;
-	canvas.page = rect_intersect(rect_moved(rect_nearest(body->leaf->area), 0, (int)body->warp.window.y - body->scroll),
+	canvas.page = rect_intersect(rect_moved(rect_nearest(body->leaf->area), 0,
+						(int)body->warp.window.y - body->scroll),
 				     rect_around(body->warp.window));
-	struct rect gaps = rect_equal(canvas.page, view_rect(view)) ? rows_on_screen(body, mosaic_gaps(visit->mosaic)) : view_rect(view);
+	struct rect gaps = rect_equal(canvas.page, view_rect(view))
+				   ? rows_on_screen(body, mosaic_gaps(visit->mosaic))
+				   : view_rect(view);
 	draw_beneath(visit, &canvas, facsimile->state->body - 1, rect_intersect(gaps, seen));
 	if (visit->header.layout && !visit->page->header_floats)
-		gfx_fill(canvas.gfx, visit->header.warp.window, canvas.palette->of[SHADE_BACKGROUND]);
+		gfx_fill(canvas.gfx, visit->header.warp.window,
+			 canvas.palette->of[SHADE_BACKGROUND]);
 	for (int i = facsimile->state->body; i < facsimile->leaf_count; i++)
-		paint_pane(layer_of(visit, i), canvas.gfx, canvas.tiles, canvas.palette, rect_intersect(seen, window_of(visit, i)));
+		paint_pane(layer_of(visit, i), canvas.gfx, canvas.tiles, canvas.palette,
+			   rect_intersect(seen, window_of(visit, i)));
 }
 
 void visit_draw(const struct visit *visit, struct gfx *gfx, const struct view *view,
