@@ -12,13 +12,14 @@ const STATES = {
 const SOURCES = { named: "Named at the start", installed: "Installed", demo: "The demo" };
 
 function span(seconds) {
-  const [size, unit] = [[86400, "day"], [3600, "hour"], [60, "minute"], [1, "second"]]
-    .find(([length]) => seconds >= length || length === 1);
+  const [unit, size] = Object.entries({ day: 86400, hour: 3600, minute: 60, second: 1 })
+    .find(([, length]) => seconds >= length || length === 1);
   const count = Math.floor(seconds / size);
   return `${count} ${unit}${count === 1 ? "" : "s"}`;
 }
 
 // A fact is left out if the unit does not report its key.
+/** @type {[key: string, label: string, describe: (value: any, status: any) => string][]} */
 const FACTS = [
   ["state", "State", (state) => STATES[state] ?? state],
   ["source", "Show", (source) => SOURCES[source]],
@@ -105,7 +106,7 @@ byId("logout").addEventListener("click", async () => {
 });
 byId("power").addEventListener("change", ({ target }) => order("screen", target.checked ? "on" : "off"));
 for (const button of document.querySelectorAll("[data-verb]"))
-  button.addEventListener("click", () => order(button.dataset.verb));
+  button.addEventListener("click", () => order(button.getAttribute("data-verb")));
 
 // `make preview` prints a link with its password, in the part that is never sent.
 async function enter() {

@@ -23,7 +23,7 @@ export async function request(path, options) {
 
 // The parsed body, or null.
 export function get(path) {
-  return request(path, { signal: AbortSignal.timeout(8000) })
+  return request(path, { signal: /** @type {any} */ (AbortSignal).timeout(8000) })
     .then((response) => (response.ok ? response.json() : null))
     .catch(() => null);
 }

@@ -69,7 +69,7 @@ function makeRows(controls, scene) {
   });
 }
 
-export function showControls({ name, controls } = { controls: [] }) {
+export function showControls({ name, controls } = { name: "", controls: [] }) {
   fill(byId("controls"), controls.map(({ key, type }) => [key, type]), () => {
     rows.clear();
     return makeRows(controls, name);

@@ -1,5 +1,6 @@
 // Everything from the unit enters the page through element() or textContent, and so stays text.
 
+/** @type {(id: string) => any} Its kind is for index.html to say. */
 export const byId = (id) => document.getElementById(id);
 
 export function element(tag, properties, ...children) {

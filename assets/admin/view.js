@@ -20,7 +20,7 @@ whileWatched(async () => {
   const response = await request(`api/screen.jpg?after=${frame}`);
   if (!response.ok) return pause(1000);
   if (response.status !== 200) return;
-  frame = response.headers.get("Vitrine-Frame");
+  frame = Number(response.headers.get("Vitrine-Frame"));
   const picture = await createImageBitmap(await response.blob());
   canvas.width = picture.width;
   canvas.height = picture.height;
