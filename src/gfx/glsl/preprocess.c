@@ -2,7 +2,7 @@
 
 #include "gfx/glsl/constant.h"
 
-enum { MOST_TOKENS = 1 << 20, DEEPEST = 64 };
+enum { DEEPEST = 64 };
 
 struct macro {
 	GHashTable *parameters; /* their places, from 1; NULL if it takes no brackets */
@@ -266,10 +266,10 @@ static bool read_from_files(struct preprocessor *self, struct glsl_token *token)
 static bool charge(struct preprocessor *self, const struct glsl_token *token, unsigned count)
 {
 	self->work += (int)count;
-	if (self->work > MOST_TOKENS)
+	if (self->work > GLSL_MOST_TOKENS)
 		FAIL(self, token,
 		     "with its macros the shader passes the limit of %d words and signs",
-		     MOST_TOKENS);
+		     GLSL_MOST_TOKENS);
 	return !self->failed;
 }
 

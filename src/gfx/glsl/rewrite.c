@@ -48,6 +48,24 @@ static bool statements(struct rewriter *self)
 	return returned;
 }
 
+/* A driver copies a function into each call of it, until its memory runs out. Of overloads the
+ * shortest counts, so that no shader is refused unjustly. */
+static void measure_inlined(struct rewriter *self, struct span function)
+{
+	const char *name = glsl_text_at(self->in, function.from);
+	unsigned length = function.to - function.from;
+	for (unsigned i = function.from + 1; i < function.to && length <= GLSL_MOST_TOKENS; i++)
+		if (*glsl_text_at(self->in, i + 1) == '(')
+			length += GPOINTER_TO_UINT(
+				g_hash_table_lookup(self->inlined, glsl_text_at(self->in, i)));
+	if (length > GLSL_MOST_TOKENS)
+		refuse(self, "with the functions that it calls, this one's words and signs pass",
+		       GLSL_MOST_TOKENS);
+	unsigned other = GPOINTER_TO_UINT(g_hash_table_lookup(self->inlined, name));
+	if (!other || length < other)
+		g_hash_table_insert(self->inlined, (void *)name, GUINT_TO_POINTER(length));
+}
+
 static void function(struct rewriter *self, const struct declaration *declaration)
 {
 	struct span name = {self->at, self->at + 1};
@@ -72,6 +90,7 @@ static void function(struct rewriter *self, const struct declaration *declaratio
 	}
 	self->depth--;
 	types_leave_scope(self, scope);
+	measure_inlined(self, (struct span){name.from, self->at});
 	if (!copy_if(self, "}"))
 		self->result->unclosed = glsl_token_at(self->in, name.from);
 }
@@ -283,11 +302,16 @@ bool glsl_rewrite(struct glsl_rewriting *result, const GArray *tokens, GStringCh
 {
 	*result = (struct glsl_rewriting){glsl_tokens_create(), glsl_tokens_create(),
 					  g_hash_table_new(g_str_hash, g_str_equal)};
-	g_autoptr(GHashTable) symbols = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GHashTable) symbols = g_hash_table_new(g_str_hash, g_str_equal),
+			      inlined = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GPtrArray) in_scope = g_ptr_array_new(),
 			     every_symbol = g_ptr_array_new_with_free_func(types_free_symbol);
-	struct rewriter self = {tokens, 0,     result->tokens,     result,   rules,
-				words,  error, .symbols = symbols, in_scope, every_symbol};
+	struct rewriter self = {tokens,         0,
+				result->tokens, result,
+				rules,          words,
+				error,          .symbols = symbols,
+				in_scope,       every_symbol,
+				inlined,        .elements = 1};
 	if (rules->turns && tokens->len > 0)
 		say(&self, "int " GLSL_OURS "turns = %d;", rules->turns);
 	while (*peek(&self, 0))

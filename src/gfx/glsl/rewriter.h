@@ -3,7 +3,7 @@
 
 #include "gfx/glsl/rewrite.h"
 
-enum { DEEPEST = 200, MOST_DIMENSIONS = 3, MOST_WRITTEN = 16 << 20 };
+enum { DEEPEST = 200, MOST_DIMENSIONS = 3, MOST_ELEMENTS = 1 << 14, MOST_WRITTEN = 16 << 20 };
 
 /* Of the tokens that are read. */
 struct span {
@@ -47,6 +47,8 @@ struct rewriter {
 	size_t written;
 	GHashTable *symbols;
 	GPtrArray *in_scope, *every_symbol;
+	GHashTable *inlined; /* for each function's name: its tokens, with those of its calls */
+	int64_t elements;    /* of the arrays around what is being zeroed, multiplied */
 };
 
 static inline bool is_empty(struct span span)

@@ -7,6 +7,8 @@
 
 #include "base/error.h"
 
+enum { GLSL_MOST_TOKENS = 1 << 20 };
+
 struct glsl_token {
 	const char *text, *file;
 	int line;

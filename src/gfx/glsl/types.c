@@ -147,6 +147,11 @@ static void zero_elements(struct rewriter *self, const char *place, const struct
 			  int dimension)
 {
 	const struct length *length = &variable->lengths[dimension];
+	int64_t around = self->elements;
+	if (length->number > MOST_ELEMENTS / around)
+		refuse(self, "this variable's elements pass", MOST_ELEMENTS);
+	else
+		self->elements *= MAX(length->number, 1);
 	if (length->number > 0 && length->number <= MOST_UNROLLED) {
 		for (int i = 0; i < length->number && !self->failed; i++) {
 			g_autofree char *element = g_strdup_printf("%s[%d]", place, i);
@@ -161,6 +166,7 @@ static void zero_elements(struct rewriter *self, const char *place, const struct
 		types_zero(self, element, variable, dimension + 1);
 		say(self, "}");
 	}
+	self->elements = around;
 }
 
 void types_zero(struct rewriter *self, const char *place, const struct variable *variable,
