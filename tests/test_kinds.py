@@ -63,6 +63,14 @@ def test_a_bare_folder_plays_each_file_as_its_bytes_say(show):
         "web.flv": ("video", clip(show, *h264, "flv")),
         "camera.264": ("video", clip(show, *h264, "h264")),
         "dvd.vob": ("video", clip(show, "-c", "mpeg2video", "-f", "dvd")),
+        "download.bin": ("picture", picture("JPEG", RED)),
+        "attached.txt": ("picture", picture("PNG", RED)),
+        "saved.html": ("video", clip(show, *h264, "mp4")),
+        "plain.y4m": ("video", clip(show, "-pix_fmt", "yuv420p", "-f", "yuv4mpegpipe")),
+        "vp8": ("video", clip(show, "-c", "libvpx", "-f", "ivf")),
+        "webcam.mjpeg": ("video", clip(show, "-f", "mjpeg")),
+        "cinema.j2k": ("picture", picture("JPEG2000", RED, no_jp2=True)),
+        "history.md": ("site", "GIF89a was the second version."),
         "menu.jpg": ("slides", pdf([page_of(RED), page_of(GREEN)])),
         "index": ("site", "<!DOCTYPE html><html><p>Welcome"),
         "quotes.md": ("site", "%PDF- begins a PDF, and `<svg` a drawing."),
@@ -92,6 +100,7 @@ def test_slides_are_known_by_their_bytes_however_many_come_before(show):
 def test_what_cannot_play_is_named_for_what_it_is(show):
     show.write("a.png", picture("PNG", RED))
     show.write("a.png.bak", picture("PNG", RED))
+    show.write("indices.bin", np.arange(99, dtype="<u2").tobytes())
     show.write("a.THM", picture("JPEG", RED))
     show.write("letter.docx", b"PK\3\4" + bytes(60))
     show.write("IMG_1.NEF", picture("TIFF", RED))
@@ -100,7 +109,7 @@ def test_what_cannot_play_is_named_for_what_it_is(show):
     show.write("../outside", picture("PNG", RED))
     (show.folder / "link").symlink_to("../outside")
     causes = dict(line.split(" is left out: ")
-                  for line in json.loads(show.check("--quick", "--json"))["warnings"])
+                  for line in json.loads(show.check("--json"))["warnings"])
     assert causes.pop('"IMG_1.NEF"') == causes.pop('"negative"') == \
         "it is a camera's raw file; export it as JPEG or TIFF"
     assert "Word" in causes.pop('"letter.docx"') and "spare" in causes.pop('"a.png.bak"')

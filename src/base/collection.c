@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/mentions.h"
+#include "base/natural.h"
 #include "base/path.h"
 #include "base/problems.h"
 #include "base/recording.h"
@@ -43,30 +44,10 @@ struct walk {
 	char *text;
 };
 
-/* "2" before "10", whatever the leading zeros. */
-static int natural_order(const void *first, const void *second)
+static int by_name(const void *first, const void *second)
 {
-	const struct listed *left = first, *right = second;
-	const char *a = left->plain, *b = right->plain;
-	while (*a && *b) {
-		if (!g_ascii_isdigit(*a) || !g_ascii_isdigit(*b)) {
-			if (*a != *b)
-				break;
-			a++, b++;
-			continue;
-		}
-		a += strspn(a, "0"), b += strspn(b, "0");
-		size_t a_digits = strspn(a, "0123456789"), b_digits = strspn(b, "0123456789");
-		int order = a_digits == b_digits  ? memcmp(a, b, a_digits)
-			    : a_digits < b_digits ? -1
-						  : 1;
-		if (order)
-			return order;
-		a += a_digits, b += b_digits;
-	}
-	/* "photo.jpg" comes before "photo 2.jpg". */
-	int order = (*a == '.' ? 1 : (unsigned char)*a) - (*b == '.' ? 1 : (unsigned char)*b);
-	return order ? order : strcmp(left->name, right->name);
+	const struct listed *a = first, *b = second;
+	return natural_order(a->plain, b->plain) ?: strcmp(a->name, b->name);
 }
 
 #define EACH_LISTED(each, list) \
@@ -99,19 +80,6 @@ static void count_the_rest(void *extension, void *count, void *left_out)
 		g_ptr_array_add(left_out, g_strdup(error.text));
 }
 
-/* Else "été" would come after "zoo". */
-static const char *without_accents(GStringChunk *names, const char *folded)
-{
-	if (g_str_is_ascii(folded))
-		return folded;
-	g_autofree char *parted = g_utf8_normalize(folded, -1, G_NORMALIZE_NFD);
-	g_autoptr(GString) plain = g_string_new("");
-	for (const char *at = parted; *at; at = g_utf8_next_char(at))
-		if (g_unichar_get_script(g_utf8_get_char(at)) != G_UNICODE_SCRIPT_INHERITED)
-			g_string_append_unichar(plain, g_utf8_get_char(at));
-	return g_string_chunk_insert(names, plain->str);
-}
-
 /* `prefix` is empty, or ends with a slash. */
 static GArray *list_folder(struct walk *walk, const char *prefix)
 {
@@ -132,12 +100,12 @@ static GArray *list_folder(struct walk *walk, const char *prefix)
 		struct listed listed = {g_string_chunk_insert(names, name),
 					g_string_chunk_insert(names, folded),
 					.is_folder = S_ISDIR(file.st_mode)};
-		listed.plain = without_accents(names, listed.folded);
+		listed.plain = natural_key(names, listed.folded);
 		g_array_append_val(list, listed);
 	}
 	closedir(entries);
 	walk->entries += (int)list->len;
-	g_array_sort(list, natural_order);
+	g_array_sort(list, by_name);
 	return list;
 }
 
@@ -167,6 +135,19 @@ static int open_plainly(const struct walk *walk, const struct listed *file)
 {
 	g_autofree char *path = g_build_filename(walk->spec->show, file->name, NULL);
 	return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW | O_NOCTTY);
+}
+
+/* For a name that other things have too. Any list of small numbers may begin as an icon or a TGA
+ * does. */
+static bool plays_after_all(const struct walk *walk, struct listed *file)
+{
+	int fd = open_plainly(walk, file);
+	struct file_facts facts = file_facts_read(fd, file->folded);
+	if (fd >= 0)
+		close(fd);
+	if (file_is_pixels(facts.kind) && !strstr(facts.type, "icon") && !strstr(facts.type, "tga"))
+		file->kind = walk->spec->kind_of(walk->spec->data, file->name, facts.kind);
+	return file->kind;
 }
 
 /* Captions. */
@@ -221,7 +202,8 @@ static void add_captions(struct walk *walk, const char *prefix, const GArray *li
 		if (finds_subject(subjects, subject, !walk->spec->bare))
 			g_hash_table_insert(walk->collection->captions,
 					    g_strconcat(folder, subject, NULL), (char *)file->name);
-		else if (!path_has_extension(as_extension, NOTES " ini"))
+		else if (!path_has_extension(as_extension, NOTES " ini") &&
+			 !plays_after_all(walk, file))
 			leave_out_file(
 				walk, file,
 				"it would be a caption, but nothing that plays has its name");
@@ -493,6 +475,9 @@ static void add_files(struct walk *walk, const char *prefix, const GArray *list)
 		drop_live_clips(walk, list, "heic heif jpg jpeg", "mov");
 		drop_live_clips(walk, list, "heic heif", "mp4"); /* as Google Photos exports one */
 	}
+	EACH_LISTED (file, list)
+		if (spec->bare && !has_materials && g_str_has_suffix(file->folded, ".bin"))
+			plays_after_all(walk, file);
 	if (has_materials && spec->bare)
 		drop_parts(walk, list, TEXTURES, "mtl gltf");
 	if (has_text)

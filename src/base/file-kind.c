@@ -127,10 +127,18 @@ static uint64_t tiff_number(struct peek *peek, uint64_t directory, unsigned tag,
 	return entry ? peek_number(peek, entry + (big ? 12 : 8), size) : 0;
 }
 
-/* Many raw files are TIFFs that begin with a thumbnail. A second picture is no page if it is a
- * thumbnail, a mask, or a level of a tiled scan. */
+static uint64_t tiff_next(struct peek *peek, uint64_t directory, bool big)
+{
+	uint64_t end = big ? directory + 8 + 20 * peek_number(peek, directory, 8)
+			   : directory + 2 + 12 * peek_number(peek, directory, 2);
+	return peek_number(peek, end, big ? 8 : 4);
+}
+
+/* Many raw files are TIFFs that begin with a thumbnail. A later picture is no page if it is a
+ * thumbnail, a mask, or a smaller level of a tiled scan. */
 static enum file_kind tiff_kind(struct peek *peek)
 {
+	enum { MOST_LOOKED_AT = 32 };
 	peek->little = peek_has(peek, 0, "II");
 	bool big = peek_number(peek, 2, 2) == 43;
 	unsigned word = big ? 8 : 4;
@@ -139,14 +147,13 @@ static enum file_kind tiff_kind(struct peek *peek)
 	    (tiff_number(peek, first, TAG_ROLE, big) & ROLE_REDUCED &&
 	     peek_tiff_tag(peek, first, TAG_CHILDREN, big)))
 		return FILE_RAW;
-	uint64_t end = big ? first + 8 + 20 * peek_number(peek, first, 8)
-			   : first + 2 + 12 * peek_number(peek, first, 2);
-	uint64_t second = peek_number(peek, end, word);
-	bool is_page = second && !peek_tiff_tag(peek, first, TAG_TILES, big) &&
-		       !(tiff_number(peek, second, TAG_ROLE, big) & (ROLE_REDUCED | ROLE_MASK)) &&
-		       4 * tiff_number(peek, second, TAG_WIDTH, big) >
-			       tiff_number(peek, first, TAG_WIDTH, big);
-	return is_page ? FILE_DOCUMENT : FILE_PICTURE;
+	uint64_t quarters = peek_tiff_tag(peek, first, TAG_TILES, big) ? 3 : 1;
+	uint64_t too_narrow = tiff_number(peek, first, TAG_WIDTH, big) * quarters / 4, next = first;
+	for (int i = 0; i < MOST_LOOKED_AT && (next = tiff_next(peek, next, big)); i++)
+		if (!(tiff_number(peek, next, TAG_ROLE, big) & (ROLE_REDUCED | ROLE_MASK)) &&
+		    tiff_number(peek, next, TAG_WIDTH, big) > too_narrow)
+			return FILE_DOCUMENT;
+	return FILE_PICTURE;
 }
 
 /* Types. */
@@ -157,6 +164,7 @@ static const struct {
 	enum file_kind kind;
 	enum file_kind (*look_closer)(struct peek *peek);
 } kinds[] = {
+	{"video/x-mjpeg", FILE_CLIP},
 	{"image/jpeg", FILE_PICTURE},
 	{"image/png", .look_closer = png_kind},
 	{"image/gif", .look_closer = gif_kind},
@@ -169,10 +177,12 @@ static const struct {
 	{"image/bmp", FILE_PICTURE},
 	{"image/jp2", FILE_PICTURE},
 	{"image/jpx", FILE_PICTURE},
+	{"image/x-jp2-codestream", FILE_PICTURE},
 	{"image/x-exr", FILE_PICTURE},
 	{"image/vnd.radiance", FILE_PICTURE},
 	{"image/vnd.adobe.photoshop", FILE_PICTURE},
 	{"image/vnd.microsoft.icon", FILE_PICTURE},
+	{"image/x-tga", FILE_PICTURE},
 	{"image/svg+xml", FILE_DRAWING},
 	{"application/pdf", FILE_DOCUMENT},
 	{"text/html", FILE_HTML},
@@ -208,6 +218,12 @@ static const char *type_that_the_database_lacks(struct peek *peek)
 		return "image/vnd.radiance";
 	if (peek_number(peek, 0, 4) == 0x49492b00 || peek_number(peek, 0, 4) == 0x4d4d002b)
 		return "image/tiff"; /* BigTIFF */
+	if (peek_has(peek, 0, "DKIF"))
+		return "video/x-ivf";
+	if (peek_has(peek, 0, "YUV4MPEG2 "))
+		return "video/x-yuv4mpeg";
+	if (peek_has(peek, 0, "nut/multimedia container"))
+		return "video/x-nut";
 	return is_bare_stream(peek) ? "video/h264" : NULL;
 }
 
@@ -231,9 +247,16 @@ struct file_facts file_facts_read(int fd, const char *name)
 		return (struct file_facts){FILE_OTHER, UNKNOWN};
 	const char *type = guess(NULL, peek.window, peek.size);
 	const char *named = name ? guess(name, NULL, 0) : UNKNOWN;
-	if (g_content_type_is_a(type, "image/tiff") && g_content_type_is_a(named, RAW))
+	/* A raw file may begin as a TIFF does, and a stream of JPEGs as one does. */
+	if ((g_content_type_is_a(type, "image/tiff") && g_content_type_is_a(named, RAW)) ||
+	    (g_str_equal(type, "image/jpeg") && g_str_equal(named, "video/x-mjpeg")))
 		type = named;
+	/* Words may begin as a format does: "GIF89a", or "The free" as QuickTime. */
+	bool is_words =
+		g_content_type_is_a(named, "text/plain") && !memchr(peek.window, 0, peek.size);
 	enum file_kind kind = kind_of(type, &peek);
+	if (is_words && file_is_pixels(kind))
+		return (struct file_facts){FILE_OTHER, named};
 	const char *lacking = kind == FILE_OTHER ? type_that_the_database_lacks(&peek) : NULL;
 	if (lacking)
 		return (struct file_facts){kind_of(lacking, &peek), g_intern_string(lacking)};

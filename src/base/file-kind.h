@@ -17,6 +17,11 @@ enum file_kind {
 	FILE_RAW, /* from a camera's sensor */
 };
 
+static inline bool file_is_pixels(enum file_kind kind)
+{
+	return kind == FILE_PICTURE || kind == FILE_ANIMATION || kind == FILE_CLIP;
+}
+
 #define FILE_RAW_CAUSE "it is a camera's raw file; export it as JPEG or TIFF"
 
 struct file_facts {

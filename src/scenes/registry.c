@@ -42,7 +42,8 @@ const struct layer_type *scene_type_for_file(const char *folder, const char *nam
 {
 	const struct layer_type *named = type_for_name(folder, name);
 	/* Pages, shaders and most models have no mark of their own, and may quote another's. */
-	if (named && named != &picture_scene && named != &video_scene && named != &slides_scene)
+	if (named && named != &picture_scene && named != &video_scene && named != &slides_scene &&
+	    !(named == &site_scene && file_is_pixels(kind)))
 		return named;
 	switch (kind) {
 	case FILE_PICTURE:
