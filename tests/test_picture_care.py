@@ -1,8 +1,10 @@
 """Animations, pages and dark ink, wherever a picture can stand."""
 import json
+import subprocess
 
 import numpy as np
 import pytest
+from clips import encode
 from pdfs import page_of, pdf
 from PIL import Image
 from test_kinds import BLUE, GREEN, RED, SIZE, picture
@@ -22,9 +24,12 @@ def test_an_animation_plays_in_a_picture_scene_and_is_named_where_it_cannot(show
     halves[0].save(show.folder / "d.gif", save_all=True, append_images=halves[1:], duration=500)
     playing = [f"type = picture\nimage = {name}"
                for name in ("a.gif", "b.png", "c.jpg", "d.gif\ncrop = 0.5, 0, 0.5, 1")]
+    encode(show.folder / "e.avif", np.full((2, 36, 64, 3), [[[RED]], [[GREEN]]]), "-cpu-used", 8,
+           "-crf", 0, "-pix_fmt", "yuv444p", rate=2)
+    playing.append("type = picture\nimage = e.avif")
     show.write("show.ini", zones(*playing))
-    shown = show.render("--fps", "10", size=(4 * SIZE[0], SIZE[1]), at=0.7)
-    assert abs(shown[:, 2:-2][:, np.r_[4:56, 68:120, 132:184, 196:250]] - GREEN).max() <= 3
+    shown = show.render("--fps", "10", size=(5 * SIZE[0], SIZE[1]), at=0.7)
+    assert abs(shown[:, 2:-2][:, np.r_[4:56, 68:120, 132:184, 196:248, 260:314]] - GREEN).max() <= 3
     still = [f"type = {kind}\nimage = b.png"
              for kind in ("reveal", "crop", "zoom", "draw", "picture\nmask = circle")]
     show.write("show.ini", zones(*playing, *still))
@@ -46,6 +51,26 @@ def test_every_page_of_a_tiff_is_a_slide_and_elsewhere_the_rest_are_named(show):
     assert show.stats["status"]["zones"][0]["slides"]["count"] == 4
     assert [line.split('"')[1] for line in show.check().splitlines() if "other pages" in line] == [
         "scan.tif", "menu.pdf"]
+
+
+def test_what_else_a_picture_holds_is_named(show):
+    show.write("pages.tif", picture("TIFF", RED, GREEN))
+    Image.new("RGB", SIZE).save(show.folder / "late.tif", save_all=True, append_images=[
+        Image.new("RGB", (8, 4)), Image.new("RGB", SIZE)])
+    Image.new("RGBA", SIZE, (*RED, 255)).save(show.folder / "clear.png")
+    for command in ("copy pages.tif[n=-1] tiled.tif[tile]",
+                    "copy pages.tif[n=-1] two.avif[effort=0]",
+                    "copy clear.png levels.tif[tile,pyramid,tile-width=16,tile-height=16]",
+                    "colourspace clear.png lab.tif labs"):
+        subprocess.run(["vips", *command.split()], cwd=show.folder, check=True)
+    lacks = {"lab.tif": "transparency", "tiled.tif": "other pages", "late.tif": "other pages",
+             "two.avif": "other pictures", "levels.tif": None}
+    show.write("show.ini", zones(*(f"type = picture\nimage = {name}" for name in lacks)))
+    assert abs(show.render(size=(5 * SIZE[0], SIZE[1]))[18, 32] - RED).max() <= 3
+    said = show.stats["status"]["problems"]
+    assert len(said) == 4
+    for name, lack in lacks.items():
+        assert (f'"{name}" is shown without its {lack or ""}' in str(said)) == bool(lack)
 
 
 def logo(*colours):

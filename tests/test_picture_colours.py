@@ -37,8 +37,8 @@ def pq(light):
 
 
 def hlg(light):
-    light = light * 203 / 1000
-    scene = light / (light @ (0.2627, 0.678, 0.0593))[:, None] ** (0.2 / 1.2)
+    """With the system gamma on each channel, as FFmpeg writes it and clips are shown."""
+    scene = (light * 203 / 1000) ** (1 / 1.2)
     return np.where(scene <= 1 / 12, np.sqrt(3 * scene),
                     0.17883277 * np.log(abs(12 * scene - 0.28466892)) + 0.55991073)
 
@@ -99,6 +99,19 @@ def avif(folder, values, primaries, transfer):
                      *tagged(primaries, transfer))
 
 
+def with_peak(content, nits):
+    """In the place of `pixi`, which nothing needs."""
+    at = content.index(b"\0\0\0\x10pixi")
+    grown = bytearray(content[:at] + struct.pack(">I4s2H", 12, b"clli", nits, 0)
+                      + content[at + 16:] + bytes(4))
+    for box in b"meta", b"iprp", b"ipco":
+        size_at = grown.index(box) - 4
+        struct.pack_into(">I", grown, size_at, struct.unpack_from(">I", grown, size_at)[0] - 4)
+    data_at = grown.index(b"mdat") - 4
+    size = struct.unpack_from(">I", grown, data_at)[0]
+    return bytes(grown[:data_at] + struct.pack(">I4s4x", size + 4, b"mdat") + grown[data_at + 8:-4])
+
+
 def with_codes(profile, codes):
     """In the place of its copyright."""
     at = struct.unpack_from(">I", profile, profile.index(b"cprt") + 4)[0]
@@ -118,6 +131,8 @@ def test_hdr_is_fitted_to_the_screen_alike_in_every_format(tmp_path):
     files = {
         "avif pq": (avif(tmp_path, pq(wide), "bt2020", "smpte2084"), usual),
         "avif hlg": (avif(tmp_path, hlg(wide), "bt2020", "arib-std-b67"), usual),
+        "avif bright": (with_peak(avif(tmp_path, pq(wide), "bt2020", "smpte2084"), 4000),
+                        4000 / 203),
         "exr": (by_ffmpeg(tmp_path / "a.exr", LIGHT), 4),
         "png pq": (png(pq(wide), cICP=bytes([9, 16, 0, 1])), usual),
         "png hlg": (png(hlg(wide) * 219 / 255 + 16 / 255, cICP=bytes([9, 18, 0, 0])), usual),
@@ -201,6 +216,21 @@ def test_rarer_formats_are_drawn_and_the_rest_are_named_truly(tmp_path):
             (tmp_path / "a").write_bytes(content)
             rows = loader.pixels(tmp_path / "a")
             assert rows.shape == (48, 48, 4) and (rows == (*colour, 255)).all(), content[:8]
+    with Loader() as loader:
+        image.paste("black", (0, 0, 48, 8))
+        for upward in -1, 1:
+            assert not shown(loader, tmp_path, saved("TGA", image.resize((48, 96)),
+                                                     orientation=upward))[:, :3].any()
+        try:  # whether it can be read depends on the version of ImageMagick
+            inks = (b"8BPS" + struct.pack(">H6xH2I2H3IH", 1, 4, 48, 48, 8, 4, 0, 0, 0, 0)
+                    + b"\xff" * 4 * 48 * 48)
+            assert shown(loader, tmp_path, inks).min() > 240
+        except Refused as refusal:
+            assert "in CMYK cannot be read here" in str(refusal)
+        deep = float_tiff(np.array([colour] * 3)).replace(  # of 32-bit integers
+            struct.pack("<3f", *colour), struct.pack("<3I", *(value << 24 for value in colour))
+        ).replace(struct.pack("<2H2I", 339, 4, 1, 3), struct.pack("<2H2I", 339, 4, 1, 1))
+        assert (shown(loader, tmp_path, deep) == (*colour, 255)).all()
     with Loader() as loader:
         for content, cause in ((saved("TIFF", image, tiffinfo={50706: b"\1\4\0\0"}), "raw file"),
                                (b"<!DOCTYPE html><html>Not found", "its own is: HTML"),

@@ -116,6 +116,14 @@ void declared_by_png(struct declared *declared, int fd, VipsSource *source G_GNU
 		take_power(declared, 1 / inverse);
 }
 
+/* Older versions of libheif do not tell it. Its box has a fixed size, and lies in the header. */
+static float heif_peak(const uint8_t *bytes, size_t size)
+{
+	enum { BOX = 12, HEADER = 1 << 16 };
+	const uint8_t *box = memmem(bytes, MIN(size, HEADER), "\0\0\0\14clli", 8);
+	return box && box + BOX <= bytes + size ? (float)(box[8] << 8 | box[9]) : 0;
+}
+
 void declared_by_heif(struct declared *declared, int fd G_GNUC_UNUSED, VipsSource *source)
 {
 	size_t size;
@@ -129,6 +137,7 @@ void declared_by_heif(struct declared *declared, int fd G_GNUC_UNUSED, VipsSourc
 	    (is_hdr(codes->transfer_characteristics) ||
 	     !heif_image_handle_get_raw_color_profile_size(image)))
 		take_codes(declared, codes->color_primaries, codes->transfer_characteristics);
+	declared->nits = bytes ? heif_peak(bytes, size) : 0;
 	g_clear_pointer(&codes, heif_nclx_color_profile_free);
 	g_clear_pointer(&image, heif_image_handle_release);
 	heif_context_free(file);

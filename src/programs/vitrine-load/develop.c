@@ -131,6 +131,10 @@ static VipsImage *load_device_values(struct original *original, double scale, bo
 	if (!(*graded = image && !holds_device_values(image)))
 		return image;
 	if (!holds_light(image)) {
+		if (image->Type == VIPS_INTERPRETATION_LABS)
+			APPLY(vips_extract_band, 0, "n", 3); /* libvips garbles its alpha */
+		else if (image->Coding == VIPS_CODING_NONE && image->BandFmt == VIPS_FORMAT_UINT)
+			APPLY(vips_msb);
 		APPLY(vips_colourspace, VIPS_INTERPRETATION_sRGB);
 		*graded = false;
 		return image;

@@ -44,7 +44,7 @@ bool grade_measure(VipsImage *image, struct extremes *most)
 	return image && !vips_sink_disc(image, take_extremes, most);
 }
 
-/* In whites; but HLG's is that of the scene, from 0 to 1. Both are from ITU-R BT.2100. */
+/* In whites, by ITU-R BT.2100. HLG's system gamma goes on each channel, as it does for clips. */
 static float light_of(const struct declared *declared, float value)
 {
 	value = declared->narrow ? (255 * value - 16) / 219 : value;
@@ -57,28 +57,28 @@ static float light_of(const struct declared *declared, float value)
 			    1 / 0.1593017578125f) *
 		       HDR_HIGHEST_PEAK / HDR_WHITE;
 	}
-	if (declared->curve == CURVE_HLG)
-		return value <= 0.5f
-			       ? value * value / 3
-			       : (expf((value - 0.55991073f) / 0.17883277f) + 0.28466892f) / 12;
+	if (declared->curve == CURVE_HLG) {
+		float scene =
+			value <= 0.5f
+				? value * value / 3
+				: (expf((value - 0.55991073f) / 0.17883277f) + 0.28466892f) / 12;
+		return powf(scene, 1.2f) * HDR_USUAL_PEAK / HDR_WHITE;
+	}
 	return declared->curve == CURVE_POWER ? powf(value, declared->power) : color_linear(value);
 }
 
 static void show_light(const struct grader *grader, const float given[3], uint8_t *pixel)
 {
 	const struct declared *declared = &grader->declared;
-	float light[3], gain = 1;
-	if (declared->curve == CURVE_HLG)
-		gain = powf(0.2627f * given[0] + 0.678f * given[1] + 0.0593f * given[2], 0.2f) *
-		       HDR_USUAL_PEAK / HDR_WHITE;
+	float light[3];
 	for (int i = 0; i < 3; i++) {
 		const float *row = declared->to_srgb[i];
-		light[i] = gain * (declared->has_primaries ? row[0] * given[0] + row[1] * given[1] +
-								     row[2] * given[2]
-							   : given[i]);
+		light[i] = declared->has_primaries
+				   ? row[0] * given[0] + row[1] * given[1] + row[2] * given[2]
+				   : given[i];
 	}
-	gain = hdr_factor(MAX(MAX(light[0], light[1]), light[2]), grader->bend) *
-	       (LIGHT_LEVELS - 1);
+	float gain = hdr_factor(MAX(MAX(light[0], light[1]), light[2]), grader->bend) *
+		     (LIGHT_LEVELS - 1);
 	for (int i = 0; i < 3; i++) {
 		float level = light[i] * gain + 0.5f;
 		pixel[i] = grader->encoded[level > 0 ? (int)MIN(level, LIGHT_LEVELS - 1) : 0];
@@ -100,7 +100,7 @@ static void grade_row(const struct grader *grader, const VipsImage *image, const
 		if (grader->has_alpha) {
 			alpha = sample_of(image->BandFmt, row, at + grader->colours) /
 				grader->opaque;
-			to[3] = alpha > 0 ? (uint8_t)(255 * MIN(alpha, 1) + 0.5f) : 0;
+			to[3] = alpha > 0 ? (uint8_t)lrintf(255 * MIN(alpha, 1)) : 0;
 		}
 		for (int i = 0; i < 3; i++) {
 			float sample = sample_of(image->BandFmt, row, at + i % grader->colours);
@@ -164,7 +164,7 @@ VipsImage *grade(struct original *original, VipsImage *image, const struct extre
 		grader->lights[i] = light_of(declared, (float)i / grader->full);
 	for (int i = 0; i < LIGHT_LEVELS; i++)
 		grader->encoded[i] =
-			(uint8_t)(255 * color_encoded(i / (LIGHT_LEVELS - 1.0f)) + 0.5f);
+			(uint8_t)lrintf(255 * color_encoded(i / (LIGHT_LEVELS - 1.0f)));
 	if (vips_image_pipelinev(out, VIPS_DEMAND_STYLE_THINSTRIP, image, NULL))
 		return NULL;
 	out->Bands = 3 + grader->has_alpha;

@@ -64,6 +64,8 @@ static bool carry_out(const struct wire_message *message, struct original *origi
 			(struct pixels_header){.original_width = 1, 1, .flags = PIXELS_LINKS},
 			links, NULL, result, error);
 	g_autoptr(GPtrArray) lacks = problems_create();
+	if (original->lack)
+		problems_note(lacks, original->lack);
 	g_autoptr(GBytes) mended = NULL;
 	if (original->svg &&
 	    !(mended = linked_complete(original, message, side_within(request), lacks, error)))

@@ -62,6 +62,12 @@ static bool has_pdf_header(VipsSource *source)
 	return size > 0 && memmem(start, size, "%PDF-", strlen("%PDF-"));
 }
 
+/* libvips does not know an animation's brand, though it reads the still that comes with one. */
+static bool is_heif(const char *type)
+{
+	return g_str_equal(type, "image/avif") || g_str_equal(type, "image/heif");
+}
+
 static const struct format *format_of(VipsSource *source, const char *type, bool named_svg)
 {
 	for (const struct format *format = formats; format < formats + G_N_ELEMENTS(formats);
@@ -69,6 +75,7 @@ static const struct format *format_of(VipsSource *source, const char *type, bool
 		if (vips_type_find("VipsOperation", format->loader) &&
 		    ((format->type ? g_str_equal(format->type, type)
 				   : vips_foreign_is_a_source(format->loader, source)) ||
+		     (format == &formats[HEIF] && is_heif(type)) ||
 		     (format == &formats[PDF] && !named_svg && has_pdf_header(source)) ||
 		     (format == &formats[SVG] && named_svg)))
 			return format;
@@ -191,6 +198,15 @@ static double stretch_of(const struct original *original, const VipsImage *heade
 	return says && excess > 1.02 && excess <= 8 ? stretch : 1;
 }
 
+static const char *lack_of(const struct original *original, VipsImage *header)
+{
+	if (is(original, HEIF) && !original->moves && vips_image_get_n_pages(header) > 1)
+		return "its other pictures: only the main one is shown; export each by itself";
+	if (header->Type == VIPS_INTERPRETATION_LABS && header->Bands > 3)
+		return "its transparency, which cannot be read in Lab; save it in RGB";
+	return NULL;
+}
+
 static bool read_header(struct original *original, struct error *error)
 {
 	vips_error_clear();
@@ -198,6 +214,13 @@ static bool read_header(struct original *original, struct error *error)
 		load(original, is(original, PDF) ? ",scale=" G_STRINGIFY(PIXELS_A_POINT) : "");
 	if (!header)
 		return original_blame(original, error);
+	/* Through ImageMagick 6, libvips gives it full black ink. */
+	if (header->Type == VIPS_INTERPRETATION_CMYK && original->format->input == FROM_BYTES &&
+	    g_type_from_name("VipsForeignLoadMagickBuffer"))
+		return error_set(error,
+				 "a %s file in CMYK cannot be read here; export it as JPEG or TIFF",
+				 original->format->name);
+	original->lack = lack_of(original, header);
 	bool on_its_side = vips_image_get_orientation_swap(header);
 	original->stretch = stretch_of(original, header);
 	int across = (int)lround(header->Xsize * fmax(original->stretch, 1));
@@ -350,6 +373,10 @@ bool original_blame(const struct original *original, struct error *error)
 	if (is(original, PDF) && strstr(complaint, "encrypted"))
 		return error_set(error,
 				 "the PDF is locked with a password; save a copy without one");
+	if (original->moves && strstr(complaint, "No 'meta' box"))
+		return error_set(
+			error,
+			"it is an animation with no still picture; play it with \"type = video\"");
 	int length = (int)strcspn(complaint, "\n");
 	return error_set(error, "the %s file %s%s%.*s%s", name,
 			 is_beyond_us(complaint) ? "is of a kind that cannot be read here"

@@ -20,6 +20,7 @@ struct original {
 	int more_pages;    /* that hang below that one */
 	struct declared declared;
 	bool has_alpha, has_profile, moves;
+	const char *lack; /* what it is shown without, or NULL */
 	bool is_drawing;  /* sharp at any scale */
 	bool needs_files; /* its loader reads fonts or plug-ins */
 	/* An SVG is first only read, and has no size until it is completed (linked.h). */
