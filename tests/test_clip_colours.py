@@ -57,7 +57,8 @@ def planes(rgb, pixels, matrix="bt2020nc", full=False, alpha=None):
     if pixels.startswith("gbr"):
         samples = rgb[..., [1, 2, 0]] * (2 ** depth - 1)
     elif full:
-        samples = rgb @ yuv_matrix(matrix).T * (2 ** depth - 1) + np.array([0, 1, 1]) * 2 ** depth / 2
+        samples = rgb @ yuv_matrix(matrix).T * (2 ** depth - 1)
+        samples += np.array([0, 1, 1]) * 2 ** depth / 2
     else:
         samples = (rgb @ yuv_matrix(matrix).T * (219, 224, 224) + (16, 128, 128)) * 2 ** (depth - 8)
     down, across = 1 + ("420" in pixels), 1 + ("420" in pixels or "422" in pixels)
@@ -186,7 +187,8 @@ def mend_for_a_pi(show, name):
 def test_conversions_that_a_pi_cannot_keep_up_with_get_a_command_that_does_them(show):
     """Its decoding alone would be quick enough. It leaves its gamut to be inferred."""
     small = clip(show.scratch / "a.mkv", patches(BRIGHT[[3, 7]]), "bt2020", "arib-std-b67")
-    ffmpeg("-r", 25, "-stream_loop", 1, "-i", small, "-vf", "scale=1600:900:flags=neighbor,setfield=tff",
+    ffmpeg("-r", 25, "-stream_loop", 1, "-i", small,
+           "-vf", "scale=1600:900:flags=neighbor,setfield=tff",
            "-color_primaries", "unknown", "-flags", "+ildct", "-preset", "ultrafast",
            show.folder / "a.mp4")
     assert re.search(r"interlaced, with colours to convert\) .* 3\d of 50 fps on a Pi 3$",
@@ -222,7 +224,8 @@ def save(path, frames, options=""):
 
 
 TRANSPARENT = {
-    "vp9.webm": "-c:v libvpx-vp9 -lossless 1", "vp8.mkv": "-c:v libvpx -auto-alt-ref 0 -crf 4 -qmax 4",
+    "vp9.webm": "-c:v libvpx-vp9 -lossless 1",
+    "vp8.mkv": "-c:v libvpx -auto-alt-ref 0 -crf 4 -qmax 4",
     "prores.mov": "-c:v prores_ks -profile:v 4444", "animation.mov": "-c:v qtrle",
     "png.avi": "-c:v png", "ffv1.mkv": "-c:v ffv1", "ut.avi": "-c:v utvideo", "a.apng": "",
     "a.avif": "-filter_complex split[c][a];[a]alphaextract[a];[c]format=yuv444p[c] -map [c]"
@@ -256,7 +259,8 @@ def test_a_transparent_clip_lies_over_the_background_and_over_another_zone(show)
     save(show.folder / "a.webm", moving_veil(), TRANSPARENT["vp9.webm"])
     encode(show.folder / "under.mp4", np.full((2, 16, 32, 3), (200, 200, 40)))
     show.write("show.ini", "[scene a]\nbackground = #604020\n"
-               "[zone under]\nat = 0, 50%, 100%, 50%\ntype = video\nvideo = under.mp4\nfit = cover\n"
+               "[zone under]\nat = 0, 50%, 100%, 50%\ntype = video\nvideo = under.mp4\n"
+               "fit = cover\n"
                "[zone over]\nat = 0, 0, 100%, 100%\ntype = video\nvideo = a.webm\n")
     veil = premultiplied(moving_veil()[1])[8::16, 8::16]
     ground = np.array([[(0x60, 0x40, 0x20)], [(200, 200, 40)]])

@@ -48,6 +48,7 @@ def place_of_bar(picture):
     ("a.dv", False, ("-pix_fmt", "yuv420p")),
     ("prores.mov", True, ("-c:v", "prores_ks", *WOVEN)),
     ("raw.mov", False, ("-c:v", "rawvideo", "-pix_fmt", "uyvy422", "-field_order", "bb")),
+    ("a.webm", True, ("-pix_fmt", "yuv420p", "-lossless", 1, "-field_order", "tt")),
     ("said.mkv", True, ())])
 def test_each_field_is_a_frame_in_every_lap_and_after_a_seek(tmp_path, name, top_first, options):
     fields = bars(24, (720, 576) if name == "a.dv" else (256, 32))
@@ -125,7 +126,8 @@ def test_only_an_interlaced_clip_loads_the_filters(show):
 
 def test_telecined_film_shows_its_own_frames(tmp_path):
     order = np.arange(8).repeat([2, 3] * 4)
-    path = interlaced(tmp_path / "a.mpg", bars(8)[order], True, "-c:v", "mpeg2video", "-q", 2, *WOVEN)
+    path = interlaced(tmp_path / "a.mpg", bars(8)[order], True, "-c:v", "mpeg2video", "-q", 2,
+                      *WOVEN)
     with Helper(path, needs=Helper.DEINTERLACING) as helper:
         assert [place_of_bar(helper.frame()[1]) for _ in order] == list(order)
 
@@ -195,9 +197,11 @@ def test_turns_and_mirrors_outside_the_mp4_matrix(show):
         plain.read_bytes(), b"\x76\x70\x8b\x76\x71\x81\x00\x76\x75\x84" + struct.pack(">f", 90)))
     ffmpeg("-i", plain, "-c", "copy", "-bsf:v",
            "h264_metadata=display_orientation=insert:flip=horizontal", show.folder / "sei.mp4")
-    for name, size, lit in ("roll", (32, 64), [[0, 0], [1, 0]]), ("sei", (64, 32), [[0, 1], [0, 0]]):
+    for name, size, lit in (("roll", (32, 64), [[0, 0], [1, 0]]),
+                            ("sei", (64, 32), [[0, 1], [0, 0]])):
         picture = show.render("--scene", name, size=size)
-        assert (picture[size[1] // 4::size[1] // 2, size[0] // 4::size[0] // 2, 0] // 200 == lit).all()
+        quarters = picture[size[1] // 4::size[1] // 2, size[0] // 4::size[0] // 2, 0]
+        assert (quarters // 200 == lit).all()
 
 
 def test_frames_that_change_size_keep_their_shape_and_their_detail(show):
@@ -257,16 +261,43 @@ def test_what_is_not_damaged_is_refused_by_its_true_cause(show):
     whole = encode(show.scratch / "a.mp4", numbered(5), *H264)
     ffmpeg("-i", whole, "-f", "lavfi", "-i", "sine=d=0.2", *secret, show.folder / "drm.mp4",
            "-vn", *secret, show.folder / "drm.m4a", "-an", "-c:v", "copy", show.scratch / "a.ts")
-    show.write("new.mp4", whole.read_bytes().replace(b"avc1\0", b"zzz9\0").replace(b"avcC", b"zzzC"))
+    show.write("new.mp4",
+               whole.read_bytes().replace(b"avc1\0", b"zzz9\0").replace(b"avcC", b"zzzC"))
     packets = np.fromfile(show.scratch / "a.ts", np.uint8).reshape(-1, 188).repeat(4, axis=0)
     pictures = packets[:, 1] & 31 == 1
     packets[pictures, 3] |= 0x80
     packets[pictures, 4:] = np.random.default_rng(3).integers(1, 256, (pictures.sum(), 184))
     show.write("paid.ts", packets.tobytes())
-    causes = {"drm.mp4": "encrypted (DRM)", "drm.m4a": "encrypted (DRM)",
+    ffmpeg("-i", whole, "-frames:v", 1, show.folder / "still.png",
+           "-frames:v", 1, show.folder / "still.jpg")
+    show.write("error.mp4", "<html>Not found</html>")
+    causes = {"still.png": "a still picture", "still.jpg": "a still picture",
+              "error.mp4": "not a video", "drm.mp4": "encrypted (DRM)",
+              "drm.m4a": "encrypted (DRM)",
               "paid.ts": "encrypted (DRM)", "new.mp4": "no decoder for its codec (zzz9)"}
     for name, said in check_clips(show, causes).items():
-        assert causes[name] in said and "damaged" not in said and "a warning" not in said
+        assert causes[name] in said and not re.search("damaged|cut short|a warning", said), said
+
+
+def test_frames_that_cannot_be_decoded_are_named_but_not_a_start_in_mid_stream(show):
+    frames = np.random.default_rng(1).integers(0, 256, (60, 8, 8, 3)).repeat(8, 1).repeat(8, 2)
+    encode(show.scratch / "a.ts", frames, *H264, "-x264-params", "keyint=10:open-gop=1",
+           show.scratch / "a.mp4", "-c:v", "mjpeg", show.scratch / "a.avi",
+           *H264, "-x264-params", "keyint=10:open-gop=1")
+    for name in "a.mp4", "a.avi":
+        data = bytearray((show.scratch / name).read_bytes())
+        at = len(data) * 2 // 3
+        data[at:at + 1500] = bytes(1500)
+        show.write(name, bytes(data))
+    stream = (show.scratch / "a.ts").read_bytes()
+    show.write("late.ts", stream[len(stream) // 188 // 4 * 188:])
+    show.write("show.ini", "[scene a]\n" + "".join(
+        f"[zone z{at}]\nat = 0 0 1 1\ntype = video\nvideo = {name}\n"
+        for at, name in enumerate(("a.mp4", "a.avi", "late.ts"))))
+    show.render("--fps", "30", size=(64, 64), at=4)
+    said = show.stats["status"]["problems"]
+    assert sorted(line.split('"')[1] for line in said) == ["a.avi", "a.mp4"]
+    assert all("without some of its frames" in line for line in said)
 
 
 def with_second_layer(stream):
@@ -293,12 +324,14 @@ def test_what_a_clip_leaves_out_is_named(show):
     ffmpeg("-f", "hevc", "-i", "-", *copy, folder / "alpha.mov",
            given=with_second_layer((show.scratch / "a.hevc").read_bytes()))
     show.write("captions.h264", (show.scratch / "a.h264").read_bytes().replace(
-        b"\0\0\1\x65", b"\0\0\1\x06\x04\x0e\xb5\0\x31GA94\x03\x41\xff\xfc\xc8\xe9\xff\x80\0\0\1\x65"))
+        b"\0\0\1\x65",
+        b"\0\0\1\x06\x04\x0e\xb5\0\x31GA94\x03\x41\xff\xfc\xc8\xe9\xff\x80\0\0\1\x65"))
     data = plain.read_bytes()
     show.write("dolby.mp4", in_mp4_codec(data, b"dvcC", b"\1\0\x0a\x0d\0" + bytes(19)))
     show.write("fine.mp4", in_mp4_codec(data, b"dvvC", b"\1\0\x10\x0d\x40" + bytes(19)))
-    show.write("360.mp4", in_mp4_codec(data, b"sv3d", b"\0\0\0\x0dsvhd" + bytes(5) + b"\0\0\0\x3cproj"
-                                       b"\0\0\0\x18prhd" + bytes(16) + b"\0\0\0\x1cequi" + bytes(20)))
+    show.write("360.mp4", in_mp4_codec(
+        data, b"sv3d", b"\0\0\0\x0dsvhd" + bytes(5) + b"\0\0\0\x3cproj"
+        b"\0\0\0\x18prhd" + bytes(16) + b"\0\0\0\x1cequi" + bytes(20)))
     turn_by_metadata(show.write("askew.mp4", data), 30)
     causes = {"dubbed.mkv": "sound tracks: only number 1 of 2", "dubbed.mka": "other sound tracks",
               "angles.mkv": "other video tracks", "3d.mkv": "3D (side by side)",
@@ -315,7 +348,8 @@ def test_what_a_clip_leaves_out_is_named(show):
                            "[zone z]\nat = 0 0 .5 .5\ntype = video\nvideo = 360.mp4\n")
     with Player(show.scratch, show.folder) as player:
         wait_for(lambda: all(cause in str(player.status()["problems"]) for cause in (
-            'show.ini:3: "noise.mkv" is shown without sound', 'show.ini:4: "dubbed.mka" plays without',
+            'show.ini:3: "noise.mkv" is shown without sound',
+            'show.ini:4: "dubbed.mka" plays without',
             'show.ini:8: "360.mp4" is shown without its 360')))
 
 

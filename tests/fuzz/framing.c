@@ -11,6 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 	container_is_cut_short(file);
 	container_is_scrambled(file);
 	assert(aperture_read(file, 96, 48).stretch > 0);
+	aperture_is_interlaced(file);
 	close(file);
 	return 0;
 }

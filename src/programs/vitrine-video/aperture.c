@@ -17,6 +17,7 @@ enum {
 	TRACKS = 0x1654ae6b,
 	TRACK = 0xae,
 	VIDEO = 0xe0,
+	INTERLACED = 0x9a,
 	CROP_BOTTOM = 0x54aa,
 	CROP_TOP = 0x54bb,
 	CROP_LEFT = 0x54cc,
@@ -34,6 +35,8 @@ struct span {
 struct step {
 	uint32_t id, skip;
 };
+
+static const struct step to_video[] = {{SEGMENT}, {TRACKS}, {TRACK}, {VIDEO}, {0}};
 
 struct search {
 	struct peek peek;
@@ -101,8 +104,7 @@ static uint32_t read_number(struct search *search, struct span within, uint32_t 
 
 static struct aperture read_matroska(struct search *search, struct span all, int width, int height)
 {
-	struct span video =
-		find(search, all, (struct step[]){{SEGMENT}, {TRACKS}, {TRACK}, {VIDEO}, {0}});
+	struct span video = find(search, all, to_video);
 	struct margins crop = {
 		read_number(search, video, CROP_TOP), read_number(search, video, CROP_BOTTOM),
 		read_number(search, video, CROP_LEFT), read_number(search, video, CROP_RIGHT)};
@@ -156,4 +158,12 @@ struct aperture aperture_read(int file, int width, int height)
 		read_side(&search.peek, clap.at + 8, height, &crop.top, &crop.bottom);
 	}
 	return (struct aperture){crop, .stretch = 1};
+}
+
+bool aperture_is_interlaced(int file)
+{
+	struct search search = {{file, MOST_SEARCHED}, .matroska = true};
+	return peek_number(&search.peek, 0, 4) == MATROSKA &&
+	       read_number(&search, find(&search, (struct span){0, PEEK_FARTHEST}, to_video),
+			   INTERLACED) == 1;
 }

@@ -17,6 +17,8 @@ struct aperture {
 
 /* For frames of this size. Reads little. */
 struct aperture aperture_read(int file, int width, int height);
+/* Matroska's flag, which FFmpeg drops when no order of fields comes with it, as in WebM. */
+bool aperture_is_interlaced(int file);
 
 static inline bool margins_fit(struct margins margins, int width, int height)
 {

@@ -77,6 +77,10 @@ static bool read_whole_frame(void *data, struct picture *picture)
 		omissions_note(
 			request.notes,
 			"the second layer of its HEVC, for transparency or 3D: it cannot be decoded; for transparency, save it as VP9 in WebM or as ProRes 4444");
+	if (clip->track.lossy)
+		omissions_note(
+			request.notes,
+			"some of its frames: the decoder finds errors in them; copy or export it again");
 	omissions_of_frame(picture->frame, request.notes);
 	return true;
 }

@@ -59,6 +59,8 @@ void declared_init(struct declared *declared, const struct demuxer *demuxer, int
 		.codec = codec->codec_id,
 		.header = demuxer->header,
 	};
+	if (!codec->field_order && aperture_is_interlaced(file))
+		declared->header.order = AV_FIELD_TT;
 	if (marks_frames)
 		declared->header.order = AV_FIELD_UNKNOWN;
 	const void *matrix = stream_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, &size);

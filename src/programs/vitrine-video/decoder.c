@@ -142,10 +142,11 @@ bool decoder_is_stateful(const AVCodecContext *codec)
 	return codec->codec->capabilities & AV_CODEC_CAP_HARDWARE;
 }
 
-void decoder_send(AVCodecContext *codec, const AVPacket *packet, bool *lacking)
+bool decoder_send(AVCodecContext *codec, const AVPacket *packet, bool *lacking)
 {
 	int result = avcodec_send_packet(codec, packet);
 	*lacking |= result == AVERROR_PATCHWELCOME || result == AVERROR(ENOSYS);
+	return result >= 0;
 }
 
 bool decoder_blame_lack(const AVCodecContext *codec, struct error *error)

@@ -20,8 +20,9 @@ AVCodecContext *decoder_open_hardware(const AVCodecParameters *stream, AVRationa
 bool decoder_is_stateful(const AVCodecContext *codec);
 /* How many frames of this size a hardware decoder is asked to keep. */
 int decoder_driver_frames(int width, int height);
-/* NULL drains it. `lacking` is set if the packet uses a feature that the decoder does not have. */
-void decoder_send(AVCodecContext *codec, const AVPacket *packet, bool *lacking);
+/* NULL drains it. `lacking` is set if the packet uses a feature that the decoder does not have.
+ * False if it, or with threads an earlier one, is rejected. */
+bool decoder_send(AVCodecContext *codec, const AVPacket *packet, bool *lacking);
 /* Words that, and returns false. */
 bool decoder_blame_lack(const AVCodecContext *codec, struct error *error);
 /* The next frame, or false at the end. `feed` sends one packet, or NULL after the last.

@@ -11,10 +11,10 @@
 /* Only containers that hold their own media: no playlists, manifests or image sequences. */
 #define CONTAINERS \
 	"mov,matroska,avi,mpeg,mpegts,ogg,asf,flv,mxf,dv,rm,nut,wtv,gxf,ivf,yuv4mpegpipe,gif,apng," \
-	"h264,hevc,vvc,mpegvideo,m4v,h263,vc1,obu,av1,dnxhd," \
+	"h264,hevc,vvc,mpegvideo,m4v,h263,vc1,obu,av1,dnxhd,mjpeg," \
 	"mp3,aac,wav,w64,flac,aiff,caf,au,ac3,eac3,dts,amr,wv,ape"
 
-enum { READ_BYTES = 64 * 1024 };
+enum { READ_BYTES = 64 * 1024, PROBED_BYTES = 16 * 1024 };
 
 struct reader {
 	int file;
@@ -54,6 +54,19 @@ static void free_io(AVIOContext *io)
 	avio_context_free(&io);
 }
 
+static bool refuse(int file, struct error *error)
+{
+	uint8_t start[PROBED_BYTES + AVPROBE_PADDING_SIZE] = {0};
+	int size = (int)MAX(pread(file, start, PROBED_BYTES, 0), 0);
+	const AVInputFormat *kind = av_probe_input_format(&(AVProbeData){"", start, size}, true);
+	bool is_heif = !memcmp(start + 4, "ftyp", 4) && memmem(start, 64, "mif1", 4);
+	if (is_heif || (kind && g_str_has_suffix(kind->name, "_pipe")))
+		return error_set(error, "it is a still picture; show it with \"type = picture\"");
+	return error_set(error, kind && av_match_list(kind->name, CONTAINERS, ',') > 0
+					? "its header is damaged or cut short"
+					: "it is not a video or sound of a known kind");
+}
+
 /* With no `kind`, the file's bytes tell. */
 static bool open_container(struct demuxer *demuxer, int file, const AVInputFormat *kind,
 			   struct error *error)
@@ -68,8 +81,7 @@ static bool open_container(struct demuxer *demuxer, int file, const AVInputForma
 	demuxer->container->protocol_whitelist = av_strdup("none");
 	if (avformat_open_input(&demuxer->container, "", kind, NULL) < 0) {
 		free_io(io);
-		return error_set(error,
-				 "it is not a video or sound of a known kind, or is cut short");
+		return refuse(file, error);
 	}
 	/* DV's stamps count the frames that have been read, and a seek by bytes leaves that count.
 	 */

@@ -8,6 +8,8 @@
 #include "programs/vitrine-video/seam.h"
 #include "programs/vitrine-video/units.h"
 
+enum { SETTLED_RUN = 20 }; /* more frames than a decoder holds back */
+
 /* V4L2 carries stamps in microseconds, and these survive that. */
 static const AVRational PACKET_CLOCK = {1, 25};
 
@@ -87,6 +89,12 @@ static bool may_leave_out(struct track *track, const struct ticket *ticket)
 	return track->hurry || unwanted;
 }
 
+/* A decoder also stumbles on a whole file: at a start in mid-stream, and around frames left out. */
+static void note_loss(struct track *track)
+{
+	track->lossy |= track->run >= SETTLED_RUN && !track->request.hardware;
+}
+
 static void feed(void *data)
 {
 	struct track *track = data;
@@ -113,7 +121,10 @@ static void feed(void *data)
 	packet->flags &= ~AV_PKT_FLAG_DISCARD; /* not every decoder heeds it */
 	track->codec->skip_frame =
 		may_leave_out(track, &ticket) ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
-	decoder_send(track->codec, packet, &track->unsupported);
+	if (track->codec->skip_frame != AVDISCARD_DEFAULT)
+		track->run = 0;
+	if (!decoder_send(track->codec, packet, &track->unsupported))
+		note_loss(track);
 }
 
 static struct ticket ticket_for(const struct track *track, int64_t stamp)
@@ -140,6 +151,9 @@ static bool decode(struct track *track)
 	while (decoder_receive(track->codec, track->frame, feed, track)) {
 		if (ticket_for(track, track->frame->pts).hidden)
 			continue;
+		if (track->frame->decode_error_flags)
+			note_loss(track);
+		track->run = MIN(track->run + 1, SETTLED_RUN);
 		track->answered = track->fed;
 		track->gave_drm_prime = track->frame->format == AV_PIX_FMT_DRM_PRIME;
 		if (decoder_is_stateful(track->codec))
@@ -189,6 +203,7 @@ static bool restart_codec(struct track *track, struct error *error)
 		track->tickets[i].hidden = true;
 	track->answered = track->fed;
 	track->whole_from = INT64_MIN;
+	track->run = 0;
 	/* Only Raspberry Pi's FFmpeg can start a stateful one again, and only it gives DRM_PRIME.
 	 */
 	if (decoder_is_stateful(track->codec) && !track->gave_drm_prime)

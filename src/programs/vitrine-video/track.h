@@ -37,6 +37,8 @@ struct track {
 	int64_t last_pts, last_dts;
 	int pts_doubts;
 	bool lacks_pts;
+	int run;    /* frames since the last jump or omission, up to a limit */
+	bool lossy; /* some frame could not be decoded, and not through our doing */
 
 	/* Frames that no other leans on are left out: all in a hurry, and those over by `wanted`.
 	 */
