@@ -7,7 +7,7 @@ import pytest
 from harness import RELEASE, Player, vitrine, wait_for
 from shaders import SIDE, colours, findings, in_webgl, side_by_side, toy
 
-#Each dirties its variables on one turn or call, and reads them on the next.
+# Each dirties its variables on one turn or call, and reads them on the next.
 ZEROED = [
     toy("for (float i, d; i++ < 4.;) { float e; vec2 v; e += .125; v++; c.x += e; d += v.y;"
         " c.y = d / 8.; }"),
@@ -58,7 +58,7 @@ ONLY_300 = [
         " c.x = float(u.x + uint(n)) / 4. + a[1]; default: c.y += .25; } }"),
 ]
 
-#Two buffers that each read themselves and the other : waves, and dye that they push about.
+# Two buffers that each read themselves and the other: waves, and dye that they push about.
 COMMON = "vec4 at(sampler2D s, vec2 p) { return texture(s, p / iResolution.xy); }"
 WAVES = toy("""vec2 e = vec2(1, 0), last = at(iChannel0, p).xy;
     float around = at(iChannel0, p + e).x + at(iChannel0, p - e).x
@@ -79,10 +79,8 @@ def webgl(tmp_path_factory):
     mice = [[0, 0, 0, 0]] * 10 + [[72, 48, 72, 48]] + [[72, 48, 72, -48]] * 9
     jobs = [{"size": SIZE, "common": COMMON, "passes": [WAVES, DYE, WATER],
              "mice": mice + [[72, 48, -72, -48]] * 11},
-            *({
-	**square, "passes" : [code]} for code in ZEROED + WEBGL_2 + ONLY_300),
-            *({
-	**square, "passes" : [code], "plain" : True} for code in WEBGL_1)]
+            *({**square, "passes": [code]} for code in ZEROED + WEBGL_2 + ONLY_300),
+            *({**square, "passes": [code], "plain": True} for code in WEBGL_1)]
     pictures = in_webgl(tmp_path_factory.mktemp("webgl"), jobs)
     return {job["passes"][-1]: picture for job, picture in zip(jobs, pictures)}
 
@@ -186,7 +184,7 @@ def test_faults_are_named_by_their_own_file_line_and_cause(show):
     show.write("lib/brace.glsl", "\n\nvoid f() {\n if (true) {\n}")
     show.write("lib/fine.glsl", "\n" * 20)
     named(show, {
-	toy("", '#include "lib/outer.glsl"'): "lib/inner.glsl:3: `oops' undeclared",
+        toy("", '#include "lib/outer.glsl"'): "lib/inner.glsl:3: `oops' undeclared",
         toy("c = oops;", '#include "lib/fine.glsl"\n#line 70'): "@:5: `oops' undeclared",
         toy("", '#include "lib/short.glsl"'): "lib/short.glsl:2: syntax error",
         toy("", '#include "lib/brace.glsl"'): "lib/brace.glsl:3: syntax error",
@@ -240,15 +238,15 @@ def test_limits_are_met_quickly_and_named(show):
     for i in range(40):
         show.write(f"wide/{i}.glsl", "//" + "x" * 250000)
     cases = {
-	toy("c = vec4(M40);", "#define M0 1.\n" + "".join(
+        toy("c = vec4(M40);", "#define M0 1.\n" + "".join(
             f"#define M{i + 1} M{i} + M{i}\n" for i in range(40))): "limit of 1048576 words",
         toy("F(" * 5000 + ")" * 5000, "#define F(x) x"): "nested more than 64 deep",
         toy("{" * 5000 + "}" * 5000): "nested deeper than the limit of 200",
         toy("S40 s;", "struct S0 { float a; };" + "".join(
             f"struct S{i + 1} {{ S{i} a, b; }};" for i in range(40))): "the limit of 16",
         toy("c += f30(p.x);", "float f0(float x) { return sin(x); }" + "".join(
-            f"float f{i + 1}(float x) {{ return f{i}(f{i}(x)); }}" for i in range(30))):
-            "that it calls, this one's words and signs pass the limit of 1048576",
+            f"float f{i + 1}(float x) {{ return f{i}(f{i}(x)); }}" for i in range(30)
+        )): "that it calls, this one's words and signs pass the limit of 1048576",
         toy("S s[9000]; s[int(p.x)].a[int(p.y)]++; c += s[iFrame].a[iFrame];",
             "struct S { float a[9000]; };"): "elements pass the limit of 16384",
         toy("", '#include "deep/0.glsl"'): "more than 64 deep",
