@@ -147,6 +147,43 @@ def test_letters_follow_their_lists_and_paths(draw):
     assert abs(x.mean() - 79.5) < 3 and abs(y.mean() - 44.5) < 3
 
 
+def test_text_and_strokes_are_placed_as_in_a_browser(draw):
+    def box(inside):
+        return ink_box(draw(svg(f'<g font-family="DejaVu Sans Mono" font-size="40">{inside}</g>')))
+
+    # Its ascent is 0.928 em, its descent 0.236, and its "x" 0.547 high.
+    for line, ems in ("central", 0.346), ("middle", 0.273), ("text-before-edge", 0.928):
+        assert abs(box(f'<g dominant-baseline="{line}"><text y="30"><tspan>H</tspan></text></g>')
+                   - box(f'<text y="{30 + 40 * ems}">H</text>')).max() <= 1, line
+    left, _, right, _ = box('<text x="80" y="50" text-anchor="middle" textLength="120">██</text>')
+    assert abs(left - 20) <= 2 and abs(right - 140) <= 2
+    assert list(box('<g transform="scale(5)"><path transform="matrix(0 2 -2 0 16 0)" d="M4 0V16" '
+                    'stroke="red" stroke-width="4" vector-effect="non-scaling-stroke"/></g>')
+                [1::2]) == [38, 42]
+
+
+def test_html_labels_keep_what_their_tags_say(draw):
+    def label(inside):
+        return draw(svg(f'<foreignObject width="160" height="90"><div {HTML} style="font: 20px/3 '
+                        f'DejaVu Sans Mono">{inside}</div></foreignObject>'))
+
+    plain = label("11")
+    assert label("<strike>11</strike>").sum() > plain.sum()
+    raised, lowered = (ink_box(label(f"&#160;<{tag}>11</{tag}>"))[3] for tag in ("sup", "sub"))
+    assert raised < ink_box(plain)[3] < lowered
+    assert abs(label('<ol start="7"><li>a</li></ol>').sum() / label("7. a").sum() - 1) < 0.02
+    assert (label('<font size="5">a</font>') == label('<span style="font-size: 24px">a</span>')).all()
+
+
+def test_a_layer_that_is_switched_off_lacks_nothing(draw):
+    layer = ('<g style="display:none"><text id="t" font-family="Nowhere Sans">A</text>'
+             f'{tiles("gone.png", embedded(b"broken"))}</g>')
+    draw(svg(layer + '<rect style="fill:#f00;fill:color(display-p3 1 0 0)"/>'))
+    assert not draw.notes
+    draw(svg(layer + '<use href="#t"/>'))
+    assert draw.notes.startswith('its font "Nowhere Sans"')
+
+
 def test_embedded_pictures_and_fonts_are_drawn_as_any_other(draw):
     turned = Image.new("RGB", (16, 16), BLUE)
     turned.paste(GREEN, (0, 0, 16, 8))
@@ -178,6 +215,12 @@ def test_what_is_not_drawn_is_named_with_its_line(draw):
         '<circle><animate attributeName="r" to="9"/></circle>': "its animation",
         "<script>go()</script>": "what its script does",
         "<text>😀</text>": "the colours of its emoji",
+        '<rect fill="oklch(70% 0.2 140)"/>': "its colours in oklch()",
+        '<text rotate="0 20">AB</text>': "the turning of some letters",
+        '<text style="shape-inside:url(#r)">A</text>': "the frame of some text",
+        "<namedview><page/><page/></namedview>": "its other pages",
+        f'<foreignObject><p {HTML} style="background:conic-gradient(red,tan)"/></foreignObject>':
+            "its angular gradient",
         "<meshgradient/>": "its mesh gradients and hatches",
         f'<foreignObject><img {HTML} src="a.png"/></foreignObject>': "the <img> in its HTML",
         '<flowRoot><flowRegion><circle/></flowRegion><flowPara>A</flowPara></flowRoot>':

@@ -6,7 +6,7 @@
 #include "svg/repair.h"
 
 #define BLOCKS \
-	"div p li tr h1 h2 h3 h4 h5 h6 ul ol pre blockquote section flowPara flowDiv flowLine"
+	"div p li tr hr h1 h2 h3 h4 h5 h6 ul ol pre blockquote section flowPara flowDiv flowLine"
 #define UNDRAWN "img table video audio iframe canvas svg math input button object embed"
 
 struct frame {
@@ -59,7 +59,8 @@ static void add_words(struct flow *flow, xmlNode *node, const char *words)
 		g_array_append_val(flow->spans, span);
 }
 
-static void gather(struct flow *flow, xmlNode *node)
+/* `number` is of an item in a numbered list, or 0. */
+static void gather(struct flow *flow, xmlNode *node, int number)
 {
 	if (dom_is(node, "style script title desc flowRegion flowRegionExclude") ||
 	    css_says(style_own(flow->repair->styles, node, "display"), "none"))
@@ -68,13 +69,20 @@ static void gather(struct flow *flow, xmlNode *node)
 	if (is_block && !begins_line(flow->text))
 		end_line(flow->text);
 	size_t start = flow->text->len;
-	if (dom_is(node, "li td th"))
-		add_words(flow, node, dom_is(node, "li") ? "• " : " ");
+	g_autofree char *marker = number ? g_strdup_printf("%d. ", number) : NULL;
+	if (dom_is(node, "li td th hr"))
+		add_words(flow, node,
+			  dom_is(node, "li")   ? marker ?: "• "
+			  : dom_is(node, "hr") ? "\u00a0"
+					       : " ");
+	int next = dom_is(node, "ol")
+			   ? (int)CLAMP(style_length(dom_attribute(node, "start"), 0, 1), 1, 1e6)
+			   : 0;
 	for (xmlNode *child = node->children; child; child = child->next)
 		if (child->type == XML_TEXT_NODE)
 			add_words(flow, node, (const char *)child->content);
 		else if (child->type == XML_ELEMENT_NODE)
-			gather(flow, child);
+			gather(flow, child, next && dom_is(child, "li") ? next++ : 0);
 	if (dom_is(node, "br") || (is_block && !begins_line(flow->text)) ||
 	    (dom_is(node, "flowPara") && flow->text->len == start))
 		end_line(flow->text);
@@ -211,11 +219,16 @@ static struct line measure_line(const struct flow *flow, PangoLayoutLine *line)
 			     (height - natural) / 2 - pango_units_to_double(box.y)};
 }
 
-static void add_backing(struct flow *flow, xmlNode *node, double x, double y, struct line line)
+static const char *nearest(const struct flow *flow, xmlNode *node, const char *property)
 {
-	const char *color = NULL;
-	for (; !color && node != flow->top; node = node->parent)
-		color = style_own(flow->repair->styles, node, "background-color");
+	const char *value = NULL;
+	for (; flow->is_html && !value && node != flow->top; node = node->parent)
+		value = style_own(flow->repair->styles, node, property);
+	return value;
+}
+
+static void add_backing(struct flow *flow, const char *color, double x, double y, struct line line)
+{
 	if (!color)
 		return;
 	xmlNode *backing = dom_add(flow->group, "rect", NULL);
@@ -238,11 +251,14 @@ static void set_line(struct flow *flow, PangoLayoutLine *line, double x, double 
 		measured.width = pango_units_to_double(pango_glyph_string_get_width(run->glyphs));
 		g_autofree char *words =
 			g_strndup(flow->text->str + run->item->offset, run->item->length);
-		if (flow->is_html)
-			add_backing(flow, node, x, y, measured);
+		add_backing(flow, nearest(flow, node, "background-color"), x, y, measured);
+		const char *rise = nearest(flow, node, "vertical-align");
+		double ems = css_says(rise, "super") ? -0.4 : css_says(rise, "sub") ? 0.24 : 0;
 		xmlNode *text = repair_add_text(flow->repair, flow->group, node, words);
 		dom_set_number(text, "x", x);
-		dom_set_number(text, "y", y + measured.baseline);
+		dom_set_number(text, "y",
+			       y + measured.baseline +
+				       (ems ? ems * style_font_size(styles, node) : 0));
 		style_set(styles, text, "fill",
 			  style_inherited(styles, node, flow->is_html ? "color" : "fill")
 				  ?: "black");
@@ -271,6 +287,9 @@ static void set_lines(struct flow *flow, struct frame frame)
 		const char *alignment = style_inherited(
 			flow->repair->styles, node_at(flow, line->start_index), "text-align");
 		set_line(flow, line, x + fraction_of(alignment) * (width - measured.width), y);
+		if (dom_is(node_at(flow, line->start_index), "hr"))
+			add_backing(flow, "gray", x, y + measured.height / 2,
+				    (struct line){width, 1});
 		y += measured.height;
 	}
 }
@@ -283,6 +302,22 @@ static xmlNode *find_undrawn(xmlNode *top)
 	return NULL;
 }
 
+/* Figma has HTML paint what SVG cannot. */
+static void name_paints(struct repair *repair, xmlNode *top)
+{
+	EACH_ELEMENT (each, top) {
+		const char *ground = style_own(repair->styles, each, "background-image") ?: style_own(repair->styles, each, "background") ?: "";
+		if (strstr(ground, "gradient(") || strstr(ground, "url("))
+			repair_lack(repair, each,
+				    strstr(ground, "conic") ? "its angular gradient"
+							    : "a background in its HTML",
+				    "export that part as a picture");
+		if (strchr(style_own(repair->styles, each, "backdrop-filter") ?: "", '('))
+			repair_lack(repair, each, "its background blur",
+				    "export that part as a picture");
+	}
+}
+
 /* Returns whether it is for us to set. */
 static bool judge_html(struct repair *repair, xmlNode *node)
 {
@@ -293,6 +328,7 @@ static bool judge_html(struct repair *repair, xmlNode *node)
 		repair->changed = true;
 		return false;
 	}
+	name_paints(repair, node);
 	if (undrawn) {
 		g_autofree char *what = g_strdup_printf("the <%s> in its HTML", undrawn->name);
 		repair_lack(repair, undrawn, what, "of a foreignObject, only the words are drawn");
@@ -307,7 +343,7 @@ void flow_set_text(struct repair *repair, xmlNode *node)
 	struct flow flow = {repair, node, dom_is(node, "foreignObject"), text, spans};
 	if (flow.is_html && !judge_html(repair, node))
 		return;
-	gather(&flow, node);
+	gather(&flow, node, 0);
 	while (text->len > 0 && g_ascii_isspace(text->str[text->len - 1]))
 		g_string_truncate(text, text->len - 1);
 	if (text->len == 0)

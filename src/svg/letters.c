@@ -221,6 +221,9 @@ void letters_place(struct repair *repair, xmlNode *text)
 {
 	xmlNode *group = NULL;
 	EACH_ELEMENT (node, text) {
+		if (strpbrk(dom_attribute(node, "rotate") ?: "", "123456789"))
+			repair_lack(repair, node, "the turning of some letters",
+				    "convert them to paths");
 		if (has_list(node))
 			split_by_lists(repair, node);
 		if (!dom_is(node, "textPath") || !dom_has_words(node))

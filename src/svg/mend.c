@@ -39,6 +39,7 @@ void svg_destroy(struct svg *svg)
 		return;
 	style_sheets_destroy(svg->repair.styles);
 	g_clear_pointer(&svg->repair.ids, g_hash_table_unref);
+	g_clear_pointer(&svg->repair.used, g_hash_table_unref);
 	g_clear_object(&svg->repair.context);
 	g_ptr_array_unref(svg->repair.lacks);
 	g_hash_table_unref(svg->repair.families);
@@ -54,10 +55,11 @@ static bool is_embedded(const char *address)
 }
 
 /* The file to which the element links, or NULL. Free with g_free(). */
-static char *link_of(const xmlNode *node)
+static char *link_of(struct repair *repair, xmlNode *node)
 {
 	const char *address = dom_is(node, PICTURES " use") ? dom_attribute(node, "href") : NULL;
-	if (!address || !*address || *address == '#' || is_embedded(address))
+	if (!address || !*address || *address == '#' || is_embedded(address) ||
+	    repair_is_hidden(repair, node))
 		return NULL;
 	return g_strndup(address, dom_is(node, "use") ? strcspn(address, "#") : strlen(address));
 }
@@ -146,7 +148,7 @@ GPtrArray *svg_list_links(struct svg *svg)
 	}
 	bool lacks_fonts = false;
 	EACH_ELEMENT (node, svg->repair.root) {
-		list_link(links, listed, link_of(node));
+		list_link(links, listed, link_of(&svg->repair, node));
 		g_autofree char *family =
 			lacks_fonts ? NULL : families_missing(&svg->repair, node, 1);
 		lacks_fonts |= family != NULL;
@@ -194,7 +196,7 @@ static void mend_picture(struct repair *repair, xmlNode *node, const struct svg_
 /* Another file's part is reached through a copy of that file. */
 static void mend_use(struct repair *repair, xmlNode *node, const struct svg_supply *supply)
 {
-	g_autofree char *link = link_of(node);
+	g_autofree char *link = link_of(repair, node);
 	g_autoptr(GBytes) file = link ? fetch(supply, link) : NULL;
 	struct error error;
 	xmlDoc *other = file ? dom_read(file, &(bool){0}, &error) : NULL;
@@ -224,6 +226,28 @@ static void name_what_is_not_drawn(struct repair *repair, xmlNode *node)
 	else if (dom_is(node, "meshgradient meshGradient hatch"))
 		repair_lack(repair, node, "its mesh gradients and hatches",
 			    "export those parts as pictures");
+	else if (dom_is(node, "page") && dom_is(xmlPreviousElementSibling(node), "page"))
+		repair_lack(repair, node, "its other pages",
+			    "export each by itself, or all as PDF");
+}
+
+/* Figma gives a plain one first, for those that need it. */
+static void name_new_color(struct repair *repair, xmlNode *node, const char *property)
+{
+	const char *value = style_own(repair->styles, node, property);
+	const char *attribute = dom_attribute(node, property);
+	if (!value || !style_is_new_color(value) || (attribute && !style_is_new_color(attribute)))
+		return;
+	const GArray *list = style_list(repair->styles, node);
+	for (unsigned i = 0; list && i < list->len; i++) {
+		struct declaration other = g_array_index(list, struct declaration, i);
+		if (g_str_equal(other.property, property) && !style_is_new_color(other.value) &&
+		    !strstr(other.value, "var("))
+			return;
+	}
+	g_autofree char *what =
+		g_strdup_printf("its colours in %.*s()", (int)MIN(strcspn(value, "("), 20), value);
+	repair_lack(repair, node, what, "write them in hex or rgb()");
 }
 
 static void name_what_sheets_lack(struct svg *svg)
@@ -268,9 +292,15 @@ static void mend_elements(struct svg *svg, const struct svg_supply *supply)
 	EACH_ELEMENT (node, repair->root) {
 		name_what_is_not_drawn(repair, node);
 		families_settle(repair, node);
+		for (const char *const *paint =
+			     (const char *[]){"fill", "stroke", "stop-color", "color", NULL};
+		     repair->styles->has_new_colors && *paint; paint++)
+			name_new_color(repair, node, *paint);
+		if (repair->styles->has_fixed_strokes)
+			fit_stroke(repair, node);
 		if (dom_is(node, "text flowRoot foreignObject"))
 			g_ptr_array_add(texts, node);
-		else if (dom_is(node, PICTURES))
+		else if (dom_is(node, PICTURES) && !repair_is_hidden(repair, node))
 			g_ptr_array_add(pictures, node);
 		else if (dom_is(node, "use"))
 			mend_use(repair, node, supply);
@@ -280,11 +310,14 @@ static void mend_elements(struct svg *svg, const struct svg_supply *supply)
 			repair->changed |= !xmlUnsetProp(node, BAD_CAST "requiredFeatures");
 	}
 	/* A step may take a later element out of use, by giving it another name. */
-	for (unsigned i = 0; i < texts->len; i++)
-		if (dom_is(texts->pdata[i], "text"))
+	for (unsigned i = 0; i < texts->len; i++) {
+		if (dom_is(texts->pdata[i], "text")) {
+			fit_text(repair, texts->pdata[i]);
 			letters_place(repair, texts->pdata[i]);
-		else if (dom_is(texts->pdata[i], "flowRoot foreignObject"))
+		} else if (dom_is(texts->pdata[i], "flowRoot foreignObject")) {
 			flow_set_text(repair, texts->pdata[i]);
+		}
+	}
 	for (unsigned i = 0; i < pictures->len; i++)
 		if (dom_is(pictures->pdata[i], PICTURES))
 			mend_picture(repair, pictures->pdata[i], supply, (int)pictures->len);

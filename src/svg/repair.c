@@ -4,11 +4,39 @@
 
 enum { MOST_LACKS = 20 };
 
-void repair_lack(struct repair *repair, const xmlNode *node, const char *what, const char *cause)
+static bool is_used(struct repair *repair, const xmlNode *node)
+{
+	if (!repair->used) {
+		repair->used = g_hash_table_new(NULL, NULL);
+		EACH_ELEMENT (each, repair->root)
+			if (dom_is(each, "use"))
+				g_hash_table_add(repair->used, repair_follow(repair, each));
+	}
+	return g_hash_table_contains(repair->used, node);
+}
+
+bool repair_is_hidden(struct repair *repair, xmlNode *node)
+{
+	xmlNode *hider = node;
+	while (hider != repair->root &&
+	       !css_says(style_own(repair->styles, hider, "display"), "none"))
+		hider = hider->parent;
+	if (hider == repair->root)
+		return false;
+	for (; node != hider; node = node->parent)
+		if (dom_is(node, "defs symbol pattern mask marker filter script set animate") ||
+		    is_used(repair, node))
+			return false;
+	return true;
+}
+
+void repair_lack(struct repair *repair, xmlNode *node, const char *what, const char *cause)
 {
 	for (unsigned i = 0; i < repair->lacks->len; i++)
 		if (g_str_has_prefix(repair->lacks->pdata[i], what))
 			return;
+	if (node && repair_is_hidden(repair, node))
+		return;
 	long line = node ? xmlGetLineNo(node) : 0;
 	g_autofree char *place = line > 0 ? g_strdup_printf(" (line %ld)", line) : NULL;
 	if (repair->lacks->len < MOST_LACKS)
@@ -38,20 +66,6 @@ PangoLayout *repair_layout(struct repair *repair)
 	return pango_layout_new(repair->context);
 }
 
-/* As style_inherited(), but HTML's elements of these names say `implied` by themselves. */
-static const char *inherit_or_imply(struct style_sheets *styles, xmlNode *node,
-				    const char *property, const char *names, const char *implied)
-{
-	for (; node && node->type == XML_ELEMENT_NODE; node = node->parent) {
-		const char *value = style_own(styles, node, property);
-		if (!value && dom_is(node, names))
-			return implied;
-		if (value && !g_str_equal(value, "inherit"))
-			return value;
-	}
-	return NULL;
-}
-
 static const char *families_of(struct style_sheets *styles, xmlNode *node)
 {
 	return style_inherited(styles, node, "font-family") ?: "Times New Roman";
@@ -59,8 +73,7 @@ static const char *families_of(struct style_sheets *styles, xmlNode *node)
 
 static int weight_of(struct style_sheets *styles, xmlNode *node)
 {
-	const char *weight = inherit_or_imply(styles, node, "font-weight",
-					      "b strong th h1 h2 h3 h4 h5 h6", "bold");
+	const char *weight = style_inherited(styles, node, "font-weight");
 	return g_str_has_prefix(weight ?: "", "bold")
 		       ? PANGO_WEIGHT_BOLD
 		       : (int)CLAMP(style_length(weight, 0, PANGO_WEIGHT_NORMAL), 100, 1000);
@@ -68,7 +81,7 @@ static int weight_of(struct style_sheets *styles, xmlNode *node)
 
 static bool is_italic(struct style_sheets *styles, xmlNode *node)
 {
-	const char *style = inherit_or_imply(styles, node, "font-style", "i em", "italic");
+	const char *style = style_inherited(styles, node, "font-style");
 	return style && !g_str_equal(style, "normal");
 }
 
@@ -96,10 +109,10 @@ xmlNode *repair_add_text(struct repair *repair, xmlNode *parent, xmlNode *like, 
 	char size[G_ASCII_DTOSTR_BUF_SIZE];
 	g_autofree char *style = g_strdup_printf(
 		"font-size:%spx;font-weight:%d;font-style:%s;text-decoration:%s;text-anchor:start;"
-		"direction:ltr;letter-spacing:0;font-family:%s",
+		"direction:ltr;dominant-baseline:auto;letter-spacing:0;font-family:%s",
 		g_ascii_formatd(size, sizeof size, "%.6f", style_font_size(styles, like)),
 		weight_of(styles, like), is_italic(styles, like) ? "italic" : "normal",
-		inherit_or_imply(styles, like, "text-decoration", "u", "underline") ?: "none",
+		style_inherited(styles, like, "text-decoration") ?: "none",
 		families_of(styles, like));
 	xmlNode *added = dom_add(parent, "text", text);
 	dom_set(added, "style", style);

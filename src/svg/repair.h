@@ -9,14 +9,17 @@ struct repair {
 	xmlNode *root;
 	struct style_sheets *styles;
 	GHashTable *ids;       /* see repair_follow() */
+	GHashTable *used;      /* the elements that a `use` shows; made when it is first wanted */
 	PangoContext *context; /* see repair_layout() */
 	GPtrArray *lacks;      /* each ends the sentence "It is shown without ..." */
 	GHashTable *families;  /* whether each that has been looked for is there */
 	bool changed;
 };
 
-/* Notes it once, with the line of the first `node` that lacks it; that may be NULL. */
-void repair_lack(struct repair *repair, const xmlNode *node, const char *what, const char *cause);
+/* As on a layer that is switched off. */
+bool repair_is_hidden(struct repair *repair, xmlNode *node);
+/* Notes it once, with the line of the first `node` that shows and lacks it; that may be NULL. */
+void repair_lack(struct repair *repair, xmlNode *node, const char *what, const char *cause);
 /* What the element's link to "#id" leads to, or NULL. */
 xmlNode *repair_follow(struct repair *repair, const xmlNode *node);
 /* An empty one, which measures as librsvg will draw. */
@@ -37,5 +40,9 @@ void families_settle(struct repair *repair, xmlNode *node);
 void flow_set_text(struct repair *repair, xmlNode *node);
 /* A text element's lists of places, and its text on paths, become letters placed one by one. */
 void letters_place(struct repair *repair, xmlNode *text);
+/* A text element is moved to its baseline, and stretched to its length. */
+void fit_text(struct repair *repair, xmlNode *text);
+/* A stroke that is not to be scaled gets the width that comes to the same. */
+void fit_stroke(struct repair *repair, xmlNode *shape);
 /* Adds a path's data to cairo's, as far as that is well formed. */
 void outline_trace(cairo_t *cairo, const char *data);

@@ -180,9 +180,19 @@ static void read_sheet(struct cascade *cascade, const char *text)
 	}
 }
 
-static bool has_variable(const char *text)
+bool style_is_new_color(const char *value)
 {
-	return text && (strstr(text, "var(") || strstr(text, "light-dark("));
+	return strstr(value, "lch(") || strstr(value, "lab(") || strstr(value, "color(") ||
+	       strstr(value, "color-mix(");
+}
+
+static void look_through(struct style_sheets *styles, const char *text)
+{
+	styles->has_fixed_strokes |= strstr(text, "non-scaling") != NULL;
+	if (!strchr(text, '('))
+		return;
+	styles->has_variables |= strstr(text, "var(") || strstr(text, "light-dark(");
+	styles->has_new_colors |= style_is_new_color(text);
 }
 
 struct style_sheets *style_sheets_create(xmlNode *root)
@@ -195,11 +205,11 @@ struct style_sheets *style_sheets_create(xmlNode *root)
 		g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref)};
 	EACH_ELEMENT (each, root) {
 		for (const xmlAttr *own = each->properties; own; own = own->next)
-			cascade->styles.has_variables |=
-				own->children && has_variable((char *)own->children->content);
+			if (own->children && !xmlStrEqual(own->name, BAD_CAST "href"))
+				look_through(&cascade->styles, (char *)own->children->content);
 		char *text = dom_is(each, "style") ? (char *)xmlNodeGetContent(each) : NULL;
-		cascade->styles.has_variables |= has_variable(text);
 		if (text) {
+			look_through(&cascade->styles, text);
 			css_strip_comments(text);
 			read_sheet(cascade, text);
 		}
@@ -324,9 +334,35 @@ const GArray *style_list(struct style_sheets *styles, xmlNode *node)
 	return list;
 }
 
+static const char *implied_by_html(const xmlNode *node, const char *property)
+{
+	static const char *const IMPLIED[][3] = {
+		{"font-weight", "b strong th h1 h2 h3 h4 h5 h6", "bold"},
+		{"font-style", "i em", "italic"},
+		{"font-size", "h1", "2em"},
+		{"font-size", "h2", "1.5em"},
+		{"font-size", "h3", "1.17em"},
+		{"font-size", "small sub sup", "0.83em"},
+		{"text-decoration", "u ins", "underline"},
+		{"text-decoration", "s strike del", "line-through"},
+		{"vertical-align", "sup", "super"},
+		{"vertical-align", "sub", "sub"},
+	};
+	static const char *const SIZES[] = {"10px", "13px", "16px", "18px", "24px", "32px", "48px"};
+	if (!node->ns || !xmlStrEqual(node->ns->href, BAD_CAST "http://www.w3.org/1999/xhtml"))
+		return NULL;
+	const char *size = dom_is(node, "font") ? dom_attribute(node, "size") : NULL;
+	if (size && *size >= '1' && *size <= '7' && g_str_equal(property, "font-size"))
+		return SIZES[*size - '1'];
+	for (size_t i = 0; i < G_N_ELEMENTS(IMPLIED); i++)
+		if (g_str_equal(property, IMPLIED[i][0]) && dom_is(node, IMPLIED[i][1]))
+			return IMPLIED[i][2];
+	return g_str_equal(property, "font-family") ? dom_attribute(node, "face") : NULL;
+}
+
 const char *style_own(struct style_sheets *styles, xmlNode *node, const char *property)
 {
-	return last_of(style_list(styles, node), property).value ?: dom_attribute(node, property);
+	return last_of(style_list(styles, node), property).value ?: dom_attribute(node, property) ?: implied_by_html(node, property);
 }
 
 const char *style_inherited(struct style_sheets *styles, xmlNode *node, const char *property)
@@ -371,11 +407,5 @@ double style_font_size(struct style_sheets *styles, xmlNode *node)
 	if (!node)
 		return 16;
 	double outer = style_font_size(styles, parent_of(node));
-	double usual = dom_is(node, "h1")              ? 2
-		       : dom_is(node, "h2")            ? 1.5
-		       : dom_is(node, "h3")            ? 1.17
-		       : dom_is(node, "small sub sup") ? 0.83
-						       : 1;
-	return CLAMP(style_length(style_own(styles, node, "font-size"), outer, usual * outer), 0.01,
-		     1e4);
+	return CLAMP(style_length(style_own(styles, node, "font-size"), outer, outer), 0.01, 1e4);
 }
