@@ -211,6 +211,12 @@ def test_the_cascade(lay_out):
              "@layer x{@supports (a:b){b{display:none}}}": "ac", "/* b{ */ i{a:'}';display:none}": "bc",
              ":root{--d:none} b{display:var(--d)} u{display:var(--e, none)}": "a",
              "b::before{content:'\\a3'} b:after{content:attr(id) '\\f101'}": "a£bxc",
+             "p>:nth-child(2){display:none}": "ac", "p>:nth-child(odd){display:none}": "b",
+             "p>:nth-last-child(-n + 2){display:none}": "a", "p>:nth-child(n+3){display:none}": "ab",
+             "b:first-of-type, u:nth-of-type(2){display:none}": "ac", ":is(q, p>i, .k){display:none}": "c",
+             "p>:not(i,.j){display:none}": "ab", "b{display:inline} :where(#x){display:none}": "abc",
+             "q,p{color:red;&>i{display:none}.k{display:none}u{@media print{display:none}}}": "c",
+             "b{position:absolute;left:-999em} u{position:absolute;clip:rect(0,0,0,0)}": "a",
              "p{counter-reset:n 4} p>*{counter-increment:n} u:before{content:counter(n)}": "ab7c"}
     pages = lay_out(*(f"<style>{sheet}</style><div><p><i>a</i><b id=x class='j k' data-a='1 2'>b</b>"
                       "<u class=md:off>c</u>" for sheet in cases), extension="html")
@@ -229,6 +235,7 @@ def test_linked_sheets_are_read_or_named(lay_out, tmp_path):
     (tmp_path / "Page_files").mkdir()
     (tmp_path / "Page_files/site.css").write_text("\ufeff.off{display:none} .was{display:none}")
     (tmp_path / "empty.css").write_text("")
+    (tmp_path / "importer.css").write_text("@import 'empty.css'; @import url(https://example.org/font);")
     link = "<link rel=stylesheet href='{}'>\n".format
     read, many = lay_out(link("gone.css") + link("empty.css") + link("./Page_files/site.css?v=2")
                          + link("data:text/css,q%7Bdisplay:none%7D") + "<style>.was{display:inline}"
@@ -237,6 +244,8 @@ def test_linked_sheets_are_read_or_named(lay_out, tmp_path):
     assert text_of(read["body"]) == "y"
     assert [line for line in said(read) if "bake" not in line] == [
         '1: missing style sheet: no file "gone.css"']
+    assert said(lay_out(link("importer.css") + "a", extension="html"))[0].startswith(
+        '1: the style sheet "empty.css" is left out')
     assert said(many)[-1].startswith("8: missing style sheet: only the first 7 are read")
 
 
@@ -268,9 +277,11 @@ def test_a_hero_stays_in_the_page(lay_out):
                     f"{menu}<header><h1>Tides</h1><p>Until May</p><a class=btn href=#top></a></header>",
                     f"{menu}<header class=hero><div>Tides</div>Until May</header>",
                     f"{menu}<header><h1>Tides</h1></header>Until May",
+                    f"{menu}<header style=min-height:60vh>Tides</header>Until May",
+                    f"{menu}<header><h1>Tides</h1><a class=button href=#top>Until May</a></header>",
                     f"<header><h1>Museum</h1>{menu}</header>", extension="html")
     assert [(text_of(page["header"]), text_of(page["body"])) for page in pages] == [
-        ("UpOpen", "TidesUntilMay")] * 4 + [("MuseumUpOpen", "")]
+        ("UpOpen", "TidesUntilMay")] * 6 + [("MuseumUpOpen", "")]
     assert not any(page["problems"] for page in pages)
 
 
@@ -283,9 +294,10 @@ def test_each_way_to_name_a_picture(lay_out, tmp_path):
                     f"<img src={big} srcset='https://example.org/a.png 2x'>", f"<object data={big}>",
                     f"<img src='{dot}' data-src={big}>",
                     f"<img data-src=small.png><noscript><img src={big}></noscript>",
+                    f"<v:shape><v:imagedata src='{big}'/></v:shape>",
                     "<img src='100%20#1.png'>", extension="html")
     assert [[picture["path"].split("/")[-1] for picture in page["pictures"]] for page in pages] == [
-        ["big one.png"]] * 7 + [["100%20#1.png"]]
+        ["big one.png"]] * 8 + [["100%20#1.png"]]
 
 
 def test_small_pictures_stand_in_the_line(lay_out):
@@ -305,6 +317,8 @@ def test_what_is_left_out_is_named_with_its_line(lay_out, tmp_path):
              "<img src=a.png usemap=#m><map name=m><area href=#top alt=Hall></map>": "an image map",
              "<math><mfrac><mrow><mi>a</mi><mo>+</mo><mi>b</mi></mrow><mi>c</mi></mfrac></math>": "a formula",
              "<video src=a.png><track src=en.vtt></video>": 'the subtitle track "en.vtt"',
+             "<span style='background:#000 url(a.png)'>a</span>": "a background picture",
+             "<meta http-equiv=Refresh content='0; url=b.html'>": 'the redirection to "b.html"',
              "<canvas></canvas>": "a canvas", "<embed src=a.pdf>": "the embedded object",
              "<span style='font-family:Wingdings'>J</span>": "a sign in the font",
              "<img src='data:image/x-emf;base64,AQAAAGwAAAA='>": 'cannot show "embedded.x-emf"',
@@ -385,6 +399,35 @@ def test_markdown_from_pandoc_and_google_docs(lay_out):
     assert text_of(page["body"]) == "Hoursopensee{#kept}LeftRight" and look(page, "open") == "lined"
     assert find(page, "Left")["baseline"] == find(page, "Right")["baseline"]
     assert [picture["rect"][2] for picture in page["pictures"]] == [120, 192] and not page["problems"]
+
+
+def test_what_only_looks_like_a_dialect_stays_text(lay_out):
+    texts = ["$ = cheap, $$ = mid, $$$ = dear", "$10=€9 or 12$", "Save 20%% today, and 30%% later",
+             "2 ^1024", ":::", "x==y and z==w", "[[1,2],[3,4]]", "|-|-|"]
+    *pages, listed, fenced, short, bare = lay_out(
+        *texts, "- Cafe $$ [menu](https://example.org/a_b)\n- Bistro $$", "a %% b\n\n```\n%% c\n```",
+        "|A|B|\n|-|:-|\n|x_y|$$|\n|z|$$|", "A | B\n-|--\nx_y | $$\nz | $$")
+    assert [(words(page), page["problems"]) for page in pages] == [(text, []) for text in texts]
+    assert (words(listed), words(fenced)) == ("• Cafe $$ menu / • Bistro $$", "a %% b / %% c")
+    assert words(short) == words(bare) == "A B / x_y $$ / z $$"
+
+
+def test_a_document_that_is_no_page_is_called_what_it_is(lay_out):
+    archive, office = lay_out("MIME-Version: 1.0\r\nContent-Type: multipart/related", b"PK\3\4\xff",
+                              extension="htm")
+    assert "a web archive" in archive["refused"] and "an office document" in office["refused"]
+
+
+def test_an_inline_drawing_links_to_files_beside_its_page(show):
+    site = Site(show)
+    show.write("show.ini", (show.folder / "show.ini").read_text().replace("index.md", "rooms/a.md"))
+    show.write("rooms/plan.png", encoded(GREEN))
+    show.write("../secret.png", encoded(BLUE))
+    show.write("rooms/a.md", "<svg width=120 height=60><image href=plan.png width=60 height=60 />"
+               "<image href=../../secret.png x=60 width=60 height=60 /></svg>")
+    picture = site.play("", 0, *STILL)
+    assert where(picture, GREEN).sum() > 500 and not where(picture, BLUE).any()
+    assert ["outside the show" in line for line in site.status["problems"]] == [True]
 
 
 def test_an_address_that_is_only_quoted_stays_text(lay_out):

@@ -12,8 +12,9 @@ enum { LONGEST_COMPARED = 64 };
 
 static size_t unify_line_ends(char *text, size_t size)
 {
-	size_t kept = 0;
-	for (size_t i = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0; i < size; i++)
+	size_t first = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
+	size_t kept = first || memchr(text, '\r', size) ? 0 : size;
+	for (size_t i = first + kept; i < size; i++)
 		if (text[i] != '\r')
 			text[kept++] = text[i];
 		else if (text[i + 1] != '\n')

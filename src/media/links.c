@@ -9,6 +9,7 @@
 #include "base/problems.h"
 #include "media/helper.h"
 #include "media/model-files.h"
+#include "wire/excerpt.h"
 
 struct search {
 	struct links links;
@@ -62,7 +63,7 @@ static struct search *search_for(const char *folder, const char *path, const cha
 		.folder = g_strdup(folder),
 		.names = g_strdup(names)};
 	g_ptr_array_add(search->links.paths, g_strdup(path));
-	g_autofree char *directory = g_path_get_dirname(path);
+	g_autofree char *directory = g_path_get_dirname(excerpt_place(path));
 	g_auto(GStrv) list = g_strsplit(names, "\n", MOST_LINKS + 1);
 	for (char **name = list; *name && **name; name++)
 		add_named(search, directory, *name);

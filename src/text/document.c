@@ -150,6 +150,15 @@ static int count_text(struct block *block)
 	int leaning = 0, word = 0;
 	bool in_letters = false;
 	for (const char *at = block->text->str; *at; at = g_utf8_next_char(at)) {
+		/* The commonest by far, which need no look-up. */
+		if (g_ascii_isalpha(*at) || *at == ' ') {
+			leaning -= *at != ' ' && !in_letters;
+			in_letters = *at != ' ';
+			word = in_letters ? word + 1 : 0;
+			block->longest_word = MAX(block->longest_word, word);
+			block->length++;
+			continue;
+		}
 		gunichar c = g_utf8_get_char(at);
 		bool letter = g_unichar_isalpha(c);
 		if (letter && !in_letters)

@@ -55,9 +55,15 @@ bool excerpt_find(const char *bytes, size_t size, size_t at, struct excerpt *exc
 	return true;
 }
 
-char *excerpt_path(const char *file, size_t at, uint64_t edition, const char *name)
+char *excerpt_path(const char *file, size_t at, uint64_t edition, const char *place)
 {
-	return g_strdup_printf("%s" MARK "%zu-%" PRIx64 "/%s", file, at, edition, name);
+	return g_strdup_printf("%s" MARK "%zu-%" PRIx64 "%s", file, at, edition, place);
+}
+
+const char *excerpt_place(const char *path)
+{
+	const char *mark = g_strrstr(path, MARK);
+	return (mark ? strchr(mark + 1, '/') : NULL) ?: path;
 }
 
 int excerpt_open(const char *path, int flags)

@@ -16,8 +16,11 @@ struct excerpt {
 
 /* Whether such a URI begins at `at`. */
 bool excerpt_find(const char *bytes, size_t size, size_t at, struct excerpt *excerpt);
-/* `edition` changes with the file, and `name` is for messages. Free with g_free(). */
-char *excerpt_path(const char *file, size_t at, uint64_t edition, const char *name);
+/* `edition` changes with the file. `place` is the path that it would have as a file of its own,
+ * for messages and for its links. Free with g_free(). */
+char *excerpt_path(const char *file, size_t at, uint64_t edition, const char *place);
+/* That place; any other path is its own. */
+const char *excerpt_place(const char *path);
 /* As open() does, but the path may be an excerpt's. */
 int excerpt_open(const char *path, int flags);
 /* A memfd with the first bytes of the excerpt at which `fd` stands, or -1 if it stands at none. */

@@ -1,5 +1,6 @@
 #include "programs/vitrine-page/charset.h"
 
+#include <dlfcn.h>
 #include <string.h>
 #include <unicode/ucnv.h>
 
@@ -13,7 +14,14 @@
 	")"
 #define XML_DECLARATION "\\A<\\?xml[^<>]*?encoding" LABEL
 
-enum { BYTES_SEARCHED = 64 << 10 };
+/* Loading it takes as long as reading a page does. iconv would open files, which a parser may not.
+ */
+#define LIBRARY "libicuuc.so." U_ICU_VERSION_SHORT
+#define FIND(name) ((typeof(name) *)dlsym(library, G_STRINGIFY(name)))
+
+enum { BYTES_SEARCHED = 256 << 10 };
+
+static void *library;
 
 /* Browsers read these names as the larger encodings that pages mean by them. A page in which its
  * declaration can be read is not in UTF-16, whatever it says. */
@@ -46,49 +54,63 @@ static char *find_label(const char *pattern, const char *bytes, size_t size)
 static const char *meant_by(const char *label)
 {
 	UErrorCode status = U_ZERO_ERROR;
-	const char *name = ucnv_getAlias(label, 0, &status);
+	typeof(ucnv_getAlias) *alias = FIND(ucnv_getAlias);
+	const char *name = alias(label, 0, &status);
 	for (size_t i = 0; name && i < G_N_ELEMENTS(MEANT); i++)
-		if (g_strcmp0(name, ucnv_getAlias(MEANT[i][0], 0, &status)) == 0)
+		if (g_strcmp0(name, alias(MEANT[i][0], 0, &status)) == 0)
 			return MEANT[i][1];
 	return label;
 }
 
-/* NULL for UTF-8. */
+/* An editor that saves a page again as UTF-8 leaves its old declaration standing. ISO-2022 and
+ * UTF-16 can pass for UTF-8, but for their escapes and zeroes. */
+static bool is_utf8(const char *bytes, size_t size)
+{
+	return g_utf8_validate_len(bytes, size, NULL) && !memchr(bytes, '\033', size);
+}
+
+bool charset_prepare(const char *bytes, size_t size)
+{
+	return !is_utf8(bytes, size) && (library = library ?: dlopen(LIBRARY, RTLD_LAZY));
+}
+
+/* NULL for UTF-8, or for none. */
 static char *declared_encoding(const char *bytes, size_t size, bool html)
 {
 	UErrorCode status = U_ZERO_ERROR;
-	const char *marked = ucnv_detectUnicodeSignature(bytes, (int32_t)size, NULL, &status);
+	const char *marked = FIND(ucnv_detectUnicodeSignature)(bytes, (int32_t)size, NULL, &status);
 	if (marked && g_str_has_prefix(marked, "UTF-") && !g_str_equal(marked, "UTF-7"))
 		return g_str_equal(marked, "UTF-8") ? NULL : g_strdup(marked);
-	if (html && size >= 4 && (!memcmp(bytes, "<\0?\0", 4) || !memcmp(bytes, "\0<\0?", 4)))
-		return g_strdup(*bytes ? "UTF-16LE" : "UTF-16BE");
-	/* An editor that saves a page again as UTF-8 leaves its old declaration standing. */
-	if (!html || (g_utf8_validate_len(bytes, size, NULL) && !memchr(bytes, '\033', size)))
+	if (!html)
 		return NULL;
+	if (size >= 4 && (!memcmp(bytes, "<\0?\0", 4) || !memcmp(bytes, "\0<\0?", 4)))
+		return g_strdup(*bytes ? "UTF-16LE" : "UTF-16BE");
 	g_autofree char *label =
 		find_label(DECLARATION, bytes, size) ?: find_label(XML_DECLARATION, bytes, size);
-	return label && ucnv_compareNames(meant_by(label), "UTF-8") ? g_strdup(meant_by(label))
-								    : NULL;
+	return label && FIND(ucnv_compareNames)(meant_by(label), "UTF-8")
+		       ? g_strdup(meant_by(label))
+		       : NULL;
 }
 
-char *charset_decode(const char *bytes, size_t size, bool html, struct error *error)
+char *charset_decode(GString *bytes, bool html, struct error *error)
 {
-	g_autofree char *encoding = declared_encoding(bytes, size, html);
-	size_t room = encoding ? 3 * size : size;
-	g_autofree char *text = g_malloc(room + 1);
+	size_t size = bytes->len;
+	g_autofree char *text = g_string_free(bytes, FALSE);
+	g_autofree char *encoding =
+		charset_prepare(text, size) ? declared_encoding(text, size, html) : NULL;
 	UErrorCode status = U_ZERO_ERROR;
-	if (encoding)
-		size = ucnv_convert("UTF-8", encoding, text, (int32_t)room, bytes, (int32_t)size,
-				    &status);
-	else
-		memcpy(text, bytes, size);
+	if (encoding) {
+		g_autofree char *written = text;
+		text = g_malloc0(3 * size + 1);
+		size = FIND(ucnv_convert)("UTF-8", encoding, text, (int32_t)(3 * size), written,
+					  (int32_t)size, &status);
+	}
 	if (U_FAILURE(status)) {
 		error_set(error,
 			  "its encoding \"%s\" is not known; save it again with the encoding UTF-8",
 			  encoding);
 		return NULL;
 	}
-	text[size] = '\0';
 	int bad_line = text_unify(text, size);
 	if (bad_line == 0)
 		return g_steal_pointer(&text);

@@ -14,6 +14,10 @@
 	":[ \\t]*+(.*+(?:\\n(?:[ \\t]*+\\n)*+(?: {4}|\\t).*+|\\n[^\\s\\[#>*<|`-].*+)*+)"
 #define LINK_DEFINITION "^ {0,3}\\[(?|([^\\[\\]\\n]++)\\]:|\\[([^\\[\\]\\n]++)\\]\\]: *+/)"
 #define ATTRIBUTES "\\{((?:[#.]|width=|height=|dir=|lang=)[^{}\\n]{1,300}+)\\}"
+/* Prices and their ratings have these signs too, with spaces or bars inside them. */
+#define FORMULA \
+	"(?<![^\\n])\\$\\$(?!\\n\\n)(?:[^$\\n]++|\\n(?!\\n))++\\$\\$ *+$|" \
+	"(?<![\\\\\\w$])(\\$\\$?+)(?![\\s|,.)])[^$\\n]++(?<![\\s\\\\(|])\\1(?![\\w$])"
 
 enum { DEEPEST = 8, MOST_LINES_TOLD = 200 };
 /* What md4c makes of a byte of the source. */
@@ -26,12 +30,14 @@ struct note {
 
 struct dialect {
 	const char *text;
-	int size, first_line, depth, lines_told;
+	int size, first_line, depth, lines_told, divisions;
 	GString *out;
 	char *natures;           /* for each byte; made when it is first wanted */
 	GHashTable *definitions; /* likewise: the labels of links, and the notes by "^label" */
 	GPtrArray *notes, *cited;
-	GRegex **regexes;
+	GRegex **regexes; /* each made when it is first tried */
+	unsigned wanted;  /* a bit for each rule whose `needs` the text has */
+	bool begins[256]; /* whether one of those may begin with this byte */
 };
 
 /* What a rule's pattern found. Each rule returns false to leave the text as it is. */
@@ -146,6 +152,8 @@ static const char *start_of_line(const struct dialect *dialect, int at)
 
 static bool drop_comment(struct dialect *dialect, struct found *found)
 {
+	if (nature_at(dialect, found->to - 1) == CODE)
+		return false;
 	bool own_lines = found->from == 0 || dialect->text[found->from - 1] == '\n';
 	found->to += own_lines && dialect->text[found->to] == '\n';
 	return true;
@@ -255,10 +263,23 @@ static bool put_aside(struct dialect *dialect, struct found *found G_GNUC_UNUSED
 	return true;
 }
 
+/* md4c wants three signs under each of a table's heads, where GitHub is content with one. */
+static bool widen_underline(struct dialect *dialect, struct found *found)
+{
+	const char *above = found->from > 0 ? start_of_line(dialect, found->from - 1) : NULL;
+	if (!above || !memchr(above, '|', dialect->text + found->from - above))
+		return false;
+	for (const char *at = dialect->text + found->from; at < dialect->text + found->to; at++)
+		g_string_append_len(dialect->out, *at == '-' ? "---" : at, *at == '-' ? 3 : 1);
+	return true;
+}
+
 static bool put_formula(struct dialect *dialect, struct found *found)
 {
 	g_autofree char *formula = g_strndup(dialect->text + found->from, found->to - found->from);
-	if (!strpbrk(formula, "\\^_=") || nature_at(dialect, found->to - 1) != PROSE)
+	bool priced = g_ascii_isdigit(formula[1]);
+	if (!strpbrk(formula, priced ? "\\^" : "\\^_=") || strstr(formula, "](") ||
+	    nature_at(dialect, found->to - 1) != PROSE)
 		return false;
 	open_omission(dialect, "math", found->from);
 	put_literal(dialect->out, formula);
@@ -310,6 +331,9 @@ static bool put_attributes(struct dialect *dialect, struct found *found)
 static bool put_division(struct dialect *dialect, struct found *found)
 {
 	g_autofree char *attributes = group(dialect, found, 0);
+	if (!*attributes && dialect->divisions == 0)
+		return false;
+	dialect->divisions += *attributes ? 1 : -1;
 	g_string_append_c(dialect->out, '\n');
 	if (*attributes)
 		put_tag(dialect->out, "div", attributes);
@@ -319,12 +343,12 @@ static bool put_division(struct dialect *dialect, struct found *found)
 
 static const struct rule {
 	const char *first; /* the characters that it may begin with */
-	const char *needs; /* somewhere in the text, to be worth compiling */
+	const char *needs; /* somewhere in the text, to be worth trying */
 	const char *pattern;
 	bool (*put)(struct dialect *dialect, struct found *found);
 	enum nature deepest; /* in which it applies */
 } RULES[] = {
-	{"%", "%%", "%%(?:[^%]++|%(?!%))*+%%", drop_comment},
+	{"%", "%%", "(?<!\\d)%%(?:[^%]++|%(?!%))*+%%", drop_comment},
 	{"![", "[[", "(?<![\\\\\\[])!?\\[\\[([^\\[\\]\\n]{1,400}+)\\]\\](?!\\(|\\[[^\\[])",
 	 put_wiki_link},
 	{"=", "==", "(?<![\\w=\\\\/&?+])==(?![\\s=])((?:[^=\\n]++|=(?!=)|\\n(?!\\n))++)(?<!\\s)==",
@@ -334,12 +358,13 @@ static const struct rule {
 	{"^", "^[",
 	 "(?<!\\\\)\\^\\[(?=[^\\[\\]\\n ]*+[ \\[])((?:[^\\[\\]\\n]++|\\[{1,2}[^\\[\\]\\n]*+\\]{1,2}){1,24}+)\\](?!\\()",
 	 put_inline_note},
-	{"^", "^", "(?<=\\s)\\^([A-Za-z0-9-]{4,64}+)$", put_block_id},
+	{"^", "^", "(?<=\\s)(?!(?<=\\d )\\^\\d++$)\\^([A-Za-z0-9-]{4,64}+)$", put_block_id},
 	{" >", "[!", "^((?: *+>)++ *+)\\[!([\\w-]{1,40}+)\\](?![(\\[])[+-]? *+(.*+)", put_callout},
 	{"<", "<aside>", "^<aside>(?=\\n(?:[^\\s<]|<img ))", put_aside, HTML},
-	{"$", "$",
-	 "(?<![\\\\\\w$])(?:\\$\\$(?!\\n\\n)(?:[^$\\n]++|\\n(?!\\n))++\\$\\$|\\$(?!\\s)[^$\\n]++(?<![\\s\\\\(])\\$(?!\\w))",
-	 put_formula},
+	{"|-:", "|",
+	 "^(?=.*?(?<![:-])(?:--?|:-|-:)(?![:-]))(?!- )\\|?+(?: *+:?+-++:?+ *+\\|)++(?: *+:?+-++:?+)?+ *+$",
+	 widen_underline},
+	{"$", "$", FORMULA, put_formula},
 	{"[", "]{", "(?<![\\\\!\\]])\\[([^\\[\\]]{1,2000}+)\\]" ATTRIBUTES, put_span},
 	{"{", "{", "\\{((?:[#.]|width=|height=)[^{}]{1,300}+)\\}", put_attributes},
 	{":", ":::", "^:{3,}+ *+(\\{[^{}\\n]*+\\}|[\\w-]*+) *+:*+$", put_division},
@@ -351,9 +376,14 @@ static int apply_rules(struct dialect *dialect, int at, int end)
 	bool within_line = at > 0 && dialect->text[at - 1] != '\n';
 	for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++) {
 		const struct rule *rule = &RULES[i];
-		if (!dialect->regexes[i] || !strchr(rule->first, dialect->text[at]) ||
+		if (!(dialect->wanted >> i & 1) || !strchr(rule->first, dialect->text[at]) ||
 		    (within_line && *rule->pattern == '^'))
 			continue;
+		dialect->regexes[i] =
+			dialect->regexes[i]
+				?: g_regex_new(rule->pattern,
+					       G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_ANCHORED,
+					       0, NULL);
 		g_autoptr(GMatchInfo) match = NULL;
 		if (!g_regex_match_full(dialect->regexes[i], dialect->text, end, at, 0, &match,
 					NULL) ||
@@ -370,12 +400,13 @@ static void rewrite(struct dialect *dialect, int from, int to)
 {
 	dialect->depth++;
 	while (from < to) {
-		char c = dialect->text[from];
-		int next = !g_ascii_isalnum(c) && !(c & 0x80) && dialect->depth < DEEPEST
-				   ? apply_rules(dialect, from, to)
-				   : from;
-		if (next == from)
-			g_string_append_c(dialect->out, dialect->text[next++]);
+		int next = dialect->depth < DEEPEST ? apply_rules(dialect, from, to) : from;
+		if (next == from) {
+			do
+				next++;
+			while (next < to && !dialect->begins[(guchar)dialect->text[next]]);
+			g_string_append_len(dialect->out, dialect->text + from, next - from);
+		}
 		from = next;
 	}
 	dialect->depth--;
@@ -415,11 +446,13 @@ char *dialect_rewrite(const char *text, int first_line)
 	struct dialect dialect = {
 		text,           (int)strlen(text), first_line,        .out = g_string_new(NULL),
 		.notes = notes, .cited = cited,    .regexes = regexes};
-	for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++)
-		if (strstr(text, RULES[i].needs))
-			regexes[i] = g_regex_new(RULES[i].pattern,
-						 G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_ANCHORED,
-						 0, NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++) {
+		if (!memmem(text, dialect.size, RULES[i].needs, strlen(RULES[i].needs)))
+			continue;
+		dialect.wanted |= 1U << i;
+		for (const char *first = RULES[i].first; *first; first++)
+			dialect.begins[(guchar)*first] = true;
+	}
 	rewrite(&dialect, 0, dialect.size);
 	put_notes(&dialect);
 

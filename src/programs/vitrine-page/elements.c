@@ -4,11 +4,12 @@
 
 #include "base/css.h"
 
-enum { BREAKS = 1 << 16, HIDDEN = 1 << 17, ALL_MARKS = BREAKS - 1 };
+enum { BREAKS = 1 << 16, HIDDEN = 1 << 17, TABULAR = 1 << 18, ALL_MARKS = BREAKS - 1 };
 
 static const unsigned TRAITS[GUMBO_TAG_LAST + 1] = {
 	[GUMBO_TAG_HEAD] = HIDDEN,
 	[GUMBO_TAG_TITLE] = HIDDEN,
+	[GUMBO_TAG_META] = HIDDEN,
 	[GUMBO_TAG_SCRIPT] = HIDDEN,
 	[GUMBO_TAG_STYLE] = HIDDEN,
 	[GUMBO_TAG_TEMPLATE] = HIDDEN,
@@ -48,14 +49,17 @@ static const unsigned TRAITS[GUMBO_TAG_LAST + 1] = {
 	[GUMBO_TAG_P] = BREAKS,
 	[GUMBO_TAG_PRE] = BREAKS,
 	[GUMBO_TAG_SECTION] = BREAKS,
-	[GUMBO_TAG_TABLE] = BREAKS,
+	[GUMBO_TAG_TABLE] = BREAKS | TABULAR,
 	[GUMBO_TAG_TD] = BREAKS,
 	[GUMBO_TAG_TEXTAREA] = BREAKS,
-	[GUMBO_TAG_TR] = BREAKS,
+	[GUMBO_TAG_TR] = BREAKS | TABULAR,
 	[GUMBO_TAG_UL] = BREAKS,
 	[GUMBO_TAG_DT] = BREAKS | MARK_BOLD,
 	[GUMBO_TAG_SUMMARY] = BREAKS | MARK_BOLD,
 	[GUMBO_TAG_TH] = BREAKS | MARK_BOLD,
+	[GUMBO_TAG_THEAD] = TABULAR,
+	[GUMBO_TAG_TBODY] = TABULAR,
+	[GUMBO_TAG_TFOOT] = TABULAR,
 
 	[GUMBO_TAG_B] = MARK_BOLD,
 	[GUMBO_TAG_STRONG] = MARK_BOLD,
@@ -95,8 +99,13 @@ bool element_is_drawing(const GumboElement *element)
 
 bool element_is_tabular(const GumboElement *element)
 {
-	char name[LONGEST_TAG];
-	return css_says(element_name(element, name), "table thead tbody tfoot tr");
+	return TRAITS[element->tag] & TABULAR;
+}
+
+bool element_is_button(const GumboElement *element)
+{
+	return element->tag == GUMBO_TAG_BUTTON || element_is(element, "button") ||
+	       element_is(element, "btn");
 }
 
 bool element_is_hidden(struct styles *styles, const GumboElement *element)
@@ -107,9 +116,8 @@ bool element_is_hidden(struct styles *styles, const GumboElement *element)
 		return false;
 	return TRAITS[element->tag] & HIDDEN || element_attribute(element, "hidden") ||
 	       styles_hide(styles_of(styles, element, PSEUDO_NONE)) ||
-	       css_says(element_attribute(element, "class"),
-			"sr-only visually-hidden screen-reader-text") ||
-	       (g_str_equal(element_name(element, name), "dialog") &&
+	       (element->tag == GUMBO_TAG_UNKNOWN &&
+		g_str_equal(element_name(element, name), "dialog") &&
 		!element_attribute(element, "open"));
 }
 
@@ -123,6 +131,8 @@ unsigned element_marks(const GumboElement *element, const struct declared *css, 
 	const char *weight = css->of[CSS_FONT_WEIGHT], *slant = css->of[CSS_FONT_STYLE];
 	const char *line = css->of[CSS_DECORATION], *rise = css->of[CSS_VERTICAL_ALIGN];
 	unsigned own = TRAITS[element->tag] & ALL_MARKS;
+	if (css == &NO_STYLE)
+		return inherited | own;
 	/* An element cannot undo these of its parent's. */
 	own = with_mark(own, MARK_STRUCK, css_says(line, "line-through"), css_says(line, "none"));
 	own = with_mark(own, MARK_UNDERLINED,
@@ -245,6 +255,7 @@ static void weigh_itself(const GumboElement *element, struct bulk *bulk)
 {
 	bool heading = element->tag >= GUMBO_TAG_H1 && element->tag <= GUMBO_TAG_H6;
 	bulk->links += element->tag == GUMBO_TAG_A;
+	bulk->buttons += element->tag == GUMBO_TAG_A && element_is_button(element);
 	bulk->pictures += element->tag == GUMBO_TAG_IMG;
 	bulk->drawings += element_is_drawing(element);
 	bulk->headings += heading;

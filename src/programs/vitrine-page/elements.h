@@ -9,6 +9,7 @@ bool element_breaks(const GumboElement *element);
 bool element_is_drawing(const GumboElement *element);
 /* A table, or a part of one that holds only rows or cells. */
 bool element_is_tabular(const GumboElement *element);
+bool element_is_button(const GumboElement *element);
 /* Whether a browser would show nothing of it. */
 bool element_is_hidden(struct styles *styles, const GumboElement *element);
 /* The blank in small type that Word sets after a number or a bullet. */
@@ -30,7 +31,7 @@ bool text_is_blank(const char *text);
 
 /* What an element holds, to tell a menu from an introduction, or a cell from a card. */
 struct bulk {
-	int characters, links, pictures, drawings;
+	int characters, links, buttons, pictures, drawings;
 	int headings, paragraphs, blocks; /* the last counts those two, and items */
 	bool prose;                       /* it has a table, a clip, or a picture that is no logo */
 };

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "programs/vitrine-page/board.h"
+#include "programs/vitrine-page/charset.h"
 #include "programs/vitrine-page/reader.h"
 #include "wire/blob.h"
 #include "wire/confine.h"
@@ -63,8 +64,10 @@ static bool read_page(const struct wire_message *message, bool cautious, int res
 {
 	const struct page_request *request = (const void *)message->bytes;
 	size_t size;
-	const char *source = confine(0, error) ? map(message->fds[0], &size, error) : NULL;
-	if (!source)
+	const char *source = map(message->fds[0], &size, error);
+	if (source && request->format < FORMAT_CSV && size <= MAX_PAGE_FILE_BYTES)
+		charset_prepare(source, size);
+	if (!source || !confine(0, error))
 		return false;
 	GByteArray *flat = request->format >= FORMAT_CSV
 				   ? board_flatten(source, size, request->format, error)

@@ -40,6 +40,8 @@ struct markup {
 
 static const char *skip_front_matter(struct markup *markup)
 {
+	if (!g_str_has_prefix(markup->source, "---") && !g_str_has_prefix(markup->source, "+++"))
+		return markup->source;
 	g_autoptr(GRegex) fence = g_regex_new(
 		"\\A(?:---|\\+\\+\\+)[ \\t]*\\n\\s*(?:#.*\\n\\s*)*[\\w\"'-]+[ \\t]*[:=][\\s\\S]*?"
 		"^(?:---|\\+\\+\\+|\\.\\.\\.)[ \\t]*$",
@@ -98,13 +100,23 @@ static gboolean with_blanks(const GMatchInfo *match, GString *result, void *unus
 	return FALSE;
 }
 
+static bool ends_foreign_content(const char *html)
+{
+	for (; (html = strchr(html, '/')); html++)
+		if (!strncasecmp(html, "/svg", 4) || !strncasecmp(html, "/math", 5))
+			return true;
+	return false;
+}
+
 /* Steers round Gumbo's faults, keeping every line where it was. */
 static void mend_html(GString *html, bool cautious)
 {
 	/* A character's number may overflow, into bytes that are not UTF-8. */
-	replace(html, "&#(?:x0*+[0-9a-f]{8,}|0*+\\d{10,})", with_text, "&#xfffd");
+	if (strstr(html->str, "&#"))
+		replace(html, "&#(?:x0*+[0-9a-f]{8,}|0*+\\d{10,})", with_text, "&#xfffd");
 	/* It misses these end tags if they have space in them, as formatters write them. */
-	replace(html, "</(svg|math)(\\s++)>", with_text, "</\\1></wbr\\2>");
+	if (ends_foreign_content(html->str))
+		replace(html, "</(svg|math)(\\s++)>", with_text, "</\\1></wbr\\2>");
 	/* XHTML closes any element in its own tag. */
 	if (g_str_has_prefix(html->str, "<?xml"))
 		replace(html, "<(a|div|i|p|script|span|style|td|textarea|title)\\b([^<>]*)/>",
@@ -117,11 +129,32 @@ static void mend_html(GString *html, bool cautious)
 	replace(html, "<(/?)(?:svg|math)\\b", with_text, "<\\1span");
 }
 
+/* What people take for a page, and would else be shown as its source or blamed on its encoding. */
+static bool is_page(const char *bytes, size_t size, struct error *error)
+{
+	static const char *const OTHERS[][2] = {{"MIME-Version:", "a web archive (MHTML)"},
+						{"From: <Saved by", "a web archive (MHTML)"},
+						{"bplist0", "a web archive"},
+						{"PK\3\4", "an office document or a zip"},
+						{"\xd0\xcf\x11\xe0", "an office document"},
+						{"{\\rtf", "an RTF document"}};
+	for (size_t i = 0; i < G_N_ELEMENTS(OTHERS); i++)
+		if (size >= strlen(OTHERS[i][0]) &&
+		    !memcmp(bytes, OTHERS[i][0], strlen(OTHERS[i][0])))
+			return error_set(
+				error,
+				"it is %s, and not a page; save it as HTML (\"Web Page\") or as PDF",
+				OTHERS[i][1]);
+	return true;
+}
+
 struct markup *markup_create(const char *bytes, size_t size, bool markdown, bool cautious,
 			     struct error *error)
 {
+	if (!is_page(bytes, size, error))
+		return NULL;
 	struct payloads payloads = {bytes, size};
-	g_autoptr(GString) lifted =
+	GString *lifted =
 		size <= MAX_PAGE_FILE_BYTES ? payloads_lift(payloads, MAX_PAGE_BYTES) : NULL;
 	if (!lifted) {
 		error_set(
@@ -130,8 +163,7 @@ struct markup *markup_create(const char *bytes, size_t size, bool markdown, bool
 			MAX_PAGE_BYTES >> 20, MAX_PAGE_FILE_BYTES >> 20);
 		return NULL;
 	}
-	char *text = charset_decode(lifted->str, lifted->len, !markdown, error);
-	g_string_free(g_steal_pointer(&lifted), TRUE);
+	char *text = charset_decode(lifted, !markdown, error);
 	if (!text)
 		return NULL;
 	struct markup *markup = g_new(struct markup, 1);
@@ -356,7 +388,8 @@ const char *node_text(const GumboNode *node)
 
 const char *element_attribute(const GumboElement *element, const char *name)
 {
-	const GumboAttribute *attribute = gumbo_get_attribute(&element->attributes, name);
+	const GumboAttribute *attribute =
+		element->attributes.length ? gumbo_get_attribute(&element->attributes, name) : NULL;
 	return attribute ? attribute->value : NULL;
 }
 

@@ -58,8 +58,32 @@ static void note_by_class(struct scribe *scribe, const GumboElement *element)
 			font);
 }
 
+/* A style sheet's own pictures are part of a look that only a bake keeps, and are not named. */
+static void note_background(struct scribe *scribe, const GumboElement *element)
+{
+	const char *style = element_attribute(element, "style") ?: "";
+	const char *rule = strstr(style, "background"), *url = rule ? strstr(rule, "url(") : NULL;
+	if (*(element_attribute(element, "background") ?: "") || (url && url < css_find(rule, ";")))
+		scribe_omit(scribe, element,
+			    "a background picture is left out; put it in an <img>");
+}
+
+void omissions_note_redirection(struct scribe *scribe, const GumboElement *element)
+{
+	const char *url =
+		element->tag == GUMBO_TAG_META &&
+				css_says(element_attribute(element, "http-equiv"), "refresh")
+			? strchr(element_attribute(element, "content") ?: "", '=')
+			: NULL;
+	if (url)
+		scribe_omit(scribe, element,
+			    "the redirection to \"%.100s\" is not followed; link to it", url + 1);
+}
+
 bool omissions_note(struct scribe *scribe, const GumboElement *element, struct context *context)
 {
+	if (element->attributes.length > 0)
+		note_background(scribe, element);
 	switch (element->tag) {
 	case GUMBO_TAG_IFRAME:
 	case GUMBO_TAG_FRAME:

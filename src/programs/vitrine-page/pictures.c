@@ -31,6 +31,10 @@ bool pictures_can_read(const GumboElement *element)
 		return g_str_has_prefix(object_source(element), "data:image/") ||
 		       path_has_extension(object_source(element),
 					  "svg svgz png jpg jpeg gif webp mp4 webm");
+	/* Word, if it is told to rely on VML, writes no <img> beside this. */
+	char name[LONGEST_TAG];
+	if (element->tag == GUMBO_TAG_UNKNOWN)
+		return g_str_equal(element_name(element, name), "v:imagedata");
 	return element->tag == GUMBO_TAG_IMG || element->tag == GUMBO_TAG_VIDEO ||
 	       element_is_drawing(element);
 }

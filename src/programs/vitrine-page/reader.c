@@ -13,6 +13,8 @@
 
 /* A <header> or <nav> that holds more than this is part of the page. */
 enum { HEADER_CHARACTERS = 110, HEADER_LINKS = 10 };
+/* And so is one this high, in a browser's pixels or in hundredths of its window. */
+enum { HERO_HEIGHT = 240, HERO_PERCENT = 25 };
 
 struct reader {
 	struct scribe scribe;
@@ -145,7 +147,8 @@ static char *true_target(const char *target)
 static bool leads_nowhere(const char *target)
 {
 	return !target || g_str_has_prefix(target, "#!") || g_str_has_prefix(target, "#/") ||
-	       g_str_equal(target, "#0") || css_says(g_uri_peek_scheme(target), "javascript data");
+	       css_says(target, "#! #0 #_") ||
+	       css_says(g_uri_peek_scheme(target), "javascript data");
 }
 
 static void read_link(struct reader *reader, const GumboElement *element, struct context context,
@@ -158,8 +161,7 @@ static void read_link(struct reader *reader, const GumboElement *element, struct
 		context.link = scribe_add_reference(scribe, element, REFERENCE_PAGE, target);
 	bool area = element->tag == GUMBO_TAG_AREA && target;
 	bool button = context.link != NO_REFERENCE && !is_flat(reader, &context) &&
-		      (area || element->tag == GUMBO_TAG_BUTTON || element_is(element, "button") ||
-		       element_is(element, "btn"));
+		      (area || element_is_button(element));
 	bool apart = button || scribe_in_header(scribe, &context);
 
 	if (apart)
@@ -203,11 +205,16 @@ static void read_columns(struct reader *reader, const GumboElement *element, str
 }
 
 /* The title that opens a page, which is no name for a bar. */
-static bool is_hero(const GumboElement *element, const struct bulk *own)
+static bool is_hero(const GumboElement *element, const struct declared *css, const struct bulk *own)
 {
+	const char *height = css->of[CSS_MIN_HEIGHT] ?: css->of[CSS_HEIGHT] ?: "";
+	bool tall = css_length(height) >= HERO_HEIGHT ||
+		    (strstr(height, "vh") && g_ascii_strtod(height, NULL) >= HERO_PERCENT);
 	return element->tag == GUMBO_TAG_HEADER &&
-	       (css_says(element_attribute(element, "class"), "hero jumbotron") ||
-		(own->headings > 0 && (own->links == 0 || own->headings + own->paragraphs > 1)));
+	       (tall || css_says(element_attribute(element, "class"), "hero jumbotron") ||
+		css_says(element_attribute(element, "id"), "hero") ||
+		(own->headings > 0 &&
+		 (own->links == own->buttons || own->headings + own->paragraphs > 1)));
 }
 
 /* Whether the element can join the fixed header. Only what stands ahead of the content may. */
@@ -220,7 +227,8 @@ static bool joins_header(struct reader *reader, const GumboElement *element,
 		return false;
 	struct bulk own = {0}, *all = &reader->header;
 	element_weigh(reader->scribe.styles, element, &own, HEADER_CHARACTERS + 1);
-	if (own.prose || is_hero(element, &own) || all->pictures + own.pictures > 1 ||
+	if (own.prose || is_hero(element, css_of(reader, element), &own) ||
+	    all->pictures + own.pictures > 1 ||
 	    all->characters + own.characters > HEADER_CHARACTERS ||
 	    all->links + own.links > HEADER_LINKS)
 		return false;
@@ -452,6 +460,7 @@ static void pass_over(struct scribe *scribe, const GumboElement *element)
 		if (node->type != GUMBO_NODE_ELEMENT)
 			continue;
 		scribe_add_anchors(scribe, &node->v.element);
+		omissions_note_redirection(scribe, &node->v.element);
 		if (scribe->marker == &node->v.element)
 			scribe->marker = NULL;
 	}
@@ -503,7 +512,8 @@ static void read_page(struct reader *reader, enum document_part part, const stru
 			scribe, NULL,
 			"the page's drawings and formulas are left out, since the HTML around them is too tangled to read; look for tags that are not closed");
 	labels_link(document);
-	document->styling = styling_judge(root);
+	if (!markup_is_markdown(scribe->markup))
+		document->styling = styling_judge(root);
 }
 
 GByteArray *reader_flatten(struct markup *markup, enum document_part part,

@@ -125,13 +125,16 @@ static void append(struct scribe *scribe, const struct context *context, const c
 	struct span span = {(int)all->len, context->marks,
 			    context->link, own_colors ? context->ink : 0,
 			    context->wash, picture};
+	size_t length = all->len;
+	char *end = g_string_set_size(all, length + strlen(text))->str + length;
+	bool verbatim = context->style == STYLE_CODE;
 	for (; *text; text++) {
-		if (context->style == STYLE_CODE || !g_ascii_isspace(*text) ||
-		    (*text == '\n' && context->keeps_lines))
-			g_string_append_c(all, *text);
-		else if (all->len > 0 && !g_ascii_isspace(all->str[all->len - 1]))
-			g_string_append_c(all, ' ');
+		if (verbatim || !g_ascii_isspace(*text) || (*text == '\n' && context->keeps_lines))
+			*end++ = *text;
+		else if (end > all->str && !g_ascii_isspace(end[-1]))
+			*end++ = ' ';
 	}
+	g_string_truncate(all, end - all->str);
 	scribe->text_bytes += all->len - span.start;
 	struct span last =
 		spans->len ? g_array_index(spans, struct span, spans->len - 1) : (struct span){0};
@@ -149,9 +152,10 @@ void scribe_add_text(struct scribe *scribe, const struct context *context, const
 		return;
 	if (!scribe->open)
 		open_text(scribe, context);
-	g_autoptr(GString) whole = g_string_new(NULL);
-	payloads_restore(markup_payloads(scribe->markup), text, whole, MAX_TEXT_BYTES);
-	append(scribe, context, whole->str, 0);
+	g_autoptr(GString) whole = strchr(text, '@') ? g_string_new(NULL) : NULL;
+	if (whole)
+		payloads_restore(markup_payloads(scribe->markup), text, whole, MAX_TEXT_BYTES);
+	append(scribe, context, whole ? whole->str : text, 0);
 }
 
 struct block *scribe_add_inset(struct scribe *scribe, const struct context *context)

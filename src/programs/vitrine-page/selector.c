@@ -4,15 +4,22 @@
 
 #include "base/css.h"
 
-enum { MOST_TESTS = 32, OF_AN_ID = 1 << 12, OF_A_CLASS = 1 << 6, OF_A_TAG = 1 };
+enum {
+	MOST_TESTS = 32,
+	DEEPEST_LIST = 4,
+	MOST_PLACES = 1 << 20,
+	OF_AN_ID = 1 << 12,
+	OF_A_CLASS = 1 << 6,
+	OF_A_TAG = 1
+};
 
 enum test_kind {
 	TEST_NEVER,
 	TEST_ANY,
 	TEST_TAG,
 	TEST_ATTRIBUTE,
-	TEST_FIRST,
-	TEST_LAST,
+	TEST_PLACE,  /* among its siblings */
+	TEST_ONE_OF, /* as in :is() */
 	/* The rest lead to another element. */
 	TEST_PARENT,
 	TEST_ANCESTOR,
@@ -25,12 +32,16 @@ struct test {
 	bool negated;
 	char comparison; /* as before the "=" in an attribute's test, or that sign; 0 for none */
 	const char *name, *value;
+	int every, first;        /* the "a" and "b" of :nth-child(an+b) */
+	bool backward, same_tag; /* how places are counted */
+	GArray *choices;         /* of selectors */
 };
 
 struct parser {
 	const char *at;
 	struct selector *selector;
 	GStringChunk *names;
+	int depth;
 };
 
 /* Browsers ignore the letter case of names on pages as old-fashioned as Word's. */
@@ -61,49 +72,85 @@ static struct test take_attribute(struct parser *parser)
 	return test;
 }
 
-static struct test take_test(struct parser *parser, bool nested);
+static bool parse(struct selector *selector, const char *text, GStringChunk *names, int depth);
 
-static struct test take_pseudo(struct parser *parser, bool nested)
+static struct test take_choices(struct parser *parser, const char *name, char *list)
+{
+	struct test test = {TEST_ONE_OF, *name == 'n',
+			    .choices = g_array_new(FALSE, FALSE, sizeof(struct selector))};
+	g_array_set_clear_func(test.choices, (GDestroyNotify)selector_finish);
+	int strongest = 0;
+	for (char *next; list; list = next) {
+		struct selector choice;
+		next = css_cut(list, ",");
+		if (!parse(&choice, g_strstrip(list), parser->names, parser->depth + 1))
+			continue;
+		g_array_append_val(test.choices, choice);
+		strongest = MAX(strongest, choice.specificity);
+	}
+	parser->selector->specificity += (*name == 'w' ? 0 : strongest) - OF_A_CLASS;
+	return test;
+}
+
+/* `formula` is "odd", "even", "3" or "-2n + 3". */
+static struct test test_place(const char *name, const char *formula)
+{
+	g_autoptr(GString) tight = g_string_new(css_says(formula, "odd")    ? "2n+1"
+						: css_says(formula, "even") ? "2n"
+									    : formula);
+	g_string_replace(tight, " ", "", 0);
+	char *rest = strchr(tight->str, 'n'), *end;
+	gint64 every = rest ? g_ascii_strtoll(tight->str, &end, 10) : 0;
+	if (rest && end != rest)
+		every = *tight->str == '-' ? -1 : 1;
+	else if (rest == tight->str)
+		every = 1;
+	gint64 first = g_ascii_strtoll(rest ? rest + 1 : tight->str, &end, 10);
+	return (struct test){*end ? TEST_NEVER : TEST_PLACE,
+			     .every = (int)CLAMP(every, -MOST_PLACES, MOST_PLACES),
+			     .first = (int)CLAMP(first, -MOST_PLACES, MOST_PLACES),
+			     .backward = strstr(name, "last"), .same_tag = strstr(name, "type")};
+}
+
+static struct test take_pseudo(struct parser *parser)
 {
 	take_sign(parser, ':');
 	const char *name = take_name(parser, "");
 	if (take_sign(parser, '(')) {
 		const char *end = css_find(parser->at, ")");
-		struct test test = {TEST_NEVER};
-		if (!nested && css_says(name, "not is where")) {
-			test = take_test(parser, true);
-			test.negated = *name == 'n';
-		}
-		bool whole = parser->at == end;
+		g_autofree char *inside = g_strndup(parser->at, end - parser->at);
 		parser->at = end + (*end == ')');
-		return whole ? test : (struct test){TEST_NEVER};
+		if (css_says(name, "not is where") && parser->depth < DEEPEST_LIST)
+			return take_choices(parser, name, inside);
+		return css_says(name, "nth-child nth-last-child nth-of-type nth-last-of-type")
+			       ? test_place(name, inside)
+			       : (struct test){TEST_NEVER};
 	}
 	if (css_says(name, "before after")) {
 		parser->selector->pseudo = *name == 'b' ? PSEUDO_BEFORE : PSEUDO_AFTER;
 		return (struct test){TEST_ANY};
 	}
-	if (css_says(name, "first-child last-child"))
-		return (struct test){*name == 'f' ? TEST_FIRST : TEST_LAST};
+	if (css_says(name, "first-child last-child first-of-type last-of-type"))
+		return test_place(name, "1");
 	if (css_says(name, "link any-link checked"))
 		return (struct test){TEST_ATTRIBUTE, .name = *name == 'c' ? name : "href"};
 	return (struct test){css_says(name, "root") ? TEST_TAG : TEST_NEVER, .name = "html"};
 }
 
-static struct test take_test(struct parser *parser, bool nested)
+static struct test take_test(struct parser *parser)
 {
 	struct selector *selector = parser->selector;
 	char sign = *parser->at;
 	if (take_sign(parser, '*'))
 		return (struct test){TEST_ANY};
 	if (take_sign(parser, '[') || take_sign(parser, ':')) {
-		selector->specificity += nested ? 0 : OF_A_CLASS;
-		return sign == '[' ? take_attribute(parser) : take_pseudo(parser, nested);
+		selector->specificity += OF_A_CLASS;
+		return sign == '[' ? take_attribute(parser) : take_pseudo(parser);
 	}
 	bool tag = !take_sign(parser, '.') && !take_sign(parser, '#');
 	const char *key = take_name(parser, tag ? "" : sign == '.' ? "." : "#");
 	selector->specificity += tag ? OF_A_TAG : sign == '.' ? OF_A_CLASS : OF_AN_ID;
-	if (!nested)
-		selector->key = key;
+	selector->key = key;
 	if (tag)
 		return (struct test){*key ? TEST_TAG : TEST_NEVER, .name = key};
 	return sign == '.' ? (struct test){TEST_ATTRIBUTE, false, '~', "class", key + 1}
@@ -122,22 +169,35 @@ static struct test take_combinator(struct parser *parser)
 	return test;
 }
 
-bool selector_parse(struct selector *selector, const char *text, GStringChunk *names)
+static bool parse(struct selector *selector, const char *text, GStringChunk *names, int depth)
 {
-	struct test tests[MOST_TESTS];
-	struct parser parser = {text, selector, names};
+	struct test tests[MOST_TESTS] = {0};
+	struct parser parser = {text, selector, names, depth};
+	bool possible = true;
 	*selector = (struct selector){.key = ""};
-	while (*parser.at && selector->count < MOST_TESTS) {
+	while (*parser.at && selector->count < MOST_TESTS && possible) {
 		struct test test = strchr(CSS_SPACES ">+~", *parser.at) ? take_combinator(&parser)
-									: take_test(&parser, false);
-		if (test.kind == TEST_NEVER && !test.negated)
-			return false;
+									: take_test(&parser);
+		possible = test.kind != TEST_NEVER;
 		tests[selector->count++] = test;
 	}
-	if (*parser.at || selector->count == 0)
-		return false;
 	selector->tests = g_memdup2(tests, selector->count * sizeof *tests);
-	return true;
+	if (possible && !*parser.at && selector->count > 0)
+		return true;
+	selector_finish(selector);
+	return false;
+}
+
+bool selector_parse(struct selector *selector, const char *text, GStringChunk *names)
+{
+	return parse(selector, text, names, 0);
+}
+
+void selector_finish(struct selector *selector)
+{
+	for (int i = 0; i < selector->count; i++)
+		g_clear_pointer(&selector->tests[i].choices, g_array_unref);
+	g_free(selector->tests);
 }
 
 static const GumboElement *step(const GumboElement *element, int direction, long *steps)
@@ -173,6 +233,19 @@ static bool has_attribute(const struct test *test, const GumboElement *element, 
 	}
 }
 
+static bool is_in_place(const struct test *test, const GumboElement *element, long *steps)
+{
+	/* The steps are not spent on a long list for the sake of its first few. */
+	int place = 1;
+	for (const GumboElement *other = element;
+	     (test->every > 0 || place <= test->first) && *steps > 0 &&
+	     (other = step(other, test->backward ? 1 : -1, steps));
+	     --*steps)
+		place += !test->same_tag || other->tag == element->tag;
+	int past = place - test->first;
+	return past == 0 || (test->every && past % test->every == 0 && past / test->every > 0);
+}
+
 static bool passes(const struct test *test, const GumboElement *element, long *steps)
 {
 	char name[LONGEST_TAG];
@@ -181,9 +254,14 @@ static bool passes(const struct test *test, const GumboElement *element, long *s
 		return strcmp(element_name(element, name), test->name) == 0;
 	case TEST_ATTRIBUTE:
 		return has_attribute(test, element, steps);
-	case TEST_FIRST:
-	case TEST_LAST:
-		return !step(element, test->kind == TEST_FIRST ? -1 : 1, steps);
+	case TEST_PLACE:
+		return is_in_place(test, element, steps);
+	case TEST_ONE_OF:
+		for (unsigned i = 0; i<test->choices->len && * steps> 0; i++)
+			if (selector_matches(&g_array_index(test->choices, struct selector, i),
+					     element, steps))
+				return true;
+		return false;
 	default:
 		return test->kind == TEST_ANY;
 	}

@@ -13,7 +13,8 @@ struct selector {
 	const char *key;
 };
 
-/* False for one that can never match. Else free `tests`; its strings are kept in `names`. */
+/* False for one that can never match. Else finish it; its strings are kept in `names`. */
 bool selector_parse(struct selector *selector, const char *text, GStringChunk *names);
+void selector_finish(struct selector *selector);
 /* Takes its work from `steps`, and matches nothing once they are spent. */
 bool selector_matches(const struct selector *selector, const GumboElement *element, long *steps);

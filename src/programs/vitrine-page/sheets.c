@@ -8,7 +8,8 @@
 static const char CONVENTIONS[] =
 	".underline{text-decoration:underline} .mark{background:yellow}"
 	".flex,.d-flex{display:flex} .flex-col,.flex-column{flex-direction:column}"
-	".katex-html,.header-anchor,.heading-collapse-indicator{display:none}"
+	".katex-html,.header-anchor,.heading-collapse-indicator,.sr-only,.visually-hidden,"
+	".screen-reader-text{display:none}"
 	".callout-title{color:#2f6fd0}"
 	".callout-tip,.callout-hint,.callout-success,.callout-check,.callout-done{color:#16875a}"
 	".callout-warning,.callout-attention,.callout-question,.callout-help,.callout-faq{color:#c26a00}"
@@ -30,8 +31,27 @@ struct gathering {
 	const struct sheet *files;
 	const GumboElement *element;
 	int count;
-	bool incomplete, has_formula;
+	bool incomplete, has_conventions, has_formula;
 };
+
+/* What a page takes from these is only lettering, in which the show's font is used anyway. */
+static bool brings_fonts(const char *address, bool imported)
+{
+	return strstr(address, "//") &&
+	       (imported || strstr(address, "font") || strstr(address, "typekit"));
+}
+
+static void name_import(void *data, const char *address)
+{
+	struct gathering *gathering = data;
+	if (brings_fonts(address, true))
+		return;
+	scribe_omit(
+		gathering->scribe, gathering->element,
+		"the style sheet \"%.100s\" is left out, since only another sheet imports it; link to it from the page",
+		address);
+	gathering->incomplete = true;
+}
 
 static void add_linked(void *data, const char *address)
 {
@@ -40,20 +60,18 @@ static void add_linked(void *data, const char *address)
 	bool imported = gathering->element->tag == GUMBO_TAG_STYLE;
 	g_autoptr(GString) embedded = payloads_decode(markup_payloads(scribe->markup), address);
 	if (embedded) {
-		styles_add_sheet(scribe->styles, embedded->str, embedded->len, NULL, NULL);
+		styles_add_sheet(scribe->styles, embedded->str, embedded->len, name_import,
+				 gathering);
 		return;
 	}
-	/* What a page takes from these is only lettering, in which the show's font is used anyway.
-	 */
-	if (strstr(address, "//") &&
-	    (strstr(address, "font") || strstr(address, "typekit") || imported))
+	if (brings_fonts(address, imported))
 		return;
 	scribe_add_reference(scribe, gathering->element, REFERENCE_SHEET, address);
 	const struct sheet *file = gathering->files;
 	while (file->bytes && file->ordinal != gathering->count)
 		file++;
 	if (file->bytes)
-		styles_add_sheet(scribe->styles, file->bytes, file->size, NULL, NULL);
+		styles_add_sheet(scribe->styles, file->bytes, file->size, name_import, gathering);
 	gathering->incomplete |= !file->bytes;
 	gathering->count++;
 }
@@ -69,6 +87,10 @@ static void gather(struct gathering *gathering, const GumboElement *element, int
 				   ? node_text(element->children.data[0])
 				   : NULL;
 	gathering->element = element;
+	if (!gathering->has_conventions && (links || text || element_attribute(element, "class"))) {
+		styles_add_sheet(styles, CONVENTIONS, strlen(CONVENTIONS), NULL, NULL);
+		gathering->has_conventions = true;
+	}
 	if (element->tag == GUMBO_TAG_MATH && !gathering->has_formula) {
 		styles_add_sheet(styles, FORMULAS, strlen(FORMULAS), NULL, NULL);
 		gathering->has_formula = true;
@@ -88,7 +110,6 @@ static void gather(struct gathering *gathering, const GumboElement *element, int
 bool sheets_gather(struct scribe *scribe, const struct sheet *files)
 {
 	struct gathering gathering = {scribe, files};
-	styles_add_sheet(scribe->styles, CONVENTIONS, strlen(CONVENTIONS), NULL, NULL);
 	gather(&gathering, &markup_root(scribe->markup)->v.element, 0);
 	return gathering.incomplete;
 }

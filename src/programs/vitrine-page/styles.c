@@ -6,13 +6,14 @@
 #include "base/css.h"
 
 enum { MOST_RULES = 100000, MOST_STEPS = 40000000, MOST_LOOKS = 50000 };
-enum { DEEPEST_GROUP = 8, LONGEST_VALUE = 400 };
+enum { DEEPEST_GROUP = 8, LONGEST_VALUE = 400, LONGEST_PARENT = 1000, OFF_SCREEN = -4000 };
 /* In the cascade, each outweighs all that follow it. A rule's specificity and order come last. */
 static const uint64_t IMPORTANT = UINT64_C(1) << 62, INLINE = UINT64_C(1) << 61;
 
 /* The names of each, among which `background` and the like stand for the part that is wanted. */
 static const char *const NAMES[PROPERTIES] = {
 	[CSS_BACKGROUND] = "background background-color mso-highlight",
+	[CSS_CLIP] = "clip",
 	[CSS_COLOR] = "color",
 	[CSS_CONTENT] = "content",
 	[CSS_COUNTER_INCREMENT] = "counter-increment",
@@ -29,7 +30,9 @@ static const char *const NAMES[PROPERTIES] = {
 	[CSS_FONT_WEIGHT] = "font-weight font",
 	[CSS_GRID_COLUMNS] = "grid-template-columns",
 	[CSS_HEIGHT] = "height",
+	[CSS_LEFT] = "left",
 	[CSS_LIST_STYLE] = "list-style-type list-style",
+	[CSS_MIN_HEIGHT] = "min-height",
 	[CSS_MIN_WIDTH] = "min-width",
 	[CSS_MSO_HIDE] = "mso-hide",
 	[CSS_MSO_LIST] = "mso-list",
@@ -52,6 +55,8 @@ static const char *const NAMES[PROPERTIES] = {
 	[CSS_PADDING_LEFT] = "padding-left padding-inline-start padding",
 };
 
+const struct declared NO_STYLE;
+
 struct declaration {
 	enum property property;
 	bool important;
@@ -70,8 +75,10 @@ struct styles {
 	GHashTable *rules[PSEUDOS];   /* from a key to an array of them */
 	GHashTable *variables;        /* those of the whole page */
 	GHashTable *looks, *elements; /* each struct declared once; and which an element has */
+	bool needs_no_name[PSEUDOS];  /* some rule can apply without a class or an id */
 	int rule_count;
 	long steps;
+	bool cut_short;
 };
 
 static guint hash_look(const void *look)
@@ -88,7 +95,7 @@ static gboolean looks_equal(const void *one, const void *other)
 static void clear_rule(void *data)
 {
 	struct rule *rule = data;
-	g_free(rule->selector.tests);
+	selector_finish(&rule->selector);
 	g_array_unref(rule->declarations);
 }
 
@@ -106,17 +113,24 @@ struct styles *styles_create(void)
 	for (int i = 0; i < PSEUDOS; i++)
 		styles->rules[i] = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
 							 (GDestroyNotify)g_array_unref);
+	return styles;
+}
+
+static const uint64_t *properties_named(struct styles *styles, const char *wanted)
+{
+	if (g_hash_table_size(styles->properties) > 0)
+		return g_hash_table_lookup(styles->properties, wanted);
 	for (int i = 0; i < PROPERTIES; i++) {
 		g_auto(GStrv) names = g_strsplit(NAMES[i], " ", 0);
 		for (char **name = names; *name; name++) {
-			if (!g_hash_table_contains(styles->properties, *name))
+			uint64_t *bits = g_hash_table_lookup(styles->properties, *name);
+			if (!bits)
 				g_hash_table_insert(styles->properties, g_strdup(*name),
-						    g_new0(uint64_t, 1));
-			*(uint64_t *)g_hash_table_lookup(styles->properties, *name) |= UINT64_C(1)
-										       << i;
+						    bits = g_new0(uint64_t, 1));
+			*bits |= UINT64_C(1) << i;
 		}
 	}
-	return styles;
+	return g_hash_table_lookup(styles->properties, wanted);
 }
 
 void styles_destroy(struct styles *styles)
@@ -144,7 +158,7 @@ static const char *side_of(const char *value, enum property property)
 
 static void declare(struct styles *styles, GArray *declarations, char *name, char *value)
 {
-	const uint64_t *properties = g_hash_table_lookup(styles->properties, name);
+	const uint64_t *properties = properties_named(styles, name);
 	bool important = css_says(css_cut(value, "!"), "important");
 	if (!properties || !*g_strstrip(value) || strlen(value) > LONGEST_VALUE)
 		return;
@@ -185,6 +199,7 @@ static void add_rule(struct styles *styles, const char *selector, GArray *declar
 		return;
 	rule.declarations = g_array_ref(declarations);
 	rule.weight = (uint64_t)rule.selector.specificity << 32 | ++styles->rule_count;
+	styles->needs_no_name[rule.selector.pseudo] |= !strspn(rule.selector.key, ".#");
 	GHashTable *by_key = styles->rules[rule.selector.pseudo];
 	GArray *rules = g_hash_table_lookup(by_key, rule.selector.key);
 	if (!rules) {
@@ -195,14 +210,67 @@ static void add_rule(struct styles *styles, const char *selector, GArray *declar
 	g_array_append_val(rules, rule);
 }
 
-static void add_rules(struct styles *styles, char *selectors, char *block)
+/* In a nested rule, "&" stands for the selectors of its parent. */
+static char *join_selectors(const char *parent, char *nested)
+{
+	g_autofree char *one =
+		*css_find(parent, ",") ? g_strdup_printf(":is(%s)", parent) : g_strdup(parent);
+	GString *all = g_string_new(NULL);
+	for (char *next; nested && all->len < LONGEST_PARENT; nested = next) {
+		next = css_cut(nested, ",");
+		g_string_append_printf(all, "%s%s%.*s", all->len ? "," : "",
+				       strchr(nested, '&') ? "" : "& ", LONGEST_PARENT,
+				       g_strstrip(nested));
+	}
+	g_string_replace(all, "&", g_strstrip(one), DEEPEST_GROUP);
+	return g_string_free(all, FALSE);
+}
+
+static bool group_applies(const char *head)
+{
+	return g_str_has_prefix(head, "@media")
+		       ? css_media_applies(head + strlen("@media"))
+		       : css_says(head, "@layer @supports") && !css_says(head, "not");
+}
+
+static void add_declarations(struct styles *styles, const char *list, char *text)
 {
 	g_autoptr(GArray) declarations =
-		parse_declarations(styles, block, css_says(selectors, ":root html body"));
-	for (char *next; selectors && declarations->len > 0; selectors = next) {
-		next = css_cut(selectors, ",");
-		add_rule(styles, g_strstrip(selectors), declarations);
+		parse_declarations(styles, text, css_says(list, ":root html body"));
+	g_autofree char *copy = declarations->len > 0 ? g_strdup(list) : NULL;
+	for (char *selector = copy, *next; selector; selector = next) {
+		next = css_cut(selector, ",");
+		add_rule(styles, g_strstrip(selector), declarations);
 	}
+}
+
+/* `block` has declarations, and perhaps rules among them. */
+static void add_rules(struct styles *styles, const char *selectors, char *block, int depth)
+{
+	for (char *open; block && *(open = css_find(block, "{"));) {
+		char *head = block, *rest = css_cut(open + 1, "}");
+		*open = '\0';
+		for (char *end; *(end = css_find(head, ";"));)
+			head = end + 1;
+		bool may_nest = depth < DEEPEST_GROUP &&
+				strnlen(selectors, LONGEST_PARENT) < LONGEST_PARENT;
+		if (!may_nest) {
+			styles->cut_short = true;
+			*head = '\0';
+			add_declarations(styles, selectors, block);
+			return;
+		}
+		if (head > block) {
+			head[-1] = '\0';
+			add_declarations(styles, selectors, block);
+		}
+		g_autofree char *joined =
+			*g_strchug(head) == '@' ? NULL : join_selectors(selectors, head);
+		if (joined || group_applies(head))
+			add_rules(styles, joined ?: selectors, open + 1, depth + 1);
+		block = rest;
+	}
+	add_declarations(styles, selectors, block);
 }
 
 static void add_import(char *text, import_function *import, void *data)
@@ -227,11 +295,8 @@ static void parse_sheet(struct styles *styles, char *text, import_function *impo
 		if (!has_block && g_str_has_prefix(head, "@import"))
 			add_import(head + strlen("@import"), import, data);
 		else if (has_block && *head != '@')
-			add_rules(styles, head, block);
-		else if (has_block && depth < DEEPEST_GROUP &&
-			 (g_str_has_prefix(head, "@media")
-				  ? css_media_applies(head + strlen("@media"))
-				  : css_says(head, "@layer @supports") && !css_says(head, "not")))
+			add_rules(styles, head, block, depth);
+		else if (has_block && depth < DEEPEST_GROUP && group_applies(head))
 			parse_sheet(styles, block, NULL, NULL, depth + 1);
 	}
 }
@@ -308,7 +373,6 @@ static void apply_named(struct styles *styles, struct cascade *cascade, const Gu
 static const struct declared *compute(struct styles *styles, const GumboElement *element,
 				      enum pseudo pseudo)
 {
-	static const struct declared NOTHING;
 	struct cascade cascade = {0};
 	GHashTable *by_key = styles->rules[pseudo];
 	char name[LONGEST_TAG];
@@ -324,20 +388,23 @@ static const struct declared *compute(struct styles *styles, const GumboElement 
 		g_autoptr(GArray) declarations = parse_declarations(styles, own, false);
 		apply(styles, &cascade, declarations, INLINE);
 	}
-	if (looks_equal(&cascade.declared, &NOTHING))
-		return &NOTHING;
+	if (looks_equal(&cascade.declared, &NO_STYLE))
+		return &NO_STYLE;
 	for (int i = 0; i < PROPERTIES; i++)
 		cascade.declared.of[i] = resolve(styles, cascade.declared.of[i]);
 
 	struct declared *look = g_hash_table_lookup(styles->looks, &cascade.declared);
 	if (!look && g_hash_table_size(styles->looks) < MOST_LOOKS)
 		g_hash_table_add(styles->looks, look = g_memdup2(&cascade.declared, sizeof *look));
-	return look ? look : &NOTHING;
+	return look ? look : &NO_STYLE;
 }
 
 const struct declared *styles_of(struct styles *styles, const GumboElement *element,
 				 enum pseudo pseudo)
 {
+	if ((element->attributes.length == 0 && !styles->needs_no_name[pseudo]) ||
+	    (pseudo != PSEUDO_NONE && g_hash_table_size(styles->rules[pseudo]) == 0))
+		return &NO_STYLE;
 	if (pseudo != PSEUDO_NONE)
 		return compute(styles, element, pseudo);
 	const struct declared *look = g_hash_table_lookup(styles->elements, element);
@@ -350,13 +417,20 @@ const struct declared *styles_of(struct styles *styles, const GumboElement *elem
 
 bool styles_hide(const struct declared *css)
 {
-	return css_says(css->of[CSS_DISPLAY], "none") ||
+	if (css == &NO_STYLE)
+		return false;
+	/* How words are kept for screen readers alone. */
+	const char *clip = css->of[CSS_CLIP] ?: "";
+	bool aside = css_says(css->of[CSS_POSITION], "absolute fixed") &&
+		     (css_length(css->of[CSS_LEFT]) < OFF_SCREEN ||
+		      (g_str_has_prefix(clip, "rect(") && !clip[strspn(clip, "rect(01px, )")]));
+	return aside || css_says(css->of[CSS_DISPLAY], "none") ||
 	       css_says(css->of[CSS_VISIBILITY], "hidden collapse") ||
 	       css_says(css->of[CSS_MSO_HIDE], "all screen");
 }
 
 bool styles_are_spent(const struct styles *styles)
 {
-	return styles->rule_count > MOST_RULES || styles->steps <= 0 ||
+	return styles->cut_short || styles->rule_count > MOST_RULES || styles->steps <= 0 ||
 	       g_hash_table_size(styles->looks) == MOST_LOOKS;
 }

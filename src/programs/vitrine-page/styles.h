@@ -6,6 +6,7 @@
 
 enum property {
 	CSS_BACKGROUND,
+	CSS_CLIP,
 	CSS_COLOR,
 	CSS_CONTENT,
 	CSS_COUNTER_INCREMENT,
@@ -22,7 +23,9 @@ enum property {
 	CSS_FONT_WEIGHT,
 	CSS_GRID_COLUMNS,
 	CSS_HEIGHT,
+	CSS_LEFT,
 	CSS_LIST_STYLE,
+	CSS_MIN_HEIGHT,
 	CSS_MIN_WIDTH,
 	CSS_MSO_HIDE,
 	CSS_MSO_LIST,
@@ -49,6 +52,9 @@ enum property {
 struct declared {
 	const char *of[PROPERTIES]; /* or NULL */
 };
+
+/* What styles_of() gives for an element of which nothing is declared. */
+extern const struct declared NO_STYLE;
 
 struct styles;
 typedef void import_function(void *data, const char *address);

@@ -61,6 +61,7 @@ static bool find_embedded(struct finder *finder, const struct document *document
 	const char *type = strrchr(media->written, '/') ?: "/data";
 	g_autofree char *name =
 		g_strdup_printf("embedded.%.*s", (int)strcspn(type + 1, "+"), type + 1);
+	g_autofree char *place = g_build_filename(finder->directory, name, NULL);
 	struct stat file = {0};
 	g_free(media->address);
 	media->address = g_strdup(name);
@@ -73,10 +74,11 @@ static bool find_embedded(struct finder *finder, const struct document *document
 		stat(finder->path, &file);
 		media->path = excerpt_path(
 			finder->path, media->embedded_at,
-			checksum(&file.st_ctim, sizeof file.st_ctim) + file.st_ino, name);
+			checksum(&file.st_ctim, sizeof file.st_ctim) + file.st_ino, place);
 	} else if (hold_attachments(finder, document->attachments, error)) {
 		g_autofree char *held = g_strdup_printf("/proc/self/fd/%d", finder->attachments);
-		media->path = excerpt_path(held, media->embedded_at, finder->attachments_sum, name);
+		media->path =
+			excerpt_path(held, media->embedded_at, finder->attachments_sum, place);
 	}
 	return media->path;
 }

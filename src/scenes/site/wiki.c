@@ -81,7 +81,7 @@ char *wiki_find(const char *folder, const char *directory, const char *name, boo
 			known ? look_up(directory, name, ".md") ?: look_up(directory, name, "")
 			      : NULL;
 		if (path || (known && *listed))
-			return path ? g_strconcat("/", path + strlen(folder), NULL) : NULL;
+			return path ? g_build_filename("/", path + strlen(folder), NULL) : NULL;
 		list_folders(folder);
 	}
 }
