@@ -2,6 +2,7 @@
 import re
 import shlex
 import subprocess
+import zlib
 
 import numpy as np
 import pytest
@@ -195,6 +196,17 @@ def test_conversions_that_a_pi_cannot_keep_up_with_get_a_command_that_does_them(
                      mend_for_a_pi(show, "a.mp4"))
     seen = first_frame(show.folder / "smaller.mp4")[450, 400::800]
     assert np.abs(seen - shown(BRIGHT[[3, 7]], 1000)).max() < 12
+
+
+def test_hdr_in_an_animated_png(tmp_path):
+    frame = Image.fromarray((255 * signal(patches(BRIGHT), "bt2020", "smpte2084")).round()
+                            .astype(np.uint8))
+    frame.save(tmp_path / "a.png", save_all=True, append_images=[frame.rotate(180)])
+    data = (tmp_path / "a.png").read_bytes()
+    codes = b"cICP" + bytes([9, 16, 0, 1])
+    (tmp_path / "a.png").write_bytes(
+        data[:33] + b"\0\0\0\4" + codes + zlib.crc32(codes).to_bytes(4, "big") + data[33:])
+    assert np.abs(of_patches(first_frame(tmp_path / "a.png")) - shown(BRIGHT, 1000)).max() < 8
 
 
 def test_hdr_with_transparency(tmp_path):

@@ -271,7 +271,11 @@ def test_what_is_not_damaged_is_refused_by_its_true_cause(show):
     ffmpeg("-i", whole, "-frames:v", 1, show.folder / "still.png",
            "-frames:v", 1, show.folder / "still.jpg")
     show.write("error.mp4", "<html>Not found</html>")
-    causes = {"still.png": "a still picture", "still.jpg": "a still picture",
+    vast = bytearray(ffmpeg("-i", whole, "-f", "gif", "-"))
+    vast[6:10] = (30000).to_bytes(2, "little") * 2
+    show.write("vast.gif", bytes(vast))
+    causes = {"vast.gif": "it is 30000x30000, and the limit is",
+              "still.png": "a still picture", "still.jpg": "a still picture",
               "error.mp4": "not a video", "drm.mp4": "encrypted (DRM)",
               "drm.m4a": "encrypted (DRM)",
               "paid.ts": "encrypted (DRM)", "new.mp4": "no decoder for its codec (zzz9)"}

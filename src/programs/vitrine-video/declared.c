@@ -5,6 +5,7 @@
 #include <libavutil/mastering_display_metadata.h>
 #include <math.h>
 
+#include "base/peek.h"
 #include "programs/vitrine-video/fields.h"
 
 /* The brightest pixel, or else the brightest that the colourist's screen could show. */
@@ -38,6 +39,18 @@ static void read_aperture(struct declared *declared, const AVStream *stream G_GN
 }
 #endif
 
+/* FFmpeg reads this chunk only since version 6. */
+static void read_png_codes(struct header *header, int file)
+{
+	enum { MOST_CHUNKS = 1000 };
+	struct peek peek = {file, MOST_CHUNKS};
+	uint64_t codes = peek_png_chunk(&peek, "cICP");
+	if (!codes)
+		return;
+	header->primaries = (enum AVColorPrimaries)peek_number(&peek, codes, 1);
+	header->transfer = (enum AVColorTransferCharacteristic)peek_number(&peek, codes + 1, 1);
+}
+
 void declared_init(struct declared *declared, const struct demuxer *demuxer, int file)
 {
 	const AVStream *stream = demuxer->stream;
@@ -61,6 +74,8 @@ void declared_init(struct declared *declared, const struct demuxer *demuxer, int
 	};
 	if (!codec->field_order && aperture_is_interlaced(file))
 		declared->header.order = AV_FIELD_TT;
+	if (codec->codec_id == AV_CODEC_ID_APNG)
+		read_png_codes(&declared->header, file);
 	if (marks_frames)
 		declared->header.order = AV_FIELD_UNKNOWN;
 	const void *matrix = stream_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, &size);

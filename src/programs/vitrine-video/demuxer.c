@@ -139,7 +139,8 @@ static bool is_encrypted(const struct demuxer *demuxer)
 static struct header header_of(const AVCodecParameters *stream)
 {
 	return (struct header){stream->color_space, stream->color_primaries, stream->color_trc,
-			       stream->color_range, stream->field_order};
+			       stream->color_range, stream->field_order,     stream->width,
+			       stream->height};
 }
 
 bool demuxer_open(struct demuxer *demuxer, int file, enum AVMediaType type, struct error *error)

@@ -13,6 +13,7 @@ struct header {
 	enum AVColorTransferCharacteristic transfer;
 	enum AVColorRange range;
 	enum AVFieldOrder order;
+	int width, height; /* probing forgets a size that is beyond FFmpeg */
 };
 
 /* Rewinding may replace `container` and `stream` by ones that know only what the header says. */

@@ -50,7 +50,10 @@ bool track_open(struct track *track, int file, int index, struct clip_request re
 	track->alpha_beside = alpha && !g_str_equal(alpha->value, "0") &&
 			      (codec == AV_CODEC_ID_VP8 || codec == AV_CODEC_ID_VP9);
 	avcodec_parameters_copy(track->parameters, stream->codecpar);
-	return open_codec(track, error);
+	const struct header *header = &track->demuxer.header;
+	return (stream->codecpar->width ||
+		decoder_takes_size(header->width, header->height, error)) &&
+	       open_codec(track, error);
 }
 
 void track_close(struct track *track)
