@@ -27,7 +27,7 @@ static bool is_outline(const struct image *image, int x, int y)
 				     4 * alpha_at(image, x, y + REACH) < alpha);
 }
 
-enum ground ink_ground(const struct image *artwork, const uint8_t rgb[3])
+enum ground ink_ground(const struct image *artwork, const uint8_t background[3])
 {
 	/* Contrast goes by luminance alone, so the outline is sorted by that. */
 	int64_t counts[256] = {0}, all = 0, lost[GROUNDS] = {0};
@@ -48,10 +48,11 @@ enum ground ink_ground(const struct image *artwork, const uint8_t rgb[3])
 			all++;
 		}
 	}
-	const struct color background = {rgb[0] / 255.0f, rgb[1] / 255.0f, rgb[2] / 255.0f};
+	const struct color own = {background[0] / 255.0f, background[1] / 255.0f,
+				  background[2] / 255.0f};
 	enum ground best = GROUND_OWN;
 	for (enum ground ground = GROUND_OWN; ground <= GROUND_GREY; ground++) {
-		struct color color = ground == GROUND_OWN ? background : ground_color(ground);
+		struct color color = ground == GROUND_OWN ? own : ground_color(ground);
 		for (int i = 0; i < 256; i++) {
 			float grey = color_encoded((float)(i * i) / (255 * 255));
 			if (color_contrast((struct color){grey, grey, grey}, color) < LEAST_SEEN)

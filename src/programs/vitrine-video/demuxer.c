@@ -57,12 +57,14 @@ static void free_io(AVIOContext *io)
 static bool refuse(int file, struct error *error)
 {
 	uint8_t start[PROBED_BYTES + AVPROBE_PADDING_SIZE] = {0};
-	int size = (int)MAX(pread(file, start, PROBED_BYTES, 0), 0);
-	const AVInputFormat *kind = av_probe_input_format(&(AVProbeData){"", start, size}, true);
+	int size = (int)MAX(pread(file, start, PROBED_BYTES, 0), 0), score;
+	const AVInputFormat *kind =
+		av_probe_input_format3(&(AVProbeData){"", start, size}, true, &score);
 	bool is_heif = !memcmp(start + 4, "ftyp", 4) && memmem(start, 64, "mif1", 4);
 	if (is_heif || (kind && g_str_has_suffix(kind->name, "_pipe")))
 		return error_set(error, "it is a still picture; show it with \"type = picture\"");
-	return error_set(error, kind && av_match_list(kind->name, CONTAINERS, ',') > 0
+	return error_set(error, kind && score > AVPROBE_SCORE_RETRY &&
+						av_match_list(kind->name, CONTAINERS, ',') > 0
 					? "its header is damaged or cut short"
 					: "it is not a video or sound of a known kind");
 }
