@@ -274,9 +274,9 @@ bool paint_pixels(const struct pixels_request *asked, struct original *original,
 	size_t size = (size_t)header->width * header->height * 4;
 	g_autofree uint8_t *rgba = g_malloc(size);
 	const uint8_t *rgb = request->background;
-	const uint8_t ground[] = {rgb[0], rgb[1], rgb[2], request->flatten ? 255 : 0};
+	const uint8_t ground[] = {rgb[0], rgb[1], rgb[2], 255}, clear[4] = {0};
 	for (size_t i = 0; i < size; i += 4)
-		memcpy(rgba + i, ground, 4);
+		memcpy(rgba + i, request->flatten ? ground : clear, 4);
 
 	struct image canvas = {header->width, header->height, rgba};
 	paste(&canvas, &piece);
