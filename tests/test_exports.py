@@ -195,6 +195,9 @@ def test_notion(lay_out):
     assert find(page, "Inside")["tint"] == 0xd44c47 and not page["problems"]
     panel = page["fills"][0]
     assert panel["tint"] == 0xffbf00 and panel["rect"][1] + panel["rect"][3] > find(page, "step")["baseline"]
+    marked = lay_out(f"<p><img style=max-height:1.2em src='{uri(encoded(BLUE, (600, 300)))}'> <span "
+                     "style='border-bottom:0.05em solid'>Lifts</span>", extension="html")
+    assert marked["pictures"][0]["rect"][3] < 40 and look(marked, "Lifts") == "lined"
     note = lay_out("<aside>\n→ Mind **the** step\n\n</aside>\n\n- [x]  Paint\n- [ ]  Hang\n")
     assert words(note) == "→ Mind the step / ☑ Paint / ☐ Hang" and len(note["fills"]) == 1
 
@@ -420,13 +423,15 @@ def test_a_document_that_is_no_page_is_called_what_it_is(lay_out):
 
 def test_an_inline_drawing_links_to_files_beside_its_page(show):
     site = Site(show)
-    show.write("show.ini", (show.folder / "show.ini").read_text().replace("index.md", "rooms/a.md"))
-    show.write("rooms/plan.png", encoded(GREEN))
-    show.write("../secret.png", encoded(BLUE))
+    show.write("show.ini", "[scene s]\ntype = site\npage = rooms/a.md\nbackground = #c0c0c0\n")
+    show.write("rooms/plan.png", encoded(BLUE))
+    show.write("../secret.png", encoded(GREEN))
     show.write("rooms/a.md", "<svg width=120 height=60><image href=plan.png width=60 height=60 />"
                "<image href=../../secret.png x=60 width=60 height=60 /></svg>")
     picture = site.play("", 0, *STILL)
-    assert where(picture, GREEN).sum() > 500 and not where(picture, BLUE).any()
+    assert where(picture, BLUE).sum() > 500 and not where(picture, GREEN).any()
+    _, top, right, _ = box_of(picture, BLUE)
+    assert (picture[top + 9, right + 9] == picture[-1, 0]).all()  # the page shows through
     assert ["outside the show" in line for line in site.status["problems"]] == [True]
 
 
@@ -501,5 +506,7 @@ def test_limits_of_size_and_of_styles(lay_out):
     padded = uri(encoded(GREEN) + bytes(15 << 20))
     large, tangled = lay_out(f"<img src={padded}>a", "<style>" + "div " * 14 + "{} " + "q " + "div " * 14
                              + "{color:red}</style>" + "<div>" * 150 + "a", extension="html")
+    assert not lay_out("<style>br:nth-child(even){display:none}</style>a" + "<br>\n" * 20000,
+                       extension="html")["problems"]
     assert len(large["pictures"]) == 1 and not large["problems"]
     assert text_of(tangled["body"]) == "a" and "too many style rules" in tangled["problems"][0]

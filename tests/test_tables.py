@@ -61,10 +61,13 @@ def test_stacked_cells_keep_their_labels(lay_out, heads):  # noqa: F811
 
 def test_stacked_spans_say_what_they_cover(lay_out):  # noqa: F811
     a, b, c, d = (f"1,000,000,000,00{n}" for n in range(4))
-    spans, ragged = lay_out(
+    spans, ragged, across = lay_out(
         "<table><tr><th rowspan=2>Day<th colspan=2>Tickets<tr><th>Adults<th>Children"
         f"<tr><td rowspan=2>Wednesday<td>{a}<td>{b}<tr><td>{c}<td>{d}",
-        table(["Wednesday", "Thursday", "Saturday"], [a, b]), extension="html", size=(220, 800))
+        table(["Wednesday", "Thursday", "Saturday"], [a, b]),
+        table(["Day", "Noon", "Night"], [a, b, c]).replace("</table>", "<tr><td>Sun<td colspan=2>Shut"),
+        extension="html", size=(220, 800))
     row = "DayWednesdayTicketsAdults{}TicketsChildren{}"
     assert text_of(spans["body"]) == row.format(a, b) + row.format(c, d)
+    assert text_of(across["body"]).endswith("DaySunNoonNightShut")
     assert "Saturday" in lines(ragged)

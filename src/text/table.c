@@ -7,12 +7,12 @@
 
 enum { MOST_COLUMNS = 128, MOST_HEAD_ROWS = 3 };
 /* What is repeated on each stacked row must be short, in characters. */
-enum { LONGEST_REPEATED = 100, REPEATED_COLUMNS = 3 };
+enum { LONGEST_REPEATED = 100, REPEATED_COLUMNS = 3, REPEATED_HEADS = 7 };
 
 /* In ems. */
 static const float LETTER_WIDTH = 0.56f, CELL_GAP = 1, CELL_PADDING = 0.6f, NARROWEST_CELL = 1,
 		   NARROWEST_PROSE = 6, NARROWEST_PICTURE = 2.5f, WIDEST_HEAD = 12;
-static const float SMALLEST_TYPE = 0.7f;
+static const float SMALLEST_TYPE = 0.7f, ROOMY = 0.75f;
 
 struct column {
 	float least, wanted; /* in ems, with the gap */
@@ -28,7 +28,8 @@ struct table {
 	const struct block *block;
 	struct lane lane;
 	int count, head_rows;
-	bool overfull, shaded;
+	bool overfull, shaded, tight;
+	bool roughly; /* its words are given more than they need, and not measured */
 	float head_least, head_wanted, cell_least; /* of any column, for stacking */
 	struct column columns[MOST_COLUMNS];
 	int edges[MOST_COLUMNS + 1];
@@ -69,17 +70,17 @@ static int claim_columns(struct table *table, const struct block *cell)
 }
 
 /* A table within is only estimated: measuring it would be done again at each level. */
-static float least_of(struct composer *composer, const struct block *block)
+static float least_of(const struct table *table, const struct block *block)
 {
 	if (block->text)
-		return typeset_least_ems(composer, block);
+		return typeset_least_ems(table->composer, block, table->roughly);
 	if (block->kind == BLOCK_MEDIA)
 		return NARROWEST_PICTURE;
 	if (block->kind == BLOCK_TABLE)
 		return LETTER_WIDTH * MIN(block->longest_word, LONGEST_FIGURE);
 	float least = 0;
 	for (const struct block *child = block->first; child; child = child->next)
-		least = fmaxf(least, least_of(composer, child));
+		least = fmaxf(least, least_of(table, child));
 	return block->kind == BLOCK_BUTTONS ? least + 2.5f : least;
 }
 
@@ -131,7 +132,7 @@ static void weigh_cell(struct table *table, const struct block *cell, int first)
 {
 	bool pictured = cell->first && cell->first->kind == BLOCK_MEDIA;
 	bool heads = table->row < table->head_rows;
-	float span = (float)(table->column - first), unbroken = least_of(table->composer, cell);
+	float span = (float)(table->column - first), unbroken = least_of(table, cell);
 	float wanted = LETTER_WIDTH * (pictured ? 20 : MIN(cell->length, 70));
 	/* A sentence is not set a word to a line. */
 	float least = fmaxf(unbroken, clampf(wanted / 4, NARROWEST_CELL, NARROWEST_PROSE));
@@ -194,6 +195,7 @@ static float share_width(struct table *table)
 	if (em < layout->em && (em < smallest || table->composer->tables > 1))
 		return 0;
 
+	table->tight = least > ROOMY * room;
 	float generosity = clampf((room - least) / (wanted - least), 0, 1);
 	float total = mixf(least, wanted, generosity), edge = 0;
 	for (int i = 0; i < table->count; i++) {
@@ -248,10 +250,13 @@ static int flow_labelled(struct table *table, const struct block *cell, int colu
 	int heads = width_of_heads(table), bottom = top;
 	struct lane lane = heads ? part_of(table, 0, heads) : table->lane;
 
-	for (int i = 0; i < table->head_rows && column >= 0; i++)
-		if (table->columns[column].heads[i])
-			bottom =
-				flow_block(composer, table->columns[column].heads[i], lane, bottom);
+	int end = MIN(column + MIN(cell->columns, REPEATED_HEADS), table->count);
+	for (int at = column; at < end && column >= 0; at++) {
+		const struct column *own = &table->columns[at];
+		for (int i = 0; i < table->head_rows; i++)
+			if (own->heads[i] && (at == column || own[-1].heads[i] != own->heads[i]))
+				bottom = flow_block(composer, own->heads[i], lane, bottom);
+	}
 	if (heads && bottom > top)
 		lane = part_of(table, heads + ems(composer, CELL_GAP), table->lane.width);
 	else
@@ -331,19 +336,26 @@ static int flow_rows(struct table *table, bool abreast, int top)
 	return top;
 }
 
+/* Returns as share_width() does. */
+static float plan(struct table *table, struct composer *composer, const struct block *block,
+		  struct lane lane, bool roughly)
+{
+	*table = (struct table){composer, block, lane, .head_rows = count_head_rows(block),
+				.roughly = roughly};
+	weigh(table);
+	return table->count > 0 && !table->overfull ? share_width(table) : 0;
+}
+
 int table_flow(struct composer *composer, const struct block *block, struct lane lane, int top)
 {
-	g_autofree struct table *table = g_new0(struct table, 1);
+	g_autofree struct table *table = g_new(struct table, 1);
 	struct layout *layout = composer->layout;
 	float usual = layout->em;
-	table->composer = composer;
-	table->block = block;
-	table->lane = lane;
-	table->head_rows = count_head_rows(block);
 
 	composer->tables++;
-	weigh(table);
-	float em = table->count > 0 && !table->overfull ? share_width(table) : 0;
+	float em = plan(table, composer, block, lane, true);
+	if (em < usual || table->tight)
+		em = plan(table, composer, block, lane, false);
 	layout->cramped |= table->count > 0 && em < usual;
 	bool stacked = composer->stacked;
 	composer->stacked = em == 0;

@@ -10,7 +10,7 @@ enum { PARAGRAPH_BYTES = 8192, WORD_CHARACTERS = 600 };
 /* A longer one is an address or a code, and may as well be broken. */
 enum { LONGEST_REAL_WORD = 32 };
 static const float WIDEST_ADDRESS = 12; /* the ems that a table keeps for one */
-enum { LONGEST_MEASURED = 300 };
+enum { LONGEST_MEASURED = 300, LONGEST_BOUNDED = 16 };
 
 struct style {
 	float size, leading, tracking; /* the last two in its own ems */
@@ -473,9 +473,35 @@ int typeset_width(struct composer *composer, const struct block *block)
 				    .size = STYLES[block->style].size * composer->layout->em});
 }
 
-float typeset_least_ems(struct composer *composer, const struct block *block)
+/* No less than the widest word in the house font, or 0 if only Pango can tell. A figure may have
+ * spaces in it. */
+static float bound_least_ems(const struct composer *composer, const struct block *block)
+{
+	bool figure = strpbrk(block->text->str, G_CSET_DIGITS);
+	float widest = 0, word = 0;
+	if (composer->spec->family || block->tall_script || block->first ||
+	    (figure && block->length > LONGEST_BOUNDED))
+		return 0;
+	for (const char *at = block->text->str; *at; at = g_utf8_next_char(at)) {
+		if ((guchar)*at > 0xe2 ||
+		    ((guchar)*at == 0xe2 && (guchar)at[1] > 0x82)) /* from U+20C0: symbols, emoji */
+			return 0;
+		bool wide = *at & 0x80 || strchr("MWmw@%", *at);
+		word = *at == ' ' && !figure ? 0
+					     : word + (wide                   ? 1.1f
+						       : g_ascii_isupper(*at) ? 0.8f
+									      : 0.68f);
+		widest = fmaxf(widest, word);
+	}
+	return widest <= WIDEST_ADDRESS ? widest + 0.1f : 0;
+}
+
+float typeset_least_ems(struct composer *composer, const struct block *block, bool roughly)
 {
 	float em = composer->layout->em, scale = fminf(STYLES[block->style].size, 1), least = 0;
+	float bound = roughly ? bound_least_ems(composer, block) : 0;
+	if (bound > 0)
+		return scale * bound;
 	/* So much text is given a wide column anyway. */
 	if (block->text->len > LONGEST_MEASURED)
 		return fminf(0.6f * scale * block->longest_word, WIDEST_ADDRESS);

@@ -25,8 +25,9 @@ void typeset_in_disc(struct composer *composer, const struct block *sign, struct
 		     int link, enum shade fill, enum shade ink);
 /* What it would take in its own style, unwrapped. For short texts. */
 int typeset_width(struct composer *composer, const struct block *block);
-/* The narrowest lane in which none of its words or figures is broken. */
-float typeset_least_ems(struct composer *composer, const struct block *block);
+/* The narrowest lane in which none of its words or figures is broken; or `roughly`, a wider one
+ * that is quicker to find. */
+float typeset_least_ems(struct composer *composer, const struct block *block, bool roughly);
 /* The space that a style wants above and below it, in ems. */
 float style_space_before(enum text_style style);
 float style_space_after(enum text_style style);

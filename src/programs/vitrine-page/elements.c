@@ -138,6 +138,12 @@ unsigned element_marks(const GumboElement *element, const struct declared *css, 
 	own = with_mark(own, MARK_UNDERLINED,
 			css_says(line, "underline") && element->tag != GUMBO_TAG_A,
 			css_says(line, "none"));
+	/* Notion's way of it. */
+	own = with_mark(own, MARK_UNDERLINED,
+			element->tag == GUMBO_TAG_SPAN &&
+				css_says(css->of[CSS_BORDER_BOTTOM], "solid") &&
+				!css->of[CSS_DISPLAY],
+			false);
 	own = with_mark(own, MARK_RAISED, css_says(rise, "super"), false);
 	own = with_mark(own, MARK_LOWERED, css_says(rise, "sub"), false);
 	own = with_mark(own, MARK_HIGHLIGHT, false, css->of[CSS_BACKGROUND]);

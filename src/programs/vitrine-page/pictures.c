@@ -128,6 +128,10 @@ static struct size size_of(struct scribe *scribe, const GumboElement *element)
 		next && element_attribute(next, "data-attributes") ? next : element;
 	struct size size = {css_length(css->of[CSS_WIDTH] ?: element_attribute(teller, "width")),
 			    css_length(css->of[CSS_HEIGHT] ?: element_attribute(teller, "height"))};
+	/* Notion's icons are pictures of any size, held down. */
+	float most = css_length(css->of[CSS_MAX_HEIGHT]);
+	if (most > 0 && most <= TALLEST_INSET && (size.height == 0 || size.height > most))
+		size = (struct size){0, most};
 	return (struct size){clampf(size.width, 0, MAX_ASKED_WIDTH),
 			     clampf(size.height, 0, MAX_ASKED_WIDTH)};
 }

@@ -35,6 +35,9 @@ struct test {
 	int every, first;        /* the "a" and "b" of :nth-child(an+b) */
 	bool backward, same_tag; /* how places are counted */
 	GArray *choices;         /* of selectors */
+	/* The last whose place was found, so that a striped table is counted only once. */
+	const GumboElement *counted;
+	int count;
 };
 
 struct parser {
@@ -233,20 +236,27 @@ static bool has_attribute(const struct test *test, const GumboElement *element, 
 	}
 }
 
-static bool is_in_place(const struct test *test, const GumboElement *element, long *steps)
+static bool is_in_place(struct test *test, const GumboElement *element, long *steps)
 {
-	/* The steps are not spent on a long list for the sake of its first few. */
 	int place = 1;
 	for (const GumboElement *other = element;
-	     (test->every > 0 || place <= test->first) && *steps > 0 &&
-	     (other = step(other, test->backward ? 1 : -1, steps));
-	     --*steps)
-		place += !test->same_tag || other->tag == element->tag;
+	     (test->every > 0 || place <= test->first) && --*steps > 0 &&
+	     (other = step(other, test->backward ? 1 : -1, steps));) {
+		if (test->same_tag && other->tag != element->tag)
+			continue;
+		place += other == test->counted ? test->count : 1;
+		if (other == test->counted)
+			break;
+	}
+	if (test->every > 0) {
+		test->counted = element;
+		test->count = place;
+	}
 	int past = place - test->first;
 	return past == 0 || (test->every && past % test->every == 0 && past / test->every > 0);
 }
 
-static bool passes(const struct test *test, const GumboElement *element, long *steps)
+static bool passes(struct test *test, const GumboElement *element, long *steps)
 {
 	char name[LONGEST_TAG];
 	switch (test->kind) {
@@ -268,8 +278,7 @@ static bool passes(const struct test *test, const GumboElement *element, long *s
 }
 
 /* From the last of `count` tests backwards. */
-static bool passes_all(const struct test *tests, int count, const GumboElement *element,
-		       long *steps)
+static bool passes_all(struct test *tests, int count, const GumboElement *element, long *steps)
 {
 	for (; count > 0 && tests[count - 1].kind < TEST_PARENT; count--)
 		if (--*steps < 0 ||

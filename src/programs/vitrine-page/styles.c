@@ -13,6 +13,7 @@ static const uint64_t IMPORTANT = UINT64_C(1) << 62, INLINE = UINT64_C(1) << 61;
 /* The names of each, among which `background` and the like stand for the part that is wanted. */
 static const char *const NAMES[PROPERTIES] = {
 	[CSS_BACKGROUND] = "background background-color mso-highlight",
+	[CSS_BORDER_BOTTOM] = "border-bottom",
 	[CSS_CLIP] = "clip",
 	[CSS_COLOR] = "color",
 	[CSS_CONTENT] = "content",
@@ -32,6 +33,7 @@ static const char *const NAMES[PROPERTIES] = {
 	[CSS_HEIGHT] = "height",
 	[CSS_LEFT] = "left",
 	[CSS_LIST_STYLE] = "list-style-type list-style",
+	[CSS_MAX_HEIGHT] = "max-height",
 	[CSS_MIN_HEIGHT] = "min-height",
 	[CSS_MIN_WIDTH] = "min-width",
 	[CSS_MSO_HIDE] = "mso-hide",
