@@ -240,6 +240,20 @@ def test_zones_languages_and_the_unit_give_the_sizes(show):
     assert box_of(picture, GREEN) == (0, 240, 270, 360) and not show.stats["status"]["problems"]
 
 
+def test_an_untidy_page_of_ten_times_the_limit_is_cut_off_and_costs_no_more_textures(show):
+    """With no doctype, it has no scrolling element; and its script takes the browser's names."""
+    show.write("index.html", """<style>html, body { margin: 0; overflow-x: hidden }</style>
+        <div style="height: 2000000px; background: linear-gradient(red, lime 199990px, blue 0)">
+        <a href="#top">Up</a></div>
+        <script>const URL = "", innerHeight = 0; var scrollY; function scrollTo() {}</script>""")
+    assert bake(show, size=(32, 8000)).stdout.splitlines()[1:] == [
+        "  it is cut off at the limit of 200000 pixels in length"]
+    picture = show.render(*STILL, "--fps", 5, size=(32, 400), at=3, gestures=keys("End"))
+    status = show.stats["status"]
+    assert status["scroll"] == 199600 and box_of(picture[:, :8], BLUE) == (0, 390, 8, 400)
+    assert status["site"]["picture_texture_bytes"] < 4 << 20
+
+
 def descendants(pid):
     found = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True).stdout.split()
     return [each for child in map(int, found) for each in (child, *descendants(child))]

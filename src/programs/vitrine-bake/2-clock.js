@@ -7,6 +7,7 @@ const real = {
   frame: requestAnimationFrame.bind(window),
   timeout: setTimeout.bind(window),
   now: performance.now.bind(performance),
+  scroll: scrollTo.bind(window),
   Date,
 };
 /**

@@ -15,7 +15,10 @@ const LOOKS = ["color", "backgroundColor", "backgroundImage", "opacity", "visibi
 let scroller;
 const pinned = new Set(), unpinned = new Set();
 
-const isInner = () => scroller !== document.scrollingElement;
+// A page with no doctype may have no scrolling element.
+const outermost = () => document.scrollingElement ?? document.documentElement;
+const isInner = () => scroller !== outermost();
+const scrolled = () => isInner() ? scroller.scrollTop : visualViewport.pageTop;
 /** @param {CSSStyleDeclaration} style */
 const hasBackground = style => style.backgroundImage !== "none" ||
                                !/^rgba.*, 0\)$|\/ 0\)$/.test(style.backgroundColor);
@@ -27,13 +30,14 @@ function isLocked() {
 }
 
 function scrollEnd() {
-  const whole = !isInner() && isLocked() ? 0 : scroller.scrollHeight - scroller.clientHeight;
+  const whole = isInner() ? scroller.scrollHeight - scroller.clientHeight
+                          : isLocked() ? 0 : scroller.scrollHeight - innerHeight;
   return Math.max(0, Math.min(whole, limits.longest - innerHeight));
 }
 
 // A page that does not scroll may have one large part that does.
 function chooseScroller() {
-  scroller = document.scrollingElement;
+  scroller = outermost();
   if (scrollEnd() > 0) return;
   const size = ({clientWidth, clientHeight}) => clientWidth * clientHeight;
   scroller = familyOf().slice(1).filter(element =>
@@ -50,7 +54,9 @@ function port() {
 }
 
 function jumpTo(position) {
-  scroller.scrollTo({top: position, behavior: /** @type {ScrollBehavior} */ ("instant")});
+  const where = {top: position, behavior: /** @type {ScrollBehavior} */ ("instant")};
+  if (isInner()) scroller.scrollTo(where);
+  else real.scroll(where);
 }
 
 async function* visit(position) {
@@ -60,7 +66,7 @@ async function* visit(position) {
 
 // From below, since a header that hides on the way down is then in sight.
 async function* approach(position) {
-  if (position > scroller.scrollTop) yield* visit(position + RUN_UP);
+  if (position > scrolled()) yield* visit(position + RUN_UP);
   yield* visit(position);
 }
 
@@ -93,7 +99,7 @@ async function* walkDown() {
 
 function pageTop(element, position) {
   jumpTo(position);
-  return Math.round(boxOf(element).top + scroller.scrollTop);
+  return Math.round(boxOf(element).top + scrolled());
 }
 
 // Through which scroll positions it stands still. It leaves the page scrolled anywhere.

@@ -90,7 +90,7 @@ function inkOf(parts) {
 
 /** @param {Element} section @returns {number[]} Of the page. */
 function rowsOf(section) {
-  const [, top, , height] = areaOf(boxOf(section), Math.round(scroller.scrollTop));
+  const [, top, , height] = areaOf(boxOf(section), Math.round(scrolled()));
   return [top, top + height];
 }
 
@@ -111,7 +111,7 @@ async function* shootPin(element) {
   if (!seen.length) return null;
   const held = heldOf(element), first = pageTop(element, 0), {height} = boxOf(element);
   const position = held[0] < 0 ? 0 : Math.max(0, Math.round(first - (innerHeight - height) / 2));
-  const down = first - pageTop(element, position) + scroller.scrollTop;
+  const down = first - pageTop(element, position) + scrolled();
   // Beside a part that scrolls, it hides that with the ground that it stands on.
   const framed = isInner() && !holds(scroller, element) && isEmpty(meet(boxOf(element), boxOf(scroller)));
   const box = meet(viewBox(), framed ? boxOf(element) : inkOf(seen));
@@ -144,7 +144,7 @@ async function* shootPin(element) {
 // The page hears nothing of this, and is left as it was.
 /** @param {Pin} pin */
 async function* shootLook({element}) {
-  const position = scroller.scrollTop;
+  const position = scrolled();
   muted = true;
   const layer = element.isConnected ? yield* shootPin(element) : null;
   jumpTo(position);
@@ -274,7 +274,7 @@ async function fingerprint() {
 }
 
 function nameWhatIsCut() {
-  const root = document.scrollingElement, hidden = [document.documentElement, document.body].some(
+  const root = outermost(), hidden = [document.documentElement, document.body].some(
     element => element && /hidden|clip/.test(styleOf(element).overflowX));
   if (!hidden && root.scrollWidth > innerWidth + 24)
     lose(`it is ${root.scrollWidth} pixels wide, and is cut off at ${innerWidth}`);

@@ -106,9 +106,10 @@ static json_t *follow_orders(struct capture *capture, GHashTable *fingerprints, 
 	for (const char *next = opening;;) {
 		json_auto_t *step = tab_evaluate(capture->tab, next, error);
 		json_t *order = json_object_get(step, "value");
-		if (!step || member_is_true(step, "done"))
-			return order || !step || error_set(error, CONFUSED) ? json_incref(order)
-									    : NULL;
+		if (step && !order)
+			error_set(error, CONFUSED);
+		if (!order || member_is_true(step, "done"))
+			return json_incref(order);
 		bool answer = true;
 		if (member_is_true(order, "wait"))
 			answer = tab_wait_for_files(capture->tab);

@@ -84,10 +84,12 @@ static void furnish(struct tab *tab)
 	static const char *const DOMAINS[] = {"Inspector.enable", "Page.enable", "Runtime.enable",
 					      "Log.enable", "Network.enable"};
 	const struct loaf *loaf = tab->spec.loaf;
-	g_autoptr(GString) script = g_string_new("if (window === top) (() => {\n");
+	/* A page's own globals may take these names. */
+	g_autoptr(GString) script = g_string_new(
+		"if (window === top) ((innerWidth, innerHeight, {URL, fetch, scheduler}) => {\n");
 	for (const struct embedded_file *file = embedded_bake; file->name; file++)
 		g_string_append(script, file->bytes);
-	g_string_append(script, "})();");
+	g_string_append_printf(script, "})(%d, %d, window);", loaf->width, loaf->height);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(DOMAINS); i++)
 		tell(tab, DOMAINS[i], NULL);
@@ -184,9 +186,9 @@ json_t *tab_evaluate(struct tab *tab, const char *expression, struct error *erro
 					   error);
 	const json_t *thrown =
 		json_object_get(json_object_get(result, "exceptionDetails"), "exception");
+	const char *cause = member_text(thrown, "description");
 	if (thrown)
-		error_set(error, "it cannot be measured: %.300s",
-			  member_text(thrown, "description"));
+		error_set(error, "it cannot be measured: %.*s", (int)strcspn(cause, "\n"), cause);
 	if (!result || thrown)
 		return NULL;
 	return json_incref(json_object_get(json_object_get(result, "result"), "value"))
