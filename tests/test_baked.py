@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from harness import ROOT, Player, read_png, vitrine
 from PIL import Image
-from remote import generations, installer, read_folder, zipped
+from remote import copy_is_made, generations, installer, read_folder, zipped
 from test_site import STILL, box_of, drag, keys, tap, where
 
 STORED = ROOT / "tests/baked-1"
@@ -126,10 +126,19 @@ def test_it_survives_a_zip_and_an_install_and_is_no_scene_of_a_bare_folder(baked
     assert baked.check(status=0) == "2 scenes, all fine\n"  # the page and its picture
 
 
+def test_the_last_good_copy_plays_it_baked(baked, tmp_path):
+    with Player(tmp_path, baked.folder) as player:
+        copy_is_made(player)
+    shutil.rmtree(baked.folder)
+    with Player(tmp_path, baked.folder) as player:
+        assert player.status()["last_good_copy"] == "playing" and player.status()["site"]["baked"]
+
+
 STYLED = {
     "sheet": '<link rel="Stylesheet" href="a.css">',
     "flex": "<style>main{DISPLAY : flex}</style>",
     "placed": '<div style="color: red; position:absolute">',
+    "template": '<link rel="stylesheet" href="a.css"><div class="page-body doc-content">',
     "built": '<script>document.body.innerHTML = "Soup"</script>',
     "bundled": '<script type="module" src="app.js"></script>',
 }
@@ -137,7 +146,8 @@ UNSTYLED = {
     "coloured": '<style>.c1{font-weight:700; background-position: 0 0}</style>',
     "counted": '<script>count("visit")</script><script type="application/ld+json">append</script>',
     "word": '<meta name=Generator content="Microsoft Word 15"><span style="position:absolute">',
-    "notion": '<style>.column-list{display:flex}</style><div class="page-body">',
+    "notion": '<style>.column-list{display:flex}</style><article class="page sans">',
+    "docs": '<style>.c1{position:absolute}</style><body class="c4 doc-content">',
     "prose": "Write <code>display: flex</code>",
 }
 

@@ -13,7 +13,9 @@
 #define RUNS "^\\s*(module|(text|application)/(java|ecma)script)?\\s*$"
 /* What these write is a document, however much style comes with it. */
 #define WRITERS "Microsoft Word|LibreOffice|OpenOffice|odf2xhtml|Cocoa HTML Writer|pandoc"
-#define WRITERS_CLASSES "(^|\\s)(doc-content|page-body|markdown-preview-view)(\\s|$)"
+/* A tag with its classes, as Google Docs, Notion and Obsidian write it. */
+#define WRITERS_CLASSES \
+	"^body .*\\bdoc-content\\b|^article page (sans|serif|mono)$|\\bmarkdown-preview-view\\b"
 
 enum pattern { IS_LAYOUT, IS_BUILDER, IS_PROGRAM, IS_SHEET, IS_WRITER, IS_WRITERS_CLASS, PATTERNS };
 
@@ -46,6 +48,15 @@ static enum styling weigh_style(struct judge *judge, const char *style)
 						  : STYLING_TOUCHED;
 }
 
+static bool has_writers_class(struct judge *judge, const GumboElement *element)
+{
+	const char *classes = element_attribute(element, "class");
+	g_autofree char *both =
+		classes ? g_strjoin(" ", gumbo_normalized_tagname(element->tag), classes, NULL)
+			: NULL;
+	return matches(judge, IS_WRITERS_CLASS, both);
+}
+
 static enum styling weigh(struct judge *judge, const GumboElement *element)
 {
 	switch (element->tag) {
@@ -68,8 +79,7 @@ static enum styling weigh(struct judge *judge, const GumboElement *element)
 			matches(judge, IS_WRITER, element_attribute(element, "content"));
 		return STYLING_NONE;
 	default:
-		judge->exported |=
-			matches(judge, IS_WRITERS_CLASS, element_attribute(element, "class"));
+		judge->exported |= has_writers_class(judge, element);
 		return weigh_style(judge, element_attribute(element, "style"));
 	}
 }
