@@ -259,7 +259,10 @@ def test_a_large_file_is_drawn_and_one_past_a_limit_is_refused(tmp_path):
 def linked_show(show):
     show.write("Links/my photo.JPG", flat("JPEG", RED))
     show.write("art/b.tif", flat("TIFF", GREEN))
-    show.write("art/parts.svg", svg('<rect id="p" x="40" width="20" height="90" fill="#0000c8"/>'))
+    show.write("art/parts.svg", svg(
+        '<style>.k{fill:url(#b)}</style><linearGradient id="a"><stop stop-color="var(--c, #0000c8)"/>'
+        '</linearGradient><linearGradient id="b" xlink:href="#a"/><g id="p"><use href="#q"/></g>'
+        '<rect id="q" class="k" x="40" width="20" height="90"/>'))
     show.write("../secret.png", flat("PNG", RED))
     show.write("fonts/own.ttf", MONO.read_bytes().replace(b"DejaVu", b"Museum").replace(
         "DejaVu".encode("utf-16-be"), "Museum".encode("utf-16-be")))
@@ -286,6 +289,15 @@ def test_links_and_fonts_of_the_show_serve_a_picture_a_zoom_and_a_page(show):
         assert [line.partition(": ")[0] for line in warnings if cause in line] == [
             "show.ini:5", "show.ini:9", "page.md:1"]
     assert len(warnings) == 9
+
+
+def test_a_sprite_sheet_is_not_copied_for_each_icon(show):
+    show.write("icons.svg", svg("".join(f'<path id="i{at}" d="M0 0{"h1v1" * 300}"/>'
+                                        for at in range(2000))))
+    show.write("a.svg", svg("".join(f'<use href="icons.svg#i{at}"/>' for at in range(2001))))
+    show.write("show.ini", "[scene a]\ntype = picture\nimage = a.svg\n")
+    warning, = json.loads(show.check("--json"))["warnings"]  # whole copies would take 6 GB
+    assert '"icons.svg#i2000" (line 1): nothing in that file has such an id' in warning
 
 
 def test_a_linked_picture_is_watched_and_installed(show):

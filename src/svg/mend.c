@@ -86,11 +86,11 @@ static GBytes *fetch(const struct svg_supply *supply, const char *address)
 							    bytes, &(int){0}, &(guint){0}));
 }
 
-static void embed(xmlNode *node, GBytes *bytes, const char *type, const char *fragment)
+static void embed(xmlNode *node, GBytes *bytes, const char *type)
 {
 	g_autofree char *text =
 		g_base64_encode(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-	g_autofree char *address = g_strconcat("data:", type, ";base64,", text, fragment, NULL);
+	g_autofree char *address = g_strconcat("data:", type, ";base64,", text, NULL);
 	dom_set_link(node, address);
 }
 
@@ -189,27 +189,66 @@ static void mend_picture(struct repair *repair, xmlNode *node, const struct svg_
 		dom_set_number(node, "width", picture.width * scale);
 		dom_set_number(node, "height", picture.height * scale);
 	}
-	embed(node, shown, picture.type, NULL);
+	embed(node, shown, picture.type);
 	repair->changed = true;
 }
 
-/* Another file's part is reached through a copy of that file. */
-static void mend_use(struct repair *repair, xmlNode *node, const struct svg_supply *supply)
+/* Gives the prefix of that file's ids, or "" if it cannot be had. Free with g_free(). */
+static char *take_in(struct repair *repair, xmlNode *use, const char *link,
+		     const struct svg_supply *supply, unsigned number)
 {
-	g_autofree char *link = link_of(repair, node);
-	g_autoptr(GBytes) file = link ? fetch(supply, link) : NULL;
 	struct error error;
-	xmlDoc *other = file ? dom_read(file, &(bool){0}, &error) : NULL;
-	g_autofree char *what = file ? g_strdup_printf("\"%.200s\"", link) : NULL;
-	if (file && !other)
-		repair_lack(repair, node, what, error.text);
-	if (!other)
+	g_autoptr(GBytes) file = fetch(supply, link);
+	g_autofree char *prefix = g_strdup_printf("vitrine-file-%u-", number);
+	g_autofree char *what = g_strdup_printf("\"%.200s\"", link);
+	if (!file || !parts_take_in(repair, file, prefix, &error)) {
+		if (file)
+			repair_lack(repair, use, what, error.text);
+		return g_strdup("");
+	}
+	EACH_ELEMENT (each, repair->root->last) {
+		g_autofree char *further = link_of(repair, each);
+		if (further)
+			repair_lack(repair, use, "the links of a linked drawing",
+				    "embed them in it");
+	}
+	return g_steal_pointer(&prefix);
+}
+
+static void mend_uses(struct repair *repair, const struct svg_supply *supply)
+{
+	g_autoptr(GHashTable) prefixes =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	g_autoptr(GPtrArray) uses = g_ptr_array_new(),
+			     links = g_ptr_array_new_with_free_func(g_free);
+	EACH_ELEMENT (node, repair->root) {
+		char *link = dom_is(node, "use") ? link_of(repair, node) : NULL;
+		if (!link)
+			continue;
+		g_ptr_array_add(uses, node);
+		g_ptr_array_add(links, link);
+		if (!g_hash_table_contains(prefixes, link))
+			g_hash_table_insert(prefixes, g_strdup(link),
+					    take_in(repair, node, link, supply, uses->len));
+	}
+	if (uses->len == 0)
 		return;
-	g_autoptr(GBytes) text = dom_write(other);
-	g_autofree char *fragment = g_strdup(dom_attribute(node, "href") + strlen(link));
-	embed(node, text, "image/svg+xml", fragment);
-	xmlFreeDoc(other);
-	repair->changed = true;
+	g_clear_pointer(&repair->ids, g_hash_table_unref);
+	for (unsigned i = 0; i < uses->len; i++) {
+		const char *prefix = g_hash_table_lookup(prefixes, links->pdata[i]);
+		const char *address = dom_attribute(uses->pdata[i], "href");
+		g_autofree char *what = g_strdup_printf("\"%.200s\"", address);
+		g_autofree char *link =
+			g_strconcat("#", prefix, (strchr(address, '#') ?: "#") + 1, NULL);
+		if (!*prefix)
+			continue;
+		dom_set_link(uses->pdata[i], link);
+		if (!repair_follow(repair, uses->pdata[i]))
+			repair_lack(repair, uses->pdata[i], what,
+				    "nothing in that file has such an id");
+	}
+	g_clear_pointer(&repair->used, g_hash_table_unref);
+	variables_resolve(repair);
 }
 
 /* The rest. */
@@ -302,8 +341,6 @@ static void mend_elements(struct svg *svg, const struct svg_supply *supply)
 			g_ptr_array_add(texts, node);
 		else if (dom_is(node, PICTURES) && !repair_is_hidden(repair, node))
 			g_ptr_array_add(pictures, node);
-		else if (dom_is(node, "use"))
-			mend_use(repair, node, supply);
 		/* Which is to say foreignObject; else draw.io's apology for the lack of it shows.
 		 */
 		if (strstr(dom_attribute(node, "requiredFeatures") ?: "", "#Extensibility"))
@@ -328,6 +365,7 @@ GBytes *svg_mend(struct svg *svg, const struct svg_supply *supply, GPtrArray *la
 	g_autoptr(GVariant) faces = gather_faces(svg, supply);
 	typefaces_install(faces);
 	g_hash_table_remove_all(svg->repair.families);
+	mend_uses(&svg->repair, supply);
 	mend_elements(svg, supply);
 	name_what_sheets_lack(svg);
 	paint_background(&svg->repair);

@@ -13,6 +13,7 @@ struct repair {
 	PangoContext *context; /* see repair_layout() */
 	GPtrArray *lacks;      /* each ends the sentence "It is shown without ..." */
 	GHashTable *families;  /* whether each that has been looked for is there */
+	int copied;            /* elements, for the sake of variables */
 	bool changed;
 };
 
@@ -32,6 +33,8 @@ xmlNode *repair_add_text(struct repair *repair, xmlNode *parent, xmlNode *like, 
 
 /* var() and light-dark() give way to their values. */
 void variables_resolve(struct repair *repair);
+/* Adds another drawing where nothing is drawn but by a `use`, with `prefix` before its ids. */
+bool parts_take_in(struct repair *repair, GBytes *file, const char *prefix, struct error *error);
 /* The first of the element's families, if it has none of the first `count`. Free with g_free(). */
 char *families_missing(struct repair *repair, xmlNode *node, int count);
 /* Gives the element's own words a family that is there, or names the lack. */

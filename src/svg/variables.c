@@ -94,16 +94,15 @@ static int depth_of(const xmlNode *node)
  * where nothing is drawn but by the link. */
 static void copy_what_is_used(struct repair *repair)
 {
-	int copied = 0;
 	EACH_ELEMENT (use, repair->root) {
 		xmlNode *used = dom_is(use, "use") ? repair_follow(repair, use) : NULL;
-		if (!used || copied > MOST_COPIED || depth_of(use) > SVG_DEEPEST ||
+		if (!used || repair->copied > MOST_COPIED || depth_of(use) > SVG_DEEPEST ||
 		    !defines_variables(repair, use))
 			continue;
 		xmlNode *copy = xmlDocCopyNode(used, use->doc, 1);
 		EACH_ELEMENT (each, copy)
-			copied++;
-		g_autofree char *link = g_strdup_printf("#vitrine-copy-%d", copied);
+			repair->copied++;
+		g_autofree char *link = g_strdup_printf("#vitrine-copy-%d", repair->copied);
 		dom_set(copy, "id", link + 1);
 		dom_set_link(use, link);
 		xmlAddChild(use, copy);

@@ -2,9 +2,10 @@
 #include "fuzz.h"
 #include "svg/mend.h"
 
-static GBytes *find_nothing(void *data G_GNUC_UNUSED, const char *link G_GNUC_UNUSED)
+/* It is its own "a.svg". */
+static GBytes *find_itself(void *file, const char *link)
 {
-	return NULL;
+	return g_str_equal(link, "a.svg") ? g_bytes_ref(file) : NULL;
 }
 
 static bool pass_picture(void *data G_GNUC_UNUSED, struct svg_picture *picture,
@@ -22,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 		return 0;
 	g_ptr_array_unref(svg_list_links(svg));
 	g_autoptr(GPtrArray) lacks = g_ptr_array_new_with_free_func(g_free);
-	g_bytes_unref(svg_mend(svg, &(struct svg_supply){find_nothing, pass_picture}, lacks));
+	g_bytes_unref(svg_mend(svg, &(struct svg_supply){find_itself, pass_picture, file}, lacks));
 	assert(lacks->len < 32);
 	svg_destroy(svg);
 	return 0;
