@@ -69,13 +69,13 @@ static void take_units_size(struct options *options)
 	unit_destroy(unit);
 }
 
-int bake_main(const struct options *given)
+int bake_main(const struct options *options)
 {
-	struct options options = *given;
-	options.command = COMMAND_CHECK;
-	if (!options.sized)
-		take_units_size(&options);
-	struct player *player = player_create(&options, &headless_backend);
+	struct options checking = *options;
+	checking.command = COMMAND_CHECK;
+	if (!checking.sized)
+		take_units_size(&checking);
+	struct player *player = player_create(&checking, &headless_backend);
 	if (!player)
 		return EXIT_PROBLEM;
 	const struct show *show = player_show(player);

@@ -12,6 +12,6 @@ struct cutter {
 };
 
 struct cutter *cutter_create(struct loaf *loaf, int width, int height);
-void cutter_destroy(void *cutter);
+void cutter_destroy(void *data);
 /* `width` pixels of premultiplied RGBA. */
 void cutter_add_row(struct cutter *cutter, const uint8_t *row);
