@@ -94,6 +94,9 @@ def test_a_file_is_read_however_it_is_saved(draw):
     clean = draw(text)
     for saved in (illustrator, gzip.compress(illustrator.encode()), text.encode("utf-16"),
                   ('<?xml version="1.0" encoding="ISO-8859-1"?>' + text).encode("latin-1"),
+                  ('<?xml version="1.0" encoding="windows-1252"?>' + text).encode("cp1252"),
+                  ('<?xml version="1.0" encoding="Shift_JIS"?><!--表-->'
+                   + text).encode("sjis", "ignore"),
                   text.replace('xmlns="http://www.w3.org/2000/svg"', "")):
         assert (draw(saved) == clean).all(), saved[:40]
 
@@ -114,7 +117,8 @@ def test_flowing_text_is_where_plain_text_would_be(draw):
         '<switch><g requiredFeatures="http://www.w3.org/TR/SVG11/feature#Extensibility"/>'
         '<text y="80">Text is not SVG</text></switch>')
     mermaid = (
-        '<style>.label span { color: red; font: 10px/2 "DejaVu Sans Mono" }</style><g class="label">'
+        '<style>.label span { color: red; font: 10px/2 "DejaVu Sans Mono" }</style>'
+        '<g class="label">'
         f'<foreignObject x="50" y="20" width="20" height="40"><div {HTML} style="white-space: '
         'nowrap; text-align: center"><span><p>Enter by\n the<br/>north <strong>door</strong></p>'
         '</span></div></foreignObject></g>')
@@ -172,7 +176,7 @@ def test_html_labels_keep_what_their_tags_say(draw):
     raised, lowered = (ink_box(label(f"&#160;<{tag}>11</{tag}>"))[3] for tag in ("sup", "sub"))
     assert raised < ink_box(plain)[3] < lowered
     assert abs(label('<ol start="7"><li>a</li></ol>').sum() / label("7. a").sum() - 1) < 0.02
-    assert (label('<font size="5">a</font>') == label('<span style="font-size: 24px">a</span>')).all()
+    assert (label('<font size="5">a</font>') == label('<q style="font-size: 24px">a</q>')).all()
 
 
 def test_a_layer_that_is_switched_off_lacks_nothing(draw):
@@ -260,7 +264,8 @@ def linked_show(show):
     show.write("Links/my photo.JPG", flat("JPEG", RED))
     show.write("art/b.tif", flat("TIFF", GREEN))
     show.write("art/parts.svg", svg(
-        '<style>.k{fill:url(#b)}</style><linearGradient id="a"><stop stop-color="var(--c, #0000c8)"/>'
+        '<style>.k{fill:url(#b)}</style><linearGradient id="a">'
+        '<stop stop-color="var(--c,#0000c8)"/>'
         '</linearGradient><linearGradient id="b" xlink:href="#a"/><g id="p"><use href="#q"/></g>'
         '<rect id="q" class="k" x="40" width="20" height="90"/>'))
     show.write("../secret.png", flat("PNG", RED))

@@ -412,6 +412,7 @@ def test_what_only_looks_like_a_dialect_stays_text(lay_out):
         "|A|B|\n|-|:-|\n|x_y|$$|\n|z|$$|", "A | B\n-|--\nx_y | $$\nz | $$")
     assert [(words(page), page["problems"]) for page in pages] == [(text, []) for text in texts]
     assert (words(listed), words(fenced)) == ("• Cafe $$ menu / • Bistro $$", "a %% b / %% c")
+    assert words(lay_out(r"\%%a%% \==b== \[[c]] \[^d]")) == "%%a%% ==b== [[c]] [^d]"
     assert words(short) == words(bare) == "A B / x_y $$ / z $$"
 
 

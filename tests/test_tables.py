@@ -65,7 +65,7 @@ def test_stacked_spans_say_what_they_cover(lay_out):  # noqa: F811
         "<table><tr><th rowspan=2>Day<th colspan=2>Tickets<tr><th>Adults<th>Children"
         f"<tr><td rowspan=2>Wednesday<td>{a}<td>{b}<tr><td>{c}<td>{d}",
         table(["Wednesday", "Thursday", "Saturday"], [a, b]),
-        table(["Day", "Noon", "Night"], [a, b, c]).replace("</table>", "<tr><td>Sun<td colspan=2>Shut"),
+        table(["Day", "Noon", "Night"], [a, b, c], ["Sun<td colspan=2>Shut"]),
         extension="html", size=(220, 800))
     row = "DayWednesdayTicketsAdults{}TicketsChildren{}"
     assert text_of(spans["body"]) == row.format(a, b) + row.format(c, d)

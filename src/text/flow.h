@@ -9,7 +9,7 @@ int flow_blocks(struct composer *composer, const struct block *parent, struct la
 int flow_block(struct composer *composer, const struct block *block, struct lane lane, int top);
 
 int grid_columns(struct composer *composer, const struct block *block, struct lane lane, int top);
-int table_flow(struct composer *composer, const struct block *table, struct lane lane, int top);
+int table_flow(struct composer *composer, const struct block *block, struct lane lane, int top);
 int board_flow(struct composer *composer, const struct block *block, struct lane lane, int top);
 
 /* The space between two blocks. `nested` ones stand closer than those of a page that scrolls. */

@@ -348,7 +348,7 @@ static const struct rule {
 	bool (*put)(struct dialect *dialect, struct found *found);
 	enum nature deepest; /* in which it applies */
 } RULES[] = {
-	{"%", "%%", "(?<!\\d)%%(?:[^%]++|%(?!%))*+%%", drop_comment},
+	{"%", "%%", "(?<![\\d\\\\])%%(?:[^%]++|%(?!%))*+%%", drop_comment},
 	{"![", "[[", "(?<![\\\\\\[])!?\\[\\[([^\\[\\]\\n]{1,400}+)\\]\\](?!\\(|\\[[^\\[])",
 	 put_wiki_link},
 	{"=", "==", "(?<![\\w=\\\\/&?+])==(?![\\s=])((?:[^=\\n]++|=(?!=)|\\n(?!\\n))++)(?<!\\s)==",
@@ -366,7 +366,7 @@ static const struct rule {
 	 widen_underline},
 	{"$", "$", FORMULA, put_formula},
 	{"[", "]{", "(?<![\\\\!\\]])\\[([^\\[\\]]{1,2000}+)\\]" ATTRIBUTES, put_span},
-	{"{", "{", "\\{((?:[#.]|width=|height=)[^{}]{1,300}+)\\}", put_attributes},
+	{"{", "{", "(?<!\\\\)\\{((?:[#.]|width=|height=)[^{}]{1,300}+)\\}", put_attributes},
 	{":", ":::", "^:{3,}+ *+(\\{[^{}\\n]*+\\}|[\\w-]*+) *+:*+$", put_division},
 };
 
