@@ -103,7 +103,7 @@ bool visit_arrange(struct visit *visit, const struct view *view, int covered)
 	bool rigid = page->card || page->body->fitted;
 	double end = rigid ? 0 : MAX(0, page->body->height + covered - window.height);
 	if (rect_equal(window, rect_around(visit->body.warp.window)) && end == scroll->end &&
-	    rect_equal(bar, rect_around(visit->header.warp.window)))
+	    rect_equal(rect_around(box_of(bar)), rect_around(visit->header.warp.window)))
 		return false;
 
 	bool at_end = scroll->end > 0 && scroll->position == scroll->end;
