@@ -118,7 +118,7 @@ keys: all
 	$(BUILD)/vitrine keys >docs/keys.md
 
 format:
-	clang-format -i $(or $(FILES),$(shell find src tests -name '*.[ch]'))
+	clang-format -i $(filter %.c %.h,$(or $(FILES),$(shell find src tests -type f)))
 
 install: all
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/vitrine"
