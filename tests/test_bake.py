@@ -185,7 +185,9 @@ def test_it_reads_only_the_show_reaches_no_network_and_names_what_is_lost(show):
     outside.write_text("html { background: red }")
     show.write(".hidden.css", outside.read_text())
     (show.folder / "linked.css").symlink_to(outside)
-    sheets = "linked.css", "../outside.css", "..%2Foutside.css", outside.as_uri(), ".hidden.css"
+    os.truncate(show.write("vast.css", outside.read_text()), 640 << 20)
+    sheets = ("linked.css", "../outside.css", "..%2Foutside.css", outside.as_uri(), ".hidden.css",
+              "vast.css")
     with (socket.create_server(("127.0.0.1", 0)) as tcp,
           socket.socket(type=socket.SOCK_DGRAM) as udp):
         udp.bind(("127.0.0.1", 0))
@@ -217,6 +219,7 @@ def test_it_reads_only_the_show_reaches_no_network_and_names_what_is_lost(show):
                   f"{host}/early", f"{host}/name", f"{host}/followed", "WebRTC",
                   '"linked.css" is outside', '"../outside.css" is outside', 'no file "outside.css"',
                   f'{outside.as_uri()}" was refused', '".hidden.css" is hidden',
+                  "larger than 64 MB",
                   'stands still: "Spinner"', "filled in: input#mail", 'do nothing: "Buy"',
                   'opened: "More"', "an iframe", "a live clock", "it reads the clock",
                   'stays shut: "Under"', "subtitles", 'not blended with the page: "Logo"',

@@ -100,6 +100,16 @@ def test_the_ground_suits_the_ink_and_a_given_one_is_kept(show):
     assert show.check().startswith('show.ini:9: "black.png" is shown without a ground')
 
 
+def test_bright_colours_need_no_ground_on_white(show):
+    show.write("vivid.png", logo((255, 215, 0), (0, 255, 0), (0, 255, 255)))
+    show.write("pale.png", logo((255, 255, 200)))
+    show.write("show.ini", "".join(
+        f"[scene {name}]\ntype = picture\nimage = {name}.png\nbackground = white\n"
+        for name in ("vivid", "pale")))
+    assert [line.split('"')[1] for line in show.check().splitlines() if "a ground" in line] == [
+        "pale.png"]
+
+
 @pytest.mark.parametrize("keys", ["picture\nimage = a.gif", "slides\nslides = a.gif",
                                   "video\nvideo = a.gif"])
 def test_dark_ink_that_moves_gets_a_ground_too(show, keys):

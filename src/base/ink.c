@@ -3,7 +3,9 @@
 #include <glib.h>
 
 enum { FAINTEST = 16, REACH = 2, GROUNDS = GROUND_GREY + 1 };
-#define LEAST_SEEN 1.6f
+enum { LEVELS = 16, INKS = LEVELS * LEVELS * LEVELS };
+#define LEAST_CONTRAST 1.6f
+#define LEAST_TINT 0.6f
 
 struct color ground_color(enum ground ground)
 {
@@ -27,24 +29,35 @@ static bool is_outline(const struct image *image, int x, int y)
 				     4 * alpha_at(image, x, y + REACH) < alpha);
 }
 
+/* Yellow on white has little contrast, and is seen by its colour. */
+static bool is_lost(int ink, struct color ground)
+{
+	int red = ink / LEVELS / LEVELS, green = ink / LEVELS % LEVELS, blue = ink % LEVELS;
+	const float top = LEVELS - 1;
+	struct color color = {red / top, green / top, blue / top, 1};
+	return color_contrast(color, ground) < LEAST_CONTRAST &&
+	       fabsf(color.r - ground.r) < LEAST_TINT && fabsf(color.g - ground.g) < LEAST_TINT &&
+	       fabsf(color.b - ground.b) < LEAST_TINT;
+}
+
+static int ink_of(const uint8_t *pixel)
+{
+	int ink = 0;
+	for (int i = 0; i < 3; i++)
+		ink = ink * LEVELS +
+		      MIN((pixel[i] * (LEVELS - 1) + pixel[3] / 2) / pixel[3], LEVELS - 1);
+	return ink;
+}
+
 enum ground ink_ground(const struct image *artwork, const uint8_t background[3])
 {
-	/* Contrast goes by luminance alone, so the outline is sorted by that. */
-	int64_t counts[256] = {0}, all = 0, lost[GROUNDS] = {0};
-	float light[256];
-	for (int i = 0; i < 256; i++)
-		light[i] = color_linear(i / 255.0f);
+	int64_t counts[INKS] = {0}, all = 0, lost[GROUNDS] = {0};
 	for (int y = 0; y < artwork->height; y++) {
 		const uint8_t *pixel = artwork->rgba + (size_t)y * artwork->width * 4;
 		for (int x = 0; x < artwork->width; x++, pixel += 4) {
 			if (!is_outline(artwork, x, y))
 				continue;
-			float channels[3];
-			for (int i = 0; i < 3; i++)
-				channels[i] = light[MIN(pixel[i] * 255 / pixel[3], 255)];
-			float sum =
-				color_luma((struct color){channels[0], channels[1], channels[2]});
-			counts[MIN((int)(sqrtf(sum) * 255), 255)]++;
+			counts[ink_of(pixel)]++;
 			all++;
 		}
 	}
@@ -53,11 +66,9 @@ enum ground ink_ground(const struct image *artwork, const uint8_t background[3])
 	enum ground best = GROUND_OWN;
 	for (enum ground ground = GROUND_OWN; ground <= GROUND_GREY; ground++) {
 		struct color color = ground == GROUND_OWN ? own : ground_color(ground);
-		for (int i = 0; i < 256; i++) {
-			float grey = color_encoded((float)(i * i) / (255 * 255));
-			if (color_contrast((struct color){grey, grey, grey}, color) < LEAST_SEEN)
-				lost[ground] += counts[i];
-		}
+		for (int ink = 0; ink < INKS; ink++)
+			if (counts[ink] && is_lost(ink, color))
+				lost[ground] += counts[ink];
 		if (4 * lost[best] > all && 2 * lost[ground] < lost[best])
 			best = ground;
 	}

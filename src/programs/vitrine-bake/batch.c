@@ -223,6 +223,9 @@ static void run_errand(struct batch *batch, struct item *item, const char *endin
 	g_autofree char *unescaped = g_uri_unescape_string(ending, NULL);
 	if (!item->loaf || g_hash_table_contains(item->plain, unescaped ?: ending))
 		return;
+	/* A state has been turned away, and that noted. */
+	if (g_hash_table_size(item->fingerprints) > BAKED_MOST_STATES)
+		return;
 	if (item->tried++ >= MOST_ENDINGS)
 		loaf_note(item->loaf, "past %d of its links, the rest only scroll it",
 			  MOST_ENDINGS);
