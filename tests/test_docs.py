@@ -24,11 +24,26 @@ def test_the_page_of_keys_is_current():
     assert (ROOT / "docs/keys.md").read_text() == vitrine("keys").stdout, "run: make keys"
 
 
+def test_the_man_page_has_every_command():
+    commands = re.findall(r"vitrine (\w+)  ", vitrine("--help").stdout)
+    described = re.findall(r"^\*(\w+)\*", (ROOT / "board/man/vitrine.1.scd").read_text(), re.M)
+    assert set(commands) - set(described) == {"play"}
+
+
+def anchors(page):
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+            for heading in re.findall(r"^#+ (.*)", page.read_text(), re.M)]
+
+
 def test_links_lead_somewhere():
-    for page in PAGES:
+    lost = []
+    for page in *PAGES, ROOT / "CHANGELOG.md":
         prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.S)
-        for target in re.findall(r"\]\((?!\w+:)([^)#]+)", prose):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        for name, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)", prose):
+            target = page.parent / (name or page.name)
+            if not target.exists() or anchor and anchor not in anchors(target):
+                lost.append(f"{page.name}: {name}#{anchor}")
+    assert lost == []
 
 
 def stand_in(name):

@@ -44,6 +44,10 @@ or else the demo. See *vitrine-show*(5).
 *new* _folder_
 	Write a small commented show to start from.
 
+*bake* _show_
+	Have *chromium-headless-shell* lay out the show's styled HTML pages for
+	*--size*, once, so that they play with no browser.
+
 *ctl*
 	Talk to a running player: *status*, *scenes*, *goto* _scene_, *next*, *set*
 	_name.key=value_, *screenshot* _file_, *reload*, *screen* on|off,
