@@ -233,7 +233,7 @@ def test_rarer_formats_are_drawn_and_the_rest_are_named_truly(tmp_path):
         assert (shown(loader, tmp_path, deep) == (*colour, 255)).all()
     with Loader() as loader:
         for content, cause in ((saved("TIFF", image, tiffinfo={50706: b"\1\4\0\0"}), "raw file"),
-                               (b"<!DOCTYPE html><html>Not found", "its own is: HTML"),
+                               (b"<!DOCTYPE html><html>Not found", "its format is: HTML"),
                                (strange, "kind that cannot be read")):
             (tmp_path / "a").write_bytes(content)
             with pytest.raises(Refused, match=cause):

@@ -73,7 +73,7 @@ def test_an_older_copy_does_not_bring_back_what_was_held_back_since(show, blow):
 def test_broken_files_alone_do_not_replace_a_bare_folders_copy(show):
     make_folder(show.folder, {"a.png": png(RED)})
     installer("keep", show.folder)
-    (show.folder / "a.png").rename(show.folder / "notes.dat")
+    (show.folder / "a.png").rename(show.folder / "a.png.bak")
     show.write("b.png", b"half")
     installer("keep", show.folder, status=1)
     assert copy() == {"a.png": png(RED)}

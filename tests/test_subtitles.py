@@ -158,7 +158,8 @@ def test_a_clips_own_track_is_chosen_by_language(show, plain, name, codecs):
     assert said(show, 1.5, "--set", "show.language=it") == []
     assert said(show, 1.5, "--set", "film.subtitles=none") is None
     assert not show.stats["status"]["problems"]
-    unshown = f'show.ini:5: the subtitles in "{name}": no language of the show chooses track 1 (en);'
+    unshown = (f'show.ini:5: the subtitles in "{name}":'
+               " no language of the show chooses track 1 (en);")
     assert said(show, 0) == [] and unshown in show.stats["status"]["problems"][0]
     assert unshown in show.check()
 

@@ -229,6 +229,8 @@ static const char *type_that_the_database_lacks(struct peek *peek)
 
 static const char *guess(const char *name, const uint8_t *bytes, size_t size)
 {
+	/* Or GLib would set them for the first description, read its database again, and leak. */
+	g_content_type_get_mime_dirs();
 	g_autofree char *type = g_content_type_guess(name, bytes, size, NULL);
 	return g_intern_string(type);
 }

@@ -82,7 +82,8 @@ struct backend_config setup_backend(const struct options *options, const struct 
 		.buffers = (int)options->buffers,
 		.paced = paced,
 		/* In that order a software renderer is faster, and rounds in more than one way. */
-		.screen_order = options->command == COMMAND_PLAY || options->command == COMMAND_BENCH,
+		.screen_order =
+			options->command == COMMAND_PLAY || options->command == COMMAND_BENCH,
 		.range = (enum rgb_range)unit_value(unit, SECTION_DISPLAY, DISPLAY_RANGE)->number,
 		.imitation = imitation_of(options->like),
 		.unit_name = unit_name(unit),

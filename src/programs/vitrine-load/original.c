@@ -279,7 +279,7 @@ static bool refuse(struct file_facts facts, struct error *error)
 	return error_set(error,
 			 "it is not a picture in a known format (JPEG, PNG, WebP, GIF, TIFF, SVG, "
 			 "AVIF, HEIC, JPEG XL, PDF and some rarer ones)%s%s",
-			 format ? "; its own is: " : "", format ?: "");
+			 format ? "; its format is: " : "", format ?: "");
 }
 
 bool original_init(struct original *original, int fd, bool named_svg, struct error *error)

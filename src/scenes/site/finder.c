@@ -132,11 +132,10 @@ static bool find_media(struct finder *finder, const struct document *document,
 				 media->address);
 	if (path_has_extension(media->path, BOARD_EXTENSIONS))
 		media->kind = REFERENCE_BOARD;
-	else if (kind == FILE_CLIP)
-		media->kind = REFERENCE_CLIP;
-	else if (kind == FILE_PICTURE || path_has_extension(media->path, PICTURE_EXTENSIONS))
+	else if (kind == FILE_PICTURE ||
+		 (kind != FILE_CLIP && path_has_extension(media->path, PICTURE_EXTENSIONS)))
 		media->kind = REFERENCE_PICTURE;
-	else if (media->kind == REFERENCE_CLIP || path_has_extension(media->path, VIDEO_EXTENSIONS))
+	else if (kind == FILE_CLIP || path_has_extension(media->path, VIDEO_EXTENSIONS))
 		media->kind = REFERENCE_CLIP;
 	media->animated = media->kind == REFERENCE_PICTURE && kind == FILE_ANIMATION;
 	return true;
