@@ -231,6 +231,10 @@ def test_rarer_formats_are_drawn_and_the_rest_are_named_truly(tmp_path):
             struct.pack("<3f", *colour), struct.pack("<3I", *(value << 24 for value in colour))
         ).replace(struct.pack("<2H2I", 339, 4, 1, 3), struct.pack("<2H2I", 339, 4, 1, 1))
         assert (shown(loader, tmp_path, deep) == (*colour, 255)).all()
+        for compression in "raw", "tiff_lzw", "jpeg":
+            ycbcr = saved("TIFF", Image.new("RGB", (48, 48), colour).convert("YCbCr"),
+                          compression=compression)
+            assert abs(shown(loader, tmp_path, ycbcr)[:, :3] - colour).max() <= 3, compression
     with Loader() as loader:
         for content, cause in ((saved("TIFF", image, tiffinfo={50706: b"\1\4\0\0"}), "raw file"),
                                (b"<!DOCTYPE html><html>Not found", "its format is: HTML"),

@@ -119,14 +119,6 @@ static enum file_kind jxl_kind(struct peek *peek)
 enum { TAG_ROLE = 254, TAG_WIDTH = 256, TAG_TILES = 322, TAG_CHILDREN = 330, TAG_DNG = 50706 };
 enum { ROLE_REDUCED = 1, ROLE_MASK = 4 };
 
-static uint64_t tiff_number(struct peek *peek, uint64_t directory, unsigned tag, bool big)
-{
-	enum { TYPE_SHORT = 3 };
-	uint64_t entry = peek_tiff_tag(peek, directory, tag, big);
-	unsigned size = peek_number(peek, entry + 2, 2) == TYPE_SHORT ? 2 : 4;
-	return entry ? peek_number(peek, entry + (big ? 12 : 8), size) : 0;
-}
-
 static uint64_t tiff_next(struct peek *peek, uint64_t directory, bool big)
 {
 	uint64_t end = big ? directory + 8 + 20 * peek_number(peek, directory, 8)
@@ -139,19 +131,18 @@ static uint64_t tiff_next(struct peek *peek, uint64_t directory, bool big)
 static enum file_kind tiff_kind(struct peek *peek)
 {
 	enum { MOST_LOOKED_AT = 32 };
-	peek->little = peek_has(peek, 0, "II");
-	bool big = peek_number(peek, 2, 2) == 43;
-	unsigned word = big ? 8 : 4;
-	uint64_t first = peek_number(peek, word, word);
+	bool big;
+	uint64_t first = peek_tiff_begin(peek, &big);
 	if (peek_has(peek, 8, "CR\2") || peek_tiff_tag(peek, first, TAG_DNG, big) ||
-	    (tiff_number(peek, first, TAG_ROLE, big) & ROLE_REDUCED &&
+	    (peek_tiff_number(peek, first, TAG_ROLE, big) & ROLE_REDUCED &&
 	     peek_tiff_tag(peek, first, TAG_CHILDREN, big)))
 		return FILE_RAW;
 	uint64_t quarters = peek_tiff_tag(peek, first, TAG_TILES, big) ? 3 : 1;
-	uint64_t too_narrow = tiff_number(peek, first, TAG_WIDTH, big) * quarters / 4, next = first;
+	uint64_t too_narrow = peek_tiff_number(peek, first, TAG_WIDTH, big) * quarters / 4,
+		 next = first;
 	for (int i = 0; i < MOST_LOOKED_AT && (next = tiff_next(peek, next, big)); i++)
-		if (!(tiff_number(peek, next, TAG_ROLE, big) & (ROLE_REDUCED | ROLE_MASK)) &&
-		    tiff_number(peek, next, TAG_WIDTH, big) > too_narrow)
+		if (!(peek_tiff_number(peek, next, TAG_ROLE, big) & (ROLE_REDUCED | ROLE_MASK)) &&
+		    peek_tiff_number(peek, next, TAG_WIDTH, big) > too_narrow)
 			return FILE_DOCUMENT;
 	return FILE_PICTURE;
 }

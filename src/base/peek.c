@@ -54,3 +54,18 @@ uint64_t peek_tiff_tag(struct peek *peek, uint64_t directory, unsigned tag, bool
 			return at;
 	return 0;
 }
+
+uint64_t peek_tiff_number(struct peek *peek, uint64_t directory, unsigned tag, bool big)
+{
+	enum { TYPE_SHORT = 3 };
+	uint64_t entry = peek_tiff_tag(peek, directory, tag, big);
+	unsigned size = peek_number(peek, entry + 2, 2) == TYPE_SHORT ? 2 : 4;
+	return entry ? peek_number(peek, entry + (big ? 12 : 8), size) : 0;
+}
+
+uint64_t peek_tiff_begin(struct peek *peek, bool *big)
+{
+	peek->little = peek_has(peek, 0, "II");
+	*big = peek_number(peek, 2, 2) == 43;
+	return *big ? peek_number(peek, 8, 8) : peek_number(peek, 4, 4);
+}

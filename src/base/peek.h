@@ -28,3 +28,7 @@ bool peek_goes_on(struct peek *peek, uint64_t at);
 uint64_t peek_png_chunk(struct peek *peek, const char *type);
 /* The place of a tag's entry in a directory of a TIFF, or with `big` a BigTIFF; else 0. */
 uint64_t peek_tiff_tag(struct peek *peek, uint64_t directory, unsigned tag, bool big);
+/* That tag's one number, or 0. */
+uint64_t peek_tiff_number(struct peek *peek, uint64_t directory, unsigned tag, bool big);
+/* Takes up a TIFF file's order of bytes, and gives the place of its first directory. */
+uint64_t peek_tiff_begin(struct peek *peek, bool *big);

@@ -116,6 +116,18 @@ void declared_by_png(struct declared *declared, int fd, VipsSource *source G_GNU
 		take_power(declared, 1 / inverse);
 }
 
+/* Only a JPEG's decoder turns YCbCr into RGB. */
+void declared_by_tiff(struct declared *declared, int fd, VipsSource *source G_GNUC_UNUSED)
+{
+	enum { TAG_COMPRESSION = 259, OLD_JPEG = 6, JPEG = 7, TAG_PHOTOMETRIC = 262, YCBCR = 6 };
+	struct peek peek = {fd, MOST_STEPS};
+	bool big;
+	uint64_t first = peek_tiff_begin(&peek, &big);
+	uint64_t compression = peek_tiff_number(&peek, first, TAG_COMPRESSION, big);
+	declared->is_ycbcr = peek_tiff_number(&peek, first, TAG_PHOTOMETRIC, big) == YCBCR &&
+			     compression != OLD_JPEG && compression != JPEG;
+}
+
 /* Older versions of libheif do not tell it. Its box has a fixed size, and lies in the header. */
 static float heif_peak(const uint8_t *bytes, size_t size)
 {

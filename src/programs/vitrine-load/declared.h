@@ -12,6 +12,7 @@ struct declared {
 	float power;         /* from a value to light */
 	bool narrow;         /* its values run from 16 to 235 of 255 */
 	bool premultiplied;  /* by its alpha */
+	bool is_ycbcr;       /* though libvips calls it RGB */
 	float nits;          /* of its brightest light, or 0 */
 	bool has_primaries;  /* else they are sRGB's */
 	float to_srgb[3][3]; /* for light */
@@ -24,6 +25,7 @@ static inline bool declared_differs(const struct declared *declared)
 }
 
 void declared_by_png(struct declared *declared, int fd, VipsSource *source);
+void declared_by_tiff(struct declared *declared, int fd, VipsSource *source);
 void declared_by_heif(struct declared *declared, int fd, VipsSource *source);
 void declared_by_jxl(struct declared *declared, int fd, VipsSource *source);
 void declared_by_exr(struct declared *declared, int fd, VipsSource *source);

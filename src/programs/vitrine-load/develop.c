@@ -123,10 +123,26 @@ static VipsImage *as_floats(struct original *original, VipsImage *image)
 	return image;
 }
 
+/* BT.601 at full range. */
+static VipsImage *from_ycbcr(struct original *original, VipsImage *image)
+{
+	static const double to_rgb[] = {1, 0, 1.402, 1, -0.344136, -0.714136, 1, 1.772, 0};
+	VipsImage *matrix = *original_slot(original) =
+		vips_image_new_matrix_from_array(3, 3, to_rgb, G_N_ELEMENTS(to_rgb));
+	/* The half rounds all three. */
+	APPLY(vips_linear, ((double[]){1, 1, 1}), ((double[]){0.5, -128, -128}), 3);
+	APPLY(vips_recomb, matrix);
+	APPLY(vips_cast, VIPS_FORMAT_UCHAR);
+	return image;
+}
+
 /* In 8 or 16 bits, which can be resampled. `*graded` says that they are sRGB already. */
 static VipsImage *load_device_values(struct original *original, double scale, bool *graded)
 {
 	VipsImage *image = original_load(original, scale);
+	if (image && original->declared.is_ycbcr && image->Bands == 3 &&
+	    image->BandFmt == VIPS_FORMAT_UCHAR)
+		image = from_ycbcr(original, image);
 	struct extremes most;
 	if (!(*graded = image && !holds_device_values(image)))
 		return image;

@@ -33,7 +33,7 @@ static const struct format formats[] = {
 	[PNG] = {"PNG", "pngload_source", .read_colours = declared_by_png},
 	[WEBP] = {"WebP", "webpload_source", SHRINKS_FREELY},
 	[GIF] = {"GIF", "gifload_source"},
-	[TIFF] = {"TIFF", "tiffload_source"},
+	[TIFF] = {"TIFF", "tiffload_source", .read_colours = declared_by_tiff},
 	[JXL] = {"JPEG XL", "jxlload_source", .read_colours = declared_by_jxl},
 	[HEIF] = {"HEIF or AVIF", "heifload_source", .needs_files = true,
 		  .read_colours = declared_by_heif},
