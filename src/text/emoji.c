@@ -52,7 +52,7 @@ static void draw(struct emoji_sheet *sheet, const struct emoji *emoji)
 	}
 }
 
-/* The glyph's index in `all`, or -1 if the sheet is full. */
+/* The glyph's index in `all`, or -1 if it is blank or the sheet is full. */
 static int add(struct emoji_sheet *sheet, PangoFont *font, PangoGlyph glyph)
 {
 	if (!sheet->all) {
@@ -68,6 +68,8 @@ static int add(struct emoji_sheet *sheet, PangoFont *font, PangoGlyph glyph)
 	PangoRectangle ink;
 	pango_font_get_glyph_extents(font, glyph, &ink, NULL);
 	pango_extents_to_pixels(&ink, NULL);
+	if (ink.width <= 0 || ink.height <= 0)
+		return -1;
 	/* With a clear rim, so that a filtered one takes nothing from its neighbours. */
 	struct emoji emoji = {font, glyph,
 			      rect_grow((struct rect){ink.x, ink.y, ink.width, ink.height}, 1)};
