@@ -60,6 +60,7 @@ struct gfx *gfx_create(const struct gpu_profile *like)
 		.software = family == GPU_SOFTWARE,
 	};
 	find_language_and_targets(&gfx->caps);
+	gfx->caps.discards = has_extension("GL_EXT_discard_framebuffer");
 	gfx->caps.tiled = like || !gfx->caps.software;
 	glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gfx->caps.max_texture);
 	if (like)

@@ -9,6 +9,7 @@ struct gfx_caps {
 	int max_texture;
 	int precision_bits; /* of fragment floats in use: 23, or 10 for fp16 */
 	int glsl;           /* its newest GLSL ES: 100, 300, 310 or 320 */
+	bool discards;      /* it can be told not to store a buffer */
 	bool derivatives;   /* it has dFdx() */
 	/* Of each channel of the finest target: 8, 16 or 32; and of the finest that it can filter.
 	 */

@@ -66,8 +66,7 @@ static void point_at_paints(const struct mesh_data *data, size_t first)
 void mesh_spend_depth(struct gfx *gfx)
 {
 	static PFNGLDISCARDFRAMEBUFFEREXTPROC discard;
-	if (!discard &&
-	    strstr((const char *)glGetString(GL_EXTENSIONS), "GL_EXT_discard_framebuffer"))
+	if (!discard && gfx->caps.discards)
 		discard = (void *)eglGetProcAddress("glDiscardFramebufferEXT");
 	if (!discard)
 		return;
