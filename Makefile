@@ -54,11 +54,11 @@ $(BUILD)/obj/%.o: %.c
 	@$(COMPILE) -c -o $@ $<
 
 $(BUILD)/obj/embedded-shaders.c: shaders $(sort $(wildcard shaders/*))
-$(BUILD)/obj/embedded-admin.c: $(sort $(wildcard assets/admin assets/admin/*))
-$(BUILD)/obj/embedded-bake.c: $(sort $(wildcard src/programs/vitrine-bake/*.js))
+$(BUILD)/obj/embedded-admin.c: $(sort $(shell find assets/admin 2>/dev/null))
+$(BUILD)/obj/embedded-bake.c: src/programs/vitrine-bake $(sort $(wildcard src/programs/vitrine-bake/*.js))
 $(BUILD)/obj/embedded-%.c: board/scripts/embed
 	@mkdir -p $(@D)
-	@$< embedded_$* $(filter-out $< shaders assets/admin,$^) >$@
+	@$< embedded_$* $(filter-out $<,$^) >$@
 
 $(BUILD)/obj/embedded-%.o: $(BUILD)/obj/embedded-%.c
 	@$(COMPILE) -c -o $@ $<

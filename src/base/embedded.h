@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 struct embedded_file {
-	const char *name;  /* without its folder */
+	const char *name;  /* from that folder on */
 	const char *bytes; /* followed by a NUL */
 	size_t size;
 };

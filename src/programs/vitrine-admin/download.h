@@ -2,7 +2,7 @@
  * hold a secret. */
 #pragma once
 
-#include "programs/vitrine-admin/spool.h"
+#include "web/spool.h"
 
 /* Called at least every second or so; false gives up. */
 typedef bool download_progress(void *data, int64_t bytes);

@@ -4,7 +4,7 @@
 
 #include "base/path.h"
 #include "base/record.h"
-#include "programs/vitrine-admin/host.h"
+#include "web/host.h"
 
 #define FILE_NAME "orders.json"
 enum { MOST_RECENT = 500 };

@@ -7,8 +7,9 @@
 #include <unistd.h>
 
 #include "control/child.h"
-#include "programs/vitrine-admin/http.h"
 #include "programs/vitrine-admin/mqtt.h"
+#include "programs/vitrine-admin/routes.h"
+#include "web/http.h"
 
 enum { RETRY_SECONDS = 3 };
 
@@ -33,9 +34,14 @@ int main(int argc, char **argv)
 
 	if (host_text(&host, REMOTE_MQTT))
 		mqtt_start(&host);
+	const struct wing wings[] = {
+		routes_create(&host),
+		{0},
+	};
+	struct site site = {"admin page", "index.html", wings};
 	/* The address may come only with the network, and the port be freed later. */
 	struct error error;
-	while (host_text(&host, REMOTE_LISTEN) && !http_start(&host, &error)) {
+	while (host_text(&host, REMOTE_LISTEN) && !http_start(&host, site, &error)) {
 		host_report("admin page", error.text);
 		sleep(RETRY_SECONDS);
 	}

@@ -5,7 +5,7 @@
  *     unit/NAME/command, group/GROUP/command, all/command */
 #pragma once
 
-#include "programs/vitrine-admin/host.h"
+#include "web/host.h"
 
 /* It then runs, in threads of its own, for as long as the process lives. */
 void mqtt_start(const struct host *host);

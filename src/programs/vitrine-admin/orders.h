@@ -1,8 +1,8 @@
 /* Commands that came by MQTT: each is run once, however often it arrives, and in turn. */
 #pragma once
 
-#include "programs/vitrine-admin/host.h"
 #include "programs/vitrine-admin/order.h"
+#include "web/host.h"
 
 /* It then runs, in threads of its own, for as long as the process lives. */
 struct orders *orders_start(const struct host *host, struct order_listener listener);

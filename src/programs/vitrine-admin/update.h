@@ -3,8 +3,8 @@
 #pragma once
 
 #include "programs/vitrine-admin/history.h"
-#include "programs/vitrine-admin/host.h"
 #include "programs/vitrine-admin/order.h"
+#include "web/host.h"
 
 /* It then runs, in a thread of its own, for as long as the process lives. */
 struct update *update_start(const struct host *host, struct history *history,

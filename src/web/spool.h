@@ -1,7 +1,7 @@
 /* A show on its way in from the network: a file with no name, so that nothing is left behind. */
 #pragma once
 
-#include "programs/vitrine-admin/host.h"
+#include "web/host.h"
 
 struct spool;
 

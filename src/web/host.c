@@ -1,4 +1,4 @@
-#include "programs/vitrine-admin/host.h"
+#include "web/host.h"
 
 #include "base/text.h"
 #include "control/client.h"

@@ -1,4 +1,4 @@
-#include "programs/vitrine-admin/password.h"
+#include "web/password.h"
 
 #include <glib.h>
 

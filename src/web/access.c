@@ -1,4 +1,4 @@
-#include "programs/vitrine-admin/access.h"
+#include "web/access.h"
 
 #include <gnutls/crypto.h>
 #include <gnutls/gnutls.h>

@@ -1,4 +1,4 @@
-#include "programs/vitrine-admin/certificate.h"
+#include "web/certificate.h"
 
 #include <arpa/inet.h>
 #include <gnutls/crypto.h>
@@ -7,7 +7,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "programs/vitrine-admin/access.h"
+#include "web/access.h"
 
 enum { MOST_PEM_BYTES = 1 << 20 };
 

@@ -1,4 +1,4 @@
-#include "programs/vitrine-admin/spool.h"
+#include "web/spool.h"
 
 #include <fcntl.h>
 #include <stdatomic.h>

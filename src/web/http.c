@@ -1,5 +1,6 @@
-#include "programs/vitrine-admin/http.h"
+#include "web/http.h"
 
+#include <fcntl.h>
 #include <netdb.h>
 #include <netinet/in.h>
 
@@ -7,20 +8,30 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "control/lines.h"
-#include "programs/vitrine-admin/certificate.h"
-#include "programs/vitrine-admin/password.h"
-#include "programs/vitrine-admin/routes.h"
+#include "control/verbs.h"
+#include "web/access.h"
+#include "web/certificate.h"
+#include "web/password.h"
+
+#define SCRIPT_TYPE "text/javascript; charset=utf-8"
+#define SORTABLE "/usr/share/javascript/sortable/Sortable.min.js"
 
 enum {
 	MOST_CONNECTIONS = 96,
 	MOST_CONNECTIONS_EACH = 24, /* a browser opens six */
 	IDLE_SECONDS = 20,
-	MOST_BODY_BYTES = 32768,
+	MOST_SMALL_BYTES = 32 << 10,
+	MOST_TEXT_BYTES = 8 << 20,
+};
+
+struct service {
+	struct site site;
+	struct access *access;
 };
 
 static const char *const safety_headers[][2] = {
 	{"Content-Security-Policy",
-	 "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
+	 "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
 	{"X-Content-Type-Options", "nosniff"},
 	{"Cross-Origin-Resource-Policy", "same-origin"},
 	{"Referrer-Policy", "same-origin"},
@@ -38,22 +49,60 @@ static enum MHD_Result send_answer(struct MHD_Connection *connection, struct ans
 }
 
 /* The page's own files are the same on every unit, and need no password. */
-static struct answer serve_file(const char *path)
+static struct answer serve_file(const struct service *service, const char *path)
 {
+	int library = g_str_equal(path, "/sortable.js") ? open(SORTABLE, O_RDONLY | O_CLOEXEC) : -1;
+	if (library >= 0)
+		return answer_file(SCRIPT_TYPE, library);
 	const struct embedded_file *file =
-		*path == '/' ? embedded_find(embedded_admin, path[1] ? path + 1 : "index.html")
-			     : NULL;
+		*path == '/'
+			? embedded_find(embedded_admin, path[1] ? path + 1 : service->site.page)
+			: NULL;
 	if (!file)
 		return answer_refusal(MHD_HTTP_NOT_FOUND, "there is nothing at this address");
-	const char *type = path_has_extension(path, "js")    ? "text/javascript; charset=utf-8"
+	const char *type = path_has_extension(path, "js")    ? SCRIPT_TYPE
 			   : path_has_extension(path, "css") ? "text/css; charset=utf-8"
 			   : path_has_extension(path, "svg") ? "image/svg+xml"
 							     : "text/html; charset=utf-8";
 	return answer_bytes(type, file->bytes, file->size);
 }
 
+static struct answer serve_login(struct exchange *exchange)
+{
+	g_autofree char *token = access_open_session(exchange->data);
+	return answer_reply(reply_success(json_string(token)));
+}
+
+static struct answer serve_logout(struct exchange *exchange)
+{
+	access_close_session(exchange->data, exchange_header(exchange, "Authorization"));
+	return answer_reply(reply_success(NULL));
+}
+
+static const struct route door[] = {
+	{"POST", "/api/login", serve_login},
+	{"POST", "/api/logout", serve_logout},
+	{0},
+};
+
+/* Leaves the route in the exchange; one of another method, if there is no better. */
+static bool find_route(struct exchange *exchange, const struct wing *wings, const char *method,
+		       const char *path)
+{
+	for (; wings && wings->routes; wings++) {
+		for (const struct route *route = wings->routes; route->path; route++) {
+			if (!g_str_equal(path, route->path) ||
+			    (exchange->route && !g_str_equal(method, route->method)))
+				continue;
+			exchange->route = route;
+			exchange->data = wings->data;
+		}
+	}
+	return exchange->route;
+}
+
 /* These give an answer with no status to let the request through. */
-static struct answer guard_entry(struct exchange *exchange)
+static struct answer guard_entry(const struct service *service, struct exchange *exchange)
 {
 	if (access_is_cross_site(exchange_header(exchange, "Host"),
 				 exchange_header(exchange, "Origin"),
@@ -62,8 +111,7 @@ static struct answer guard_entry(struct exchange *exchange)
 	const struct sockaddr *peer =
 		MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
 			->client_addr;
-	switch (access_admit(exchange->service->access, peer,
-			     exchange_header(exchange, "Authorization"))) {
+	switch (access_admit(service->access, peer, exchange_header(exchange, "Authorization"))) {
 	case ADMITTED:
 		return (struct answer){0};
 	case TOO_MANY_GUESSES:
@@ -88,34 +136,37 @@ static struct answer guard_size(struct exchange *exchange)
 	const char *length = exchange_header(exchange, "Content-Length");
 	uint64_t size = length ? g_ascii_strtoull(length, NULL, 10) : 0;
 	struct error error;
-	if (exchange->route->takes_show && !(exchange->spool = spool_create(size, &error)))
+	if (exchange->route->body == BODY_FILE && !(exchange->spool = spool_create(size, &error)))
 		return answer_refusal(MHD_HTTP_CONTENT_TOO_LARGE, error.text);
-	if (!exchange->spool && size > MOST_BODY_BYTES)
+	bool is_text = exchange->route->body == BODY_TEXT;
+	if (!exchange->spool && size > (is_text ? MOST_TEXT_BYTES : MOST_SMALL_BYTES))
 		return answer_refusal(MHD_HTTP_CONTENT_TOO_LARGE,
-				      "the request is longer than 32 KiB");
+				      is_text ? "the request is longer than 8 MiB"
+					      : "the request is longer than 32 KiB");
 	return (struct answer){0};
 }
 
 /* Decides from the headers alone, so that a stranger's body is never read. */
-static struct answer begin(struct exchange *exchange, const char *method, const char *path)
+static struct answer begin(const struct service *service, struct exchange *exchange,
+			   const char *method, const char *path)
 {
-	if (!access_knows_host(exchange->service->access, exchange_header(exchange, "Host")))
+	if (!access_knows_host(service->access, exchange_header(exchange, "Host")))
 		return answer_refusal(
 			MHD_HTTP_FORBIDDEN,
 			"this unit does not go by that name; use its address in numbers, or add the name to hostnames in unit.ini");
-	const struct route *route = routes;
-	while (route->path && !g_str_equal(path, route->path))
-		route++;
-	if (!route->path && !g_str_has_prefix(path, "/api/"))
-		return serve_file(path);
-	struct answer refusal = guard_entry(exchange);
+	const struct wing own[] = {{door, service->access}, {0}};
+	bool is_open = find_route(exchange, service->site.open_wings, method, path);
+	bool found = is_open || find_route(exchange, own, method, path) ||
+		     find_route(exchange, service->site.wings, method, path);
+	if (!found && !g_str_has_prefix(path, "/api/"))
+		return serve_file(service, path);
+	struct answer refusal = is_open ? (struct answer){0} : guard_entry(service, exchange);
 	if (refusal.status)
 		return refusal;
-	if (!route->path)
-		return serve_file(path);
-	if (!g_str_equal(method, route->method))
+	if (!found)
+		return serve_file(service, path);
+	if (!g_str_equal(method, exchange->route->method))
 		return answer_refusal(MHD_HTTP_METHOD_NOT_ALLOWED, "not with this method");
-	exchange->route = route;
 	return guard_size(exchange);
 }
 
@@ -127,8 +178,8 @@ static enum MHD_Result on_request(void *service, struct MHD_Connection *connecti
 	struct exchange *exchange = *state;
 	if (!exchange) {
 		*state = exchange = g_new(struct exchange, 1);
-		*exchange = (struct exchange){service, connection, .body = g_string_new(NULL)};
-		struct answer early = begin(exchange, method, path);
+		*exchange = (struct exchange){connection, .body = g_string_new(NULL)};
+		struct answer early = begin(service, exchange, method, path);
 		return early.status ? send_answer(connection, early) : MHD_YES;
 	}
 	bool troubled = *exchange->trouble.text;
@@ -175,7 +226,7 @@ static int open_port(const struct endpoint *at, struct error *error)
 	return listener;
 }
 
-bool http_start(const struct host *host, struct error *error)
+bool http_start(const struct host *host, struct site site, struct error *error)
 {
 	struct endpoint at;
 	if (!host_text(host, REMOTE_PASSWORD))
@@ -199,8 +250,8 @@ bool http_start(const struct host *host, struct error *error)
 	if (listener < 0 ||
 	    (at.secure && !certificate_load(host, at.host, &certificate, &key, error)))
 		return false;
-	if (!service.host)
-		service = (struct service){host, access_create(host)};
+	if (!service.access)
+		service = (struct service){site, access_create(host)};
 
 	struct MHD_OptionItem options[] = {
 		{MHD_OPTION_LISTEN_SOCKET, g_steal_fd(&listener)},
@@ -221,6 +272,6 @@ bool http_start(const struct host *host, struct error *error)
 		return error_set(error, "cannot start its server");
 	g_autofree char *address = g_uri_join(G_URI_FLAGS_NONE, at.secure ? "https" : "http", NULL,
 					      at.host, at.port, "/", NULL, NULL);
-	log_info("admin page: at %s", address);
+	log_info("%s: at %s", site.title, address);
 	return true;
 }

@@ -1,4 +1,4 @@
-#include "programs/vitrine-admin/screen.h"
+#include "web/screen.h"
 
 #include <stdio.h>
 
@@ -35,14 +35,14 @@ static GBytes *encode(const struct image *image)
 	return g_bytes_new_with_free_func(bytes, size, free, bytes);
 }
 
-static void refresh(struct screen *screen, const struct host *host)
+static void refresh(struct screen *screen, const char *socket)
 {
 	screen->asked_at = clock_now();
 	json_auto_t *request = json_pack("{ss so*}", "verb", "watch", "after",
 					 screen->jpeg ? json_integer(screen->frame) : NULL);
 	auto_close int pixels = -1;
 	json_auto_t *reply = client_call(
-		&(struct call){host->socket, request, .file_received = &pixels, .patience = 2});
+		&(struct call){socket, request, .file_received = &pixels, .patience = 2});
 	struct image image;
 	if (!picture_map(reply, pixels, &image, &(struct error){0}))
 		return;
@@ -52,13 +52,13 @@ static void refresh(struct screen *screen, const struct host *host)
 	picture_unmap(&image);
 }
 
-GBytes *screen_await(struct screen *screen, const struct host *host, int64_t *frame)
+static GBytes *screen_await(struct screen *screen, const char *socket, int64_t *frame)
 {
 	GBytes *jpeg = NULL;
 	for (int64_t deadline = clock_now() + LONGEST_WAIT;; g_usleep(ASK_EVERY / 1000)) {
 		g_mutex_lock(&screen->mutex);
 		if (clock_now() - screen->asked_at >= ASK_EVERY)
-			refresh(screen, host);
+			refresh(screen, socket);
 		if (screen->jpeg && screen->frame != *frame) {
 			jpeg = g_bytes_ref(screen->jpeg);
 			*frame = screen->frame;
@@ -67,4 +67,17 @@ GBytes *screen_await(struct screen *screen, const struct host *host, int64_t *fr
 		if (jpeg || clock_now() > deadline)
 			return jpeg;
 	}
+}
+
+struct answer screen_serve(struct screen *screen, const char *socket, struct exchange *exchange)
+{
+	const char *after = exchange_query(exchange, "after");
+	int64_t frame = after ? g_ascii_strtoll(after, NULL, 10) : -1;
+	g_autoptr(GBytes) jpeg = screen_await(screen, socket, &frame);
+	size_t size = 0;
+	const void *bytes = jpeg ? g_bytes_get_data(jpeg, &size) : "";
+	struct answer answer = answer_bytes("image/jpeg", bytes, size);
+	g_autofree char *number = g_strdup_printf("%" G_GINT64_FORMAT, frame);
+	MHD_add_response_header(answer.response, "Vitrine-Frame", number);
+	return answer;
 }

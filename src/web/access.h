@@ -3,7 +3,7 @@
 
 #include <sys/socket.h>
 
-#include "programs/vitrine-admin/host.h"
+#include "web/host.h"
 
 struct access;
 

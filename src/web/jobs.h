@@ -1,0 +1,17 @@
+/* Work that outlives the request which began it, so that a page can always learn how it ended.
+ * Safe in any thread. */
+#pragma once
+
+#include "web/exchange.h"
+
+struct job_work {
+	const char *kind;            /* "install", "rollback", "publish" */
+	const char *name;            /* of what it works on, for people; may be NULL */
+	json_t *(*run)(void *data);  /* in a thread of its own; gives a reply (control/verbs.h) */
+	void (*release)(void *data); /* optional; called whether or not it was run */
+	void *data;
+};
+
+/* With "?job=ID" it answers at once, with the job, and an id that is known is not run again.
+ * Without, it answers with the reply, once there is one. */
+struct answer jobs_serve(struct exchange *exchange, struct job_work work);

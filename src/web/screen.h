@@ -1,0 +1,15 @@
+/* The live view's picture. However many watch, the player is asked as for one, and only while
+ * someone waits here. */
+#pragma once
+
+#include "web/exchange.h"
+
+struct screen {
+	GMutex mutex;
+	GBytes *jpeg;
+	int64_t frame, asked_at;
+};
+
+/* A JPEG of a frame other than the query's `after`, with its number in Vitrine-Frame; or nothing,
+ * if none comes within moments. */
+struct answer screen_serve(struct screen *screen, const char *socket, struct exchange *exchange);
