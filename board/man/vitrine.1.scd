@@ -48,6 +48,13 @@ or else the demo. See *vitrine-show*(5).
 	Have *chromium-headless-shell* lay out the show's styled HTML pages for
 	*--size*, once, so that they play with no browser.
 
+*edit* _folder_
+	Open the editor on a folder, in a browser. Changes go to a draft, and reach
+	the folder when they are published.
+
+*fleet*
+	Serve the page of all screens, from the MQTT broker that *--unit* names.
+
 *ctl*
 	Talk to a running player: *status*, *scenes*, *goto* _scene_, *next*, *set*
 	_name.key=value_, *screenshot* _file_, *reload*, *screen* on|off,

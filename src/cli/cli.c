@@ -46,6 +46,9 @@ static int run(const struct options *options, const struct backend_type *window)
 		return new_main(options);
 	case COMMAND_BAKE:
 		return bake_main(options);
+	case COMMAND_EDIT:
+	case COMMAND_FLEET:
+		return desk_command_main(options);
 	default:
 		return run_on_screen(options, window);
 	}

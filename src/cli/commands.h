@@ -14,6 +14,7 @@ int doctor_main(const struct options *options);
 int keys_main(const struct options *options);
 int new_main(const struct options *options);
 int bake_main(const struct options *options);
+int desk_command_main(const struct options *options);
 
 /* Prints one line, and releases the value. */
 static inline void print_json(json_t *value)

@@ -27,6 +27,8 @@ static const struct {
 			  "list the keys of every section, scene and effect, or of one"},
 	[COMMAND_NEW] = {"new", "FOLDER", "write a small commented show to start from"},
 	[COMMAND_BAKE] = {"bake", "SHOW", "lay out its styled HTML pages with a browser, once"},
+	[COMMAND_EDIT] = {"edit", "FOLDER", "open the editor on it, in a browser"},
+	[COMMAND_FLEET] = {"fleet", "", "serve the page of all screens, from the broker in --unit"},
 };
 
 #define PLAY (1u << COMMAND_PLAY)
@@ -37,6 +39,8 @@ static const struct {
 #define DEVICES (1u << COMMAND_DEVICES)
 #define DOCTOR (1u << COMMAND_DOCTOR)
 #define BAKE (1u << COMMAND_BAKE)
+#define EDIT (1u << COMMAND_EDIT)
+#define FLEET (1u << COMMAND_FLEET)
 #define ALL (PLAY | RENDER | CHECK | BENCH | HOURS | DEVICES)
 #define FIELD(name) offsetof(struct options, name)
 
@@ -52,13 +56,13 @@ static const struct flag {
 } flags[] = {
 	{"scene", "NAME", PLAY | RENDER | BENCH | DOCTOR, "start at this scene", TEXT,
 	 FIELD(scene)},
-	{"unit", "FILE", ALL | DOCTOR | BAKE,
+	{"unit", "FILE", ALL | DOCTOR | BAKE | EDIT | FLEET,
 	 "this screen's settings; default /etc/vitrine/unit.ini", TEXT, FIELD(unit)},
-	{"set", "NAME.KEY=VALUE", ALL | DOCTOR | BAKE,
+	{"set", "NAME.KEY=VALUE", ALL | DOCTOR | BAKE | EDIT | FLEET,
 	 "override a key: display.rotate=90, car.fluid.hue=4.3", ASSIGNMENT},
 	{"backend", "NAME", PLAY | BENCH, "auto, kms, window or headless", BACKEND},
-	{"size", "WxH", ALL | DOCTOR | BAKE, "the panel's pixels, except on KMS; default 1920x1080",
-	 SIZE},
+	{"size", "WxH", ALL | DOCTOR | BAKE | EDIT | FLEET,
+	 "the panel's pixels, except on KMS; default 1920x1080", SIZE},
 	{"like", "GPU", ALL,
 	 "keep to the limits of pi3, pi4 or mali400; check also models a Pi's speed", LIKE},
 	{"input", "FILE", PLAY | RENDER | BENCH, "replay a gesture file", TEXT, FIELD(input)},
@@ -250,8 +254,9 @@ int options_parse(struct options *options, int argc, char **argv)
 		fine = error_set(&error, "-o is an option of render");
 	if (fine && options->command == COMMAND_RENDER && !options->output && !options->stats)
 		fine = error_set(&error, "render needs -o FILE or --stats");
-	if (fine && options->command == COMMAND_NEW && !options->operand)
-		fine = error_set(&error, "new needs a folder's name");
+	if (fine && g_str_equal(commands[options->command].operand, "FOLDER") && !options->operand)
+		fine = error_set(&error, "%s needs a folder's name",
+				 commands[options->command].name);
 	if (fine && options->command == COMMAND_BAKE && !options->operand)
 		fine = error_set(&error, "bake needs a show");
 	return fine ? -1 : refuse(options, &error);

@@ -21,6 +21,7 @@ struct player *player_create(const struct options *options, const struct backend
 void player_destroy(struct player *player);
 
 sd_event *player_loop(const struct player *player);
+const struct options *player_options(const struct player *player);
 const struct unit *player_unit(const struct player *player);
 const GPtrArray *player_unit_problems(const struct player *player);
 const struct show *player_show(const struct player *player);

@@ -103,6 +103,11 @@ sd_event *player_loop(const struct player *player)
 	return player->loop;
 }
 
+const struct options *player_options(const struct player *player)
+{
+	return player->options;
+}
+
 const struct unit *player_unit(const struct player *player)
 {
 	return player->unit;

@@ -1,14 +1,12 @@
 #include "remote/admin.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "base/alarm.h"
 #include "base/backoff.h"
 #include "base/log.h"
 #include "control/child.h"
 #include "control/lines.h"
 #include "control/verbs.h"
+#include "remote/handover.h"
 #include "show/unit-remote.h"
 #include "show/unit.h"
 
@@ -68,10 +66,7 @@ static int on_timer(sd_event_source *source, uint64_t now, void *data)
 {
 	(void)source, (void)now;
 	struct admin *admin = data;
-	/* On its standard input: arguments and the environment are there for others to read. */
-	auto_close int input = memfd_create("configuration", MFD_CLOEXEC);
-	json_dumpfd(admin->configuration, input, 0);
-	lseek(input, 0, SEEK_SET);
+	auto_close int input = handover_file(admin->configuration);
 	struct error error;
 	backoff_recover(&admin->backoff, clock_now());
 	admin->child = child_start(admin->loop, (const char *[]){"vitrine-admin", NULL}, input,
@@ -83,18 +78,14 @@ static int on_timer(sd_event_source *source, uint64_t now, void *data)
 
 struct admin *admin_start(struct player *player, const char *socket)
 {
-	const struct unit *unit = player_unit(player);
-	g_autofree char *folder = g_path_get_dirname(unit->path ? unit->path : "");
 	struct admin *admin = g_new0(struct admin, 1);
 	admin->loop = player_loop(player);
 	admin->problems = json_object();
-	admin->configuration =
-		json_pack("{so so so}", "socket", message_string(socket), "name",
-			  message_string(unit_name(unit)), "folder", message_string(folder));
-	for (int key = 0; remote_params[key].name; key++)
-		if (remote_text(unit, key))
-			json_object_set_new(admin->configuration, remote_params[key].name,
-					    message_string(remote_text(unit, key)));
+	admin->configuration = handover_describe(player_unit(player));
+	json_object_set_new(admin->configuration, "socket", message_string(socket));
+	if (player_options(player)->operand)
+		json_object_set_new(admin->configuration, "show",
+				    message_string(player_options(player)->operand));
 	admin->backoff = (struct backoff){SECOND / 2, 30 * SECOND};
 	admin->timer = alarm_create(admin->loop, on_timer, admin);
 	alarm_set(admin->timer, 0);

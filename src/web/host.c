@@ -1,10 +1,27 @@
 #include "web/host.h"
 
+#include <signal.h>
+#include <unistd.h>
+
 #include "base/text.h"
 #include "control/client.h"
 #include "control/verbs.h"
 
 enum { ASK_SECONDS = 4 };
+
+struct host host_read(int argc, char **argv, const char *about)
+{
+	bool started = argc == 1 && !isatty(STDIN_FILENO);
+	struct host host = {.settings = started ? json_loadf(stdin, 0, NULL) : NULL};
+	if (json_unpack(host.settings, "{s?s ss ss}", "socket", &host.socket, "name", &host.name,
+			"folder", &host.folder)) {
+		bool version = argc > 1 && g_str_equal(argv[1], "--version");
+		puts(version ? "vitrine " VITRINE_VERSION : about);
+		exit(version || (argc > 1 && g_str_equal(argv[1], "--help")) ? 0 : 2);
+	}
+	signal(SIGPIPE, SIG_IGN);
+	return host;
+}
 
 const char *host_text(const struct host *host, int key)
 {

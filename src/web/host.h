@@ -1,4 +1,4 @@
-/* The player that started this process: its settings, its commands, and its list of problems. */
+/* Whoever started this process: its settings and, of a player, its commands and its problems. */
 #pragma once
 
 #include <glib.h>
@@ -8,10 +8,14 @@
 #include "show/unit-remote.h"
 
 struct host {
-	const char *socket, *name;
+	const char *socket; /* NULL with no player */
+	const char *name;
 	const char *folder; /* of unit.ini */
-	const json_t *settings;
+	json_t *settings;
 };
+
+/* Reads the settings from standard input. Without them, prints `about` or the version and exits. */
+struct host host_read(int argc, char **argv, const char *about);
 
 /* A key of [remote], or NULL. */
 const char *host_text(const struct host *host, int key);

@@ -1,7 +1,6 @@
 /* vitrine-admin: the admin page, /metrics and MQTT. The player starts it when unit.ini asks, with
  * the settings on standard input, and kills it when it ends. It does everything through the
  * control socket. */
-#include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,18 +14,10 @@ enum { RETRY_SECONDS = 3 };
 
 int main(int argc, char **argv)
 {
-	json_auto_t *settings =
-		argc > 1 || isatty(STDIN_FILENO) ? NULL : json_loadf(stdin, 0, NULL);
-	struct host host = {.settings = settings};
-	if (json_unpack(settings, "{ss ss ss}", "socket", &host.socket, "name", &host.name,
-			"folder", &host.folder)) {
-		bool version = argc > 1 && g_str_equal(argv[1], "--version");
-		puts(version ? "vitrine " VITRINE_VERSION
-			     : "The player starts vitrine-admin when [remote] in unit.ini asks for it.");
-		return version || (argc > 1 && g_str_equal(argv[1], "--help")) ? 0 : 2;
-	}
+	struct host host =
+		host_read(argc, argv,
+			  "The player starts vitrine-admin when [remote] in unit.ini asks for it.");
 	child_follow_parent();
-	signal(SIGPIPE, SIG_IGN);
 	umask(077); /* a pending order's URL may hold a secret */
 	/* Encoding pictures for a viewer must give way to drawing them. */
 	setpriority(PRIO_PROCESS, 0, 10);
