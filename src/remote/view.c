@@ -66,13 +66,16 @@ void live_view_watch(struct live_view *view, struct request *request)
 	json_int_t frame = player_facts(view->player).frames_shown;
 	const json_t *after = json_object_get(request->message, "after");
 	int64_t start = clock_now();
-	if ((after && json_integer_value(after) == frame) || start < view->next_picture) {
+	json_int_t side = json_integer_value(json_object_get(request->message, "side"));
+	if ((after && json_integer_value(after) == frame) ||
+	    (!side && start < view->next_picture)) {
 		request_answer(request, reply_success(NULL));
 		return;
 	}
 	struct image image;
 	struct error error;
-	if (!player_capture(view->player, LONGEST_SIDE, &image, &error)) {
+	if (!player_capture(view->player, side > 0 ? MIN(side, LONGEST_SIDE) : LONGEST_SIDE, &image,
+			    &error)) {
 		request_answer(request, reply_failure(error.text));
 		return;
 	}

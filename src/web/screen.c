@@ -11,9 +11,9 @@
 
 #define ASK_EVERY (25 * MILLISECOND)
 #define LONGEST_WAIT (2 * SECOND)
-enum { QUALITY = 85 };
+enum { QUALITY = 85, THUMBNAIL_QUALITY = 70, THUMBNAIL_SIDE = 320 };
 
-static GBytes *encode(const struct image *image)
+static GBytes *encode(const struct image *image, int quality)
 {
 	struct jpeg_error_mgr errors;
 	struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
@@ -26,7 +26,7 @@ static GBytes *encode(const struct image *image)
 	jpeg.input_components = 4;
 	jpeg.in_color_space = JCS_EXT_RGBX;
 	jpeg_set_defaults(&jpeg);
-	jpeg_set_quality(&jpeg, QUALITY, true);
+	jpeg_set_quality(&jpeg, quality, true);
 	jpeg_start_compress(&jpeg, true);
 	for (int y = 0; y < image->height; y++)
 		jpeg_write_scanlines(&jpeg, &(JSAMPROW){image->rgba + y * image->width * 4}, 1);
@@ -35,19 +35,55 @@ static GBytes *encode(const struct image *image)
 	return g_bytes_new_with_free_func(bytes, size, free, bytes);
 }
 
+static json_t *watch(const char *socket, const json_t *request, struct image *image)
+{
+	auto_close int pixels = -1;
+	json_auto_t *reply = client_call(
+		&(struct call){socket, request, .file_received = &pixels, .patience = 2});
+	return picture_map(reply, pixels, image, &(struct error){0}) ? json_incref(reply) : NULL;
+}
+
+/* The GPU skips pixels when it shrinks a picture so far, and lettering would break up. */
+static struct image halve(const struct image *image)
+{
+	struct image half = {MAX(image->width / 2, 1), MAX(image->height / 2, 1)};
+	int row = image->width * 4, right = image->width > 1 ? 4 : 0;
+	int below = image->height > 1 ? row : 0;
+	uint8_t *to = half.rgba = g_malloc_n(half.height, half.width * 4);
+	for (int y = 0; y < half.height; y++) {
+		for (int i = 0; i < half.width * 4; i++) {
+			const uint8_t *from = image->rgba + 2 * y * row + 2 * i - i % 4;
+			*to++ = (from[0] + from[right] + from[below] + from[below + right]) / 4;
+		}
+	}
+	return half;
+}
+
+GBytes *screen_thumbnail(const char *socket)
+{
+	json_auto_t *request = json_pack("{ss si}", "verb", "watch", "side", 2 * THUMBNAIL_SIDE);
+	struct image image;
+	json_auto_t *reply = watch(socket, request, &image);
+	if (!reply)
+		return NULL;
+	struct image half = halve(&image);
+	picture_unmap(&image);
+	GBytes *jpeg = encode(&half, THUMBNAIL_QUALITY);
+	g_free(half.rgba);
+	return jpeg;
+}
+
 static void refresh(struct screen *screen, const char *socket)
 {
 	screen->asked_at = clock_now();
 	json_auto_t *request = json_pack("{ss so*}", "verb", "watch", "after",
 					 screen->jpeg ? json_integer(screen->frame) : NULL);
-	auto_close int pixels = -1;
-	json_auto_t *reply = client_call(
-		&(struct call){socket, request, .file_received = &pixels, .patience = 2});
 	struct image image;
-	if (!picture_map(reply, pixels, &image, &(struct error){0}))
+	json_auto_t *reply = watch(socket, request, &image);
+	if (!reply)
 		return;
 	g_bytes_unref(screen->jpeg);
-	screen->jpeg = encode(&image);
+	screen->jpeg = encode(&image, QUALITY);
 	screen->frame = json_integer_value(json_object_get(reply, "frame"));
 	picture_unmap(&image);
 }

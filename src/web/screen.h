@@ -13,3 +13,5 @@ struct screen {
 /* A JPEG of a frame other than the query's `after`, with its number in Vitrine-Frame; or nothing,
  * if none comes within moments. */
 struct answer screen_serve(struct screen *screen, const char *socket, struct exchange *exchange);
+/* A small JPEG of the screen as it is now, or NULL. */
+GBytes *screen_thumbnail(const char *socket);

@@ -32,11 +32,16 @@ static int on_progress(void *data, curl_off_t size G_GNUC_UNUSED, curl_off_t byt
 	return !download->progress(download->data, bytes);
 }
 
-static bool fetch(struct download *download, const char *url, const char *authority)
+static bool fetch(struct download *download, const json_t *order, const char *authority)
 {
+	const char *url = message_text(order, "url"), *pin = message_text(order, "pin");
+	/* Such a URL may say http, for the sake of releases that know no pins. */
+	g_autofree char *secured = pin && !g_ascii_strncasecmp(url, "http:", 5)
+					   ? g_strconcat("https", url + 4, NULL)
+					   : g_strdup(url);
 	CURL *curl = curl_easy_init();
-	curl_easy_setopt(curl, CURLOPT_URL, url);
-	curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+	curl_easy_setopt(curl, CURLOPT_URL, secured);
+	curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, pin ? "https" : "http,https");
 	curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
 	curl_easy_setopt(curl, CURLOPT_MAXREDIRS, 5L);
 	curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
@@ -50,7 +55,12 @@ static bool fetch(struct download *download, const char *url, const char *author
 	curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
 	curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
 	curl_easy_setopt(curl, CURLOPT_XFERINFODATA, download);
-	if (authority) {
+	if (pin) {
+		/* The key itself is known, which is more than any authority could vouch for. */
+		curl_easy_setopt(curl, CURLOPT_PINNEDPUBLICKEY, pin);
+		curl_easy_setopt(curl, CURLOPT_SSL_VERIFYPEER, 0L);
+		curl_easy_setopt(curl, CURLOPT_SSL_VERIFYHOST, 0L);
+	} else if (authority) {
 		curl_easy_setopt(curl, CURLOPT_CAINFO, authority);
 		curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
 	}
@@ -70,6 +80,12 @@ bool download_is_possible(const json_t *order, struct error *error)
 	const char *url = message_text(order, "url"), *sha256 = message_text(order, "sha256");
 	if (!url || !sha256 || !g_regex_match_simple("^[0-9a-fA-F]{64}\\z", sha256, 0, 0))
 		return error_set(error, "install needs a \"url\" and the zip's \"sha256\"");
+	const json_t *pin = json_object_get(order, "pin");
+	if (pin && !json_is_null(pin) &&
+	    !g_regex_match_simple("^sha256//[A-Za-z0-9+/]{43}=\\z", json_string_value(pin) ?: "", 0,
+				  0))
+		return error_set(error,
+				 "\"pin\" must be sha256// and the key's checksum in base 64");
 	CURLU *parts = curl_url();
 	char *scheme = NULL;
 	if (!curl_url_set(parts, CURLUPART_URL, url, CURLU_GUESS_SCHEME))
@@ -89,7 +105,7 @@ struct spool *download(const struct host *host, const json_t *order, download_pr
 	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
 	g_autofree char *authority = host_path(host, REMOTE_AUTHORITY);
 	struct download download = {spool_create(0, error), checksum, progress, data, error};
-	if (download.spool && fetch(&download, message_text(order, "url"), authority)) {
+	if (download.spool && fetch(&download, order, authority)) {
 		const char *sum = g_checksum_get_string(checksum);
 		if (!g_ascii_strcasecmp(message_text(order, "sha256"), sum))
 			return download.spool;

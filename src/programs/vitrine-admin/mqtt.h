@@ -1,8 +1,4 @@
-/* The unit's link to a broker. Under the prefix:
- *
- *     unit/NAME/status    retained; the broker sets it to offline when the unit goes
- *     unit/NAME/result    the reply to each command
- *     unit/NAME/command, group/GROUP/command, all/command */
+/* The unit's side of MQTT; web/broker.h lists the topics. */
 #pragma once
 
 #include "web/host.h"

@@ -257,7 +257,8 @@ static void adopt(struct update *update, struct rank rank, int rollbacks)
 
 static json_t *essentials(const json_t *message)
 {
-	json_t *kept = json_pack("{sn sn sn sn sn}", "id", "verb", "url", "sha256", "issued");
+	json_t *kept =
+		json_pack("{sn sn sn sn sn sn}", "id", "verb", "url", "sha256", "issued", "pin");
 	json_auto_t *copy = json_deep_copy(message);
 	json_object_update_existing(kept, copy);
 	return kept;

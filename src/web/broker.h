@@ -1,0 +1,60 @@
+/* A link to the broker that [remote] names, which mends itself. Under the prefix:
+ *
+ *     unit/NAME/status    retained; the broker sets it to offline when the unit goes
+ *     unit/NAME/command, group/GROUP/command, all/command
+ *     unit/NAME/result    the reply to each command
+ *     unit/NAME/look      asks for thumbnails, for a while
+ *     unit/NAME/picture   a thumbnail
+ *     all/roll-call       asks for every status at once */
+#pragma once
+
+#include <mosquitto.h>
+#include <mqtt_protocol.h>
+
+#include "web/host.h"
+
+enum { BROKER_LOOK_SECONDS = 30 }; /* how long one look lasts */
+
+struct broker;
+
+struct broker_spec {
+	const char *id;      /* of the session */
+	int session_seconds; /* how long the broker holds messages while this client is away */
+	int keepalive_seconds, most_packet_bytes;
+
+	/* These are called in the link's own thread. */
+	void (*subscribe)(void *data); /* at each connection */
+	void (*caught_up)(void *data); /* once the retained messages have come */
+	void (*message)(void *data, const struct mosquitto_message *message);
+	void (*lost)(void *data, const char *cause);              /* or never made */
+	void (*refused)(void *data, int sent, const char *cause); /* optional */
+	void *data;
+};
+
+/* How a message travels. Zeros: to whoever is connected, and the broker keeps nothing. */
+struct delivery {
+	bool assured, retained;
+	int expiry_seconds; /* 0 for never */
+};
+
+/* NULL if the id cannot be used. It lasts as long as the process. */
+struct broker *broker_create(const struct host *host, struct broker_spec spec);
+/* Before the start: what the broker is to retain at `topic` once this client has gone. */
+void broker_set_will(struct broker *broker, const char *topic, const json_t *message);
+void broker_start(struct broker *broker);
+
+/* `kind` is "unit/", "group/" or, with the name "all", empty. Free with g_free(). */
+char *broker_topic(const struct host *host, const char *kind, const char *name, const char *leaf);
+/* The name for which broker_topic() gives `topic`, or NULL. Free with g_free(). */
+char *broker_name_in(const struct host *host, const char *topic, const char *kind,
+		     const char *leaf);
+
+/* Messages keep the flag `retain` as they were published with it. */
+void broker_subscribe(struct broker *broker, const char *topic, bool assured);
+/* From any thread. They give a number that refused() may name, or 0 if nothing was sent. */
+int broker_send(struct broker *broker, const char *topic, const void *bytes, size_t size,
+		struct delivery delivery);
+int broker_send_json(struct broker *broker, const char *topic, const json_t *message,
+		     struct delivery delivery);
+/* The connection's descriptor, for the callbacks to look at. */
+int broker_socket(struct broker *broker);
