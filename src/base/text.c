@@ -12,7 +12,7 @@ enum { LONGEST_COMPARED = 64 };
 
 static size_t unify_line_ends(char *text, size_t size)
 {
-	size_t first = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
+	size_t first = g_str_has_prefix(text, TEXT_BOM) ? 3 : 0;
 	size_t kept = first || memchr(text, '\r', size) ? 0 : size;
 	for (size_t i = first + kept; i < size; i++)
 		if (text[i] != '\r')
@@ -32,6 +32,22 @@ int text_unify(char *text, size_t size)
 	for (const char *c = text; c < bad; c++)
 		line += *c == '\n';
 	return line;
+}
+
+size_t text_line_length(const char *line, const char *end, size_t *ending)
+{
+	const char *at = line;
+	while (at < end && *at != '\n' && *at != '\r')
+		at++;
+	*ending = at == end ? 0 : at[0] == '\r' && at + 1 < end && at[1] == '\n' ? 2 : 1;
+	return at - line;
+}
+
+void text_append_lines(GString *text, const char *lines, size_t size)
+{
+	if (size > 0 && lines[0] == '\n' && text->len > 0 && text->str[text->len - 1] == '\r')
+		g_string_append_c(text, '\r');
+	g_string_append_len(text, lines, (gssize)size);
 }
 
 /* Not by iconv, which opens its modules, as a confined helper may not. */
@@ -115,6 +131,8 @@ bool text_write(const char *path, const void *bytes, size_t size, int mode, stru
 
 char *text_plain_spaces(const char *text)
 {
+	if (g_str_is_ascii(text))
+		return g_strdup(text);
 	g_autofree char *valid = g_utf8_make_valid(text, -1);
 	GString *plain = g_string_sized_new(strlen(valid));
 	for (const char *at = valid; *at; at = g_utf8_next_char(at)) {

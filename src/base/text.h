@@ -1,15 +1,20 @@
 /* Text as people save and mistype it. */
 #pragma once
 
-#include <stddef.h>
+#include <glib.h>
 
 #include "base/error.h"
 
+#define TEXT_BOM "\xef\xbb\xbf"
 #define TEXT_NOT_UTF8 "this text is not UTF-8; save it again with the encoding UTF-8"
 
 /* Drops a BOM and makes every line end "\n", in `size` bytes that a NUL follows. Gives the first
  * line that is not UTF-8, or 0. */
 int text_unify(char *text, size_t size);
+/* Of a line as it was saved, without the LF, CRLF or CR whose size goes in `ending`. */
+size_t text_line_length(const char *line, const char *end, size_t *ending);
+/* Appends such lines, so that a CR and an empty line's LF do not run together. */
+void text_append_lines(GString *text, const char *lines, size_t size);
 /* Replaces whole UTF-16 that declares itself by a BOM with UTF-8. Other bytes stay as they are. */
 void text_from_utf16(char **text, size_t *size);
 /* The whole file, unified; free with g_free(). Messages call the file `name`. */

@@ -8,7 +8,9 @@
 #include "base/error.h"
 
 /* [{kind: "show" | "scene" | "zone", name, line, keys: [{key, language, value, line}]}] in the
- * file's order, as the player reads them. `language` is "" for none. */
+ * file's order, as the player reads them: one [show] at most, whose name is null, and no section
+ * that it refuses. A zone also has an `owner`, which is null for every scene. `key` is in small
+ * letters, with "-" for "_"; `language` is "" for none. */
 json_t *ini_outline(const GString *file);
 
 /* One of these; a failure changes nothing. `section` is a scene's or a zone's name, or null for

@@ -14,6 +14,8 @@ struct reader {
 	struct error error;
 };
 
+const char *const ini_quotes[INI_QUOTE_KINDS][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}};
+
 void problems_add(GPtrArray *problems, const char *file, int line, const char *cause)
 {
 	g_ptr_array_add(problems,
@@ -35,75 +37,155 @@ static bool starts_comment(const char *value, const char *at)
 	       (at[-1] == '\t' || (at[-1] == ' ' && at[-2] == ' '));
 }
 
-/* Quotes round a whole value are dropped, and keep in it what would start a comment. */
-static char *bare_value(const char *value)
+/* Quotes round a whole value are dropped, and keep in it what would start a comment. `value` lies
+ * at `read->start` of the line, and has lost some no-break spaces that `written` still has. */
+static void read_value(struct ini_line *read, const char *value, const char *written)
 {
-	static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}};
-	for (size_t i = 0; i < G_N_ELEMENTS(quotes); i++) {
-		if (!g_str_has_prefix(value, quotes[i][0]))
-			continue;
-		const char *start = value + strlen(quotes[i][0]),
-			   *end = strstr(start, quotes[i][1]);
-		if (end && is_comment(end + strlen(quotes[i][1])))
-			return g_strndup(start, end - start);
+	for (int i = 0; i < INI_QUOTE_KINDS; i++) {
+		size_t open = strlen(ini_quotes[i][0]), close = strlen(ini_quotes[i][1]);
+		const char *end = g_str_has_prefix(value, ini_quotes[i][0])
+					  ? strstr(value + open, ini_quotes[i][1])
+					  : NULL;
+		if (end && is_comment(end + close)) {
+			read->value = g_strndup(written + read->start + open, end - value - open);
+			read->end = read->start + (end - value) + close;
+			return;
+		}
 	}
 	const char *end = value;
 	while (*end && !starts_comment(value, end))
 		end++;
-	return g_strchomp(g_strndup(value, end - value));
+	read->value = g_strchomp(g_strndup(value, end - value));
+	read->end = read->start + strlen(read->value);
 }
+
+struct pair_reader {
+	const char *written, *plain;
+	struct ini_line *read;
+};
 
 static int on_pair(void *data, const char *section G_GNUC_UNUSED, const char *key,
 		   const char *value)
 {
-	struct reader *reader = data;
-	if (!reader->section)
-		return error_set(&reader->error, "\"%.80s\" stands before any [section]", key);
-	g_autofree char *bare = bare_value(value ? value : "");
-	return reader->handler(reader->data, reader->section, key, bare, reader->line,
-			       &reader->error);
+	struct pair_reader *reader = data;
+	const char *sign = strpbrk(reader->plain, "=:");
+	if (!sign || !value)
+		return false;
+	reader->read->name = g_strdup(key);
+	reader->read->start = strstr(sign + 1, value) - reader->plain;
+	read_value(reader->read, value, reader->written);
+	return true;
+}
+
+static bool is_short(const char *line, struct error *error)
+{
+	return strlen(line) <= LONGEST_INI_LINE ||
+	       error_set(error, "longer than the limit of %d bytes", LONGEST_INI_LINE);
+}
+
+bool ini_read_key(const char *line, struct ini_line *read, struct error *error)
+{
+	*read = (struct ini_line){0};
+	if (!is_short(line, error))
+		return false;
+	/* Text pasted from a page brings no-break spaces; in a value's midst they are meant. */
+	g_autofree char *plain = g_strdup(line);
+	const char *equals = strchr(plain, '=');
+	for (char *space = plain; (space = strstr(space, "\u00a0")); space += 2)
+		if (!equals || space <= equals + 2 || is_comment(space + 2))
+			memset(space, ' ', 2);
+	ini_allow_inline_comments = false;
+	ini_max_line = LONGEST_INI_LINE + 3;
+	return ini_parse_string(plain, on_pair, &(struct pair_reader){line, plain, read}) == 0 ||
+	       error_set(error, "expected \"key = value\" or a [section]");
+}
+
+static const char *skip_spaces(const char *at, const char *end)
+{
+	while (at < end) {
+		gunichar letter = *at & 0x80 ? g_utf8_get_char_validated(at, end - at) : 0;
+		if (!g_ascii_isspace(*at) &&
+		    !(letter && g_unichar_type(letter) == G_UNICODE_SPACE_SEPARATOR))
+			break;
+		at = g_utf8_next_char(at);
+	}
+	return at;
+}
+
+enum ini_line_kind ini_line_kind(const char *line, size_t length)
+{
+	const char *end = line + length, *first = skip_spaces(line, end);
+	return length > LONGEST_INI_LINE        ? INI_KEY
+	       : first == end                   ? INI_BLANK
+	       : *first == ';' || *first == '#' ? INI_COMMENT
+	       : *first == '['                  ? INI_SECTION
+						: INI_KEY;
+}
+
+/* The first "]", or else the one that matches the "[", so that a name may hold brackets. */
+static const char *closing_bracket(const char *open)
+{
+	const char *end = strchr(open, '\0'), *first = strchr(open, ']');
+	int depth = 0;
+	for (const char *at = open; at < end; at++) {
+		depth += (*at == '[') - (*at == ']');
+		if ((at == first || depth == 0) && is_comment(skip_spaces(at + 1, end)))
+			return at;
+		if (depth == 0)
+			break;
+	}
+	return NULL;
 }
 
 /* inih neither reports a section that has no keys nor keeps a long name whole. */
-static bool begin_section(struct reader *reader, const char *line)
+bool ini_read_section(const char *line, struct ini_line *read, struct error *error)
 {
-	const char *end = strchr(line, ']');
-	reader->skipping = true;
-	if (!end || !is_comment(end + 1))
-		return error_set(&reader->error, "a section's line must end with ]");
-	g_free(reader->section);
-	reader->section = g_strstrip(g_strndup(line + 1, end - line - 1));
-	reader->skipping = !reader->handler(reader->data, reader->section, NULL, NULL, reader->line,
-					    &reader->error);
-	return !reader->skipping;
+	*read = (struct ini_line){0};
+	if (!is_short(line, error))
+		return false;
+	const char *open = strchr(line, '['), *close = closing_bracket(open);
+	if (!close)
+		return error_set(error, "a section's line must end with ]");
+	g_autofree char *inside = g_strndup(open + 1, close - open - 1);
+	*read = (struct ini_line){g_strstrip(text_plain_spaces(inside)), NULL, open + 1 - line,
+				  close - line};
+	return true;
 }
 
-static bool parse_line(struct reader *reader, char *line)
+void ini_line_finish(struct ini_line *line)
 {
-	if (strlen(line) > LONGEST_INI_LINE)
-		return error_set(&reader->error, "longer than the limit of %d bytes",
-				 LONGEST_INI_LINE);
-	/* Text pasted from a page brings no-break spaces; in a value's midst they are meant. */
-	g_autofree char *plain = g_strstrip(text_plain_spaces(line));
-	if (*plain == '[')
-		return begin_section(reader, plain);
-	for (char *space = line; (space = strstr(space, "\u00a0")); space += 2) {
-		const char *equals = strchr(line, '=');
-		if (!equals || space <= equals + 2 || is_comment(space + 2))
-			memset(space, ' ', 2);
+	g_clear_pointer(&line->name, g_free);
+	g_clear_pointer(&line->value, g_free);
+}
+
+static bool parse_line(struct reader *reader, const char *line)
+{
+	CLEAN_INI_LINE read = {0};
+	enum ini_line_kind kind = ini_line_kind(line, strlen(line));
+	if (kind == INI_SECTION) {
+		reader->skipping = true;
+		if (!ini_read_section(line, &read, &reader->error))
+			return false;
+		g_free(reader->section);
+		reader->section = g_steal_pointer(&read.name);
+		reader->skipping = !reader->handler(reader->data, reader->section, NULL, NULL,
+						    reader->line, &reader->error);
+		return !reader->skipping;
 	}
-	g_strstrip(line);
-	if (reader->skipping || is_comment(line))
-		return true;
-	error_set(&reader->error, "expected \"key = value\" or a [section]");
-	return ini_parse_string(line, on_pair, reader) == 0;
+	if (kind != INI_KEY || reader->skipping)
+		return is_short(line, &reader->error);
+	if (!ini_read_key(line, &read, &reader->error))
+		return false;
+	if (read.name && !reader->section)
+		return error_set(&reader->error, "\"%.80s\" stands before any [section]",
+				 read.name);
+	return !read.name || reader->handler(reader->data, reader->section, read.name, read.value,
+					     reader->line, &reader->error);
 }
 
 void ini_file_parse(const char *text, const char *name, ini_file_handler *handler, void *data,
 		    GPtrArray *problems)
 {
-	ini_allow_inline_comments = false;
-	ini_max_line = LONGEST_INI_LINE + 3;
 	struct reader reader = {handler, data};
 	while (*text && problems->len < MAX_PROBLEMS) {
 		size_t length = strcspn(text, "\n");

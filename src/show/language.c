@@ -28,6 +28,17 @@ const char *language_code(const char *text)
 	}
 }
 
+char *language_split_key(const char *key, const char **language)
+{
+	const char *open = strchr(key, '[');
+	*language = NULL;
+	if (!open || !g_str_has_suffix(key, "]"))
+		return g_strdup(key);
+	g_autofree char *code = g_strstrip(g_strndup(open + 1, strlen(open) - 2));
+	*language = language_code(code) ?: g_intern_string(code);
+	return g_strchomp(g_strndup(key, open - key));
+}
+
 static int place_of(const struct show *show, const char *code)
 {
 	for (int i = 0; show->languages[i]; i++)

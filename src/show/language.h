@@ -5,6 +5,9 @@
 
 /* "PT_br" as "pt-BR", interned; or NULL if it is not shaped like a language's code. */
 const char *language_code(const char *text);
+/* "caption", to be freed, from "caption [FR]". `language` is interned, or NULL for none; what is no
+ * language's code stays as it is, to be named in a message. */
+char *language_split_key(const char *key, const char **language);
 /* As the show lists it; or NULL, with the cause in `error`. */
 const char *language_find(const struct show *show, const char *text, struct error *error);
 /* The one after the show's present one, and round again. */

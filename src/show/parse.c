@@ -1,12 +1,10 @@
 /* From the text of a show.ini to a show. */
 #include <string.h>
 
-#include "base/spelling.h"
 #include "base/text.h"
 #include "show/build.h"
+#include "show/heading.h"
 #include "show/ini-file.h"
-
-enum { MAX_KEYS = 500 };
 
 struct parser {
 	struct show *show;
@@ -15,38 +13,20 @@ struct parser {
 		*owner; /* of the zones that follow; NULL after a scene that was refused */
 };
 
-static const char *name_in(const char *section, const char *kind)
-{
-	size_t length = strlen(kind);
-	if (g_ascii_strncasecmp(section, kind, length) != 0 ||
-	    (section[length] && !strchr(" \t:", section[length])))
-		return NULL;
-	return section + length + strspn(section + length, " \t:");
-}
-
 static bool begin_section(struct parser *parser, const char *section, int line, struct error *error)
 {
-	const char *zone = name_in(section, "zone"), *name = zone ?: name_in(section, "scene");
+	struct heading heading;
+	bool named = heading_read(section, &heading, error);
+	g_autofree char *name = heading.name;
+	bool zone = heading.kind == HEADING_ZONE;
 	parser->section = parser->show->head;
-	if (!name) {
-		return spelling_same(section, "show") ||
-		       error_set(
-			       error,
-			       "no section [%.80s]: a show has [show], [scene NAME] and [zone NAME]; a screen's settings go in unit.ini",
-			       section);
-	}
-	size_t length = strlen(name);
-	bool quoted = length >= 2 && name[0] == '"' && name[length - 1] == '"';
-	g_autofree char *bare = g_strndup(name + quoted, length - 2 * quoted);
+	if (!zone && heading.kind != HEADING_SCENE)
+		return named;
 	parser->section = NULL;
 	if (zone && !parser->owner)
 		return true;
-	if (!*bare || length > MAX_SCENE_NAME)
-		error_set(error, "a %s needs a name of up to %d bytes, as in [%s]",
-			  zone ? "zone" : "scene", MAX_SCENE_NAME,
-			  zone ? "zone logo" : "scene welcome");
-	else
-		parser->section = show_add_section(parser->show, bare, line,
+	if (named)
+		parser->section = show_add_section(parser->show, name, line,
 						   zone ? parser->owner : NULL, error);
 	if (!zone)
 		parser->owner = parser->section;

@@ -254,15 +254,11 @@ static void append_entry(struct show_scene *section, struct entry entry)
 	g_array_append_val(section->entries, entry);
 }
 
-/* What is no language's code stays as it is, to be named in a message. */
 static struct entry make_entry(const char *key, const char *text, int line)
 {
-	const char *open = strchr(key, '[');
-	if (!open || !g_str_has_suffix(key, "]"))
-		return (struct entry){g_strdup(key), g_strdup(text), NULL, line};
-	g_autofree char *language = g_strstrip(g_strndup(open + 1, strlen(open) - 2));
-	return (struct entry){g_strchomp(g_strndup(key, open - key)), g_strdup(text),
-			      language_code(language) ?: g_intern_string(language), line};
+	struct entry entry = {.text = g_strdup(text), .line = line};
+	entry.key = language_split_key(key, &entry.language);
+	return entry;
 }
 
 void show_add_entry(struct show_scene *section, const char *key, const char *text, int line)

@@ -10,6 +10,7 @@
 #include "show/schedule.h"
 
 enum { MAX_SCENES = 20000, MAX_SCENE_NAME = 200, MAX_ZONES = 500, MAX_LANGUAGES = 32 };
+enum { MAX_KEYS = 500 }; /* in one section */
 
 enum {
 	SHOW_TITLE,
