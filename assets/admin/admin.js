@@ -1,9 +1,11 @@
 // Logging in, the status and the list of scenes.
-import { NO_ANSWER, command, get, logIn, pause, post, session, whileWatched } from "./api.js";
+import { command, get, pause, whileWatched } from "./api.js";
 import { showControls } from "./controls.js";
 import { byId, complain, element, fill, message } from "./dom.js";
+import { requireLogin } from "./login.js";
+import "./tabs.js";
 import { showUpdate } from "./update.js";
-import "./view.js";
+import { liveView } from "./view.js";
 
 const STATES = {
   starting: "Starting", playing: "Playing", attract: "Inviting visitors", off: "Switched off",
@@ -58,6 +60,7 @@ function showStatus(status) {
   fill(byId("facts"), facts, () => facts.map(([label, text]) =>
     element("div", {}, element("dt", {}, label), element("dd", {}, text))));
   showUpdate(status);
+  dispatchEvent(new CustomEvent("status", { detail: status }));
 }
 
 function showScenes(scenes) {
@@ -74,7 +77,7 @@ function showScenes(scenes) {
 async function refresh() {
   const [status, scenes] = await Promise.all([get("api/status"), get("api/scenes")]);
   if (status) showStatus(status);
-  else showHealth("bad", "No answer", NO_ANSWER.errors[0]);
+  else showHealth("bad", "No answer", "The unit does not answer.");
   if (scenes) showScenes(scenes);
 }
 
@@ -83,37 +86,13 @@ async function order(verb, argument) {
   await refresh();
 }
 
-async function tryPassword(password) {
-  const reply = await logIn(password);
-  byId("login-problem").textContent = reply.errors?.[0] ?? "";
-  byId("password").value = "";
-}
-
 whileWatched(() => refresh().then(() => pause(1500)));
-addEventListener("changed", refresh);
-addEventListener("session", () => {
-  byId("desk").hidden = !session.token;
-  byId("login").hidden = Boolean(session.token);
-  byId("password").focus();
-});
-byId("login").addEventListener("submit", (event) => {
-  event.preventDefault();
-  tryPassword(byId("password").value);
-});
-byId("logout").addEventListener("click", async () => {
-  await post("api/logout");
-  session.token = null;
-});
+addEventListener("jobend", refresh);
 byId("power").addEventListener("change", ({ target }) => order("screen", target.checked ? "on" : "off"));
 for (const button of document.querySelectorAll("[data-verb]"))
   button.addEventListener("click", () => order(button.getAttribute("data-verb")));
 
-// `make preview` prints a link with its password, in the part that is never sent.
-async function enter() {
-  const given = new URLSearchParams(location.hash.slice(1)).get("password");
-  history.replaceState(null, "", location.pathname);
-  if (given) await tryPassword(given);
-  dispatchEvent(new Event("session"));
-}
-addEventListener("hashchange", enter);
-enter();
+const view = liveView(byId("picture"),
+  { picture: "api/screen.jpg", send: (events) => command({ verb: "input", events }) });
+byId("live").querySelector(".hint").replaceWith(view.control);
+requireLogin("This screen's password");

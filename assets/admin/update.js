@@ -1,9 +1,8 @@
 // Sending a show, the check's report, and rolling back.
-import { NO_ANSWER, command, headers } from "./api.js";
-import { byId, message } from "./dom.js";
+import { byId } from "./dom.js";
 import { listDropped, packFolder } from "./folder.js";
+import { followJobs, runJob } from "./jobs.js";
 
-const progress = byId("progress");
 let busy = false;
 let canRollBack = false;
 
@@ -17,48 +16,16 @@ export function showUpdate(status) {
   enableButtons();
 }
 
-function say(text, tone = "", findings = []) {
-  byId("report").hidden = false;
-  byId("verdict").textContent = text;
-  byId("verdict").dataset.tone = tone;
-  byId("findings").replaceChildren(...findings);
-  progress.hidden = Boolean(tone);
-  progress.removeAttribute("value");
-}
-
-async function change(doing, done, failed, work) {
+async function change(path, body) {
   if (busy) return;
   busy = true;
   enableButtons();
-  say(doing);
-  const { ok, errors = [], warnings = [] } = await work();
-  say(ok ? done : failed, ok ? "good" : "bad", [
-    ...errors.map((text) => message(text, "bad")),
-    ...warnings.map((text) => message(text, "warn")),
-  ]);
+  await runJob(path, body, byId("report"));
   busy = false;
   enableButtons();
-  dispatchEvent(new Event("changed"));
 }
 
-// fetch() cannot tell how much has been sent.
-function upload(body) {
-  return new Promise((resolve) => {
-    const transfer = new XMLHttpRequest();
-    transfer.open("POST", "api/install");
-    for (const header of Object.entries(headers())) transfer.setRequestHeader(...header);
-    transfer.responseType = "json";
-    transfer.upload.onprogress = ({ loaded, total }) => { progress.value = loaded / total; };
-    transfer.upload.onload = () => say("Checking the show…");
-    transfer.onloadend = () => resolve(transfer.response ?? NO_ANSWER);
-    transfer.send(body);
-  });
-}
-
-function install(name, body) {
-  change(`Sending ${name}…`, `${name} is installed and playing.`,
-    `${name} was not installed. The old show plays on.`, () => upload(body));
-}
+const install = (name, body) => change(`api/install?name=${encodeURIComponent(name)}`, body);
 
 function installFiles(entries) {
   if (!entries.length) return;
@@ -87,6 +54,5 @@ byId("drop").addEventListener("drop", async ({ dataTransfer }) => {
   installFiles((await Promise.all(items.map(listDropped))).flat());
 });
 
-byId("rollback").addEventListener("click", () => change("Rolling back…",
-  "The show before is playing again.", "Nothing was rolled back.",
-  () => command({ verb: "rollback" })));
+byId("rollback").addEventListener("click", () => change("api/rollback", ""));
+followJobs(byId("report"), ["install", "rollback"]);

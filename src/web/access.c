@@ -9,6 +9,8 @@
 enum {
 	DIGEST_BYTES = 32,
 	MOST_SESSIONS = 32,
+	MOST_TICKETS = 8,
+	STUB_LETTERS = 16,
 	FREE_GUESSES = 3,
 	MOST_WAITING = 2,
 	/* Addresses share a few records, which bounds the rate of guessing from any number of them.
@@ -16,6 +18,7 @@ enum {
 	RECORDS = 61,
 };
 #define SESSION_IDLE (12 * 3600 * SECOND)
+#define TICKET_LASTS (30 * SECOND)
 #define GUESS_MEMORY (900 * SECOND)
 #define FIRST_DELAY (SECOND / 4)
 #define LONGEST_DELAY (4 * SECOND)
@@ -27,6 +30,7 @@ struct digest {
 
 struct session {
 	struct digest token;
+	struct digest scope; /* of the token's stub, or of a ticket's path */
 	int64_t ends;
 };
 
@@ -39,7 +43,7 @@ struct access {
 	struct digest password;
 	char **names;
 	GMutex mutex;
-	struct session sessions[MOST_SESSIONS];
+	struct session sessions[MOST_SESSIONS], tickets[MOST_TICKETS];
 	struct guesser guessers[RECORDS];
 };
 
@@ -105,17 +109,20 @@ static const char *after_scheme(const char *authorization, const char *scheme)
 	return matches ? authorization + length : NULL;
 }
 
-static struct session *find_session(struct access *access, const char *authorization)
+static struct session *find_token(struct session *sessions, int count, const char *token)
 {
-	const char *token = after_scheme(authorization, "Session ");
 	if (!token)
 		return NULL;
 	struct digest digest = digest_of(token, strlen(token));
-	for (struct session *each = access->sessions; each < access->sessions + MOST_SESSIONS;
-	     each++)
+	for (struct session *each = sessions; each < sessions + count; each++)
 		if (digests_equal(&each->token, &digest) && clock_now() < each->ends)
 			return each;
 	return NULL;
+}
+
+static struct session *find_session(struct access *access, const char *authorization)
+{
+	return find_token(access->sessions, MOST_SESSIONS, after_scheme(authorization, "Session "));
 }
 
 static bool offered_password(const char *authorization, struct digest *digest)
@@ -188,18 +195,30 @@ enum admission access_admit(struct access *access, const struct sockaddr *peer,
 	return REFUSED;
 }
 
-char *access_open_session(struct access *access)
+static char *make_token(void)
 {
 	guchar random[DIGEST_BYTES];
 	if (gnutls_rnd(GNUTLS_RND_KEY, random, sizeof random))
 		abort();
-	char *token = g_base64_encode(random, sizeof random);
-	g_mutex_lock(&access->mutex);
-	struct session *stalest = access->sessions;
-	for (struct session *each = stalest; each < access->sessions + MOST_SESSIONS; each++)
+	return g_base64_encode(random, sizeof random);
+}
+
+static void replace_stalest(struct session *sessions, int count, struct session fresh)
+{
+	struct session *stalest = sessions;
+	for (struct session *each = sessions; each < sessions + count; each++)
 		if (each->ends < stalest->ends)
 			stalest = each;
-	*stalest = (struct session){digest_of(token, strlen(token)), clock_now() + SESSION_IDLE};
+	*stalest = fresh;
+}
+
+char *access_open_session(struct access *access)
+{
+	char *token = make_token();
+	g_mutex_lock(&access->mutex);
+	replace_stalest(access->sessions, MOST_SESSIONS,
+			(struct session){digest_of(token, strlen(token)),
+					 digest_of(token, STUB_LETTERS), clock_now() + SESSION_IDLE});
 	g_mutex_unlock(&access->mutex);
 	return token;
 }
@@ -211,4 +230,35 @@ void access_close_session(struct access *access, const char *authorization)
 	if (session)
 		session->ends = 0;
 	g_mutex_unlock(&access->mutex);
+}
+
+void access_abandon_session(struct access *access, const char *stub)
+{
+	struct digest digest = digest_of(stub, strlen(stub));
+	g_mutex_lock(&access->mutex);
+	for (int i = 0; i < MOST_SESSIONS; i++)
+		if (digests_equal(&access->sessions[i].scope, &digest))
+			access->sessions[i].ends = 0;
+	g_mutex_unlock(&access->mutex);
+}
+
+char *access_issue_ticket(struct access *access, const char *path)
+{
+	char *ticket = make_token();
+	g_mutex_lock(&access->mutex);
+	replace_stalest(access->tickets, MOST_TICKETS,
+			(struct session){digest_of(ticket, strlen(ticket)),
+					 digest_of(path, strlen(path)), clock_now() + TICKET_LASTS});
+	g_mutex_unlock(&access->mutex);
+	return ticket;
+}
+
+bool access_take_ticket(struct access *access, const char *ticket, const char *path)
+{
+	struct digest scope = digest_of(path, strlen(path));
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&access->mutex);
+	struct session *found = find_token(access->tickets, MOST_TICKETS, ticket);
+	if (found)
+		found->ends = 0;
+	return found && digests_equal(&found->scope, &scope);
 }

@@ -26,3 +26,11 @@ enum admission access_admit(struct access *access, const struct sockaddr *peer,
 /* A new token; free with g_free(). */
 char *access_open_session(struct access *access);
 void access_close_session(struct access *access, const char *authorization);
+/* The first characters of a token are enough to end its session, and good for nothing else. A
+ * browser that logs out while offline keeps only those. */
+void access_abandon_session(struct access *access, const char *stub);
+
+/* A link cannot carry a header, so a download shows a ticket: good once, for one path, and for
+ * moments. Free it with g_free(). */
+char *access_issue_ticket(struct access *access, const char *path);
+bool access_take_ticket(struct access *access, const char *ticket, const char *path);

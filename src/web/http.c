@@ -79,9 +79,27 @@ static struct answer serve_logout(struct exchange *exchange)
 	return answer_reply(reply_success(NULL));
 }
 
+static struct answer serve_abandon(struct exchange *exchange)
+{
+	access_abandon_session(exchange->data, exchange->body->str);
+	return answer_reply(reply_success(NULL));
+}
+
+static struct answer serve_ticket(struct exchange *exchange)
+{
+	g_autofree char *ticket = access_issue_ticket(exchange->data, exchange->body->str);
+	return answer_reply(reply_success(json_string(ticket)));
+}
+
+static const struct route porch[] = {
+	{"POST", "/api/abandon", serve_abandon},
+	{0},
+};
+
 static const struct route door[] = {
 	{"POST", "/api/login", serve_login},
 	{"POST", "/api/logout", serve_logout},
+	{"POST", "/api/ticket", serve_ticket},
 	{0},
 };
 
@@ -155,11 +173,15 @@ static struct answer begin(const struct service *service, struct exchange *excha
 			MHD_HTTP_FORBIDDEN,
 			"this unit does not go by that name; use its address in numbers, or add the name to hostnames in unit.ini");
 	const struct wing own[] = {{door, service->access}, {0}};
-	bool is_open = find_route(exchange, service->site.open_wings, method, path);
+	const struct wing own_open[] = {{porch, service->access}, {0}};
+	bool is_open = find_route(exchange, own_open, method, path) ||
+		       find_route(exchange, service->site.open_wings, method, path);
 	bool found = is_open || find_route(exchange, own, method, path) ||
 		     find_route(exchange, service->site.wings, method, path);
 	if (!found && !g_str_has_prefix(path, "/api/"))
 		return serve_file(service, path);
+	is_open |= g_str_equal(method, "GET") &&
+		   access_take_ticket(service->access, exchange_query(exchange, "ticket"), path);
 	struct answer refusal = is_open ? (struct answer){0} : guard_entry(service, exchange);
 	if (refusal.status)
 		return refusal;

@@ -15,3 +15,8 @@ struct job_work {
 /* With "?job=ID" it answers at once, with the job, and an id that is known is not run again.
  * Without, it answers with the reply, once there is one. */
 struct answer jobs_serve(struct exchange *exchange, struct job_work work);
+
+/* GET /api/jobs gives the latest, the oldest first, each {id, kind, name} and, once it has ended,
+ * {reply, seconds_ago}. POST /api/jobs/settle?job=ID gives that job; one that has not begun is
+ * marked `withdrawn`, and then never will. */
+struct wing jobs_wing(void);

@@ -9,6 +9,7 @@
 #include "programs/vitrine-admin/mqtt.h"
 #include "programs/vitrine-admin/routes.h"
 #include "web/http.h"
+#include "web/jobs.h"
 
 enum { RETRY_SECONDS = 3 };
 
@@ -27,6 +28,7 @@ int main(int argc, char **argv)
 		mqtt_start(&host);
 	const struct wing wings[] = {
 		routes_create(&host),
+		jobs_wing(),
 		{0},
 	};
 	struct site site = {"admin page", "index.html", wings};

@@ -2,6 +2,7 @@
 
 #include "control/verbs.h"
 #include "programs/vitrine-admin/metrics.h"
+#include "web/jobs.h"
 #include "web/screen.h"
 
 struct routes {
@@ -28,11 +29,32 @@ static struct answer serve_command(struct exchange *exchange)
 	return answer_reply(host_command(host_of(exchange), request));
 }
 
-static struct answer serve_install(struct exchange *exchange)
+/* An install, or with no spool a rollback. */
+struct change {
+	const struct host *host;
+	struct spool *spool;
+};
+
+static json_t *run_change(void *data)
 {
-	json_t *reply = spool_install(exchange->spool, host_of(exchange));
-	g_clear_pointer(&exchange->spool, spool_destroy);
-	return answer_reply(reply);
+	const struct change *change = data;
+	json_auto_t *rollback = json_pack("{ss}", "verb", "rollback");
+	return change->spool ? spool_install(change->spool, change->host)
+			     : host_command(change->host, rollback);
+}
+
+static void release_change(void *data)
+{
+	spool_destroy(((struct change *)data)->spool);
+	g_free(data);
+}
+
+static struct answer serve_change(struct exchange *exchange)
+{
+	struct change change = {host_of(exchange), g_steal_pointer(&exchange->spool)};
+	return jobs_serve(exchange, (struct job_work){change.spool ? "install" : "rollback",
+						      exchange_query(exchange, "name"), run_change,
+						      release_change, g_memdup2(&change, sizeof change)});
 }
 
 static struct answer serve_screen(struct exchange *exchange)
@@ -55,7 +77,8 @@ static const struct route table[] = {
 	{"GET", "/api/screen.jpg", serve_screen},
 	{"GET", "/metrics", serve_metrics},
 	{"POST", "/api/command", serve_command},
-	{"POST", "/api/install", serve_install, BODY_FILE},
+	{"POST", "/api/install", serve_change, BODY_FILE},
+	{"POST", "/api/rollback", serve_change},
 	{0},
 };
 
