@@ -92,7 +92,7 @@ class Page:
 
     def log_in(self, url, password):
         self.open(url)
-        self.find("#password").send_keys(password + "\n")
+        self.type("#password", password + "\n")
         self.find("#desk")
 
     def reload(self):

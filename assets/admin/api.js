@@ -42,7 +42,7 @@ function noteRefusal(status, token) {
 }
 
 /** @type {(path: string, options?: RequestInit) => Promise<Response>} */
-export async function request(path, options) {
+export async function request(path, options = {}) {
   const { token } = session;
   const response = await fetch(path, { headers: headers(), ...options });
   noteRefusal(response.status, token);
@@ -57,7 +57,7 @@ export function get(path) {
 }
 
 /** @type {(path: string, options?: RequestInit) => Promise<Reply>} */
-export function post(path, options) {
+export function post(path, options = {}) {
   return request(path, { method: "POST", ...options })
     .then((response) => response.json())
     .catch(() => NO_ANSWER);
@@ -71,7 +71,7 @@ export const command = (message, options) =>
  * A POST that tells what fraction has been sent, which fetch() cannot.
  * @type {(path: string, body: Blob | string, onProgress?: (sent: number) => void) => Promise<Reply>}
  */
-export function upload(path, body, onProgress) {
+export function upload(path, body, onProgress = null) {
   return new Promise((resolve) => {
     const { token } = session;
     const transfer = new XMLHttpRequest();
@@ -147,7 +147,7 @@ export const isDisplayed = (node) => node.getClientRects().length > 0;
  * Runs `step` over and over while someone is logged in and can see the page, and `node` if given.
  * @type {(step: () => Promise<unknown>, node?: Element) => void}
  */
-export function whileWatched(step, node) {
+export function whileWatched(step, node = null) {
   let running = false;
   async function run() {
     if (running) return;

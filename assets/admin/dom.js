@@ -4,7 +4,7 @@
 export const byId = (id) => document.getElementById(id);
 
 /** @type {(tag: string, properties?: object, ...children: (Node | string)[]) => any} */
-export function element(tag, properties, ...children) {
+export function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
   node.append(...children);
   return node;

@@ -218,7 +218,8 @@ char *access_open_session(struct access *access)
 	g_mutex_lock(&access->mutex);
 	replace_stalest(access->sessions, MOST_SESSIONS,
 			(struct session){digest_of(token, strlen(token)),
-					 digest_of(token, STUB_LETTERS), clock_now() + SESSION_IDLE});
+					 digest_of(token, STUB_LETTERS),
+					 clock_now() + SESSION_IDLE});
 	g_mutex_unlock(&access->mutex);
 	return token;
 }
@@ -248,7 +249,8 @@ char *access_issue_ticket(struct access *access, const char *path)
 	g_mutex_lock(&access->mutex);
 	replace_stalest(access->tickets, MOST_TICKETS,
 			(struct session){digest_of(ticket, strlen(ticket)),
-					 digest_of(path, strlen(path)), clock_now() + TICKET_LASTS});
+					 digest_of(path, strlen(path)),
+					 clock_now() + TICKET_LASTS});
 	g_mutex_unlock(&access->mutex);
 	return ticket;
 }

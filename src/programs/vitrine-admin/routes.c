@@ -52,9 +52,10 @@ static void release_change(void *data)
 static struct answer serve_change(struct exchange *exchange)
 {
 	struct change change = {host_of(exchange), g_steal_pointer(&exchange->spool)};
-	return jobs_serve(exchange, (struct job_work){change.spool ? "install" : "rollback",
-						      exchange_query(exchange, "name"), run_change,
-						      release_change, g_memdup2(&change, sizeof change)});
+	return jobs_serve(exchange,
+			  (struct job_work){change.spool ? "install" : "rollback",
+					    exchange_query(exchange, "name"), run_change,
+					    release_change, g_memdup2(&change, sizeof change)});
 }
 
 static struct answer serve_screen(struct exchange *exchange)
@@ -72,14 +73,10 @@ static struct answer serve_metrics(struct exchange *exchange)
 }
 
 static const struct route table[] = {
-	{"GET", "/api/status", serve_question},
-	{"GET", "/api/scenes", serve_question},
-	{"GET", "/api/screen.jpg", serve_screen},
-	{"GET", "/metrics", serve_metrics},
-	{"POST", "/api/command", serve_command},
-	{"POST", "/api/install", serve_change, BODY_FILE},
-	{"POST", "/api/rollback", serve_change},
-	{0},
+	{"GET", "/api/status", serve_question},   {"GET", "/api/scenes", serve_question},
+	{"GET", "/api/screen.jpg", serve_screen}, {"GET", "/metrics", serve_metrics},
+	{"POST", "/api/command", serve_command},  {"POST", "/api/install", serve_change, BODY_FILE},
+	{"POST", "/api/rollback", serve_change},  {0},
 };
 
 struct wing routes_create(const struct host *host)
