@@ -191,12 +191,16 @@ char *path_installed(const char *name)
 	return g_build_filename(directory, name, NULL);
 }
 
-static char *path_in(const char *service_variable, const char *user_directory, const char *name)
+static char *top_of(const char *service_variable, const char *user_directory)
 {
 	const char *service = g_getenv(service_variable);
-	g_autofree char *top = service && *service
-				       ? g_strndup(service, strcspn(service, ":"))
-				       : g_build_filename(user_directory, "vitrine", NULL);
+	return service && *service ? g_strndup(service, strcspn(service, ":"))
+				   : g_build_filename(user_directory, "vitrine", NULL);
+}
+
+static char *path_in(const char *service_variable, const char *user_directory, const char *name)
+{
+	g_autofree char *top = top_of(service_variable, user_directory);
 	g_mkdir_with_parents(top, 0700);
 	return g_build_filename(top, name, NULL);
 }
@@ -209,4 +213,18 @@ char *path_in_cache(const char *name)
 char *path_in_state(const char *name)
 {
 	return path_in("STATE_DIRECTORY", g_get_user_state_dir(), name);
+}
+
+bool path_is_in_state(const char *path)
+{
+	static char *state; /* sought until it is there */
+	if (!g_atomic_pointer_get(&state)) {
+		g_autofree char *top = top_of("STATE_DIRECTORY", g_get_user_state_dir());
+		char *real = realpath(top, NULL);
+		if (!real)
+			return false;
+		if (!g_atomic_pointer_compare_and_exchange(&state, NULL, real))
+			free(real);
+	}
+	return path_inside(g_atomic_pointer_get(&state), path);
 }

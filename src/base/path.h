@@ -30,3 +30,5 @@ char *path_installed(const char *name);
 /* Under systemd's directory for the service, else XDG's. Only the top directory is created. */
 char *path_in_cache(const char *name);
 char *path_in_state(const char *name);
+/* Of a real path. */
+bool path_is_in_state(const char *path);

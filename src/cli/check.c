@@ -1,12 +1,10 @@
 /* Loads every scene as playing would, so that what passes here also plays. */
-#include "base/path.h"
 #include "base/problems.h"
 #include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/forecast.h"
+#include "cli/since.h"
 #include "control/child.h"
-#include "player/setup.h"
-#include "show/scene-settings.h"
 
 static void add_all(json_t *list, const GPtrArray *problems)
 {
@@ -17,31 +15,9 @@ static void add_all(json_t *list, const GPtrArray *problems)
 	}
 }
 
-/* It has the same keys there, and its files are the very same ones. */
-static bool is_unchanged(const struct show *show, int index, const struct show *old)
-{
-	int old_index = old ? show_same_scene(old, show, index) : -1;
-	const struct show_scene *scene = show_scene(show, index);
-	if (old_index < 0 || !scene->type->self_contained || show_zone_count(show, index) > 0 ||
-	    scene->translated || !show_scene_equal(scene, show_scene(old, old_index)))
-		return false;
-	if (scene->file)
-		return path_is_shared(scene->file, show->folder, old->folder);
-	struct scene_settings settings;
-	g_autoptr(GPtrArray) errors = problems_create();
-	bool same = scene_settings_init(&settings, show, scene, errors, NULL);
-	for (const struct settings *group = settings.groups;
-	     group < settings.groups + settings.count; group++)
-		for (const struct value *value = group->values;
-		     value < group->values + group->count; value++)
-			same &= !value->path || path_is_shared(value->path + strlen(show->folder),
-							       show->folder, old->folder);
-	scene_settings_finish(&settings);
-	return same;
-}
-
 struct findings {
 	GPtrArray *errors, *warnings;
+	json_t *warned; /* the names of the scenes that gave those warnings */
 };
 
 static void note_failure(const struct error *problem, struct findings found)
@@ -53,8 +29,10 @@ static void note_failure(const struct error *problem, struct findings found)
 
 /* Returns whether the scene itself loaded. */
 static bool rehearse(struct player *player, const struct show *show, int index, bool with_shared,
-		     struct ways *ways, struct findings found)
+		     struct ways *ways, struct findings all)
 {
+	g_autoptr(GPtrArray) warnings = problems_create();
+	struct findings found = {all.errors, warnings};
 	struct scene *scene = player_rehearse(player, show, index,
 					      with_shared ? show_zone_count(show, index)
 							  : show_scene(show, index)->zone_count);
@@ -69,6 +47,10 @@ static bool rehearse(struct player *player, const struct show *show, int index, 
 	if (loaded)
 		advise_on_scene(scene, ways, found.warnings);
 	scene_destroy(scene);
+	for (unsigned i = 0; i < warnings->len; i++)
+		problems_note(all.warnings, warnings->pdata[i]);
+	if (warnings->len > 0)
+		json_array_append_new(all.warned, json_string(show_scene(show, index)->name));
 	return loaded;
 }
 
@@ -80,13 +62,14 @@ static bool has_translation(const struct show *show, int index, int zone_count)
 	return translated;
 }
 
-static void load_translation(struct player *player, const char *language, struct findings found)
+static void load_translation(struct player *player, const char *language, const bool *due,
+			     struct findings found)
 {
 	const struct show *show = show_in_language(player_show(player), language);
 	g_autofree struct ways *ways = ways_find(show);
 	bool with_shared = true;
 	for (int i = 0; i < show_length(show); i++)
-		if (show_scene(show, i)->type &&
+		if (due[i] && show_scene(show, i)->type &&
 		    has_translation(show, i,
 				    with_shared ? show_zone_count(show, i)
 						: show_scene(show, i)->zone_count))
@@ -95,17 +78,21 @@ static void load_translation(struct player *player, const char *language, struct
 }
 
 /* In a bare folder a bad file is only skipped. Gives their escaped names, if any other plays. */
-static json_t *load_scenes(struct player *player, const char *since, struct findings found,
+static json_t *load_scenes(struct player *player, const char *earlier, struct findings found,
 			   GArray *loaded)
 {
 	const struct show *show = player_show(player);
-	const struct show *old = since ? show_load(since, &setup_catalog) : NULL;
+	struct since *since = since_create(show, earlier);
+	bool head_is_new = since_head_is_new(since);
+	g_autofree bool *due = g_new(bool, show_length(show));
 	g_autofree struct ways *ways = ways_find(show);
 	json_auto_t *skipped = json_array();
 	for (int i = 0; i < show_length(show); i++) {
 		const struct show_scene *scene = show_scene(show, i);
 		unsigned before = found.errors->len;
-		if (!scene->type || is_unchanged(show, i, old))
+		due[i] = !scene->type || (head_is_new && loaded->len == 0) ||
+			 since_scene_is_new(since, i);
+		if (!scene->type || !due[i])
 			continue;
 		if (rehearse(player, show, i, loaded->len == 0, ways, found)) {
 			g_array_append_val(loaded, i);
@@ -114,10 +101,10 @@ static json_t *load_scenes(struct player *player, const char *since, struct find
 			json_array_append_new(skipped, json_string(name));
 		}
 	}
-	show_unref(old);
+	since_destroy(since);
 	for (const char *const *language = show->languages; *language; language++)
 		if (*language != show->language)
-			load_translation(player, *language, found);
+			load_translation(player, *language, due, found);
 	int count = (int)json_array_size(skipped);
 	return count > 0 && count < show_length(show) && !show->errors->len ? json_incref(skipped)
 									    : NULL;
@@ -148,10 +135,14 @@ int check_main(const struct options *options)
 	add_all(errors, player_unit_problems(player));
 	add_all(errors, player_show(player)->errors);
 	add_all(warnings, player_show(player)->warnings);
+	json_auto_t *warned = json_array();
+	if (options->supervised)
+		json_object_set(report, "warned", warned);
 	if (!options->quick)
 		json_object_set_new(report, "skipped",
 				    load_scenes(player, options->since,
-						(struct findings){failures, found}, loaded));
+						(struct findings){failures, found, warned},
+						loaded));
 	add_all(errors, failures);
 	advise_on_languages(player_show(player), found);
 	const struct show *show = show_ref(player_show(player));

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 union one_file {
@@ -83,6 +84,12 @@ bool lines_address(const char *path, struct sockaddr_un *address, struct error *
 		return true;
 	return error_set(error, "%s: a socket's path must have 1 to %zu bytes", path,
 			 sizeof address->sun_path - 1);
+}
+
+bool file_is_folder(int file)
+{
+	struct stat status;
+	return fstat(file, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 void close_file(int *file)

@@ -92,6 +92,13 @@ static int on_reminder(sd_event_source *source, uint64_t usec, void *request)
 	return 0;
 }
 
+static bool is_own_user(int socket)
+{
+	struct ucred peer;
+	return !getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) &&
+	       (peer.uid == 0 || peer.uid == geteuid());
+}
+
 static void read_request(struct connection *connection)
 {
 	struct request *request = &connection->request;
@@ -113,6 +120,7 @@ static void read_request(struct connection *connection)
 	}
 	request->argument = message_text(request->message, "argument");
 	request->file = g_steal_fd(&connection->inbox.file);
+	request->is_own_user = is_own_user(connection->socket);
 	connection->phase = WORKING;
 	alarm_set(connection->reminder, clock_now() + FIRST_WORD);
 	sd_event_source_set_enabled(connection->source, SD_EVENT_OFF);

@@ -12,7 +12,8 @@ struct request {
 	enum verb verb;
 	const char *argument;
 	json_t *message;
-	int file; /* that came with it, or -1; closed with the request */
+	bool is_own_user; /* or root: the client could itself read whatever the player can */
+	int file;         /* that came with it, or -1; closed with the request */
 };
 
 typedef void request_handler(void *data, struct request *request);

@@ -12,6 +12,7 @@
 #include "base/checksum.h"
 #include "base/clock.h"
 #include "base/disk.h"
+#include "base/identity.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "wire/excerpt.h"
@@ -35,12 +36,9 @@ void cache_finish(struct cache *cache)
 	g_free(cache->aliases);
 }
 
-/* The change time cannot be set by hand, so no copying tool makes new bytes look like old. */
-static void add_identity(GChecksum *sum, const struct stat *file)
+static void add_identity(GChecksum *sum, struct identity identity)
 {
-	int64_t identity[] = {(int64_t)file->st_ino, file->st_size,        file->st_mtim.tv_sec,
-			      file->st_mtim.tv_nsec, file->st_ctim.tv_sec, file->st_ctim.tv_nsec};
-	g_checksum_update(sum, (const guchar *)identity, sizeof identity);
+	g_checksum_update(sum, (const guchar *)identity.text, (gssize)strlen(identity.text) + 1);
 }
 
 static bool add_contents(GChecksum *sum, int fd, const struct stat *file)
@@ -63,7 +61,7 @@ static void add_excerpt(GChecksum *sum, int fd, const struct stat *file, off_t a
 	if (file->st_nlink == 0 && pread(fd, head, sizeof head, at) > 0) {
 		g_checksum_update(sum, head, sizeof head);
 	} else {
-		add_identity(sum, file);
+		add_identity(sum, identity_of_open(fd));
 		g_checksum_update(sum, (const guchar *)&at, sizeof at);
 	}
 }
@@ -74,15 +72,14 @@ char *cache_key(enum cache_naming naming, const char *program, const void *reque
 	g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
 	g_autofree char *path = path_installed(program);
 	struct stat file = {0};
-	if (stat(path, &file) == 0)
-		add_identity(sum, &file);
+	add_identity(sum, identity_at(path));
 	for (int i = 0; i < fd_count; i++) {
 		fstat(fds[i], &file);
 		off_t at = lseek(fds[i], 0, SEEK_CUR);
 		if (naming == BY_IDENTITY && at > 0)
 			add_excerpt(sum, fds[i], &file, at);
 		else if (naming == BY_IDENTITY)
-			add_identity(sum, &file);
+			add_identity(sum, identity_of_open(fds[i]));
 		else if (at > 0 || !add_contents(sum, fds[i], &file))
 			return NULL;
 	}

@@ -6,6 +6,7 @@
 #include <glib.h>
 
 #include "base/clock.h"
+#include "base/identity.h"
 #include "base/path.h"
 #include "base/problems.h"
 #include "media/job.h"
@@ -244,12 +245,9 @@ static struct pixels_request request_for(struct media *media, const struct pictu
 /* Holds the file's identity too: a reload must not be handed the picture that it replaces. */
 static GBytes *key_for(const struct picture_spec *spec, const struct pixels_request *request)
 {
-	struct stat file = {0};
-	stat(spec->path, &file);
 	GString *key = g_string_new(spec->path);
-	g_string_append_printf(key, "\n%d%d%d%d %ju %jd.%ld\n", spec->smooth, spec->keep_pixels,
-			       spec->animates, spec->leafs, (uintmax_t)file.st_ino,
-			       (intmax_t)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+	g_string_append_printf(key, "\n%d%d%d%d %s\n", spec->smooth, spec->keep_pixels,
+			       spec->animates, spec->leafs, identity_at(spec->path).text);
 	return g_string_free_to_bytes(
 		g_string_append_len(key, (const char *)request, sizeof *request));
 }

@@ -1,5 +1,6 @@
 #include "player/installs.h"
 
+#include "control/lines.h"
 #include "control/verbs.h"
 
 /* Where the named SHOW stands. It shares no history with the store's. */
@@ -64,7 +65,7 @@ static void on_shown(void *data, const char *failure)
 		return;
 	}
 	/* It passed the check and still does not play: the next start must not try it. */
-	shelf_stop(installs->shelf);
+	shelf_begin_change(installs->shelf, false);
 	installer_run(installs->installer,
 		      (const char *[]){installs->is_install ? "discard" : "rollback", NULL}, -1,
 		      (struct installer_listener){finish, NULL, installs});
@@ -130,9 +131,10 @@ bool installs_begin(struct installs *installs, int file, struct installer_listen
 	installs->first_before = shelf_first(installs->shelf);
 	/* Where only the screen goes back, the store still counts that as a change. */
 	bool in_place = installs->place.in_reach && !installs->place.store_moved;
-	shelf_stop(installs->shelf);
+	const char *trust =
+		shelf_begin_change(installs->shelf, file_is_folder(file)) ? "--trust" : NULL;
 	installer_run(installs->installer,
-		      file >= 0 ? (const char *[]){"--on-trial", "install", "-", NULL}
+		      file >= 0 ? (const char *[]){"--on-trial", "install", "-", trust, NULL}
 				: (const char *[]){in_place ? "touch" : "rollback", NULL},
 		      file, (struct installer_listener){on_stored, on_progress, installs});
 	return true;

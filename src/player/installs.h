@@ -10,8 +10,9 @@ struct installs;
 struct installs *installs_create(sd_event *loop, const struct rect *screen, struct supply *supply);
 /* Takes NULL. */
 void installs_destroy(struct installs *installs);
-/* Installs the zip or packed folder that `file` holds, or with -1 rolls back. The listener is told
- * once the show is on the screen, or is not going to be; but nothing, if this returns false. */
+/* Installs the zip, folder or packed folder that `file` is, or with -1 rolls back. The listener is
+ * told once the show is on the screen, or is not going to be; but nothing, if this returns false.
+ */
 bool installs_begin(struct installs *installs, int file, struct installer_listener listener,
 		    struct error *error);
 void installs_describe(const struct installs *installs, json_t *status);

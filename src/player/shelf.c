@@ -12,6 +12,8 @@ struct shelf {
 	struct installer *verifier;
 	GPtrArray *generations;
 	json_t *damaged;     /* from a generation's number to the cause */
+	bool all_read;       /* the last reading came to its end, and found no damage */
+	bool may_trust;      /* the next need only look at what is new */
 	struct error remark; /* stays until the next install or rollback */
 };
 
@@ -107,6 +109,7 @@ static void on_verified(void *data, json_t *reply)
 {
 	struct shelf *shelf = data;
 	json_t *damaged = json_object_get(reply, "damaged"), *cause;
+	shelf->all_read = damaged && json_object_size(damaged) == 0;
 	if (!damaged || json_equal(damaged, shelf->damaged))
 		return;
 	const char *number;
@@ -119,14 +122,19 @@ static void on_verified(void *data, json_t *reply)
 
 void shelf_verify(struct shelf *shelf)
 {
+	const char *words[] = {"verify", shelf->may_trust ? "--trust" : NULL, NULL};
+	shelf->all_read = shelf->may_trust || shelf->generations->len == 0;
+	shelf->may_trust = false;
 	if (shelf->generations->len > 0)
-		installer_run(shelf->verifier, (const char *[]){"verify", NULL}, -1,
+		installer_run(shelf->verifier, words, -1,
 			      (struct installer_listener){on_verified, NULL, shelf});
 }
 
-void shelf_stop(struct shelf *shelf)
+bool shelf_begin_change(struct shelf *shelf, bool shares)
 {
 	installer_stop(shelf->verifier);
+	shelf->may_trust = shares && shelf->all_read;
+	return shares && json_object_size(shelf->damaged) == 0;
 }
 
 int64_t shelf_changes(const struct shelf *shelf)

@@ -25,8 +25,9 @@ void shelf_read(struct shelf *shelf);
 const struct show *shelf_choose(struct shelf *shelf, char **path, GPtrArray *problems);
 /* Has every installed file read, in the background, and what is no longer needed removed. */
 void shelf_verify(struct shelf *shelf);
-/* An install or a rollback is about to change all that is known. */
-void shelf_stop(struct shelf *shelf);
+/* An install or a rollback is about to change all that is known. One that `shares` the installed
+ * files gives no reason to read them again. Returns whether they may be taken on trust. */
+bool shelf_begin_change(struct shelf *shelf, bool shares);
 
 /* Goes up by one with every install and rollback. */
 int64_t shelf_changes(const struct shelf *shelf);

@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "control/client.h"
+#include "control/lines.h"
 #include "control/picture.h"
 #include "control/server.h"
 #include "remote/admin.h"
@@ -39,9 +40,14 @@ static void install(struct player *player, struct request *request)
 {
 	struct error error = {"no show came with the request"};
 	int file = request->verb == VERB_INSTALL ? request->file : -1;
-	if ((request->verb == VERB_ROLLBACK || file >= 0) &&
-	    player_install(player, file,
-			   (struct installer_listener){on_installed, on_progress, request}, &error))
+	/* The player would read what is in it, which the client may not be allowed to. */
+	if (file_is_folder(file) && !request->is_own_user)
+		answer(request,
+		       "only the player's own user may send a folder unpacked; use `vitrine ctl install`");
+	else if ((request->verb == VERB_ROLLBACK || file >= 0) &&
+		 player_install(player, file,
+				(struct installer_listener){on_installed, on_progress, request},
+				&error))
 		request_progress(request, 0);
 	else
 		answer(request, error.text);

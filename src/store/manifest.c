@@ -58,8 +58,8 @@ bool manifest_write(GHashTable *manifest, const char *folder, struct error *erro
 	return text_write(path, text->str, text->len, 0644, error);
 }
 
-static bool measure(const char *folder, const char *name, struct manifest_entry *entry,
-		    struct error *error)
+bool manifest_measure(const char *folder, const char *name, struct manifest_entry *entry,
+		      struct error *error)
 {
 	g_autofree char *path = g_build_filename(folder, name, NULL);
 	g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
@@ -81,10 +81,18 @@ struct manifest_entry *manifest_add(GHashTable *manifest, const char *folder, co
 				    struct error *error)
 {
 	struct manifest_entry entry;
-	if (!measure(folder, name, &entry, error))
+	if (!manifest_measure(folder, name, &entry, error))
 		return NULL;
 	g_hash_table_insert(manifest, g_strdup(name), g_memdup2(&entry, sizeof entry));
 	return g_hash_table_lookup(manifest, name);
+}
+
+bool manifest_agrees(GHashTable *manifest, const char *name, const struct manifest_entry *found,
+		     struct error *error)
+{
+	const struct manifest_entry *listed = g_hash_table_lookup(manifest, name);
+	return g_str_equal(found->sum, listed->sum) ||
+	       error_set(error, "%s is not as it was stored", name);
 }
 
 static bool verify(GHashTable *manifest, const char *folder, bool only_settings,
@@ -92,14 +100,13 @@ static bool verify(GHashTable *manifest, const char *folder, bool only_settings,
 {
 	GHashTableIter each;
 	g_hash_table_iter_init(&each, manifest);
-	for (void *name, *listed; g_hash_table_iter_next(&each, &name, &listed);) {
+	for (void *name; g_hash_table_iter_next(&each, &name, NULL);) {
 		struct manifest_entry found;
 		if (only_settings && !path_is_ini(name))
 			continue;
-		if (!measure(folder, name, &found, error))
+		if (!manifest_measure(folder, name, &found, error) ||
+		    !manifest_agrees(manifest, name, &found, error))
 			return false;
-		if (!g_str_equal(found.sum, ((struct manifest_entry *)listed)->sum))
-			return error_set(error, "%s is not as it was stored", (char *)name);
 	}
 	return true;
 }

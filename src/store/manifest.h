@@ -6,11 +6,13 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/identity.h"
 
 struct manifest_entry {
 	char sum[33];
 	uint64_t size;
-	char stamp[48]; /* in a copy, tells its source file unread; "-" for none */
+	/* The identity of the file when it was read, or in a copy of its source; "-" for none. */
+	char stamp[IDENTITY_BYTES];
 };
 
 /* From a path within the folder to a struct manifest_entry; it owns both. */
@@ -18,7 +20,13 @@ GHashTable *manifest_create(void);
 /* NULL if it is missing or damaged itself. */
 GHashTable *manifest_read(const char *folder);
 bool manifest_write(GHashTable *manifest, const char *folder, struct error *error);
-/* Reads that file of the folder, and lists it. */
+/* Reads that file of the folder. */
+bool manifest_measure(const char *folder, const char *name, struct manifest_entry *entry,
+		      struct error *error);
+/* Whether that is what the manifest, which has the name, lists. */
+bool manifest_agrees(GHashTable *manifest, const char *name, const struct manifest_entry *found,
+		     struct error *error);
+/* Reads it, and lists it. */
 struct manifest_entry *manifest_add(GHashTable *manifest, const char *folder, const char *name,
 				    struct error *error);
 /* Reads every listed file, and names the first that differs. */

@@ -185,8 +185,8 @@ void store_sweep(const char *line, int kept, int also_kept)
 		for (const char *name, *rest; entries && (name = g_dir_read_name(entries));) {
 			int number = number_in(name, &rest);
 			bool is_generation = number >= 0 && !*rest;
-			bool belongs =
-				is_generation || turn_in(rest) || g_str_equal(rest, ".files");
+			bool belongs = is_generation || turn_in(rest) ||
+				       g_str_equal(rest, ".files") || g_str_equal(rest, ".checked");
 			g_autofree char *path = g_build_filename(line, name, NULL);
 			if (is_generation == sidecars || g_str_equal(name, STAMP) ||
 			    g_str_equal(name, "lock") ||

@@ -1,8 +1,9 @@
 /* Whole shows, in the state folder. A line of them is one folder: `shows` for those installed, and
- * `copies/HASH` for the last good copy of a named SHOW. Each generation in a line stands alone:
+ * `copies/HASH` for the last good copy of a named SHOW. Generations may share files by hard links:
  *
  *     7/           its files, never changed; with no folder, generation 0 is the demo
  *     7.files      their sizes and checksums (store/manifest.h), which can be made again
+ *     7.checked    which scenes had warnings (cli/since.h); without it, all are checked again
  *     7.turn-12/   an empty folder: the generation with the highest turn comes first
  *
  * A generation comes and goes by the renaming of its folder, and comes first by the renaming of its

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/faces.h"
+#include "base/identity.h"
 #include "base/text.h"
 
 struct fonts {
@@ -102,12 +103,9 @@ static PangoFontMap *map_with(const GPtrArray *faces)
 static char *stamp_of(const GPtrArray *faces)
 {
 	GString *stamp = g_string_new(NULL);
-	struct stat file;
-
 	for (guint i = 0; i < faces->len; i++)
-		if (stat(faces->pdata[i], &file) == 0)
-			g_string_append_printf(stamp, "%s %jd.%ld\n", (char *)faces->pdata[i],
-					       (intmax_t)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+		g_string_append_printf(stamp, "%s %s\n", (char *)faces->pdata[i],
+				       identity_at(faces->pdata[i]).text);
 	return g_string_free(stamp, FALSE);
 }
 

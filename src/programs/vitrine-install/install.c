@@ -6,37 +6,39 @@
 
 #include "control/lines.h"
 #include "control/verbs.h"
-#include "programs/vitrine-install/tree.h"
+#include "programs/vitrine-install/share.h"
+#include "programs/vitrine-install/sums.h"
 #include "programs/vitrine-install/unpack.h"
 #include "store/manifest.h"
 #include "store/store.h"
 
 /* One that has lost its manifest, or is older than they are, earns a new one by a quick check. */
-static bool is_whole(const struct job *job, const struct generation *generation,
-		     struct error *cause)
+static bool is_whole(struct job *job, const struct generation *generation, struct error *cause)
 {
 	if (generation->number == DEMO_GENERATION)
 		return true;
 	g_autoptr(GHashTable) manifest = manifest_read(generation->folder);
 	if (manifest)
-		return manifest_verify(manifest, generation->folder, cause);
+		return sums_verify(job, manifest, generation->folder, cause);
 	json_auto_t *reply = json_object();
 	struct job own = {.size = job->size, .reply = reply};
 	auto_tree struct tree tree = {0};
-	if (!job_check(&own, generation->folder, "--quick")) {
+	bool passed = job_check(&own, generation->folder, "--quick");
+	json_decref(own.warned);
+	if (!passed) {
 		const char *first = reply_cause(reply);
 		/* A check that did not run says nothing against it. */
 		return !first || error_set(cause, "%s", first);
 	}
 	if (!tree_list(&tree, generation->folder, 0, cause) ||
-	    !(manifest = tree_manifest(&tree, cause)))
+	    !(manifest = sums_list(job, &tree, cause)))
 		return false;
 	manifest_write(manifest, generation->folder, &(struct error){0});
 	return true;
 }
 
 /* From the number of each damaged generation to the cause. It stops at the second whole one. */
-static json_t *find_damage(const struct job *job, const GPtrArray *list)
+static json_t *find_damage(struct job *job, const GPtrArray *list)
 {
 	json_t *damaged = json_object();
 	for (unsigned i = 0, whole = 0; i < list->len && whole < 2; i++) {
@@ -66,7 +68,7 @@ static void keep_best(const char *line, const GPtrArray *list, const json_t *dam
 	store_sweep(line, kept[0], kept[1]);
 }
 
-static void tidy(const struct job *job, const char *line)
+static void tidy(struct job *job, const char *line)
 {
 	g_autoptr(GPtrArray) list = store_list(line, &(struct error){0});
 	json_auto_t *damaged = list && list->len > 2 ? find_damage(job, list) : NULL;
@@ -74,17 +76,8 @@ static void tidy(const struct job *job, const char *line)
 		keep_best(line, list, damaged);
 }
 
-static bool copy_folder(struct job *job, const char *source, const char *folder)
-{
-	auto_tree struct tree tree;
-	bool copied = tree_list(&tree, source, 0, &job->error) &&
-		      job_expect(job, tree.bytes, tree.entries->len);
-	for (unsigned i = 0; copied && i < tree.entries->len; i++)
-		copied = tree_copy_entry(job, &tree, tree_entry(&tree, i), folder);
-	return copied;
-}
-
-static bool receive(struct job *job, const char *source, const char *folder)
+static bool receive(struct job *job, const char *source, const char *folder, const GPtrArray *list,
+		    const struct generation **kin)
 {
 	bool is_input = g_str_equal(source, "-");
 	auto_close int file =
@@ -98,9 +91,16 @@ static bool receive(struct job *job, const char *source, const char *folder)
 		return unpack_stream(job, file, folder);
 	if (S_ISREG(status.st_mode))
 		return unpack_zip(job, file, folder);
-	if (S_ISDIR(status.st_mode) && !is_input)
-		return copy_folder(job, source, folder);
-	return error_set(&job->error, "%s: not a folder or a zip", source);
+	if (!S_ISDIR(status.st_mode))
+		return error_set(&job->error, "%s: not a folder or a zip", source);
+	/* Whoever opened it may see other disks at that path than this program does. */
+	g_autofree char *real = realpath(is_input ? "/proc/self/fd/0" : source, NULL);
+	struct stat found;
+	if (!real || stat(real, &found) || found.st_dev != status.st_dev ||
+	    found.st_ino != status.st_ino)
+		return error_set(&job->error,
+				 "the folder that was sent is out of the player's reach");
+	return share_folder(job, real, folder, list, kin);
 }
 
 /* Zipping a folder puts the show one level down, and unzipping that may add another. */
@@ -114,33 +114,50 @@ static char *innermost(const char *folder)
 	return g_strdup(folder);
 }
 
-static bool is_installed(GHashTable *manifest, const struct generation *first)
+static bool is_installed(struct job *job, GHashTable *manifest, const struct generation *first)
 {
 	g_autoptr(GHashTable) old = first->number ? manifest_read(first->folder) : NULL;
 	if (!old || g_hash_table_size(old) != g_hash_table_size(manifest))
 		return false;
-	return manifest_verify(manifest, first->folder, &(struct error){0});
+	struct error ignored;
+	GHashTableIter each;
+	g_hash_table_iter_init(&each, manifest);
+	for (void *name, *entry; g_hash_table_iter_next(&each, &name, &entry);)
+		if (!g_hash_table_contains(old, name) ||
+		    !manifest_agrees(old, name, entry, &ignored))
+			return false;
+	return sums_verify(job, old, first->folder, &ignored);
 }
 
 static bool add_show(struct job *job, const char *source, const char *line)
 {
 	g_autofree char *arriving = g_build_filename(line, "arriving", NULL);
-	if (!folder_add_folder(line, "arriving", &job->error) || !receive(job, source, arriving))
+	g_autoptr(GPtrArray) list = store_list(line, &job->error);
+	const struct generation *kin = NULL;
+	if (!list || !folder_add_folder(line, "arriving", &job->error) ||
+	    !receive(job, source, arriving, list, &kin))
 		return false;
 	g_autofree char *show = innermost(arriving);
+	g_autofree char *since = kin && job_has_record(job, kin->folder)
+					 ? g_strconcat("--since=", kin->folder, NULL)
+					 : NULL;
 	auto_tree struct tree tree = {0};
-	if (!job_check(job, show, NULL) || !tree_list(&tree, show, 0, &job->error))
+	if (!job_check(job, show, since) || !tree_list(&tree, show, 0, &job->error))
 		return false;
-	g_autoptr(GHashTable) manifest = tree_manifest(&tree, &job->error);
-	g_autoptr(GPtrArray) list = manifest ? store_list(line, &job->error) : NULL;
-	if (!list)
+	g_autoptr(GHashTable) manifest = sums_list(job, &tree, &job->error);
+	if (!manifest)
 		return false;
 	/* The same stick at every boot must not push out the show to roll back to. */
-	if (list->len > 0 && is_installed(manifest, generation_at(list, 0))) {
+	if (list->len > 0 && is_installed(job, manifest, generation_at(list, 0))) {
 		job_flag(job, "unchanged");
 		return store_promote(line, generation_at(list, 0)->number, &job->error);
 	}
-	return job_flush(job) && store_add(line, show, manifest, &job->error);
+	if (!job_flush(job) || !store_add(line, show, manifest, &job->error))
+		return false;
+	g_autoptr(GPtrArray) now = store_list(line, &(struct error){0});
+	if (now)
+		job_record_check(job, generation_at(now, 0)->folder);
+	return true;
 }
 
 bool install_show(struct job *job, const char *source, bool on_trial)
@@ -149,6 +166,7 @@ bool install_show(struct job *job, const char *source, bool on_trial)
 	g_autoptr(GPtrArray) list = job_open_line(job, line);
 	if (!list)
 		return false;
+	sums_trust(job, list);
 	/* So that one from before there were manifests can be known again. */
 	g_autoptr(GHashTable) manifest =
 		list->len ? manifest_read(generation_at(list, 0)->folder) : NULL;
@@ -213,6 +231,7 @@ bool verify_shows(struct job *job)
 	g_autoptr(GPtrArray) before = store_list(line, &job->error);
 	if (!before)
 		return false;
+	sums_trust(job, before);
 	json_auto_t *damaged = find_damage(job, before);
 	/* On a disk that cannot be written, the findings are still worth having. */
 	g_autoptr(GPtrArray) locked = job_open_line(job, line);

@@ -3,7 +3,7 @@
 
 #include "programs/vitrine-install/job.h"
 
-/* `source` is a folder, a zip, or "-" for a zip or a packed folder on standard input.
+/* `source` is a folder, a zip, or "-" for either, or a packed folder, on standard input.
  * With `on_trial` nothing older is removed yet, so that discard_show() can put all back. */
 bool install_show(struct job *job, const char *source, bool on_trial);
 bool discard_show(struct job *job);

@@ -19,6 +19,7 @@ enum {
 	BYTES_PER_ENTRY = 8192,
 	CHECK_SECONDS = 3000,
 	MOST_LISTED = 100,
+	RECORD_FORMAT = 1,
 };
 
 GPtrArray *job_open_line(struct job *job, const char *line)
@@ -120,14 +121,15 @@ static json_t *run_check(const char *const *arguments, struct error *error)
 bool job_check(struct job *job, const char *show, const char *option)
 {
 	/* With an empty unit, because a slip in unit.ini is not the show's fault. */
-	json_auto_t *verdict =
-		run_check((const char *[]){"vitrine-player", "check", show, "--json",
-					   "--supervised", "--unit", "/dev/null", "--size",
-					   job->size ? job->size : "1920x1080", option, NULL},
-			  &job->error);
+	json_auto_t *verdict = run_check((const char *[]){"vitrine-player", "check", show, "--json",
+							  "--supervised", "--unit", "/dev/null",
+							  "--size", job->size, option, NULL},
+					 &job->error);
 	if (!json_is_array(json_object_get(verdict, "errors")))
 		return false;
 	job->error.text[0] = '\0';
+	json_decref(job->warned);
+	job->warned = json_incref(json_object_get(verdict, "warned"));
 	list_problems(job, verdict, "warnings", show);
 	if (!list_problems(job, verdict, "errors", show))
 		return true;
@@ -135,6 +137,29 @@ bool job_check(struct job *job, const char *show, const char *option)
 	job_flag(job, "refused");
 	job->skipped = json_incref(json_object_get(verdict, "skipped"));
 	return false;
+}
+
+/* Another screen, or another release, may find other things. */
+static json_t *make_record(const struct job *job, json_t *warned)
+{
+	return json_pack("{si ss ss sO}", "format", RECORD_FORMAT, "version", VITRINE_VERSION,
+			 "size", job->size, "warned", warned);
+}
+
+void job_record_check(const struct job *job, const char *generation)
+{
+	g_autofree char *path = g_strconcat(generation, ".checked", NULL);
+	json_auto_t *record = make_record(job, job->warned);
+	if (record)
+		json_dump_file(record, path, 0); /* half of one counts as none */
+}
+
+bool job_has_record(const struct job *job, const char *generation)
+{
+	g_autofree char *path = g_strconcat(generation, ".checked", NULL);
+	json_auto_t *record = json_load_file(path, 0, NULL);
+	json_auto_t *wanted = make_record(job, json_object_get(record, "warned"));
+	return json_equal(record, wanted);
 }
 
 bool job_flush(struct job *job)

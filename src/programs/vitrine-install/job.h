@@ -13,9 +13,12 @@ struct job {
 	json_t *reply;
 	struct error error; /* empty if the reply's "errors" say it all */
 	int lock;
+	bool trusts;      /* see sums_trust() */
+	GHashTable *sums; /* from a file's identity to its struct manifest_entry */
 	uint64_t bytes_expected, bytes_written;
 	int percent;
 	bool disk_failed; /* and not the show */
+	json_t *warned;   /* the scenes that the check had warnings for */
 	json_t *skipped;  /* the files of a bare folder that failed the check, if the rest plays */
 };
 
@@ -31,6 +34,10 @@ bool job_write(struct job *job, int file, const char *name, const void *bytes, s
 /* Runs `vitrine check`, with one more option or NULL. Warnings pass; both they and the errors go
  * into the reply. */
 bool job_check(struct job *job, const char *show, const char *option);
+/* Keeps what the check found beside a generation. If the next is checked `--since` that one, its
+ * report is then as full as ever. */
+void job_record_check(const struct job *job, const char *generation);
+bool job_has_record(const struct job *job, const char *generation);
 /* Sends everything written so far to the disk. */
 bool job_flush(struct job *job);
 /* "refused" says that the show itself is at fault, so that trying again is no use. */

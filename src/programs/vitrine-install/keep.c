@@ -25,18 +25,15 @@ struct update {
 	bool restamped;
 };
 
-/* No program can put a change time back. But a second edit within one tick of the file system's
- * clock would leave it as it is, so a file that young gets no stamp, and is read next time. */
+/* A second edit within one tick of the file system's clock would leave its identity as it is,
+ * so a file that young gets no stamp, and is read next time. */
 static void stamp_of(const struct update *update, const struct entry *entry,
 		     struct manifest_entry *listed)
 {
-	int64_t changed = clock_from_timespec(entry->changed);
+	int64_t changed = entry->identity.changed;
 	int64_t tick = changed % (10 * MILLISECOND) ? 20 * MILLISECOND : 2 * SECOND;
-	if (llabs(update->listed_at - changed) < tick)
-		g_strlcpy(listed->stamp, "-", sizeof listed->stamp);
-	else
-		g_snprintf(listed->stamp, sizeof listed->stamp, "%jx.%jx", (uintmax_t)entry->inode,
-			   (uintmax_t)changed);
+	bool young = llabs(update->listed_at - changed) < tick;
+	g_strlcpy(listed->stamp, young ? "-" : entry->identity.text, sizeof listed->stamp);
 }
 
 /* Lists the file if the present copy has it, undamaged. */
@@ -93,9 +90,7 @@ static bool stood_still(const struct tree *tree, const char *source)
 	for (unsigned i = 0; same && i < now.entries->len; i++) {
 		const struct entry *a = tree_entry(&now, i), *b = tree_entry(tree, i);
 		same = g_str_equal(a->name, b->name) &&
-		       (a->is_folder ||
-			(a->inode == b->inode && a->size == b->size &&
-			 clock_from_timespec(a->changed) == clock_from_timespec(b->changed)));
+		       (a->is_folder || g_str_equal(a->identity.text, b->identity.text));
 	}
 	return same;
 }

@@ -11,6 +11,7 @@
 #include "programs/vitrine-install/install.h"
 #include "programs/vitrine-install/keep.h"
 #include "programs/vitrine-install/unpack.h"
+#include "store/manifest.h"
 
 #define USAGE \
 	"usage: vitrine-install [--json] [--size WxH] VERB\n" \
@@ -27,6 +28,7 @@
 	"  discard, touch         undo an install on trial; count as a change, and make none\n" \
 	"  --json                 one object a line\n" \
 	"  --on-trial             with install: remove nothing yet\n" \
+	"  --trust                with install or verify: read only media that look changed\n" \
 	"  --unsettled            with keep: not if files have been lost\n" \
 	"  --with-ini             with keep: not without its show.ini\n" \
 	"\n" \
@@ -66,13 +68,14 @@ int main(int argc, char **argv)
 	signal(SIGPIPE, SIG_IGN);
 	setlinebuf(stdout);
 
-	gboolean json = false, help = false, version = false, on_trial = false;
+	gboolean json = false, help = false, version = false, on_trial = false, trust = false;
 	struct keep_terms terms = {0};
 	g_autofree char *size = NULL;
 	g_auto(GStrv) words = NULL;
 	const GOptionEntry entries[] = {
 		{"json", 0, 0, G_OPTION_ARG_NONE, &json},
 		{"on-trial", 0, 0, G_OPTION_ARG_NONE, &on_trial},
+		{"trust", 0, 0, G_OPTION_ARG_NONE, &trust},
 		{"unsettled", 0, 0, G_OPTION_ARG_NONE, &terms.unsettled},
 		{"with-ini", 0, 0, G_OPTION_ARG_NONE, &terms.with_ini},
 		{"size", 0, 0, G_OPTION_ARG_STRING, &size},
@@ -96,11 +99,17 @@ int main(int argc, char **argv)
 
 	int status = 2;
 	if (understood && words && g_strv_length(words) <= 2) {
-		struct job job = {
-			.as_json = json, .size = size, .reply = json_object(), .lock = -1};
+		g_autoptr(GHashTable) sums = manifest_create();
+		struct job job = {.as_json = json,
+				  .size = size ?: "1920x1080",
+				  .trusts = trust,
+				  .sums = sums,
+				  .reply = json_object(),
+				  .lock = -1};
 		status = run(&job, words[0], words[1], on_trial, terms);
 		json_decref(job.reply);
 		json_decref(job.skipped);
+		json_decref(job.warned);
 		close_file(&job.lock);
 	}
 	if (status == 2)

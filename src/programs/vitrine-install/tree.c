@@ -52,8 +52,9 @@ static bool add_entry(struct walk *walk, const char *name, int depth)
 		return error_set(walk->error, "%.200s: lies more than %d folders deep", name,
 				 MOST_DEPTH);
 	bool is_folder = S_ISDIR(status.st_mode);
+	g_autofree char *path = g_build_filename(walk->tree->root, name, NULL);
 	struct entry entry = {g_strdup(name), is_folder, is_folder ? 0 : status.st_size,
-			      status.st_ino, status.st_ctim};
+			      identity_from(real ?: path, &status)};
 	g_array_append_val(walk->tree->entries, entry);
 	walk->tree->bytes += entry.size;
 	return !is_folder || add_folder_contents(walk, name, depth + 1);

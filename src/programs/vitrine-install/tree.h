@@ -2,9 +2,8 @@
 #pragma once
 
 #include <glib.h>
-#include <sys/types.h>
-#include <time.h>
 
+#include "base/identity.h"
 #include "programs/vitrine-install/job.h"
 
 enum { MOST_ENTRIES = 100000, MOST_DEPTH = 32, COPY_BYTES = 1 << 17 };
@@ -13,8 +12,7 @@ struct entry {
 	char *name; /* relative to the root */
 	bool is_folder;
 	uint64_t size;
-	ino_t inode;
-	struct timespec changed;
+	struct identity identity;
 };
 
 struct tree {

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/identity.h"
 #include "base/path.h"
 
 enum { MOST_REMEMBERED = 4096 };
@@ -34,9 +35,8 @@ static bool has_sum(const char *path, const char *expected)
 	if (fd < 0)
 		return false;
 	fstat(fd, &file);
-	g_autofree char *identity = g_strdup_printf(
-		"%ju %ju %jd %jd.%ld", (uintmax_t)file.st_dev, (uintmax_t)file.st_ino,
-		(intmax_t)file.st_size, (intmax_t)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+	g_autofree char *identity =
+		g_strdup_printf("%ju %s", (uintmax_t)file.st_dev, identity_from(path, &file).text);
 
 	g_autoptr(GMutexLocker) held = g_mutex_locker_new(&lock);
 	sums = sums ?: g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);

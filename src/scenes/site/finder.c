@@ -6,6 +6,7 @@
 
 #include "base/checksum.h"
 #include "base/file-kind.h"
+#include "base/identity.h"
 #include "base/path.h"
 #include "media/helper.h"
 #include "media/model.h"
@@ -62,7 +63,6 @@ static bool find_embedded(struct finder *finder, const struct document *document
 	g_autofree char *name =
 		g_strdup_printf("embedded.%.*s", (int)strcspn(type + 1, "+"), type + 1);
 	g_autofree char *place = g_build_filename(finder->directory, name, NULL);
-	struct stat file = {0};
 	g_free(media->address);
 	media->address = g_strdup(name);
 	if (media->embedded_at == 0)
@@ -71,10 +71,9 @@ static bool find_embedded(struct finder *finder, const struct document *document
 			"\"%s\" is empty, or past the page's limit for drawings; save it as a file",
 			name);
 	if (!media->attached) {
-		stat(finder->path, &file);
-		media->path = excerpt_path(
-			finder->path, media->embedded_at,
-			checksum(&file.st_ctim, sizeof file.st_ctim) + file.st_ino, place);
+		struct identity file = identity_at(finder->path);
+		media->path = excerpt_path(finder->path, media->embedded_at,
+					   checksum(file.text, sizeof file.text), place);
 	} else if (hold_attachments(finder, document->attachments, error)) {
 		g_autofree char *held = g_strdup_printf("/proc/self/fd/%d", finder->attachments);
 		media->path =
