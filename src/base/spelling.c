@@ -195,3 +195,10 @@ int spelling_find(const char *text, const char *const *words)
 			return i;
 	return -1;
 }
+
+void spelling_as_words(const char *key, char *words, size_t size)
+{
+	g_strlcpy(words, key, size);
+	g_strdelimit(words, "-", ' ');
+	words[0] = g_ascii_toupper(words[0]);
+}

@@ -1,6 +1,8 @@
 /* The ordinary ways to write a value. Each reads the whole text, or returns false. */
 #pragma once
 
+#include <stddef.h>
+
 #include "base/color.h"
 #include "base/geometry.h"
 
@@ -21,3 +23,5 @@ bool spelling_point(const char *text, struct point *point);
 bool spelling_same(const char *a, const char *b);
 /* The index in a list that ends with NULL, or -1. */
 int spelling_find(const char *text, const char *const *words);
+/* "Text size" for "text-size". */
+void spelling_as_words(const char *key, char *words, size_t size);

@@ -2,10 +2,12 @@
 #include <stdio.h>
 
 #include "base/log.h"
+#include "base/param-json.h"
 #include "base/spelling.h"
 #include "cli/commands.h"
 #include "layer/common.h"
 #include "player/setup.h"
+#include "show/scene-settings.h"
 #include "show/unit.h"
 
 /* Returns whether it was wanted. */
@@ -29,8 +31,54 @@ static bool print_table(const char *wanted, const char *name, const char *headin
 	return true;
 }
 
+static json_t *add_params(json_t *list, const struct param *params, const struct param *end)
+{
+	for (const struct param *param = params; param != end && param->name; param++)
+		json_array_append_new(list, param_to_json(param));
+	return list;
+}
+
+static json_t *list_types(const struct layer_type *const *types, bool take_files)
+{
+	json_t *list = json_array();
+	for (; *types; types++) {
+		json_t *type = json_pack("{ss ss so}", "name", (*types)->name, "summary",
+					 (*types)->summary, "params",
+					 add_params(json_array(), (*types)->params, NULL));
+		const struct param *file = scene_file_param(*types);
+		if (take_files)
+			json_object_set_new(type, "file_key",
+					    file ? json_string(file->name) : json_null());
+		json_array_append_new(list, type);
+	}
+	return list;
+}
+
+static json_t *describe_keys(void)
+{
+	struct unit *unit = unit_load(NULL, NULL);
+	json_t *sections = json_array();
+	for (int i = 0; i < SECTION_COUNT; i++)
+		json_array_append_new(
+			sections,
+			json_pack("{ss so}", "name", unit->sections[i].name, "params",
+				  add_params(json_array(), unit->sections[i].params, NULL)));
+	unit_destroy(unit);
+	json_t *zone = add_params(json_array(), common_params, &common_params[COMMON_DURATION]);
+	return json_pack("{so so so so so so}", "show", add_params(json_array(), show_params, NULL),
+			 "scene",
+			 add_params(json_array(), common_params, &common_params[COMMON_GO]), "zone",
+			 add_params(zone, &common_params[COMMON_GO], NULL), "types",
+			 list_types(setup_catalog.scenes, true), "effects",
+			 list_types(setup_catalog.effects, false), "unit", sections);
+}
+
 int keys_main(const struct options *options)
 {
+	if (options->json) {
+		print_json(describe_keys());
+		return 0;
+	}
 	const char *wanted = options->operand;
 	char heading[128];
 	if (!wanted)
@@ -41,7 +89,7 @@ int keys_main(const struct options *options)
 			     "Each also needs a `type`, unless it has zones.", common_params,
 			     &common_params[COMMON_GO], false);
 	found |= print_table(wanted, "zone", "show.ini: every [zone NAME]",
-			     "These, and a scene's keys but for `duration` and `key`.",
+			     "These, and a scene's keys but for `duration`, `key` and `sound`.",
 			     &common_params[COMMON_GO], NULL, false);
 	for (const struct layer_type *const *type = setup_catalog.scenes; *type; type++) {
 		snprintf(heading, sizeof heading, "type = %s", (*type)->name);

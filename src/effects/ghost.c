@@ -23,11 +23,11 @@ static const struct param params[] = {
 		    .label = "Rim", .applies = has_rim},
 	[FLAT] = {"flat", PARAM_FLAG, "no", "One solid colour with a clean edge.", PARAM_PANEL},
 	[COUNT] = {"count", PARAM_INTEGER, "10",
-		   "The most ghosts at once; further fingers get none.", PARAM_LIVE, 1,
-		   MOST_GHOSTS},
+		   "The most ghosts at once; further fingers get none.", PARAM_LIVE, 1, MOST_GHOSTS,
+		   .label = "Most ghosts"},
 	[LINGER] = {"linger", PARAM_DURATION, "6s",
 		    "How long a ghost stays after its finger has gone or the mouse has stopped.",
-		    PARAM_LIVE, 0.5, 86400},
+		    PARAM_LIVE, 0.5, 86400, .label = "Stays for"},
 	{0},
 };
 

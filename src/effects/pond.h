@@ -20,7 +20,7 @@
 	{ \
 		"damping", PARAM_NUMBER, initial, \
 			"The share of a wave's energy that is left after a sixtieth of a second.", \
-			PARAM_LIVE, 0.9, 0.998 \
+			PARAM_LIVE, 0.9, 0.998, .label = "How long waves last" \
 	}
 
 struct pond {

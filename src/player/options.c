@@ -38,6 +38,7 @@ static const struct {
 #define HOURS (1u << COMMAND_HOURS)
 #define DEVICES (1u << COMMAND_DEVICES)
 #define DOCTOR (1u << COMMAND_DOCTOR)
+#define KEYS (1u << COMMAND_KEYS)
 #define BAKE (1u << COMMAND_BAKE)
 #define EDIT (1u << COMMAND_EDIT)
 #define FLEET (1u << COMMAND_FLEET)
@@ -103,7 +104,8 @@ static const struct flag {
 	 FIELD(supervised)},
 	{"from", "TIME", HOURS, "the ISO 8601 start; default now", TEXT, FIELD(time)},
 	{"days", "N", HOURS, "the span; default 7", WHOLE, FIELD(days), 1, 3660},
-	{"json", NULL, CHECK | BENCH | HOURS | DEVICES | DOCTOR, "for programs", FLAG, FIELD(json)},
+	{"json", NULL, CHECK | BENCH | HOURS | DEVICES | DOCTOR | KEYS, "for programs", FLAG,
+	 FIELD(json)},
 	{"help", NULL, ~0u, "print this", HELP},
 	{"version", NULL, ~0u, "print the version", VERSION},
 };
@@ -257,6 +259,8 @@ int options_parse(struct options *options, int argc, char **argv)
 	if (fine && g_str_equal(commands[options->command].operand, "FOLDER") && !options->operand)
 		fine = error_set(&error, "%s needs a folder's name",
 				 commands[options->command].name);
+	if (fine && options->command == COMMAND_KEYS && options->json && options->operand)
+		fine = error_set(&error, "keys --json lists them all, and takes no name");
 	if (fine && options->command == COMMAND_BAKE && !options->operand)
 		fine = error_set(&error, "bake needs a show");
 	return fine ? -1 : refuse(options, &error);

@@ -1,5 +1,6 @@
 #include "player/status.h"
 
+#include "base/param-json.h"
 #include "base/problems.h"
 #include "control/verbs.h"
 #include "media/media.h"
@@ -64,27 +65,20 @@ json_t *status_describe(const struct status_parts *parts)
 
 static json_t *describe_control(const struct zone *zone, const struct settings *group, int index)
 {
-	static const char *const types[] = {
-		[PARAM_NUMBER] = "number",     [PARAM_INTEGER] = "integer",
-		[PARAM_DURATION] = "duration", [PARAM_RATIO] = "ratio",
-		[PARAM_FLAG] = "flag",         [PARAM_CHOICE] = "choice",
-		[PARAM_COLOR] = "color",       [PARAM_BOX] = "box",
-		[PARAM_SPOT] = "spot",         [PARAM_TEXT] = "text",
-		[PARAM_FILE] = "file"};
 	const struct param *param = &group->params[index];
 	bool inset = zone_section(zone)->is_zone;
 	char key[64], value[256];
 	scene_settings_key(group, index, key, sizeof key);
 	settings_format(group, index, value, sizeof value);
-	json_t *choices = json_array();
-	for (const char *const *choice = param->choices; choice && *choice; choice++)
-		json_array_append_new(choices, json_string(*choice));
-	return json_pack(
-		"{so so ss ss so sf sf so}", "key", json_sprintf("%s.%s", zone->name, key), "label",
-		json_sprintf("%s%s%s", inset ? zone->name : "", inset ? ": " : "",
-			     param->label ?: param->name),
-		"help", param->help, "type", types[param->type], "value", message_string(value),
-		"min", param->min, "max", param->max, "choices", choices);
+	json_t *control = param_to_json(param);
+	json_object_set_new(control, "key", json_sprintf("%s.%s", zone->name, key));
+	json_object_set_new(control, "value", message_string(value));
+	if (inset)
+		json_object_set_new(
+			control, "label",
+			json_sprintf("%s: %s", zone->name,
+				     json_string_value(json_object_get(control, "label"))));
+	return control;
 }
 
 /* Of a zone, only what is particular to it. */

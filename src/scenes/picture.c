@@ -11,14 +11,16 @@
 enum { IMAGE, FIT, CROP, MASK, MASK_SIZE };
 
 static const struct param params[] = {
-	[IMAGE] = {"image", PARAM_FILE, NULL, "The picture; left out, just the background."},
+	[IMAGE] = {"image", PARAM_FILE, NULL, "The picture; left out, just the background.",
+		   .label = "Picture"},
 	[FIT] = PARAM_FIT,
-	[CROP] = {"crop", PARAM_BOX, "0, 0, 1, 1", "The part of the picture to show."},
+	[CROP] = {"crop", PARAM_BOX, "0, 0, 1, 1", "The part of the picture to show.",
+		  .label = "Part to show"},
 	[MASK] = {"mask", PARAM_CHOICE, "none", "A shape to cut the picture to.",
-		  .choices = PARAM_CHOICES(CUTOUT_SHAPES)},
+		  .choices = PARAM_CHOICES(CUTOUT_SHAPES), .label = "Cut to a shape"},
 	[MASK_SIZE] = {"mask-size", PARAM_NUMBER, "0.9",
 		       "The mask's shorter side, as a fraction of the picture's.", .min = 0.05,
-		       .max = 1},
+		       .max = 1, .label = "Size of the shape"},
 	{0},
 };
 

@@ -29,7 +29,7 @@ static bool says(const char *line, const char *key, const char *value)
 	       !g_strcmp0(read.value, value);
 }
 
-static void append_comment(GString *line, const struct listing_key *old, bool aligned)
+static void append_comment(GString *line, const struct ini_key *old, bool aligned)
 {
 	const char *tail = old->text + old->read.end, *comment = strpbrk(tail, ";#");
 	if (!comment)
@@ -42,7 +42,7 @@ static void append_comment(GString *line, const struct listing_key *old, bool al
 	g_string_append(line, comment);
 }
 
-static int quotes_of(const struct listing_key *old)
+static int quotes_of(const struct ini_key *old)
 {
 	for (int i = 0; old && i < INI_QUOTE_KINDS; i++)
 		if (old->read.end - old->read.start > strlen(old->read.value) &&
@@ -53,7 +53,7 @@ static int quotes_of(const struct listing_key *old)
 
 /* Tries the quotes that the line had, then none, then each kind. */
 static char *with_value(const char *head, const char *key, const char *value,
-			const struct listing_key *old, bool aligned)
+			const struct ini_key *old, bool aligned)
 {
 	for (int attempt = -2; attempt < INI_QUOTE_KINDS; attempt++) {
 		int kind = attempt == -2 ? quotes_of(old) : attempt;
@@ -71,7 +71,7 @@ static char *with_value(const char *head, const char *key, const char *value,
 }
 
 static char *write_line(const char *head, const char *key, const char *value,
-			const struct listing_key *old, struct error *error)
+			const struct ini_key *old, struct error *error)
 {
 	g_autofree char *plain = g_strconcat(key, " = ", NULL);
 	if (!*key || strpbrk(key, "\r\n") || !says(plain, key, "")) {
@@ -103,7 +103,7 @@ struct shape {
 	size_t indent, key_end, sign, value;
 };
 
-static struct shape shape_of(const struct listing_key *key)
+static struct shape shape_of(const struct ini_key *key)
 {
 	struct shape shape = {strspn(key->text, BLANKS), .sign = strcspn(key->text, "=:")};
 	for (shape.key_end = shape.sign;
@@ -114,13 +114,13 @@ static struct shape shape_of(const struct listing_key *key)
 }
 
 /* A line with no value does not show how one would be set off. */
-static bool wants_space(const struct listing_key *key, struct shape shape)
+static bool wants_space(const struct ini_key *key, struct shape shape)
 {
 	return key->read.start == key->read.end &&
 	       (shape.key_end < shape.sign || key->text[shape.sign] == ':');
 }
 
-char *ini_write_value(const struct listing_key *old, const char *value, struct error *error)
+char *ini_write_value(const struct ini_key *old, const char *value, struct error *error)
 {
 	struct shape shape = shape_of(old);
 	g_autoptr(GString) head = g_string_new_len(
@@ -132,12 +132,12 @@ char *ini_write_value(const struct listing_key *old, const char *value, struct e
 }
 
 /* Copies the model's gap from `start` to `end`, unless some line is padded to end it there too. */
-static void append_gap(GString *head, const struct listing_key *model, size_t start, size_t end,
+static void append_gap(GString *head, const struct ini_key *model, size_t start, size_t end,
 		       const GArray *neighbours)
 {
 	for (unsigned i = 0; end > start && model->text[end - 1] == ' ' && i < neighbours->len;
 	     i++) {
-		const struct listing_key *other = &g_array_index(neighbours, struct listing_key, i);
+		const struct ini_key *other = &g_array_index(neighbours, struct ini_key, i);
 		struct shape shape = shape_of(other);
 		if ((shape.sign == end && shape.key_end + 1 < end) ||
 		    (shape.value == end && shape.sign + 2 < end)) {
@@ -148,7 +148,7 @@ static void append_gap(GString *head, const struct listing_key *model, size_t st
 	g_string_append_len(head, model->text + start, (gssize)(end - start));
 }
 
-char *ini_write_key(const char *key, const char *value, const struct listing_key *model,
+char *ini_write_key(const char *key, const char *value, const struct ini_key *model,
 		    const GArray *neighbours, struct error *error)
 {
 	g_autoptr(GString) head = g_string_new(key);

@@ -188,12 +188,20 @@ static void inherit(struct settings *group, const struct settings *show)
 	}
 }
 
+const struct param *scene_file_param(const struct layer_type *type)
+{
+	for (const struct param *param = type->params; param && param->name; param++)
+		if (g_str_equal(param->name, type->file_key ?: "image"))
+			return param;
+	return NULL;
+}
+
 /* The key that takes a bare folder's file, or -1. An operator may have changed the type. */
 static int file_key(const struct scene_settings *settings, const struct show_scene *scene)
 {
-	const char *key = settings->types[GROUP_SCENE]->file_key;
-	return scene->file ? settings_find(&settings->groups[GROUP_SCENE], key ? key : "image")
-			   : -1;
+	const struct layer_type *type = settings->types[GROUP_SCENE];
+	const struct param *param = scene->file ? scene_file_param(type) : NULL;
+	return param ? (int)(param - type->params) : -1;
 }
 
 static void set_defaults(struct scene_settings *settings, const struct show *show,

@@ -23,3 +23,5 @@ void scene_settings_finish(struct scene_settings *settings);
 struct settings *scene_settings_find(struct scene_settings *settings, const char *key, int *index);
 /* The reverse. */
 void scene_settings_key(const struct settings *group, int index, char *key, size_t size);
+/* The key that names the file that a type plays, or NULL. */
+const struct param *scene_file_param(const struct layer_type *type);

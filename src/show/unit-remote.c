@@ -66,7 +66,7 @@ const struct param remote_params[] = {
 	[REMOTE_LISTEN] =
 		{"listen", PARAM_TEXT, NULL,
 		 "The admin page's address and port, such as 0.0.0.0:8443; off when left out.",
-		 .check = check_listen},
+		 .check = check_listen, .label = "Address and port"},
 	[REMOTE_PASSWORD] =
 		{"password", PARAM_TEXT, NULL,
 		 "Opens the admin page, which does not start without one; beyond loopback, one that is hard to guess.",
@@ -78,20 +78,25 @@ const struct param remote_params[] = {
 				"A PEM file with that certificate's key, if it is kept apart."},
 	[REMOTE_HOSTNAMES] =
 		{"hostnames", PARAM_TEXT, NULL,
-		 "Further DNS names that the admin page answers to, separated by commas."},
+		 "Further DNS names that the admin page answers to, separated by commas.",
+		 .label = "Other host names"},
 	/* Secret because people write passwords into URLs. */
 	[REMOTE_MQTT] = {"mqtt", PARAM_TEXT, NULL,
 			 "The broker, as mqtts://HOST or mqtt://HOST:PORT; off when left out.",
-			 PARAM_SECRET, .check = check_broker},
-	[REMOTE_MQTT_USER] = {"mqtt-user", PARAM_TEXT, NULL, "The unit's user name at the broker."},
+			 PARAM_SECRET, .check = check_broker, .label = "MQTT broker"},
+	[REMOTE_MQTT_USER] = {"mqtt-user", PARAM_TEXT, NULL, "The unit's user name at the broker.",
+			      .label = "MQTT user"},
 	[REMOTE_MQTT_PASSWORD] = {"mqtt-password", PARAM_TEXT, NULL,
-				  "The unit's password at the broker.", PARAM_SECRET},
+				  "The unit's password at the broker.", PARAM_SECRET,
+				  .label = "MQTT password"},
 	[REMOTE_MQTT_PREFIX] = {"mqtt-prefix", PARAM_TEXT, "vitrine",
-				"What every MQTT topic starts with.", .check = check_prefix},
+				"What every MQTT topic starts with.", .check = check_prefix,
+				.label = "MQTT topic prefix"},
 	[REMOTE_GROUPS] = {"groups", PARAM_TEXT, NULL,
 			   "The groups whose MQTT commands this unit obeys, separated by commas."},
 	[REMOTE_AUTHORITY] =
 		{"authority", PARAM_TEXT, NULL,
-		 "A PEM file of the authorities trusted for the broker and for downloads, in place of the system's."},
+		 "A PEM file of the authorities trusted for the broker and for downloads, in place of the system's.",
+		 .label = "Trusted authorities"},
 	{0},
 };

@@ -103,7 +103,7 @@ static const struct param unit_params[] = {
 		       "This screen's name in status and messages; left out, the host's name."},
 	[UNIT_PIN] = {"pin", PARAM_TEXT, NULL,
 		      "4 to 12 digits that open the service menu; with none there is no menu.",
-		      PARAM_SECRET | PARAM_LIVE, .check = check_pin},
+		      PARAM_SECRET | PARAM_LIVE, .check = check_pin, .label = "Service menu PIN"},
 	{0},
 };
 
@@ -111,14 +111,14 @@ static const struct param display_params[] = {
 	[DISPLAY_OUTPUT] = {"output", PARAM_TEXT, "auto",
 			    "The connector, such as HDMI-A-1 or DSI-1."},
 	[DISPLAY_MODE] = {"mode", PARAM_TEXT, "auto", "The mode, such as 1920x1080@60.",
-			  .check = check_mode},
+			  .check = check_mode, .label = "Resolution"},
 	[DISPLAY_RANGE] =
 		{"range", PARAM_CHOICE, "auto",
 		 "The signal's levels: try full if black looks grey, and limited if shadows are lost.",
-		 .choices = PARAM_CHOICES("auto", "full", "limited")},
+		 .choices = PARAM_CHOICES("auto", "full", "limited"), .label = "Signal range"},
 	[DISPLAY_ROTATE] = {"rotate", PARAM_CHOICE, "0",
 			    "Turns the picture clockwise; touch and mouse follow.", PARAM_LIVE,
-			    .choices = TURNS},
+			    .choices = TURNS, .label = "Rotation"},
 	[DISPLAY_QUALITY] = {"quality", PARAM_CHOICE, "auto",
 			     "The tier; auto follows what the GPU manages.", PARAM_LIVE,
 			     .choices = PARAM_CHOICES("auto", "full", "light", "plain")},
@@ -128,7 +128,7 @@ static const struct param display_params[] = {
 	[DISPLAY_CEC] =
 		{"cec", PARAM_TEXT, "auto",
 		 "Switches the TV with the screen, and takes its remote's keys: auto, no, or an adapter such as /dev/cec1.",
-		 .check = check_cec},
+		 .check = check_cec, .label = "TV control (CEC)"},
 	{0},
 };
 
@@ -136,10 +136,10 @@ static const struct param touch_params[] = {
 	[TOUCH_ROTATE] =
 		{"rotate", PARAM_CHOICE, "0",
 		 "Turns touches clockwise, for a digitiser mounted differently from its panel.",
-		 PARAM_LIVE, .choices = TURNS},
+		 PARAM_LIVE, .choices = TURNS, .label = "Rotation"},
 	[TOUCH_EXPECTED] = {"expected", PARAM_FLAG, "no",
 			    "Reports a missing touchscreen even if none was seen since the start.",
-			    PARAM_LIVE},
+			    PARAM_LIVE, .label = "A touchscreen is expected"},
 	{0},
 };
 
@@ -153,16 +153,18 @@ static const struct param sound_params[] = {
 static const struct param hours_params[] = {
 	[HOURS_TIMEZONE] = {"timezone", PARAM_TEXT, NULL,
 			    "Such as Europe/London; left out, the system's.", PARAM_LIVE,
-			    .check = check_zone},
+			    .check = check_zone, .label = "Time zone"},
 	[HOURS_OPEN] = {"open", PARAM_TEXT, NULL,
 			"When the screen is on, such as `Tue-Sun 09:45-17:15`; left out, always.",
-			PARAM_LIVE | PARAM_REPEATS, .check = check_opening},
+			PARAM_LIVE | PARAM_REPEATS, .check = check_opening,
+			.label = "Opening hours"},
 	[HOURS_CLOSED] = {"closed", PARAM_TEXT, NULL,
 			  "Days on which it stays off, such as `12-25, 2027-03-26`.",
-			  PARAM_LIVE | PARAM_REPEATS, .check = period_check},
+			  PARAM_LIVE | PARAM_REPEATS, .check = period_check,
+			  .label = "Closed days"},
 	[HOURS_WAKE] = {"wake", PARAM_DURATION, "2m",
 			"How long a touch turns it on while closed; 0 for not at all.", PARAM_LIVE,
-			0, 86400},
+			0, 86400, .label = "A touch wakes it for"},
 	{0},
 };
 

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/spelling.h"
+
 /* In design units. */
 static const float INSET = 18, KNOB = 16, TEXT_SIZE = 24, CHOICE_WIDTH = 250;
 
@@ -15,18 +17,11 @@ static bool is_slider(struct dial dial)
 	return type != PARAM_FLAG && type != PARAM_CHOICE && type != PARAM_COLOR;
 }
 
-static void as_words(const char *key, char *words, size_t size)
-{
-	g_strlcpy(words, key, size);
-	g_strdelimit(words, "-", ' ');
-	words[0] = g_ascii_toupper(words[0]);
-}
-
 void dial_name(struct dial dial, char *name, size_t size)
 {
 	const struct param *param = dial_param(dial);
 
-	as_words(param->label ? param->label : param->name, name, size);
+	spelling_as_words(param->label ? param->label : param->name, name, size);
 }
 
 float dial_height(struct dial dial)
@@ -128,7 +123,8 @@ static void compose_choice(struct canvas *canvas, struct dial dial, struct box b
 	float arrow = 24 * canvas->unit, y = box_centre(box).y;
 	char word[64];
 
-	as_words(dial_param(dial)->choices[(int)dial_value(dial)->number], word, sizeof(word));
+	spelling_as_words(dial_param(dial)->choices[(int)dial_value(dial)->number], word,
+			  sizeof(word));
 	canvas_plate(canvas, box, box.height, canvas->palette.raised);
 	widget_icon(canvas, ICON_LEFT, (struct point){box.x + arrow, y}, canvas->palette.quiet);
 	widget_icon(canvas, ICON_RIGHT, (struct point){box.x + box.width - arrow, y},

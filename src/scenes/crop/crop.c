@@ -21,10 +21,12 @@ enum { IMAGE, ASPECT, CROP, DIM, COLOR, SAVE, QUOTA };
 
 static const struct param params[] = {
 	[IMAGE] = {"image", PARAM_FILE, NULL, "The picture; the larger, the more a crop reveals.",
-		   PARAM_REQUIRED},
+		   PARAM_REQUIRED, .label = "Picture"},
 	[ASPECT] = {"aspect", PARAM_RATIO, "free",
-		    "The frame's fixed width to height, such as 16:9.", PARAM_LIVE},
-	[CROP] = {"crop", PARAM_BOX, "0.2, 0.2, 0.6, 0.6", "Where the frame starts."},
+		    "The frame's fixed width to height, such as 16:9.", PARAM_LIVE,
+		    .label = "Shape of the frame"},
+	[CROP] = {"crop", PARAM_BOX, "0.2, 0.2, 0.6, 0.6", "Where the frame starts.",
+		  .label = "Starting frame"},
 	[DIM] = {"dim", PARAM_NUMBER, "0.6", "How much darker the picture is outside the frame.",
 		 PARAM_PANEL, 0, 1, .label = "Dim"},
 	[COLOR] =
@@ -33,11 +35,11 @@ static const struct param params[] = {
 		 PARAM_PANEL, .label = "Frame"},
 	[SAVE] = {"save", PARAM_FLAG, "no",
 		  "Save each confirmed crop at full resolution, in the state folder's crops.",
-		  PARAM_LIVE},
+		  PARAM_LIVE, .label = "Save visitors’ crops"},
 	[QUOTA] =
 		{"quota", PARAM_INTEGER, NULL,
 		 "Megabytes that this scene's saved crops may fill; its earliest are then deleted. Without it, none is.",
-		 PARAM_LIVE, 1, 100000},
+		 PARAM_LIVE, 1, 100000, .label = "Most megabytes to keep"},
 	{0},
 };
 

@@ -9,20 +9,21 @@ enum { IMAGE, FIT, PALETTE, SAVE, QUOTA };
 
 static const struct param params[] = {
 	[IMAGE] = {"image", PARAM_FILE, NULL,
-		   "Line art that stays on top of the paint: transparent, or on white.",
-		   PARAM_LIVE},
+		   "Line art that stays on top of the paint: transparent, or on white.", PARAM_LIVE,
+		   .label = "Line art"},
 	[FIT] = PARAM_FIT,
 	[PALETTE] =
 		{"palette", PARAM_TEXT,
 		 "#e23d3d, #f58a2a, #f9d03b, #8cc63f, #24935a, #4cc3e0, #2a62c9, #8250c4, #f283b4, #8a5a38, #26242b, #ffffff",
 		 "Up to 24 colours; the first is in hand.", PARAM_LIVE,
-		 .check = tools_check_palette},
+		 .check = tools_check_palette, .label = "Colours"},
 	[SAVE] = {"save", PARAM_FLAG, "no",
-		  "Save each drawing when it is cleared away, in the state folder's drawings."},
+		  "Save each drawing when it is cleared away, in the state folder's drawings.",
+		  .label = "Save visitors’ drawings"},
 	[QUOTA] =
 		{"quota", PARAM_INTEGER, NULL,
 		 "Megabytes that this scene's saved drawings may fill; its earliest are then deleted. Without it, none is.",
-		 PARAM_LIVE, 1, 100000},
+		 PARAM_LIVE, 1, 100000, .label = "Most megabytes to keep"},
 	{0},
 };
 

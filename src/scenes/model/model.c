@@ -23,7 +23,7 @@ static const struct param params[] = {
 	[LIGHT] =
 		{"light", PARAM_CHOICE, "auto",
 		 "Whether it is lit; no suits a scan with its light in its colours, and auto follows each material.",
-		 .choices = PARAM_CHOICES("auto", "yes", "no")},
+		 .choices = PARAM_CHOICES("auto", "yes", "no"), .label = "Lighting"},
 	[SHADOW] = {"shadow", PARAM_FLAG, "yes", "It stands in a soft shadow."},
 	{0},
 };

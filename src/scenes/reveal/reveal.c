@@ -15,9 +15,10 @@ enum { IMAGE, BASE, FIT, PAINT, EDGE, RADIUS, FADE, ZOOM, SHIFT, INK };
 
 static const struct param params[] = {
 	[IMAGE] = {"image", PARAM_FILE, NULL, "The picture that visitors paint into being.",
-		   PARAM_REQUIRED},
+		   PARAM_REQUIRED, .label = "Picture"},
 	[BASE] = {"base", PARAM_FILE, NULL,
-		  "The picture that is there first; left out, a pen sketch of the image."},
+		  "The picture that is there first; left out, a pen sketch of the image.",
+		  .label = "Picture beneath"},
 	[FIT] = PARAM_FIT,
 	[PAINT] = {"paint", PARAM_CHOICE, "stay",
 		   "Paint stays, dries away, or is only a spotlight under the finger.", PARAM_PANEL,
@@ -31,13 +32,15 @@ static const struct param params[] = {
 		 "the shorter side, and a soft edge takes " G_STRINGIFY(SOFT_RADIUS) ".",
 		 PARAM_PANEL, 0.01, 1, .label = "Brush size"},
 	[FADE] = {"fade", PARAM_DURATION, "5s", "With paint = fade, how long a stroke takes to go.",
-		  PARAM_LIVE, 0.1, 600},
+		  PARAM_LIVE, 0.1, 600, .label = "Drying time"},
 	[ZOOM] = {"zoom", PARAM_NUMBER, "1", "Enlarges both pictures about their centre.", 0, 0.1,
 		  10},
 	[SHIFT] = {"shift", PARAM_NUMBER, "0",
-		   "Moves both pictures up by this fraction of their height.", 0, -1, 1},
+		   "Moves both pictures up by this fraction of their height.", 0, -1, 1,
+		   .label = "Move up by"},
 	[INK] = {"ink", PARAM_COLOR, NULL,
-		 "The sketch's pen; left out, dark on a light background and light on a dark one."},
+		 "The sketch's pen; left out, dark on a light background and light on a dark one.",
+		 .label = "Sketch colour"},
 	{0},
 };
 

@@ -27,10 +27,13 @@ static const struct param params[] = {
 	[KEY_SHADER] = {"shader", PARAM_FILE, NULL,
 			"The fragment shader, or Shadertoy's exported JSON.", PARAM_REQUIRED},
 	[KEY_IMAGE] = {"image", PARAM_FILE, NULL,
-		       "The picture or clip in uRevealImage, iChannel0 and u_tex0."},
+		       "The picture or clip in uRevealImage, iChannel0 and u_tex0.",
+		       .label = "First picture"},
 	[KEY_BASE] = {"base", PARAM_FILE, NULL,
-		      "The picture or clip in uBaseImage, iChannel1 and u_tex1."},
-	[KEY_COMMON] = {"common", PARAM_FILE, NULL, "Code that goes before every pass."},
+		      "The picture or clip in uBaseImage, iChannel1 and u_tex1.",
+		      .label = "Second picture"},
+	[KEY_COMMON] = {"common", PARAM_FILE, NULL, "Code that goes before every pass.",
+			.label = "Common code"},
 	[KEY_CHANNELS] =
 		{"channels", PARAM_TEXT, NULL,
 		 "What iChannel0 onward read, as in \"buffer-a, image\"; left out, the buffers and then the pictures."},
@@ -41,13 +44,13 @@ static const struct param params[] = {
 	[SCALE] =
 		{"scale", PARAM_NUMBER, "1",
 		 "The shader's resolution as a fraction of the screen's; 0.5 is a quarter of the work.",
-		 PARAM_LIVE, 0.05, 1},
+		 PARAM_LIVE, 0.05, 1, .label = "Resolution"},
 	[SPEED] = {"speed", PARAM_NUMBER, "1", "How fast the shader's clock runs.", PARAM_PANEL, 0,
 		   4, .label = "Speed"},
 	[LOOP] =
 		{"loop", PARAM_DURATION, NULL,
 		 "When the shader's clock starts again from 0; left out, after 7100s, or 44s on an fp16 GPU.",
-		 PARAM_LIVE},
+		 PARAM_LIVE, .label = "Restart its clock after"},
 	{0},
 };
 

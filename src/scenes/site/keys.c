@@ -8,16 +8,18 @@ static bool scrolls(const struct settings *settings)
 const struct param site_params[] = {
 	[SITE_PAGE] = {"page", PARAM_FILE, NULL,
 		       "The home page: Markdown, HTML, or a board in CSV or TSV.",
-		       PARAM_REQUIRED | PARAM_WORDS},
+		       PARAM_REQUIRED | PARAM_WORDS, .label = "Home page"},
 	[SITE_HEADER] =
 		{"header", PARAM_FILE, NULL,
 		 "A page of links that is the fixed header of pages with none of their own.",
-		 PARAM_WORDS},
+		 PARAM_WORDS, .label = "Menu page"},
 	[SITE_SCROLL] =
 		{"scroll", PARAM_FLAG, "yes",
-		 "With no, each page is set in the largest type at which all of it is in view."},
+		 "With no, each page is set in the largest type at which all of it is in view.",
+		 .label = "Scrolling"},
 	[SITE_READER] = {"reader", PARAM_FLAG, "no",
-			 "With yes, styled pages play in the reader view too, and are not baked."},
+			 "With yes, styled pages play in the reader view too, and are not baked.",
+			 .label = "Always the reader view"},
 	[SITE_TEXT] =
 		{"text", PARAM_COLOR, "#17161a",
 		 "The colour of the text; left out, the show's, or dark or light to suit the background.",
@@ -40,11 +42,12 @@ const struct param site_params[] = {
 	[SITE_STRETCH] =
 		{"stretch", PARAM_NUMBER, "2.5",
 		 "How far the page stretches with the speed of scrolling; 0 keeps it rigid.",
-		 PARAM_LIVE, 0, 4},
+		 PARAM_LIVE, 0, 4, .label = "Stretch when scrolling"},
 	[SITE_VOLUME] = {"volume", PARAM_NUMBER, "1",
 			 "The loudness of clips that are not marked `muted`.", PARAM_LIVE, 0, 1},
 	[SITE_QR_CAPTION] = {"qr-caption", PARAM_TEXT, "Scan to open on your phone",
-			     "The words under the QR code of an outside link.", PARAM_WORDS},
+			     "The words under the QR code of an outside link.", PARAM_WORDS,
+			     .label = "Words under QR codes"},
 	{0},
 };
 

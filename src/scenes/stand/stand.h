@@ -14,7 +14,8 @@ enum { STAND_MODEL, STAND_UP, STAND_SPIN, STAND_KEYS };
 	{ \
 		"up", PARAM_CHOICE, "auto", \
 			"The axis of the file that points up; auto is z for STL and y for the rest.", \
-			PARAM_LIVE, .choices = PARAM_CHOICES("auto", "y", "z") \
+			PARAM_LIVE, .choices = PARAM_CHOICES("auto", "y", "z"), \
+				    .label = "Upright axis" \
 	}
 #define PARAM_STAND_SPIN \
 	{ \

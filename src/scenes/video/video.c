@@ -14,7 +14,7 @@ enum { KEY_VIDEO, KEY_FIT, KEY_LOOP, KEY_VOLUME, KEY_CONTROLS, KEY_THEN, KEY_IMA
 
 static const struct param params[] = {
 	[KEY_VIDEO] = {"video", PARAM_FILE, NULL, "The clip, an animation, or a sound file.",
-		       PARAM_REQUIRED},
+		       PARAM_REQUIRED, .label = "Film or sound"},
 	[KEY_FIT] = PARAM_FIT,
 	[KEY_LOOP] =
 		{"loop", PARAM_FLAG, "yes",
@@ -22,12 +22,14 @@ static const struct param params[] = {
 	[KEY_VOLUME] = {"volume", PARAM_NUMBER, "1", "How loud the sound is; 0 leaves it out.",
 			PARAM_LIVE, 0, 1},
 	[KEY_CONTROLS] = {"controls", PARAM_FLAG, "no",
-			  "Let visitors pause, seek and play it again."},
+			  "Let visitors pause, seek and play it again.",
+			  .label = "Play and pause buttons"},
 	[KEY_THEN] = {"then", PARAM_TEXT, NULL, "Where to go at the end: any target of a button.",
-		      PARAM_TARGET},
+		      PARAM_TARGET, .label = "At the end, go to"},
 	[KEY_IMAGE] =
 		{"image", PARAM_FILE, NULL,
-		 "A picture for the sound to play over; left out, a sound file's cover or title."},
+		 "A picture for the sound to play over; left out, a sound file's cover or title.",
+		 .label = "Picture for a sound"},
 	[KEY_SUBTITLES] =
 		{"subtitles", PARAM_FILE, NULL,
 		 "An SRT or WebVTT file; left out, the clip's own track in the show's language.",

@@ -11,16 +11,19 @@
 enum { IMAGE, FIT, MAGNIFY, OVERVIEW, CONTROLS };
 
 static const struct param params[] = {
-	[IMAGE] = {"image", PARAM_FILE, NULL, "The picture, of any size.", PARAM_REQUIRED},
+	[IMAGE] = {"image", PARAM_FILE, NULL, "The picture, of any size.", PARAM_REQUIRED,
+		   .label = "Picture"},
 	[FIT] = {"fit", PARAM_CHOICE, "contain",
 		 "Whether it opens filling the screen or whole; auto fills it if that hides at most a sixth.",
 		 PARAM_INHERITED, .choices = PARAM_FIT_CHOICES},
 	[MAGNIFY] = {"magnify", PARAM_NUMBER, "1",
 		     "How many of the screen's pixels one of the picture's may grow to.",
-		     PARAM_LIVE, 0.05, 16},
+		     PARAM_LIVE, 0.05, 16, .label = "Greatest enlargement"},
 	[OVERVIEW] = {"overview", PARAM_FLAG, "yes",
-		      "A small map of the whole picture, while it is zoomed.", PARAM_LIVE},
-	[CONTROLS] = {"controls", PARAM_FLAG, "yes", "Buttons that zoom in and out.", PARAM_LIVE},
+		      "A small map of the whole picture, while it is zoomed.", PARAM_LIVE,
+		      .label = "Overview map"},
+	[CONTROLS] = {"controls", PARAM_FLAG, "yes", "Buttons that zoom in and out.", PARAM_LIVE,
+		      .label = "Zoom buttons"},
 	{0},
 };
 

@@ -6,7 +6,7 @@
 #include "show/heading.h"
 #include "show/ini-file.h"
 
-struct listing_line {
+struct ini_row {
 	const char *text;
 	unsigned length, ending;
 	enum ini_line_kind kind;
@@ -14,7 +14,7 @@ struct listing_line {
 	GString *before; /* whole lines that go in above it; or NULL */
 };
 
-struct listing_section {
+struct ini_section {
 	enum heading_kind kind;
 	char *name;
 	bool is_read;  /* by the player, which refuses a name's second use */
@@ -25,7 +25,7 @@ struct listing_section {
 };
 
 /* A line that the player can read as a key. */
-struct listing_key {
+struct ini_key {
 	int line;
 	char *text; /* the whole line */
 	struct ini_line read;
@@ -33,37 +33,37 @@ struct listing_key {
 	const char *language; /* interned, or NULL */
 };
 
-struct ini_listing {
+struct ini_text {
 	GString *bytes; /* the file, with an end for its last line */
 	bool is_unended;
-	struct listing_line *lines; /* and an empty one past the last */
+	struct ini_row *lines; /* and an empty one past the last */
 	int line_count;
-	struct listing_section *sections;
+	struct ini_section *sections;
 	int section_count;
 	GHashTable *names; /* folded, of every scene and zone, read or not */
 };
 
-void listing_init(struct ini_listing *listing, const GString *file);
-void listing_finish(struct ini_listing *listing);
+void ini_text_init(struct ini_text *ini, const GString *file);
+void ini_text_finish(struct ini_text *ini);
 /* The file with the changes made. */
-void listing_write(const struct ini_listing *listing, GString *file);
+void ini_text_write(const struct ini_text *ini, GString *file);
 /* Makes them, and reads the result. All indices are then stale. */
-void listing_settle(struct ini_listing *listing);
+void ini_text_settle(struct ini_text *ini);
 
 /* The index of the scene or zone that the player knows by this name, or -1. */
-int listing_find(const struct ini_listing *listing, const char *name);
-/* Of struct listing_key. Those of a [show] are those of every [show]. */
-GArray *listing_keys(const struct ini_listing *listing, int section);
+int ini_text_find(const struct ini_text *ini, const char *name);
+/* Of struct ini_key. Those of a [show] are those of every [show]. */
+GArray *ini_text_keys(const struct ini_text *ini, int section);
 /* Without its end. Use g_free(). */
-char *listing_text(const struct ini_listing *listing, int line);
+char *ini_text_line(const struct ini_text *ini, int line);
 
 /* Appends a line to `lines`, ended as the line `like` is. */
-void listing_append(const struct ini_listing *listing, GString *lines, const char *text, int like);
+void ini_text_append(const struct ini_text *ini, GString *lines, const char *text, int like);
 /* Appends the lines from `start` to before `end`, as they are. */
-void listing_copy(const struct ini_listing *listing, GString *lines, int start, int end);
+void ini_text_copy(const struct ini_text *ini, GString *lines, int start, int end);
 /* What goes in above this line, to be appended to. */
-GString *listing_before(struct ini_listing *listing, int line);
+GString *ini_text_before(struct ini_text *ini, int line);
 /* Puts sections in above this line, set apart as the file's others are. */
-void listing_insert(struct ini_listing *listing, int line, const GString *lines);
+void ini_text_insert(struct ini_text *ini, int line, const GString *lines);
 /* Drops sections, with the blank lines that set them apart. */
-void listing_cut(struct ini_listing *listing, int start, int end);
+void ini_text_cut(struct ini_text *ini, int start, int end);
