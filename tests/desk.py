@@ -151,11 +151,13 @@ class Page:
 
     def type(self, selector, text):
         """In the place of what is there; "\\n" is Enter."""
-        self.find(selector).send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.BACKSPACE,
-                                      text.replace("\n", Keys.ENTER))
+        field = self.find(selector)
+        field.send_keys(Keys.CONTROL, "a")
+        field.send_keys(Keys.BACKSPACE, text.replace("\n", Keys.ENTER))
 
     def press(self, *keys):
-        webdriver.ActionChains(self.driver).send_keys(*keys).perform()
+        webdriver.ActionChains(self.driver).send_keys(
+            *(key.replace("\n", Keys.ENTER) for key in keys)).perform()
 
     def focused(self):
         return self.driver.switch_to.active_element
