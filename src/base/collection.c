@@ -109,15 +109,13 @@ static GArray *list_folder(struct walk *walk, const char *prefix)
 	return list;
 }
 
-/* Notepad adds ".txt", and a user who cannot see extensions types ".ini" again. */
 static const char *find_ini(const GArray *list)
 {
-	static const char *const names[] = {"show.ini", "show.ini.txt", "show.ini.ini"};
-	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-		EACH_LISTED (file, list)
-			if (g_str_equal(file->folded, names[i]))
-				return file->name;
-	return NULL;
+	const struct listed *best = NULL;
+	EACH_LISTED (file, list)
+		if (path_ini_rank(file->folded) > (best ? path_ini_rank(best->folded) : 0))
+			best = file;
+	return best ? best->name : NULL;
 }
 
 /* Google Photos writes "a.jpg.supplemental-metadata.json", but cuts a long name anywhere. In a bare

@@ -67,6 +67,16 @@ bool path_is_ini(const char *path)
 	       g_ascii_strcasecmp(slash ? slash + 1 : path, "show.ini.txt") == 0;
 }
 
+/* Notepad adds ".txt", and a user who cannot see extensions types ".ini" again. */
+int path_ini_rank(const char *name)
+{
+	static const char *const names[] = {"show.ini.ini", "show.ini.txt", "show.ini"};
+	int rank = G_N_ELEMENTS(names);
+	while (rank > 0 && g_ascii_strcasecmp(name, names[rank - 1]) != 0)
+		rank--;
+	return rank;
+}
+
 /* A directory's names by their folded form; an empty name where two share it. */
 static GHashTable *list_folded(const char *directory)
 {

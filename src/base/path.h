@@ -24,6 +24,8 @@ bool path_has_extension(const char *path, const char *extensions);
 char *path_stem(const char *path);
 /* Whether it names the settings of a show, as Notepad may have saved them. */
 bool path_is_ini(const char *path);
+/* Of the names that a folder's show.ini may have, the highest wins. 0 for any other. */
+int path_ini_rank(const char *name);
 
 /* Beside the running program: a helper such as "vitrine-load", or "assets/demo". */
 char *path_installed(const char *name);

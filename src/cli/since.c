@@ -20,7 +20,8 @@ struct since {
 static bool is_within(const char *folder, const char *other, const char *name, int depth)
 {
 	g_autofree char *path = g_build_filename(folder, name, NULL);
-	g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
+	g_autoptr(GDir) listing =
+		g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(path, 0, NULL);
 	if (!listing)
 		return (depth == 1 && path_is_ini(name)) || path_is_shared(name, folder, other);
 	bool within = depth < DEEPEST;
@@ -29,6 +30,12 @@ static bool is_within(const char *folder, const char *other, const char *name, i
 		within = path_is_litter(child) || is_within(folder, other, inner, depth + 1);
 	}
 	return within;
+}
+
+static bool have_same_files(const char *folder, const char *other)
+{
+	return g_str_equal(folder, other) ||
+	       (is_within(folder, other, "", 0) && is_within(other, folder, "", 0));
 }
 
 /* The keys of [show] that bear on what a scene's check finds. */
@@ -65,8 +72,7 @@ struct since *since_create(const struct show *show, const char *earlier)
 			      ways_find(show),
 			      ways_find(old),
 			      read_warned(earlier),
-			      is_within(show->folder, old->folder, "", 0) &&
-				      is_within(old->folder, show->folder, "", 0),
+			      have_same_files(show->folder, old->folder),
 			      has_same_style(show, old)};
 	return g_memdup2(&since, sizeof since);
 }

@@ -8,13 +8,14 @@
 
 #include "base/spawn.h"
 #include "control/client.h"
+#include "control/download.h"
 #include "control/lines.h"
 #include "control/picture.h"
 #include "control/verbs.h"
 
 struct options {
 	char *socket;
-	gboolean json, help, version;
+	gboolean json, saved, help, version;
 	int progress;
 };
 
@@ -27,7 +28,8 @@ static void print_help(FILE *stream)
 				verb->argument ? verb->argument : "", verb->help);
 	fputs("\n  --socket PATH           the player's; by default yours, else the service's\n"
 	      "  --json                  print for programs\n"
-	      "  --progress PERCENT      with notify: add a progress bar\n",
+	      "  --progress PERCENT      with notify: add a progress bar\n"
+	      "  --saved                 with download: visitors' crops and drawings instead\n",
 	      stream);
 }
 
@@ -191,13 +193,17 @@ static int run(const struct options *options, int count, char **words)
 		return wrong_usage(error.text);
 	if (!verbs[verb].help)
 		return wrong_usage("that verb is the admin page's own");
+	if (options->saved && verb != VERB_DOWNLOAD)
+		return wrong_usage("--saved goes only with download");
 
 	g_autofree char *socket =
 		options->socket ? g_strdup(options->socket) : client_find_socket();
 	struct call call = {socket, request};
 	json_auto_t *reply = verb == VERB_SCREENSHOT ? take_screenshot(call, words[1])
 			     : verb == VERB_INSTALL  ? install(call, words[1])
-						     : client_call(&call);
+			     : verb == VERB_DOWNLOAD
+				     ? download_zip(socket, options->saved, words[1])
+				     : client_call(&call);
 	print_reply(verb, reply, options->json);
 	return reply_is_ok(reply) ? 0 : 1;
 }
@@ -210,6 +216,7 @@ int ctl_main(int argc, char **argv)
 	const GOptionEntry entries[] = {
 		{"socket", 0, 0, G_OPTION_ARG_FILENAME, &options.socket},
 		{"json", 0, 0, G_OPTION_ARG_NONE, &options.json},
+		{"saved", 0, 0, G_OPTION_ARG_NONE, &options.saved},
 		{"progress", 0, 0, G_OPTION_ARG_INT, &options.progress},
 		{"help", 'h', 0, G_OPTION_ARG_NONE, &options.help},
 		{"version", 0, 0, G_OPTION_ARG_NONE, &options.version},

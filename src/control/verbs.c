@@ -17,6 +17,7 @@ const struct verb_info verbs[VERB_COUNT] = {
 	[VERB_NOTIFY] = {"notify", "TEXT", "lay a banner over the show; \"\" takes it away"},
 	[VERB_INSTALL] = {"install", "FOLDER_OR_ZIP", "copy a show, check it, and play it", true},
 	[VERB_ROLLBACK] = {"rollback", NULL, "change places with the show that played before"},
+	[VERB_DOWNLOAD] = {"download", "FILE.zip", "save the playing show as a zip", true},
 	[VERB_WATCH] = {"watch", .carries_file = true},
 	[VERB_INPUT] = {"input"},
 };

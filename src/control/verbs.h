@@ -22,6 +22,7 @@ enum verb {
 	VERB_NOTIFY,
 	VERB_INSTALL,
 	VERB_ROLLBACK,
+	VERB_DOWNLOAD,
 	VERB_WATCH,
 	VERB_INPUT,
 	VERB_COUNT,
@@ -31,7 +32,7 @@ struct verb_info {
 	const char *name;
 	const char *argument; /* as the help shows it; NULL if there is none */
 	const char *help;     /* NULL for those that only the live view uses */
-	bool carries_file;    /* a descriptor goes one way or the other */
+	bool carries_file;    /* one goes to or from the client's own disk */
 };
 
 extern const struct verb_info verbs[VERB_COUNT];

@@ -47,6 +47,9 @@ void player_notify(struct player *player, const char *text, float progress,
 /* As installs_begin(). */
 bool player_install(struct player *player, int file, struct installer_listener listener,
 		    struct error *error);
+/* A reply whose result is the path, escaped by g_strescape(), of the files that play; or with
+ * `saved`, of the state folder. */
+json_t *player_locate(const struct player *player, bool saved);
 
 /* Input from afar. `at` is in fractions of the view; the time is filled in. */
 void player_inject(struct player *player, struct event event);

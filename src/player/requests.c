@@ -1,5 +1,7 @@
 /* What the commands ask of a player, passed on to its parts. */
 #include "base/log.h"
+#include "base/path.h"
+#include "control/verbs.h"
 #include "player/overrides.h"
 #include "player/parts.h"
 
@@ -66,6 +68,19 @@ bool player_install(struct player *player, int file, struct installer_listener l
 		    struct error *error)
 {
 	return installs_begin(player->installs, file, listener, error);
+}
+
+json_t *player_locate(const struct player *player, bool saved)
+{
+	const struct supply *supply = player->supply;
+	g_autofree char *state = path_in_state("."),
+			*absolute = g_canonicalize_filename(state, NULL);
+	g_autofree char *escaped = g_strescape(saved ? absolute : supply_files(supply), NULL);
+	json_t *reply = reply_success(json_string(escaped)), *warnings = json_array();
+	for (unsigned i = 0; !saved && i < supply_refusals(supply)->len; i++)
+		json_array_append_new(warnings, message_string(supply_refusals(supply)->pdata[i]));
+	json_object_set_new(reply, "warnings", warnings);
+	return reply;
 }
 
 void player_inject(struct player *player, struct event event)

@@ -514,6 +514,11 @@ const char *supply_path(const struct supply *supply)
 	return supply->path;
 }
 
+const char *supply_files(const struct supply *supply)
+{
+	return supply->copy ?: supply->path;
+}
+
 bool supply_is_named(const struct supply *supply)
 {
 	return supply->is_named;

@@ -35,6 +35,8 @@ bool supply_rescue(struct supply *supply, const char *cause);
 
 /* Absolute; for a copy, the SHOW's own. */
 const char *supply_path(const struct supply *supply);
+/* The same, but for a copy its own. */
+const char *supply_files(const struct supply *supply);
 bool supply_is_named(const struct supply *supply);
 struct shelf *supply_shelf(const struct supply *supply);
 /* Why the newest files are not what plays. */

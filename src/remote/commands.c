@@ -113,6 +113,10 @@ static void on_request(void *data, struct request *request)
 	case VERB_ROLLBACK:
 		install(player, request);
 		break;
+	case VERB_DOWNLOAD:
+		request_answer(request, player_locate(player, json_is_true(json_object_get(
+								      request->message, "saved"))));
+		break;
 	case VERB_WATCH:
 		live_view_watch(commands->view, request);
 		break;

@@ -4,6 +4,7 @@
 #include "programs/vitrine-admin/metrics.h"
 #include "web/jobs.h"
 #include "web/screen.h"
+#include "web/zip.h"
 
 struct routes {
 	const struct host *host;
@@ -64,6 +65,12 @@ static struct answer serve_screen(struct exchange *exchange)
 	return screen_serve(&routes->screen, routes->host->socket, exchange);
 }
 
+static struct answer serve_zip(struct exchange *exchange)
+{
+	return answer_players_zip(host_of(exchange)->socket,
+				  g_str_has_suffix(exchange->route->path, "saved.zip"));
+}
+
 static struct answer serve_metrics(struct exchange *exchange)
 {
 	const struct host *host = host_of(exchange);
@@ -74,6 +81,7 @@ static struct answer serve_metrics(struct exchange *exchange)
 
 static const struct route table[] = {
 	{"GET", "/api/status", serve_question},   {"GET", "/api/scenes", serve_question},
+	{"GET", "/api/show.zip", serve_zip},      {"GET", "/api/saved.zip", serve_zip},
 	{"GET", "/api/screen.jpg", serve_screen}, {"GET", "/metrics", serve_metrics},
 	{"POST", "/api/command", serve_command},  {"POST", "/api/install", serve_change, BODY_FILE},
 	{"POST", "/api/rollback", serve_change},  {0},

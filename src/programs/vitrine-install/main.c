@@ -10,7 +10,7 @@
 #include "control/lines.h"
 #include "programs/vitrine-install/install.h"
 #include "programs/vitrine-install/keep.h"
-#include "programs/vitrine-install/unpack.h"
+#include "programs/vitrine-install/pack.h"
 #include "store/manifest.h"
 
 #define USAGE \
@@ -26,6 +26,8 @@
 	"\n" \
 	"For the player:\n" \
 	"  discard, touch         undo an install on trial; count as a change, and make none\n" \
+	"  zip SHOW               write an object, and then the show as a zip\n" \
+	"  zip-saved STATE        the same for the crops and drawings in that folder\n" \
 	"  --json                 one object a line\n" \
 	"  --on-trial             with install: remove nothing yet\n" \
 	"  --trust                with install or verify: read only media that look changed\n" \
@@ -42,6 +44,10 @@ static int run(struct job *job, const char *verb, const char *path, bool on_tria
 	bool done;
 	if (g_str_equal(verb, "pack") && path)
 		return pack_folder(path) ? 0 : 1;
+	if (g_str_equal(verb, "zip") && path)
+		return pack_show(path) ? 0 : 1;
+	if (g_str_equal(verb, "zip-saved") && path)
+		return pack_saved(path) ? 0 : 1;
 	if (g_str_equal(verb, "install") && path)
 		done = install_show(job, path, on_trial);
 	else if (g_str_equal(verb, "keep") && path)

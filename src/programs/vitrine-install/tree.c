@@ -39,7 +39,8 @@ static bool add_entry(struct walk *walk, const char *name, int depth)
 	g_autofree char *real = NULL;
 	struct stat status = {0};
 	if (!examine(walk, name, &real, &status)) {
-		if (!(walk->flags & TREE_SKIP_STRANGERS))
+		bool gone = walk->flags & TREE_MAY_SHRINK && !status.st_mode && errno == ENOENT;
+		if (!gone && !(walk->flags & TREE_SKIP_STRANGERS))
 			return false;
 		*walk->error->text = 0;
 		return true;

@@ -21,7 +21,10 @@ struct tree {
 	uint64_t bytes;
 };
 
-enum tree_flags { TREE_SKIP_STRANGERS = 1 }; /* pass over what is otherwise an error */
+enum tree_flags {
+	TREE_SKIP_STRANGERS = 1, /* pass over what is otherwise an error */
+	TREE_MAY_SHRINK = 2,     /* or just what has gone meanwhile */
+};
 
 /* Lists a folder, less its litter, or one file and a shader's parts. A link that stays inside
  * counts as its target; other links, devices and unreadable files are strangers. Finish the tree in

@@ -1,21 +1,15 @@
 #include "programs/vitrine-install/unpack.h"
 
-#include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/log.h"
 #include "base/path.h"
 #include "control/lines.h"
-#include "programs/vitrine-install/tree.h"
 
 #define MOST_BYTES (UINT64_C(1) << 50) /* keeps sums from wrapping */
 enum { MOST_MEMORY = 128 << 20 };
-
-typedef struct archive Archive;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Archive, archive_free)
 
 struct totals {
 	json_int_t bytes, entries;
@@ -170,59 +164,4 @@ bool unpack_stream(struct job *job, int pipe, const char *folder)
 	/* A tar that stops between two files looks whole. */
 	return found.entries == promised.entries ||
 	       error_set(&job->error, "the copy of the folder was cut short");
-}
-
-static bool pack_entry(struct archive *archive, const struct tree *tree, const struct entry *entry,
-		       struct error *error)
-{
-	struct archive_entry *header = archive_entry_new();
-	archive_entry_set_pathname(header, entry->name);
-	archive_entry_set_filetype(header, entry->is_folder ? AE_IFDIR : AE_IFREG);
-	archive_entry_set_size(header, entry->size);
-	int result = archive_write_header(archive, header);
-	archive_entry_free(header);
-	if (result < ARCHIVE_WARN || entry->is_folder)
-		return result >= ARCHIVE_WARN;
-	auto_close int file = tree_open(tree, entry, error);
-	if (file < 0)
-		return false;
-	static char bytes[COPY_BYTES];
-	for (uint64_t left = entry->size; left;) {
-		ssize_t size = read(file, bytes, MIN(left, sizeof bytes));
-		if (size <= 0)
-			return error_set(error, "%s: %s", entry->name,
-					 size ? g_strerror(errno)
-					      : "changed while it was being copied");
-		if (archive_write_data(archive, bytes, size) != size)
-			return false;
-		left -= size;
-	}
-	return true;
-}
-
-bool pack_folder(const char *path)
-{
-	auto_tree struct tree tree;
-	struct error error = {0};
-	bool packed = tree_list(&tree, path, 0, &error);
-	g_autofree char *refusal = g_utf8_make_valid(error.text, -1);
-	json_auto_t *heading = packed ? json_pack("{sI si}", "bytes", (json_int_t)tree.bytes,
-						  "entries", tree.entries->len)
-				      : json_pack("{ss}", "error", refusal);
-	json_dumpf(heading, stdout, 0);
-	putchar('\n');
-	if (!packed)
-		return false;
-	g_autoptr(Archive) archive = archive_write_new();
-	archive_write_set_format_gnutar(archive);
-	archive_write_set_bytes_per_block(archive, 0);
-	archive_write_open_fd(archive, STDOUT_FILENO);
-	for (unsigned i = 0; packed && i < tree.entries->len; i++)
-		packed = pack_entry(archive, &tree, tree_entry(&tree, i), &error);
-	if (packed)
-		return !archive_write_close(archive);
-	if (*error.text)
-		log_problem("%s", error.text);
-	/* At once: closing the archive would pad the last file out with zeros, to look whole. */
-	_exit(1);
 }
