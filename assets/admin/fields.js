@@ -33,16 +33,17 @@ let fieldsMade = 0;
  * It gets "" for going back to the default. Escape drops an edit. If `commit` gives a promise, the
  * text stays until that settles; and if it settles on a refusal ({ok: false, errors}), the field
  * shows why and keeps typed text for another try.
- * @type {(param: Param, commit: (text: string) => any) => Field}
+ * `make` gives an input of another kind.
+ * @type {(param: Param, commit: (text: string) => any, make?: typeof makeInput) => Field}
  */
-export function makeField(param, commit) {
+export function makeField(param, commit, make = makeInput) {
   const id = param.id ?? `field-${++fieldsMade}`;
   const label = param.label ?? param.name;
   let value = "";
   let state = "shown"; // or "begun", "sent" or "refused"
   let edits = 0;
 
-  const input = makeInput({ ...param, id, label }, { touch, finish, abandon, leave });
+  const input = make({ ...param, id, label }, { touch, finish, abandon, leave });
   const { main } = input;
   const reset = element("button", {
     type: "button", className: "reset", ariaLabel: `${param.secret ? "Remove" : "Reset"} ${label}`,

@@ -1,0 +1,101 @@
+// One row of the form: a key's field, with what it falls back to and what is wrong with it.
+import { element } from "../dom.js";
+import { makeField } from "../fields.js";
+import { retyping } from "./actions.js";
+import { attempt, draft, edit, link, redraw } from "./draft.js";
+import { inputFor } from "./inputs.js";
+import {
+  languageName, languages, outline, partNamed, plain, setting, spelt, titleOf, valueOf, valuesOf, wordsOf,
+} from "./outline.js";
+import { block, hint, say, tool } from "./parts.js";
+import { causeOf, splitKey } from "./problems.js";
+
+/** @typedef {import("./outline.js").Part} Part */
+
+// These are the same in every language, unless show.ini already says otherwise.
+const UNTRANSLATED = ["type", "at", "on", "languages", "language"];
+
+/** @type {(part: Part, key: string, language: string) => string} The language of the line to write; "" for none. */
+export function lineLanguage(part, key, language) {
+  const translates = language !== languages()[0] && !UNTRANSLATED.includes(key);
+  return translates || valuesOf(part, key, language).length ? language : "";
+}
+
+/** @type {(problem: any, key: string, language: string) => boolean} */
+export const isAbout = (problem, key, language) => plain(splitKey(problem.key ?? "").join()) === plain([key, language].join());
+
+/** @type {(part: Part) => any[]} */
+export const problemsOf = (part) => draft.problems.filter(({ section }) => section === part.name);
+
+const textOf = (param, values) => (param.repeats ? values.join("\n") : values.at(-1) ?? "");
+
+// What holds where the key is left out, and where that comes from.
+function fallback(part, param, language, line) {
+  const first = textOf(param, line ? valuesOf(part, param.name) : []);
+  if (first) return [first, `Same as in ${languageName(languages()[0])}.`];
+  const inherits = part.kind !== "show" && (param.inherited || param.name === "duration");
+  const shared = inherits && valueOf(outline().show, param.name, language);
+  return shared ? [shared, "As the whole show has it."] : [param.initial ?? "", ""];
+}
+
+function editsFor(part, param, key, text) {
+  if (param.name === "type") return retyping(part, key, text);
+  const values = param.repeats ? text.split("\n").map((line) => line.trim()).filter(Boolean) : [text.trim()].filter(Boolean);
+  const dropped = key === "effects" ? wordsOf(valueOf(part, key)).map(plain).filter((name) => !wordsOf(text).includes(name)) : [];
+  const idle = part.keys.filter((line) => dropped.some((name) => line.key.startsWith(`${name}.`)));
+  return [setting(part, key, ...values), ...idle.map((line) => setting(part, spelt(line.key, line.language)))];
+}
+
+/** @type {(first: Part, param: any, language: string) => {node: HTMLElement, update: () => void}} */
+export function keyRow(first, param, language) {
+  const part = () => partNamed(first.name) ?? first;
+  const line = () => lineLanguage(part(), param.name, language);
+  const own = () => textOf(param, valuesOf(part(), param.name, line()));
+  const shown = { ...param, help: param.help.replaceAll("`", "") + (param.repeats && !inputFor(param) ? " One to a line." : "") };
+  let began;
+
+  async function commit(text) {
+    const revision = began ?? draft.revision;
+    const key = spelt(param.name, line());
+    const reply = await edit({
+      label: `${param.label} of ${titleOf(first)}${line() ? ` in ${languageName(line())}` : ""}`,
+      edits: () => editsFor(part(), param, key, text), revision, typed: () => text, now: own,
+    });
+    setTimeout(redraw);
+    return reply.errors ? reply : undefined;
+  }
+
+  const field = makeField(shown, commit, inputFor(param));
+  const { node } = field;
+  const note = hint();
+  note.classList.add("note");
+  node.querySelector(".inputs").after(note);
+  node.dataset.key = param.name;
+  node.addEventListener("editbegin", () => { began = draft.revision; });
+  new MutationObserver(() => {
+    const typing = ["begun", "refused"].includes(node.dataset.state);
+    if (typing === link.typing.has(node)) return;
+    link.typing[typing ? "add" : "delete"](node);
+    redraw();
+  }).observe(node, { attributeFilter: ["data-state"] });
+
+  function update() {
+    const [initial, source] = fallback(part(), param, language, line());
+    const problems = problemsOf(part()).filter((problem) => isAbout(problem, param.name, line()));
+    shown.initial = initial;
+    field.show(own());
+    say(note, own() ? "" : source);
+    node.classList.toggle("warned", problems.length > 0 && problems.every(({ warning }) => warning));
+    if (!field.editing) field.complain(problems.map(causeOf).join(" "));
+  }
+  return { node, update };
+}
+
+/** @type {(part: Part, line: import("./draft.js").Line) => {node: HTMLElement}} A line that no field is for. */
+export function strayRow(part, { key, language, value }) {
+  const name = spelt(key, language);
+  const remove = () => attempt({ label: `Remove ${name} from ${titleOf(part)}`, edits: [setting(part, name)] });
+  const node = block("stray", element("code", {}, `${name} = ${value}`), tool("remove", `Remove ${name}`, remove));
+  node.dataset.key = key;
+  return { node };
+}

@@ -1,0 +1,54 @@
+// Ways to begin a show: from files, from a template, or from what is published.
+import { complain, element } from "../dom.js";
+import { choose } from "./chosen.js";
+import { cards, dialog } from "./dialogs.js";
+import { attempt, draft, send, watch } from "./draft.js";
+import { outline } from "./outline.js";
+import { block, button, hint, icon, sync } from "./parts.js";
+import { browse, playFiles, takeDrops } from "./uploads.js";
+
+const toFirstScene = () => choose({ part: outline().scenes[0]?.name ?? null });
+
+async function startFrom(template, title) {
+  if (await attempt({ label: `Start from ${title}`, edits: [{ op: "start", template }] })) toFirstScene();
+}
+
+/** Puts the published show in the draft's place. */
+export async function discard() {
+  complain(await send("discard"));
+}
+
+function dropPlace(take) {
+  const bring = (options) => async () => take(await browse(options));
+  const node = block("drop-place", icon("picture"), element("h3", {}, "Drop a photo here"),
+    hint("Or several, a clip, a PDF, a 3D model, or a whole folder."), block("adders",
+      button("Choose files", bring({ multiple: true }), "primary"),
+      button("Choose a folder", bring({ webkitdirectory: true }))));
+  takeDrops(node, take);
+  return node;
+}
+
+const templates = (done) => draft.templates.map(({ name, title, summary }) =>
+  ({ title, text: summary, pick: () => { done(); startFrom(name, title); } }));
+
+/** Asks what a new show is to begin with. */
+export const startAfresh = () => dialog("Start a new show", (done) => [
+  hint("It takes the draft's place. Undo brings the draft back, and visitors see nothing until you publish."),
+  dropPlace((entries) => { if (entries.length) done(playFiles(entries, null, true)); }),
+  cards([
+    ...templates(done),
+    { title: "Empty", text: "No scenes and no files.", pick: () => done(startFrom(null, "nothing")) },
+    ...draft.changed ? [{ title: "What plays now", text: "The published show.", pick: () => done(discard()) }] : [],
+  ]),
+], "wide");
+
+/** @returns {HTMLElement} What stands in the picture's place while there are no scenes. */
+export function welcome() {
+  const choices = block("");
+  const node = block("welcome", dropPlace((entries) => playFiles(entries, null)), element("h2", {}, "Or start from a template"), choices);
+  watch(() => {
+    node.hidden = outline().scenes.length > 0;
+    sync(choices, [draft.templates.length], (key) => key, () => ({ node: cards(templates(() => {})) }));
+  });
+  return node;
+}
