@@ -264,7 +264,7 @@ def test_a_finger_in_the_live_view_is_never_a_fault_of_the_touchscreen(tmp_path,
             unit.send(verb="input", events=[{"type": "down", **spot}, {"type": "up", **spot}])
             time.sleep(0.06)
         status = unit.status()
-        assert status["problems"] == [] and status["touches_today"] == 7
+        assert status["problems"] == [] and status["touches_today"] == 0
 
 
 def test_a_finger_is_let_go_when_its_browser_vanishes(tmp_path, folder):

@@ -31,6 +31,7 @@ const FACTS = [
   ["crop", "Crop", String],
   ["touch_devices", "Touchscreen", (names) => names.join(", ") || "None"],
   ["idle_seconds", "Untouched for", span],
+  ["visits_today", "Visits today", String],
   ["touches_today", "Touches today", String],
   ["temperature", "Temperature", (degrees) => `${Math.round(degrees)} °C`],
   ["uptime_seconds", "Running for", span],

@@ -32,6 +32,7 @@ struct device_event {
 	uint32_t key; /* an XKB keysym; 0 for a button that has none */
 	int code;     /* the evdev code, or 0 */
 	bool shift;
+	bool repeats; /* a key that is being held */
 };
 
 /* Called from the event loop or from read_input(), never from inside another backend call. */

@@ -26,5 +26,6 @@ struct event {
 	bool shift;
 	bool phantom; /* from the attract loop's finger: nothing lasting may come of it */
 	bool timing;  /* from a benchmark or a forecast: nothing of it is worth saving */
-	bool remote;  /* from the live view, and so no sign of a faulty touchscreen */
+	bool remote;  /* from the live view: no visit, and no sign of a faulty touchscreen */
+	bool repeats; /* a key that is being held */
 };

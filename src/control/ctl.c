@@ -15,7 +15,7 @@
 
 struct options {
 	char *socket;
-	gboolean json, saved, help, version;
+	gboolean json, saved, totals, help, version;
 	int progress;
 };
 
@@ -29,7 +29,8 @@ static void print_help(FILE *stream)
 	fputs("\n  --socket PATH           the player's; by default yours, else the service's\n"
 	      "  --json                  print for programs\n"
 	      "  --progress PERCENT      with notify: add a progress bar\n"
-	      "  --saved                 with download: visitors' crops and drawings instead\n",
+	      "  --saved                 with download: visitors' crops and drawings instead\n"
+	      "  --totals                with visits: of the screen as a whole, by day\n",
 	      stream);
 }
 
@@ -106,12 +107,12 @@ static void print_problems(const json_t *reply, const char *kind, const char *pr
 	}
 }
 
-static void print_reply(enum verb verb, json_t *reply, bool as_json)
+static void print_reply(enum verb verb, json_t *reply, const struct options *options)
 {
 	json_t *result = json_object_get(reply, "result");
 	print_problems(reply, "warnings", "warning: ");
 	print_problems(reply, "errors", "");
-	if (as_json) {
+	if (options->json) {
 		bool is_question = result && (verb == VERB_STATUS || verb == VERB_SCENES);
 		json_dumpf(is_question ? result : reply, stdout, JSON_REAL_PRECISION(15));
 		putchar('\n');
@@ -119,6 +120,8 @@ static void print_reply(enum verb verb, json_t *reply, bool as_json)
 		print_status(result);
 	} else if (verb == VERB_SCENES) {
 		print_scenes(result);
+	} else if (verb == VERB_VISITS) {
+		fputs(message_text(reply, options->totals ? "totals" : "result") ?: "", stdout);
 	} else if (json_is_string(result)) {
 		puts(json_string_value(result));
 	}
@@ -204,7 +207,7 @@ static int run(const struct options *options, int count, char **words)
 			     : verb == VERB_DOWNLOAD
 				     ? download_zip(socket, options->saved, words[1])
 				     : client_call(&call);
-	print_reply(verb, reply, options->json);
+	print_reply(verb, reply, options);
 	return reply_is_ok(reply) ? 0 : 1;
 }
 
@@ -217,6 +220,7 @@ int ctl_main(int argc, char **argv)
 		{"socket", 0, 0, G_OPTION_ARG_FILENAME, &options.socket},
 		{"json", 0, 0, G_OPTION_ARG_NONE, &options.json},
 		{"saved", 0, 0, G_OPTION_ARG_NONE, &options.saved},
+		{"totals", 0, 0, G_OPTION_ARG_NONE, &options.totals},
 		{"progress", 0, 0, G_OPTION_ARG_INT, &options.progress},
 		{"help", 'h', 0, G_OPTION_ARG_NONE, &options.help},
 		{"version", 0, 0, G_OPTION_ARG_NONE, &options.version},

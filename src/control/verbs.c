@@ -18,8 +18,10 @@ const struct verb_info verbs[VERB_COUNT] = {
 	[VERB_INSTALL] = {"install", "FOLDER_OR_ZIP", "copy a show, check it, and play it", true},
 	[VERB_ROLLBACK] = {"rollback", NULL, "change places with the show that played before"},
 	[VERB_DOWNLOAD] = {"download", "FILE.zip", "save the playing show as a zip", true},
+	[VERB_VISITS] = {"visits", "[YYYY-MM]", "print the visits by day and scene, as CSV"},
 	[VERB_WATCH] = {"watch", .carries_file = true},
 	[VERB_INPUT] = {"input"},
+	[VERB_TALLY] = {"tally"},
 };
 
 bool verb_of_request(const json_t *request, enum verb *verb, struct error *error)
@@ -34,9 +36,12 @@ bool verb_of_request(const json_t *request, enum verb *verb, struct error *error
 			suggestion_offer(&suggestion, info->name);
 		if (!g_str_equal(name, info->name))
 			continue;
-		if (info->argument && !message_text(request, "argument"))
+		const json_t *argument = json_object_get(request, "argument");
+		bool left_out = info->argument && *info->argument == '[' &&
+				(!argument || json_is_null(argument));
+		if (info->argument && !left_out && !json_is_string(argument))
 			return error_set(error, "%s needs %s", name, info->argument);
-		if (!info->argument && json_object_get(request, "argument"))
+		if (!info->argument && argument)
 			return error_set(error, "%s takes no argument", name);
 		return true;
 	}

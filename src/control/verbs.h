@@ -23,15 +23,17 @@ enum verb {
 	VERB_INSTALL,
 	VERB_ROLLBACK,
 	VERB_DOWNLOAD,
+	VERB_VISITS,
 	VERB_WATCH,
 	VERB_INPUT,
+	VERB_TALLY,
 	VERB_COUNT,
 };
 
 struct verb_info {
 	const char *name;
-	const char *argument; /* as the help shows it; NULL if there is none */
-	const char *help;     /* NULL for those that only the live view uses */
+	const char *argument; /* as the help shows it, in [] if optional; NULL if there is none */
+	const char *help;     /* NULL for those that only the admin page uses */
 	bool carries_file;    /* one goes to or from the client's own disk */
 };
 

@@ -112,6 +112,7 @@ bool pointers_translate(struct pointers *pointers, const struct device_event *de
 				.notches = device->notches,
 				.key = device->key,
 				.code = device->code,
-				.shift = device->shift};
+				.shift = device->shift,
+				.repeats = device->repeats};
 	return true;
 }

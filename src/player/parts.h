@@ -25,6 +25,7 @@ struct player {
 	struct stage *stage;
 	struct playlist *playlist;
 	struct idle *idle;
+	struct census *census;
 	struct visitors *visitors;
 	struct changes *changes;
 	struct supply *supply;

@@ -68,6 +68,7 @@ static int64_t update(void *data, bool *waiting)
 		return NEVER;
 	int64_t wake_at = stage_advance(player->stage, playlist_holds(player->playlist), waiting);
 	*waiting &= !player->options->unwaiting;
+	census_update(player->census, is_lit(player));
 	if (!time->begun && (stage_current(player->stage) || playlist_is_empty(player->playlist)))
 		begin(player);
 	if (!time->begun && time->now < time->began + LONGEST_FIRST_LOAD)
@@ -176,7 +177,9 @@ static void on_power(void *data, bool on)
 
 static void on_clock_changed(void *data)
 {
-	playlist_recheck(((struct player *)data)->playlist);
+	struct player *player = data;
+	playlist_recheck(player->playlist);
+	tally_check_day(census_tally(player->census));
 }
 
 static void on_leaving(void *data)
@@ -188,6 +191,7 @@ static void on_arrived(void *data, const struct scene *scene)
 {
 	struct player *player = data;
 	playlist_arrived(player->playlist, scene);
+	census_scene_arrived(player->census, scene);
 	idle_scene_arrived(player->idle);
 }
 
@@ -210,6 +214,7 @@ static void on_adopted(void *data, const struct show *before)
 	sounding_meet_show(player->sounding, show);
 	if (before)
 		idle_meet_show(player->idle, before);
+	census_overrule(player->census);
 	if (!player->unit_problems->len && !show->errors->len)
 		banner_drop_problem(player->banner);
 	if (player->options->command != COMMAND_CHECK) {
@@ -283,6 +288,9 @@ static bool make_parts(struct player *player, struct error *error)
 							   on_notice, wake, player});
 	player->idle = idle_create(player->time, player->stage, player->playlist,
 				   (struct idle_listener){on_phantom, on_phantom_ended, player});
+	player->census = census_create((struct census_setup){is_live(player) ? player->loop : NULL,
+							     player->time, player->hours,
+							     player->stage, player->playlist});
 	player->changes = changes_create(player->loop, player->playlist);
 	player->supply = supply_create((struct supply_setup){
 		player->loop, player->changes, options->operand, options->command == COMMAND_RENDER,
@@ -311,7 +319,7 @@ static bool open_screen(struct player *player, const struct backend_type *backen
 		options->record ? recorder_create(options->record, error) : NULL;
 	player->visitors = visitors_create((struct visitors_setup){player->frames, player->hours,
 								   player->stage, player->playlist,
-								   player->idle},
+								   player->idle, player->census},
 					   recorder, replay);
 	if ((options->input && !replay) || (options->record && !recorder))
 		return false;
@@ -380,6 +388,7 @@ void player_destroy(struct player *player)
 	installs_destroy(player->installs);
 	supply_destroy(player->supply);
 	visitors_destroy(player->visitors);
+	census_destroy(player->census);
 	idle_destroy(player->idle);
 	crash_guard_close(player->guard);
 	stage_destroy(player->stage);

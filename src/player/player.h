@@ -8,6 +8,7 @@
 #include "player/installer.h"
 #include "player/options.h"
 #include "player/setup.h"
+#include "visits/tally.h"
 
 /* What its loop ends with when the graphics card has gone; after a signal, it is 0. */
 enum { PLAYER_CARD_LOST = 75 };
@@ -22,6 +23,7 @@ void player_destroy(struct player *player);
 
 sd_event *player_loop(const struct player *player);
 const struct options *player_options(const struct player *player);
+struct tally *player_tally(const struct player *player);
 const struct unit *player_unit(const struct player *player);
 const GPtrArray *player_unit_problems(const struct player *player);
 const struct show *player_show(const struct player *player);

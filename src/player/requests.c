@@ -22,6 +22,7 @@ json_t *player_scenes(const struct player *player)
 void player_go_to(struct player *player, const char *name, bool direction, struct completion shown)
 {
 	struct error error;
+	census_overrule(player->census);
 	if (!playlist_go_to(player->playlist,
 			    (struct destination){name, direction ? ASKED_AS_STEP : ASKED_BY_NAME},
 			    shown, &error)) {
@@ -36,6 +37,7 @@ static void on_unit_changed(void *data)
 	struct player *player = data;
 	hours_configure(player->hours, player->unit);
 	playlist_recheck(player->playlist);
+	tally_check_day(player_tally(player));
 	player_fit_output(player);
 }
 
@@ -86,6 +88,7 @@ json_t *player_locate(const struct player *player, bool saved)
 void player_inject(struct player *player, struct event event)
 {
 	event.time = timebase_present(player->time);
+	event.remote = true;
 	visitors_deliver(player->visitors, &event, is_lit(player));
 }
 
@@ -121,6 +124,11 @@ sd_event *player_loop(const struct player *player)
 const struct options *player_options(const struct player *player)
 {
 	return player->options;
+}
+
+struct tally *player_tally(const struct player *player)
+{
+	return census_tally(player->census);
 }
 
 const struct unit *player_unit(const struct player *player)

@@ -26,8 +26,6 @@ struct visitors {
 	struct router *router;
 	struct pointers pointers;
 	bool touch_expected, touch_seen;
-	int64_t touches;
-	int touch_day;
 	struct held held;
 };
 
@@ -105,11 +103,6 @@ struct pointers *visitors_pointers(struct visitors *visitors)
 	return &visitors->pointers;
 }
 
-static int64_t touches_today(const struct visitors *visitors)
-{
-	return visitors->touch_day == hours_today(visitors->parts.hours) ? visitors->touches : 0;
-}
-
 static bool is_called(const struct scene *scene, const char *name)
 {
 	return scene_is_drawable(scene) && g_str_equal(scene->name, name);
@@ -153,10 +146,7 @@ static bool notice(struct visitors *visitors, const struct event *event, bool li
 	enum sign sign = idle_notice(visitors->parts.idle, event);
 	if (sign == SIGN_OF_NOBODY || sign == SIGN_OF_FAULT)
 		return sign == SIGN_OF_FAULT || !lit;
-	if (event->type == EVENT_DOWN) {
-		visitors->touches = touches_today(visitors) + 1;
-		visitors->touch_day = hours_today(hours);
-	}
+	census_notice(visitors->parts.census, event, lit);
 	hours_visit(hours);
 	return hours_why_dark(hours) || (sign == SIGN_OF_WAKING && !keeps_scene(visitors));
 }
@@ -238,11 +228,11 @@ void visitors_describe(const struct visitors *visitors, json_t *devices, json_t 
 	if (missing)
 		problems_note(problems, "the touchscreen is missing");
 	idle_list_problems(visitors->parts.idle, problems);
+	tally_describe(census_tally(visitors->parts.census), status, problems);
 	int64_t since = MAX(idle_audience(visitors->parts.idle).last_visit, visitors->time->began);
 	json_object_update_new(
-		status,
-		json_pack("{so sb sI sf}", "touch_devices",
-			  devices ? json_incref(devices) : json_array(), "touch_missing", missing,
-			  "touches_today", (json_int_t)touches_today(visitors), "idle_seconds",
-			  clock_rough_seconds(timebase_present(visitors->time) - since)));
+		status, json_pack("{so sb sf}", "touch_devices",
+				  devices ? json_incref(devices) : json_array(), "touch_missing",
+				  missing, "idle_seconds",
+				  clock_rough_seconds(timebase_present(visitors->time) - since)));
 }

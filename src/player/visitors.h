@@ -5,6 +5,7 @@
 #include "compose/frame.h"
 #include "input/gesture.h"
 #include "input/pointers.h"
+#include "player/census.h"
 #include "stage/idle.h"
 
 struct visitors;
@@ -16,6 +17,7 @@ struct visitors_setup {
 	struct stage *stage;
 	struct playlist *playlist;
 	struct idle *idle;
+	struct census *census;
 };
 
 /* It takes over the recorder and the replay, either of which may be NULL. */

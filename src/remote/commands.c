@@ -31,6 +31,11 @@ static void on_installed(void *request, json_t *reply)
 	request_answer(request, json_incref(reply));
 }
 
+static void on_reported(void *request, json_t *reply)
+{
+	request_answer(request, reply);
+}
+
 static void on_progress(void *request, int percent)
 {
 	request_progress(request, percent);
@@ -116,6 +121,13 @@ static void on_request(void *data, struct request *request)
 	case VERB_DOWNLOAD:
 		request_answer(request, player_locate(player, json_is_true(json_object_get(
 								      request->message, "saved"))));
+		break;
+	case VERB_VISITS:
+		tally_report(player_tally(player), request->argument,
+			     (struct tally_asker){on_reported, request});
+		break;
+	case VERB_TALLY:
+		request_answer(request, reply_success(tally_running_totals(player_tally(player))));
 		break;
 	case VERB_WATCH:
 		live_view_watch(commands->view, request);

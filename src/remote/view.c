@@ -105,7 +105,6 @@ static bool read_event(json_t *description, struct event *event)
 		.notches = CLAMP(notches, -100, 100),
 		.key = xkb_keysym_from_name(key, XKB_KEYSYM_NO_FLAGS),
 		.shift = shift,
-		.remote = true,
 	};
 	for (event->type = 0; event->type < G_N_ELEMENTS(event_names); event->type++)
 		if (g_str_equal(type, event_names[event->type]))

@@ -10,6 +10,7 @@
 #include "base/path.h"
 #include "base/problems.h"
 #include "base/record.h"
+#include "base/time-zone.h"
 
 #define UNTRUSTED_POLL (60 * SECOND)
 #define FORCE_RECORD "screen.json"
@@ -267,11 +268,10 @@ const char *hours_why_dark(const struct hours *hours)
 	return hours->powered ? NULL : hours->force == FORCED_OFF ? "off" : "closed";
 }
 
-int hours_today(const struct hours *hours)
+int hours_day_at(const struct hours *hours, int64_t when)
 {
-	g_autoptr(GDateTime) utc = g_date_time_new_from_unix_utc(wall_time(hours));
-	g_autoptr(GDateTime) local = g_date_time_to_timezone(utc, hours->zone);
-	return g_date_time_get_year(local) * 1000 + g_date_time_get_day_of_year(local);
+	int64_t wall = hours_wall(hours), time = (wall + when - hours->time->now) / SECOND;
+	return wall ? (int)((time + time_zone_offset(hours->zone, time)) / A_DAY) : 0;
 }
 
 void hours_list_problems(const struct hours *hours, bool has_dates, GPtrArray *problems)

@@ -47,6 +47,6 @@ bool hours_allow(const struct hours *hours, const struct show_scene *scene);
 int64_t hours_next_change(struct hours *hours, const struct schedule *when, int64_t limit);
 /* "off" by command, "closed" by the hours, or NULL. */
 const char *hours_why_dark(const struct hours *hours);
-/* Differs from day to day. */
-int hours_today(const struct hours *hours);
+/* The local day, from 1970, of a moment on the frame clock; 0 while the clock is not known. */
+int hours_day_at(const struct hours *hours, int64_t when);
 void hours_list_problems(const struct hours *hours, bool has_dates, GPtrArray *problems);

@@ -49,3 +49,5 @@ void service_connect(void *layer, const struct service_calls *calls, void *data)
 void service_set_report(void *layer, json_t *report);
 /* While it is, input may spell the PIN and must not be recorded. */
 bool service_is_open(const void *layer);
+/* Whether a finger held there would open it. `at` is in fractions of the view. */
+bool service_opens_at(const void *layer, struct point at);

@@ -58,6 +58,6 @@ bool remote_hear(struct remote *remote, const struct cec_msg *message, struct de
 	    (repeats && (held_for < REPEAT_DELAY || held_for > REPEAT_LIMIT)))
 		return false;
 	*key = (struct device_event){DEVICE_KEY, now, .key = keys[button].symbol,
-				     .code = keys[button].code};
+				     .code = keys[button].code, .repeats = repeats};
 	return true;
 }

@@ -22,6 +22,7 @@ static int on_repeat(sd_event_source *alarm, uint64_t usec G_GNUC_UNUSED, void *
 {
 	struct keyboard *keyboard = data;
 	keyboard->held.time = clock_now();
+	keyboard->held.repeats = true;
 	if (keyboard->held.time - keyboard->held_since < REPEAT_LIMIT)
 		alarm_set(alarm, keyboard->held.time + REPEAT_PERIOD);
 	keyboard->listener->input(keyboard->listener->data, &keyboard->held);

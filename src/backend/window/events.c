@@ -61,6 +61,7 @@ bool window_event_translate(const SDL_Event *from, SDL_Window *window, struct de
 	case SDL_KEYDOWN:
 		event->type = DEVICE_KEY;
 		event->shift = from->key.keysym.mod & KMOD_SHIFT;
+		event->repeats = from->key.repeat;
 		event->key = keysym_of(from->key.keysym.sym, event->shift);
 		return event->key != XKB_KEY_NoSymbol;
 	case SDL_WINDOWEVENT:

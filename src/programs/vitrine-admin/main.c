@@ -8,6 +8,7 @@
 #include "control/child.h"
 #include "programs/vitrine-admin/mqtt.h"
 #include "programs/vitrine-admin/routes.h"
+#include "programs/vitrine-admin/visits.h"
 #include "web/http.h"
 #include "web/jobs.h"
 
@@ -28,6 +29,7 @@ int main(int argc, char **argv)
 		mqtt_start(&host);
 	const struct wing wings[] = {
 		routes_create(&host),
+		visits_wing(&host),
 		jobs_wing(),
 		{0},
 	};

@@ -98,9 +98,16 @@ static void *publish_status(void *data)
 static void on_answer(void *data, json_t *reply)
 {
 	struct mqtt *mqtt = data;
-	broker_send_json(mqtt->broker, mqtt->result_topic, reply,
-			 (struct delivery){.assured = true});
-	json_object_del(reply, "result");
+	struct delivery assured = {.assured = true};
+	bool sent = broker_send_json(mqtt->broker, mqtt->result_topic, reply, assured);
+	bool had_result = json_object_del(reply, "result") == 0;
+	json_object_del(reply, "totals");
+	json_object_del(reply, "months");
+	if (!sent && had_result) {
+		json_object_update_new(
+			reply, reply_failure("the answer is larger than the broker allows"));
+		broker_send_json(mqtt->broker, mqtt->result_topic, reply, assured);
+	}
 	g_async_queue_push(mqtt->news, json_pack("{so}", "last_command", reply));
 }
 

@@ -75,7 +75,9 @@ static struct answer serve_metrics(struct exchange *exchange)
 {
 	const struct host *host = host_of(exchange);
 	json_auto_t *reply = host_ask(host, "status");
-	g_autofree char *text = metrics_format(host->name, json_object_get(reply, "result"));
+	json_auto_t *tally = reply_is_ok(reply) ? host_ask(host, "tally") : NULL;
+	g_autofree char *text = metrics_format(host->name, json_object_get(reply, "result"),
+					       json_object_get(tally, "result"));
 	return answer_bytes("text/plain; version=0.0.4; charset=utf-8", text, strlen(text));
 }
 

@@ -137,6 +137,15 @@ static bool in_corner(const struct canvas *canvas, struct point at)
 	       fminf(at.y, canvas->view.height - at.y) < CORNER * canvas->unit;
 }
 
+bool service_opens_at(const void *layer, struct point at)
+{
+	const struct service *service = layer;
+	const struct canvas *canvas = &service->form.canvas;
+
+	return pin(service) && in_corner(canvas, (struct point){at.x * canvas->view.width,
+								at.y * canvas->view.height});
+}
+
 static void watch_corners(struct service *service, const struct event *event)
 {
 	if (event->type == EVENT_KEY || event->type == EVENT_WHEEL)

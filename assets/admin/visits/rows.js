@@ -1,0 +1,45 @@
+// The CSV of the verb `visits`, as rows, and sums of them.
+
+/**
+ * @typedef {{visits: number, touches: number, seconds: number}} Counts
+ * @typedef {Counts & {date: string, scene: string | null}} Row
+ * A null scene is the screen as a whole. An empty date was counted while the clock was not set.
+ */
+
+export const UNDATED = "undated";
+
+// The apostrophe that keeps a spreadsheet from seeing a formula is no part of the name.
+function unguard(cell) {
+  return cell.replace(/(^|;)'/g, (guard, before, at) =>
+    (/^[\s\p{Cf}"']*[=+\-@]/u.test(cell.slice(at + guard.length).normalize("NFKD")) ? before : guard));
+}
+
+// No cell holds a line end, and only the scene's may hold a comma.
+function parseLine(line) {
+  const [, date, cell, ...numbers] = /^([\d-]*),(?:(.*),)?(\d+),(\d+),(\d+)$/s.exec(line) ?? [];
+  if (date === undefined) return [];
+  const [visits, touches, seconds] = numbers.map(Number);
+  const scene = cell?.startsWith('"') ? cell.slice(1, -1).replaceAll('""', '"') : cell;
+  return [{ date, scene: scene === undefined ? null : unguard(scene), visits, touches, seconds }];
+}
+
+/**
+ * Give it a reply's `result` and its `totals`. One visit may use several scenes, so without the
+ * totals the number of visits is not known. The rows of many units may be concatenated.
+ * @type {(csv: string, totals?: string) => Row[]}
+ */
+export const parseVisits = (csv, totals = "") => `${csv}\n${totals}`.split(/\r?\n/).flatMap(parseLine);
+
+/** @type {(rows: Counts[]) => Counts} */
+export function sum(rows) {
+  const total = { visits: 0, touches: 0, seconds: 0 };
+  for (const row of rows) for (const key in total) total[key] += row[key];
+  return total;
+}
+
+/** @type {(rows: Row[], key: "date" | "scene") => Map<string, Counts>} */
+export function sumBy(rows, key) {
+  const sums = new Map();
+  for (const row of rows) sums.set(row[key], sum([row, sums.get(row[key]) ?? sum([])]));
+  return sums;
+}
