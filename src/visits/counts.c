@@ -1,6 +1,7 @@
 #include "visits/counts.h"
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* For the screen's row and the other scenes', on the few days that one table can meet. */
 enum { SPARE_ROWS = 16 };

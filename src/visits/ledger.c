@@ -60,13 +60,14 @@ static json_int_t number_of(const json_t *value)
 static struct usage stored_counts(const json_t *scene)
 {
 	return (struct usage){number_of(json_array_get(scene, 0)),
-			       number_of(json_array_get(scene, 1)),
-			       number_of(json_array_get(scene, 2))};
+			      number_of(json_array_get(scene, 1)),
+			      number_of(json_array_get(scene, 2))};
 }
 
-struct usage ledger_scene_counts(const json_t *scene)
+struct usage ledger_scene_counts(const json_t *record, const char *name)
 {
-	struct usage counts = stored_counts(scene);
+	struct usage counts =
+		stored_counts(json_object_get(json_object_get(record, "scenes"), name));
 	counts.time = (counts.time + 500) / 1000;
 	return counts;
 }
@@ -77,9 +78,28 @@ struct usage ledger_screen_counts(const json_t *record)
 	const char *name;
 	json_t *scene;
 	json_object_foreach (json_object_get(record, "scenes"), name, scene)
-		usage_add(&sum, ledger_scene_counts(scene));
+		usage_add(&sum, ledger_scene_counts(record, name));
 	sum.visits = number_of(json_object_get(record, "visits"));
 	return sum;
+}
+
+static int compare_texts(const void *first, const void *second)
+{
+	return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
+static GPtrArray *sorted_keys(json_t *object)
+{
+	GPtrArray *keys = g_ptr_array_new_with_free_func(g_free);
+	for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+		g_ptr_array_add(keys, g_strdup(json_object_iter_key(at)));
+	g_ptr_array_sort(keys, compare_texts);
+	return keys;
+}
+
+GPtrArray *ledger_scenes(const json_t *record)
+{
+	return sorted_keys(json_object_get(record, "scenes"));
 }
 
 static void add_visits(json_t *record, json_int_t visits)
@@ -187,58 +207,50 @@ static bool date_of_file(const struct disk_file *file, char date[DATE_SIZE])
 	       g_str_has_prefix(name + strlen(date), ".json");
 }
 
-static GArray *list_files(int64_t *bytes)
+static GArray *list_files(void)
 {
 	g_autofree char *folder = path_in_state(FOLDER);
-	return disk_list(folder, bytes);
+	return disk_list(folder, &(int64_t){0});
 }
 
 GPtrArray *ledger_dates(const struct ledger *ledger, int64_t *bytes)
 {
-	g_autoptr(GHashTable) found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GArray) files = list_files(&(int64_t){0});
+	json_auto_t *found = json_copy(ledger->unsaved);
+	g_autoptr(GArray) files = list_files();
 	*bytes = 0;
 	for (unsigned i = 0; i < files->len; i++) {
 		const struct disk_file *file = &g_array_index(files, struct disk_file, i);
 		char date[DATE_SIZE];
 		if (!date_of_file(file, date))
 			continue;
-		g_hash_table_add(found, g_strdup(date));
+		json_object_set_new(found, date, json_null());
 		*bytes += file->size;
 	}
-	const char *date;
-	json_t *record;
-	json_object_foreach (ledger->unsaved, date, record)
-		g_hash_table_add(found, g_strdup(date));
-	GPtrArray *dates = g_hash_table_steal_all_keys(found);
-	g_ptr_array_sort_values(dates, (GCompareFunc)strcmp);
-	return dates;
+	return sorted_keys(found);
 }
 
-/* Gives the bytes that it has freed. */
-static int64_t remove_day(const GArray *files, const char *date)
+static void remove_day(const char *date)
 {
 	json_auto_t *record = load(date, &(struct error){0});
-	int64_t freed = 0;
+	g_autoptr(GArray) files = list_files();
 	for (unsigned i = 0; record && i < files->len; i++) {
 		const struct disk_file *file = &g_array_index(files, struct disk_file, i);
 		char its_date[DATE_SIZE];
-		if (date_of_file(file, its_date) && g_str_equal(its_date, date) &&
-		    unlink(file->path) == 0)
-			freed += file->size;
+		if (date_of_file(file, its_date) && g_str_equal(its_date, date))
+			unlink(file->path);
 	}
-	return freed;
 }
 
 static void remove_oldest(const struct ledger *ledger, const char *spared)
 {
 	int64_t bytes;
 	g_autoptr(GPtrArray) dates = ledger_dates(ledger, &bytes);
-	g_autoptr(GArray) files = list_files(&(int64_t){0});
 	for (unsigned i = 0; i < dates->len && (dates->len - i > MOST_DAYS || bytes > MOST_BYTES);
-	     i++)
+	     i++) {
 		if (!g_str_equal(dates->pdata[i], spared))
-			bytes -= remove_day(files, dates->pdata[i]);
+			remove_day(dates->pdata[i]);
+		g_ptr_array_unref(ledger_dates(ledger, &bytes));
+	}
 }
 
 static bool save_day(const struct ledger *ledger, const char *date, const json_t *more,

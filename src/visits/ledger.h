@@ -33,7 +33,9 @@ GPtrArray *ledger_dates(const struct ledger *ledger, int64_t *bytes);
 /* A new reference to a day's record, with what is not yet saved. If some of the day is missing,
  * `warning` says why; else it is left empty. */
 json_t *ledger_read(const struct ledger *ledger, const char *date, struct error *warning);
+/* A record's names, in order. */
+GPtrArray *ledger_scenes(const json_t *record);
 /* Of a record: one of its scenes, or the whole screen. Time is rounded to whole seconds, scene by
  * scene, so that the figures which people see add up. */
-struct usage ledger_scene_counts(const json_t *scene);
+struct usage ledger_scene_counts(const json_t *record, const char *name);
 struct usage ledger_screen_counts(const json_t *record);

@@ -16,16 +16,12 @@ static void end_row(GString *csv, struct usage counts)
 
 static void add_day(GString *by_scene, GString *totals, const char *date, const json_t *record)
 {
-	json_t *scenes = json_object_get(record, "scenes"), *scene;
-	g_autoptr(GPtrArray) names = g_ptr_array_new();
-	const char *name, *cell = g_str_equal(date, UNDATED) ? "" : date;
-	json_object_foreach (scenes, name, scene)
-		g_ptr_array_add(names, (char *)name);
-	g_ptr_array_sort_values(names, (GCompareFunc)strcmp);
+	g_autoptr(GPtrArray) names = ledger_scenes(record);
+	const char *cell = g_str_equal(date, UNDATED) ? "" : date;
 	for (unsigned i = 0; i < names->len; i++) {
 		g_string_append_printf(by_scene, "%s,", cell);
 		cell_append(by_scene, names->pdata[i]);
-		end_row(by_scene, ledger_scene_counts(json_object_get(scenes, names->pdata[i])));
+		end_row(by_scene, ledger_scene_counts(record, names->pdata[i]));
 	}
 	if (names->len > 0)
 		end_row(g_string_append(totals, cell), ledger_screen_counts(record));
