@@ -59,7 +59,7 @@ def test_only_visitors_count_and_a_render_keeps_nothing(show, tmp_path):
     technician = "1 down 0 .01 .01\n5 up 0\n" + "".join(
         f"6.{n} key {digit}\n" for n, digit in enumerate("4821")) + taps(7)
     assert counted(technician, at=8) == (0, 0)
-    assert counted(taps(1), "--from", "2027-03-26T03:00", "--set", "hours.open=09:00-17:00",
+    assert counted(taps(1), "--clock", "2027-03-26T03:00", "--set", "hours.open=09:00-17:00",
                    at=2) == (0, 0)
     assert not (state_folder() / "visits").exists()
 

@@ -98,7 +98,8 @@ function byScene(rows, state) {
   return element("section", { className: "card scenes" }, element("h2", {}, "By scene"),
     element("table", { ariaLabel: "By scene" }, heads("Scene"), body), more,
     element("p", { className: "hint" },
-      "A visit counts once for each scene that it used, so these add up to more than the visits to the screen."));
+      "A visit is one turn at the screen, from a first touch until a long pause. It counts once for each scene "
+      + "that it used, so this table may add up to more than the total."));
 }
 
 /**

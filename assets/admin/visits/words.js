@@ -10,7 +10,8 @@ export function length(seconds) {
   if (seconds < 60) return `${seconds} s`;
   if (seconds < 600) return `${Math.floor(seconds / 60)} min${seconds % 60 ? ` ${seconds % 60} s` : ""}`;
   if (minutes < 60) return `${minutes} min`;
-  return `${figure(Math.floor(minutes / 60))} h${minutes % 60 ? ` ${minutes % 60} min` : ""}`;
+  if (minutes < 600) return `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ""}`;
+  return `${figure(Math.round(minutes / 60))} h`;
 }
 
 // The unit has placed each count in its own day already, so the browser's zone must not move it.
