@@ -6,6 +6,7 @@ _vitrine() {
 	case $previous in
 	--backend) words='auto kms window headless' ;;
 	--like) words='pi3 pi4 mali400' ;;
+	--template) words='starter demo' ;;
 	screen) words='on off' ;;
 	ctl) words=$("$program" ctl --help | sed -n 's/^  \([a-z]\+\) .*/\1/p') ;;
 	*)

@@ -39,10 +39,16 @@ or else the demo. See *vitrine-show*(5).
 	disturbs no running player, and prints no secret.
 
 *keys* [_name_]
-	List the keys of every section, scene and effect, or of one.
+	List the keys of every section, scene and effect, or of one. *--json* lists
+	them all for programs.
 
 *new* _folder_
-	Write a small commented show to start from.
+	Write a show to start from, overwriting nothing. *--template* is *starter*, a
+	small commented one, or *demo*.
+
+*ini* _show_
+	Print the *show.ini* that plays a bare folder, or one file, as it plays now.
+	What it cannot carry over is named on standard error.
 
 *bake* _show_
 	Have *chromium-headless-shell* lay out the show's styled HTML pages for

@@ -551,7 +551,7 @@ struct collection *collection_list(const struct collection_spec *spec)
 	}
 	if (spec->only)
 		keep_only(list, spec->only);
-	if (!spec->bare || !(collection->ini = find_ini(list)))
+	if (!spec->bare || spec->despite_ini || !(collection->ini = find_ini(list)))
 		add_all(&walk, prefix, list, 0);
 	g_hash_table_foreach(unplayed, count_the_rest, collection->left_out);
 	g_free(walk.text);

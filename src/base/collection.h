@@ -18,6 +18,7 @@ struct collection_spec {
 	bool bare;         /* it is the show, so may hold pages, models, and what those refer to */
 	bool (*takes_subtitles)(const void *kind); /* optional */
 	const char *only; /* optional: a file in the folder, to be listed with just its subtitles */
+	bool despite_ini; /* with `bare`: its own show.ini does not count */
 };
 
 struct collected {

@@ -44,6 +44,8 @@ static int run(const struct options *options, const struct backend_type *window)
 		return keys_main(options);
 	case COMMAND_NEW:
 		return new_main(options);
+	case COMMAND_INI:
+		return ini_main(options);
 	case COMMAND_BAKE:
 		return bake_main(options);
 	case COMMAND_EDIT:

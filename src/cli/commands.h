@@ -13,6 +13,7 @@ int hours_main(const struct options *options);
 int doctor_main(const struct options *options);
 int keys_main(const struct options *options);
 int new_main(const struct options *options);
+int ini_main(const struct options *options);
 int bake_main(const struct options *options);
 int desk_command_main(const struct options *options);
 

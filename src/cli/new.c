@@ -1,40 +1,54 @@
+#include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "base/log.h"
-#include "base/path.h"
+#include "base/templates.h"
 #include "base/text.h"
 #include "cli/commands.h"
 
-/* show.ini goes last: a folder that has one is whole. */
-static const char *const files[][2] = {
-	{"assets/demo/painting.svg", "picture.svg"},
-	{"assets/starter/about.md", "about.md"},
-	{"assets/starter/show.ini", "show.ini"},
-};
+static bool is_free(const char *folder, const char *name, struct error *error)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	struct stat file;
+	if (lstat(path, &file) == 0)
+		return error_set(error, "%s is there already; nothing was written", path);
+	return errno == ENOENT || error_set(error, "%s: %m; nothing was written", path);
+}
+
+static bool copy(const char *source, const char *folder, const char *name, struct error *error)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	g_autofree char *parent = g_path_get_dirname(path), *bytes = NULL;
+	g_autoptr(GError) failure = NULL;
+	size_t size;
+	if (g_mkdir_with_parents(parent, 0777) < 0)
+		return error_set(error, "%s: %m", parent);
+	if (!g_file_get_contents(source, &bytes, &size, &failure))
+		return error_set(error, "%s", failure->message);
+	return text_write(path, bytes, size, 0666, error);
+}
+
+static bool write_template(const char *name, const char *folder, struct error *error)
+{
+	g_autoptr(GArray) files = template_files(name, error);
+	bool fine = files != NULL;
+	for (unsigned i = 0; fine && i < files->len; i++)
+		fine = is_free(folder, g_array_index(files, struct template_file, i).name, error);
+	for (unsigned i = 0; fine && i < files->len; i++) {
+		struct template_file file = g_array_index(files, struct template_file, i);
+		fine = copy(file.source, folder, file.name, error);
+	}
+	return fine;
+}
 
 int new_main(const struct options *options)
 {
 	const char *folder = options->operand;
-	for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
-		g_autofree char *path = g_build_filename(folder, files[i][1], NULL);
-		if (g_file_test(path, G_FILE_TEST_EXISTS)) {
-			log_problem("%s is there already; nothing was written", path);
-			return EXIT_PROBLEM;
-		}
-	}
-	if (g_mkdir_with_parents(folder, 0777) < 0) {
-		log_problem("%s: %m", folder);
+	struct error error;
+	if (!write_template(options->template ?: templates[0].name, folder, &error)) {
+		log_problem("%s", error.text);
 		return EXIT_PROBLEM;
-	}
-	for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
-		struct error error;
-		g_autofree char *source = path_installed(files[i][0]);
-		g_autofree char *path = g_build_filename(folder, files[i][1], NULL);
-		g_autofree char *text = text_read(source, source, 16 << 20, &error);
-		if (!text || !text_write(path, text, strlen(text), 0666, &error)) {
-			log_problem("%s", error.text);
-			return EXIT_PROBLEM;
-		}
 	}
 	g_autofree char *quoted =
 		strpbrk(folder, " '\"&;()") ? g_shell_quote(folder) : g_strdup(folder);

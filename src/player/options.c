@@ -26,6 +26,8 @@ static const struct {
 	[COMMAND_KEYS] = {"keys", "[NAME]",
 			  "list the keys of every section, scene and effect, or of one"},
 	[COMMAND_NEW] = {"new", "FOLDER", "write a small commented show to start from"},
+	[COMMAND_INI] = {"ini", "SHOW",
+			 "print the show.ini that plays a bare folder or file as it plays now"},
 	[COMMAND_BAKE] = {"bake", "SHOW", "lay out its styled HTML pages with a browser, once"},
 	[COMMAND_EDIT] = {"edit", "FOLDER", "open the editor on it, in a browser"},
 	[COMMAND_FLEET] = {"fleet", "", "serve the page of all screens, from the broker in --unit"},
@@ -39,6 +41,7 @@ static const struct {
 #define DEVICES (1u << COMMAND_DEVICES)
 #define DOCTOR (1u << COMMAND_DOCTOR)
 #define KEYS (1u << COMMAND_KEYS)
+#define NEW (1u << COMMAND_NEW)
 #define BAKE (1u << COMMAND_BAKE)
 #define EDIT (1u << COMMAND_EDIT)
 #define FLEET (1u << COMMAND_FLEET)
@@ -104,6 +107,8 @@ static const struct flag {
 	 FIELD(supervised)},
 	{"from", "TIME", HOURS, "the ISO 8601 start; default now", TEXT, FIELD(time)},
 	{"days", "N", HOURS, "the span; default 7", WHOLE, FIELD(days), 1, 3660},
+	{"template", "NAME", NEW, "the show to copy: starter (the default) or demo", TEXT,
+	 FIELD(template)},
 	{"json", NULL, CHECK | BENCH | HOURS | DEVICES | DOCTOR | KEYS, "for programs", FLAG,
 	 FIELD(json)},
 	{"help", NULL, ~0u, "print this", HELP},
@@ -261,8 +266,8 @@ int options_parse(struct options *options, int argc, char **argv)
 				 commands[options->command].name);
 	if (fine && options->command == COMMAND_KEYS && options->json && options->operand)
 		fine = error_set(&error, "keys --json lists them all, and takes no name");
-	if (fine && options->command == COMMAND_BAKE && !options->operand)
-		fine = error_set(&error, "bake needs a show");
+	if (fine && g_str_equal(commands[options->command].operand, "SHOW") && !options->operand)
+		fine = error_set(&error, "%s needs a show", commands[options->command].name);
 	return fine ? -1 : refuse(options, &error);
 }
 

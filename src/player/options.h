@@ -15,6 +15,7 @@ enum command {
 	COMMAND_DOCTOR,
 	COMMAND_KEYS,
 	COMMAND_NEW,
+	COMMAND_INI,
 	COMMAND_BAKE,
 	COMMAND_EDIT,
 	COMMAND_FLEET,
@@ -30,6 +31,7 @@ struct options {
 	char **argv;
 	const char *operand; /* SHOW, FOLDER or TYPE */
 	const char *scene, *unit, *input, *record, *output, *socket, *since, *root, *facts;
+	const char *template;
 	const char *time; /* --from or --clock */
 	GPtrArray *assignments;
 	enum backend_choice backend;

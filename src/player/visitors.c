@@ -59,10 +59,10 @@ static void on_swipe(void *data, struct swipe swipe)
 {
 	const struct show *show = playlist_show(((struct visitors *)data)->parts.playlist);
 	int where = (int)show->settings.values[SHOW_SWIPE].number;
-	/* A bare folder is leafed through, and its ripples are only an ornament. */
-	bool is_free = swipe.ignored || (!show->file && !swipe.taken);
+	bool is_auto = where == SWIPE_AUTO || where == SWIPE_OVER_EFFECTS;
+	bool is_free = swipe.ignored || (where == SWIPE_OVER_EFFECTS && !swipe.taken);
 	if (where == SWIPE_ANYWHERE || (where == SWIPE_EDGE && swipe.from_edge) ||
-	    (where == SWIPE_AUTO && !swipe.drew && (swipe.from_edge || is_free)))
+	    (is_auto && !swipe.drew && (swipe.from_edge || is_free)))
 		on_step(data, swipe.forward ? "next" : "previous");
 }
 

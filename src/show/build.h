@@ -3,6 +3,9 @@
 
 #include "show/show.h"
 
+/* `folder` is a real path, which messages call `written`. */
+const struct show *show_load_folder(const char *folder, const char *written,
+				    const struct catalog *catalog, bool despite_ini);
 /* With no scenes yet. */
 struct show *show_create(const char *folder, const char *file, const struct catalog *catalog);
 /* With an `owner`, a zone. Once there is one, show_order() must follow the last. */

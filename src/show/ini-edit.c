@@ -2,12 +2,13 @@
 
 #include <string.h>
 
+#include "base/json-text.h"
 #include "base/spelling.h"
 #include "base/text.h"
 #include "show/ini-write.h"
 #include "show/language.h"
 
-static json_t *json_text(const char *text)
+static json_t *valid_or_null(const char *text)
 {
 	g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
 	return valid ? json_string_nocheck(valid) : json_null();
@@ -25,10 +26,10 @@ static json_t *outline_keys(const struct ini_text *ini, int section)
 	for (unsigned i = 0; i < keys->len; i++) {
 		const struct ini_key *key = key_at(keys, i);
 		g_autofree char *name = g_strdelimit(g_ascii_strdown(key->key, -1), "_ ", '-');
-		json_array_append_new(list,
-				      json_pack("{so so so si}", "key", json_text(name), "language",
-						json_text(key->language ?: ""), "value",
-						json_text(key->read.value), "line", key->line + 1));
+		json_array_append_new(
+			list, json_pack("{so so so si}", "key", valid_or_null(name), "language",
+					valid_or_null(key->language ?: ""), "value",
+					valid_or_null(key->read.value), "line", key->line + 1));
 	}
 	return list;
 }
@@ -59,32 +60,18 @@ json_t *ini_outline(const GString *file)
 		if (!section->is_read || (section->kind == HEADING_SHOW && i != show))
 			continue;
 		json_t *item = json_pack("{ss so si so}", "kind", heading_word(section->kind),
-					 "name", json_text(section->name), "line",
+					 "name", valid_or_null(section->name), "line",
 					 section->line + 1, "keys", outline_keys(&ini, i));
 		if (section->kind == HEADING_ZONE)
-			json_object_set_new(item, "owner",
-					    json_text(section->owner < 0
-							      ? NULL
-							      : ini.sections[section->owner].name));
+			json_object_set_new(
+				item, "owner",
+				valid_or_null(section->owner < 0
+						      ? NULL
+						      : ini.sections[section->owner].name));
 		json_array_append_new(list, item);
 	}
 	ini_text_finish(&ini);
 	return list;
-}
-
-/* NULL for anything but text that C can hold. */
-static const char *text_in(const json_t *value)
-{
-	const char *text = json_string_value(value);
-	return text && strlen(text) == json_string_length(value) ? text : NULL;
-}
-
-static const char *need_text(const json_t *edit, const char *field, struct error *error)
-{
-	const char *text = text_in(json_object_get(edit, field));
-	if (!text)
-		error_set(error, "the edit needs text as its \"%s\"", field);
-	return text;
 }
 
 static bool is_given(const json_t *edit, const char *field)
@@ -96,7 +83,7 @@ static bool is_given(const json_t *edit, const char *field)
 static int need_section(const struct ini_text *ini, const json_t *edit, const char *field,
 			struct error *error)
 {
-	const char *name = need_text(edit, field, error);
+	const char *name = json_need_text(edit, field, error);
 	int section = name ? ini_text_find(ini, name) : -1;
 	if (name && section < 0)
 		error_set(error, "no scene or zone \"%.80s\"", name);
@@ -117,7 +104,7 @@ static int need_scene(const struct ini_text *ini, const json_t *edit, const char
 static const char *need_name(const struct ini_text *ini, const json_t *edit, int own,
 			     struct error *error)
 {
-	const char *name = need_text(edit, "name", error);
+	const char *name = json_need_text(edit, "name", error);
 	g_autofree char *folded = name ? text_fold(name) : NULL;
 	const struct ini_section *twin = name ? g_hash_table_lookup(ini->names, folded) : NULL;
 	if (!twin || twin - ini->sections == own)
@@ -153,8 +140,8 @@ static bool add_keys(const struct ini_text *ini, GString *lines, const json_t *p
 	const struct ini_key *model = keys && keys->len ? key_at(keys, 0) : NULL;
 	for (size_t i = 0; i < json_array_size(pairs); i++) {
 		const json_t *pair = json_array_get(pairs, i);
-		const char *key = text_in(json_array_get(pair, 0)),
-			   *value = text_in(json_array_get(pair, 1));
+		const char *key = json_text(json_array_get(pair, 0)),
+			   *value = json_text(json_array_get(pair, 1));
 		if (!key || !value)
 			return error_set(error, "each key of a new section is a name and a text");
 		if (!has_room_for(i + 1, error) ||
@@ -181,7 +168,7 @@ static const struct ini_key *old_at(const struct setting *setting, int index)
 
 static const char *value_at(const struct setting *setting, int index)
 {
-	return text_in(json_array_get(setting->values, index));
+	return json_text(json_array_get(setting->values, index));
 }
 
 static bool claim(struct setting *setting, int value, int old, bool if_equal)
@@ -304,13 +291,13 @@ static bool add_show(struct ini_text *ini, const char *key, const json_t *values
 
 static bool set(struct ini_text *ini, const json_t *edit, struct error *error)
 {
-	const char *key = need_text(edit, "key", error);
+	const char *key = json_need_text(edit, "key", error);
 	const json_t *values = json_object_get(edit, "values");
 	if (!key)
 		return false;
 	bool are_texts = json_is_array(values);
 	for (size_t i = 0; i < json_array_size(values); i++)
-		are_texts &= text_in(json_array_get(values, i)) != NULL;
+		are_texts &= json_text(json_array_get(values, i)) != NULL;
 	if (!are_texts)
 		return error_set(error, "the values of %.80s must be a list of texts", key);
 	bool named = is_given(edit, "section");
@@ -363,7 +350,7 @@ static char *write_new_heading(const struct ini_text *ini, enum heading_kind kin
 
 static bool add(struct ini_text *ini, const json_t *edit, struct error *error)
 {
-	const char *kind = text_in(json_object_get(edit, "kind"));
+	const char *kind = json_text(json_object_get(edit, "kind"));
 	bool zone = !g_strcmp0(kind, "zone");
 	if (!zone && g_strcmp0(kind, "scene"))
 		return error_set(error, "what is added is a scene or a zone");
@@ -547,7 +534,7 @@ bool ini_edit(GString *file, const json_t *edit, struct error *error)
 			  {"copy", copy},
 			  {"rename", rename_section},
 			  {"remove", remove_section}};
-	const char *name = need_text(edit, "op", error);
+	const char *name = json_need_text(edit, "op", error);
 	if (!name)
 		return false;
 	if (is_binary(file))

@@ -119,19 +119,22 @@ static void add_files(struct show *show, const struct collection *collection)
 			show_add_entry(scene, "subtitles", file.subtitles, 0);
 	}
 	show_add_entry(show->head, "transition", "fade", 0);
+	/* It is leafed through, and its ripples are only an ornament. */
+	show_add_entry(show->head, "swipe", "over-effects", 0);
 	if (show_length(show) > 1)
 		show_add_entry(show->head, "duration", "10s", 0);
 	show_examine_head(show, show->errors);
 }
 
-static const struct show *load_folder(const char *folder, const char *written,
-				      const struct catalog *catalog)
+const struct show *show_load_folder(const char *folder, const char *written,
+				    const struct catalog *catalog, bool despite_ini)
 {
 	struct error error;
 	struct show *bare = show_create(folder, NULL, catalog);
 	const struct show *show = bare;
-	struct collection *collection = collection_list(&(struct collection_spec){
-		folder, folder, type_of, bare, KINDS, .bare = true, takes_subtitles});
+	struct collection *collection = collection_list(
+		&(struct collection_spec){folder, folder, type_of, bare, KINDS, .bare = true,
+					  takes_subtitles, .despite_ini = despite_ini});
 	if (!collection) {
 		error_set(&error, "%s: %m", written);
 		problems_add(bare->errors, NULL, 0, error.text);
@@ -178,7 +181,7 @@ const struct show *show_load(const char *path, const struct catalog *catalog)
 		return show_refuse(path, catalog, error.text);
 	}
 	if (g_file_test(real, G_FILE_TEST_IS_DIR))
-		return load_folder(real, path, catalog);
+		return show_load_folder(real, path, catalog, false);
 
 	g_autofree char *folder = g_path_get_dirname(real), *name = g_path_get_basename(real);
 	if (path_is_ini(name))

@@ -223,7 +223,8 @@ static void set_defaults(struct scene_settings *settings, const struct show *sho
 	if (each >= 0 && show->settings.values[SHOW_DURATION].given)
 		own->values[each].number = show->settings.values[SHOW_DURATION].number;
 	/* Among other files, a clip or a document plays once, to its end. */
-	if (show_length(show) > 1 && settings_find(own, "loop") >= 0) {
+	int loop = settings_find(own, "loop");
+	if (show_length(show) > 1 && loop >= 0 && own->params[loop].type == PARAM_FLAG) {
 		set_default(own, "loop", "no");
 		set_default(common, "duration", "0");
 	}

@@ -30,8 +30,8 @@ const struct param show_params[] = {
 			   .label = "Time for each scene"},
 	[SHOW_SWIPE] =
 		{"swipe", PARAM_CHOICE, "auto",
-		 "Where a sideways swipe that changes the scene may begin; auto is anywhere on a scene that ignores fingers, nowhere on one that draws, else at the edge.",
-		 .choices = PARAM_CHOICES("auto", "edge", "anywhere", "none"),
+		 "Where a sideways swipe that changes the scene may begin; auto is anywhere on a scene that ignores fingers, nowhere on one that draws, else at the edge; over-effects is auto, but an effect's use of fingers does not count.",
+		 .choices = PARAM_CHOICES("auto", "edge", "anywhere", "none", "over-effects"),
 		 .label = "Swipe to change scene"},
 	[SHOW_FONT] =
 		{"font", PARAM_TEXT, NULL,

@@ -32,7 +32,7 @@ enum {
 enum transition_kind { TRANSITION_SHEETS, TRANSITION_FADE, TRANSITION_NONE };
 enum attract { ATTRACT_SCENE = -1, ATTRACT_NONE, ATTRACT_DEMO, ATTRACT_PLAYLIST };
 #define ATTRACT_KINDS PARAM_CHOICES("none", "demo", "playlist")
-enum { SWIPE_AUTO, SWIPE_EDGE, SWIPE_ANYWHERE, SWIPE_NONE };
+enum { SWIPE_AUTO, SWIPE_EDGE, SWIPE_ANYWHERE, SWIPE_NONE, SWIPE_OVER_EFFECTS };
 
 extern const struct param show_params[];
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/spreadsheet.h"
 #include "base/text.h"
-#include "programs/vitrine-page/spreadsheet.h"
 
 /* In characters. */
 enum { FIGURE_LETTERS = 4, USUAL_TAG = 14, LONGEST_TAG = 26 };

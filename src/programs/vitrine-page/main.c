@@ -10,8 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/charset.h"
 #include "programs/vitrine-page/board.h"
-#include "programs/vitrine-page/charset.h"
 #include "programs/vitrine-page/reader.h"
 #include "wire/blob.h"
 #include "wire/confine.h"

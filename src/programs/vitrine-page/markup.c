@@ -1,6 +1,6 @@
 #include "programs/vitrine-page/markup.h"
 
-#include "programs/vitrine-page/charset.h"
+#include "base/charset.h"
 #include "programs/vitrine-page/dialect.h"
 
 #include <md4c-html.h>

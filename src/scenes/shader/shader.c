@@ -18,10 +18,12 @@ enum { USUAL_RATE = 60, MOST_FRAMES = 1 << 24 /* that a float can count */ };
 #define BUFFER(index, letter, capital) \
 	[KEY_BUFFER_A + \
 		(index)] = {"buffer-" letter, PARAM_FILE, NULL, \
-			    "The shader of Shadertoy's Buffer " capital "."}, \
+			    "The shader of Shadertoy's Buffer " capital ".", \
+			    .label = "Buffer " capital}, \
 		[KEY_BUFFER_A_CHANNELS + (index)] = { \
 			"buffer-" letter ".channels", PARAM_TEXT, NULL, \
-			"That buffer's own channels; left out, it has those of the picture."}
+			"That buffer's own channels; left out, it has those of the picture.", \
+			.label = "Channels of Buffer " capital}
 
 static const struct param params[] = {
 	[KEY_SHADER] = {"shader", PARAM_FILE, NULL,

@@ -1,4 +1,4 @@
-#include "programs/vitrine-page/spreadsheet.h"
+#include "base/spreadsheet.h"
 
 #include <csv.h>
 #include <string.h>
@@ -8,10 +8,15 @@
 /* The likeliest to be meant comes first. */
 static const char SEPARATORS[] = "\t;,";
 
+/* Spreadsheets save many empty cells, which do not count towards a board's limits. */
+enum { ROOM_FOR_EMPTY = 4 };
+
 struct reading {
 	GArray *rows;
 	struct row row; /* with no cells until one is found */
 	int line, cell_line, column, cell_count;
+	bool whole; /* empty cells and rows are kept */
+	int offset; /* of the byte being read */
 };
 
 static char *decode(const char *bytes, size_t size, struct error *error)
@@ -63,7 +68,7 @@ static char choose_separator(const char *text)
 }
 
 /* Excel's first line, "sep=;", which it may have saved again in quotes or with empty cells. */
-static char take_declared_separator(char *text)
+static char take_declared_separator(const char *text, int *start)
 {
 	const char *at = text + (*text == '"');
 	if (g_ascii_strncasecmp(at, "sep=", 4) != 0 || !(g_ascii_ispunct(at[4]) || at[4] == '\t'))
@@ -72,7 +77,7 @@ static char take_declared_separator(char *text)
 	const char *end = at + 5 + strspn(at + 5, "\"\t;, ");
 	if (*end && *end != '\n')
 		return '\0';
-	memset(text, ' ', end - text);
+	*start = (int)(end - text) + (*end == '\n');
 	return separator;
 }
 
@@ -104,7 +109,10 @@ static char *tidy(const char *bytes, size_t size)
 static void on_cell(void *bytes, size_t size, void *data)
 {
 	struct reading *reading = data;
-	struct cell cell = {reading->column++, size ? tidy(bytes, size) : NULL};
+	struct cell cell = {reading->column++, reading->offset,
+			    reading->whole ? g_strndup(size ? bytes : "", size)
+			    : size         ? tidy(bytes, size)
+					   : NULL};
 	if (cell.text && !reading->row.cells) {
 		reading->row.line = reading->cell_line;
 		reading->row.cells = g_array_new(FALSE, FALSE, sizeof cell);
@@ -119,6 +127,8 @@ static void on_cell(void *bytes, size_t size, void *data)
 static void on_row(int ending G_GNUC_UNUSED, void *data)
 {
 	struct reading *reading = data;
+	if (reading->whole && !reading->row.cells)
+		on_cell(NULL, 0, reading);
 	if (reading->row.cells)
 		g_array_append_val(reading->rows, reading->row);
 	reading->row = (struct row){.after_gap = !reading->row.cells};
@@ -127,34 +137,42 @@ static void on_row(int ending G_GNUC_UNUSED, void *data)
 
 static bool too_many(const struct reading *reading)
 {
-	return reading->rows->len > MAX_SHEET_ROWS || reading->cell_count > MAX_SHEET_CELLS;
+	int room = reading->whole ? ROOM_FOR_EMPTY : 1;
+	return (int)reading->rows->len > room * MAX_SHEET_ROWS ||
+	       reading->cell_count > room * MAX_SHEET_CELLS;
 }
 
 /* A byte at a time, to know the line, and to be strict only inside quotes: there a slip would
  * swallow the cells that follow, while outside them 12" is just a size. */
 static bool feed(struct csv_parser *parser, const char *text, struct reading *reading)
 {
-	for (const char *at = text; *at && !too_many(reading); reading->line += *at++ == '\n') {
+	for (; text[reading->offset] && !too_many(reading);
+	     reading->line += text[reading->offset++] == '\n') {
 		if (!parser->quoted)
 			reading->cell_line = reading->line;
 		csv_set_opts(parser, CSV_REPALL_NL | (parser->quoted ? CSV_STRICT : 0));
-		if (csv_parse(parser, at, 1, on_cell, on_row, reading) != 1)
+		if (csv_parse(parser, text + reading->offset, 1, on_cell, on_row, reading) != 1)
 			return false;
 	}
 	csv_set_opts(parser, CSV_STRICT | CSV_STRICT_FINI);
 	return too_many(reading) || csv_fini(parser, on_cell, on_row, reading) == 0;
 }
 
-static GArray *parse(const char *text, char separator, char quote, struct error *error)
+static GArray *parse(const char *text, struct sheet_dialect dialect, bool whole,
+		     struct error *error)
 {
 	g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct row));
-	struct reading reading = {rows, .line = 1};
+	struct reading reading = {rows,
+				  {.after_gap = dialect.start > 0},
+				  1 + (dialect.start > 0),
+				  .whole = whole,
+				  .offset = dialect.start};
 	struct csv_parser parser;
 
 	g_array_set_clear_func(rows, clear_row);
 	csv_init(&parser, 0);
-	csv_set_delim(&parser, separator);
-	csv_set_quote(&parser, quote);
+	csv_set_delim(&parser, dialect.separator);
+	csv_set_quote(&parser, dialect.quote);
 	csv_set_blk_size(&parser, strlen(text) + 1);
 	bool parsed = feed(&parser, text, &reading);
 	csv_free(&parser);
@@ -171,19 +189,35 @@ static GArray *parse(const char *text, char separator, char quote, struct error 
 	return parsed && !too_many(&reading) ? g_steal_pointer(&rows) : NULL;
 }
 
+static GArray *read_rows(const char *text, bool tabs, bool whole, struct sheet_dialect *dialect,
+			 struct error *error)
+{
+	*dialect = (struct sheet_dialect){.quote = '"'};
+	dialect->separator = take_declared_separator(text, &dialect->start)
+				     ?: tabs ? '\t'
+					     : choose_separator(text);
+	GArray *rows = parse(text, *dialect, whole, error);
+	if (rows || dialect->separator != '\t')
+		return rows;
+	/* Between tabs Excel quotes cells, and Sheets never does. */
+	dialect->quote = '\0';
+	return parse(text, *dialect, whole, error);
+}
+
+static bool is_small(size_t size, struct error *error)
+{
+	return size <= MAX_SHEET_BYTES ||
+	       error_set(error, "the board is larger than %d MB; split it", MAX_SHEET_BYTES >> 20);
+}
+
 GArray *spreadsheet_read(const char *bytes, size_t size, bool tabs, struct error *error)
 {
-	if (size > MAX_SHEET_BYTES) {
-		error_set(error, "the board is larger than %d MB; split it", MAX_SHEET_BYTES >> 20);
-		return NULL;
-	}
-	g_autofree char *text = decode(bytes, size, error);
-	if (!text)
-		return NULL;
-	char separator = take_declared_separator(text);
-	if (!separator)
-		separator = tabs ? '\t' : choose_separator(text);
-	GArray *rows = parse(text, separator, '"', error);
-	/* Between tabs Excel quotes cells, and Sheets never does. */
-	return rows || separator != '\t' ? rows : parse(text, separator, '\0', error);
+	g_autofree char *text = is_small(size, error) ? decode(bytes, size, error) : NULL;
+	return text ? read_rows(text, tabs, false, &(struct sheet_dialect){0}, error) : NULL;
+}
+
+GArray *spreadsheet_split(const char *text, bool tabs, struct sheet_dialect *dialect,
+			  struct error *error)
+{
+	return is_small(strlen(text), error) ? read_rows(text, tabs, true, dialect, error) : NULL;
 }

@@ -1,4 +1,4 @@
-#include "programs/vitrine-page/charset.h"
+#include "base/charset.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -92,20 +92,34 @@ static char *declared_encoding(const char *bytes, size_t size, bool html)
 		       : NULL;
 }
 
+char *charset_of(const GString *bytes, bool html)
+{
+	return charset_prepare(bytes->str, bytes->len)
+		       ? declared_encoding(bytes->str, bytes->len, html)
+		       : NULL;
+}
+
+bool charset_convert(GString *bytes, const char *from, const char *to)
+{
+	/* No character grows more than fourfold; the rest is for a BOM or a last escape. */
+	size_t room = 4 * bytes->len + 8;
+	char *converted = g_malloc(room + 1);
+	UErrorCode status = U_ZERO_ERROR;
+	int32_t size = FIND(ucnv_convert)(to, from, converted, (int32_t)room, bytes->str,
+					  (int32_t)bytes->len, &status);
+	if (U_SUCCESS(status))
+		g_string_append_len(g_string_truncate(bytes, 0), converted, size);
+	g_free(converted);
+	return U_SUCCESS(status);
+}
+
 char *charset_decode(GString *bytes, bool html, struct error *error)
 {
+	g_autofree char *encoding = charset_of(bytes, html);
+	bool known = !encoding || charset_convert(bytes, encoding, "UTF-8");
 	size_t size = bytes->len;
 	g_autofree char *text = g_string_free(bytes, FALSE);
-	g_autofree char *encoding =
-		charset_prepare(text, size) ? declared_encoding(text, size, html) : NULL;
-	UErrorCode status = U_ZERO_ERROR;
-	if (encoding) {
-		g_autofree char *written = text;
-		text = g_malloc0(3 * size + 1);
-		size = FIND(ucnv_convert)("UTF-8", encoding, text, (int32_t)(3 * size), written,
-					  (int32_t)size, &status);
-	}
-	if (U_FAILURE(status)) {
+	if (!known) {
 		error_set(error,
 			  "its encoding \"%s\" is not known; save it again with the encoding UTF-8",
 			  encoding);
