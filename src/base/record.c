@@ -10,10 +10,9 @@
 enum { MOST_BYTES = 16 << 20 };
 enum side { TWIN, PLAIN };
 
-static char *path_of(const char *name, enum side side)
+static char *path_of(const char *record, enum side side)
 {
-	g_autofree char *file = g_strconcat(name, side == TWIN ? ".twin" : "", NULL);
-	return path_in_state(file);
+	return g_strconcat(record, side == TWIN ? ".twin" : "", NULL);
 }
 
 static char *first_line(const char *json, enum side side)
@@ -22,9 +21,9 @@ static char *first_line(const char *json, enum side side)
 	return side == TWIN ? g_strconcat(sum, "\n", NULL) : g_strdup("");
 }
 
-static json_t *read_side(const char *name, enum side side, struct error *problem)
+static json_t *read_side(const char *record, enum side side, struct error *problem)
 {
-	g_autofree char *path = path_of(name, side);
+	g_autofree char *path = path_of(record, side);
 	if (access(path, F_OK) != 0)
 		return NULL;
 	g_autofree char *text = text_read(path, path, MOST_BYTES, &(struct error){0});
@@ -37,37 +36,46 @@ static json_t *read_side(const char *name, enum side side, struct error *problem
 	return value;
 }
 
-static bool write_side(const char *name, enum side side, const json_t *value, struct error *error)
+static bool write_side(const char *record, enum side side, const json_t *value, struct error *error)
 {
-	json_auto_t *stored = read_side(name, side, &(struct error){0});
+	json_auto_t *stored = read_side(record, side, &(struct error){0});
 	if (json_equal(stored, value))
 		return true;
-	g_autofree char *path = path_of(name, side), *json = json_dumps(value, JSON_INDENT(2));
+	g_autofree char *path = path_of(record, side), *json = json_dumps(value, JSON_INDENT(2));
 	if (!json || strlen(json) > MOST_BYTES / 2)
 		return error_set(error, "%s: not JSON of at most %d MiB", path, MOST_BYTES >> 21);
 	g_autofree char *line = first_line(json, side), *text = g_strconcat(line, json, NULL);
-	return text_write(path, text, strlen(text), 0644, error);
+	return text_write(path, text, strlen(text), 0600, error);
 }
 
 bool record_save(const char *name, const json_t *value, struct error *error)
 {
-	if (!write_side(name, TWIN, value, error))
+	g_autofree char *record = path_in_state(name);
+	if (!write_side(record, TWIN, value, error))
 		return false;
 	/* It is stored now, and the next load will try the second file again. */
 	struct error second;
-	if (!write_side(name, PLAIN, value, &second))
+	if (!write_side(record, PLAIN, value, &second))
 		log_problem("%s", second.text);
 	return true;
 }
 
-json_t *record_load(const char *name, struct error *problem)
+json_t *record_peek(const char *record, struct error *problem)
 {
 	json_t *value = NULL;
-	struct error damage = {0}, mending;
+	struct error damage = {0};
 	for (enum side side = TWIN; !value && side <= PLAIN; side++)
-		value = read_side(name, side, &damage);
+		value = read_side(record, side, &damage);
+	*problem = value ? (struct error){0} : damage;
+	return value;
+}
+
+json_t *record_load(const char *name, struct error *problem)
+{
+	g_autofree char *record = path_in_state(name);
+	json_t *value = record_peek(record, problem);
+	struct error mending;
 	if (value && !record_save(name, value, &mending))
 		log_problem("%s", mending.text);
-	*problem = value ? (struct error){0} : damage;
 	return value;
 }

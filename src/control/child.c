@@ -52,6 +52,13 @@ struct child *child_start(sd_event *loop, const char *const *arguments, int inpu
 	return NULL;
 }
 
+bool child_tell(struct child *child, const json_t *message)
+{
+	g_autoptr(GString) outbox = g_string_new(NULL);
+	lines_append(outbox, message);
+	return lines_send(process_socket(child->process), outbox, -1) && !outbox->len;
+}
+
 void child_destroy(struct child *child)
 {
 	if (!child)

@@ -17,6 +17,8 @@ struct child_listener {
 /* `arguments` starts with the program's name and ends with NULL. `input` may be -1. */
 struct child *child_start(sd_event *loop, const char *const *arguments, int input,
 			  struct child_listener listener, struct error *error);
+/* To the socket that is its standard output. Never waits; false if the line did not fit. */
+bool child_tell(struct child *child, const json_t *message);
 /* Kills it without waiting, and calls nothing. Safe on NULL. */
 void child_destroy(struct child *child);
 

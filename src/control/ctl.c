@@ -13,6 +13,8 @@
 #include "control/picture.h"
 #include "control/verbs.h"
 
+enum { MOST_INPUT_BYTES = 64 << 10 }; /* the player refuses a longer request */
+
 struct options {
 	char *socket;
 	gboolean json, saved, totals, help, version;
@@ -26,6 +28,8 @@ static void print_help(FILE *stream)
 		if (verb->help)
 			fprintf(stream, "  %s %-*s %s\n", verb->name, 22 - (int)strlen(verb->name),
 				verb->argument ? verb->argument : "", verb->help);
+	fputs("\nconfigure takes one SECTION.KEY=VALUE or more, `reset SECTION.KEY`, or `-` for standard input.\n",
+	      stream);
 	fputs("\n  --socket PATH           the player's; by default yours, else the service's\n"
 	      "  --json                  print for programs\n"
 	      "  --progress PERCENT      with notify: add a progress bar\n"
@@ -96,6 +100,30 @@ static void print_scenes(const json_t *scenes)
 	}
 }
 
+static void print_setting(const json_t *key, const char *value)
+{
+	printf("%-10s %s = ", message_text(key, "source"), message_text(key, "key"));
+	print_text(stdout, value);
+	putchar('\n');
+}
+
+static void print_settings(const json_t *listing)
+{
+	size_t i;
+	json_t *key;
+	json_array_foreach (json_object_get(listing, "keys"), i, key) {
+		const json_t *lines = json_object_get(key, "value");
+		for (size_t line = 0; line < json_array_size(lines); line++)
+			print_setting(key, json_string_value(json_array_get(lines, line)));
+		if (!json_array_size(lines) && !json_object_get(key, "unavailable"))
+			print_setting(key, json_is_true(json_object_get(key, "set"))
+						   ? "(secret)"
+						   : message_text(key, "initial"));
+	}
+	if (message_text(listing, "locked"))
+		puts(message_text(listing, "locked"));
+}
+
 static void print_problems(const json_t *reply, const char *kind, const char *prefix)
 {
 	size_t i;
@@ -122,6 +150,8 @@ static void print_reply(enum verb verb, json_t *reply, const struct options *opt
 		print_scenes(result);
 	} else if (verb == VERB_VISITS) {
 		fputs(message_text(reply, options->totals ? "totals" : "result") ?: "", stdout);
+	} else if (verb == VERB_CONFIGURE && json_is_object(result)) {
+		print_settings(result);
 	} else if (json_is_string(result)) {
 		puts(json_string_value(result));
 	}
@@ -181,8 +211,36 @@ static json_t *install(struct call call, const char *path)
 	return reply;
 }
 
+/* `configure` takes several settings, "reset" and several keys, or "-" for standard input, which
+ * keeps a password out of the list of processes. NULL if the words are none of these. */
+static char *join_settings(char **words)
+{
+	if (!words[0] || !g_str_equal(words[0], verbs[VERB_CONFIGURE].name) || !words[1])
+		return NULL;
+	g_autoptr(GString) lines = g_string_new(NULL);
+	if (g_str_equal(words[1], "-") && !words[2]) {
+		for (int byte; lines->len <= MOST_INPUT_BYTES && (byte = getchar()) != EOF;)
+			g_string_append_c(lines, byte);
+		return g_strdup(lines->str);
+	}
+	bool resets = g_str_equal(words[1], "reset");
+	for (char **word = words + 1 + resets; *word; word++) {
+		if (!resets && !strchr(*word, '='))
+			return NULL;
+		g_string_append_printf(lines, "%s%s%s", lines->len ? "\n" : "",
+				       resets ? "reset " : "", *word);
+	}
+	return g_strdup(lines->str);
+}
+
 static int run(const struct options *options, int count, char **words)
 {
+	g_autofree char *settings = count ? join_settings(words) : NULL;
+	char *joined[] = {count ? words[0] : NULL, settings};
+	if (settings) {
+		words = joined;
+		count = 2;
+	}
 	if (count < 1 || count > 2)
 		return wrong_usage(
 			count ? "too many words; put quotes round an argument with spaces"

@@ -11,6 +11,8 @@ const struct verb_info verbs[VERB_COUNT] = {
 	[VERB_NEXT] = {"next", NULL, "go to the next scene"},
 	[VERB_PREVIOUS] = {"previous", NULL, "go to the scene before"},
 	[VERB_SET] = {"set", "NAME.KEY=VALUE", "change one key, without saving it"},
+	[VERB_CONFIGURE] = {"configure", "[SETTINGS]",
+			    "change this unit's settings for good, or list them"},
 	[VERB_SCREENSHOT] = {"screenshot", "FILE", "save the screen as a PNG", true},
 	[VERB_RELOAD] = {"reload", NULL, "read the show again"},
 	[VERB_SCREEN] = {"screen", "on|off", "switch the screen, until the opening hours next do"},

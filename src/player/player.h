@@ -8,6 +8,7 @@
 #include "player/installer.h"
 #include "player/options.h"
 #include "player/setup.h"
+#include "show/configurable.h"
 #include "visits/tally.h"
 
 /* What its loop ends with when the graphics card has gone; after a signal, it is 0. */
@@ -33,8 +34,15 @@ json_t *player_status(const struct player *player);
  * choices}]}]; only the current scene has controls. */
 json_t *player_scenes(const struct player *player);
 
+/* Takes a value that `configure` has saved. False if the command line overrides it. */
+bool player_take_key(struct player *player, const struct configurable *key, const json_t *lines);
+/* The system has a new name, and perhaps a new time zone. */
+void player_take_hostname(struct player *player, const char *hostname);
+
 /* Each of these is completed when the screen shows the change, or with why it will not. */
 
+/* Changes nothing more. */
+void player_await(struct player *player, struct completion shown);
 /* A scene's name, or "next", "previous", "back" or "home"; as a `direction`, only the latter. */
 void player_go_to(struct player *player, const char *name, bool direction, struct completion shown);
 /* "NAME.KEY=VALUE" */

@@ -47,6 +47,28 @@ void player_set(struct player *player, const char *assignment, struct completion
 		     (struct unit_listener){on_unit_changed, player}, shown);
 }
 
+bool player_take_key(struct player *player, const struct configurable *key, const json_t *lines)
+{
+	if (setup_overrides(player->options, key->name))
+		return false;
+	configurable_set(key, player->unit, lines, &(struct error){0});
+	on_unit_changed(player);
+	return true;
+}
+
+void player_take_hostname(struct player *player, const char *hostname)
+{
+	g_free(player->unit->hostname);
+	player->unit->hostname = g_strdup(hostname);
+	hours_configure(player->hours, player->unit);
+	playlist_recheck(player->playlist);
+}
+
+void player_await(struct player *player, struct completion shown)
+{
+	playlist_await(player->playlist, shown);
+}
+
 void player_reload(struct player *player, struct completion shown)
 {
 	supply_reload(player->supply, shown);

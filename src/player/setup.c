@@ -3,17 +3,54 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/path.h"
 #include "base/problems.h"
 #include "base/spelling.h"
 #include "effects/registry.h"
 #include "scenes/registry.h"
 #include "show/assignment.h"
+#include "show/configured.h"
 #include "show/ini-file.h"
 
 #define DEFAULT_UNIT "/etc/vitrine/unit.ini"
+#define SERVICE_STATE "/var/lib/vitrine"
 
 const struct catalog setup_catalog = {scene_types, effect_types, scene_type_for_file,
 				      scene_examine_file};
+
+char *setup_settings_folder(const struct options *options, const struct unit *unit)
+{
+	if (options->command == COMMAND_RENDER || !g_strcmp0(unit->path, "/dev/null"))
+		return NULL;
+	/* Whoever asks about the service's unit.ini is asking about the service. */
+	bool is_services = options->command != COMMAND_PLAY &&
+			   !g_strcmp0(unit->path, DEFAULT_UNIT) &&
+			   access(SERVICE_STATE "/" CONFIGURED_RECORD, F_OK) == 0;
+	return is_services ? g_strdup(SERVICE_STATE) : path_in_state("");
+}
+
+static void lay_configured(const struct options *options, struct unit *unit)
+{
+	g_autofree char *folder = setup_settings_folder(options, unit);
+	struct error problem = {0};
+	json_auto_t *record = folder ? configured_read(folder, &problem) : NULL;
+	if (json_object_size(json_object_get(record, "keys")))
+		configured_lay(json_object_get(record, "keys"), unit, &problem);
+	if (*problem.text)
+		log_problem("%s", problem.text);
+}
+
+bool setup_overrides(const struct options *options, const char *key)
+{
+	bool found = false;
+	for (unsigned i = 0; !found && i < options->assignments->len; i++) {
+		auto_assignment struct assignment assignment;
+		assignment_init(&assignment, options->assignments->pdata[i], NULL);
+		g_autofree char *name = g_strconcat(assignment.name, ".", assignment.key, NULL);
+		found = spelling_same(name, key);
+	}
+	return found;
+}
 
 struct unit *setup_unit(const struct options *options, GPtrArray *problems)
 {
@@ -24,6 +61,7 @@ struct unit *setup_unit(const struct options *options, GPtrArray *problems)
 				      problems);
 	if (options->command != COMMAND_CHECK && options->command != COMMAND_DOCTOR)
 		problems_log(problems);
+	lay_configured(options, unit);
 	for (unsigned i = 0; unit && i < options->assignments->len; i++) {
 		auto_assignment struct assignment assignment;
 		assignment_init(&assignment, options->assignments->pdata[i], NULL);

@@ -8,7 +8,12 @@
 
 extern const struct catalog setup_catalog;
 
-/* The unit, with what the command line sets; NULL, with the cause logged, if that is wrong. */
+/* The folder that holds what `configure` has changed, or NULL where none of it applies. */
+char *setup_settings_folder(const struct options *options, const struct unit *unit);
+/* Whether the command line sets this "SECTION.KEY". */
+bool setup_overrides(const struct options *options, const char *key);
+/* The unit, with what `configure` has changed and then what the command line sets; NULL, with the
+ * cause logged, if the latter is wrong. */
 struct unit *setup_unit(const struct options *options, GPtrArray *problems);
 /* Lays what the command line sets over `*show`. Does all that it can, and fails with the first that
  * it cannot. */

@@ -11,6 +11,9 @@
 #include "show/unit.h"
 
 struct admin {
+	const struct player *player;
+	struct configure *configure;
+	char *socket;
 	sd_event *loop;
 	json_t *configuration;
 	struct child *child;
@@ -44,6 +47,10 @@ static void on_message(void *data, json_t *message)
 {
 	struct admin *admin = data;
 	note_problem(admin, "process", NULL);
+	const char *contact = message_text(message, "contact");
+	if (contact)
+		configure_contact(admin->configure,
+				  g_str_equal(contact, "broker") ? CONTACT_BROKER : CONTACT_PAGE);
 	if (message_text(message, "part"))
 		note_problem(admin, message_text(message, "part"),
 			     message_text(message, "problem"));
@@ -76,20 +83,43 @@ static int on_timer(sd_event_source *source, uint64_t now, void *data)
 	return 0;
 }
 
-struct admin *admin_start(struct player *player, const char *socket)
+static json_t *describe(const struct admin *admin)
+{
+	const struct player *player = admin->player;
+	json_t *configuration = handover_describe(player_unit(player));
+	json_object_set_new(configuration, "socket", message_string(admin->socket));
+	if (player_options(player)->operand)
+		json_object_set_new(configuration, "show",
+				    message_string(player_options(player)->operand));
+	return configuration;
+}
+
+struct admin *admin_start(struct player *player, struct configure *configure, const char *socket)
 {
 	struct admin *admin = g_new0(struct admin, 1);
 	admin->loop = player_loop(player);
 	admin->problems = json_object();
-	admin->configuration = handover_describe(player_unit(player));
-	json_object_set_new(admin->configuration, "socket", message_string(socket));
-	if (player_options(player)->operand)
-		json_object_set_new(admin->configuration, "show",
-				    message_string(player_options(player)->operand));
+	admin->player = player;
+	admin->configure = configure;
+	admin->socket = g_strdup(socket);
+	admin->configuration = describe(admin);
 	admin->backoff = (struct backoff){SECOND / 2, 30 * SECOND};
 	admin->timer = alarm_create(admin->loop, on_timer, admin);
 	alarm_set(admin->timer, 0);
 	return admin;
+}
+
+void admin_follow_unit(struct admin *admin)
+{
+	json_auto_t *configuration = admin ? describe(admin) : NULL;
+	if (!admin || json_equal(configuration, admin->configuration))
+		return;
+	json_decref(admin->configuration);
+	admin->configuration = json_incref(configuration);
+	if (admin->child && !child_tell(admin->child, configuration)) {
+		child_destroy(admin->child);
+		on_ended(admin);
+	}
 }
 
 void admin_stop(struct admin *admin)
@@ -100,6 +130,7 @@ void admin_stop(struct admin *admin)
 	sd_event_source_disable_unref(admin->timer);
 	json_decref(admin->configuration);
 	json_decref(admin->problems);
+	g_free(admin->socket);
 	g_free(admin);
 }
 

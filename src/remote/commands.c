@@ -19,6 +19,7 @@ struct commands {
 	char *private_folder; /* holds the socket, where the default could not be had */
 	struct live_view *view;
 	struct admin *admin;
+	struct configure *configure;
 };
 
 static void answer(void *request, const char *failure)
@@ -62,6 +63,7 @@ static json_t *status_of(const struct commands *commands)
 {
 	json_t *status = player_status(commands->player);
 	admin_describe(commands->admin, status);
+	configure_describe(commands->configure, status);
 	return status;
 }
 
@@ -138,6 +140,9 @@ static void on_request(void *data, struct request *request)
 	case VERB_SET:
 		player_set(player, request->argument, shown);
 		break;
+	case VERB_CONFIGURE:
+		configure_serve(commands->configure, request);
+		break;
 	case VERB_RELOAD:
 		player_reload(player, shown);
 		break;
@@ -179,6 +184,11 @@ static char *listen_by_default(struct commands *commands)
 	return listen_at(commands, private, &error) ? g_steal_pointer(&private) : NULL;
 }
 
+static void on_configured(void *data)
+{
+	admin_follow_unit(((struct commands *)data)->admin);
+}
+
 struct commands *commands_start(struct player *player, const char *socket, struct error *error)
 {
 	struct commands *commands = g_new0(struct commands, 1);
@@ -189,8 +199,9 @@ struct commands *commands_start(struct player *player, const char *socket, struc
 	}
 	g_autofree char *path = socket ? g_strdup(socket) : listen_by_default(commands);
 	commands->view = live_view_create(player);
+	commands->configure = configure_create(player, on_configured, commands);
 	if (path && admin_is_wanted(player_unit(player)))
-		commands->admin = admin_start(player, path);
+		commands->admin = admin_start(player, commands->configure, path);
 	return commands;
 }
 
@@ -199,6 +210,7 @@ void commands_stop(struct commands *commands)
 	if (!commands)
 		return;
 	admin_stop(commands->admin);
+	configure_destroy(commands->configure);
 	live_view_destroy(commands->view);
 	server_destroy(commands->server);
 	if (commands->private_folder)

@@ -9,8 +9,9 @@
 json_t *handover_describe(const struct unit *unit)
 {
 	g_autofree char *folder = g_path_get_dirname(unit->path ? unit->path : "");
-	json_t *description = json_pack("{so so}", "name", message_string(unit_name(unit)),
-					"folder", message_string(folder));
+	json_t *description =
+		json_pack("{so so so}", "name", message_string(unit_name(unit)), "hostname",
+			  message_string(unit_hostname(unit)), "folder", message_string(folder));
 	for (int key = 0; remote_params[key].name; key++) {
 		const char *text = unit_value(unit, SECTION_REMOTE, key)->text;
 		if (text && *text)

@@ -104,6 +104,10 @@ static const struct param unit_params[] = {
 	[UNIT_PIN] = {"pin", PARAM_TEXT, NULL,
 		      "4 to 12 digits that open the service menu; with none there is no menu.",
 		      PARAM_SECRET | PARAM_LIVE, .check = check_pin, .label = "Service menu PIN"},
+	[UNIT_CONFIGURE] =
+		{"configure", PARAM_FLAG, "yes",
+		 "Lets the admin page, ctl and MQTT change settings; with no, only this file counts.",
+		 .label = "Allow changes from outside"},
 	{0},
 };
 
@@ -272,6 +276,7 @@ struct unit *unit_load(const char *path, GPtrArray *problems)
 	struct error error;
 	g_autofree char *text = text_read(path, name, LARGEST_INI, &error);
 	g_auto(GStrv) lines = text ? g_strsplit(text, "\n", -1) : NULL;
+	unit->unread = !text;
 	if (text)
 		ini_file_parse(text, name, on_line, &(struct reading){unit, lines}, problems);
 	else
@@ -286,6 +291,7 @@ void unit_destroy(struct unit *unit)
 	for (int i = 0; i < SECTION_COUNT; i++)
 		settings_finish(&unit->sections[i]);
 	g_free(unit->path);
+	g_free(unit->hostname);
 	g_free(unit);
 }
 
@@ -296,8 +302,13 @@ GTimeZone *unit_time_zone(const struct unit *unit)
 	return zone ? zone : g_time_zone_new_local();
 }
 
+const char *unit_hostname(const struct unit *unit)
+{
+	return unit->hostname ?: g_get_host_name();
+}
+
 const char *unit_name(const struct unit *unit)
 {
 	const char *name = unit_value(unit, SECTION_UNIT, UNIT_NAME)->text;
-	return name && *name ? name : g_get_host_name();
+	return name && *name ? name : unit_hostname(unit);
 }

@@ -5,7 +5,7 @@
 
 #include "base/param.h"
 
-enum { UNIT_NAME, UNIT_PIN };
+enum { UNIT_NAME, UNIT_PIN, UNIT_CONFIGURE };
 enum {
 	DISPLAY_OUTPUT,
 	DISPLAY_MODE,
@@ -33,7 +33,9 @@ enum unit_section {
 };
 
 struct unit {
-	char *path; /* NULL if no file was read */
+	char *path;     /* NULL if no file was read */
+	bool unread;    /* there is a path, but its file could not be read */
+	char *hostname; /* NULL unless it has changed since the start */
 	struct settings sections[SECTION_COUNT];
 };
 
@@ -50,6 +52,7 @@ bool unit_parse_mode(const char *text, int *width, int *height, int *hz, struct 
 bool unit_uses_cec(const struct unit *unit, const char **device);
 /* Free with g_time_zone_unref(). */
 GTimeZone *unit_time_zone(const struct unit *unit);
+const char *unit_hostname(const struct unit *unit);
 /* The name given, else the host's. */
 const char *unit_name(const struct unit *unit);
 

@@ -5,6 +5,7 @@
 #include <netinet/in.h>
 
 #include "base/clock.h"
+#include "control/verbs.h"
 
 enum {
 	DIGEST_BYTES = 32,
@@ -41,7 +42,8 @@ struct guesser {
 
 struct access {
 	struct digest password;
-	char **names;
+	const struct host *host;
+	GHashTable *names; /* all that it has gone by, so that a new name ends no visit */
 	GMutex mutex;
 	struct session sessions[MOST_SESSIONS], tickets[MOST_TICKETS];
 	struct guesser guessers[RECORDS];
@@ -64,12 +66,19 @@ char **access_names(const struct host *host)
 {
 	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
 	g_auto(GStrv) given = host_list(host, REMOTE_HOSTNAMES);
-	g_autofree char *machine = g_strconcat(g_get_host_name(), ".local", NULL);
+	const char *hostname = message_text(host->settings, "hostname") ?: g_get_host_name();
+	g_autofree char *machine = g_strconcat(hostname, ".local", NULL);
 	g_autofree char *unit = g_strconcat(host->name, ".local", NULL);
-	g_strv_builder_add_many(names, "localhost", g_get_host_name(), machine, host->name, unit,
-				NULL);
+	g_strv_builder_add_many(names, "localhost", hostname, machine, host->name, unit, NULL);
 	g_strv_builder_addv(names, (const char **)given);
 	return g_strv_builder_end(names);
+}
+
+static void learn_names(struct access *access)
+{
+	g_auto(GStrv) names = access_names(access->host);
+	for (char **name = names; *name; name++)
+		g_hash_table_add(access->names, g_ascii_strdown(*name, -1));
 }
 
 struct access *access_create(const struct host *host)
@@ -77,20 +86,25 @@ struct access *access_create(const struct host *host)
 	struct access *access = g_new0(struct access, 1);
 	const char *password = host_text(host, REMOTE_PASSWORD);
 	access->password = digest_of(password, strlen(password));
-	access->names = access_names(host);
+	access->host = host;
+	access->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	learn_names(access);
 	return access;
 }
 
-bool access_knows_host(const struct access *access, const char *host_header)
+bool access_knows_host(struct access *access, const char *host_header)
 {
 	g_autofree char *uri = g_strconcat("http://", host_header, NULL), *name = NULL;
 	if (!host_header || strpbrk(host_header, "@/?#") ||
 	    !g_uri_split_network(uri, G_URI_FLAGS_NONE, NULL, &name, NULL, NULL))
 		return false;
-	for (char **known = access->names; *known; known++)
-		if (!g_ascii_strcasecmp(name, *known))
-			return true;
-	return g_hostname_is_ip_address(name);
+	if (g_hostname_is_ip_address(name))
+		return true;
+	g_autofree char *lower = g_ascii_strdown(name, -1);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&access->mutex);
+	if (!g_hash_table_contains(access->names, lower))
+		learn_names(access);
+	return g_hash_table_contains(access->names, lower);
 }
 
 bool access_is_cross_site(const char *host_header, const char *origin, const char *fetch_site)

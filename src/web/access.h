@@ -15,7 +15,7 @@ struct access *access_create(const struct host *host);
 /* Every DNS name that the unit answers to; free with g_strfreev(). */
 char **access_names(const struct host *host);
 /* Against DNS rebinding: whether a Host header is an address in numbers or one of those names. */
-bool access_knows_host(const struct access *access, const char *host_header);
+bool access_knows_host(struct access *access, const char *host_header);
 /* Whether a browser says that another site's page made the request. Either may be NULL. */
 bool access_is_cross_site(const char *host_header, const char *origin, const char *fetch_site);
 

@@ -1,6 +1,7 @@
 #include "web/broker.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 
 #include "base/backoff.h"
 #include "base/clock.h"
@@ -14,6 +15,10 @@ struct broker {
 	struct mosquitto *client;
 	int refusal; /* the broker's reason, for the last attempt */
 	struct backoff backoff;
+	GThread *thread;
+	atomic_int pings; /* with no answer yet */
+	atomic_bool leaving;
+	bool catching_up, has_left;
 };
 
 /* A name stays one level of a topic, and never becomes a wildcard. */
@@ -71,16 +76,32 @@ int broker_socket(struct broker *broker)
 	return mosquitto_socket(broker->client);
 }
 
-static void on_connect(struct mosquitto *client, void *data, int reason, int flags G_GNUC_UNUSED,
-		       const mosquitto_property *properties G_GNUC_UNUSED)
+/* This changes nothing, but its answer follows all that came before it. */
+void broker_ping(struct broker *broker)
+{
+	broker->pings++;
+	mosquitto_unsubscribe(broker->client, NULL, host_text(broker->host, REMOTE_MQTT_PREFIX));
+}
+
+static void say_goodbye(struct broker *broker)
+{
+	mosquitto_property *properties = NULL;
+	mosquitto_property_add_int32(&properties, MQTT_PROP_SESSION_EXPIRY_INTERVAL, 0);
+	broker->has_left = !mosquitto_disconnect_v5(broker->client, 0, properties);
+	mosquitto_property_free_all(&properties);
+}
+
+static void on_connect(struct mosquitto *client G_GNUC_UNUSED, void *data, int reason,
+		       int flags G_GNUC_UNUSED, const mosquitto_property *properties G_GNUC_UNUSED)
 {
 	struct broker *broker = data;
 	broker->refusal = reason;
 	if (reason)
 		return;
 	broker->spec.subscribe(broker->spec.data);
-	/* This changes nothing, but its answer follows the retained messages. */
-	mosquitto_unsubscribe(client, NULL, host_text(broker->host, REMOTE_MQTT_PREFIX));
+	broker->catching_up = true;
+	broker->pings = 0;
+	broker_ping(broker);
 }
 
 static void on_unsubscribed(struct mosquitto *client G_GNUC_UNUSED, void *data,
@@ -88,7 +109,13 @@ static void on_unsubscribed(struct mosquitto *client G_GNUC_UNUSED, void *data,
 {
 	struct broker *broker = data;
 	backoff_recover(&broker->backoff, clock_now());
-	broker->spec.caught_up(broker->spec.data);
+	if (--broker->pings <= 0 && broker->leaving)
+		say_goodbye(broker);
+	else if (broker->catching_up)
+		broker->spec.caught_up(broker->spec.data);
+	else if (broker->spec.answered)
+		broker->spec.answered(broker->spec.data);
+	broker->catching_up = false;
 }
 
 static void on_message(struct mosquitto *client G_GNUC_UNUSED, void *data,
@@ -146,9 +173,11 @@ static void converse(struct broker *broker, struct error *error)
 static void *stay_connected(void *data)
 {
 	struct broker *broker = data;
-	for (;;) {
+	while (!broker->leaving) {
 		struct error error;
 		converse(broker, &error);
+		if (broker->leaving)
+			break;
 		broker->spec.lost(broker->spec.data, error.text);
 		/* Spread out, so that a fleet does not knock all at once. */
 		int pause_ms = (int)(backoff_fail(&broker->backoff, clock_now()) / MILLISECOND);
@@ -186,5 +215,20 @@ void broker_set_will(struct broker *broker, const char *topic, const json_t *mes
 
 void broker_start(struct broker *broker)
 {
-	g_thread_unref(g_thread_new("mqtt", stay_connected, broker));
+	broker->thread = g_thread_new("mqtt", stay_connected, broker);
+}
+
+bool broker_leave(struct broker *broker)
+{
+	broker->leaving = true;
+	broker_ping(broker);
+	g_thread_join(broker->thread);
+	return broker->has_left;
+}
+
+void broker_destroy(struct broker *broker)
+{
+	if (broker)
+		mosquitto_destroy(broker->client);
+	g_free(broker);
 }

@@ -28,6 +28,7 @@ struct broker_spec {
 	void (*message)(void *data, const struct mosquitto_message *message);
 	void (*lost)(void *data, const char *cause);              /* or never made */
 	void (*refused)(void *data, int sent, const char *cause); /* optional */
+	void (*answered)(void *data);                             /* optional: to broker_ping() */
 	void *data;
 };
 
@@ -37,11 +38,16 @@ struct delivery {
 	int expiry_seconds; /* 0 for never */
 };
 
-/* NULL if the id cannot be used. It lasts as long as the process. */
+/* NULL if the id cannot be used. */
 struct broker *broker_create(const struct host *host, struct broker_spec spec);
 /* Before the start: what the broker is to retain at `topic` once this client has gone. */
 void broker_set_will(struct broker *broker, const char *topic, const json_t *message);
 void broker_start(struct broker *broker);
+/* Ends the session, with no will, once all that was sent has arrived. Waits for the link's thread;
+ * false if the connection failed first. */
+bool broker_leave(struct broker *broker);
+/* Only after that. Takes NULL. */
+void broker_destroy(struct broker *broker);
 
 /* `kind` is "unit/", "group/" or, with the name "all", empty. Free with g_free(). */
 char *broker_topic(const struct host *host, const char *kind, const char *name, const char *leaf);
@@ -56,5 +62,6 @@ int broker_send(struct broker *broker, const char *topic, const void *bytes, siz
 		struct delivery delivery);
 int broker_send_json(struct broker *broker, const char *topic, const json_t *message,
 		     struct delivery delivery);
+void broker_ping(struct broker *broker);
 /* The connection's descriptor, for the callbacks to look at. */
 int broker_socket(struct broker *broker);

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "control/client.h"
+#include "control/lines.h"
 #include "control/verbs.h"
 
 enum { ASK_SECONDS = 4 };
@@ -46,14 +47,53 @@ char **host_list(const struct host *host, int key)
 	return g_strv_builder_end(list);
 }
 
+struct follower {
+	struct host *host;
+	void (*changed)(void *data);
+	void *data;
+};
+
+/* Other threads may still be reading the old settings, so those are never freed. */
+static void *follow(void *data)
+{
+	const struct follower *follower = data;
+	struct inbox inbox;
+	inbox_init(&inbox);
+	while (inbox_fill(&inbox, STDOUT_FILENO) > 0) {
+		for (json_t *settings; (settings = inbox_take(&inbox));) {
+			g_atomic_pointer_set(&follower->host->settings, settings);
+			g_atomic_pointer_set(&follower->host->name, message_text(settings, "name"));
+			follower->changed(follower->data);
+		}
+	}
+	inbox_finish(&inbox);
+	g_free(data);
+	return NULL;
+}
+
+void host_follow(struct host *host, void (*changed)(void *data), void *data)
+{
+	struct follower follower = {host, changed, data};
+	g_thread_unref(g_thread_new("host", follow, g_memdup2(&follower, sizeof follower)));
+}
+
+static void tell(json_t *message)
+{
+	g_autofree char *line = json_dumps(message, 0);
+	json_decref(message);
+	puts(line);
+	fflush(stdout);
+}
+
 void host_report(const char *part, const char *problem)
 {
 	g_autofree char *text = problem ? g_strdup_printf("%s: %s", part, problem) : NULL;
-	json_auto_t *message =
-		json_pack("{ss so*}", "part", part, "problem", text ? message_string(text) : NULL);
-	g_autofree char *line = json_dumps(message, 0);
-	puts(line);
-	fflush(stdout);
+	tell(json_pack("{ss so*}", "part", part, "problem", text ? message_string(text) : NULL));
+}
+
+void host_contact(const char *way)
+{
+	tell(json_pack("{ss}", "contact", way));
 }
 
 json_t *host_ask(const struct host *host, const char *verb)

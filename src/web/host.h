@@ -17,6 +17,9 @@ struct host {
 /* Reads the settings from standard input. Without them, prints `about` or the version and exits. */
 struct host host_read(int argc, char **argv, const char *about);
 
+/* Keeps the name and the settings as the player has them, and calls `changed` in a thread. */
+void host_follow(struct host *host, void (*changed)(void *data), void *data);
+
 /* A key of [remote], or NULL. */
 const char *host_text(const struct host *host, int key);
 /* The same as a path, to be freed with g_free(). */
@@ -26,6 +29,8 @@ char **host_list(const struct host *host, int key);
 
 /* Sets what the status says about this part of the process; NULL means that all is well. */
 void host_report(const char *part, const char *problem);
+/* Tells the player that the outside is in reach, by "broker" or by "page". */
+void host_contact(const char *way);
 
 /* These give a reply (control/verbs.h). The first gives up on a frozen player within seconds. */
 json_t *host_ask(const struct host *host, const char *verb);

@@ -6,12 +6,12 @@
 
 #include "base/embedded.h"
 #include "base/log.h"
+#include "base/password.h"
 #include "base/path.h"
 #include "control/lines.h"
 #include "control/verbs.h"
 #include "web/access.h"
 #include "web/certificate.h"
-#include "web/password.h"
 
 #define SCRIPT_TYPE "text/javascript; charset=utf-8"
 #define SORTABLE "/usr/share/javascript/sortable/Sortable.min.js"
@@ -131,6 +131,8 @@ static struct answer guard_entry(const struct service *service, struct exchange 
 			->client_addr;
 	switch (access_admit(service->access, peer, exchange_header(exchange, "Authorization"))) {
 	case ADMITTED:
+		if (service->site.admitted)
+			service->site.admitted();
 		return (struct answer){0};
 	case TOO_MANY_GUESSES:
 		return answer_refusal(MHD_HTTP_TOO_MANY_REQUESTS,

@@ -11,6 +11,7 @@ struct site {
 	const struct wing *wings;
 	/* Optional, the same: for programs, which prove themselves by other means. */
 	const struct wing *open_wings;
+	void (*admitted)(void); /* optional: a request has shown the password */
 };
 
 /* It then serves, in threads of its own, for as long as the process lives. One to a process. */

@@ -1,10 +1,12 @@
 /* vitrine-admin: the admin page, /metrics and MQTT. The player starts it when unit.ini asks, with
  * the settings on standard input, and kills it when it ends. It does everything through the
  * control socket. */
+#include <stdatomic.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "control/child.h"
 #include "programs/vitrine-admin/mqtt.h"
 #include "programs/vitrine-admin/routes.h"
@@ -13,6 +15,20 @@
 #include "web/jobs.h"
 
 enum { RETRY_SECONDS = 3 };
+
+static void on_host_changed(void *mqtt)
+{
+	mqtt_follow_host(mqtt);
+}
+
+static void on_admitted(void)
+{
+	static atomic_llong next;
+	if (clock_now() < next)
+		return;
+	next = clock_now() + SECOND;
+	host_contact("page");
+}
 
 int main(int argc, char **argv)
 {
@@ -25,15 +41,15 @@ int main(int argc, char **argv)
 	setpriority(PRIO_PROCESS, 0, 10);
 	host_report("vitrine-admin", NULL);
 
-	if (host_text(&host, REMOTE_MQTT))
-		mqtt_start(&host);
+	host_follow(&host, on_host_changed,
+		    host_text(&host, REMOTE_MQTT) ? mqtt_start(&host) : NULL);
 	const struct wing wings[] = {
 		routes_create(&host),
 		visits_wing(&host),
 		jobs_wing(),
 		{0},
 	};
-	struct site site = {"admin page", "index.html", wings};
+	struct site site = {"admin page", "index.html", wings, .admitted = on_admitted};
 	/* The address may come only with the network, and the port be freed later. */
 	struct error error;
 	while (host_text(&host, REMOTE_LISTEN) && !http_start(&host, site, &error)) {

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/member.h"
 #include "control/verbs.h"
+#include "programs/vitrine-admin/former-name.h"
 #include "programs/vitrine-admin/orders.h"
 #include "programs/vitrine-admin/thumbnail.h"
 #include "web/broker.h"
@@ -14,11 +15,16 @@ enum {
 	HEARTBEAT_SECONDS = 30,
 	SESSION_SECONDS = 24 * 3600, /* how long the broker holds commands for an absent unit */
 	LOOK_MICROSECONDS = 2000000,
+	MOVING_MICROSECONDS = 50000,
 	MOST_PACKET_BYTES = 16384,
 };
 
 struct mqtt {
 	const struct host *host;
+	struct host self; /* as the broker knows it */
+	char *former_name;
+	int64_t former_until;
+	GMutex moving; /* guards the broker and its topics against on_answer() */
 	struct broker *broker;
 	char *status_topic, *result_topic, *picture_topic;
 	atomic_bool connected;
@@ -61,13 +67,78 @@ static bool has_changed(json_t *status, const json_t *published)
 	return false;
 }
 
+static bool has_moved(const struct mqtt *mqtt)
+{
+	return !g_str_equal(mqtt->host->name, mqtt->self.name) ||
+	       g_strcmp0(host_text(mqtt->host, REMOTE_GROUPS),
+			 host_text(&mqtt->self, REMOTE_GROUPS)) != 0;
+}
+
+static void set_former_name(struct mqtt *mqtt, const char *name)
+{
+	if (!g_strcmp0(name, mqtt->former_name))
+		return;
+	former_name_keep(name);
+	g_free(mqtt->former_name);
+	mqtt->former_name = g_strdup(name);
+	mqtt->former_until = 0;
+}
+
+/* A session that was cut off may yet leave its will, so this goes on for as long as that takes. */
+static void clear_former_status(struct mqtt *mqtt)
+{
+	if (!mqtt->former_name || g_str_equal(mqtt->former_name, mqtt->host->name))
+		return;
+	g_autofree char *topic = broker_topic(mqtt->host, "unit/", mqtt->former_name, "status");
+	broker_send(mqtt->broker, topic, NULL, 0,
+		    (struct delivery){.assured = true, .retained = true});
+	if (!mqtt->former_until)
+		mqtt->former_until = clock_now() + 2 * KEEPALIVE_SECONDS * SECOND;
+	else if (clock_now() > mqtt->former_until)
+		set_former_name(mqtt, NULL);
+}
+
+static bool prepare_session(struct mqtt *mqtt);
+
+/* A new name or group needs a new session. The old one first answers the commands that it took. */
+static bool move(struct mqtt *mqtt)
+{
+	if (!g_str_equal(mqtt->host->name, mqtt->self.name))
+		set_former_name(mqtt, mqtt->self.name);
+	if (!mqtt->connected || !orders_are_answered(mqtt->orders))
+		return false;
+	clear_former_status(mqtt);
+	if (broker_leave(mqtt->broker) && !g_strcmp0(mqtt->former_name, mqtt->self.name))
+		set_former_name(mqtt, NULL);
+	mqtt->connected = false;
+	if (prepare_session(mqtt))
+		broker_start(mqtt->broker);
+	return true;
+}
+
+static void on_ping_answered(void *data G_GNUC_UNUSED)
+{
+	host_contact("broker");
+}
+
+/* While Wi-Fi is on trial, a connection that only seems alive must not count. */
+static void report_contact(struct mqtt *mqtt, const json_t *status)
+{
+	if (json_object_get(json_object_get(status, "wifi_change"), "awaits"))
+		broker_ping(mqtt->broker);
+	else
+		host_contact("broker");
+}
+
 static void *publish_status(void *data)
 {
 	struct mqtt *mqtt = data;
 	json_t *published = NULL, *additions = json_object();
 	struct thumbnail thumbnail = {0};
 	for (int64_t due = 0;;) {
-		json_t *news = g_async_queue_timeout_pop(mqtt->news, LOOK_MICROSECONDS);
+		json_t *news = g_async_queue_timeout_pop(
+			mqtt->news, mqtt->connected && has_moved(mqtt) ? MOVING_MICROSECONDS
+								       : LOOK_MICROSECONDS);
 		for (; news; news = g_async_queue_try_pop(mqtt->news)) {
 			if (json_is_string(news))
 				thumbnail_want(&thumbnail, json_string_value(news));
@@ -75,9 +146,9 @@ static void *publish_status(void *data)
 				due = 0;
 			json_decref(news);
 		}
-		if (!mqtt->connected)
+		if ((has_moved(mqtt) && (move(mqtt) || clock_now() < due)) || !mqtt->connected)
 			continue;
-		json_auto_t *status = read_status(mqtt->host);
+		json_auto_t *status = read_status(&mqtt->self);
 		json_object_update(status, additions);
 		if (clock_now() >= due || has_changed(status, published)) {
 			broker_send_json(mqtt->broker, mqtt->status_topic, status,
@@ -85,6 +156,9 @@ static void *publish_status(void *data)
 			json_decref(published);
 			published = json_incref(status);
 			due = clock_now() + HEARTBEAT_SECONDS * SECOND;
+			report_contact(mqtt, status);
+			if (!has_moved(mqtt))
+				clear_former_status(mqtt);
 		}
 		/* It may show what a visitor drew, so the broker is to keep nothing. */
 		GBytes *jpeg = thumbnail_step(&thumbnail, mqtt->host, status);
@@ -98,6 +172,7 @@ static void *publish_status(void *data)
 static void on_answer(void *data, json_t *reply)
 {
 	struct mqtt *mqtt = data;
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&mqtt->moving);
 	struct delivery assured = {.assured = true};
 	bool sent = broker_send_json(mqtt->broker, mqtt->result_topic, reply, assured);
 	bool had_result = json_object_del(reply, "result") == 0;
@@ -143,12 +218,12 @@ static void on_connected(void *data)
 {
 	struct mqtt *mqtt = data;
 	orders_gather(mqtt->orders, true);
-	g_auto(GStrv) groups = host_list(mqtt->host, REMOTE_GROUPS);
+	g_auto(GStrv) groups = host_list(&mqtt->self, REMOTE_GROUPS);
 	subscribe(mqtt, "", "all", "command");
 	for (char **group = groups; *group; group++)
 		subscribe(mqtt, "group/", *group, "command");
-	subscribe(mqtt, "unit/", mqtt->host->name, "command");
-	subscribe(mqtt, "unit/", mqtt->host->name, "look");
+	subscribe(mqtt, "unit/", mqtt->self.name, "command");
+	subscribe(mqtt, "unit/", mqtt->self.name, "look");
 	subscribe(mqtt, "", "all", "roll-call");
 }
 
@@ -169,9 +244,16 @@ static void on_lost(void *data, const char *cause)
 	host_report("MQTT", cause);
 }
 
-void mqtt_start(const struct host *host)
+static void set_topic(char **topic, const struct host *host, const char *leaf)
 {
-	struct mqtt *mqtt = g_new(struct mqtt, 1);
+	g_free(*topic);
+	*topic = broker_topic(host, "unit/", host->name, leaf);
+}
+
+static bool prepare_session(struct mqtt *mqtt)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&mqtt->moving);
+	const struct host self = *mqtt->host, *host = &self;
 	/* The broker keeps a session's subscriptions, so a change of groups must begin a new one.
 	 */
 	const char *groups = host_text(host, REMOTE_GROUPS);
@@ -186,24 +268,41 @@ void mqtt_start(const struct host *host)
 		.caught_up = on_caught_up,
 		.message = on_message,
 		.lost = on_lost,
+		.answered = on_ping_answered,
 		.data = mqtt,
 	};
-	*mqtt = (struct mqtt){
-		.host = host,
-		.broker = broker_create(host, spec),
-		.status_topic = broker_topic(host, "unit/", host->name, "status"),
-		.result_topic = broker_topic(host, "unit/", host->name, "result"),
-		.picture_topic = broker_topic(host, "unit/", host->name, "picture"),
-		.news = g_async_queue_new(),
-	};
-	if (!mqtt->broker) {
+	struct broker *broker = broker_create(mqtt->host, spec);
+	mqtt->self = self;
+	if (!broker) {
 		host_report("MQTT", "the unit's name or mqtt-prefix cannot be used in a topic");
-		return;
+		return false;
 	}
+	broker_destroy(mqtt->broker);
+	mqtt->broker = broker;
+	set_topic(&mqtt->status_topic, host, "status");
+	set_topic(&mqtt->result_topic, host, "result");
+	set_topic(&mqtt->picture_topic, host, "picture");
 	json_auto_t *will = describe_self(host, false);
 	json_object_set_new(will, "state", json_string("offline"));
-	broker_set_will(mqtt->broker, mqtt->status_topic, will);
+	broker_set_will(broker, mqtt->status_topic, will);
+	return true;
+}
+
+struct mqtt *mqtt_start(const struct host *host)
+{
+	struct mqtt *mqtt = g_new(struct mqtt, 1);
+	*mqtt = (struct mqtt){
+		.host = host, .former_name = former_name_recall(), .news = g_async_queue_new()};
+	if (!prepare_session(mqtt))
+		return mqtt;
 	mqtt->orders = orders_start(host, (struct order_listener){on_answer, mqtt});
 	broker_start(mqtt->broker);
 	g_thread_unref(g_thread_new("mqtt-status", publish_status, mqtt));
+	return mqtt;
+}
+
+void mqtt_follow_host(struct mqtt *mqtt)
+{
+	if (mqtt)
+		g_async_queue_push(mqtt->news, json_object());
 }

@@ -4,4 +4,6 @@
 #include "web/host.h"
 
 /* It then runs, in threads of its own, for as long as the process lives. */
-void mqtt_start(const struct host *host);
+struct mqtt *mqtt_start(const struct host *host);
+/* The host's name or groups may have changed. Takes NULL. */
+void mqtt_follow_host(struct mqtt *mqtt);

@@ -19,6 +19,7 @@ struct orders {
 	struct history *history;
 	struct update *update;
 	GAsyncQueue *turns;
+	atomic_int unanswered;
 	atomic_int rollbacks; /* among them */
 	GQueue gathered;
 	int batch, batches;
@@ -39,6 +40,7 @@ static void turn_destroy(struct turn *turn)
 
 static void run_command(struct orders *orders, const struct order *order)
 {
+	json_object_set_new(order->message, "shared", json_boolean(order->narrowness < 2));
 	bool is_new = !history_has(orders->history, order->id);
 	if (is_new)
 		update_await(orders->update);
@@ -68,6 +70,7 @@ static void *run_turns(void *data)
 					"a command is a JSON object with a \"verb\" and an \"id\" of up to 100 bytes"));
 		orders->rollbacks -= has_verb(&turn->order, VERB_ROLLBACK);
 		turn_destroy(turn);
+		orders->unanswered--;
 	}
 	return NULL;
 }
@@ -90,11 +93,17 @@ void orders_take(struct orders *orders, const void *payload, size_t size, const 
 		turn_destroy(turn);
 		return;
 	}
+	orders->unanswered++;
 	orders->rollbacks += has_verb(&turn->order, VERB_ROLLBACK);
 	if (orders->batch)
 		g_queue_push_tail(&orders->gathered, turn);
 	else
 		g_async_queue_push(orders->turns, turn);
+}
+
+bool orders_are_answered(const struct orders *orders)
+{
+	return orders->unanswered == 0;
 }
 
 void orders_gather(struct orders *orders, bool gathering)

@@ -12,3 +12,4 @@ void orders_take(struct orders *orders, const void *payload, size_t size, const 
 		 int narrowness);
 /* While a new connection brings the retained commands, they count as seen together, and wait. */
 void orders_gather(struct orders *orders, bool gathering);
+bool orders_are_answered(const struct orders *orders);

@@ -1,12 +1,15 @@
-/* The card image's scripts do not parse unit.ini: they ask this. */
+/* The card image's scripts parse neither unit.ini nor what `configure` has changed: they ask this.
+ * It runs as root, and checks each stored value as if it had just been typed. */
 #include <glib.h>
 #include <gnutls/crypto.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/member.h"
 #include "base/problems.h"
 #include "base/text.h"
+#include "show/configured.h"
 #include "show/unit-remote.h"
 #include "show/unit-system.h"
 #include "show/unit.h"
@@ -136,21 +139,84 @@ static const struct {
 	{"update-key.sha256", update_key_digest, 0600},
 };
 
-static bool configure(const char *path, const char *folder, struct error *error)
+/* Takes `text`, and writes nothing for NULL. */
+static bool write_output(const char *folder, const char *name, char *text, int mode,
+			 struct error *error)
+{
+	g_autofree char *lines = text ? g_strconcat(text, "\n", NULL) : NULL;
+	g_autofree char *file = g_build_filename(folder, name, NULL);
+	g_free(text);
+	return !lines || text_write(file, lines, strlen(lines), mode, error);
+}
+
+static void list_key(GString *text, const struct configurable *key, const struct unit *unit)
+{
+	json_auto_t *lines = configurable_get(key, unit);
+	bool is_secret = unit->sections[key->section].params[key->index].flags & PARAM_SECRET;
+	g_string_append_printf(text, "\n  %s =%s", key->name,
+			       json_array_size(lines) ? "" : " (left out)");
+	for (size_t i = 0; i < json_array_size(lines); i++)
+		g_string_append_printf(text, "%s %s", i ? ";" : "",
+				       is_secret ? "(secret)"
+						 : json_string_value(json_array_get(lines, i)));
+}
+
+/* For STATUS.txt. */
+static char *describe_configured(const json_t *record, const struct unit *unit, const char *problem)
+{
+	g_autoptr(GString) keys = g_string_new(NULL);
+	for (const struct configurable *key = configurables; key->name; key++)
+		if (configured_is_allowed(unit) &&
+		    json_object_get(json_object_get(record, "keys"), key->name))
+			list_key(keys, key, unit);
+	GString *text = g_string_new(NULL);
+	const json_t *change = json_object_get(record, "wifi_change");
+	if (*problem)
+		g_string_append(
+			text,
+			"Some of what the admin page, ctl or MQTT changed cannot be read, and is left out.\n");
+	if (g_str_equal(member_text(change, "state"), "undone"))
+		g_string_append(
+			text,
+			"The last change of Wi-Fi from the admin page, ctl or MQTT was undone.\n");
+	if (keys->len)
+		g_string_append_printf(
+			text,
+			"Changed by the admin page, ctl or MQTT, and in force until that key is edited in unit.ini:%s",
+			keys->str);
+	g_strchomp(text->str);
+	return g_string_free(text, text->len == 0);
+}
+
+/* Gives the trial's id, or NULL. */
+static char *take_trial(json_t *record)
+{
+	const json_t *trial = json_object_get(record, "trial");
+	if (!g_uuid_string_is_valid(member_text(trial, "id")))
+		return NULL;
+	configured_copy_wifi(json_object_get(record, "keys"), json_object_get(trial, "keys"));
+	return g_strdup(member_text(trial, "id"));
+}
+
+/* `state` is a folder with a copy of the stored settings, or NULL. */
+static bool configure(const char *path, const char *folder, const char *state, bool with_trial,
+		      struct error *error)
 {
 	g_autoptr(GPtrArray) problems = problems_create();
 	struct unit *unit = unit_load(path, problems);
 	for (guint i = 0; i < problems->len; i++)
 		puts(problems->pdata[i]);
-	bool written = true;
-	for (size_t i = 0; written && i < G_N_ELEMENTS(outputs); i++) {
-		g_autofree char *text = outputs[i].text(unit);
-		if (!text)
-			continue;
-		g_autofree char *lines = g_strconcat(text, "\n", NULL);
-		g_autofree char *file = g_build_filename(folder, outputs[i].name, NULL);
-		written = text_write(file, lines, strlen(lines), outputs[i].mode, error);
-	}
+	struct error problem = {0};
+	json_auto_t *record = state ? configured_read(state, &problem) : NULL;
+	bool written =
+		write_output(folder, "trial", with_trial ? take_trial(record) : NULL, 0644, error);
+	configured_lay(json_object_get(record, "keys"), unit, &problem);
+	for (size_t i = 0; written && i < G_N_ELEMENTS(outputs); i++)
+		written = write_output(folder, outputs[i].name, outputs[i].text(unit),
+				       outputs[i].mode, error);
+	written = written &&
+		  write_output(folder, "configured",
+			       describe_configured(record, unit, problem.text), 0644, error);
 	unit_destroy(unit);
 	return written;
 }
@@ -166,12 +232,12 @@ int main(int argc, char **argv)
 {
 	struct error error = {0};
 	bool done;
-	if (argc == 4 && g_str_equal(argv[1], "configure")) {
-		done = configure(argv[2], argv[3], &error);
+	if (argc >= 4 && argc <= 6 && g_str_equal(argv[1], "configure")) {
+		done = configure(argv[2], argv[3], argv[4], argc == 6, &error);
 	} else if (argc == 3 && g_str_equal(argv[1], "digest")) {
 		done = print_key_digest(argv[2], &error);
 	} else {
-		fputs("usage: vitrine-system configure UNIT_INI FOLDER | digest KEY_FILE\n",
+		fputs("usage: vitrine-system configure UNIT_INI FOLDER [STATE_FOLDER [trial]] | digest KEY_FILE\n",
 		      stderr);
 		return 2;
 	}

@@ -1,4 +1,4 @@
-#include "web/password.h"
+#include "base/password.h"
 
 #include <glib.h>
 
