@@ -45,7 +45,8 @@ def stored():
 
 def test_only_visitors_count_and_a_render_keeps_nothing(show, tmp_path):
     def counted(gestures, *arguments, at):
-        show.render("--unit", tmp_path / "unit.ini", *arguments, size=TINY, at=at, gestures=gestures)
+        show.render("--unit", tmp_path / "unit.ini", *arguments, size=TINY, at=at,
+                    gestures=gestures)
         return show.stats["status"]["visits_today"], show.stats["status"]["touches_today"]
 
     show.write("show.ini", SHOW)
