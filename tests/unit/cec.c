@@ -256,7 +256,10 @@ static uint32_t press(struct remote *remote, int button, int64_t milliseconds)
 	struct cec_msg message = {
 		.rx_ts = milliseconds * MILLISECOND, .len = 3, .msg = {0x04, opcode, button}};
 	struct device_event key;
-	return remote_hear(remote, &message, &key) ? key.key : 0;
+	if (!remote_hear(remote, &message, &key))
+		return 0;
+	assert_int_equal(key.repeats, key.time > remote->pressed_at);
+	return key.key;
 }
 
 static void a_press_is_one_key_and_a_hold_repeats(void **state G_GNUC_UNUSED)
