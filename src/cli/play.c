@@ -3,10 +3,24 @@
 
 #include "base/log.h"
 #include "cli/commands.h"
+#include "control/child.h"
 #include "remote/commands.h"
+
+/* It must never cost the visitors' player its memory, or write among its files. */
+static void become_preview(const char *state)
+{
+	child_follow_parent();
+	g_file_set_contents_full("/proc/self/oom_score_adj", "1000", -1, G_FILE_SET_CONTENTS_NONE, 0,
+				 NULL);
+	g_setenv("STATE_DIRECTORY", state, true);
+	g_unsetenv("NOTIFY_SOCKET");
+	g_unsetenv("WATCHDOG_USEC");
+}
 
 int play_main(const struct options *options, const struct backend_type *backend)
 {
+	if (options->preview)
+		become_preview(options->preview);
 	struct player *player = player_create(options, backend);
 	if (!player)
 		return EXIT_PROBLEM;

@@ -24,6 +24,7 @@ const struct verb_info verbs[VERB_COUNT] = {
 	[VERB_WATCH] = {"watch", .carries_file = true},
 	[VERB_INPUT] = {"input"},
 	[VERB_TALLY] = {"tally"},
+	[VERB_PREVIEW] = {"preview"},
 };
 
 bool verb_of_request(const json_t *request, enum verb *verb, struct error *error)

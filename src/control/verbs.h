@@ -28,13 +28,14 @@ enum verb {
 	VERB_WATCH,
 	VERB_INPUT,
 	VERB_TALLY,
+	VERB_PREVIEW,
 	VERB_COUNT,
 };
 
 struct verb_info {
 	const char *name;
 	const char *argument; /* as the help shows it, in [] if optional; NULL if there is none */
-	const char *help;     /* NULL for those that only the admin page uses */
+	const char *help;     /* NULL for those that only the pages use */
 	bool carries_file;    /* one goes to or from the client's own disk */
 };
 

@@ -105,6 +105,8 @@ static const struct flag {
 	 FIELD(since)},
 	{"supervised", NULL, CHECK | DOCTOR, "end with the process that started it", FLAG,
 	 FIELD(supervised)},
+	{"preview", "FOLDER", PLAY, "be an editor's silent preview, with its state in this folder",
+	 TEXT, FIELD(preview)},
 	{"from", "TIME", HOURS, "the ISO 8601 start; default now", TEXT, FIELD(time)},
 	{"days", "N", HOURS, "the span; default 7", WHOLE, FIELD(days), 1, 3660},
 	{"template", "NAME", NEW, "the show to copy: starter (the default) or demo", TEXT,

@@ -1,4 +1,4 @@
-/* What a player is made of: for player.c, which wires it, and requests.c, which serves it. */
+/* What a player is made of: for player.c, which wires it, and the files that serve its commands. */
 #pragma once
 
 #include "player/banner.h"

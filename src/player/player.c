@@ -14,7 +14,7 @@
 
 static bool is_live(const struct player *player)
 {
-	return player->options->command == COMMAND_PLAY;
+	return player->options->command == COMMAND_PLAY && !player->options->preview;
 }
 
 static void wake(void *data)
@@ -130,7 +130,8 @@ void player_fit_output(void *data)
 	int turns = (int)unit_value(player->unit, SECTION_DISPLAY, DISPLAY_ROTATE)->number;
 	const struct output *output = display_output(player->display);
 	frames_set_screen(player->frames, output->refresh, output->queues);
-	sounding_configure(player->sounding, output);
+	if (!player->options->preview)
+		sounding_configure(player->sounding, output);
 	if (display_fit(player->display, turns)) {
 		if (!player->media) {
 			player->media = media_create(player->loop, display_gfx(player->display),
@@ -286,6 +287,10 @@ static bool make_parts(struct player *player, struct error *error)
 		playlist_create(player->time, player->stage, player->hours, player->guard,
 				(struct playlist_listener){audience, on_adopted, on_stranded,
 							   on_notice, wake, player});
+	if (options->preview) {
+		hours_preview(player->hours, NULL);
+		playlist_preview(player->playlist);
+	}
 	player->idle = idle_create(player->time, player->stage, player->playlist,
 				   (struct idle_listener){on_phantom, on_phantom_ended, player});
 	player->census = census_create((struct census_setup){is_live(player) ? player->loop : NULL,

@@ -67,6 +67,14 @@ void player_inject(struct player *player, struct event event);
 bool player_capture(struct player *player, int longest_side, struct image *image,
 		    struct error *error);
 
+/* For an editor's preview. */
+
+/* Shows this zone, whatever its `when`; "" for none. */
+void player_favour(struct player *player, const char *zone, struct completion shown);
+/* {scene, language, playing, loading, errors, warnings, picture, zones: [{name, box}]}, with places in
+ * fractions of the screen. */
+json_t *player_describe_preview(const struct player *player);
+
 /* For rendering, checking and timing. */
 
 struct player_facts {

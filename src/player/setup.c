@@ -119,6 +119,7 @@ struct backend_config setup_backend(const struct options *options, const struct 
 		.output = spelling_same(output, "auto") ? NULL : output,
 		.buffers = (int)options->buffers,
 		.paced = paced,
+		.gentle = options->preview != NULL,
 		/* In that order a software renderer is faster, and rounds in more than one way. */
 		.screen_order =
 			options->command == COMMAND_PLAY || options->command == COMMAND_BENCH,

@@ -484,7 +484,8 @@ void supply_destroy(struct supply *supply)
 
 void supply_reload(struct supply *supply, struct completion shown)
 {
-	watch_catch_up(supply->watch);
+	if (supply->watch)
+		watch_catch_up(supply->watch);
 	shelf_read(supply->shelf);
 	submit(supply, (struct attempt){.reason = DEMAND, shown, .settled = true});
 }

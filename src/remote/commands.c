@@ -137,6 +137,14 @@ static void on_request(void *data, struct request *request)
 	case VERB_INPUT:
 		live_view_input(commands->view, request);
 		break;
+	case VERB_PREVIEW:
+		if (!player_options(player)->preview)
+			answer(request, "this player is no editor's preview");
+		else if (message_text(request->message, "zone"))
+			player_favour(player, message_text(request->message, "zone"), shown);
+		else
+			request_answer(request, reply_success(player_describe_preview(player)));
+		break;
 	case VERB_SET:
 		player_set(player, request->argument, shown);
 		break;

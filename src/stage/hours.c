@@ -31,6 +31,8 @@ struct hours {
 	enum force { BY_HOURS, FORCED_ON, FORCED_OFF } force;
 	int64_t forced_at; /* a wall time, or 0 if that is not known yet */
 	int64_t woken_until, check_again;
+	bool previewing;
+	char *favoured; /* a zone's name, or NULL */
 };
 
 bool hours_parse_time(const char *text, GTimeZone *zone, int64_t *time, struct error *error)
@@ -126,6 +128,7 @@ void hours_destroy(struct hours *hours)
 	sd_event_source_disable_unref(hours->clock_change);
 	g_clear_pointer(&hours->zone, g_time_zone_unref);
 	schedule_destroy(hours->schedule);
+	g_free(hours->favoured);
 	g_free(hours);
 }
 
@@ -179,9 +182,18 @@ GTimeZone *hours_zone(const struct hours *hours)
 	return hours->zone;
 }
 
+void hours_preview(struct hours *hours, const struct show_scene *zone)
+{
+	hours->previewing = true;
+	g_free(hours->favoured);
+	hours->favoured = zone && zone->when ? g_strdup(zone->name) : NULL;
+}
+
 bool hours_allow(const struct hours *hours, const struct show_scene *scene)
 {
 	const struct schedule *when = scene->when;
+	if (hours->previewing && (!scene->is_zone || (when && hours->favoured)))
+		return !scene->is_zone || g_str_equal(scene->name, hours->favoured);
 	if (!when)
 		return !scene->held_back;
 	int64_t time = wall_time(hours);

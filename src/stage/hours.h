@@ -41,6 +41,9 @@ bool hours_force(struct hours *hours, bool on, struct error *error);
 /* The frame's time in nanoseconds since 1970, or 0 while the clock is not known. */
 int64_t hours_wall(const struct hours *hours);
 GTimeZone *hours_zone(const struct hours *hours);
+/* For the editor: from now on every scene may play. So may this zone, which may be NULL; if it has
+ * a `when`, the other zones that have one make way. */
+void hours_preview(struct hours *hours, const struct show_scene *zone);
 /* Whether a scene's `when` lets it play now. */
 bool hours_allow(const struct hours *hours, const struct show_scene *scene);
 /* When that may next change, on the frame clock; `limit` if that is sooner. */

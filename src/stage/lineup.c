@@ -168,18 +168,23 @@ const char *lineup_fault(const struct lineup *lineup)
 	return NULL;
 }
 
-void lineup_list_problems(const struct lineup *lineup, GPtrArray *problems)
+void lineup_list_findings(const struct lineup *lineup, GPtrArray *failures, GPtrArray *warnings)
 {
-	g_autoptr(GPtrArray) failed = g_ptr_array_new(), warnings = g_ptr_array_new();
-	g_ptr_array_extend(warnings, lineup->show->warnings, NULL, NULL);
+	problems_append(warnings, lineup->show->warnings);
 	for (int i = 0; i < show_section_count(lineup->show); i++) {
 		const struct trouble *trouble = lineup->troubles[i];
 		if (trouble && trouble->problem)
-			g_ptr_array_add(failed, trouble->problem);
+			g_ptr_array_add(failures, g_strdup(trouble->problem));
 		if (trouble)
-			g_ptr_array_extend(warnings, trouble->warnings, NULL, NULL);
+			problems_append(warnings, trouble->warnings);
 	}
+}
+
+void lineup_list_problems(const struct lineup *lineup, GPtrArray *problems)
+{
+	g_autoptr(GPtrArray) failures = problems_create(), warnings = problems_create();
+	lineup_list_findings(lineup, failures, warnings);
 	problems_sample(problems, lineup->show->errors);
 	problems_sample(problems, warnings);
-	problems_sample(problems, failed);
+	problems_sample(problems, failures);
 }

@@ -34,4 +34,5 @@ int lineup_seek(const struct lineup *lineup, int index, int direction);
 int64_t lineup_next_change(const struct lineup *lineup);
 /* The first thing that is wrong with the show or with one of its scenes, or NULL. */
 const char *lineup_fault(const struct lineup *lineup);
+void lineup_list_findings(const struct lineup *lineup, GPtrArray *failures, GPtrArray *warnings);
 void lineup_list_problems(const struct lineup *lineup, GPtrArray *problems);

@@ -48,7 +48,7 @@ struct playlist {
 	enum asker asked_by;
 	bool translating;     /* the show is to be put into... */
 	const char *language; /* ...this, or with NULL its default */
-	bool empty, pinned, lost_zone;
+	bool empty, pinned, previewing, lost_zone;
 	bool undecided; /* something has happened that the next update will act on */
 };
 

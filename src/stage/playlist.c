@@ -1,5 +1,6 @@
 #include "stage/playlist-state.h"
 
+#include "base/problems.h"
 #include "stage/waiters.h"
 
 #define PRELOAD_AFTER (700 * MILLISECOND)
@@ -79,6 +80,8 @@ void playlist_cue(struct playlist *playlist, int index, struct cue how)
 {
 	const struct show *trial = playlist->trial.show;
 	playlist->position = index;
+	if (playlist->previewing)
+		how.transition = TRANSITION_NONE;
 	if (!trial) {
 		playlist->cue = how;
 		stage_cue(playlist->stage, playlist->show, index, how.transition);
@@ -155,6 +158,11 @@ void playlist_pin(struct playlist *playlist, int index)
 	playlist_cue(playlist, index, (struct cue){TRANSITION_NONE});
 }
 
+void playlist_preview(struct playlist *playlist)
+{
+	playlist->pinned = playlist->previewing = true;
+}
+
 static void show_cause(struct playlist *playlist, const char *cause)
 {
 	playlist->empty = cause != NULL;
@@ -193,6 +201,10 @@ void playlist_failed(struct playlist *playlist, const struct scene *scene)
 	waiters_fail(&playlist->waiters, scene->name, scene->problem.text);
 	if (stage_incoming(playlist->stage))
 		return;
+	if (playlist->previewing) {
+		stage_clear(playlist->stage);
+		return;
+	}
 
 	struct cue how = playlist->cue;
 	if (scene == stage_current(playlist->stage))
@@ -266,7 +278,7 @@ static void have_nothing_to_play(struct playlist *playlist)
 		playlist->position = playlist->home;
 	/* An earlier show's scene is better than a fault, but must not outstay a schedule. */
 	const struct scene *current = stage_current(playlist->stage);
-	if (playlist->undecided || (cause && scene_is_drawable(current) &&
+	if (playlist->undecided || (cause && !playlist->previewing && scene_is_drawable(current) &&
 				    is_scheduled(playlist, current->show, current->index)))
 		return;
 	stage_clear(playlist->stage);
@@ -332,6 +344,12 @@ bool playlist_is_unchosen(const struct playlist *playlist, int64_t last_visit)
 const char *playlist_fault(const struct playlist *playlist)
 {
 	return lineup_fault(playlist->lineup);
+}
+
+void playlist_list_findings(const struct playlist *playlist, GPtrArray *errors, GPtrArray *warnings)
+{
+	problems_append(errors, playlist->show->errors);
+	lineup_list_findings(playlist->lineup, errors, warnings);
 }
 
 void playlist_list_problems(const struct playlist *playlist, GPtrArray *problems)

@@ -64,6 +64,9 @@ void playlist_set_language(struct playlist *playlist, const char *language);
 void playlist_set_home(struct playlist *playlist, int index);
 /* Goes to this scene, and never moves on by itself again. */
 void playlist_pin(struct playlist *playlist, int index);
+/* For the editor: it never moves on by itself, takes each show untested, and shows a scene's fault
+ * in its place. */
+void playlist_preview(struct playlist *playlist);
 
 enum restart { RESTART_HOME, RESTART_ATTRACT, RESTART_HERE, RESTART_CLEAN, RESTART_ONWARD };
 /* Loads a scene afresh, even the one on screen. If it cannot play, the next that can. Onward is
@@ -102,4 +105,6 @@ bool playlist_is_pinned(const struct playlist *playlist);
 bool playlist_is_unchosen(const struct playlist *playlist, int64_t last_visit);
 /* The first thing that is wrong with the show or with one of its scenes, or NULL. */
 const char *playlist_fault(const struct playlist *playlist);
+/* Every fault in full, and apart from the warnings. */
+void playlist_list_findings(const struct playlist *playlist, GPtrArray *errors, GPtrArray *warnings);
 void playlist_list_problems(const struct playlist *playlist, GPtrArray *problems);

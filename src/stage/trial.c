@@ -82,7 +82,8 @@ static bool begin_trial(struct playlist *playlist, struct proposal proposal)
 	if (old && old->edition == show->edition)
 		return test_edit(playlist, proposal);
 	stage_drop_cue(playlist->stage);
-	if (!scene_is_drawable(stage_current(playlist->stage)) || show->errors->len > 0)
+	if (!scene_is_drawable(stage_current(playlist->stage)) || show->errors->len > 0 ||
+	    playlist->previewing)
 		return false;
 	playlist->cue = (struct cue){show_transition(show) == TRANSITION_NONE ? TRANSITION_NONE
 									      : TRANSITION_FADE};
@@ -106,7 +107,12 @@ void playlist_propose(struct playlist *playlist, struct proposal proposal, struc
 		playlist->trial.tries_left = proposal.show->file ? 1 : show_length(proposal.show);
 	if (begin_trial(playlist, proposal))
 		return;
+	bool fresh = old && old->edition != proposal.show->edition;
 	trial_adopt(playlist);
+	/* What the edit has not touched carries on. */
+	if (fresh && playlist->previewing && show_length(playlist->show) > 0 &&
+	    lineup_allows(playlist->lineup, playlist->position))
+		renew(playlist, playlist->show, playlist->position);
 	complete(taken, NULL);
 }
 

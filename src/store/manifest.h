@@ -8,6 +8,8 @@
 #include "base/error.h"
 #include "base/identity.h"
 
+enum { MOST_ENTRIES = 100000, MOST_DEPTH = 32 };
+
 struct manifest_entry {
 	char sum[33];
 	uint64_t size;

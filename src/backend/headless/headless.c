@@ -113,7 +113,7 @@ static struct backend *create(sd_event *loop, const struct backend_config *confi
 		.height = MAX(config->height * fitted / longest, 1),
 		.panel_width = config->width,
 		.panel_height = config->height,
-		.refresh = SECOND / 60,
+		.refresh = SECOND / (config->gentle ? 30 : 60),
 		.queues = true,
 		.has_planes = config->imitation != IMITATE_NONE,
 		.name = "headless",

@@ -5,8 +5,9 @@
 
 #include "base/identity.h"
 #include "programs/vitrine-install/job.h"
+#include "store/manifest.h"
 
-enum { MOST_ENTRIES = 100000, MOST_DEPTH = 32, COPY_BYTES = 1 << 17 };
+enum { COPY_BYTES = 1 << 17 };
 
 struct entry {
 	char *name; /* relative to the root */

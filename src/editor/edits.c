@@ -1,0 +1,274 @@
+#include "editor/edits.h"
+
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "base/templates.h"
+#include "base/text.h"
+#include "control/verbs.h"
+#include "editor/document.h"
+#include "editor/listing.h"
+#include "editor/tool.h"
+#include "editor/versions.h"
+#include "show/ini-edit.h"
+#include "store/manifest.h"
+#include "store/store.h"
+
+enum { MOST_EDITS = 5000 };
+
+struct work {
+	const struct draft *draft;
+	const struct source *source;
+	json_t *patch;
+	GHashTable *texts; /* by path: those being edited, which are not in the patch yet */
+	char *ini;
+	struct error *error;
+};
+
+static GString *spell_out(const char *show, struct error *error)
+{
+	g_autoptr(GString) text = NULL;
+	int status = tool_run((const char *[]){"vitrine-player", "ini", show, NULL}, &text, error);
+	return status < 0 ? NULL : g_steal_pointer(&text);
+}
+
+GString *edits_read_ini(const struct draft *draft, struct error *error)
+{
+	g_autofree char *name = draft_ini(draft), *path = g_build_filename(draft->show, name, NULL);
+	return access(path, F_OK) ? spell_out(draft->show, error) : file_read(path, name, error);
+}
+
+static bool is_fit_name(const char *name)
+{
+	for (const char *letter = name; *letter; letter++)
+		if (g_ascii_iscntrl(*letter) || *letter == '\\')
+			return false;
+	return *name && strlen(name) <= NAME_MAX && !path_is_litter(name);
+}
+
+char *edits_spell(const struct draft *draft, const char *written, struct error *error)
+{
+	g_auto(GStrv) parts = g_strsplit(written ?: "", "/", 0);
+	g_autofree char *path = g_strdup(draft->show);
+	bool fit = *parts && g_strv_length(parts) <= MOST_DEPTH;
+	for (char **part = parts; fit && *part; part++) {
+		g_autofree char *folder = g_steal_pointer(&path);
+		path = path_resolve_either(draft->show, folder, *part, &(struct error){0});
+		/* Names that are there already stay, however odd; "." and ".." are litter. */
+		fit = path ? !path_is_litter(*part) && *part[0] && g_str_has_prefix(path, folder) &&
+				     g_file_test(path, G_FILE_TEST_IS_DIR) == (part[1] != NULL)
+			   : is_fit_name(*part);
+		path = path ?: g_build_filename(folder, *part, NULL);
+	}
+	if (fit && strlen(path) < PATH_MAX / 2)
+		return g_strdup(path + strlen(draft->show) + 1);
+	error_set(error, "a file of this show cannot be called \"%.200s\"", written ?: "");
+	return NULL;
+}
+
+/* Where that file is, with the edits so far; NULL if there is none. */
+static char *locate(const struct work *work, const char *name)
+{
+	const json_t *version = patch_side(work->patch, name, AFTER);
+	g_autofree char *path = g_build_filename(work->draft->show, name, NULL);
+	if (version)
+		return json_is_null(version) ? NULL : versions_path(work->draft->versions, version);
+	return access(path, F_OK) ? NULL : g_steal_pointer(&path);
+}
+
+/* Takes the reference to `after`, which is NULL after a failure. */
+static bool replace(struct work *work, const char *name, json_t *after)
+{
+	g_autofree char *path = g_build_filename(work->draft->show, name, NULL);
+	json_auto_t *kept = after;
+	json_auto_t *before = after ? versions_keep_file(work->draft->versions, path, work->error) : NULL;
+	if (before)
+		patch_note(work->patch, name, before, kept);
+	return before;
+}
+
+static bool replace_whole(struct work *work, const char *name, json_t *after)
+{
+	g_hash_table_remove(work->texts, name);
+	return replace(work, name, after);
+}
+
+static GString *open_text(struct work *work, const char *name)
+{
+	GString *text = g_hash_table_lookup(work->texts, name);
+	if (text)
+		return text;
+	g_autofree char *path = locate(work, name);
+	text = path                          ? file_read(path, name, work->error)
+	       : g_str_equal(name, work->ini) ? edits_read_ini(work->draft, work->error)
+					      : g_string_new(NULL);
+	if (text)
+		g_hash_table_insert(work->texts, g_strdup(name), text);
+	return text;
+}
+
+static bool edit_ini(struct work *work, const json_t *edit)
+{
+	GString *text = open_text(work, work->ini);
+	return text && ini_edit(text, edit, work->error);
+}
+
+static bool put(struct work *work, const char *name, const json_t *edit)
+{
+	const char *upload = message_text(edit, "upload");
+	if (!upload || !json_object_get(work->draft->uploads, upload))
+		return error_set(work->error, "%s did not arrive; add it again", name);
+	return replace_whole(work, name, json_string(upload));
+}
+
+/* The player knows the type by the file's name and bytes, so it is shown one of that name. */
+static json_t *outline_scene(const struct work *work, const char *name)
+{
+	g_autofree char *from = locate(work, name), *base = g_path_get_basename(name);
+	g_autofree char *folder = g_build_filename(work->draft->folder, "probe", NULL);
+	g_autofree char *lone = g_build_filename(folder, base, NULL);
+	if (!from) {
+		error_set(work->error, "no file \"%s\"", name);
+		return NULL;
+	}
+	mkdir(folder, 0700);
+	g_autoptr(GString) text =
+		file_duplicate(from, lone, true, work->error) ? spell_out(lone, work->error) : NULL;
+	folder_remove(folder);
+	json_auto_t *outline = text ? ini_outline(text) : NULL;
+	json_t *last = json_array_get(outline, json_array_size(outline) - 1);
+	if (!g_strcmp0(message_text(last, "kind"), "scene"))
+		return json_incref(last);
+	if (text)
+		error_set(work->error, "%s is no picture, clip, PDF, model, shader or page", name);
+	return NULL;
+}
+
+static char *free_name(const GString *ini, const char *wanted)
+{
+	json_auto_t *outline = ini_outline(ini), *taken = json_object();
+	size_t i;
+	json_t *section;
+	json_array_foreach (outline, i, section) {
+		g_autofree char *folded = text_fold(message_text(section, "name") ?: "");
+		json_object_set_new(taken, folded, json_true());
+	}
+	for (int number = 1;; number++) {
+		g_autofree char *name = g_strdup_printf(number > 1 ? "%s %d" : "%s", wanted, number);
+		g_autofree char *folded = text_fold(name);
+		if (!json_object_get(taken, folded))
+			return g_steal_pointer(&name);
+	}
+}
+
+static bool add_file(struct work *work, const char *name, const json_t *edit)
+{
+	json_auto_t *scene = outline_scene(work, name);
+	GString *ini = scene ? open_text(work, work->ini) : NULL;
+	if (!ini)
+		return false;
+	g_autofree char *base = g_path_get_basename(name);
+	g_autofree char *title = free_name(ini, message_text(scene, "name"));
+	json_t *keys = json_array(), *key;
+	size_t i;
+	json_array_foreach (json_object_get(scene, "keys"), i, key) {
+		const char *word = message_text(key, "key"), *value = message_text(key, "value");
+		bool is_file = g_str_equal(value, base) && !g_str_equal(word, "type");
+		json_array_append_new(keys, json_pack("[ss]", word, is_file ? name : value));
+	}
+	json_auto_t *add = json_pack("{ss ss ss sO? so}", "op", "add", "kind", "scene", "name", title,
+				     "before", json_object_get(edit, "before"), "keys", keys);
+	return edit_ini(work, add);
+}
+
+/* With no `folder`, these files go. */
+static bool take_all(struct work *work, json_t *listing, const char *folder)
+{
+	const char *name;
+	json_t *stamp;
+	json_object_foreach (listing, name, stamp) {
+		g_autofree char *from = folder ? g_build_filename(folder, name, NULL) : NULL;
+		g_autofree char *to = edits_spell(work->draft, name, work->error);
+		if (!replace_whole(work, to ?: name,
+				   from ? versions_keep_file(work->draft->versions, from, work->error)
+					: json_null()))
+			return false;
+	}
+	return listing;
+}
+
+static bool start(struct work *work, const json_t *edit)
+{
+	const char *name = message_text(edit, "template");
+	g_autofree char *folder = name ? templates_find(name, work->error) : NULL;
+	json_auto_t *new = folder ? listing_read(folder, NULL, work->error) : NULL;
+	/* A user's own folder may hold the only copy of a photo. */
+	json_auto_t *old = work->source->in_place ? json_pack("{sn}", work->ini)
+						  : listing_read(work->draft->show, NULL, work->error);
+	if ((name && !new) || !take_all(work, old, NULL))
+		return false;
+	if (!name) {
+		g_hash_table_insert(work->texts, g_strdup(work->ini), g_string_new("[show]\n"));
+		return true;
+	}
+	g_free(work->ini);
+	work->ini = edits_spell(work->draft, "show.ini", work->error);
+	return work->ini && take_all(work, new, folder);
+}
+
+static bool apply(struct work *work, const json_t *edit)
+{
+	const char *op = message_text(edit, "op") ?: "";
+	if (g_str_equal(op, "start"))
+		return start(work, edit);
+	if (!json_object_get(edit, "path"))
+		return edit_ini(work, edit);
+	g_autofree char *name = edits_spell(work->draft, message_text(edit, "path"), work->error);
+	if (!name)
+		return false;
+	if (g_str_equal(op, "put"))
+		return put(work, name, edit);
+	if (g_str_equal(op, "add-file"))
+		return add_file(work, name, edit);
+	if (g_str_equal(op, "delete"))
+		return replace_whole(work, name, json_null());
+	if (!document_is_text(name))
+		return error_set(work->error, "%s is not text", name);
+	GString *text = open_text(work, name);
+	return text && document_edit(text, name, edit, work->error);
+}
+
+static bool keep_texts(struct work *work)
+{
+	GHashTableIter each;
+	g_hash_table_iter_init(&each, work->texts);
+	for (void *name, *text; g_hash_table_iter_next(&each, &name, &text);)
+		if (!replace(work, name, versions_keep_bytes(work->draft->versions, text, work->error)))
+			return false;
+	return true;
+}
+
+static void free_text(void *text)
+{
+	g_string_free(text, true);
+}
+
+json_t *edits_to_patch(const struct draft *draft, const struct source *source, const json_t *edits,
+		       struct error *error)
+{
+	json_auto_t *patch = json_object();
+	g_autoptr(GHashTable) texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_text);
+	struct work work = {draft, source, patch, texts, draft_ini(draft), error};
+	bool fine = (json_is_array(edits) && json_array_size(edits) <= MOST_EDITS) ||
+		    error_set(error, "expected a list of up to %d edits", MOST_EDITS);
+	for (size_t i = 0; fine && i < json_array_size(edits); i++)
+		fine = apply(&work, json_array_get(edits, i));
+	/* A bare folder gets its show.ini now, or each new file would become a scene unasked. */
+	g_autofree char *ini = fine ? locate(&work, work.ini) : NULL;
+	if (fine && !ini && !patch_side(patch, work.ini, AFTER))
+		fine = open_text(&work, work.ini);
+	g_free(work.ini);
+	return fine && keep_texts(&work) ? json_incref(patch) : NULL;
+}

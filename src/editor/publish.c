@@ -1,0 +1,149 @@
+#include "editor/publish.h"
+
+#include <fcntl.h>
+
+#include "control/client.h"
+#include "control/lines.h"
+#include "control/verbs.h"
+#include "editor/listing.h"
+#include "editor/report.h"
+#include "editor/tool.h"
+#include "editor/versions.h"
+
+static json_t *install(const struct draft *draft, const struct host *host)
+{
+	auto_close int folder = open(draft->show, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	json_auto_t *request = json_pack("{ss ss}", "verb", "install", "argument", "-");
+	return client_call(&(struct call){host->socket, request, &folder});
+}
+
+static json_t *tidy_all(const struct draft *draft, const json_t *findings)
+{
+	json_t *list = json_array(), *finding;
+	size_t i;
+	json_array_foreach (findings, i, finding)
+		json_array_append_new(list, report_tidy(draft, json_string_value(finding)));
+	return list;
+}
+
+static json_t *check(const struct draft *draft, const struct source *source)
+{
+	struct error error;
+	g_autofree char *size =
+		g_strdup_printf("%dx%d", source->width ?: 1920, source->height ?: 1080);
+	json_auto_t *verdict = tool_ask((const char *[]){"vitrine-player", "check", draft->show,
+							 "--json", "--supervised", "--unit",
+							 "/dev/null", "--size", size, "--since",
+							 source->folder, NULL},
+					&error);
+	const json_t *errors = json_object_get(verdict, "errors");
+	if (!errors)
+		return reply_failure(error.text);
+	return json_pack("{sb so so}", "ok", !json_array_size(errors), "errors",
+			 tidy_all(draft, errors), "warnings",
+			 tidy_all(draft, json_object_get(verdict, "warnings")));
+}
+
+/* The player would notice by itself, but the answer should wait for the screen. */
+static json_t *after_reload(const struct host *host, json_t *reply)
+{
+	json_auto_t *request = json_pack("{ss}", "verb", "reload");
+	json_auto_t *reloaded = host->socket ? host_command(host, request) : NULL;
+	if (reloaded && !reply_is_ok(reloaded))
+		json_array_append_new(json_object_get(reply, "warnings"),
+				      json_sprintf("the files are written, but the screen does not show them: %s",
+						   reply_cause(reloaded)));
+	return reply;
+}
+
+static json_t *write_in_place(const struct draft *draft, const struct source *source,
+			      const struct host *host)
+{
+	json_auto_t *reply = check(draft, source), *changes = draft_changes(draft);
+	if (!reply_is_ok(reply))
+		return json_incref(reply);
+	struct error error;
+	json_auto_t *listing = listing_read(source->folder, NULL, &error);
+	if (listing && !json_equal(listing, draft->base))
+		return reply_flag(reply_failure("the folder changed while the draft was being checked"),
+				  "conflict");
+	if (!listing ||
+	    !patch_apply(changes, AFTER, draft->versions, source->folder, USERS_FOLDER, &error))
+		return reply_failure(error.text);
+	return after_reload(host, json_incref(reply));
+}
+
+json_t *publish_deliver(const struct draft *draft, const struct source *source,
+			const struct host *host)
+{
+	return source->in_place ? write_in_place(draft, source, host) : install(draft, host);
+}
+
+static json_t *stamp_of(const struct source *source, const char *name)
+{
+	return json_object_get(source->listing, name) ?: json_null();
+}
+
+static json_t *describe_way_back(json_t *patch, const struct source *source)
+{
+	json_t *stamps = json_object(), *sides;
+	const char *name;
+	json_object_foreach (patch, name, sides)
+		json_object_set(stamps, name, stamp_of(source, name));
+	return json_pack("{s{sO so}}", "way_back", "patch", patch, "stamps", stamps);
+}
+
+bool publish_conclude(struct draft *draft, struct source *source, const struct host *host,
+		      json_t *extras, struct error *error)
+{
+	json_auto_t *changes = draft_changes(draft);
+	if (!source_look(source, host, true, error))
+		return false;
+	if (source->in_place)
+		json_object_update_new(extras, describe_way_back(changes, source));
+	return draft_follow(draft, source, extras, error);
+}
+
+bool publish_can_roll_back(const struct draft *draft, const struct source *source)
+{
+	return source->in_place ? json_object_get(draft->record, "way_back") != NULL
+				: source->can_roll_back;
+}
+
+/* From the folder as it is to the folder as it was. */
+static json_t *find_way_back(const struct draft *draft, const struct source *source,
+			     struct error *error)
+{
+	const json_t *way = json_object_get(draft->record, "way_back");
+	json_auto_t *patch = json_object();
+	const char *name;
+	json_t *stamp;
+	json_object_foreach (json_object_get(way, "stamps"), name, stamp) {
+		g_autofree char *path = g_build_filename(source->folder, name, NULL);
+		error_set(error, "%s has been changed since it was published, and that would be lost",
+			  name);
+		json_auto_t *now = json_equal(stamp, stamp_of(source, name))
+					   ? versions_keep_file(draft->versions, path, error)
+					   : NULL;
+		if (!now)
+			return NULL;
+		patch_note(patch, name, now, patch_side(json_object_get(way, "patch"), name, BEFORE));
+	}
+	error_set(error, "nothing has been published, so there is nothing to roll back");
+	return way ? json_incref(patch) : NULL;
+}
+
+json_t *publish_roll_back(struct draft *draft, struct source *source, const struct host *host)
+{
+	struct error error;
+	json_auto_t *patch = find_way_back(draft, source, &error);
+	if (!patch ||
+	    !patch_apply(patch, AFTER, draft->versions, source->folder, USERS_FOLDER, &error))
+		return reply_failure(error.text);
+	json_t *reply = json_pack("{sb s[]}", "ok", true, "warnings");
+	bool seen = source_look(source, host, true, &error);
+	json_auto_t *way = describe_way_back(patch, source);
+	if (!seen || !draft_note(draft, way, &error))
+		json_array_append_new(json_object_get(reply, "warnings"), message_string(error.text));
+	return after_reload(host, reply);
+}

@@ -1,0 +1,115 @@
+#include "editor/report.h"
+
+#include "base/natural.h"
+#include "control/verbs.h"
+#include "editor/document.h"
+#include "editor/edits.h"
+#include "editor/listing.h"
+#include "show/ini-edit.h"
+
+static int by_name(const void *a, const void *b)
+{
+	return natural_compare(*(const char *const *)a, *(const char *const *)b);
+}
+
+static json_t *describe_files(json_t *listing)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new();
+	const char *name;
+	json_t *stamp, *files = json_array();
+	json_object_foreach (listing, name, stamp)
+		g_ptr_array_add(names, (char *)name);
+	g_ptr_array_sort(names, by_name);
+	for (unsigned i = 0; i < names->len; i++)
+		json_array_append_new(files, json_pack("{ss sI sb}", "path", names->pdata[i], "size",
+						       listing_size(listing, names->pdata[i]), "text",
+						       document_is_text(names->pdata[i])));
+	return files;
+}
+
+json_t *report_contents(const struct draft *draft, struct error *error)
+{
+	g_autoptr(GString) text = edits_read_ini(draft, error);
+	json_auto_t *listing = text ? listing_read(draft->show, NULL, error) : NULL;
+	if (!listing)
+		return NULL;
+	json_auto_t *changes = draft_changes(draft);
+	g_autofree char *ini = draft_ini(draft);
+	return json_pack("{sI sb ss? ss? ss so so}", "revision", draft_revision(draft), "changed",
+			 json_object_size(changes) > 0, "undo", draft_label(draft, BEFORE), "redo",
+			 draft_label(draft, AFTER), "ini", ini, "sections", ini_outline(text), "files",
+			 describe_files(listing));
+}
+
+json_t *report_tidy(const struct draft *draft, const char *message)
+{
+	g_autoptr(GString) text = g_string_new(message);
+	g_autofree char *inside = g_strconcat(draft->show, "/", NULL);
+	g_string_replace(text, inside, "", 0);
+	g_string_replace(text, draft->show, "the draft", 0);
+	return message_string(text->str);
+}
+
+static json_int_t line_of(const json_t *item)
+{
+	return json_integer_value(json_object_get(item, "line"));
+}
+
+static void place(json_t *problem, const json_t *contents)
+{
+	const char *text = message_text(problem, "text"), *ini = message_text(contents, "ini");
+	if (!g_str_has_prefix(text, ini) || text[strlen(ini)] != ':')
+		return;
+	json_int_t line = g_ascii_strtoll(text + strlen(ini) + 1, NULL, 10);
+	json_t *section = NULL, *item;
+	size_t i;
+	json_array_foreach (json_object_get(contents, "sections"), i, item)
+		section = line_of(item) <= line ? item : section;
+	if (!section)
+		return;
+	bool is_head = g_str_equal(message_text(section, "kind"), "show");
+	json_object_set(problem, "section", is_head ? json_null() : json_object_get(section, "name"));
+	json_array_foreach (json_object_get(section, "keys"), i, item) {
+		const char *language = message_text(item, "language");
+		if (line_of(item) == line)
+			json_object_set_new(problem, "key",
+					    json_sprintf(*language ? "%s[%s]" : "%s",
+							 message_text(item, "key"), language));
+	}
+}
+
+json_t *report_problems(const struct draft *draft, const json_t *contents, const json_t *preview)
+{
+	json_t *problems = json_array(), *message;
+	size_t i;
+	for (int warning = 0; warning <= 1; warning++) {
+		json_array_foreach (json_object_get(preview, warning ? "warnings" : "errors"), i,
+				    message) {
+			json_t *problem = json_pack("{so sb}", "text",
+						    report_tidy(draft, json_string_value(message)),
+						    "warning", warning);
+			place(problem, contents);
+			json_array_append_new(problems, problem);
+		}
+	}
+	if (*draft->remark.text)
+		json_array_append_new(problems, json_pack("{so sb}", "text",
+							  message_string(draft->remark.text),
+							  "warning", true));
+	return problems;
+}
+
+json_t *report_absence(const json_t *problems, const json_t *preview)
+{
+	if (json_object_get(preview, "failure"))
+		return json_deep_copy(json_object_get(preview, "failure"));
+	if (!json_is_false(json_object_get(preview, "playing")) ||
+	    json_is_true(json_object_get(preview, "loading")))
+		return json_null();
+	json_t *problem;
+	size_t i;
+	json_array_foreach (problems, i, problem)
+		if (json_equal(json_object_get(problem, "section"), json_object_get(preview, "scene")))
+			return json_deep_copy(json_object_get(problem, "text"));
+	return json_string(message_text(json_array_get(problems, 0), "text") ?: "nothing can play");
+}

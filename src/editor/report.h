@@ -1,0 +1,14 @@
+/* A draft, as the editor's page is told of it. */
+#pragma once
+
+#include "editor/draft.h"
+
+/* {revision, changed, undo, redo, ini, sections, files: [{path, size, text}]}; or NULL. */
+json_t *report_contents(const struct draft *draft, struct error *error);
+/* [{text, warning, section, key}], from the preview's report on those contents. The last two are
+ * there if a line of show.ini tells them. */
+json_t *report_problems(const struct draft *draft, const json_t *contents, const json_t *preview);
+/* Why the preview's scene is not in its picture, or null. */
+json_t *report_absence(const json_t *problems, const json_t *preview);
+/* A message without the draft's folder, which is of no interest to a curator. */
+json_t *report_tidy(const struct draft *draft, const char *message);

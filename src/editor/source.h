@@ -1,0 +1,20 @@
+/* The published show: what a draft begins from, and is published to. */
+#pragma once
+
+#include "web/host.h"
+
+struct source {
+	char *folder;
+	json_t *listing;   /* editor/listing.h */
+	bool is_installed; /* so its files never change */
+	bool in_place;     /* publishing writes into the folder; otherwise it installs */
+	bool lasts;        /* what is published outlasts a restart */
+	bool can_roll_back; /* an install */
+	int width, height; /* of the screen, as visitors see it */
+	int64_t read_at, reading_took;
+};
+
+/* Asks the host's player, if it has one, and lists the files. Unless `fresh`, a listing of the same
+ * folder stands while it is recent. A failure leaves the source as it was. */
+bool source_look(struct source *source, const struct host *host, bool fresh, struct error *error);
+void source_finish(struct source *source);

@@ -1,0 +1,40 @@
+#include "editor/tool.h"
+
+#include <signal.h>
+#include <sys/wait.h>
+
+#include "base/path.h"
+
+static void unblock_signals(void *data G_GNUC_UNUSED)
+{
+	sigset_t none;
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+int tool_run(const char *const *arguments, GString **output, struct error *error)
+{
+	g_auto(GStrv) words = g_strdupv((char **)arguments);
+	if (g_str_has_prefix(arguments[0], "vitrine")) {
+		g_free(words[0]);
+		words[0] = path_installed(arguments[0]);
+	}
+	g_autofree char *printed = NULL, *complaint = NULL;
+	g_autoptr(GError) failure = NULL;
+	int status;
+	bool ran = g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH, unblock_signals, NULL,
+				&printed, &complaint, &status, &failure);
+	*output = g_string_new(printed);
+	if (!ran || *g_strchomp(complaint))
+		error_set(error, "%s", ran ? complaint : failure->message);
+	else
+		error_set(error, "%s did not run to its end", arguments[0]);
+	return ran && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+json_t *tool_ask(const char *const *arguments, struct error *error)
+{
+	g_autoptr(GString) output = NULL;
+	tool_run(arguments, &output, error);
+	return json_loadb(output->str, output->len, 0, NULL);
+}
