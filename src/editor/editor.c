@@ -244,11 +244,9 @@ json_t *editor_change(struct editor *editor, const char *verb, const json_t *req
 	g_autofree char *conflict = resolving ? conflict_id(editor->draft, &editor->source) : NULL;
 	if (resolving && g_strcmp0(conflict, message_text(request, "conflict")) != 0)
 		return conflicting("the show has changed again; look once more before you choose");
-	if (!change(editor, verb, request, extras, &error))
+	/* Undoing every change ends a conflict, as the draft then follows the show. */
+	if (!change(editor, verb, request, extras, &error) || !enter(editor, false, &error))
 		return reply_failure(error.text);
-	/* Undoing the last change leaves nothing to be in conflict, but there is a redo to keep. */
-	if (is_overtaken(editor) && !has_changes(editor))
-		draft_follow(editor->draft, &editor->source, extras, &error);
 	return describe_when_shown(editor, -1);
 }
 

@@ -1,5 +1,6 @@
 #include "editor/listing.h"
 
+#include <dirent.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -16,15 +17,18 @@ static bool add(const struct walk *walk, const char *name, int depth);
 
 static bool add_contents(const struct walk *walk, const char *name, const char *path, int depth)
 {
-	g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-	if (!folder)
+	struct dirent **children;
+	int count = scandir(path, &children, NULL, versionsort);
+	if (count < 0)
 		return error_set(walk->error, "%s: %m", path);
-	for (const char *child; (child = g_dir_read_name(folder));) {
-		g_autofree char *inner = g_build_filename(name, child, NULL);
-		if (!path_is_litter(child) && !add(walk, inner, depth + 1))
-			return false;
+	bool listed = true;
+	for (int i = 0; i < count; i++) {
+		g_autofree char *inner = g_build_filename(name, children[i]->d_name, NULL);
+		listed = listed && (path_is_litter(children[i]->d_name) || add(walk, inner, depth + 1));
+		free(children[i]);
 	}
-	return true;
+	free(children);
+	return listed;
 }
 
 /* What the player would not read either, such as a link that leads outside, is passed over. */

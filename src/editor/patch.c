@@ -88,9 +88,10 @@ static bool make_ready(const struct application *work, const char *name, const j
 	g_autofree char *ready = ready_path(work, name);
 	if (!file_duplicate(from, ready, work->keeping == OUR_FOLDER, work->error))
 		return false;
+	/* As the file that it replaces, or else as the folder: our own umask is for secrets. */
 	struct stat old;
-	if (work->keeping == USERS_FOLDER && !stat(path, &old) && S_ISREG(old.st_mode))
-		chmod(ready, old.st_mode & 0777);
+	if (work->keeping == USERS_FOLDER && (!stat(path, &old) || !stat(work->root, &old)))
+		chmod(ready, old.st_mode & (S_ISDIR(old.st_mode) ? 0666 : 0777));
 	return true;
 }
 
@@ -110,12 +111,25 @@ static bool take_away(const struct application *work, const char *name, const js
 	return true;
 }
 
+/* Each as open as the one that holds it. */
+static bool make_folders(const char *path)
+{
+	g_autofree char *parent = g_path_get_dirname(path);
+	struct stat above;
+	if (!access(path, F_OK))
+		return true;
+	if (!make_folders(parent) || stat(parent, &above) || mkdir(path, 0700))
+		return false;
+	chmod(path, above.st_mode);
+	return true;
+}
+
 static bool put_in_place(const struct application *work, const char *name, const json_t *version)
 {
 	g_autofree char *path = g_build_filename(work->root, name, NULL);
 	g_autofree char *parent = g_path_get_dirname(path), *ready = ready_path(work, name);
 	return json_is_null(version) ||
-	       (!g_mkdir_with_parents(parent, 0777) && !rename(ready, path)) ||
+	       (make_folders(parent) && !rename(ready, path)) ||
 	       error_set(work->error, "cannot write %s: %m", name);
 }
 

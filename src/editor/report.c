@@ -1,29 +1,19 @@
 #include "editor/report.h"
 
-#include "base/natural.h"
 #include "control/verbs.h"
 #include "editor/document.h"
 #include "editor/edits.h"
 #include "editor/listing.h"
 #include "show/ini-edit.h"
 
-static int by_name(const void *a, const void *b)
-{
-	return natural_compare(*(const char *const *)a, *(const char *const *)b);
-}
-
 static json_t *describe_files(json_t *listing)
 {
-	g_autoptr(GPtrArray) names = g_ptr_array_new();
 	const char *name;
 	json_t *stamp, *files = json_array();
 	json_object_foreach (listing, name, stamp)
-		g_ptr_array_add(names, (char *)name);
-	g_ptr_array_sort(names, by_name);
-	for (unsigned i = 0; i < names->len; i++)
-		json_array_append_new(files, json_pack("{ss sI sb}", "path", names->pdata[i], "size",
-						       listing_size(listing, names->pdata[i]), "text",
-						       document_is_text(names->pdata[i])));
+		json_array_append_new(files, json_pack("{ss sI sb}", "path", name, "size",
+						       listing_size(listing, name), "text",
+						       document_is_text(name)));
 	return files;
 }
 

@@ -3,5 +3,5 @@
 
 #include "web/exchange.h"
 
-/* It lasts as long as the process, and costs nothing until it is asked. */
+/* Its data is a struct editor (editor/editor.h). */
 struct wing editor_wing(const struct host *host);

@@ -74,8 +74,10 @@ void live_view_watch(struct live_view *view, struct request *request)
 	}
 	struct image image;
 	struct error error;
-	if (!player_capture(view->player, side > 0 ? MIN(side, LONGEST_SIDE) : LONGEST_SIDE, &image,
-			    &error)) {
+	/* An editor's preview is small already, and has no visitors to spare. */
+	bool is_preview = player_options(view->player)->preview;
+	side = is_preview ? INT_MAX : side > 0 ? MIN(side, LONGEST_SIDE) : LONGEST_SIDE;
+	if (!player_capture(view->player, (int)side, &image, &error)) {
 		request_answer(request, reply_failure(error.text));
 		return;
 	}
@@ -83,7 +85,7 @@ void live_view_watch(struct live_view *view, struct request *request)
 	json_t *reply = picture_reply(&image, &file);
 	g_free(image.rgba);
 	json_object_set_new(reply, "frame", json_integer(frame));
-	int share = start < view->playing_until ? SHARE_PLAYING : SHARE_WATCHING;
+	int share = is_preview || start < view->playing_until ? SHARE_PLAYING : SHARE_WATCHING;
 	view->next_picture = start + MAX(SHORTEST_GAP, (clock_now() - start) * share);
 	request_answer_with_file(request, reply, file);
 }

@@ -77,15 +77,29 @@ static void refresh(struct screen *screen, const char *socket)
 {
 	screen->asked_at = clock_now();
 	json_auto_t *request = json_pack("{ss so*}", "verb", "watch", "after",
-					 screen->jpeg ? json_integer(screen->frame) : NULL);
+					 screen->jpeg ? json_integer(screen->frame - screen->first_frame) : NULL);
 	struct image image;
 	json_auto_t *reply = watch(socket, request, &image);
 	if (!reply)
 		return;
 	g_bytes_unref(screen->jpeg);
 	screen->jpeg = encode(&image, QUALITY);
-	screen->frame = json_integer_value(json_object_get(reply, "frame"));
+	screen->frame = screen->first_frame + json_integer_value(json_object_get(reply, "frame"));
 	picture_unmap(&image);
+}
+
+void screen_refresh(struct screen *screen, const char *socket)
+{
+	g_mutex_lock(&screen->mutex);
+	refresh(screen, socket);
+	g_mutex_unlock(&screen->mutex);
+}
+
+void screen_forget(struct screen *screen)
+{
+	g_mutex_lock(&screen->mutex);
+	screen->first_frame = screen->frame + 1;
+	g_mutex_unlock(&screen->mutex);
 }
 
 static GBytes *screen_await(struct screen *screen, const char *socket, int64_t *frame)
@@ -93,7 +107,7 @@ static GBytes *screen_await(struct screen *screen, const char *socket, int64_t *
 	GBytes *jpeg = NULL;
 	for (int64_t deadline = clock_now() + LONGEST_WAIT;; g_usleep(ASK_EVERY / 1000)) {
 		g_mutex_lock(&screen->mutex);
-		if (clock_now() - screen->asked_at >= ASK_EVERY)
+		if (socket && clock_now() - screen->asked_at >= ASK_EVERY)
 			refresh(screen, socket);
 		if (screen->jpeg && screen->frame != *frame) {
 			jpeg = g_bytes_ref(screen->jpeg);

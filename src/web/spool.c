@@ -28,6 +28,10 @@ struct spool *spool_create(uint64_t size, struct error *error)
 	}
 	g_autofree char *path = path_in_state("upload-XXXXXX");
 	struct spool *spool = g_new0(struct spool, 1);
+	/* Only this kind can be given a name later; not every file system has it. */
+	g_autofree char *folder = g_path_get_dirname(path);
+	if ((spool->file = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666)) >= 0)
+		return spool;
 	if ((spool->file = mkostemp(path, O_CLOEXEC)) >= 0) {
 		unlink(path);
 		return spool;
@@ -56,6 +60,11 @@ bool spool_write(struct spool *spool, const void *bytes, size_t size, struct err
 	}
 	return write(spool->file, bytes, size) == (ssize_t)size ||
 	       error_set(error, "cannot store the show: the disk is full or faulty");
+}
+
+char *spool_path(const struct spool *spool)
+{
+	return g_strdup_printf("/proc/self/fd/%d", spool->file);
 }
 
 json_t *spool_install(struct spool *spool, const struct host *host)

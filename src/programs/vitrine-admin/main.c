@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "control/child.h"
+#include "editor/routes.h"
 #include "programs/vitrine-admin/mqtt.h"
 #include "programs/vitrine-admin/routes.h"
 #include "programs/vitrine-admin/visits.h"
@@ -47,6 +48,7 @@ int main(int argc, char **argv)
 		routes_create(&host),
 		visits_wing(&host),
 		jobs_wing(),
+		editor_wing(&host),
 		{0},
 	};
 	struct site site = {"admin page", "index.html", wings, .admitted = on_admitted};

@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "control/verbs.h"
+#include "editor/editor.h"
 #include "editor/routes.h"
 #include "web/desk.h"
 #include "web/jobs.h"
@@ -25,6 +26,11 @@ int main(int argc, char **argv)
 	}
 	static struct wing wings[3];
 	wings[0] = editor_wing(&host);
+	json_auto_t *opened = editor_locate(wings[0].data, NULL);
+	if (!reply_is_ok(opened)) {
+		log_problem("%s", reply_cause(opened));
+		return 1;
+	}
 	wings[1] = jobs_wing();
 	return desk_main(&host, (struct site){"editor", "edit.html", wings});
 }
