@@ -7,9 +7,6 @@
 #include "base/error.h"
 #include "base/file-kind.h"
 
-/* What a show.ini may be called, the best first. Ends with NULL. */
-extern const char *const collection_ini_names[];
-
 struct collection_spec {
 	const char *show;   /* its real path */
 	const char *folder; /* a real path inside that */

@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/collection.h"
 #include "base/path.h"
 #include "base/record.h"
 #include "control/lines.h"
@@ -54,13 +53,15 @@ const char *draft_label(const struct draft *draft, enum side toward)
 
 char *draft_ini(const struct draft *draft)
 {
-	for (const char *const *name = collection_ini_names; *name; name++) {
-		g_autofree char *path =
-			path_resolve(draft->show, draft->show, *name, &(struct error){0});
-		if (path)
-			return g_path_get_basename(path);
+	g_autoptr(GDir) folder = g_dir_open(draft->show, 0, NULL);
+	char *best = NULL;
+	for (const char *name; folder && (name = g_dir_read_name(folder));) {
+		if (path_ini_rank(name) > (best ? path_ini_rank(best) : 0)) {
+			g_free(best);
+			best = g_strdup(name);
+		}
 	}
-	return g_strdup(collection_ini_names[0]);
+	return best ?: g_strdup("show.ini");
 }
 
 static void sweep(const struct draft *draft)

@@ -1,7 +1,6 @@
 #include "editor/editor.h"
 
 #include "base/clock.h"
-#include "base/templates.h"
 #include "control/verbs.h"
 #include "editor/conflict.h"
 #include "editor/document.h"
@@ -131,7 +130,7 @@ static json_t *describe(struct editor *editor, json_t *preview, json_int_t known
 			  describe_conflict(editor), "publish", "to",
 			  source->in_place ? "folder" : "unit", "lasts", source->lasts,
 			  "can_roll_back", publish_can_roll_back(editor->draft, source), "busy",
-			  editor->publishing, "preview", preview, "templates", templates_describe()));
+			  editor->publishing, "preview", preview, "templates", report_templates()));
 	return reply_success(result);
 }
 

@@ -23,7 +23,7 @@ struct work {
 	const struct source *source;
 	json_t *patch;
 	GHashTable *texts; /* by path: those being edited, which are not in the patch yet */
-	char *ini;
+	const char *ini;
 	struct error *error;
 };
 
@@ -183,39 +183,36 @@ static bool add_file(struct work *work, const char *name, const json_t *edit)
 	return edit_ini(work, add);
 }
 
-/* With no `folder`, these files go. */
-static bool take_all(struct work *work, json_t *listing, const char *folder)
+/* A user's own folder may hold the only copy of a photo, and loses just its show.ini. */
+static bool clear(struct work *work)
 {
+	json_auto_t *old = work->source->in_place ? json_pack("{sn}", work->ini)
+						  : listing_read(work->draft->show, NULL, work->error);
 	const char *name;
 	json_t *stamp;
-	json_object_foreach (listing, name, stamp) {
-		g_autofree char *from = folder ? g_build_filename(folder, name, NULL) : NULL;
-		g_autofree char *to = edits_spell(work->draft, name, work->error);
-		if (!replace_whole(work, to ?: name,
-				   from ? versions_keep_file(work->draft->versions, from, work->error)
-					: json_null()))
+	json_object_foreach (old, name, stamp)
+		if (!replace_whole(work, name, json_null()))
 			return false;
-	}
-	return listing;
+	return old;
 }
 
 static bool start(struct work *work, const json_t *edit)
 {
-	const char *name = message_text(edit, "template");
-	g_autofree char *folder = name ? templates_find(name, work->error) : NULL;
-	json_auto_t *new = folder ? listing_read(folder, NULL, work->error) : NULL;
-	/* A user's own folder may hold the only copy of a photo. */
-	json_auto_t *old = work->source->in_place ? json_pack("{sn}", work->ini)
-						  : listing_read(work->draft->show, NULL, work->error);
-	if ((name && !new) || !take_all(work, old, NULL))
+	const char *template = message_text(edit, "template");
+	g_autoptr(GArray) files = template ? template_files(template, work->error) : NULL;
+	if ((template && !files) || !clear(work))
 		return false;
-	if (!name) {
+	if (!template)
 		g_hash_table_insert(work->texts, g_strdup(work->ini), g_string_new("[show]\n"));
-		return true;
+	for (unsigned i = 0; files && i < files->len; i++) {
+		struct template_file file = g_array_index(files, struct template_file, i);
+		g_autofree char *name = path_ini_rank(file.name)
+						? g_strdup(work->ini)
+						: edits_spell(work->draft, file.name, work->error);
+		if (!name || !replace_whole(work, name, versions_keep_file(work->draft->versions, file.source, work->error)))
+			return false;
 	}
-	g_free(work->ini);
-	work->ini = edits_spell(work->draft, "show.ini", work->error);
-	return work->ini && take_all(work, new, folder);
+	return true;
 }
 
 static bool apply(struct work *work, const json_t *edit)
@@ -260,7 +257,8 @@ json_t *edits_to_patch(const struct draft *draft, const struct source *source, c
 {
 	json_auto_t *patch = json_object();
 	g_autoptr(GHashTable) texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_text);
-	struct work work = {draft, source, patch, texts, draft_ini(draft), error};
+	g_autofree char *ini_name = draft_ini(draft);
+	struct work work = {draft, source, patch, texts, ini_name, error};
 	bool fine = (json_is_array(edits) && json_array_size(edits) <= MOST_EDITS) ||
 		    error_set(error, "expected a list of up to %d edits", MOST_EDITS);
 	for (size_t i = 0; fine && i < json_array_size(edits); i++)
@@ -269,6 +267,5 @@ json_t *edits_to_patch(const struct draft *draft, const struct source *source, c
 	g_autofree char *ini = fine ? locate(&work, work.ini) : NULL;
 	if (fine && !ini && !patch_side(patch, work.ini, AFTER))
 		fine = open_text(&work, work.ini);
-	g_free(work.ini);
 	return fine && keep_texts(&work) ? json_incref(patch) : NULL;
 }

@@ -1,5 +1,6 @@
 #include "editor/report.h"
 
+#include "base/templates.h"
 #include "control/verbs.h"
 #include "editor/document.h"
 #include "editor/edits.h"
@@ -29,6 +30,15 @@ json_t *report_contents(const struct draft *draft, struct error *error)
 			 json_object_size(changes) > 0, "undo", draft_label(draft, BEFORE), "redo",
 			 draft_label(draft, AFTER), "ini", ini, "sections", ini_outline(text), "files",
 			 describe_files(listing));
+}
+
+json_t *report_templates(void)
+{
+	json_t *list = json_array();
+	for (const struct template *each = templates; each->name; each++)
+		json_array_append_new(list, json_pack("{ss ss ss}", "name", each->name, "title",
+						      each->title, "summary", each->summary));
+	return list;
 }
 
 json_t *report_tidy(const struct draft *draft, const char *message)

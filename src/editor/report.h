@@ -10,5 +10,7 @@ json_t *report_contents(const struct draft *draft, struct error *error);
 json_t *report_problems(const struct draft *draft, const json_t *contents, const json_t *preview);
 /* Why the preview's scene is not in its picture, or null. */
 json_t *report_absence(const json_t *problems, const json_t *preview);
+/* [{name, title, summary}] */
+json_t *report_templates(void);
 /* A message without the draft's folder, which is of no interest to a curator. */
 json_t *report_tidy(const struct draft *draft, const char *message);

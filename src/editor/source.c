@@ -3,9 +3,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/collection.h"
 #include "base/path.h"
-#include "base/spelling.h"
 #include "control/verbs.h"
 #include "editor/listing.h"
 
@@ -43,7 +41,7 @@ bool source_look(struct source *source, const struct host *host, bool fresh, str
 	bool is_file = g_file_test(path, G_FILE_TEST_IS_REGULAR);
 	g_autofree char *name = g_path_get_basename(path);
 	bool is_lone = is_file && !path_is_ini(path);
-	if (is_file && !is_lone && spelling_find(name, collection_ini_names) < 0)
+	if (is_file && !is_lone && !path_ini_rank(name))
 		return error_set(error, "the editor works on show.ini, and this show is %s", name);
 
 	struct source next = {is_file ? g_path_get_dirname(path) : g_strdup(path),
