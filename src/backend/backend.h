@@ -62,7 +62,7 @@ struct backend_config {
 	int mode_width, mode_height, mode_hz; /* 0 for the best */
 	int buffers;                          /* headless: how many rotate */
 	bool paced;                           /* headless: 60 frames a second, not flat out */
-	bool gentle; /* headless: and only 30, to leave the GPU to another player */
+	bool gentle;              /* headless: and only 30, to leave the GPU to another player */
 	bool screen_order;        /* headless: blue comes first in memory, as on any real screen */
 	enum imitation imitation; /* on a real card, it only keeps the mode to what a Pi can fill */
 	enum rgb_range range;

@@ -10,8 +10,8 @@
 static void become_preview(const char *state)
 {
 	child_follow_parent();
-	g_file_set_contents_full("/proc/self/oom_score_adj", "1000", -1, G_FILE_SET_CONTENTS_NONE, 0,
-				 NULL);
+	g_file_set_contents_full("/proc/self/oom_score_adj", "1000", -1, G_FILE_SET_CONTENTS_NONE,
+				 0, NULL);
 	g_setenv("STATE_DIRECTORY", state, true);
 	g_unsetenv("NOTIFY_SOCKET");
 	g_unsetenv("WATCHDOG_USEC");

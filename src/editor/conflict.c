@@ -44,7 +44,8 @@ static json_t *quote(const GMatchInfo *match, int group)
 static void add_clashes(json_t *clashes, const char *name, const GString *marked)
 {
 	if (!marked) {
-		json_array_append_new(clashes, json_pack("{ss sn sn}", "path", name, "draft", "show"));
+		json_array_append_new(clashes,
+				      json_pack("{ss sn sn}", "path", name, "draft", "show"));
 		return;
 	}
 	g_autoptr(GRegex) clash = g_regex_new("<{7} show\n(.*?)={7}\n(.*?)>{7} draft\n",

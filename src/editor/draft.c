@@ -80,8 +80,8 @@ static bool commit(struct draft *draft, json_t *fields, json_t *extras, json_t *
 		   enum side side, struct error *error)
 {
 	json_auto_t *record = json_copy(draft->record);
-	json_object_update_new(record, json_pack("{sI sn}", "revision", draft_revision(draft) + 1,
-						 "author"));
+	json_object_update_new(
+		record, json_pack("{sI sn}", "revision", draft_revision(draft) + 1, "author"));
 	json_object_update_new(record, fields);
 	json_object_update(record, extras);
 	if (!record_save(draft->record_name, record, error))
@@ -134,14 +134,16 @@ bool draft_step(struct draft *draft, const char *label, json_t *patch, json_t *e
 		json_array_remove(steps, 0);
 		json_array_set_new(steps, 0, make_step("All earlier changes", earliest));
 	}
-	return commit(draft, json_pack("{si so}", "position", (int)json_array_size(steps), "steps", steps),
+	return commit(draft,
+		      json_pack("{si so}", "position", (int)json_array_size(steps), "steps", steps),
 		      extras, patch, AFTER, error);
 }
 
 bool draft_move(struct draft *draft, enum side toward, json_t *extras, struct error *error)
 {
 	if (!draft_label(draft, toward))
-		return error_set(error, "there is nothing to %s", toward == BEFORE ? "undo" : "redo");
+		return error_set(error, "there is nothing to %s",
+				 toward == BEFORE ? "undo" : "redo");
 	size_t index = position_of(draft->record) - (toward == BEFORE);
 	return commit(draft, json_pack("{si}", "position", (int)index + (toward == AFTER)), extras,
 		      patch_at(draft->record, index), toward, error);
@@ -189,8 +191,9 @@ static bool take_files(const struct draft *draft, const struct source *source, j
 		return false;
 	json_object_foreach (source->listing, name, value) {
 		/* An install knows what it has already by the inode. */
-		bool wanted = source->is_installed ? !is_same_file(source->folder, draft->show, name)
-						   : json_object_get(stale, name) != NULL;
+		bool wanted = source->is_installed
+				      ? !is_same_file(source->folder, draft->show, name)
+				      : json_object_get(stale, name) != NULL;
 		if (wanted && !take_file(draft, source, name, error))
 			return false;
 	}
@@ -211,8 +214,9 @@ bool draft_follow(struct draft *draft, const struct source *source, json_t *extr
 	json_auto_t *base = keep_listing(draft, source->listing, error);
 	bool as_it_was = json_equal(base, json_object_get(draft->record, "base")) &&
 			 !json_array_size(steps_of(draft->record)) && !extras;
-	if (!base || (!as_it_was && !commit(draft, json_pack("{sO s[] si}", "base", base, "steps", "position", 0),
-					    extras, NULL, AFTER, error)))
+	if (!base || (!as_it_was &&
+		      !commit(draft, json_pack("{sO s[] si}", "base", base, "steps", "position", 0),
+			      extras, NULL, AFTER, error)))
 		return false;
 	bool taken = take_files(draft, source, stale, error);
 	if (!taken) {
@@ -235,7 +239,8 @@ bool draft_rebase(struct draft *draft, const struct source *source, struct error
 		json_auto_t *before = json_object_get(source->listing, name)
 					      ? versions_keep_file(draft->versions, theirs, error)
 					      : json_null();
-		json_auto_t *after = before ? versions_keep_file(draft->versions, ours, error) : NULL;
+		json_auto_t *after =
+			before ? versions_keep_file(draft->versions, ours, error) : NULL;
 		if (!after)
 			return false;
 		patch_note(patch, name, before, after);
@@ -260,8 +265,10 @@ static bool catch_up(struct draft *draft, struct error *error)
 		json_object_update_new(present, patch_reverse(patch_at(draft->record, i)));
 	for (size_t i = 0; i < done; i++)
 		json_object_update(present, patch_at(draft->record, i));
-	g_autofree char *base = versions_path(draft->versions, json_object_get(draft->record, "base"));
-	/* With no base, every file of the published show counts as changed, and none is overwritten. */
+	g_autofree char *base =
+		versions_path(draft->versions, json_object_get(draft->record, "base"));
+	/* With no base, every file of the published show counts as changed, and none is
+	 * overwritten. */
 	set_base(draft, json_load_file(base, 0, NULL) ?: json_object());
 	return patch_apply(present, AFTER, draft->versions, draft->show, OUR_FOLDER, error);
 }
@@ -297,7 +304,8 @@ static bool load(struct draft *draft, struct error *error)
 	draft->record = record_load(draft->record_name, &damage);
 	json_int_t format = json_integer_value(json_object_get(draft->record, "format"));
 	if (format > FORMAT)
-		return error_set(error, "a later release wrote the draft in %s; it is left as it is",
+		return error_set(error,
+				 "a later release wrote the draft in %s; it is left as it is",
 				 draft->folder);
 	if (!draft->record)
 		draft->record = json_pack("{si s[]}", "format", FORMAT, "steps");
@@ -305,7 +313,8 @@ static bool load(struct draft *draft, struct error *error)
 		g_autofree char *rescued = g_strconcat(draft->folder, "-rescued", NULL);
 		folder_remove(rescued);
 		bool kept = !rename(draft->show, rescued);
-		error_set(&draft->remark, "the draft's history is damaged, so this is a new one%s%s",
+		error_set(&draft->remark,
+			  "the draft's history is damaged, so this is a new one%s%s",
 			  kept ? "; the files of the old are in " : "", kept ? rescued : "");
 	}
 	bool has_history = json_array_size(steps_of(draft->record)) > 0;

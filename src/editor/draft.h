@@ -19,8 +19,8 @@ struct draft {
 	char *record_name, *folder, *show, *versions;
 	int lock;
 	json_t *record;
-	json_t *base;    /* a listing (editor/listing.h) */
-	json_t *uploads; /* versions that no step names yet, as keys */
+	json_t *base;        /* a listing (editor/listing.h) */
+	json_t *uploads;     /* versions that no step names yet, as keys */
 	struct error remark; /* that an earlier draft was beyond mending */
 };
 

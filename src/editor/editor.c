@@ -23,7 +23,8 @@ struct editor {
 	json_t *contents, *problems, *conflict; /* as last worked out */
 };
 
-#define HOLD(editor) G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&(editor)->mutex)
+#define HOLD(editor) \
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&(editor)->mutex)
 
 static bool on_deserted(void *data)
 {
@@ -114,8 +115,8 @@ static json_t *describe(struct editor *editor, json_t *preview, json_int_t known
 	json_object_set_new(preview, "problem", report_absence(editor->problems, preview));
 	json_object_del(preview, "errors");
 	json_object_del(preview, "warnings");
-	json_object_update_missing_new(preview, json_pack("{sn sn sn s[]}", "scene", "language",
-							  "picture", "zones"));
+	json_object_update_missing_new(
+		preview, json_pack("{sn sn sn s[]}", "scene", "language", "picture", "zones"));
 
 	json_t *result = json_copy(editor->contents);
 	if (known == revision) {
@@ -123,14 +124,14 @@ static json_t *describe(struct editor *editor, json_t *preview, json_int_t known
 		json_object_del(result, "files");
 	}
 	const struct source *source = &editor->source;
-	json_object_update_new(
-		result,
-		json_pack("{so so s{ss sb sb sb} sO so}", "problems",
-			  json_incref(editor->problems) ?: json_array(), "conflict",
-			  describe_conflict(editor), "publish", "to",
-			  source->in_place ? "folder" : "unit", "lasts", source->lasts,
-			  "can_roll_back", publish_can_roll_back(editor->draft, source), "busy",
-			  editor->publishing, "preview", preview, "templates", report_templates()));
+	json_object_update_new(result, json_pack("{so so s{ss sb sb sb} sO so}", "problems",
+						 json_incref(editor->problems) ?: json_array(),
+						 "conflict", describe_conflict(editor), "publish",
+						 "to", source->in_place ? "folder" : "unit",
+						 "lasts", source->lasts, "can_roll_back",
+						 publish_can_roll_back(editor->draft, source),
+						 "busy", editor->publishing, "preview", preview,
+						 "templates", report_templates()));
 	return reply_success(result);
 }
 
@@ -173,7 +174,8 @@ static json_t *refuse(const struct editor *editor, const json_t *request, json_t
 {
 	const char *name, *id;
 	json_int_t seen, revision = draft_revision(editor->draft);
-	if (json_unpack((json_t *)request, "{ss ss sI}", "editor", &name, "id", &id, "revision", &seen) ||
+	if (json_unpack((json_t *)request, "{ss ss sI}", "editor", &name, "id", &id, "revision",
+			&seen) ||
 	    strlen(name) > LONGEST_ID || strlen(id) > LONGEST_ID)
 		return reply_failure("a change needs its editor, id and revision");
 	if (editor->publishing)
@@ -183,11 +185,14 @@ static json_t *refuse(const struct editor *editor, const json_t *request, json_t
 				   ? revision
 				   : json_integer_value(json_object_get(author, "since"));
 	if (seen < since || seen > revision)
-		return conflicting("the draft has been changed from elsewhere since you began this");
-	json_t *recent = json_copy(json_object_get(editor->draft->record, "recent")) ?: json_array();
+		return conflicting(
+			"the draft has been changed from elsewhere since you began this");
+	json_t *recent =
+		json_copy(json_object_get(editor->draft->record, "recent")) ?: json_array();
 	json_array_insert_new(recent, 0, json_string(id));
 	json_array_remove(recent, REMEMBERED_IDS);
-	*extras = json_pack("{s{ss sI} so}", "author", "editor", name, "since", since, "recent", recent);
+	*extras = json_pack("{s{ss sI} so}", "author", "editor", name, "since", since, "recent",
+			    recent);
 	return NULL;
 }
 
@@ -195,7 +200,8 @@ static bool step(struct editor *editor, const char *label, json_t *patch, json_t
 		 struct error *error)
 {
 	json_auto_t *owned = patch;
-	return owned && (!json_object_size(owned) || draft_step(editor->draft, label, owned, extras, error));
+	return owned &&
+	       (!json_object_size(owned) || draft_step(editor->draft, label, owned, extras, error));
 }
 
 static bool discard(struct editor *editor, json_t *extras, struct error *error)
@@ -206,9 +212,11 @@ static bool discard(struct editor *editor, json_t *extras, struct error *error)
 	return step(editor, "Discard the draft", patch_reverse(changes), extras, error);
 }
 
-static bool resolve(struct editor *editor, const json_t *request, json_t *extras, struct error *error)
+static bool resolve(struct editor *editor, const json_t *request, json_t *extras,
+		    struct error *error)
 {
-	return conflict_resolve(editor->draft, &editor->source, message_text(request, "keep"), error) &&
+	return conflict_resolve(editor->draft, &editor->source, message_text(request, "keep"),
+				error) &&
 	       draft_note(editor->draft, extras, error);
 }
 
@@ -271,7 +279,8 @@ json_t *editor_publish(struct editor *editor, const json_t *request)
 	if (reply_is_ok(reply) &&
 	    !publish_conclude(editor->draft, &editor->source, editor->host, extras, &error)) {
 		json_object_update_missing_new(reply, json_pack("{s[]}", "warnings"));
-		json_array_append_new(json_object_get(reply, "warnings"), message_string(error.text));
+		json_array_append_new(json_object_get(reply, "warnings"),
+				      message_string(error.text));
 	}
 	return reply;
 }

@@ -58,7 +58,7 @@ char *edits_spell(const struct draft *draft, const char *written, struct error *
 		path = path_resolve_either(draft->show, folder, *part, &(struct error){0});
 		/* Names that are there already stay, however odd; "." and ".." are litter. */
 		fit = path ? !path_is_litter(*part) && *part[0] && g_str_has_prefix(path, folder) &&
-				     g_file_test(path, G_FILE_TEST_IS_DIR) == (part[1] != NULL)
+				      g_file_test(path, G_FILE_TEST_IS_DIR) == (part[1] != NULL)
 			   : is_fit_name(*part);
 		path = path ?: g_build_filename(folder, *part, NULL);
 	}
@@ -83,7 +83,8 @@ static bool replace(struct work *work, const char *name, json_t *after)
 {
 	g_autofree char *path = g_build_filename(work->draft->show, name, NULL);
 	json_auto_t *kept = after;
-	json_auto_t *before = after ? versions_keep_file(work->draft->versions, path, work->error) : NULL;
+	json_auto_t *before =
+		after ? versions_keep_file(work->draft->versions, path, work->error) : NULL;
 	if (before)
 		patch_note(work->patch, name, before, kept);
 	return before;
@@ -101,7 +102,7 @@ static GString *open_text(struct work *work, const char *name)
 	if (text)
 		return text;
 	g_autofree char *path = locate(work, name);
-	text = path                          ? file_read(path, name, work->error)
+	text = path                           ? file_read(path, name, work->error)
 	       : g_str_equal(name, work->ini) ? edits_read_ini(work->draft, work->error)
 					      : g_string_new(NULL);
 	if (text)
@@ -156,7 +157,8 @@ static char *free_name(const GString *ini, const char *wanted)
 		json_object_set_new(taken, folded, json_true());
 	}
 	for (int number = 1;; number++) {
-		g_autofree char *name = g_strdup_printf(number > 1 ? "%s %d" : "%s", wanted, number);
+		g_autofree char *name =
+			g_strdup_printf(number > 1 ? "%s %d" : "%s", wanted, number);
 		g_autofree char *folded = text_fold(name);
 		if (!json_object_get(taken, folded))
 			return g_steal_pointer(&name);
@@ -178,16 +180,18 @@ static bool add_file(struct work *work, const char *name, const json_t *edit)
 		bool is_file = g_str_equal(value, base) && !g_str_equal(word, "type");
 		json_array_append_new(keys, json_pack("[ss]", word, is_file ? name : value));
 	}
-	json_auto_t *add = json_pack("{ss ss ss sO? so}", "op", "add", "kind", "scene", "name", title,
-				     "before", json_object_get(edit, "before"), "keys", keys);
+	json_auto_t *add =
+		json_pack("{ss ss ss sO? so}", "op", "add", "kind", "scene", "name", title,
+			  "before", json_object_get(edit, "before"), "keys", keys);
 	return edit_ini(work, add);
 }
 
 /* A user's own folder may hold the only copy of a photo, and loses just its show.ini. */
 static bool clear(struct work *work)
 {
-	json_auto_t *old = work->source->in_place ? json_pack("{sn}", work->ini)
-						  : listing_read(work->draft->show, NULL, work->error);
+	json_auto_t *old = work->source->in_place
+				   ? json_pack("{sn}", work->ini)
+				   : listing_read(work->draft->show, NULL, work->error);
 	const char *name;
 	json_t *stamp;
 	json_object_foreach (old, name, stamp)
@@ -209,7 +213,9 @@ static bool start(struct work *work, const json_t *edit)
 		g_autofree char *name = path_ini_rank(file.name)
 						? g_strdup(work->ini)
 						: edits_spell(work->draft, file.name, work->error);
-		if (!name || !replace_whole(work, name, versions_keep_file(work->draft->versions, file.source, work->error)))
+		if (!name || !replace_whole(work, name,
+					    versions_keep_file(work->draft->versions, file.source,
+							       work->error)))
 			return false;
 	}
 	return true;
@@ -242,7 +248,8 @@ static bool keep_texts(struct work *work)
 	GHashTableIter each;
 	g_hash_table_iter_init(&each, work->texts);
 	for (void *name, *text; g_hash_table_iter_next(&each, &name, &text);)
-		if (!replace(work, name, versions_keep_bytes(work->draft->versions, text, work->error)))
+		if (!replace(work, name,
+			     versions_keep_bytes(work->draft->versions, text, work->error)))
 			return false;
 	return true;
 }
@@ -256,7 +263,8 @@ json_t *edits_to_patch(const struct draft *draft, const struct source *source, c
 		       struct error *error)
 {
 	json_auto_t *patch = json_object();
-	g_autoptr(GHashTable) texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_text);
+	g_autoptr(GHashTable) texts =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_text);
 	g_autofree char *ini_name = draft_ini(draft);
 	struct work work = {draft, source, patch, texts, ini_name, error};
 	bool fine = (json_is_array(edits) && json_array_size(edits) <= MOST_EDITS) ||

@@ -24,7 +24,8 @@ static bool add_contents(const struct walk *walk, const char *name, const char *
 	bool listed = true;
 	for (int i = 0; i < count; i++) {
 		g_autofree char *inner = g_build_filename(name, children[i]->d_name, NULL);
-		listed = listed && (path_is_litter(children[i]->d_name) || add(walk, inner, depth + 1));
+		listed = listed &&
+			 (path_is_litter(children[i]->d_name) || add(walk, inner, depth + 1));
 		free(children[i]);
 	}
 	free(children);
@@ -44,15 +45,17 @@ static bool add(const struct walk *walk, const char *name, int depth)
 	if (!g_utf8_validate(name, -1, NULL))
 		return error_set(walk->error, "%s: its name is not UTF-8; rename it", name);
 	if (depth > MOST_DEPTH || json_object_size(walk->listing) == MOST_ENTRIES)
-		return error_set(walk->error, "%.200s: a show holds %d files at most, %d folders deep",
-				 name, MOST_ENTRIES, MOST_DEPTH);
+		return error_set(walk->error,
+				 "%.200s: a show holds %d files at most, %d folders deep", name,
+				 MOST_ENTRIES, MOST_DEPTH);
 	if (S_ISDIR(file.st_mode))
 		return add_contents(walk, name, path, depth);
 	/* No inode, which a FAT stick forgets, and no ctime, which a new link changes. */
 	if (S_ISREG(file.st_mode))
 		json_object_set_new(walk->listing, name,
 				    json_sprintf("%jd %jd.%09ld", (intmax_t)file.st_size,
-						 (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec));
+						 (intmax_t)file.st_mtim.tv_sec,
+						 file.st_mtim.tv_nsec));
 	return true;
 }
 
@@ -66,8 +69,9 @@ json_t *listing_read(const char *folder, const char *only, struct error *error)
 	g_autofree char *state = path_in_state("."), *real_state = realpath(state, NULL);
 	json_auto_t *listing = json_object();
 	const struct walk walk = {root, real_state, listing, error};
-	return (only ? add(&walk, only, 0) : add_contents(&walk, "", root, -1)) ? json_incref(listing)
-									    : NULL;
+	return (only ? add(&walk, only, 0) : add_contents(&walk, "", root, -1))
+		       ? json_incref(listing)
+		       : NULL;
 }
 
 json_t *listing_of_installed(const char *folder)

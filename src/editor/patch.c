@@ -30,7 +30,8 @@ void patch_fold(json_t *patch, json_t *later)
 	const char *path;
 	json_t *sides;
 	json_object_foreach (later, path, sides)
-		patch_note(patch, path, json_array_get(sides, BEFORE), json_array_get(sides, AFTER));
+		patch_note(patch, path, json_array_get(sides, BEFORE),
+			   json_array_get(sides, AFTER));
 }
 
 json_t *patch_reverse(json_t *patch)
@@ -38,7 +39,8 @@ json_t *patch_reverse(json_t *patch)
 	json_t *reverse = json_object(), *sides;
 	const char *path;
 	json_object_foreach (patch, path, sides)
-		patch_note(reverse, path, json_array_get(sides, AFTER), json_array_get(sides, BEFORE));
+		patch_note(reverse, path, json_array_get(sides, AFTER),
+			   json_array_get(sides, BEFORE));
 	return reverse;
 }
 
@@ -80,8 +82,8 @@ static bool make_ready(const struct application *work, const char *name, const j
 {
 	g_autofree char *path = g_build_filename(work->root, name, NULL);
 	if (!stays_inside(work->root, path))
-		return error_set(work->error, "%s: lies behind a link to something outside the show",
-				 name);
+		return error_set(work->error,
+				 "%s: lies behind a link to something outside the show", name);
 	if (json_is_null(version))
 		return true;
 	g_autofree char *from = versions_path(work->versions, version);
@@ -128,8 +130,7 @@ static bool put_in_place(const struct application *work, const char *name, const
 {
 	g_autofree char *path = g_build_filename(work->root, name, NULL);
 	g_autofree char *parent = g_path_get_dirname(path), *ready = ready_path(work, name);
-	return json_is_null(version) ||
-	       (make_folders(parent) && !rename(ready, path)) ||
+	return json_is_null(version) || (make_folders(parent) && !rename(ready, path)) ||
 	       error_set(work->error, "cannot write %s: %m", name);
 }
 

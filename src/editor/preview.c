@@ -17,7 +17,8 @@
 #define DESERTED_AFTER (60 * G_TIME_SPAN_SECOND)
 #define LONGEST_WAIT (2 * G_TIME_SPAN_SECOND)
 #define LONGEST_START (30 * SECOND)
-#define LEAST_LIVE_BUDGET ((size_t)450 << 20) /* a board of 1 GB has more, and one of 512 MB less */
+#define LEAST_LIVE_BUDGET ((size_t)450 << 20) /* a board of 1 GB has more, and one of 512 MB less \
+					       */
 enum { LIVE_SIDE = 1280, STILL_SIDE = 640, LIVE_PATIENCE = 3, STILL_PATIENCE = 60 };
 
 struct preview {
@@ -36,7 +37,7 @@ struct preview {
 
 	/* The thread's own */
 	pid_t player;
-	int folder; /* the socket's, by which its path is short whatever the state folder's is */
+	int folder;    /* the socket's, by which its path is short whatever the state folder's is */
 	json_t *shown; /* the wish that was last met */
 	json_t *seen;  /* the player's last report */
 	struct backoff backoff;
@@ -52,8 +53,9 @@ static bool differs(const json_t *a, const json_t *b, const char *key)
 static json_t *call(const struct preview *preview, json_t *request)
 {
 	json_auto_t *sent = request;
-	return client_call(&(struct call){preview->socket, sent,
-					  .patience = preview->is_live ? LIVE_PATIENCE : STILL_PATIENCE});
+	return client_call(
+		&(struct call){preview->socket, sent,
+			       .patience = preview->is_live ? LIVE_PATIENCE : STILL_PATIENCE});
 }
 
 /* What comes of it is in the next report. */
@@ -82,17 +84,17 @@ static bool start(struct preview *preview, const json_t *wish, struct error *err
 {
 	const char *folder, *show;
 	int width, height;
-	json_unpack((json_t *)wish, "{ss ss si si}", "folder", &folder, "show", &show, "width", &width,
-		    "height", &height);
+	json_unpack((json_t *)wish, "{ss ss si si}", "folder", &folder, "show", &show, "width",
+		    &width, "height", &height);
 	auto_close int opened = open(folder, O_PATH | O_CLOEXEC);
 	dup3(opened, preview->folder, O_CLOEXEC);
 	g_autofree char *size = g_strdup_printf("%dx%d", width, height);
 	screen_forget(&preview->screen);
-	preview->player = spawn_program((const char *[]){"vitrine-player", show, "--preview", folder,
-							 "--backend", "headless", "--size", size,
-							 "--unit", "/dev/null", "--socket",
-							 preview->socket, NULL},
-					-1, -1, -1, error);
+	preview->player =
+		spawn_program((const char *[]){"vitrine-player", show, "--preview", folder,
+					       "--backend", "headless", "--size", size, "--unit",
+					       "/dev/null", "--socket", preview->socket, NULL},
+			      -1, -1, -1, error);
 	for (int64_t end = clock_now() + LONGEST_START; is_running(preview) && clock_now() < end;) {
 		if (client_socket_is_live(preview->socket))
 			return true;
@@ -221,7 +223,8 @@ struct preview *preview_create(bool (*deserted)(void *data), void *data)
 	return preview;
 }
 
-int64_t preview_want(struct preview *preview, const struct draft *draft, const struct source *source)
+int64_t preview_want(struct preview *preview, const struct draft *draft,
+		     const struct source *source)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&preview->mutex);
 	/* A player that has no screen yet has no size. */
@@ -229,8 +232,8 @@ int64_t preview_want(struct preview *preview, const struct draft *draft, const s
 	int longest = MAX(width, height);
 	int side = MIN(longest, preview->is_live ? LIVE_SIDE : STILL_SIDE);
 	json_decref(preview->wish);
-	preview->wish = json_pack("{ss ss sI si si sO}", "folder", draft->folder, "show", draft->show,
-				  "revision", draft_revision(draft), "width",
+	preview->wish = json_pack("{ss ss sI si si sO}", "folder", draft->folder, "show",
+				  draft->show, "revision", draft_revision(draft), "width",
 				  MAX(width * side / longest, 16), "height",
 				  MAX(height * side / longest, 16), "view", preview->view);
 	g_cond_broadcast(&preview->changed);
@@ -242,26 +245,30 @@ void preview_look_at(struct preview *preview, const json_t *view)
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&preview->mutex);
 	json_decref(preview->view);
 	/* A touch may have led elsewhere, so in a live one the same view again is news. */
-	preview->view = json_pack("{ss* ss* ss* sI}", "scene", message_text(view, "scene"), "language",
-				  message_text(view, "language"), "zone", message_text(view, "zone"),
-				  "serial", (json_int_t)(preview->is_live ? preview->wanted : 0));
+	preview->view =
+		json_pack("{ss* ss* ss* sI}", "scene", message_text(view, "scene"), "language",
+			  message_text(view, "language"), "zone", message_text(view, "zone"),
+			  "serial", (json_int_t)(preview->is_live ? preview->wanted : 0));
 }
 
 json_t *preview_await(struct preview *preview, int64_t ticket)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&preview->mutex);
-	int64_t end = g_get_monotonic_time() + (preview->is_live ? LONGEST_WAIT : LONGEST_WAIT / 20);
-	while (preview->served < ticket && g_cond_wait_until(&preview->changed, &preview->mutex, end))
+	int64_t end =
+		g_get_monotonic_time() + (preview->is_live ? LONGEST_WAIT : LONGEST_WAIT / 20);
+	while (preview->served < ticket &&
+	       g_cond_wait_until(&preview->changed, &preview->mutex, end))
 		;
 	json_t *report = json_deep_copy(preview->report);
 	json_object_update_new(
-		report,
-		json_pack("{ss ss? sO? sO? sb}", "mode", preview->is_live ? "live" : "stills", "why",
-			  preview->is_live ? NULL
-					   : "This board has too little memory for a second player.",
-			  "width", json_object_get(preview->wish, "width"), "height",
-			  json_object_get(preview->wish, "height"), "behind",
-			  preview->served < ticket));
+		report, json_pack("{ss ss? sO? sO? sb}", "mode",
+				  preview->is_live ? "live" : "stills", "why",
+				  preview->is_live
+					  ? NULL
+					  : "This board has too little memory for a second player.",
+				  "width", json_object_get(preview->wish, "width"), "height",
+				  json_object_get(preview->wish, "height"), "behind",
+				  preview->served < ticket));
 	return report;
 }
 

@@ -12,11 +12,13 @@ struct preview;
 struct preview *preview_create(bool (*deserted)(void *data), void *data);
 
 /* This revision is wanted. Gives a ticket. */
-int64_t preview_want(struct preview *preview, const struct draft *draft, const struct source *source);
+int64_t preview_want(struct preview *preview, const struct draft *draft,
+		     const struct source *source);
 /* {scene, language, zone}, each of which may be left out. Follow it with preview_want(). */
 void preview_look_at(struct preview *preview, const json_t *view);
 /* Waits some moments for the ticket's turn, and gives the latest report: that of
- * player_describe_preview() with `revision`, `mode`, `why`, `width`, `height` and perhaps `failure`.
+ * player_describe_preview() with `revision`, `mode`, `why`, `width`, `height` and perhaps
+ * `failure`.
  */
 json_t *preview_await(struct preview *preview, int64_t ticket);
 

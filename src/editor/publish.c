@@ -31,11 +31,11 @@ static json_t *check(const struct draft *draft, const struct source *source)
 	struct error error;
 	g_autofree char *size =
 		g_strdup_printf("%dx%d", source->width ?: 1920, source->height ?: 1080);
-	json_auto_t *verdict = tool_ask((const char *[]){"vitrine-player", "check", draft->show,
-							 "--json", "--supervised", "--unit",
-							 "/dev/null", "--size", size, "--since",
-							 source->folder, NULL},
-					&error);
+	json_auto_t *verdict =
+		tool_ask((const char *[]){"vitrine-player", "check", draft->show, "--json",
+					  "--supervised", "--unit", "/dev/null", "--size", size,
+					  "--since", source->folder, NULL},
+			 &error);
 	const json_t *errors = json_object_get(verdict, "errors");
 	if (!errors)
 		return reply_failure(error.text);
@@ -50,9 +50,10 @@ static json_t *after_reload(const struct host *host, json_t *reply)
 	json_auto_t *request = json_pack("{ss}", "verb", "reload");
 	json_auto_t *reloaded = host->socket ? host_command(host, request) : NULL;
 	if (reloaded && !reply_is_ok(reloaded))
-		json_array_append_new(json_object_get(reply, "warnings"),
-				      json_sprintf("the files are written, but the screen does not show them: %s",
-						   reply_cause(reloaded)));
+		json_array_append_new(
+			json_object_get(reply, "warnings"),
+			json_sprintf("the files are written, but the screen does not show them: %s",
+				     reply_cause(reloaded)));
 	return reply;
 }
 
@@ -65,8 +66,9 @@ static json_t *write_in_place(const struct draft *draft, const struct source *so
 	struct error error;
 	json_auto_t *listing = listing_read(source->folder, NULL, &error);
 	if (listing && !json_equal(listing, draft->base))
-		return reply_flag(reply_failure("the folder changed while the draft was being checked"),
-				  "conflict");
+		return reply_flag(
+			reply_failure("the folder changed while the draft was being checked"),
+			"conflict");
 	if (!listing ||
 	    !patch_apply(changes, AFTER, draft->versions, source->folder, USERS_FOLDER, &error))
 		return reply_failure(error.text);
@@ -120,14 +122,16 @@ static json_t *find_way_back(const struct draft *draft, const struct source *sou
 	json_t *stamp;
 	json_object_foreach (json_object_get(way, "stamps"), name, stamp) {
 		g_autofree char *path = g_build_filename(source->folder, name, NULL);
-		error_set(error, "%s has been changed since it was published, and that would be lost",
+		error_set(error,
+			  "%s has been changed since it was published, and that would be lost",
 			  name);
 		json_auto_t *now = json_equal(stamp, stamp_of(source, name))
 					   ? versions_keep_file(draft->versions, path, error)
 					   : NULL;
 		if (!now)
 			return NULL;
-		patch_note(patch, name, now, patch_side(json_object_get(way, "patch"), name, BEFORE));
+		patch_note(patch, name, now,
+			   patch_side(json_object_get(way, "patch"), name, BEFORE));
 	}
 	error_set(error, "nothing has been published, so there is nothing to roll back");
 	return way ? json_incref(patch) : NULL;
@@ -144,6 +148,7 @@ json_t *publish_roll_back(struct draft *draft, struct source *source, const stru
 	bool seen = source_look(source, host, true, &error);
 	json_auto_t *way = describe_way_back(patch, source);
 	if (!seen || !draft_note(draft, way, &error))
-		json_array_append_new(json_object_get(reply, "warnings"), message_string(error.text));
+		json_array_append_new(json_object_get(reply, "warnings"),
+				      message_string(error.text));
 	return after_reload(host, reply);
 }

@@ -1,6 +1,6 @@
-/* From a draft to the screen. On a unit that is an install. A SHOW that is a named folder is written
- * where it lies, and the draft's record keeps the way back: {patch, stamps}, the stamps being those
- * that the written files got. */
+/* From a draft to the screen. On a unit that is an install. A SHOW that is a named folder is
+ * written where it lies, and the draft's record keeps the way back: {patch, stamps}, the stamps
+ * being those that the written files got. */
 #pragma once
 
 #include "editor/draft.h"

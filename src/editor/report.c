@@ -28,8 +28,8 @@ json_t *report_contents(const struct draft *draft, struct error *error)
 	g_autofree char *ini = draft_ini(draft);
 	return json_pack("{sI sb ss? ss? ss so so}", "revision", draft_revision(draft), "changed",
 			 json_object_size(changes) > 0, "undo", draft_label(draft, BEFORE), "redo",
-			 draft_label(draft, AFTER), "ini", ini, "sections", ini_outline(text), "files",
-			 describe_files(listing));
+			 draft_label(draft, AFTER), "ini", ini, "sections", ini_outline(text),
+			 "files", describe_files(listing));
 }
 
 json_t *report_templates(void)
@@ -68,7 +68,8 @@ static void place(json_t *problem, const json_t *contents)
 	if (!section)
 		return;
 	bool is_head = g_str_equal(message_text(section, "kind"), "show");
-	json_object_set(problem, "section", is_head ? json_null() : json_object_get(section, "name"));
+	json_object_set(problem, "section",
+			is_head ? json_null() : json_object_get(section, "name"));
 	json_array_foreach (json_object_get(section, "keys"), i, item) {
 		const char *language = message_text(item, "language");
 		if (line_of(item) == line)
@@ -109,7 +110,8 @@ json_t *report_absence(const json_t *problems, const json_t *preview)
 	json_t *problem;
 	size_t i;
 	json_array_foreach (problems, i, problem)
-		if (json_equal(json_object_get(problem, "section"), json_object_get(preview, "scene")))
+		if (json_equal(json_object_get(problem, "section"),
+			       json_object_get(preview, "scene")))
 			return json_deep_copy(json_object_get(problem, "text"));
 	return json_string(message_text(json_array_get(problems, 0), "text") ?: "nothing can play");
 }

@@ -44,7 +44,8 @@ static struct answer serve_view(struct exchange *exchange)
 	json_auto_t *view = exchange_json(exchange);
 	const json_t *after = json_object_get(view, "after");
 	preview_look_at(editor_preview(exchange->data), view);
-	return answer_reply(editor_describe(exchange->data, after ? json_integer_value(after) : -1));
+	return answer_reply(
+		editor_describe(exchange->data, after ? json_integer_value(after) : -1));
 }
 
 static struct answer serve_picture(struct exchange *exchange)

@@ -46,7 +46,8 @@ bool source_look(struct source *source, const struct host *host, bool fresh, str
 
 	struct source next = {is_file ? g_path_get_dirname(path) : g_strdup(path),
 			      .is_installed = !g_strcmp0(kind, "installed"),
-			      .can_roll_back = json_is_true(json_object_get(status, "can_roll_back")),
+			      .can_roll_back =
+				      json_is_true(json_object_get(status, "can_roll_back")),
 			      .width = (int)json_integer_value(json_object_get(status, "width")),
 			      .height = (int)json_integer_value(json_object_get(status, "height"))};
 	next.in_place = is_named && !is_lone && (!host->socket || !access(next.folder, W_OK));

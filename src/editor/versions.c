@@ -56,8 +56,8 @@ char *versions_path(const char *versions, const json_t *name)
 
 json_t *versions_keep_bytes(const char *versions, const GString *bytes, struct error *error)
 {
-	g_autofree char *sum =
-		g_compute_checksum_for_data(G_CHECKSUM_SHA1, (const guchar *)bytes->str, bytes->len);
+	g_autofree char *sum = g_compute_checksum_for_data(G_CHECKSUM_SHA1,
+							   (const guchar *)bytes->str, bytes->len);
 	g_autofree char *path = g_build_filename(versions, sum, NULL);
 	bool kept = !access(path, F_OK) || (disk_make_room(versions, bytes->len, error) &&
 					    text_write(path, bytes->str, bytes->len, 0666, error));

@@ -33,7 +33,7 @@ struct options {
 	const char *scene, *unit, *input, *record, *output, *socket, *since, *root, *facts;
 	const char *template;
 	const char *preview; /* the state folder of an editor's preview, or NULL */
-	const char *time; /* --from or --clock */
+	const char *time;    /* --from or --clock */
 	GPtrArray *assignments;
 	enum backend_choice backend;
 	const struct gpu_profile *like;

@@ -71,8 +71,8 @@ bool player_capture(struct player *player, int longest_side, struct image *image
 
 /* Shows this zone, whatever its `when`; "" for none. */
 void player_favour(struct player *player, const char *zone, struct completion shown);
-/* {scene, language, playing, loading, errors, warnings, picture, zones: [{name, box}]}, with places in
- * fractions of the screen. */
+/* {scene, language, playing, loading, errors, warnings, picture, zones: [{name, box}]}, with places
+ * in fractions of the screen. */
 json_t *player_describe_preview(const struct player *player);
 
 /* For rendering, checking and timing. */

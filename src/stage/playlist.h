@@ -106,5 +106,6 @@ bool playlist_is_unchosen(const struct playlist *playlist, int64_t last_visit);
 /* The first thing that is wrong with the show or with one of its scenes, or NULL. */
 const char *playlist_fault(const struct playlist *playlist);
 /* Every fault in full, and apart from the warnings. */
-void playlist_list_findings(const struct playlist *playlist, GPtrArray *errors, GPtrArray *warnings);
+void playlist_list_findings(const struct playlist *playlist, GPtrArray *errors,
+			    GPtrArray *warnings);
 void playlist_list_problems(const struct playlist *playlist, GPtrArray *problems);

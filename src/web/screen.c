@@ -76,8 +76,9 @@ GBytes *screen_thumbnail(const char *socket)
 static void refresh(struct screen *screen, const char *socket)
 {
 	screen->asked_at = clock_now();
-	json_auto_t *request = json_pack("{ss so*}", "verb", "watch", "after",
-					 screen->jpeg ? json_integer(screen->frame - screen->first_frame) : NULL);
+	json_auto_t *request =
+		json_pack("{ss so*}", "verb", "watch", "after",
+			  screen->jpeg ? json_integer(screen->frame - screen->first_frame) : NULL);
 	struct image image;
 	json_auto_t *reply = watch(socket, request, &image);
 	if (!reply)

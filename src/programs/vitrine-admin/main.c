@@ -45,11 +45,7 @@ int main(int argc, char **argv)
 	host_follow(&host, on_host_changed,
 		    host_text(&host, REMOTE_MQTT) ? mqtt_start(&host) : NULL);
 	const struct wing wings[] = {
-		routes_create(&host),
-		visits_wing(&host),
-		jobs_wing(),
-		editor_wing(&host),
-		{0},
+		routes_create(&host), visits_wing(&host), jobs_wing(), editor_wing(&host), {0},
 	};
 	struct site site = {"admin page", "index.html", wings, .admitted = on_admitted};
 	/* The address may come only with the network, and the port be freed later. */
