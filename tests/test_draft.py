@@ -245,9 +245,9 @@ def test_a_small_board_gives_stills_and_a_bare_folder_gets_its_ini(tmp_path):
         assert not children(editor.process.pid, "vitrine")
         assert names(editor.draft) == ["1"] and not editor.draft["changed"]
         editor.edit({"op": "put", "path": "new/1.png", "upload": editor.upload(png(GREEN))},
-                    {"op": "add-file", "path": "new/1.png", "before": "1"})
-        assert names(editor.draft) == ["1 2", "1"] and b"First" in editor.file("show.ini")
-        editor.do("view", scene="1 2")
+                    {"op": "add-files", "paths": ["new/1.png", "1.png"], "before": "1"})
+        assert names(editor.draft) == ["1 2", "new/1", "1"] and b"First" in editor.file("show.ini")
+        editor.do("view", scene="new/1")
         assert not editor.settled()["problems"] and editor.sees(GREEN)
 
         revision = editor.draft["revision"]
@@ -258,7 +258,7 @@ def test_a_small_board_gives_stills_and_a_bare_folder_gets_its_ini(tmp_path):
             assert "cannot be called" in reply["errors"][0], path
         assert editor.http("/api/draft/file?path=../draft.json").status == 400
         for edit, cause in ({"op": "put", "path": "a.png", "upload": "../draft.json"}, "arrive"), \
-                ({"op": "add-file", "path": "1.txt"}, "is no picture"), \
+                ({"op": "add-files", "paths": ["1.txt"]}, "is no picture"), \
                 ({"op": "start", "template": "../demo"}, "template"):
             assert cause in editor.send("edit", edits=[edit])["errors"][0]
         assert editor.look()["revision"] == revision

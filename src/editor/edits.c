@@ -124,66 +124,101 @@ static bool put(struct work *work, const char *name, const json_t *edit)
 	return replace_whole(work, name, json_string(upload));
 }
 
-/* The player knows the type by the file's name and bytes, so it is shown one of that name. */
-static json_t *outline_scene(const struct work *work, const char *name)
+static bool lay_out(const struct work *work, const char *folder, const char *written)
 {
-	g_autofree char *from = locate(work, name), *base = g_path_get_basename(name);
+	g_autofree char *name = edits_spell(work->draft, written, work->error);
+	g_autofree char *from = name ? locate(work, name) : NULL;
+	if (!from)
+		return name && error_set(work->error, "no file \"%s\"", name);
+	g_autofree char *to = g_build_filename(folder, name, NULL);
+	g_autofree char *parent = g_path_get_dirname(to);
+	g_mkdir_with_parents(parent, 0700);
+	return !access(to, F_OK) || file_duplicate(from, to, true, work->error);
+}
+
+/* The player knows what plays, and what belongs to what, so it is shown a folder of just these. */
+static json_t *outline_files(const struct work *work, const json_t *paths)
+{
 	g_autofree char *folder = g_build_filename(work->draft->folder, "probe", NULL);
-	g_autofree char *lone = g_build_filename(folder, base, NULL);
-	if (!from) {
-		error_set(work->error, "no file \"%s\"", name);
-		return NULL;
-	}
+	bool fine = true;
 	mkdir(folder, 0700);
-	g_autoptr(GString) text =
-		file_duplicate(from, lone, true, work->error) ? spell_out(lone, work->error) : NULL;
+	for (size_t i = 0; fine && i < json_array_size(paths); i++)
+		fine = lay_out(work, folder, json_string_value(json_array_get(paths, i)));
+	g_autoptr(GString) text = fine ? spell_out(folder, work->error) : NULL;
 	folder_remove(folder);
 	json_auto_t *outline = text ? ini_outline(text) : NULL;
 	json_t *last = json_array_get(outline, json_array_size(outline) - 1);
 	if (!g_strcmp0(message_text(last, "kind"), "scene"))
-		return json_incref(last);
-	if (text)
-		error_set(work->error, "%s is no picture, clip, PDF, model, shader or page", name);
+		return json_incref(outline);
+	if (text && json_array_size(paths) == 1)
+		error_set(work->error, "%s is no picture, clip, PDF, model, shader or page",
+			  json_string_value(json_array_get(paths, 0)));
+	else if (text)
+		error_set(work->error,
+			  "none of these is a picture, clip, PDF, model, shader or page");
 	return NULL;
 }
 
-static char *free_name(const GString *ini, const char *wanted)
+/* False if `taken` had it already. */
+static bool take_name(GHashTable *taken, const char *name)
 {
-	json_auto_t *outline = ini_outline(ini), *taken = json_object();
+	return g_hash_table_add(taken, text_fold(name));
+}
+
+static bool add_scene(struct work *work, const json_t *scene, GHashTable *taken, json_t *before)
+{
+	g_autofree char *name = g_strdup(message_text(scene, "name"));
+	for (int number = 2; !take_name(taken, name); number++) {
+		g_free(name);
+		name = g_strdup_printf("%s %d", message_text(scene, "name"), number);
+	}
+	json_t *keys = json_array(), *key;
+	size_t i;
+	json_array_foreach (json_object_get(scene, "keys"), i, key)
+		json_array_append_new(keys, json_pack("[ss]", message_text(key, "key"),
+						      message_text(key, "value")));
+	json_auto_t *add = json_pack("{ss ss ss sO? so}", "op", "add", "kind", "scene", "name",
+				     name, "before", before, "keys", keys);
+	return edit_ini(work, add);
+}
+
+static bool take_pace(struct work *work, const json_t *head)
+{
+	size_t i;
+	json_t *key;
+	json_array_foreach (json_object_get(head, "keys"), i, key) {
+		json_auto_t *set =
+			json_pack("{ss sn ss s[s]}", "op", "set", "section", "key",
+				  message_text(key, "key"), "values", message_text(key, "value"));
+		if (!edit_ini(work, set))
+			return false;
+	}
+	return true;
+}
+
+/* Several that begin an empty show also give it the pace of a bare folder. */
+static bool add_files(struct work *work, const json_t *edit)
+{
+	json_auto_t *found = outline_files(work, json_object_get(edit, "paths"));
+	GString *ini = found ? open_text(work, work->ini) : NULL;
+	if (!ini)
+		return false;
+	json_auto_t *outline = ini_outline(ini);
+	g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	bool fine = true, paces = json_array_size(found) > 2;
 	size_t i;
 	json_t *section;
 	json_array_foreach (outline, i, section) {
-		g_autofree char *folded = text_fold(message_text(section, "name") ?: "");
-		json_object_set_new(taken, folded, json_true());
+		const char *name = message_text(section, "name");
+		take_name(taken, name ?: "");
+		paces = paces && !name && !json_array_size(json_object_get(section, "keys"));
 	}
-	for (int number = 1;; number++) {
-		g_autofree char *name =
-			g_strdup_printf(number > 1 ? "%s %d" : "%s", wanted, number);
-		g_autofree char *folded = text_fold(name);
-		if (!json_object_get(taken, folded))
-			return g_steal_pointer(&name);
-	}
-}
-
-static bool add_file(struct work *work, const char *name, const json_t *edit)
-{
-	json_auto_t *scene = outline_scene(work, name);
-	GString *ini = scene ? open_text(work, work->ini) : NULL;
-	if (!ini)
-		return false;
-	g_autofree char *base = g_path_get_basename(name);
-	g_autofree char *title = free_name(ini, message_text(scene, "name"));
-	json_t *keys = json_array(), *key;
-	size_t i;
-	json_array_foreach (json_object_get(scene, "keys"), i, key) {
-		const char *word = message_text(key, "key"), *value = message_text(key, "value");
-		bool is_file = g_str_equal(value, base) && !g_str_equal(word, "type");
-		json_array_append_new(keys, json_pack("[ss]", word, is_file ? name : value));
-	}
-	json_auto_t *add =
-		json_pack("{ss ss ss sO? so}", "op", "add", "kind", "scene", "name", title,
-			  "before", json_object_get(edit, "before"), "keys", keys);
-	return edit_ini(work, add);
+	json_array_foreach (found, i, section)
+		fine = fine &&
+		       (message_text(section, "name")
+				? add_scene(work, section, taken, json_object_get(edit, "before"))
+				: !paces || take_pace(work, section));
+	return fine;
 }
 
 /* A user's own folder may hold the only copy of a photo, and loses just its show.ini. */
@@ -226,6 +261,8 @@ static bool apply(struct work *work, const json_t *edit)
 	const char *op = message_text(edit, "op") ?: "";
 	if (g_str_equal(op, "start"))
 		return start(work, edit);
+	if (g_str_equal(op, "add-files"))
+		return add_files(work, edit);
 	if (!json_object_get(edit, "path"))
 		return edit_ini(work, edit);
 	g_autofree char *name = edits_spell(work->draft, message_text(edit, "path"), work->error);
@@ -233,8 +270,6 @@ static bool apply(struct work *work, const json_t *edit)
 		return false;
 	if (g_str_equal(op, "put"))
 		return put(work, name, edit);
-	if (g_str_equal(op, "add-file"))
-		return add_file(work, name, edit);
 	if (g_str_equal(op, "delete"))
 		return replace_whole(work, name, json_null());
 	if (!document_is_text(name))

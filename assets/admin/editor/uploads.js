@@ -5,7 +5,7 @@ import { listDropped } from "../folder.js";
 import { choose } from "./chosen.js";
 import { attempt, draft, link, redraw } from "./draft.js";
 import { folded, outline } from "./outline.js";
-import { count } from "./parts.js";
+import { count, some } from "./parts.js";
 
 /** @typedef {{path: string, file: Blob}} Entry */
 
@@ -129,7 +129,11 @@ export async function playFiles(entries, before, afresh = false) {
   // Starting afresh in someone's own folder leaves their other files there.
   const files = afresh && draft.publish.to === "unit" ? entries : besideOthers(entries);
   const old = new Set(afresh ? [] : outline().scenes.map(({ name }) => name));
-  const scenes = { op: "add-file", paths: files.map(({ path }) => path), before };
-  if (await putFiles(`Add ${nameOfAll(files)}`, files, (puts) => [...afresh ? start : [], ...puts, scenes]))
-    choose({ part: outline().scenes.find(({ name }) => !old.has(name))?.name ?? null });
+  const scenes = { op: "add-files", paths: files.map(({ path }) => path), before };
+  if (!await putFiles(`Add ${nameOfAll(files)}`, files, (puts) => [...afresh ? start : [], ...puts, scenes])) return;
+  const added = outline().scenes.filter(({ name }) => !old.has(name));
+  const playing = new Set(added.flatMap(({ keys }) => keys.map(({ value }) => folded(value))));
+  const rest = scenes.paths.filter((path) => !playing.has(folded(path)));
+  choose({ part: added[0]?.name ?? null });
+  if (rest.length) complain({ ok: false, errors: [`Kept under Files, with no scene of their own: ${some(rest)}.`] });
 }
