@@ -146,7 +146,9 @@ class Page:
         def attempt():
             node = self.find(selector, words)
             self.run("arguments[0].scrollIntoView({block: 'nearest'})", node)
-            return node.is_enabled() and not node.click()
+            usable = self.run("return !arguments[0].matches(':disabled, [aria-disabled=true]')",
+                              node)
+            return usable and not node.click()
         self.until(attempt)
 
     def type(self, selector, text):

@@ -1,80 +1,70 @@
 // The live controls, made from the playing scene's parameter tables.
-import { command } from "./api.js";
+import { command, patience, pause, whileWatched } from "./api.js";
 import { byId, complain, element, fill } from "./dom.js";
+import { makeField } from "./fields.js";
 
-const SETTLING_MILLISECONDS = 2000;
-const rows = new Map();
-const unsent = new Map();
-let sending = false;
+const HOLD_EVERY_MILLISECONDS = 2000; // the player lets go after three times this
+const LONGEST_HOLD_MILLISECONDS = 120000;
+const container = byId("controls");
+const fields = new Map();
+let lastUsed = -Infinity;
 
-// A slider outruns the network: only each key's latest value is sent.
-async function set(key, value) {
-  unsent.set(key, value);
-  if (sending) return;
-  sending = true;
-  for (const [name, latest] of unsent) {
-    unsent.delete(name);
-    complain(await command({ verb: "set", argument: `${name}=${latest}` }));
-  }
-  sending = false;
+const isEditing = () => [...fields.values()].some((field) => field.editing);
+const isHolding = () => performance.now() - lastUsed < LONGEST_HOLD_MILLISECONDS
+  && (isEditing() || container.contains(document.activeElement));
+
+async function hold() {
+  const reply = isHolding() && await command({ verb: "hold" }, { signal: patience() });
+  byId("held").hidden = !reply?.ok;
 }
 
-function makeInput({ type, min, max, choices }) {
-  if (type === "choice") return element("select", {}, ...choices.map((word) => new Option(word)));
-  if (type === "flag") return element("input", { type: "checkbox", role: "switch" });
-  if (type === "color") return element("input", { type: "color" });
-  if (type !== "number" && type !== "integer") return element("input", { type: "text" });
-  const step = type === "integer" ? 1 : "any";
-  return element("input", { type: "range", min, max, step });
-}
-
-function makeRow(control) {
-  const input = makeInput(control);
-  const isSlider = input.type === "range";
-  const output = element("output");
-  const decimals = control.type === "integer" ? 0
-    : Math.max(0, 2 - Math.floor(Math.log10(control.max - control.min || 1)));
-  const read = () => {
-    if (input.type === "checkbox") return input.checked ? "yes" : "no";
-    if (!isSlider) return input.value;
-    return Math.min(control.max, Math.max(control.min, +input.valueAsNumber.toFixed(decimals)));
-  };
-  let touched = -Infinity;
-  input.id = `key:${control.key}`;
-  input.addEventListener(input.type === "text" ? "change" : "input", () => {
-    touched = performance.now();
-    output.value = read();
-    set(control.key, read());
-  });
-  rows.set(control.key, (value) => {
-    if (performance.now() - touched < SETTLING_MILLISECONDS) return;
-    if (input.type === "text" && input === document.activeElement) return;
-    input.checked = value === "yes";
-    input.value = value;
-    output.value = read();
-  });
-  const className = isSlider ? "control slider" : "control";
-  return element("label", { className, title: control.help, htmlFor: input.id },
-    element("span", {}, control.label), ...(isSlider ? [output, input] : [input]));
+function noteUse() {
+  const begins = byId("held").hidden;
+  lastUsed = performance.now();
+  if (begins) hold();
 }
 
 // Keys read "scene.radius", or "scene.ripple.speed" for an effect's.
-function makeRows(controls, scene) {
+function makeRows({ name, controls }, set) {
+  const lost = [...fields.values()].find((field) => field.node.dataset.state === "begun");
+  if (lost) complain({ ok: false, errors: [
+    `The scene has changed, so your unfinished edit of ${lost.node.querySelector("label").textContent} was not applied.`] });
+  fields.clear();
   let heading = "";
   return controls.flatMap((control) => {
-    const effect = control.key.slice(scene.length + 1).split(".").slice(0, -1).join();
-    if (effect === heading) return makeRow(control);
+    // A `set` cannot take a key away, so there is no going back to the default.
+    const field = makeField({ ...control, id: `key:${control.key}`, required: true, initial: "automatic" },
+      (text) => set(`${control.key}=${text}`));
+    fields.set(control.key, field);
+    const effect = control.key.startsWith(`${name}.`)
+      ? control.key.slice(name.length + 1).split(".").slice(0, -1).join() : "";
+    const isNew = effect !== heading;
     heading = effect;
-    return [element("h3", {}, effect), makeRow(control)];
+    return isNew ? [element("h3", {}, effect || "Zones"), field.node] : field.node;
   });
 }
 
-export function showControls({ name, controls } = { name: "", controls: [] }) {
-  fill(byId("controls"), controls.map(({ key, type }) => [key, type]), () => {
-    rows.clear();
-    return makeRows(controls, name);
-  });
-  for (const { key, value } of controls) rows.get(key)(value);
-  byId("controls-hint").textContent = controls.length
-    ? "Changes show at once, and are not saved in the show." : "This scene has none.";
+/**
+ * `order` carries out a verb. Gives a function that shows the current scene's controls, and with
+ * null that they are not known.
+ * @type {(order: (verb: string, argument: string) => Promise<import("./api.js").Reply>)
+ *   => (scenes: any[] | null) => void}
+ */
+export function liveControls(order) {
+  // One after another, lest an earlier value overtake a later.
+  /** @type {Promise<any>} */
+  let latest = Promise.resolve();
+  const set = (assignment) => (latest = latest.then(() => order("set", assignment)));
+  for (const type of ["focusin", "editbegin", "input", "keydown"]) container.addEventListener(type, noteUse);
+  whileWatched(() => hold().then(() => pause(HOLD_EVERY_MILLISECONDS)), byId("controls-card"));
+
+  return (scenes) => {
+    const scene = scenes?.find(({ current }) => current) ?? { name: "", controls: [] };
+    container.hidden = !scenes && !isEditing();
+    byId("controls-hint").textContent = !scenes ? "They are not known until the unit answers."
+      : scene.controls.length ? "Changes show on the screen, and are not saved in the show." : "This scene has none.";
+    if (!scenes) return;
+    fill(container, scene.controls.map(({ key, type }) => [key, type]), () => makeRows(scene, set));
+    for (const { key, value } of scene.controls) fields.get(key).show(value);
+  };
 }

@@ -53,7 +53,8 @@ export function makeField(param, commit, make = makeInput) {
       finish("");
     },
   }, param.secret ? "Remove" : "Reset");
-  const help = element("p", { id: `${id}:help`, className: "hint" }, param.help ?? "");
+  const help = element("p", { id: `${id}:help`, className: "hint" },
+    ...(param.help ?? "").split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part)).filter(Boolean));
   const complaint = element("p", { id: `${id}:complaint`, className: "complaint", role: "alert" });
   const node = element("div", { className: "field" },
     element("div", { className: "naming" }, element("label", { htmlFor: id }, label), reset),

@@ -6,7 +6,7 @@ import { element, fill, message } from "./dom.js";
 
 const NEWS_SECONDS = 300;
 const UNSETTLED = "unsettled-job";
-const NEVER_ARRIVED = { ok: false, errors: ["The connection dropped before all of it had arrived."] };
+const NEVER_ARRIVED = { ok: false, errors: ["Not all of it arrived: the connection dropped, or a file could not be read."] };
 
 /**
  * For each kind, what is said while it runs, when it is done, when it failed, and when nobody can
@@ -25,6 +25,7 @@ export const WORDS = {
 const wordsFor = ({ kind, name }) => WORDS[kind]?.(name)
   ?? ["Working…", "Done.", "It was not done.", "It is not known whether it was done."];
 
+const login = () => session.token?.slice(0, 8); // enough to tell it from the next
 const followed = new Set(); // the containers whose job is being followed
 const told = new Set(); // the ids of the jobs whose end has been shown
 
@@ -45,6 +46,9 @@ export function report(container, text, tone = "", reply = {}, secondsAgo = 0) {
         ...warnings.map((each) => message(each, "warn"))) : element("progress", { ariaLabel: text })];
   });
 }
+
+/** @type {(container: HTMLElement) => boolean} Whether it shows work that goes on. */
+export const isFollowing = (container) => followed.has(container);
 
 /** @type {(container: HTMLElement) => void} Takes away a verdict, but not work that goes on. */
 export function clearVerdict(container) {
@@ -73,7 +77,7 @@ async function follow(container, job) {
       ? await post(`api/jobs/settle?job=${encodeURIComponent(job.id)}`, { signal: patience() })
       : { ok: false, result: null };
     if (result?.withdrawn)
-      return conclude(container, job, job.token === session.token ? NEVER_ARRIVED : null);
+      return conclude(container, job, job.login === login() ? NEVER_ARRIVED : null);
     if (result?.reply) return conclude(container, { ...job, ...result }, result.reply);
     report(container, ok ? wordsFor({ ...job, ...result })[0] : "No answer. Waiting to learn how it went…");
     await pause(wait);
@@ -91,7 +95,7 @@ const holdPage = (event) => event.preventDefault();
 export async function runJob(path, body, container) {
   const address = new URL(path, location.href);
   const job = { id: randomId(), kind: address.pathname.split("/").pop(),
-    name: address.searchParams.get("name") ?? "", token: session.token };
+    name: address.searchParams.get("name") ?? "", login: login() };
   address.searchParams.set("job", job.id);
   followed.add(container);
   sessionStorage.setItem(UNSETTLED, JSON.stringify(job));

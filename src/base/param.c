@@ -17,6 +17,7 @@ static void value_finish(struct value *value)
 		next = item->next;
 		g_free(item->text);
 		g_free(item->path);
+		g_free(item->in_force);
 		if (item != value)
 			g_free(item);
 	}
@@ -132,7 +133,7 @@ static bool read_value(const struct param *param, const char *text, const char *
 			return error_set(error, "%s must be %s", param->name, expected);
 		error_set(error, "%s must be %s, not \"%.80s\"", param->name, expected, text);
 		return suggest_among(text, param->choices, error);
-	} else {
+	} else if (param->type != PARAM_RATIO) {
 		return true;
 	}
 	value->text = g_strdup(text);
@@ -173,7 +174,8 @@ bool settings_parse(struct settings *settings, int index, const char *text, cons
 		    int line, struct error *error)
 {
 	const struct param *param = &settings->params[index];
-	struct value *slot = &settings->values[index], value = {.given = true, .line = line};
+	struct value *slot = &settings->values[index],
+		     value = {.given = true, .line = line, .is_live = !line};
 	bool again = slot->given && slot->line > 0 && line > 0;
 	if (again && !(param->flags & PARAM_REPEATS))
 		return error_set(error, "%s was already given on line %d", param->name, slot->line);
@@ -201,16 +203,37 @@ bool value_equal(const struct value *a, const struct value *b)
 	return a == b;
 }
 
+void settings_decide(const struct settings *settings, int index, struct value in_force)
+{
+	struct value *value = &settings->values[index];
+	value->in_force = value->in_force ?: g_new(struct value, 1);
+	*value->in_force = in_force;
+}
+
+/* As it was written, unless a slider has moved it since. */
+static void format_ratio(const struct value *value, char *text, size_t size)
+{
+	double written;
+	if (value->number == 0)
+		g_strlcpy(text, "free", size);
+	else if (value->text && spelling_ratio(value->text, &written) && written == value->number)
+		g_strlcpy(text, value->text, size);
+	else
+		snprintf(text, size, "%.7g", value->number);
+}
+
 void settings_format(const struct settings *settings, int index, char *text, size_t size)
 {
 	const struct param *param = &settings->params[index];
-	const struct value *value = &settings->values[index];
+	const struct value *value = value_in_force(&settings->values[index]);
 	uint8_t rgb[3];
 	switch (param->type) {
 	case PARAM_NUMBER:
 	case PARAM_INTEGER:
-	case PARAM_RATIO:
 		snprintf(text, size, "%.7g", value->number);
+		break;
+	case PARAM_RATIO:
+		format_ratio(value, text, size);
 		break;
 	case PARAM_DURATION:
 		snprintf(text, size, "%gs", value->number);
@@ -244,7 +267,10 @@ bool settings_blame(const struct settings *settings, int index, struct error *er
 	va_start(arguments, format);
 	g_autofree char *cause = g_strdup_vprintf(format, arguments);
 	va_end(arguments);
-	int line = settings->values[index].line ? settings->values[index].line : settings->line;
+	const struct value *value = &settings->values[index];
+	if (value->given && value->is_live)
+		return error_set(error, BLAME_LIVE "%s: %s", settings->params[index].name, cause);
+	int line = value->line ? value->line : settings->line;
 	if (settings->file && line)
 		return error_set(error, "%s:%d: %s", settings->file, line, cause);
 	return error_set(error, "%s", cause);

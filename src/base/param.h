@@ -68,10 +68,17 @@ struct value {
 	double number;
 	struct color color;
 	struct box box;
-	char *text; /* as written, for PARAM_TEXT and PARAM_FILE; else NULL */
+	char *text; /* as written, for PARAM_TEXT, PARAM_FILE and PARAM_RATIO; else NULL */
 	char *path;
 	struct value *next;
+	bool is_live;           /* it comes from a live change, for which no file is to blame */
+	struct value *in_force; /* see settings_decide() */
 };
+
+static inline const struct value *value_in_force(const struct value *value)
+{
+	return value->in_force ?: value;
+}
 
 /* The values of one table. */
 struct settings {
@@ -95,8 +102,12 @@ bool settings_parse(struct settings *settings, int index, const char *text, cons
 		    int line, struct error *error);
 /* Whether they say the same, wherever they were written. Files are told by their names alone. */
 bool value_equal(const struct value *a, const struct value *b);
-/* Writes the value as settings_parse() reads it. */
+/* Where a layer has the last word on a number or a colour, it tells controls what to show. */
+void settings_decide(const struct settings *settings, int index, struct value in_force);
+/* Writes the value in force as settings_parse() reads it. */
 void settings_format(const struct settings *settings, int index, char *text, size_t size);
-/* Sets `error` to "show.ini:9: " and the cause, for the line that gave this key. Returns false. */
+#define BLAME_LIVE "the live change to "
+/* Sets `error` to "show.ini:9: " and the cause, for the line that gave this key; or to BLAME_LIVE
+ * and the key. Returns false. */
 bool settings_blame(const struct settings *settings, int index, struct error *error,
 		    const char *format, ...) __attribute__((format(printf, 4, 5)));

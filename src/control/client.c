@@ -40,7 +40,9 @@ static bool send_request(int connection, const struct call *call, struct error *
 	if (connect(connection, (struct sockaddr *)&address, sizeof address))
 		return explain(call->socket, error);
 	g_autoptr(GString) outbox = g_string_new(NULL);
-	lines_append(outbox, call->request);
+	json_auto_t *request = json_copy((json_t *)call->request);
+	json_object_set_new(request, "waits", json_true());
+	lines_append(outbox, request);
 	for (int file = call->file_to_send ? *call->file_to_send : -1; outbox->len; file = -1)
 		if (!lines_send(connection, outbox, file))
 			return explain(call->socket, error);

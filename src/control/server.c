@@ -1,6 +1,7 @@
 #include "control/server.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -99,6 +100,13 @@ static bool is_own_user(int socket)
 	       (peer.uid == 0 || peer.uid == geteuid());
 }
 
+/* It has told someone that there was no answer, so the request must not be carried out late. */
+static bool has_given_up(const struct connection *connection)
+{
+	struct pollfd end = {connection->socket};
+	return json_object_get(connection->request.message, "waits") && poll(&end, 1, 0) > 0;
+}
+
 static void read_request(struct connection *connection)
 {
 	struct request *request = &connection->request;
@@ -113,6 +121,10 @@ static void read_request(struct connection *connection)
 	}
 	if (!(request->message = inbox_take(&connection->inbox)))
 		return;
+	if (has_given_up(connection)) {
+		connection_destroy(connection);
+		return;
+	}
 	struct error error;
 	if (!verb_of_request(request->message, &request->verb, &error)) {
 		request_answer(request, reply_failure(error.text));

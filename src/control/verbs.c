@@ -25,6 +25,8 @@ const struct verb_info verbs[VERB_COUNT] = {
 	[VERB_INPUT] = {"input"},
 	[VERB_TALLY] = {"tally"},
 	[VERB_PREVIEW] = {"preview"},
+	[VERB_HOLD] = {"hold"},
+	[VERB_JOB] = {"job"},
 };
 
 bool verb_of_request(const json_t *request, enum verb *verb, struct error *error)

@@ -2,7 +2,8 @@
  *
  * A client connects and sends one line of JSON, {"verb": ..., "argument": ...}, perhaps with a
  * descriptor. It gets any number of {"progress": PERCENT} and then the reply, which has "ok" and,
- * where there are any, "result", "errors" and "warnings". */
+ * where there are any, "result", "errors" and "warnings". A request with "waits" is dropped if its
+ * client has given up by the time that it is read. */
 #pragma once
 
 #include <jansson.h>
@@ -29,6 +30,8 @@ enum verb {
 	VERB_INPUT,
 	VERB_TALLY,
 	VERB_PREVIEW,
+	VERB_HOLD,
+	VERB_JOB,
 	VERB_COUNT,
 };
 

@@ -61,6 +61,8 @@ bool player_install(struct player *player, int file, struct installer_listener l
  * `saved`, of the state folder. */
 json_t *player_locate(const struct player *player, bool saved);
 
+/* As idle_hold(). */
+void player_hold(struct player *player, int64_t length);
 /* Input from afar. `at` is in fractions of the view; the time is filled in. */
 void player_inject(struct player *player, struct event event);
 /* As display_capture(). */

@@ -107,6 +107,11 @@ json_t *player_locate(const struct player *player, bool saved)
 	return reply;
 }
 
+void player_hold(struct player *player, int64_t length)
+{
+	idle_hold(player->idle, length);
+}
+
 void player_inject(struct player *player, struct event event)
 {
 	event.time = timebase_present(player->time);

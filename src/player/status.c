@@ -46,6 +46,9 @@ json_t *status_describe(const struct status_parts *parts)
 			    problems);
 	visitors_describe(parts->visitors, devices, status, problems);
 	json_object_set_new(status, "screen_on", json_boolean(!hours_why_dark(parts->hours)));
+	if (!time->virtual)
+		json_object_set_new(status, "live_changes",
+				    json_boolean(changes_are_unsaved(parts->changes)));
 	if (parts->installs)
 		installs_describe(parts->installs, status);
 	if (saved_problem(parts->saved))
@@ -70,6 +73,10 @@ static json_t *describe_control(const struct zone *zone, const struct settings *
 	char key[64], value[256];
 	scene_settings_key(group, index, key, sizeof key);
 	settings_format(group, index, value, sizeof value);
+	/* Left out, such a number is not 0: the layer goes by other things. */
+	if (!group->values[index].given && !param->initial && param->type != PARAM_FLAG &&
+	    param->type != PARAM_COLOR)
+		value[0] = '\0';
 	json_t *control = param_to_json(param);
 	json_object_set_new(control, "key", json_sprintf("%s.%s", zone->name, key));
 	json_object_set_new(control, "value", message_string(value));

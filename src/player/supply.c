@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "base/problems.h"
 #include "base/text.h"
+#include "control/verbs.h"
 #include "media/shader/lone.h"
 #include "player/keeper.h"
 #include "player/watch.h"
@@ -552,6 +553,11 @@ void supply_describe(const struct supply *supply, json_t *status, GPtrArray *pro
 						 "last_good_copy", spare, "verifying",
 						 shelf_is_verifying(supply->shelf), "store_changes",
 						 (json_int_t)shelf_changes(supply->shelf)));
+	/* `make preview` throws its state away. */
+	json_object_update_new(
+		status, json_pack("{sb so?}", "installs_last",
+				  !supply->named && !g_getenv("VITRINE_PREVIEW"), "named_show",
+				  supply->named ? message_string(supply->named) : NULL));
 	if (supply->is_named)
 		keeper_list_problems(supply->keeper, problems);
 	if (watch_problem(supply->watch))

@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "control/client.h"
 #include "control/lines.h"
@@ -12,6 +13,7 @@
 #include "remote/view.h"
 
 #define MOST_NOTICE_BYTES 500
+#define HOLD_LASTS (6 * SECOND) /* the page asks again and again, so one that vanishes lets go */
 
 struct commands {
 	struct player *player;
@@ -20,6 +22,8 @@ struct commands {
 	struct live_view *view;
 	struct admin *admin;
 	struct configure *configure;
+	struct request *install; /* or rollback, that is under way */
+	json_t *job; /* the last that came as a job (web/jobs.h), in case vitrine-admin restarts */
 };
 
 static void answer(void *request, const char *failure)
@@ -27,9 +31,13 @@ static void answer(void *request, const char *failure)
 	request_answer(request, failure ? reply_failure(failure) : reply_success(NULL));
 }
 
-static void on_installed(void *request, json_t *reply)
+static void on_installed(void *data, json_t *reply)
 {
-	request_answer(request, json_incref(reply));
+	struct commands *commands = data;
+	json_t *job = json_object_get(commands->install->message, "job");
+	json_object_set(job, "reply", reply);
+	json_object_set_new(job, "ended", json_integer(clock_now()));
+	request_answer(g_steal_pointer(&commands->install), json_incref(reply));
 }
 
 static void on_reported(void *request, json_t *reply)
@@ -37,12 +45,23 @@ static void on_reported(void *request, json_t *reply)
 	request_answer(request, reply);
 }
 
-static void on_progress(void *request, int percent)
+static void on_progress(void *data, int percent)
 {
-	request_progress(request, percent);
+	request_progress(((struct commands *)data)->install, percent);
 }
 
-static void install(struct player *player, struct request *request)
+static void note_install(struct commands *commands, struct request *request)
+{
+	json_t *job = json_object_get(request->message, "job");
+	if (job) {
+		json_decref(commands->job);
+		commands->job = json_incref(job);
+	}
+	commands->install = request;
+	request_progress(request, 0);
+}
+
+static void install(struct commands *commands, struct request *request)
 {
 	struct error error = {"no show came with the request"};
 	int file = request->verb == VERB_INSTALL ? request->file : -1;
@@ -51,10 +70,10 @@ static void install(struct player *player, struct request *request)
 		answer(request,
 		       "only the player's own user may send a folder unpacked; use `vitrine ctl install`");
 	else if ((request->verb == VERB_ROLLBACK || file >= 0) &&
-		 player_install(player, file,
-				(struct installer_listener){on_installed, on_progress, request},
+		 player_install(commands->player, file,
+				(struct installer_listener){on_installed, on_progress, commands},
 				&error))
-		request_progress(request, 0);
+		note_install(commands, request);
 	else
 		answer(request, error.text);
 }
@@ -118,7 +137,14 @@ static void on_request(void *data, struct request *request)
 		break;
 	case VERB_INSTALL:
 	case VERB_ROLLBACK:
-		install(player, request);
+		install(commands, request);
+		break;
+	case VERB_JOB:
+		request_answer(request, reply_success(json_incref(commands->job)));
+		break;
+	case VERB_HOLD:
+		player_hold(player, HOLD_LASTS);
+		answer(request, NULL);
 		break;
 	case VERB_DOWNLOAD:
 		request_answer(request, player_locate(player, json_is_true(json_object_get(
@@ -224,5 +250,6 @@ void commands_stop(struct commands *commands)
 	if (commands->private_folder)
 		rmdir(commands->private_folder);
 	g_free(commands->private_folder);
+	json_decref(commands->job);
 	g_free(commands);
 }

@@ -185,6 +185,7 @@ static void inherit(struct settings *group, const struct settings *show)
 		char text[256];
 		settings_format(show, from, text, sizeof text);
 		settings_parse(group, i, text, NULL, 0, &(struct error){0});
+		group->values[i].is_live = show->values[from].is_live;
 	}
 }
 
@@ -218,6 +219,7 @@ static void set_defaults(struct scene_settings *settings, const struct show *sho
 	struct error error;
 	if (!settings_parse(own, file_key(settings, scene), scene->file, show->folder, 0, &error))
 		problems_add(errors, NULL, 0, error.text);
+	own->values[file_key(settings, scene)].is_live = false;
 	/* A document's pages keep the pace of the pictures. */
 	int each = settings_find(own, "each");
 	if (each >= 0 && show->settings.values[SHOW_DURATION].given)

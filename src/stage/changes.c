@@ -6,6 +6,7 @@ struct turn {
 	struct changes *changes;
 	uint64_t id;
 	struct change change;
+	bool sets_key;
 };
 
 struct changes {
@@ -14,6 +15,8 @@ struct changes {
 	GQueue turns, swapped; /* the latter wait for the screen */
 	bool testing;          /* the first of them is with the playlist */
 	uint64_t submitted, latest;
+	bool has_set;
+	unsigned set_edition; /* of the show in which a key was last set */
 };
 
 static void turn_destroy(void *data)
@@ -55,20 +58,25 @@ static void end_turn(struct changes *changes, const char *failure)
 static void on_tested(void *data, const char *failure)
 {
 	struct changes *changes = data;
+	const struct turn *turn = g_queue_peek_head(&changes->turns);
 	if (!failure)
-		changes->latest = ((struct turn *)g_queue_peek_head(&changes->turns))->id;
+		changes->latest = turn->id;
+	if (!failure && turn->sets_key) {
+		changes->has_set = true;
+		changes->set_edition = playlist_show(changes->playlist)->edition;
+	}
 	end_turn(changes, failure);
 }
 
 void changes_run(struct changes *changes)
 {
-	for (const struct turn *turn;
-	     !changes->testing && (turn = g_queue_peek_head(&changes->turns));) {
+	for (struct turn *turn; !changes->testing && (turn = g_queue_peek_head(&changes->turns));) {
 		struct proposal proposal = {.edited = -1};
 		struct error error;
 		bool built = turn->change.build(turn->change.data, playlist_show(changes->playlist),
 						&proposal, &error);
 		changes->testing = true;
+		turn->sets_key = proposal.key;
 		if (built && proposal.show)
 			playlist_propose(changes->playlist, proposal,
 					 (struct completion){on_tested, changes});
@@ -119,4 +127,10 @@ void changes_submit(struct changes *changes, struct change change)
 uint64_t changes_latest(const struct changes *changes)
 {
 	return changes->latest;
+}
+
+bool changes_are_unsaved(const struct changes *changes)
+{
+	return changes->has_set &&
+	       changes->set_edition == playlist_show(changes->playlist)->edition;
 }

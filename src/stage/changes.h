@@ -32,3 +32,5 @@ void changes_submit(struct changes *changes, struct change change);
 void changes_run(struct changes *changes);
 /* The id of the change that made the present show. */
 uint64_t changes_latest(const struct changes *changes);
+/* Whether a key has been set since the show was last read. */
+bool changes_are_unsaved(const struct changes *changes);

@@ -21,6 +21,7 @@ struct idle {
 	bool used; /* by a visitor, since the last reset */
 	bool attracting;
 	int64_t occupied;       /* when someone was last watching or operating */
+	int64_t held_until;     /* by someone at the admin page */
 	struct replay *phantom; /* the demonstration of the scene on screen */
 	bool marks_shared_zone; /* which would carry its marks into the next scene */
 	GHashTable *next_zones; /* by a scene's name: the part where its last turn left off */
@@ -77,7 +78,7 @@ struct audience idle_audience(const struct idle *idle)
 {
 	return (struct audience){
 		idle->presence.last_visit,
-		presence_held_until(&idle->presence, patience(idle)),
+		MAX(presence_held_until(&idle->presence, patience(idle)), idle->held_until),
 		idle->used,
 		is_operated(idle),
 		idle->attracting,
@@ -150,6 +151,13 @@ void idle_interrupt(struct idle *idle)
 	idle->occupied = timebase_present(idle->time);
 }
 
+void idle_hold(struct idle *idle, int64_t length)
+{
+	idle->held_until = timebase_present(idle->time) + length;
+	if (stage_incoming(idle->stage) && playlist_holds(idle->playlist))
+		playlist_stay(idle->playlist);
+}
+
 void idle_meet_show(struct idle *idle, const struct show *before)
 {
 	bool goes_on = idle->attracting && show_attract(before) == ATTRACT_SCENE &&
@@ -213,7 +221,8 @@ int64_t idle_update(struct idle *idle, bool lit)
 
 	bool due = idle->used || (!idle->attracting && attract_kind(idle) != ATTRACT_NONE);
 	if (due && !running && idle_period(idle) && !playlist_is_pinned(idle->playlist)) {
-		int64_t since = MAX(MAX(idle->occupied, last_visit), idle->time->began);
+		int64_t since = MAX(MAX(idle->occupied, last_visit),
+				    MAX(idle->time->began, idle->held_until));
 		if (now >= since + idle_period(idle))
 			fall_idle(idle);
 		else

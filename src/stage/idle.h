@@ -30,6 +30,8 @@ enum sign idle_notice(struct idle *idle, const struct event *event);
 void idle_interrupt(struct idle *idle);
 /* Likewise for a new show; but an attract scene stays one. `before` may be NULL. */
 void idle_meet_show(struct idle *idle, const struct show *before);
+/* For so long from now, the scene neither moves on by itself nor is reset. */
+void idle_hold(struct idle *idle, int64_t length);
 void idle_scene_arrived(struct idle *idle);
 /* Once a frame, before the playlist; gives its next wake. */
 int64_t idle_update(struct idle *idle, bool lit);

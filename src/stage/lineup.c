@@ -48,7 +48,7 @@ void lineup_destroy(struct lineup *lineup)
 	g_free(lineup);
 }
 
-void lineup_inherit(struct lineup *lineup, struct lineup *from, int edited)
+void lineup_inherit(struct lineup *lineup, struct lineup *from, int edited, bool edits_all)
 {
 	const struct show *show = lineup->show;
 	bool translated = show->language != from->show->language;
@@ -59,6 +59,8 @@ void lineup_inherit(struct lineup *lineup, struct lineup *from, int edited)
 		lineup->troubles[i] = g_steal_pointer(&from->troubles[i]);
 		if (translated || i == owner)
 			lineup->troubles[i]->retry_at = 0;
+		if (edits_all)
+			g_ptr_array_set_size(lineup->troubles[i]->warnings, 0);
 	}
 }
 

@@ -13,8 +13,9 @@ struct lineup *lineup_create(const struct show *show, const struct timebase *tim
 /* Takes NULL. */
 void lineup_destroy(struct lineup *lineup);
 /* Takes over what another, of the same edition, knows of every section but this one. What
- * the change may have mended can be tried again at once. */
-void lineup_inherit(struct lineup *lineup, struct lineup *from, int edited);
+ * the change may have mended can be tried again at once, and if it `edits_all`, warnings are left
+ * to be found again. */
+void lineup_inherit(struct lineup *lineup, struct lineup *from, int edited, bool edits_all);
 /* Sets aside the scenes that keep taking the player down. */
 void lineup_suspect(struct lineup *lineup, const struct crash_guard *guard);
 

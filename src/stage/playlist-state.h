@@ -31,6 +31,7 @@ struct playlist {
 		struct lineup *lineup;
 		int edited;
 		bool is_changed;
+		bool edits_all; /* one of the show's own keys is being set */
 		int tries_left;
 		bool diverted; /* `position` was asked for since, and comes after the edited scene
 				*/

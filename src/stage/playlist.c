@@ -241,7 +241,8 @@ static int64_t move_on(struct playlist *playlist, const struct scene *current)
 	bool scheduled = is_scheduled(playlist, show, current->index);
 	int64_t now = playlist->time->now,
 		end = turn_end(current, playlist->arrived, scheduled, audience);
-	if (!audience.present && !audience.operating && give_way(playlist, end))
+	if (!audience.present && !audience.operating && audience.held_until <= now &&
+	    give_way(playlist, end))
 		return NEVER;
 	int attracting = playlist_attracting_scene(playlist, show);
 	int next = end == NEVER ? -1

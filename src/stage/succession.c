@@ -79,24 +79,54 @@ bool zone_continues(const struct zone *zone, const struct zone *old)
 	       (zone->house.language != old->house.language || has_same_keys(zone, old));
 }
 
+/* Those that start with these words, as settings_blame() gives them. */
+static void forget_warnings(struct zone *zone, const char *blame)
+{
+	for (int i = (int)zone->warnings->len; *blame && i-- > 0;) {
+		if (!g_str_has_prefix(zone->warnings->pdata[i], blame))
+			continue;
+		g_ptr_array_remove_index(zone->warnings, i);
+		zone->early_warnings -= i < zone->early_warnings;
+	}
+}
+
+/* A key is about to change. What was held against it goes, as does whatever else live changes
+ * have brought on and no other of them answers for; layers say again what is still so. */
+static void pardon(struct zone *zone, const struct settings *group, int key)
+{
+	struct error blame;
+	settings_blame(group, key, &blame, "%s", "");
+	if (group->values[key].given)
+		forget_warnings(zone, blame.text);
+	if (zone->early_warnings < 0)
+		zone->early_warnings = (int)zone->warnings->len;
+	for (int i = (int)zone->warnings->len; i-- > zone->early_warnings;)
+		if (!g_str_has_prefix(zone->warnings->pdata[i], BLAME_LIVE))
+			g_ptr_array_remove_index(zone->warnings, i);
+}
+
 static void take_values(struct zone *zone, struct zone *fresh, int group)
 {
 	struct settings *ours = &zone->settings.groups[group],
 			*theirs = &fresh->settings.groups[group];
-	ours->line = theirs->line;
 	for (int key = 0; key < ours->count; key++) {
 		struct value old = ours->values[key];
-		ours->values[key].line = theirs->values[key].line;
 		if (!is_live(&zone->settings, group, key) ||
 		    zone->visitor_keys[group] & UINT64_C(1) << key ||
-		    value_equal(&old, &theirs->values[key]))
+		    value_equal(&old, &theirs->values[key])) {
+			ours->values[key].line = theirs->values[key].line;
+			ours->values[key].is_live = theirs->values[key].is_live;
 			continue;
+		}
+		if (old.given || theirs->values[key].given)
+			pardon(zone, ours, key);
 		ours->values[key] = theirs->values[key];
 		theirs->values[key] = old;
 		if (group != GROUP_COMMON || key == COMMON_BACKGROUND)
 			zone_note_key(zone, group);
 		zone->unconfigured |= ~0u << SLOT_CAPTION;
 	}
+	ours->line = theirs->line;
 }
 
 static void become(struct zone *zone, struct zone *fresh)
@@ -105,6 +135,8 @@ static void become(struct zone *zone, struct zone *fresh)
 	if (old->language != new->language || old->font != new->font ||
 	    !color_equal(old->text, new->text) || !color_equal(old->accent, new->accent))
 		zone->unconfigured = ~0u;
+	if (old->font && old->font != new->font)
+		forget_warnings(zone, old->font_source);
 	zone->house = *new;
 	for (int group = 0; group < zone->settings.count; group++)
 		take_values(zone, fresh, group);

@@ -15,7 +15,7 @@ void trial_adopt(struct playlist *playlist)
 	const struct show *before = playlist->show;
 	bool fresh = !before || before->edition != trial.show->edition;
 	if (!fresh && g_str_equal(before->folder, trial.show->folder))
-		lineup_inherit(trial.lineup, playlist->lineup, trial.edited);
+		lineup_inherit(trial.lineup, playlist->lineup, trial.edited, trial.edits_all);
 	else if (trial.is_changed && before)
 		crash_guard_forget(playlist->guard);
 	lineup_suspect(trial.lineup, playlist->guard);
@@ -24,6 +24,11 @@ void trial_adopt(struct playlist *playlist)
 	playlist->show = trial.show;
 	playlist->trial = (struct trial){0};
 	stage_follow(playlist->stage, trial.show);
+	/* What the change has not mended is still so. */
+	const struct scene *current = stage_current(playlist->stage);
+	for (int i = 0; !fresh && current && i < current->part_count; i++)
+		if (!current->parts[i].zone->outdated)
+			playlist_warned(playlist, current->parts[i].zone);
 	if (fresh) {
 		int position = show_same_scene(trial.show, before, playlist->position);
 		int home = playlist->home ? show_same_scene(trial.show, before, playlist->home) : 0;
@@ -103,6 +108,7 @@ void playlist_propose(struct playlist *playlist, struct proposal proposal, struc
 	playlist->trial = (struct trial){
 		proposal.show, taken, lineup_create(proposal.show, playlist->time, playlist->hours),
 		proposal.edited, proposal.is_changed};
+	playlist->trial.edits_all = proposal.edited < 0 && proposal.key;
 	if (proposal.edited < 0)
 		playlist->trial.tries_left = proposal.show->file ? 1 : show_length(proposal.show);
 	if (begin_trial(playlist, proposal))

@@ -6,7 +6,7 @@
 /* Who is in front of the screen. */
 struct audience {
 	int64_t last_visit;
-	int64_t held_until;    /* by a finger that is down */
+	int64_t held_until;    /* by a finger that is down, or from the admin page */
 	bool present;          /* since the last reset */
 	bool operating;        /* the service menu is open */
 	bool attracting;       /* nobody is, and the attract loop runs */

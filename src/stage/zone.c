@@ -49,6 +49,7 @@ static void host_set(void *host, const struct settings *group, int index, const 
 	group->values[index].number = value->number;
 	group->values[index].color = value->color;
 	group->values[index].given = true;
+	g_clear_pointer(&group->values[index].in_force, g_free);
 	zone->visitor_keys[group - zone->settings.groups] |= UINT64_C(1) << index;
 	zone_note_key(zone, (int)(group - zone->settings.groups));
 }
@@ -166,7 +167,8 @@ struct zone *zone_create(const struct zone_host *host, const struct show *show, 
 			      .name = g_strdup(show_scene(show, index)->name),
 			      .house = {show->language, g_intern_string(keys[SHOW_FONT].text),
 					keys[SHOW_TEXT].color, keys[SHOW_ACCENT].color},
-			      .warnings = problems_create()};
+			      .warnings = problems_create(),
+			      .early_warnings = -1};
 	memcpy(zone->languages, show->languages, sizeof zone->languages);
 	if (zone->house.font) {
 		struct error source;

@@ -81,6 +81,7 @@ struct zone {
 	struct scene_settings settings;
 	uint64_t files; /* differs once a file that it names has changed */
 	GPtrArray *warnings;
+	int early_warnings; /* so many came before any live change; -1 until there is one */
 	struct error problem;
 	bool led;       /* see struct layer */
 	bool leads_out; /* it has asked about another scene */

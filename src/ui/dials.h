@@ -18,7 +18,7 @@ static inline const struct param *dial_param(struct dial dial)
 
 static inline const struct value *dial_value(struct dial dial)
 {
-	return &dial.settings->values[dial.index];
+	return value_in_force(&dial.settings->values[dial.index]);
 }
 
 /* The key's label, else its name as words. */

@@ -8,7 +8,7 @@
 #include "control/lines.h"
 #include "control/verbs.h"
 
-enum { ASK_SECONDS = 4 };
+enum { ASK_SECONDS = 4, JOB_SECONDS = 3600 };
 
 struct host host_read(int argc, char **argv, const char *about)
 {
@@ -111,4 +111,12 @@ json_t *host_command(const struct host *host, const json_t *request)
 	if (verbs[verb].carries_file)
 		return reply_failure("that verb carries a file, and cannot be sent this way");
 	return client_call(&(struct call){host->socket, request});
+}
+
+json_t *host_change(const struct host *host, json_t *request, const int *file, json_t *job)
+{
+	if (job)
+		json_object_set(request, "job", job);
+	return client_call(
+		&(struct call){host->socket, request, file, .patience = job ? JOB_SECONDS : 0});
 }

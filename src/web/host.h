@@ -36,3 +36,6 @@ void host_contact(const char *way);
 json_t *host_ask(const struct host *host, const char *verb);
 /* A request from the network, for any verb that carries no file. */
 json_t *host_command(const struct host *host, const json_t *request);
+/* An install, with its `file`, or a rollback. With a `job`, {id, kind, name}, it waits for a player
+ * that is stuck, which then remembers the job for the verb "job". */
+json_t *host_change(const struct host *host, json_t *request, const int *file, json_t *job);

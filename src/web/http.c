@@ -12,6 +12,7 @@
 #include "control/verbs.h"
 #include "web/access.h"
 #include "web/certificate.h"
+#include "web/jobs.h"
 
 #define SCRIPT_TYPE "text/javascript; charset=utf-8"
 #define SORTABLE "/usr/share/javascript/sortable/Sortable.min.js"
@@ -156,8 +157,10 @@ static struct answer guard_size(struct exchange *exchange)
 	const char *length = exchange_header(exchange, "Content-Length");
 	uint64_t size = length ? g_ascii_strtoull(length, NULL, 10) : 0;
 	struct error error;
-	if (exchange->route->body == BODY_FILE && !(exchange->spool = spool_create(size, &error)))
+	if (exchange->route->body == BODY_FILE && !(exchange->spool = spool_create(size, &error))) {
+		jobs_refuse(exchange, error.text);
 		return answer_refusal(MHD_HTTP_CONTENT_TOO_LARGE, error.text);
+	}
 	bool is_text = exchange->route->body == BODY_TEXT;
 	if (!exchange->spool && size > (is_text ? MOST_TEXT_BYTES : MOST_SMALL_BYTES))
 		return answer_refusal(MHD_HTTP_CONTENT_TOO_LARGE,

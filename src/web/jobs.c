@@ -8,6 +8,7 @@ enum { MOST_JOBS = 64, MOST_ID_BYTES = 64, MOST_NAME_LETTERS = 200 };
 struct job {
 	json_t *facts; /* as they are served; the reply joins them */
 	int64_t ended; /* 0 while it runs */
+	int64_t ended_earlier;
 	struct job_work work;
 };
 
@@ -27,7 +28,7 @@ static gpointer run_job(gpointer data)
 	release(job->work);
 	g_mutex_lock(&mutex);
 	json_object_set_new(job->facts, "reply", reply);
-	job->ended = clock_now();
+	job->ended = job->ended_earlier ?: clock_now();
 	g_mutex_unlock(&mutex);
 	return NULL;
 }
@@ -79,28 +80,61 @@ static void start(struct job *job, struct job_work work)
 	g_thread_unref(g_thread_new("job", run_job, job));
 }
 
+static bool is_id(const char *id)
+{
+	return id && *id && strlen(id) <= MOST_ID_BYTES && g_str_is_ascii(id);
+}
+
+/* NULL if the id is known, or there is no room. */
+static struct job *add_if_new(const char *id)
+{
+	return is_id(id) && !find(id) ? add(id) : NULL;
+}
+
+void jobs_refuse(const struct exchange *exchange, const char *cause)
+{
+	g_mutex_lock(&mutex);
+	struct job *job = add_if_new(exchange_query(exchange, "job"));
+	if (job) {
+		json_object_set_new(job->facts, "reply", reply_failure(cause));
+		job->ended = clock_now();
+	}
+	g_mutex_unlock(&mutex);
+}
+
+void jobs_resume(const char *id, int64_t ended, struct job_work work)
+{
+	g_mutex_lock(&mutex);
+	struct job *job = add_if_new(id);
+	if (job) {
+		job->ended_earlier = ended;
+		start(job, work);
+	}
+	g_mutex_unlock(&mutex);
+	if (!job)
+		release(work);
+}
+
 /* Answers with the job of that id, which if new does the work, or with none is withdrawn. */
 static struct answer settle(const char *id, const struct job_work *work)
 {
-	bool is_id = id && *id && strlen(id) <= MOST_ID_BYTES && g_str_is_ascii(id);
 	g_mutex_lock(&mutex);
-	struct job *known = is_id ? find(id) : NULL;
-	struct job *fresh = is_id && !known ? add(id) : NULL;
+	struct job *fresh = add_if_new(id), *job = is_id(id) ? find(id) : NULL;
 	if (fresh && work) {
 		start(fresh, *work);
 	} else if (fresh) {
 		json_object_set_new(fresh->facts, "withdrawn", json_true());
 		fresh->ended = clock_now();
 	}
-	json_t *facts = known || fresh ? describe(known ?: fresh) : NULL;
+	json_t *facts = job ? describe(job) : NULL;
 	g_mutex_unlock(&mutex);
 	if (work && !fresh)
 		release(*work);
 	if (facts)
 		return answer_reply(reply_success(facts));
-	return is_id ? answer_refusal(MHD_HTTP_TOO_MANY_REQUESTS, "too many jobs are under way")
-		     : answer_refusal(MHD_HTTP_BAD_REQUEST,
-				      "a job's id is 1 to 64 characters of ASCII");
+	return is_id(id) ? answer_refusal(MHD_HTTP_TOO_MANY_REQUESTS, "too many jobs are under way")
+			 : answer_refusal(MHD_HTTP_BAD_REQUEST,
+					  "a job's id is 1 to 64 characters of ASCII");
 }
 
 struct answer jobs_serve(struct exchange *exchange, struct job_work work)

@@ -15,6 +15,11 @@ struct job_work {
 /* With "?job=ID" it answers at once, with the job, and an id that is known is not run again.
  * Without, it answers with the reply, once there is one. */
 struct answer jobs_serve(struct exchange *exchange, struct job_work work);
+/* The request was turned away before its body was read, so its browser may not hear why. */
+void jobs_refuse(const struct exchange *exchange, const char *cause);
+/* Takes up a job that an earlier process began. If that has `ended`, on clock_now(), the work
+ * need only give the reply. */
+void jobs_resume(const char *id, int64_t ended, struct job_work work);
 
 /* GET /api/jobs gives the latest, the oldest first, each {id, kind, name} and, once it has ended,
  * {reply, seconds_ago}. POST /api/jobs/settle?job=ID gives that job; one that has not begun is

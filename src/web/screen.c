@@ -35,12 +35,15 @@ static GBytes *encode(const struct image *image, int quality)
 	return g_bytes_new_with_free_func(bytes, size, free, bytes);
 }
 
+/* Gives the reply; `image->rgba` is NULL if no picture came with it. */
 static json_t *watch(const char *socket, const json_t *request, struct image *image)
 {
 	auto_close int pixels = -1;
 	json_auto_t *reply = client_call(
 		&(struct call){socket, request, .file_received = &pixels, .patience = 2});
-	return picture_map(reply, pixels, image, &(struct error){0}) ? json_incref(reply) : NULL;
+	if (!picture_map(reply, pixels, image, &(struct error){0}))
+		image->rgba = NULL;
+	return json_incref(reply);
 }
 
 /* The GPU skips pixels when it shrinks a picture so far, and lettering would break up. */
@@ -63,8 +66,8 @@ GBytes *screen_thumbnail(const char *socket)
 {
 	json_auto_t *request = json_pack("{ss si}", "verb", "watch", "side", 2 * THUMBNAIL_SIDE);
 	struct image image;
-	json_auto_t *reply = watch(socket, request, &image);
-	if (!reply)
+	json_decref(watch(socket, request, &image));
+	if (!image.rgba)
 		return NULL;
 	struct image half = halve(&image);
 	picture_unmap(&image);
@@ -81,7 +84,9 @@ static void refresh(struct screen *screen, const char *socket)
 			  screen->jpeg ? json_integer(screen->frame - screen->first_frame) : NULL);
 	struct image image;
 	json_auto_t *reply = watch(socket, request, &image);
-	if (!reply)
+	if (json_object_get(reply, "unreachable"))
+		g_clear_pointer(&screen->jpeg, g_bytes_unref);
+	if (!image.rgba)
 		return;
 	g_bytes_unref(screen->jpeg);
 	screen->jpeg = encode(&image, QUALITY);

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/path.h"
-#include "control/client.h"
 #include "control/lines.h"
 #include "store/space.h"
 
@@ -67,9 +66,9 @@ char *spool_path(const struct spool *spool)
 	return g_strdup_printf("/proc/self/fd/%d", spool->file);
 }
 
-json_t *spool_install(struct spool *spool, const struct host *host)
+json_t *spool_install(struct spool *spool, const struct host *host, json_t *job)
 {
 	lseek(spool->file, 0, SEEK_SET);
 	json_auto_t *request = json_pack("{ss ss}", "verb", "install", "argument", "-");
-	return client_call(&(struct call){host->socket, request, &spool->file});
+	return host_change(host, request, &spool->file, job);
 }

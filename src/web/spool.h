@@ -12,5 +12,5 @@ void spool_destroy(struct spool *spool);
 bool spool_write(struct spool *spool, const void *bytes, size_t size, struct error *error);
 /* By which it can be read or linked while it lasts. Free with g_free(). */
 char *spool_path(const struct spool *spool);
-/* Hands it to the player, and gives the reply. */
-json_t *spool_install(struct spool *spool, const struct host *host);
+/* Hands it to the player, and gives the reply. `job` is as for host_change(). */
+json_t *spool_install(struct spool *spool, const struct host *host, json_t *job);

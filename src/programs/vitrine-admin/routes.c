@@ -6,6 +6,8 @@
 #include "web/screen.h"
 #include "web/zip.h"
 
+enum { ASK_AGAIN_MICROSECONDS = 250000 };
+
 struct routes {
 	const struct host *host;
 	struct screen screen;
@@ -34,29 +36,66 @@ static struct answer serve_command(struct exchange *exchange)
 struct change {
 	const struct host *host;
 	struct spool *spool;
+	json_t *job; /* NULL for a script's, which waits for the answer */
 };
 
 static json_t *run_change(void *data)
 {
 	const struct change *change = data;
 	json_auto_t *rollback = json_pack("{ss}", "verb", "rollback");
-	return change->spool ? spool_install(change->spool, change->host)
-			     : host_command(change->host, rollback);
+	return change->spool ? spool_install(change->spool, change->host, change->job)
+			     : host_change(change->host, rollback, NULL, change->job);
+}
+
+/* One that the player had taken on when this process's forerunner ended. */
+static json_t *await_change(void *data)
+{
+	const struct change *change = data;
+	for (;; g_usleep(ASK_AGAIN_MICROSECONDS)) {
+		json_auto_t *answer = host_ask(change->host, "job");
+		json_t *job = json_object_get(answer, "result");
+		if (job && g_strcmp0(message_text(job, "id"), message_text(change->job, "id")) != 0)
+			return reply_flag(reply_failure("another change has followed it"),
+					  "unreachable");
+		if (json_object_get(job, "reply"))
+			return json_incref(json_object_get(job, "reply"));
+	}
 }
 
 static void release_change(void *data)
 {
-	spool_destroy(((struct change *)data)->spool);
-	g_free(data);
+	struct change *change = data;
+	spool_destroy(change->spool);
+	json_decref(change->job);
+	g_free(change);
+}
+
+static struct job_work work_of(struct change change, const char *kind, json_t *(*run)(void *))
+{
+	return (struct job_work){kind, message_text(change.job, "name"), run, release_change,
+				 g_memdup2(&change, sizeof change)};
 }
 
 static struct answer serve_change(struct exchange *exchange)
 {
-	struct change change = {host_of(exchange), g_steal_pointer(&exchange->spool)};
-	return jobs_serve(exchange,
-			  (struct job_work){change.spool ? "install" : "rollback",
-					    exchange_query(exchange, "name"), run_change,
-					    release_change, g_memdup2(&change, sizeof change)});
+	const char *id = exchange_query(exchange, "job"), *name = exchange_query(exchange, "name");
+	const char *kind = exchange->spool ? "install" : "rollback";
+	struct change change = {host_of(exchange), g_steal_pointer(&exchange->spool),
+				id ? json_pack("{so ss so}", "id", message_string(id), "kind", kind,
+					       "name", message_string(name ?: ""))
+				   : NULL};
+	return jobs_serve(exchange, work_of(change, kind, run_change));
+}
+
+static void resume_change(const struct host *host)
+{
+	json_auto_t *answer = host_ask(host, "job");
+	json_t *job = json_object_get(answer, "result");
+	if (message_text(job, "kind"))
+		jobs_resume(message_text(job, "id"),
+			    json_integer_value(json_object_get(job, "ended")),
+			    work_of((struct change){host, NULL, json_incref(job)},
+				    message_text(job, "kind"), await_change));
 }
 
 static struct answer serve_screen(struct exchange *exchange)
@@ -91,5 +130,7 @@ static const struct route table[] = {
 
 struct wing routes_create(const struct host *host)
 {
+	if (host_text(host, REMOTE_LISTEN))
+		resume_change(host);
 	return (struct wing){table, g_memdup2(&(struct routes){host}, sizeof(struct routes))};
 }

@@ -139,7 +139,7 @@ static json_t *hand_over(struct update *update, struct spool *zip)
 	update->handed = update->installing = true;
 	save(update);
 	g_mutex_unlock(&update->mutex);
-	json_t *reply = spool_install(zip, update->host);
+	json_t *reply = spool_install(zip, update->host, NULL);
 	g_mutex_lock(&update->mutex);
 	update->installing = false;
 

@@ -128,6 +128,8 @@ static void choose_colors(struct crop *crop)
 		crop->button = crop->canvas.palette.button;
 		/* Its thin lines lie between their shadows and the dimmed picture. */
 		crop->chrome.color = palette_readable(crop->button.fill, black);
+		settings_decide(crop->canvas.env->settings, COLOR,
+				(struct value){.color = crop->chrome.color});
 	}
 }
 

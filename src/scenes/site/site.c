@@ -60,6 +60,8 @@ static void configure(void *self, const struct view *view)
 	site->view = *view;
 	site->press = press;
 	site->palette = palette_make(env, view->background);
+	settings_decide(env->settings, SITE_TEXT,
+			(struct value){.color = site->palette.of[SHADE_TEXT]});
 	if (resized || restyled)
 		navigate_again(site);
 	if (resized) {

@@ -29,11 +29,14 @@ static void zoom_by(struct turntable *table, float factor)
 	table->wanted_zoom = clampf(table->wanted_zoom * factor, LEAST_ZOOM, MOST_ZOOM);
 }
 
-/* Arrows with no Shift are left to change the scene. */
+/* With no Shift, Left and Right are left to change the scene; and Up and Down, once it tilts no
+ * further, to bring the focus to the buttons. */
 static bool take_key(struct turntable *table, uint32_t key, bool shift)
 {
 	int across = shift * ((key == XKB_KEY_Right) - (key == XKB_KEY_Left));
-	int down = shift * ((key == XKB_KEY_Down) - (key == XKB_KEY_Up));
+	int down = (key == XKB_KEY_Down) - (key == XKB_KEY_Up);
+	if (!shift && down * (table->stance.pitch + table->dragged.y) >= MOST_PITCH)
+		down = 0;
 	int closer = key_plus_minus(key);
 	table->dragged.x += across * KEY_TURN;
 	table->dragged.y += down * KEY_TURN;

@@ -71,7 +71,11 @@ static void choose_colors(struct type_style *style, const struct layer_env *env,
 	style->ink =
 		values[TEXT_COLOR].given ? values[TEXT_COLOR].color : standing_out_from(background);
 	style->accent = env->house->accent.a > 0 ? env->house->accent : style->ink;
-	if (values[TEXT_SHADOW].given ? values[TEXT_SHADOW].number == 0 : text_has_background(env))
+	bool shadow = values[TEXT_SHADOW].given ? values[TEXT_SHADOW].number != 0
+						: !text_has_background(env);
+	settings_decide(env->settings, TEXT_COLOR, (struct value){.color = style->ink});
+	settings_decide(env->settings, TEXT_SHADOW, (struct value){.number = shadow});
+	if (!shadow)
 		return;
 	/* In the background's own colour, it shows only where a picture lies between. */
 	style->shadow = color_with_alpha(color_contrast(style->ink, background) >= 4.5f
