@@ -96,6 +96,7 @@ def test_a_folder_changes_only_when_published_and_can_go_back(tmp_path):
         (folder / "pages/é.md").write_text("# By hand\n")
         assert "pages/é.md has been changed" in editor.send("rollback")["errors"][0]
         assert editor.file("pages/é.md") == b"# By hand\n"
+    assert not (draft_folder(folder) / "show").exists()
 
 
 def test_a_unit_installs_its_draft_and_copies_no_media(tmp_path):

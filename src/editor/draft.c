@@ -324,10 +324,16 @@ static bool load(struct draft *draft, struct error *error)
 	return !mkdir(draft->show, 0777) || error_set(error, "%s: %m", draft->show);
 }
 
-struct draft *draft_open(const char *named, struct error *error)
+/* From the state folder. */
+static char *name_folder(const char *named)
 {
 	g_autofree char *line = store_line(named), *key = g_path_get_basename(line);
-	g_autofree char *name = g_build_filename("drafts", key, NULL), *path = path_in_state(name);
+	return g_build_filename("drafts", key, NULL);
+}
+
+struct draft *draft_open(const char *named, struct error *error)
+{
+	g_autofree char *name = name_folder(named), *path = path_in_state(name);
 	g_autofree char *versions = g_build_filename(path, "versions", NULL);
 	char *folder = g_mkdir_with_parents(versions, 0700) ? NULL : realpath(path, NULL);
 	if (!folder) {
@@ -358,4 +364,15 @@ void draft_close(struct draft *draft)
 	sweep(draft);
 	clear_out(draft, !json_array_size(steps_of(draft->record)));
 	draft_destroy(draft);
+}
+
+void draft_tidy(const char *named)
+{
+	g_autofree char *name = name_folder(named), *folder = path_in_state(name);
+	g_autofree char *record = g_build_filename(folder, "draft.json", NULL);
+	json_auto_t *stored = json_load_file(record, 0, NULL);
+	g_autofree char *show = g_build_filename(folder, "show", NULL);
+	/* A damaged one waits for somebody who can be told. */
+	if (stored && !json_array_size(steps_of(stored)) && !access(show, F_OK))
+		draft_close(draft_open(named, &(struct error){0}));
 }

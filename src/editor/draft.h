@@ -28,6 +28,8 @@ struct draft {
 struct draft *draft_open(const char *named, struct error *error);
 /* One with no history then takes up no room. Takes NULL. */
 void draft_close(struct draft *draft);
+/* Does the same for one that a killed process left open. */
+void draft_tidy(const char *named);
 
 json_int_t draft_revision(const struct draft *draft);
 /* All that is done, as one patch to the published show. */

@@ -41,7 +41,17 @@ static bool on_deserted(void *data)
 
 struct editor *editor_create(const struct host *host)
 {
+	draft_tidy(message_text(host->settings, "show"));
 	return g_memdup2(&(struct editor){host}, sizeof(struct editor));
+}
+
+void editor_close(struct editor *editor)
+{
+	for (g_mutex_lock(&editor->mutex); editor->publishing; g_mutex_lock(&editor->mutex)) {
+		g_mutex_unlock(&editor->mutex);
+		g_usleep(G_USEC_PER_SEC / 20);
+	}
+	g_clear_pointer(&editor->draft, draft_close);
 }
 
 static struct preview *preview_of(struct editor *editor)

@@ -8,8 +8,10 @@
 
 struct editor;
 
-/* Does nothing until it is asked, and lasts as long as the process. */
+/* It lasts as long as the process. */
 struct editor *editor_create(const struct host *host);
+/* As the process ends: waits for a publishing, puts the draft away, and answers nothing more. */
+void editor_close(struct editor *editor);
 /* The preview, for pictures and input. */
 struct preview *editor_preview(struct editor *editor);
 

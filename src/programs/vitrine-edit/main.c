@@ -32,5 +32,7 @@ int main(int argc, char **argv)
 		return 1;
 	}
 	wings[1] = jobs_wing();
-	return desk_main(&host, (struct site){"editor", "edit.html", wings});
+	int status = desk_main(&host, (struct site){"editor", "edit.html", wings});
+	editor_close(wings[0].data);
+	return status;
 }
