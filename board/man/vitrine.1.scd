@@ -63,7 +63,7 @@ or else the demo. See *vitrine-show*(5).
 
 *ctl*
 	Talk to a running player: *status*, *scenes*, *goto* _scene_, *next*, *set*
-	_name.key=value_, *screenshot* _file_, *reload*, *screen* on|off,
+	_name.key=value_, *save* _name.key=value_, *screenshot* _file_, *reload*, *screen* on|off,
 	*install* _folder_or_zip_, *rollback*, *download* [--saved] _file.zip_,
 	*notify* _text_, *visits* [--totals] [_yyyy-mm_].
 

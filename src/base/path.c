@@ -77,6 +77,19 @@ int path_ini_rank(const char *name)
 	return rank;
 }
 
+char *path_find_ini(const char *folder)
+{
+	g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+	char *best = NULL;
+	for (const char *name; listing && (name = g_dir_read_name(listing));) {
+		if (path_ini_rank(name) > path_ini_rank(best ?: "")) {
+			g_free(best);
+			best = g_strdup(name);
+		}
+	}
+	return best;
+}
+
 /* A directory's names by their folded form; an empty name where two share it. */
 static GHashTable *list_folded(const char *directory)
 {

@@ -26,6 +26,8 @@ char *path_stem(const char *path);
 bool path_is_ini(const char *path);
 /* Of the names that a folder's show.ini may have, the highest wins. 0 for any other. */
 int path_ini_rank(const char *name);
+/* The name of that file in the folder, or NULL. */
+char *path_find_ini(const char *folder);
 
 /* Beside the running program: a helper such as "vitrine-load", or "assets/demo". */
 char *path_installed(const char *name);

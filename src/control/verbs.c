@@ -11,6 +11,7 @@ const struct verb_info verbs[VERB_COUNT] = {
 	[VERB_NEXT] = {"next", NULL, "go to the next scene"},
 	[VERB_PREVIOUS] = {"previous", NULL, "go to the scene before"},
 	[VERB_SET] = {"set", "NAME.KEY=VALUE", "change one key, without saving it"},
+	[VERB_SAVE] = {"save", "NAME.KEY=VALUE", "change one key, and write it to show.ini"},
 	[VERB_CONFIGURE] = {"configure", "[SETTINGS]",
 			    "change this unit's settings for good, or list them"},
 	[VERB_SCREENSHOT] = {"screenshot", "FILE", "save the screen as a PNG", true},

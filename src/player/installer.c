@@ -71,8 +71,8 @@ void installer_run(struct installer *installer, const char *const *words, int in
 	struct rect screen = rect_empty(*installer->screen) ? (struct rect){0, 0, 1920, 1080}
 							    : *installer->screen;
 	g_autofree char *size = g_strdup_printf("--size=%dx%d", screen.width, screen.height);
-	const char *arguments[8] = {"vitrine-install", "--json", size};
-	for (int count = 3; *words && count < 7; words++)
+	const char *arguments[9] = {"vitrine-install", "--json", size};
+	for (int count = 3; *words && count < 8; words++)
 		arguments[count++] = *words;
 	struct error error;
 	installer->listener = listener;

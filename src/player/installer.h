@@ -19,7 +19,7 @@ struct installer_listener {
 /* `screen` is the view that shows are checked for, read at each run; it is empty while unknown. */
 struct installer *installer_create(sd_event *loop, const struct rect *screen);
 void installer_destroy(struct installer *installer);
-/* Kills any earlier run, which then tells nothing. Up to four `words`, and NULL. `input` may be -1.
+/* Kills any earlier run, which then tells nothing. Up to five `words`, and NULL. `input` may be -1.
  */
 void installer_run(struct installer *installer, const char *const *words, int input,
 		   struct installer_listener listener);

@@ -3,6 +3,7 @@
 
 #include "player/banner.h"
 #include "player/player.h"
+#include "player/saves.h"
 #include "player/service.h"
 #include "player/status.h"
 
@@ -14,6 +15,7 @@ struct player {
 	struct saved *saved;
 	struct crash_guard *guard; /* only when playing, as is the next */
 	struct installs *installs;
+	struct saves *saves;
 
 	struct frames *frames;
 	const struct timebase *time;

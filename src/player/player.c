@@ -300,8 +300,11 @@ static bool make_parts(struct player *player, struct error *error)
 	player->supply = supply_create((struct supply_setup){
 		player->loop, player->changes, options->operand, options->command == COMMAND_RENDER,
 		is_live(player), &player->bounds, load_show, player, player->playlist});
-	if (is_live(player))
-		player->installs = installs_create(player->loop, &player->bounds, player->supply);
+	if (is_live(player)) {
+		player->installs = installs_create(player->loop, &player->bounds, player->supply,
+						   player->playlist, player->hours);
+		player->saves = saves_create(player->installs, player->playlist, player->unit);
+	}
 	changes_run(player->changes);
 	/* A --set is not to blame if another show has to stand in for the one that it was for. */
 	const struct show *show = show_ref(player_show(player));
@@ -391,6 +394,7 @@ void player_destroy(struct player *player)
 		return;
 	changes_destroy(player->changes);
 	installs_destroy(player->installs);
+	saves_destroy(player->saves);
 	supply_destroy(player->supply);
 	visitors_destroy(player->visitors);
 	census_destroy(player->census);

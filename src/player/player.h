@@ -57,6 +57,7 @@ void player_notify(struct player *player, const char *text, float progress,
 /* As installs_begin(). */
 bool player_install(struct player *player, int file, struct installer_listener listener,
 		    struct error *error);
+void player_save(struct player *player, const char *assignment, struct installer_listener listener);
 /* A reply whose result is the path, escaped by g_strescape(), of the files that play; or with
  * `saved`, of the state folder. */
 json_t *player_locate(const struct player *player, bool saved);

@@ -47,6 +47,11 @@ void player_set(struct player *player, const char *assignment, struct completion
 		     (struct unit_listener){on_unit_changed, player}, shown);
 }
 
+void player_save(struct player *player, const char *assignment, struct installer_listener listener)
+{
+	saves_add(player->saves, assignment, listener);
+}
+
 bool player_take_key(struct player *player, const struct configurable *key, const json_t *lines)
 {
 	if (setup_overrides(player->options, key->name))

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/problems.h"
 #include "control/verbs.h"
+#include "player/title.h"
 #include "store/manifest.h"
 #include "store/store.h"
 
@@ -12,6 +13,7 @@ struct shelf {
 	struct installer *verifier;
 	GPtrArray *generations;
 	json_t *damaged;     /* from a generation's number to the cause */
+	char *titles[2];     /* read when first asked for */
 	bool all_read;       /* the last reading came to its end, and found no damage */
 	bool may_trust;      /* the next need only look at what is new */
 	struct error remark; /* stays until the next install or rollback */
@@ -25,11 +27,18 @@ struct shelf *shelf_create(sd_event *loop, const struct rect *screen,
 	return g_memdup2(&shelf, sizeof shelf);
 }
 
+static void forget_titles(struct shelf *shelf)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(shelf->titles); i++)
+		g_clear_pointer(&shelf->titles[i], g_free);
+}
+
 void shelf_destroy(struct shelf *shelf)
 {
 	if (!shelf)
 		return;
 	installer_destroy(shelf->verifier);
+	forget_titles(shelf);
 	g_ptr_array_unref(shelf->generations);
 	json_decref(shelf->damaged);
 	g_free(shelf);
@@ -45,6 +54,7 @@ void shelf_read(struct shelf *shelf)
 	shelf->generations = list ? list : g_ptr_array_new();
 	if (shelf_changes(shelf) != before) {
 		json_object_clear(shelf->damaged);
+		forget_titles(shelf);
 		shelf->remark.text[0] = '\0';
 	}
 	if (remark.text[0] && !g_str_equal(remark.text, shelf->remark.text)) {
@@ -147,6 +157,14 @@ int shelf_first(const struct shelf *shelf)
 {
 	const struct generation *first = generation_at(shelf->generations, 0);
 	return first ? first->number : DEMO_GENERATION;
+}
+
+const char *shelf_title(struct shelf *shelf, unsigned index)
+{
+	const struct generation *generation = generation_at(shelf->generations, index);
+	if (generation && !shelf->titles[index])
+		shelf->titles[index] = title_of_folder(generation->folder);
+	return generation ? shelf->titles[index] : NULL;
 }
 
 bool shelf_can_roll_back(const struct shelf *shelf)

@@ -33,6 +33,8 @@ bool shelf_begin_change(struct shelf *shelf, bool shares);
 int64_t shelf_changes(const struct shelf *shelf);
 /* The first generation's number. */
 int shelf_first(const struct shelf *shelf);
+/* What people know the first generation (0) or the second (1) by; NULL if there is none. */
+const char *shelf_title(struct shelf *shelf, unsigned index);
 bool shelf_can_roll_back(const struct shelf *shelf);
 bool shelf_is_verifying(const struct shelf *shelf);
 void shelf_list_problems(const struct shelf *shelf, GPtrArray *problems);

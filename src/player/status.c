@@ -6,6 +6,7 @@
 #include "media/media.h"
 #include "media/saver.h"
 #include "player/health.h"
+#include "player/outlook.h"
 
 static const char *state_name(const struct status_parts *parts)
 {
@@ -44,6 +45,13 @@ json_t *status_describe(const struct status_parts *parts)
 	playlist_list_problems(parts->playlist, problems);
 	hours_list_problems(parts->hours, show_holds_back(playlist_show(parts->playlist)),
 			    problems);
+	g_autofree char *outlook = g_strcmp0(hours_why_dark(parts->hours), "closed") == 0 ||
+						   time->virtual
+					   ? NULL
+					   : outlook_for_today(playlist_show(parts->playlist),
+							       parts->hours);
+	if (outlook)
+		problems_note(problems, outlook);
 	visitors_describe(parts->visitors, devices, status, problems);
 	json_object_set_new(status, "screen_on", json_boolean(!hours_why_dark(parts->hours)));
 	if (!time->virtual)

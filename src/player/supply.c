@@ -58,6 +58,7 @@ struct attempt {
 	char *path, *copy;
 	bool with_ini;
 	GPtrArray *problems;
+	struct retouch retouch;
 };
 
 static const struct show *load(const struct supply *supply, const char *path)
@@ -210,6 +211,8 @@ static bool build(void *data, const struct show *playing, struct proposal *propo
 		proposal->show = make_do(attempt, playing);
 	if (!proposal->show)
 		return error_set(error, "%s", (char *)attempt->problems->pdata[0]);
+	if (attempt->retouch.apply && !attempt->falling_back)
+		attempt->retouch.apply(attempt->retouch.data, playing, &proposal->show);
 	attempt->with_ini = proposal->show->file != NULL;
 	proposal->is_changed = attempt->reason <= SWITCH && !attempt->falling_back;
 	if (attempt->reason == RECONSIDER && !attempt->named &&
@@ -491,9 +494,16 @@ void supply_reload(struct supply *supply, struct completion shown)
 	submit(supply, (struct attempt){.reason = DEMAND, shown, .settled = true});
 }
 
-void supply_switch(struct supply *supply, bool to_named, struct completion shown)
+void supply_switch(struct supply *supply, bool to_named, struct retouch retouch,
+		   struct completion shown)
 {
-	submit(supply, (struct attempt){.reason = SWITCH, shown, to_named});
+	submit(supply, (struct attempt){.reason = SWITCH, shown, to_named, .retouch = retouch});
+}
+
+void supply_reread(struct supply *supply, struct retouch retouch, struct completion shown)
+{
+	watch_catch_up(supply->watch);
+	submit(supply, (struct attempt){.reason = DEMAND, shown, .retouch = retouch});
 }
 
 bool supply_rescue(struct supply *supply, const char *cause)

@@ -21,6 +21,13 @@ struct supply_setup {
 	const struct playlist *playlist;
 };
 
+/* Lays more over a show that has just been read. */
+struct retouch {
+	void (*apply)(void *data, const struct show *playing,
+		      const struct show **show); /* optional */
+	void *data;
+};
+
 /* Submits the first show, which never fails. */
 struct supply *supply_create(struct supply_setup setup);
 /* Takes NULL. After the changes. */
@@ -29,7 +36,10 @@ void supply_destroy(struct supply *supply);
 /* Also takes up whatever was installed behind the player's back, and counts as settled. */
 void supply_reload(struct supply *supply, struct completion shown);
 /* Goes over to the named SHOW, or to the store's first show. */
-void supply_switch(struct supply *supply, bool to_named, struct completion shown);
+void supply_switch(struct supply *supply, bool to_named, struct retouch retouch,
+		   struct completion shown);
+/* Reads the named SHOW, whose show.ini the player has just had changed. */
+void supply_reread(struct supply *supply, struct retouch retouch, struct completion shown);
 /* No scene of the show will load. Returns whether another show is on its way. */
 bool supply_rescue(struct supply *supply, const char *cause);
 

@@ -174,6 +174,10 @@ static void on_request(void *data, struct request *request)
 	case VERB_SET:
 		player_set(player, request->argument, shown);
 		break;
+	case VERB_SAVE:
+		player_save(player, request->argument,
+			    (struct installer_listener){on_installed, NULL, request});
+		break;
 	case VERB_CONFIGURE:
 		configure_serve(commands->configure, request);
 		break;

@@ -6,6 +6,8 @@
 
 #include "control/lines.h"
 #include "control/verbs.h"
+#include "programs/vitrine-install/amend.h"
+#include "programs/vitrine-install/finding.h"
 #include "programs/vitrine-install/share.h"
 #include "programs/vitrine-install/sums.h"
 #include "programs/vitrine-install/unpack.h"
@@ -103,17 +105,6 @@ static bool receive(struct job *job, const char *source, const char *folder, con
 	return share_folder(job, real, folder, list, kin);
 }
 
-/* Zipping a folder puts the show one level down, and unzipping that may add another. */
-static char *innermost(const char *folder)
-{
-	g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-	const char *first = listing ? g_dir_read_name(listing) : NULL;
-	g_autofree char *inner = first ? g_build_filename(folder, first, NULL) : NULL;
-	if (inner && !g_dir_read_name(listing) && g_file_test(inner, G_FILE_TEST_IS_DIR))
-		return innermost(inner);
-	return g_strdup(folder);
-}
-
 static bool is_installed(struct job *job, GHashTable *manifest, const struct generation *first)
 {
 	g_autoptr(GHashTable) old = first->number ? manifest_read(first->folder) : NULL;
@@ -137,7 +128,9 @@ static bool add_show(struct job *job, const char *source, const char *line)
 	if (!list || !folder_add_folder(line, "arriving", &job->error) ||
 	    !receive(job, source, arriving, list, &kin))
 		return false;
-	g_autofree char *show = innermost(arriving);
+	g_autofree char *show = job->edit ? g_strdup(arriving) : find_show(job, arriving);
+	if (!show || (job->edit && !amend_arriving(job, show)))
+		return false;
 	g_autofree char *since = kin && job_has_record(job, kin->folder)
 					 ? g_strconcat("--since=", kin->folder, NULL)
 					 : NULL;

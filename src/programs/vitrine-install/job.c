@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/problems.h"
 #include "control/child.h"
 #include "control/verbs.h"
 #include "store/space.h"
@@ -63,23 +64,44 @@ bool job_write(struct job *job, int file, const char *name, const void *bytes, s
 	return true;
 }
 
+static json_t *list_in_reply(struct job *job, const char *kind)
+{
+	if (!json_object_get(job->reply, kind))
+		json_object_set_new(job->reply, kind, json_array());
+	return json_object_get(job->reply, kind);
+}
+
+void job_warn(struct job *job, const char *warning)
+{
+	json_array_append_new(list_in_reply(job, "warnings"), message_string(warning));
+}
+
+void job_warn_of_some(struct job *job, const GPtrArray *warnings)
+{
+	g_autoptr(GPtrArray) some = problems_create();
+	problems_sample(some, warnings);
+	for (unsigned i = 0; i < some->len; i++)
+		job_warn(job, some->pdata[i]);
+}
+
 /* Where the copy lies is of no interest to whoever sent the show. */
 static size_t list_problems(struct job *job, const json_t *verdict, const char *kind,
 			    const char *show)
 {
 	const json_t *found = json_object_get(verdict, kind);
 	size_t count = json_array_size(found);
-	json_t *listed = json_array();
+	json_t *listed = list_in_reply(job, kind);
 	g_autofree char *inside = g_strconcat(show, "/", NULL);
 	for (size_t i = 0; i < MIN(count, MOST_LISTED); i++) {
 		g_autoptr(GString) text = g_string_new(json_string_value(json_array_get(found, i)));
+		if (job->alias.checked)
+			g_string_replace(text, job->alias.checked, job->alias.shown, 0);
 		g_string_replace(text, inside, "", 0);
 		g_string_replace(text, show, "the show", 0);
 		json_array_append_new(listed, message_string(text->str));
 	}
 	if (count > MOST_LISTED)
 		json_array_append_new(listed, json_sprintf("and %zu more", count - MOST_LISTED));
-	json_object_set_new(job->reply, kind, listed);
 	return count;
 }
 

@@ -7,12 +7,20 @@
 
 #include "base/error.h"
 
+/* A file that the check knows by one name, and the user by another. */
+struct alias {
+	const char *checked, *shown;
+};
+
 struct job {
 	bool as_json;
 	const char *size; /* of the screen, or NULL */
 	json_t *reply;
 	struct error error; /* empty if the reply's "errors" say it all */
 	int lock;
+	json_t *edit;   /* for amend.h, or NULL */
+	bool makes_ini; /* for a bare folder */
+	struct alias alias;
 	bool trusts;      /* see sums_trust() */
 	GHashTable *sums; /* from a file's identity to its struct manifest_entry */
 	uint64_t bytes_expected, bytes_written;
@@ -40,6 +48,9 @@ void job_record_check(const struct job *job, const char *generation);
 bool job_has_record(const struct job *job, const char *generation);
 /* Sends everything written so far to the disk. */
 bool job_flush(struct job *job);
+void job_warn(struct job *job, const char *warning);
+/* The first few, and how many more there are. */
+void job_warn_of_some(struct job *job, const GPtrArray *warnings);
 /* "refused" says that the show itself is at fault, so that trying again is no use. */
 void job_flag(struct job *job, const char *flag);
 void job_report(struct job *job, bool done);

@@ -8,6 +8,7 @@
 
 #include "control/child.h"
 #include "control/lines.h"
+#include "programs/vitrine-install/amend.h"
 #include "programs/vitrine-install/install.h"
 #include "programs/vitrine-install/keep.h"
 #include "programs/vitrine-install/pack.h"
@@ -26,9 +27,11 @@
 	"\n" \
 	"For the player:\n" \
 	"  discard, touch         undo an install on trial; count as a change, and make none\n" \
+	"  amend SHOW             make the --edit in its own show.ini\n" \
 	"  zip SHOW               write an object, and then the show as a zip\n" \
 	"  zip-saved STATE        the same for the crops and drawings in that folder\n" \
 	"  --json                 one object a line\n" \
+	"  --edit JSON            with install or amend: a change to show.ini\n" \
 	"  --on-trial             with install: remove nothing yet\n" \
 	"  --trust                with install or verify: read only media that look changed\n" \
 	"  --unsettled            with keep: not if files have been lost\n" \
@@ -50,6 +53,8 @@ static int run(struct job *job, const char *verb, const char *path, bool on_tria
 		return pack_saved(path) ? 0 : 1;
 	if (g_str_equal(verb, "install") && path)
 		done = install_show(job, path, on_trial);
+	else if (g_str_equal(verb, "amend") && path && job->edit)
+		done = amend_named(job, path);
 	else if (g_str_equal(verb, "keep") && path)
 		done = keep_show(job, path, terms);
 	else if (g_str_equal(verb, "rollback") && !path)
@@ -62,6 +67,9 @@ static int run(struct job *job, const char *verb, const char *path, bool on_tria
 		done = verify_shows(job);
 	else
 		return 2;
+	if (done && job->makes_ini)
+		job_warn(job,
+			 "the show now has a show.ini, and plays only the files that it names");
 	job_report(job, done);
 	return done ? 0 : 1;
 }
@@ -76,7 +84,7 @@ int main(int argc, char **argv)
 
 	gboolean json = false, help = false, version = false, on_trial = false, trust = false;
 	struct keep_terms terms = {0};
-	g_autofree char *size = NULL;
+	g_autofree char *size = NULL, *edit = NULL;
 	g_auto(GStrv) words = NULL;
 	const GOptionEntry entries[] = {
 		{"json", 0, 0, G_OPTION_ARG_NONE, &json},
@@ -85,6 +93,7 @@ int main(int argc, char **argv)
 		{"unsettled", 0, 0, G_OPTION_ARG_NONE, &terms.unsettled},
 		{"with-ini", 0, 0, G_OPTION_ARG_NONE, &terms.with_ini},
 		{"size", 0, 0, G_OPTION_ARG_STRING, &size},
+		{"edit", 0, 0, G_OPTION_ARG_FILENAME, &edit},
 		{"help", 'h', 0, G_OPTION_ARG_NONE, &help},
 		{"version", 0, 0, G_OPTION_ARG_NONE, &version},
 		{G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words},
@@ -104,11 +113,13 @@ int main(int argc, char **argv)
 	}
 
 	int status = 2;
-	if (understood && words && g_strv_length(words) <= 2) {
+	json_auto_t *parsed = edit ? json_loads(edit, 0, NULL) : NULL;
+	if (understood && !edit == !parsed && words && g_strv_length(words) <= 2) {
 		g_autoptr(GHashTable) sums = manifest_create();
 		struct job job = {.as_json = json,
 				  .size = size ?: "1920x1080",
 				  .trusts = trust,
+				  .edit = parsed,
 				  .sums = sums,
 				  .reply = json_object(),
 				  .lock = -1};

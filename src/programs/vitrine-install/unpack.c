@@ -125,8 +125,18 @@ static bool read_zip(struct job *job, int file, const char *folder)
 	       (folder || job_expect(job, totals.bytes, places));
 }
 
+/* A zip of nothing is only the record that ends its directory, and libarchive takes it for none. */
+static bool is_empty_zip(int file)
+{
+	static const char end[22] = "PK\5\6";
+	char bytes[sizeof end + 1];
+	return pread(file, bytes, sizeof bytes, 0) == sizeof end && !memcmp(bytes, end, sizeof end);
+}
+
 bool unpack_zip(struct job *job, int file, const char *folder)
 {
+	if (is_empty_zip(file))
+		return true;
 	/* libarchive holds the whole directory in memory, and the zip says how long that is. */
 	struct rlimit usual;
 	getrlimit(RLIMIT_DATA, &usual);
