@@ -53,15 +53,7 @@ const char *draft_label(const struct draft *draft, enum side toward)
 
 char *draft_ini(const struct draft *draft)
 {
-	g_autoptr(GDir) folder = g_dir_open(draft->show, 0, NULL);
-	char *best = NULL;
-	for (const char *name; folder && (name = g_dir_read_name(folder));) {
-		if (path_ini_rank(name) > (best ? path_ini_rank(best) : 0)) {
-			g_free(best);
-			best = g_strdup(name);
-		}
-	}
-	return best ?: g_strdup("show.ini");
+	return path_find_ini(draft->show) ?: g_strdup("show.ini");
 }
 
 static void sweep(const struct draft *draft)

@@ -17,8 +17,9 @@
 #define DESERTED_AFTER (60 * G_TIME_SPAN_SECOND)
 #define LONGEST_WAIT (2 * G_TIME_SPAN_SECOND)
 #define LONGEST_START (30 * SECOND)
-#define LEAST_LIVE_BUDGET ((size_t)450 << 20) /* a board of 1 GB has more, and one of 512 MB less \
-					       */
+#define LEAST_LIVE_BUDGET \
+	((size_t)450 << 20) /* a board of 1 GB has more, and one of 512 MB less \
+			     */
 enum { LIVE_SIDE = 1280, STILL_SIDE = 640, LIVE_PATIENCE = 3, STILL_PATIENCE = 60 };
 
 struct preview {
