@@ -9,7 +9,7 @@ from harness import ROOT, Player, read_png, vitrine, wait_for
 
 
 @pytest.mark.parametrize("command", ["", "render", "check", "bench", "hours", "devices", "keys",
-                                     "new", "ctl"])
+                                     "new", "ini", "ctl"])
 def test_help_and_version_work_everywhere(command):
     assert f"vitrine {command}" in vitrine(*command.split(), "--help").stdout
     assert vitrine(*command.split(), "--version").stdout.startswith("vitrine 0.")

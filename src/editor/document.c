@@ -65,31 +65,31 @@ json_t *document_read(const GString *bytes, const char *path, struct error *erro
 	if (!path_has_extension(path, TABLES))
 		return document;
 	struct error problem;
-	json_t *rows = table_read(text, path_has_extension(path, "tsv"), &problem);
+	json_t *rows = table_read(decoded->str, path_has_extension(path, "tsv"), &problem);
 	if (!rows)
 		blame(path, &problem);
 	json_object_set_new(document, rows ? "rows" : "problem", rows ?: json_string(problem.text));
 	return document;
 }
 
-static bool reads_as(const GString *bytes, const char *path, const GString *meant)
+static bool reads_as(const GString *bytes, const char *path, const char *meant)
 {
 	g_autoptr(GString) decoded = copy_of(bytes);
 	g_free(decode(decoded, path));
-	return g_string_equal(decoded, meant);
+	return decoded->len == strlen(meant) && g_str_equal(decoded->str, meant);
 }
 
 /* Reading it back finds both a character that was lost and a declaration that was changed. */
-static void encode(GString *bytes, const char *path, const GString *text, const char *encoding)
+static void encode(GString *bytes, const char *path, const char *text, const char *encoding)
 {
-	g_string_assign(bytes, text->str);
+	g_string_assign(bytes, text);
 	/* The player takes its settings in UTF-8 alone. */
 	if (encoding && !path_is_ini(path))
 		charset_convert(bytes, "UTF-8", encoding);
 	if (reads_as(bytes, path, text))
 		return;
-	g_string_assign(bytes, g_str_has_prefix(text->str, TEXT_BOM) ? "" : TEXT_BOM);
-	g_string_append(bytes, text->str);
+	g_string_assign(bytes, g_str_has_prefix(text, TEXT_BOM) ? "" : TEXT_BOM);
+	g_string_append(bytes, text);
 }
 
 bool document_edit(GString *bytes, const char *path, const json_t *edit, struct error *error)
@@ -106,14 +106,12 @@ bool document_edit(GString *bytes, const char *path, const json_t *edit, struct 
 		return false;
 	if (!old)
 		g_string_truncate(decoded, 0);
-	g_autofree char *text =
-		whole ? line_ends_unify(json_need_text(edit, "text", error))
-		      : table_edit(old, path_has_extension(path, "tsv"), edit, error);
-	if (!text)
+	g_autofree char *changed =
+		whole ? line_ends_restore(json_need_text(edit, "text", error), decoded)
+		      : table_edit(decoded->str, path_has_extension(path, "tsv"), edit, error);
+	if (!changed)
 		return blame(path, error);
-	if (old && g_str_equal(old, text) && !path_is_ini(path))
-		return true;
-	g_autoptr(GString) changed = line_ends_restore(text, decoded);
-	encode(bytes, path, changed, encoding);
+	if (!old || !g_str_equal(decoded->str, changed) || path_is_ini(path))
+		encode(bytes, path, changed, encoding);
 	return true;
 }

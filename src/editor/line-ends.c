@@ -97,18 +97,21 @@ static void match(struct line *old, struct line *old_end, struct line *fresh,
 	}
 }
 
-GString *line_ends_restore(const char *text, const GString *old)
+char *line_ends_restore(const char *given, const GString *old)
 {
+	g_autofree char *text = line_ends_unify(given);
+	if (!text)
+		return NULL;
 	size_t first = g_str_has_prefix(old->str, TEXT_BOM) ? strlen(TEXT_BOM) : 0;
 	g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
 	g_autoptr(GArray) before = split(old->str + first, old->str + old->len, texts);
 	g_autoptr(GArray) after = split(text, strchr(text, '\0'), texts);
-	struct line *place = &g_array_index(before, struct line, 0),
+	struct line *top = &g_array_index(before, struct line, 0),
 		    *start = &g_array_index(after, struct line, 0), *end = start + after->len - 1;
-	match(place, place + before->len - 1, start, end);
+	match(top, top + before->len - 1, start, end);
 
 	GString *result = g_string_new(first || g_str_has_prefix(text, TEXT_BOM) ? TEXT_BOM : "");
-	const struct line *like = place + 1;
+	const struct line *place = top, *like = top + 1;
 	for (const struct line *line = start + 1; line < end; line++) {
 		place = line->pair ?: place + !place[1].pair;
 		like = place->ending ? place : like;
@@ -118,5 +121,5 @@ GString *line_ends_restore(const char *text, const GString *old)
 			text_append_lines(result, like->ending ? like->bytes + like->length : "\n",
 					  MAX(like->ending, 1));
 	}
-	return result;
+	return g_string_free(result, false);
 }

@@ -3,8 +3,10 @@
 
 #include <glib.h>
 
-/* With "\n" for CRLF and CR. Use g_free(); NULL gives NULL. */
+/* Both give text for g_free(), and NULL for NULL. */
+
+/* With "\n" for CRLF and CR. */
 char *line_ends_unify(const char *text);
-/* Unified `text` with the BOM of `old`. A line that `old` has too keeps its very bytes, a changed
- * line its end, and a new one ends as the one above it does. */
-GString *line_ends_restore(const char *text, const GString *old);
+/* The text with the BOM of `old`. A line that `old` has too keeps its very bytes, a changed line
+ * its end, and a new one ends as the one above it does. */
+char *line_ends_restore(const char *text, const GString *old);

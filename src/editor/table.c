@@ -4,6 +4,7 @@
 
 #include "base/json-text.h"
 #include "base/spreadsheet.h"
+#include "base/text.h"
 #include "editor/line-ends.h"
 
 enum { MOST_PLACES = 10 * MAX_SHEET_CELLS };
@@ -16,12 +17,14 @@ struct field {
 };
 
 struct table {
-	const char *text;
+	const char *text, *body; /* the rows begin past a BOM and a declared separator */
 	struct sheet_dialect dialect;
 	GArray *read;    /* holds the values */
 	GPtrArray *rows; /* of arrays of struct field; each has one at least */
+	GPtrArray *ends; /* each row's line end */
+	const char *first_end;
 	unsigned width;
-	bool all_quoted;
+	bool all_quoted, is_unended;
 };
 
 /* The player guesses a file's dialect from its text, so a change could sway it. These are the
@@ -35,8 +38,12 @@ static struct field *field_at(const GArray *row, unsigned column)
 	return &g_array_index(row, struct field, column);
 }
 
-static GArray *insert_row(struct table *table, unsigned before)
+/* With no `end`, it ends as the row above does. */
+static GArray *insert_row(struct table *table, unsigned before, const char *end)
 {
+	if (!end)
+		end = before > 0 ? table->ends->pdata[before - 1] : table->first_end;
+	g_ptr_array_insert(table->ends, (int)before, (void *)end);
 	GArray *row = g_array_new(false, false, sizeof(struct field));
 	g_ptr_array_insert(table->rows, (int)before, row);
 	return row;
@@ -66,31 +73,62 @@ static void table_finish(struct table *table)
 {
 	g_clear_pointer(&table->read, g_array_unref);
 	g_clear_pointer(&table->rows, g_ptr_array_unref);
+	g_clear_pointer(&table->ends, g_ptr_array_unref);
 }
 
 #define CLEAN_TABLE __attribute__((cleanup(table_finish))) struct table
 
-static bool table_init(struct table *table, const char *text, bool tabs, struct error *error)
+static const char *line_end_at(const char *at)
 {
-	*table = (struct table){text};
-	if (!(table->read = spreadsheet_split(text, tabs, &table->dialect, error)))
-		return false;
-	table->rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+	return !*at ? NULL : *at == '\n' ? "\n" : at[1] == '\n' ? "\r\n" : "\r";
+}
+
+/* Past what is `count` bytes once its line ends are unified. */
+static const char *skip(const char *at, int count)
+{
+	for (; count > 0 && *at; count--)
+		at += 1 + (at[0] == '\r' && at[1] == '\n');
+	return at;
+}
+
+static void find_fields(struct table *table)
+{
+	const char *at = table->body;
 	int start = table->dialect.start, quoted = 0, bare = 0;
 	for (unsigned i = 0; i < table->read->len; i++) {
 		const struct row *read = &g_array_index(table->read, struct row, i);
-		GArray *row = insert_row(table, i);
+		GArray *row = insert_row(table, i, NULL);
+		const char *end = at;
 		for (unsigned j = 0; j < read->cells->len; j++) {
 			const struct cell *cell = row_cell(read, j);
-			struct field field = {cell->text, text + start, cell->end - start};
+			end = skip(at, cell->end - start);
+			struct field field = {cell->text, at, (int)(end - at)};
 			g_array_append_val(row, field);
 			quoted += is_quoted(table, &field);
 			bare += *field.value && !is_quoted(table, &field);
 			start = cell->end + 1;
+			at = skip(end, 1);
 		}
+		table->is_unended = !*end;
+		if (*end)
+			table->ends->pdata[i] = (void *)line_end_at(end);
 		table->width = MAX(table->width, row->len);
 	}
 	table->all_quoted = quoted > 1 && bare == 0;
+}
+
+static bool table_init(struct table *table, const char *text, bool tabs, struct error *error)
+{
+	*table = (struct table){text,
+				.first_end = line_end_at(text + strcspn(text, "\r\n")) ?: "\n"};
+	const char *first = text + (g_str_has_prefix(text, TEXT_BOM) ? strlen(TEXT_BOM) : 0);
+	g_autofree char *unified = line_ends_unify(first);
+	if (!(table->read = spreadsheet_split(unified, tabs, &table->dialect, error)))
+		return false;
+	table->body = skip(first, table->dialect.start);
+	table->rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+	table->ends = g_ptr_array_new();
+	find_fields(table);
 	return (size_t)table->width * table->rows->len <= MOST_PLACES ||
 	       error_set(error,
 			 "its %u rows of up to %u cells are more than the limit of %d in all",
@@ -129,7 +167,7 @@ static bool needs_quotes(const struct table *table, const struct field *field, i
 }
 
 static void append_field(GString *text, const struct table *table, const struct field *field,
-			 int means)
+			 const char *line_end, int means)
 {
 	bool quoted = needs_quotes(table, field, means);
 	if (!quoted && !field->is_new) {
@@ -140,6 +178,7 @@ static void append_field(GString *text, const struct table *table, const struct 
 	while (end > margin && strchr(" \t", field->written[end - 1]))
 		end--;
 	g_autoptr(GString) value = g_string_new(field->value);
+	g_string_replace(value, "\n", line_end, 0);
 	if (quoted)
 		g_string_replace(value, "\"", "\"\"", 0);
 	const char *quote = quoted ? "\"" : "", *old = field->written ?: "";
@@ -149,24 +188,25 @@ static void append_field(GString *text, const struct table *table, const struct 
 
 static char *write_table(const struct table *table, int means)
 {
-	GString *text = g_string_new_len(table->text, table->dialect.start);
-	if (means & DECLARE && text->len == 0)
+	GString *text = g_string_new_len(table->text, table->body - table->text);
+	bool declares = means & DECLARE && table->dialect.start == 0;
+	if (declares)
 		g_string_append_printf(text, "sep=%c", table->dialect.separator);
-	if (text->len && text->str[text->len - 1] != '\n')
-		g_string_append_c(text, '\n');
-	bool is_unended = *table->text && !g_str_has_suffix(table->text, "\n");
+	if (declares || (table->dialect.start > 0 && !strchr("\r\n", table->body[-1])))
+		g_string_append(text, table->first_end);
 	for (unsigned i = 0; i < table->rows->len; i++) {
 		const GArray *row = table->rows->pdata[i];
+		const char *end = table->ends->pdata[i];
 		size_t start = text->len;
 		for (unsigned j = 0; j < row->len; j++) {
 			if (j > 0)
 				g_string_append_c(text, table->dialect.separator);
-			append_field(text, table, field_at(row, j), means);
+			append_field(text, table, field_at(row, j), end, means);
 		}
 		bool is_blank =
 			row->len == 1 && !text->str[start + strspn(text->str + start, " \t")];
-		if (i + 1 < table->rows->len || !is_unended || is_blank)
-			g_string_append_c(text, '\n');
+		if (i + 1 < table->rows->len || !table->is_unended || is_blank)
+			text_append_lines(text, end, strlen(end));
 	}
 	return g_string_free(text, false);
 }
@@ -220,7 +260,7 @@ static bool add_row(struct table *table, const json_t *edit, struct error *error
 	unsigned before;
 	if (!need_index(edit, "before", table->rows->len, true, &before, error))
 		return false;
-	fill(insert_row(table, before), MAX(table->width, 1));
+	fill(insert_row(table, before, NULL), MAX(table->width, 1));
 	return true;
 }
 
@@ -230,6 +270,7 @@ static bool remove_row(struct table *table, const json_t *edit, struct error *er
 	if (!need_index(edit, "row", table->rows->len, false, &row, error))
 		return false;
 	g_ptr_array_remove_index(table->rows, row);
+	g_ptr_array_remove_index(table->ends, row);
 	return true;
 }
 
@@ -239,8 +280,9 @@ static bool move_row(struct table *table, const json_t *edit, struct error *erro
 	if (!need_index(edit, "row", table->rows->len, false, &row, error) ||
 	    !need_index(edit, "before", table->rows->len, true, &before, error))
 		return false;
-	g_ptr_array_insert(table->rows, (int)(before - (before > row)),
-			   g_ptr_array_steal_index(table->rows, row));
+	int place = (int)(before - (before > row));
+	g_ptr_array_insert(table->rows, place, g_ptr_array_steal_index(table->rows, row));
+	g_ptr_array_insert(table->ends, place, g_ptr_array_steal_index(table->ends, row));
 	return true;
 }
 
@@ -250,7 +292,7 @@ static bool add_column(struct table *table, const json_t *edit, struct error *er
 	if (!need_index(edit, "before", table->width, true, &before, error))
 		return false;
 	if (table->rows->len == 0)
-		insert_row(table, 0);
+		insert_row(table, 0, NULL);
 	for (unsigned i = 0; i < table->rows->len; i++) {
 		GArray *row = table->rows->pdata[i];
 		bool is_blank = row->len == 1 && !*field_at(row, 0)->value;

@@ -1,4 +1,4 @@
-/* The cells of a CSV or TSV file, from its unified text. A cause may start with its line. */
+/* The cells of a CSV or TSV file, from its bytes in UTF-8. A cause may start with its line. */
 #pragma once
 
 #include <jansson.h>
