@@ -9,7 +9,7 @@ from harness import BUILD, ROOT, assert_no_sanitizer_report
 
 SCRIPTS = ROOT / "board/image/overlay/usr/lib/vitrine-card"
 SYSTEM_PATH = r"(?<![\w}])/(?=usr/lib/vitrine|run/|var\b|etc/|sys/|proc/|dev/(?!null))"
-# `air` lists what is in range, as lines of wpa_supplicant.conf; `radio` is what it was started with.
+# `air` has the keys of the networks in range, and `radio` what wpa_supplicant was started with.
 MOCKS = r"""
 for name in mount umount mountpoint e2fsck sfdisk partx mkfs.ext4 chgrp sync dmesg vitrine; do
     eval "$name() { :; }"

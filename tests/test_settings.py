@@ -228,7 +228,7 @@ def test_the_card_applies_name_zone_and_wifi_and_undoes_what_cannot_join(card, f
         wait_for(lambda: player.status()["name"] == "vitrine-c0ffee")
 
         assert "on trial" in configure(player, wifi("Staff", "hush hush"))["result"]
-        assert "refused the password" in wifi_change(player, state="undone")["cause"]
+        assert wifi_change(player, state="undone")["cause"].startswith("The network refused")
         assert "Wi-Fi was undone" in problems(player)
         assert configure(player, "system.wifi-name=")["ok"]
         assert "no network" in wifi_change(player, state="undone", network=None)["cause"]
@@ -313,7 +313,7 @@ def test_the_page(page, card, folder):  # noqa: F811
         page.says(origin("unit-name"), "From unit.ini")
         page.type("#setting-unit-name", "<b>East</b>\n")
         page.says("#unit", "<b>East</b>")
-        page.says(origin("unit-name"), "which has gallery-07")
+        page.says(origin("unit-name"), "unit.ini has gallery-07")
         page.click(origin("unit-name") + " button", "Use unit.ini")
         page.says("#unit", "gallery-07")
 
@@ -331,7 +331,7 @@ def test_the_page(page, card, folder):  # noqa: F811
         assert "wifi_change" not in player.status()
         page.click(".batch button", "Try these settings")
         page.click("dialog button", "Try them")
-        page.says(".settings-news", "was kept")
+        page.says(".wifi-outcome", "was kept")
         assert psk(*GUESTS) in card.read("radio") and page.fits()
         assert page.run("return [...document.querySelectorAll('.settings [type=password]')]"
                         ".map((input) => input.value)") == ["", ""]
@@ -342,4 +342,4 @@ def test_the_page(page, card, folder):  # noqa: F811
         card.hurry()
         wifi_change(player, state="undone")
         page.open(f"http://127.0.0.1:{port}/#settings")
-        page.says(".settings-news", "was undone. Nobody reached the admin page")
+        page.says(".wifi-outcome", "was undone. Nobody reached the admin page")

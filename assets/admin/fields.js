@@ -75,7 +75,7 @@ export function makeField(param, commit, make = makeInput) {
     if (begins) node.dispatchEvent(new Event("editbegin", { bubbles: true }));
     if (state !== "shown") return;
     reset.hidden = !value || Boolean(param.required);
-    if (param.secret) input.put("", value ? "Set. Type to replace it." : "Not set");
+    if (param.secret) input.put("", value ? "Set. Type to replace it." : param.initial ?? "Not set");
     else input.put(value, param.initial ?? "");
   }
 

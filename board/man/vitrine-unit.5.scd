@@ -15,8 +15,14 @@ A password, PIN or key is taken whole or refused. Put it in quotes if it holds a
 semicolon or a hash sign, or if a comment follows it. The admin page does not
 open beyond loopback with a password that is short or easily guessed.
 
+*vitrine ctl configure*, the admin page and MQTT change the name, PIN, groups,
+hours, rotation, sound and, on the card image, Wi-Fi. They keep their changes in
+_/var/lib/vitrine/settings.json_, and never write this file. For each key the
+later change wins: one that is then edited here is obeyed at the next start.
+
 *[unit]*
-	The screen's name, and the PIN of its service menu.
+	The screen's name, and the PIN of its service menu. With *configure = no*,
+	only this file counts.
 
 *[display]*
 	Output, mode, rotation, quality, and control of a TV over HDMI-CEC.

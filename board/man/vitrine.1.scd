@@ -67,6 +67,10 @@ or else the demo. See *vitrine-show*(5).
 	*install* _folder_or_zip_, *rollback*, *download* [--saved] _file.zip_,
 	*notify* _text_, *visits* [--totals] [_yyyy-mm_].
 
+*ctl configure* [_section.key=value_... | *reset* _section.key_... | -]
+	Change this screen's settings for good, hand keys back to _unit.ini_, or
+	list them. With -, the settings are the lines of standard input.
+
 # OPTIONS
 
 *vitrine --help* lists them all.
@@ -129,7 +133,7 @@ _/etc/vitrine/unit.ini_
 	This screen's settings.
 
 _/var/lib/vitrine_, _/var/cache/vitrine_
-	The service's installed shows, and its cache.
+	The service's installed shows and configured settings, and its cache.
 
 _/run/vitrine/control_
 	The service's socket, open to root and the group *vitrine*.

@@ -34,8 +34,11 @@ static void lay_configured(const struct options *options, struct unit *unit)
 	g_autofree char *folder = setup_settings_folder(options, unit);
 	struct error problem = {0};
 	json_auto_t *record = folder ? configured_read(folder, &problem) : NULL;
-	if (json_object_size(json_object_get(record, "keys")))
-		configured_lay(json_object_get(record, "keys"), unit, &problem);
+	json_t *keys = json_object_get(record, "keys");
+	if (json_object_size(keys))
+		configured_lay(keys, unit, &problem);
+	if (json_object_size(keys) && configured_is_allowed(unit))
+		log_info("some settings come from `vitrine ctl configure`, which lists them");
 	if (*problem.text)
 		log_problem("%s", problem.text);
 }

@@ -1,5 +1,6 @@
 """`make test-image`: the real arm64 image, in QEMU, with 512 MB."""
 import hashlib
+import json
 import random
 import re
 import shutil
@@ -331,6 +332,61 @@ def test_the_state_of_wifi_is_the_real_one(card, tmp_path):
         assert machine.shell(f"{SCRIPTS}/wifi-state; dmesg -C") == "Wi-Fi: joined"
         machine.shell(found % ("brcmfmac43430b0", "BCM43430/2") + f"; {IMPORT}")
     assert "BCM43430/2 chip needs brcm/brcmfmac43430b0-sdio.bin" in card.drive.read("STATUS.txt")
+
+
+def test_configured_settings_last_and_bad_wifi_undoes_itself(card, tmp_path):
+    card.drive.write("unit.ini", "[unit]\nname = gallery-07\n[remote]\nlisten = 0.0.0.0:8443\n"
+                     "password = lantern and moth\n[system]\nwifi-name = Gone\n")
+    card.drive.replace_show(make_show(tmp_path, 1))
+    card.carry_modules("mac80211_hwsim")
+    staff, lost = (f"grep -qx ssid={name.hex()} /run/card/wpa_supplicant.conf"
+                   for name in (b"Staff", b"Lost"))
+
+    def outcome(machine):
+        def ended():
+            change = json.loads(machine.shell("vitrine ctl --json status"))["wifi_change"]
+            return change["state"] != "trying" and change
+        return until(ended, pause=5)
+
+    with Machine(card, "systemd.mask=vitrine-wifi@wlan1.service") as machine:
+        machine.wait_until(IMPORTED)
+        # In the place of DHCP, an address that holds only while the first radio is joined.
+        machine.shell("mkdir -p /run/systemd/network; printf '%s\\n' '[Match]' Name=wlan0"
+                      " '[Network]' Address=192.0.2.7/24 >/run/systemd/network/00-air.network;"
+                      " chmod -R a+rX /run/systemd/network; systemctl restart systemd-networkd")
+        machine.load_module("mac80211_hwsim")
+        machine.shell("printf '%s\\n' network={ 'ssid=\"Staff\"' mode=2 frequency=2412"
+                      " key_mgmt=WPA-PSK proto=RSN 'psk=\"heron on stairs\"' } >/run/ap.conf;"
+                      " systemd-run -u access-point wpa_supplicant -i wlan1 -c /run/ap.conf")
+
+        machine.shell("vitrine ctl configure 'unit.name=East Wing' display.rotate=90"
+                      " hours.timezone=Asia/Tokyo system.wifi-name=Staff"
+                      " 'system.wifi-password=heron on stairs'")
+        assert outcome(machine)["state"] == "kept"
+        assert machine.shell("uname -n; date +%Z") == "east-wing\nJST"
+        machine.wait_until("journalctl -u vitrine-name | grep -q east-wing.local")
+        assert machine.shell("stat -c '%U %a' /var/lib/vitrine/settings.json") == "vitrine 600"
+        until(lambda: playing(machine, [1], turned=True))
+
+        machine.shell("vitrine ctl configure 'system.wifi-password=heron on chairs'")
+        assert "refused the password" in outcome(machine)["cause"]
+        machine.wait_until(f"[ \"$({SCRIPTS}/wifi-state)\" = 'Wi-Fi: joined' ]")
+        until(lambda: re.search("was undone.*Wi-Fi: joined\n", card.drive.read("STATUS.txt"), re.S))
+        assert "heron" not in machine.shell("journalctl -b -o cat -u 'vitrine*' | cat")
+
+        machine.shell("vitrine ctl configure system.wifi-name=Lost")
+        machine.wait_until(lost)  # and the power fails
+
+    with Machine(card) as machine:
+        machine.wait_until(IMPORTED)
+        machine.shell(staff)
+        assert "restarted" in outcome(machine)["cause"]
+        assert machine.shell("uname -n") == "east-wing"
+        until(lambda: playing(machine, [1], turned=True))
+        assert "ctl configure" in machine.shell("vitrine hours")  # as root, it finds the service's
+        machine.wait_until(REPORTED)
+    status = card.drive.read("STATUS.txt")
+    assert "system.wifi-name = Staff" in status and "heron" not in status
 
 
 def test_the_build_s_check_misses_nothing_that_is_taken_away(card, tmp_path):

@@ -10,7 +10,7 @@
 //
 // For one unit a finished edit is sent at once, but Wi-Fi waits for its button. With `many` the
 // form shows no values and has no name, and all that was filled in goes with one button.
-import { ask, element, useStyles } from "../dom.js";
+import { ask, element, fill, message, useStyles } from "../dom.js";
 import { makeSetting } from "./setting.js";
 
 /** @typedef {import("../api.js").Reply} Reply */
@@ -22,7 +22,18 @@ const CARDS = [
 ];
 const WIFI_QUESTION = "Try these Wi-Fi settings?\n\nThe connection will drop for a moment. " +
   "If it does not come back within three minutes, the old settings return by themselves.";
+const AWAITS = {
+  network: "The unit is joining. Keep this page open.",
+  broker: "The unit has joined, and now has to reach the broker.",
+  page: "The unit has joined, and now has to be reached from this page.",
+};
 const isWifi = (key) => key.startsWith("system.");
+
+function wifiNews({ state, network, awaits, cause }) {
+  const what = network ? `The change to “${network}”` : "Switching Wi-Fi off";
+  if (state === "trying") return message(`${what} is on trial. ${AWAITS[awaits] ?? ""}`, "warn");
+  return state === "kept" ? message(`${what} was kept.`, "good") : message(`${what} was undone. ${cause}`, "bad");
+}
 
 // Settings that wait for one button.
 function makeBatch(label, send) {
@@ -62,6 +73,7 @@ export function settingsForm(send, { many = false } = {}) {
   const node = element("div", { className: "settings" });
   const batch = makeBatch(many ? "Send these settings" : "Try these settings", send);
   const settings = new Map();
+  const outcome = element("ul", { className: "messages wifi-outcome", role: "status" });
 
   function makeCard(title, keys) {
     const card = element("fieldset", { className: "card", ariaLabel: title }, element("h2", {}, title));
@@ -76,7 +88,7 @@ export function settingsForm(send, { many = false } = {}) {
       if (waits) batch.settings.push(setting);
       card.append(setting.node);
     }
-    if (!many && isWifi(keys[0].key)) card.append(batch.node);
+    if (!many && isWifi(keys[0].key)) card.append(outcome, batch.node);
     return card;
   }
 
@@ -93,6 +105,8 @@ export function settingsForm(send, { many = false } = {}) {
       if (!node.firstChild) build(listing);
       if (many) return;
       for (const described of listing.keys) settings.get(described.key)?.show(described);
+      const change = listing.wifi_change;
+      fill(outcome, [change], () => (change ? [wifiNews(change)] : []));
       for (const card of node.querySelectorAll("fieldset")) card.disabled = Boolean(listing.locked);
     },
   };

@@ -3,19 +3,6 @@ import { command, patience, pause, whileWatched } from "../api.js";
 import { element, fill, message } from "../dom.js";
 import { settingsForm } from "./form.js";
 
-const AWAITS = {
-  network: "It is joining.",
-  broker: "It has joined, and now has to reach the broker.",
-  page: "It has joined, and now has to be reached from this page.",
-};
-
-/** @returns {[text: string, tone: string]} */
-function wifiNews({ state, network, awaits, cause }) {
-  const what = network ? `The change to the Wi-Fi network “${network}”` : "Switching Wi-Fi off";
-  if (state === "trying") return [`${what} is on trial. ${AWAITS[awaits] ?? ""}`, "warn"];
-  return state === "kept" ? [`${what} was kept.`, "good"] : [`${what} was undone. ${cause}`, "bad"];
-}
-
 // A card answers to one NAME.local at a time.
 function newAddress(hostname) {
   const address = new URL(location.href);
@@ -43,7 +30,6 @@ export function mount(container) {
     const moved = newAddress(listing?.hostname);
     const items = !isCurrent ? [[silence(), "bad"]] : [
       listing.locked && [`Nothing can be changed here: ${listing.locked}.`, "warn"],
-      listing.wifi_change && wifiNews(listing.wifi_change),
       ...warnings.map((text) => [`${text}.`, "warn"]),
     ].filter(Boolean);
     fill(news, [items, moved], () => {
@@ -73,7 +59,8 @@ export function mount(container) {
     return reply;
   }
 
-  container.append(news, form.node, element("p", { className: "hint settings-rule" },
-    "A change is saved at once, and lasts. It stands in for that key of unit.ini until someone edits the key there."));
+  container.append(element("p", { className: "hint settings-rule" },
+    "A change is saved as you leave its field, and lasts. It stands in for that key of unit.ini until someone edits the key there."),
+  news, form.node);
   whileWatched(() => refresh().then(() => pause(2000)), container);
 }

@@ -1,9 +1,9 @@
 // One setting: its field, where its value comes from, and the way back to unit.ini.
-import { element } from "../dom.js";
+import { byId, element } from "../dom.js";
 import { makeField } from "../fields.js";
 
 const SOURCES = {
-  default: "The default", "unit.ini": "From unit.ini", configure: "Changed from unit.ini",
+  default: "The default", "unit.ini": "From unit.ini", configure: "Changed",
   run: "Only for this run, by --set or ctl set",
 };
 const OFFERS = {
@@ -25,7 +25,7 @@ function paramOf(described, many) {
 
 function originOf({ source, unit_ini: written }) {
   if (source !== "configure" || !written) return SOURCES[source];
-  return `${SOURCES.configure}, which ${written.length ? `has ${written.join("; ")}` : "leaves it out"}`;
+  return `${SOURCES.configure}; unit.ini ${written.length ? `has ${written.join("; ")}` : "leaves it out"}`;
 }
 
 /**
@@ -37,13 +37,14 @@ export function makeSetting(described, { many, send }) {
   const { key, label, secret } = described;
   let waiting = null; // {lines, text, note}
 
-  const field = makeField(paramOf(described, many), assign);
+  const param = paramOf(described, many);
+  const field = makeField(param, assign);
   const origin = element("span", { role: "status" });
   const link = (text, onclick) => element("button",
     { type: "button", className: "link", ariaLabel: `${text}: ${label}`, onclick }, text);
   const clear = link("Leave out", () => assign(""));
   const handBack = link("Use unit.ini", async () => {
-    field.node.querySelector("input, select, textarea").focus(); // the button is about to go
+    byId(param.id).focus(); // the button is about to go
     const reply = await change({ lines: `reset ${key}`, text: "", note: "Goes back to unit.ini" });
     field.complain(reply?.errors?.join(" "));
   });
@@ -56,8 +57,13 @@ export function makeSetting(described, { many, send }) {
     return change({ lines, text, note: text ? "Not sent yet" : "Will be left out" });
   }
 
+  async function sendNow(lines) {
+    const reply = await send(lines);
+    return { ...reply, errors: reply.errors?.map((text) => text.replace(`${key}: `, "")) };
+  }
+
   function change(next) {
-    if (send) return send(next.lines);
+    if (send) return sendNow(next.lines);
     waiting = next;
     render();
     return null;
@@ -70,7 +76,7 @@ export function makeSetting(described, { many, send }) {
     if (origin.textContent !== text) origin.textContent = text;
     node.dataset.source = waiting ? "waiting" : many ? "" : described.source;
     clear.hidden = !many;
-    handBack.hidden = !many && !described.saved && described.source !== "run";
+    handBack.hidden = !many && !described.saved;
   }
 
   render();
