@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from desk import PHONE, chromium, page  # noqa: F401
+from desk import PHONE, Network, chromium, page  # noqa: F401
 from harness import ROOT, Player, vitrine, wait_for
 from mock_card import MockCard
 from remote import (PASSWORD, RED, TINY, Served, Unit, children, free_port, make_folder, plain,
@@ -186,6 +186,19 @@ def test_a_new_name_keeps_answers_and_logins_and_leaves_no_ghost(tmp_path, folde
         said = [line for line in (tmp_path / "heard").read_text().split("\n")
                 if "/command\t" not in line]
         assert "50417733" not in str(said) + unit.log and '"offline"' not in str(said)
+
+
+def test_a_name_given_with_the_broker_away_leaves_no_ghost(tmp_path, folder):
+    with Broker(tmp_path) as broker, Network(broker.port) as network, Unit(
+            tmp_path, folder, mqtt=f"mqtt://127.0.0.1:{network.port}") as unit:
+        wait_for(lambda: broker.status().get("online"))
+        network.cut()
+        unit.wait_for_problem("MQTT")
+        broker.publish("vitrine/unit/gallery-07/command", {"id": "held", "verb": "next"})
+        assert configure(unit, "unit.name=east")["ok"]
+        network.mend()
+        wait_for(lambda: list(retained(broker)) == ["east"])
+        assert [result["id"] for result in broker.results()] == ["held"]
 
 
 def psk(name, password):
