@@ -173,7 +173,7 @@ def test_a_new_name_keeps_answers_and_logins_and_leaves_no_ghost(tmp_path, folde
         broker.publish("vitrine/unit/gallery-07/command", {"id": "lost", "verb": "next"})
         broker.publish("vitrine/group/hall/command", {"id": "4", "verb": "configure"})
         assert [result["id"] for result in wait_for(lambda: broker.results("east"))] == ["4"]
-        assert list(retained(broker)) == ["east"]
+        wait_for(lambda: list(retained(broker)) == ["east"])
 
         for name in "gallery-07.local", "east.local":
             assert unit.http("/api/status", Authorization=login, Host=name).status == 200

@@ -47,11 +47,11 @@ static void on_message(void *data, json_t *message)
 {
 	struct admin *admin = data;
 	note_problem(admin, "process", NULL);
-	const char *contact = message_text(message, "contact");
+	const char *contact = message_text(message, "way");
 	if (contact)
 		configure_contact(admin->configure,
 				  g_str_equal(contact, "broker") ? CONTACT_BROKER : CONTACT_PAGE);
-	if (message_text(message, "part"))
+	else if (message_text(message, "part"))
 		note_problem(admin, message_text(message, "part"),
 			     message_text(message, "problem"));
 }

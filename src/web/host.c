@@ -1,6 +1,8 @@
 #include "web/host.h"
 
 #include <signal.h>
+#include <sys/socket.h>
+#include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -73,6 +75,8 @@ static void *follow(void *data)
 
 void host_follow(struct host *host, void (*changed)(void *data), void *data)
 {
+	if (sd_is_socket(STDOUT_FILENO, AF_UNIX, SOCK_STREAM, false) <= 0)
+		return; /* no player is there to speak */
 	struct follower follower = {host, changed, data};
 	g_thread_unref(g_thread_new("host", follow, g_memdup2(&follower, sizeof follower)));
 }
@@ -93,7 +97,7 @@ void host_report(const char *part, const char *problem)
 
 void host_contact(const char *way)
 {
-	tell(json_pack("{ss}", "contact", way));
+	tell(json_pack("{ss ss}", "part", "contact", "way", way));
 }
 
 json_t *host_ask(const struct host *host, const char *verb)
