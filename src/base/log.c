@@ -2,6 +2,8 @@
 
 #include <glib.h>
 #include <stdarg.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "base/clock.h"
@@ -14,6 +16,13 @@ struct site {
 	int64_t since;
 	int lines;
 };
+
+static atomic_bool silenced;
+
+void log_silence(void)
+{
+	silenced = true;
+}
 
 /* The line's number in its call site's present period. */
 static int count_line(const void *caller)
@@ -36,7 +45,7 @@ __attribute__((format(printf, 3, 0))) static void write_line(const void *caller,
 	char line[1024];
 	vsnprintf(line, sizeof line, format, arguments);
 	int number = count_line(caller);
-	if (number > BURST)
+	if (number > BURST || silenced)
 		return;
 	for (char *c = line; *c; c++)
 		if (g_ascii_iscntrl(*c))

@@ -15,7 +15,7 @@ int keys_main(const struct options *options);
 int new_main(const struct options *options);
 int ini_main(const struct options *options);
 int bake_main(const struct options *options);
-int desk_command_main(const struct options *options);
+int desk_command_main(const struct options *given);
 
 /* Prints one line, and releases the value. */
 static inline void print_json(json_t *value)

@@ -28,6 +28,8 @@ int play_main(const struct options *options, const struct backend_type *backend)
 	int status = EXIT_PROBLEM;
 	struct commands *commands = commands_start(player, options->socket, &error);
 	if (commands) {
+		if (options->preview)
+			log_silence(); /* a draft's faults are for its editor */
 		/* An absent TV is no reason to hold up the boot. */
 		sd_notify(false, "READY=1");
 		status = sd_event_loop(player_loop(player));

@@ -10,7 +10,7 @@ char *edits_spell(const struct draft *draft, const char *written, struct error *
 
 /* Each of the list is an op of show/ini-edit.h; or one of editor/document.h, with a `path`; or
  *
- *     {op: "put", path, upload}        {op: "add-files", paths, before}   scenes, as in a bare folder
+ *     {op: "put", path, upload}        {op: "add-files", paths, before}   as scenes
  *     {op: "delete", path}             {op: "start", template}          null for an empty show
  *
  * Gives NULL if any fails. The draft is left as it is. */

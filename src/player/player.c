@@ -218,7 +218,7 @@ static void on_adopted(void *data, const struct show *before)
 	census_overrule(player->census);
 	if (!player->unit_problems->len && !show->errors->len)
 		banner_drop_problem(player->banner);
-	if (player->options->command != COMMAND_CHECK) {
+	if (player->options->command != COMMAND_CHECK && !player->options->preview) {
 		problems_log(show->errors);
 		problems_log(show->warnings);
 	}

@@ -12,6 +12,9 @@ json_t *handover_describe(const struct unit *unit)
 	json_t *description =
 		json_pack("{so so so}", "name", message_string(unit_name(unit)), "hostname",
 			  message_string(unit_hostname(unit)), "folder", message_string(folder));
+	const char *zone = unit_value(unit, SECTION_HOURS, HOURS_TIMEZONE)->text;
+	if (zone && *zone)
+		json_object_set_new(description, "timezone", message_string(zone));
 	for (int key = 0; remote_params[key].name; key++) {
 		const char *text = unit_value(unit, SECTION_REMOTE, key)->text;
 		if (text && *text)
