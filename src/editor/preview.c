@@ -17,9 +17,8 @@
 #define DESERTED_AFTER (60 * G_TIME_SPAN_SECOND)
 #define LONGEST_WAIT (2 * G_TIME_SPAN_SECOND)
 #define LONGEST_START (30 * SECOND)
-#define LEAST_LIVE_BUDGET \
-	((size_t)450 << 20) /* a board of 1 GB has more, and one of 512 MB less \
-			     */
+/* A board of 1 GB has more, and one of 512 MB less. */
+#define LEAST_LIVE_BUDGET ((size_t)450 << 20)
 enum { LIVE_SIDE = 1280, STILL_SIDE = 640, LIVE_PATIENCE = 3, STILL_PATIENCE = 60 };
 
 struct preview {
@@ -31,7 +30,7 @@ struct preview {
 
 	GMutex mutex;
 	GCond changed;
-	json_t *wish; /* {folder, show, revision, width, height, view}; NULL while deserted */
+	json_t *wish; /* {folder, show, revision, width, height, view, timezone}, or NULL */
 	json_t *view; /* {scene, language, zone, serial} */
 	json_t *report;
 	int64_t wanted, served;
@@ -90,12 +89,14 @@ static bool start(struct preview *preview, const json_t *wish, struct error *err
 	auto_close int opened = open(folder, O_PATH | O_CLOEXEC);
 	dup3(opened, preview->folder, O_CLOEXEC);
 	g_autofree char *size = g_strdup_printf("%dx%d", width, height);
+	const char *zone = message_text(wish, "timezone");
+	g_autofree char *in_zone = zone ? g_strconcat("--set=hours.timezone=", zone, NULL) : NULL;
 	screen_forget(&preview->screen);
-	preview->player =
-		spawn_program((const char *[]){"vitrine-player", show, "--preview", folder,
-					       "--backend", "headless", "--size", size, "--unit",
-					       "/dev/null", "--socket", preview->socket, NULL},
-			      -1, -1, -1, error);
+	preview->player = spawn_program((const char *[]){"vitrine-player", show, "--preview",
+							 folder, "--backend", "headless", "--size",
+							 size, "--unit", "/dev/null", "--socket",
+							 preview->socket, in_zone, NULL},
+					-1, -1, -1, error);
 	for (int64_t end = clock_now() + LONGEST_START; is_running(preview) && clock_now() < end;) {
 		if (client_socket_is_live(preview->socket))
 			return true;
@@ -233,10 +234,11 @@ int64_t preview_want(struct preview *preview, const struct draft *draft,
 	int longest = MAX(width, height);
 	int side = MIN(longest, preview->is_live ? LIVE_SIDE : STILL_SIDE);
 	json_decref(preview->wish);
-	preview->wish = json_pack("{ss ss sI si si sO}", "folder", draft->folder, "show",
+	preview->wish = json_pack("{ss ss sI si si sO ss*}", "folder", draft->folder, "show",
 				  draft->show, "revision", draft_revision(draft), "width",
 				  MAX(width * side / longest, 16), "height",
-				  MAX(height * side / longest, 16), "view", preview->view);
+				  MAX(height * side / longest, 16), "view", preview->view,
+				  "timezone", source->timezone);
 	g_cond_broadcast(&preview->changed);
 	return ++preview->wanted;
 }

@@ -50,6 +50,7 @@ bool source_look(struct source *source, const struct host *host, bool fresh, str
 				      json_is_true(json_object_get(status, "can_roll_back")),
 			      .width = (int)json_integer_value(json_object_get(status, "width")),
 			      .height = (int)json_integer_value(json_object_get(status, "height"))};
+	next.timezone = message_text(host->settings, "timezone");
 	next.in_place = is_named && !is_lone && (!host->socket || !access(next.folder, W_OK));
 	next.lasts = next.in_place || !json_is_false(json_object_get(status, "installs_last"));
 	bool stands = !g_strcmp0(next.folder, source->folder) && !fresh &&

@@ -5,12 +5,13 @@
 
 struct source {
 	char *folder;
-	json_t *listing;    /* editor/listing.h */
-	bool is_installed;  /* so its files never change */
-	bool in_place;      /* publishing writes into the folder; otherwise it installs */
-	bool lasts;         /* what is published outlasts a restart */
-	bool can_roll_back; /* an install */
-	int width, height;  /* of the screen, as visitors see it */
+	json_t *listing;      /* editor/listing.h */
+	bool is_installed;    /* so its files never change */
+	bool in_place;        /* publishing writes into the folder; otherwise it installs */
+	bool lasts;           /* what is published outlasts a restart */
+	bool can_roll_back;   /* an install */
+	int width, height;    /* of the screen, as visitors see it */
+	const char *timezone; /* the unit's, or NULL */
 	int64_t read_at, reading_took;
 };
 
