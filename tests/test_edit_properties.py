@@ -9,12 +9,13 @@ from random import Random
 from edits import assert_saved_alike, edit_fixture, lines_of, save  # noqa: F401
 
 SEEDS = range(int(os.environ.get("EDIT_SEEDS", "60")))
-PIECES = ["a", "Tea", "é", "猫", "שלום", " ", "  ", "\t", ";", " ; ", "#", "  # ", '"', "'", "“", "”",
-          "\u00a0", "\u00a0;", "=", ":", "[scene x]", "\\n", "%s", ",", "2,50", "\ufeff", "\u2028",
-          "\v", "\f"]
+PIECES = ["a", "Tea", "é", "猫", "שלום", " ", "  ", "\t", ";", " ; ", "#", "  # ", '"', "'", "“",
+          "”", "\u00a0", "\u00a0;", "=", ":", "[scene x]", "\\n", "%s", ",", "2,50", "\ufeff",
+          "\u2028", "\v", "\f"]
 BREAKS = ["\n[scene evil]", "\rtype = evil", "\r\n"]
 KEYS = ["caption", "button", "qr-caption", "fluid.hue", "when"]
-NAMES = ["hall", "a.b", "photo [1]", "Зал", "猫", "x;y", "# 3", ":odd", " wide ", '"q"', "show", "a=b"]
+NAMES = ["hall", "a.b", "photo [1]", "Зал", "猫", "x;y", "# 3", ":odd", " wide ", '"q"', "show",
+         "a=b"]
 
 
 def awkward(random):
@@ -120,7 +121,8 @@ def choose_ini_edit(random, model, step):
         model[fresh] = section(scene if zone else None, zone) | {"keys": {key: values}}
         place(model, fresh, None if zone else scene)
         change = {"kind": "zone" if zone else "scene", "name": fresh,
-                  "owner" if zone else "before": scene, "keys": [[spell_key(random, *key), *values]]}
+                  "owner" if zone else "before": scene,
+                  "keys": [[spell_key(random, *key), *values]]}
     else:
         hostile, change = False, {"section": name}
         if op == "move":
@@ -179,7 +181,8 @@ def comparable(old, new):
     """Both as lists of lines with their ends. A line that is or was last may lack its own."""
     old, new = lines_of(old), lines_of(new)
     unended = {text for text, end in old + new if not end} | {""}
-    return [[text + ("" if text in unended else end) for text, end in lines] for lines in (old, new)]
+    return [[text + ("" if text in unended else end) for text, end in lines]
+            for lines in (old, new)]
 
 
 def solid(lines):
@@ -293,14 +296,15 @@ ENCODINGS = ["utf-8", "utf-8", "utf-16-le", "utf-16-be"]
 
 
 def encode(text, encoding):
-    return (text if encoding == "utf-8" else "\ufeff" + text.removeprefix("\ufeff")).encode(encoding)
+    marked = text if encoding == "utf-8" else "\ufeff" + text.removeprefix("\ufeff")
+    return marked.encode(encoding)
 
 
 def written_rows(text, separator):
     """Each row's cells as they are written, and its end."""
     text, rows = re.sub(r"\A\ufeff?(sep=.(\r\n|\r|\n))?", "", text), [([], "")]
-    for cell, end in re.findall(rf'(?!\Z)( *"(?:[^"]|"")*" *|[^{separator}\r\n]*)(\r\n|.|\Z)', text,
-                                re.DOTALL):
+    for cell, end in re.findall(rf'(?!\Z)( *"(?:[^"]|"")*" *|[^{separator}\r\n]*)(\r\n|.|\Z)',
+                                text, re.DOTALL):
         rows[-1] = (rows[-1][0] + [re.sub("\r\n?", "\n", cell)], end)
         rows += [([], "")] * (end != separator)
     return rows[:-1] if not rows[-1][0] else rows[:-1] + [(rows[-1][0] + [""], "")]
@@ -308,10 +312,12 @@ def written_rows(text, separator):
 
 def untidy_table(random, separator):
     cells = [("Tea", "Tea"), ("", ""), (" é ", "é"), ('"a,;b"', "a,;b"), ('12" pie', '12" pie'),
-             ('"say ""hi"""', 'say "hi"'), ('"two\nlines"', "two\nlines"), ('" x"', " x"), ("猫", "猫")]
+             ('"say ""hi"""', 'say "hi"'), ('"two\nlines"', "two\nlines"), ('" x"', " x"),
+             ("猫", "猫")]
     width = random.randrange(2, 5)
     rows = [[(f"H{column}",) * 2 for column in range(width)]] + [
-        random.choices(cells, k=random.choice([width, width, 1])) for _ in range(random.randrange(6))]
+        random.choices(cells, k=random.choice([width, width, 1]))
+        for _ in range(random.randrange(6))]
     lines = "\n".join(separator.join(cell for cell, _ in row) for row in rows).split("\n")
     return (save(random, [f"sep={separator}"] * (random.random() < 0.2) + lines),
             [[value for _, value in row] + [""] * (width - len(row)) for row in rows])
@@ -391,7 +397,8 @@ def test_edits_to_a_text(edit):
         encoding = random.choice([*ENCODINGS, "cp1252", "shift_jis"])
         word = {"cp1252": "café €", "shift_jis": "猫"}.get(encoding, "é猫🐈")
         lines = [f"<meta charset={encoding.replace('cp', 'windows-')}>{word}"] + [
-            random.choice(["", "<hr>", f"{word} {number}"]) for number in range(random.randrange(9))]
+            random.choice(["", "<hr>", f"{word} {number}"])
+            for number in range(random.randrange(9))]
         text = save(random, lines)
         content = (encode(text, encoding) if "utf" in encoding
                    else text.removeprefix("\ufeff").encode(encoding))

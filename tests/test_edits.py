@@ -36,7 +36,8 @@ def test_new_lines_look_like_their_neighbours(edit):
     scene = SHOW[SHOW.index("; Shown"):SHOW.index("; Part")]
     for change, expected in [
         (set_key("A", "Type", "zoom"), SHOW.replace("picture   ", "zoom      ")),
-        (set_key("a", "type", "a very long word"), SHOW.replace("picture     ", "a very long word")),
+        (set_key("a", "type", "a very long word"),
+         SHOW.replace("picture     ", "a very long word")),
         (set_key("a", "fit", "cover"), SHOW.replace(two, two + "  fit     = cover\n")),
         (set_key("a", "caption[fr]", "Oui\u00a0; non"),
          SHOW.replace("Hello\n", 'Hello\n  caption[fr] = "Oui\u00a0; non"\n')),
@@ -111,7 +112,8 @@ def test_a_table_keeps_its_dialect(edit):
 def test_no_character_is_lost_to_an_encoding(edit):
     head = "<meta charset=iso-8859-1>"
     for path, old, text, new in [
-        ("a.html", f"{head}\r\né".encode("latin1"), f"{head}\né€", f"{head}\r\né€".encode("cp1252")),
+        ("a.html", f"{head}\r\né".encode("latin1"), f"{head}\né€",
+         f"{head}\r\né€".encode("cp1252")),
         ("a.html", f"{head}\r\né".encode("latin1"), f"{head}\né猫", f"\ufeff{head}\r\né猫".encode()),
         ("a.html", f"{head}é".encode("latin1"), "é", "\ufeffé".encode()),
         ("a.frag", b"// caf\xe9\r\nold\r\n", "// caf\ufffd\nnew\n", b"// caf\xe9\r\nnew\r\n"),

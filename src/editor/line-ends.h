@@ -9,4 +9,4 @@
 char *line_ends_unify(const char *text);
 /* The text with the BOM of `old`. A line that `old` has too keeps its very bytes, a changed line
  * its end, and a new one ends as the one above it does. */
-char *line_ends_restore(const char *text, const GString *old);
+char *line_ends_restore(const char *given, const GString *old);

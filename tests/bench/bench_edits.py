@@ -6,9 +6,9 @@ import subprocess
 from measure import ROOT, output_of, report
 
 
-def milliseconds(path, text, **edit):
+def milliseconds(path, content, **edit):
     """The least of five."""
-    request = json.dumps({"path": path, "bytes": base64.b64encode(text.encode()).decode(),
+    request = json.dumps({"path": path, "bytes": base64.b64encode(content.encode()).decode(),
                           "edit": edit})
     answers = [json.loads(line) for line in subprocess.run(
         [ROOT / "build/edit-file"], input=f"{request}\n" * 5, stdout=subprocess.PIPE,
@@ -20,8 +20,9 @@ def milliseconds(path, text, **edit):
 def run():
     output_of("make", "-C", ROOT, "build/edit-file")
     for count in 500, 5000:
-        ini = "".join(f"; A comment.\n[scene œuvre {number}]\ntype = picture\nimage = {number}.jpg\n"
-                      f"caption = Picture {number}\ncaption[fr] = Tableau {number}\n\n"
+        ini = "".join(f"; A comment.\n[scene œuvre {number}]\ntype = picture\n"
+                      f"image = {number}.jpg\ncaption = Picture {number}\n"
+                      f"caption[fr] = Tableau {number}\n\n"
                       for number in range(count))
         goal = "under 5 ms" * (count == 500)
         report(f"a caption, among {count} scenes", milliseconds(
