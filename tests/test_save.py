@@ -42,10 +42,12 @@ def test_a_named_show_changes_by_that_line_alone(tmp_path):
         assert color_of(unit) == GREEN and unit.status()["title"] == "Only set"
         with concurrent.futures.ThreadPoolExecutor() as pool:
             replies = pool.map(lambda text: unit.send(verb="save", argument=text), [
-                "car.caption[fr]=Été", "old.bus.button=1 -> car\nold.bus.button=2 -> home\n3 -> car"])
+                "car.caption[fr]=Été",
+                "old.bus.button=1 -> car\nold.bus.button=2 -> home\n3 -> car"])
             assert [reply["ok"] for reply in replies] == [True, True]
     assert ini.read_bytes().decode() == INI.replace("#c80000", "#00c800").replace(
-        "; red\r\n", "; red\r\ncaption[fr] = Été\r\n") + "button = 2 -> home\r\nbutton = 3 -> car\r\n"
+        "; red\r\n", "; red\r\ncaption[fr] = Été\r\n") + (
+            "button = 2 -> home\r\nbutton = 3 -> car\r\n")
     assert ini.stat().st_mode & 0o777 == 0o664 and set(os.listdir(named)) == set(FILES)
 
 
@@ -89,7 +91,8 @@ def test_a_link_is_followed_only_inside_the_show(tmp_path):
 
 
 def test_an_edit_on_disk_at_the_last_instant_is_kept(tmp_path):
-    ini, log = make_folder(tmp_path / "named", {"show.ini": plain(RED)}) / "show.ini", tmp_path / "log"
+    ini = make_folder(tmp_path / "named", {"show.ini": plain(RED)}) / "show.ini"
+    log = tmp_path / "calls"
     # Stopped just after its last look at the file, which ends with a try for a lease.
     words = [RELEASE / "vitrine-install", "--size=16x16", edit(BLUE), "amend", ini.parent]
     with subprocess.Popen(["strace", "-o", log, "-P", ini, "-e", "inject=fcntl:signal=STOP:when=1",
@@ -121,7 +124,8 @@ def test_a_save_killed_at_any_point_leaves_the_old_show_or_the_new(tmp_path):
         calls = run()[1]
         switch = max(i for i, call in enumerate(calls) if call.startswith("rename") and
                      ("arriving" in call or "EXCHANGE" in call))
-        assert all(any("sync" in call for call in part) for part in (calls[:switch], calls[switch:]))
+        for part in calls[:switch], calls[switch:]:
+            assert any(call.startswith(("fsync", "syncfs")) for call in part)
         outcomes = set()
         for point in kill_points(calls):
             if point[0].startswith(("link", "rename", "write", "fsync", "syncfs")):

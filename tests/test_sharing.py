@@ -3,11 +3,14 @@ import json
 import os
 import shutil
 import socket
+import subprocess
+import sys
 from pathlib import Path
 
+import pytest
 from harness import RELEASE, Player
 from remote import (BLUE, GREEN, RED, TINY, color_of, generations, installer, make_folder,
-                    read_folder, state_folder)
+                    plain, read_folder, state_folder)
 from test_install import png
 from test_store import verified
 
@@ -125,3 +128,21 @@ def test_damage_to_a_shared_file_is_found_and_goes_no_further(tmp_path):
         assert verified(player)["problems"] == []
     (generations()[0] / "a.png").write_bytes(png(BLUE))
     assert "a.png is not as" in installer("--trust", "install", make_draft({}), status=1)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can be another user")
+def test_another_user_cannot_have_the_player_read_a_folder(tmp_path):
+    private = os.open(make_folder(tmp_path / "private", {"show.ini": plain(RED)}), os.O_PATH)
+    client = f"""import socket
+link = socket.socket(socket.AF_UNIX)
+link.connect("ctl.sock")
+socket.send_fds(link, [b'{{"verb": "install", "argument": "-"}}\\n'], [{private}])
+print(link.makefile().read())"""
+    with Player(tmp_path, make_folder(tmp_path / "show", {"show.ini": plain(BLUE)}),
+                size=TINY) as player:
+        tmp_path.chmod(0o711)
+        player.socket.chmod(0o666)
+        reply = subprocess.check_output([sys.executable, "-c", client], user=65534, cwd=tmp_path,
+                                        pass_fds=[private], text=True)
+    os.close(private)
+    assert "only the player's own user" in reply and generations() == []
