@@ -40,6 +40,11 @@ static void on_installed(void *data, json_t *reply)
 	request_answer(g_steal_pointer(&commands->install), json_incref(reply));
 }
 
+static void on_saved(void *request, json_t *reply)
+{
+	request_answer(request, json_incref(reply));
+}
+
 static void on_reported(void *request, json_t *reply)
 {
 	request_answer(request, reply);
@@ -176,7 +181,7 @@ static void on_request(void *data, struct request *request)
 		break;
 	case VERB_SAVE:
 		player_save(player, request->argument,
-			    (struct installer_listener){on_installed, NULL, request});
+			    (struct installer_listener){on_saved, NULL, request});
 		break;
 	case VERB_CONFIGURE:
 		configure_serve(commands->configure, request);
