@@ -267,7 +267,7 @@ json_t *editor_change(struct editor *editor, const char *verb, const json_t *req
 	return describe_when_shown(editor, -1);
 }
 
-json_t *editor_publish(struct editor *editor, const json_t *request)
+json_t *editor_publish(struct editor *editor, const json_t *request, json_t *job)
 {
 	HOLD(editor);
 	struct error error;
@@ -283,7 +283,7 @@ json_t *editor_publish(struct editor *editor, const json_t *request)
 		return reply_failure("the draft is the same as the published show");
 	editor->publishing = true;
 	g_mutex_unlock(&editor->mutex);
-	reply = publish_deliver(editor->draft, &editor->source, editor->host);
+	reply = publish_deliver(editor->draft, &editor->source, editor->host, job);
 	g_mutex_lock(&editor->mutex);
 	editor->publishing = false;
 	if (reply_is_ok(reply) &&
@@ -295,7 +295,7 @@ json_t *editor_publish(struct editor *editor, const json_t *request)
 	return reply;
 }
 
-json_t *editor_roll_back(struct editor *editor)
+json_t *editor_roll_back(struct editor *editor, json_t *job)
 {
 	g_autoptr(GMutexLocker) held = g_mutex_locker_new(&editor->mutex);
 	struct error error;
@@ -307,7 +307,7 @@ json_t *editor_roll_back(struct editor *editor)
 		return publish_roll_back(editor->draft, &editor->source, editor->host);
 	g_clear_pointer(&held, g_mutex_locker_free);
 	json_auto_t *request = json_pack("{ss}", "verb", "rollback");
-	return host_command(editor->host, request);
+	return host_change(editor->host, request, NULL, job);
 }
 
 json_t *editor_upload(struct editor *editor, const char *file)

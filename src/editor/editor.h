@@ -22,8 +22,9 @@ struct preview *editor_preview(struct editor *editor);
 json_t *editor_describe(struct editor *editor, json_int_t known);
 /* "edit", "undo", "redo", "discard" or "resolve". The result is as above. */
 json_t *editor_change(struct editor *editor, const char *verb, const json_t *request);
-json_t *editor_publish(struct editor *editor, const json_t *request);
-json_t *editor_roll_back(struct editor *editor);
+/* `job` is as for host_change(). */
+json_t *editor_publish(struct editor *editor, const json_t *request, json_t *job);
+json_t *editor_roll_back(struct editor *editor, json_t *job);
 /* The result names the file for a `put`. */
 json_t *editor_upload(struct editor *editor, const char *file);
 /* The result is document_read()'s, with the `revision`. */

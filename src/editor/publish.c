@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 
-#include "control/client.h"
 #include "control/lines.h"
 #include "control/verbs.h"
 #include "editor/listing.h"
@@ -10,11 +9,11 @@
 #include "editor/tool.h"
 #include "editor/versions.h"
 
-static json_t *install(const struct draft *draft, const struct host *host)
+static json_t *install(const struct draft *draft, const struct host *host, json_t *job)
 {
 	auto_close int folder = open(draft->show, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	json_auto_t *request = json_pack("{ss ss}", "verb", "install", "argument", "-");
-	return client_call(&(struct call){host->socket, request, &folder});
+	return host_change(host, request, &folder, job);
 }
 
 static json_t *tidy_all(const struct draft *draft, const json_t *findings)
@@ -76,9 +75,9 @@ static json_t *write_in_place(const struct draft *draft, const struct source *so
 }
 
 json_t *publish_deliver(const struct draft *draft, const struct source *source,
-			const struct host *host)
+			const struct host *host, json_t *job)
 {
-	return source->in_place ? write_in_place(draft, source, host) : install(draft, host);
+	return source->in_place ? write_in_place(draft, source, host) : install(draft, host, job);
 }
 
 static json_t *stamp_of(const struct source *source, const char *name)

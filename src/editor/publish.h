@@ -8,7 +8,7 @@
 /* Checks the draft and puts it in place, which may take minutes. It only reads the draft. Gives a
  * reply (control/verbs.h). */
 json_t *publish_deliver(const struct draft *draft, const struct source *source,
-			const struct host *host);
+			const struct host *host, json_t *job);
 /* After a success: the draft becomes the published show. `extras` is as for draft_follow(). */
 bool publish_conclude(struct draft *draft, struct source *source, const struct host *host,
 		      json_t *extras, struct error *error);

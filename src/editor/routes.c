@@ -90,39 +90,36 @@ static struct answer serve_zip(struct exchange *exchange)
 				  : answer_reply(json_incref(reply));
 }
 
-struct publishing {
+/* Publishing, or with no request rolling back. */
+struct errand {
 	struct editor *editor;
-	json_t *request;
+	json_t *request, *job;
 };
 
-static json_t *run_publish(void *data)
+static json_t *run_errand(void *data)
 {
-	const struct publishing *publishing = data;
-	return editor_publish(publishing->editor, publishing->request);
+	const struct errand *errand = data;
+	return errand->request ? editor_publish(errand->editor, errand->request, errand->job)
+			       : editor_roll_back(errand->editor, errand->job);
 }
 
-static void release_publish(void *data)
+static void release_errand(void *data)
 {
-	json_decref(((struct publishing *)data)->request);
-	g_free(data);
+	struct errand *errand = data;
+	json_decref(errand->request);
+	json_decref(errand->job);
+	g_free(errand);
 }
 
-static struct answer serve_publish(struct exchange *exchange)
+/* The path ends with the kind of job. */
+static struct answer serve_errand(struct exchange *exchange)
 {
-	struct publishing publishing = {exchange->data, exchange_json(exchange)};
-	return jobs_serve(exchange, (struct job_work){"publish", NULL, run_publish, release_publish,
-						      g_memdup2(&publishing, sizeof publishing)});
-}
-
-static json_t *run_rollback(void *editor)
-{
-	return editor_roll_back(editor);
-}
-
-static struct answer serve_rollback(struct exchange *exchange)
-{
-	return jobs_serve(exchange,
-			  (struct job_work){"rollback", NULL, run_rollback, NULL, exchange->data});
+	const char *kind = strrchr(exchange->route->path, '/') + 1;
+	struct errand errand = {exchange->data, NULL, jobs_ticket(exchange, kind)};
+	if (g_str_equal(kind, "publish"))
+		errand.request = exchange_json(exchange) ?: json_object();
+	return jobs_serve(exchange, (struct job_work){kind, NULL, run_errand, release_errand,
+						      g_memdup2(&errand, sizeof errand)});
 }
 
 static const struct route table[] = {
@@ -140,8 +137,8 @@ static const struct route table[] = {
 	{"POST", "/api/draft/upload", serve_upload, BODY_FILE},
 	{"POST", "/api/draft/view", serve_view},
 	{"POST", "/api/draft/input", serve_input},
-	{"POST", "/api/draft/publish", serve_publish},
-	{"POST", "/api/draft/rollback", serve_rollback},
+	{"POST", "/api/draft/publish", serve_errand},
+	{"POST", "/api/draft/rollback", serve_errand},
 	{0},
 };
 

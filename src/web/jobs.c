@@ -91,6 +91,14 @@ static struct job *add_if_new(const char *id)
 	return is_id(id) && !find(id) ? add(id) : NULL;
 }
 
+json_t *jobs_ticket(const struct exchange *exchange, const char *kind)
+{
+	const char *id = exchange_query(exchange, "job"), *name = exchange_query(exchange, "name");
+	return id ? json_pack("{so ss so}", "id", message_string(id), "kind", kind, "name",
+			      message_string(name ?: ""))
+		  : NULL;
+}
+
 void jobs_refuse(const struct exchange *exchange, const char *cause)
 {
 	g_mutex_lock(&mutex);

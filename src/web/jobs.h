@@ -15,6 +15,8 @@ struct job_work {
 /* With "?job=ID" it answers at once, with the job, and an id that is known is not run again.
  * Without, it answers with the reply, once there is one. */
 struct answer jobs_serve(struct exchange *exchange, struct job_work work);
+/* The request's job, as host_change() takes it; NULL for a script's, which waits for the answer. */
+json_t *jobs_ticket(const struct exchange *exchange, const char *kind);
 /* The request was turned away before its body was read, so its browser may not hear why. */
 void jobs_refuse(const struct exchange *exchange, const char *cause);
 /* Takes up a job that an earlier process began. If that has `ended`, on clock_now(), the work

@@ -78,12 +78,9 @@ static struct job_work work_of(struct change change, const char *kind, json_t *(
 
 static struct answer serve_change(struct exchange *exchange)
 {
-	const char *id = exchange_query(exchange, "job"), *name = exchange_query(exchange, "name");
 	const char *kind = exchange->spool ? "install" : "rollback";
 	struct change change = {host_of(exchange), g_steal_pointer(&exchange->spool),
-				id ? json_pack("{so ss so}", "id", message_string(id), "kind", kind,
-					       "name", message_string(name ?: ""))
-				   : NULL};
+				jobs_ticket(exchange, kind)};
 	return jobs_serve(exchange, work_of(change, kind, run_change));
 }
 
