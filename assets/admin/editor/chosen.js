@@ -1,5 +1,5 @@
 // What the person is working on. The preview follows it, and it follows a touch in the preview.
-import { pause, post } from "../api.js";
+import { patience, pause, post } from "../api.js";
 import { draft, link, redraw, refresh, watch } from "./draft.js";
 import { folded, languages, outline, partNamed, plain, valueOf } from "./outline.js";
 
@@ -28,6 +28,7 @@ let asked;
 
 /** @param {Partial<typeof chosen>} wishes */
 export function choose(wishes) {
+  if (pictureState() === "elsewhere") asked = undefined;
   Object.assign(chosen, wishes);
   const part = "part" in wishes && partNamed(wishes.part);
   const scene = part && (part.owner ?? part);
@@ -41,6 +42,13 @@ export const chosenScene = () => (chosen.scene === undefined ? undefined : partN
 
 /** @returns {boolean} Whether the picture is of the chosen scene. */
 export const inPicture = () => folded(draft.preview?.scene ?? "") === folded(chosen.scene ?? "");
+
+/** @returns {"here" | "coming" | "elsewhere"} The same, with the language. */
+export function pictureState() {
+  const { language, behind } = draft.preview;
+  if (inPicture() && plain(language ?? chosen.language) === plain(chosen.language)) return "here";
+  return asking || behind ? "coming" : "elsewhere";
+}
 
 // Undo, or another editor, may have taken away what was chosen.
 function mend() {
@@ -58,14 +66,16 @@ function mend() {
 const timedZone = () => (partNamed(chosen.part).owner && valueOf(partNamed(chosen.part), "when") ? chosen.part : null);
 
 async function askForView() {
-  const { scene, language } = chosen;
-  const zone = timedZone();
+  const view = { scene: chosen.scene, language: chosen.language, zone: timedZone() };
+  const { made } = link;
+  asked = undefined;
   asking = true;
-  const { revision } = draft;
-  const reply = await post("api/draft/view", { body: JSON.stringify({ scene, language: language || null, zone, after: revision }) });
-  if (!reply.ok) await pause(1000);
+  const { ok } = await post("api/draft/view", {
+    body: JSON.stringify({ ...view, language: view.language || null, after: draft.revision }), signal: patience(30000),
+  });
+  if (!ok) await pause(1000);
   await refresh();
-  asked = { scene, language, zone, revision, ok: reply.ok };
+  asked = ok ? { ...view, made } : undefined;
   asking = false;
   redraw();
 }
@@ -73,21 +83,18 @@ async function askForView() {
 /** Keeps the choice and the preview in step. Call it before anything else watches the draft. */
 export function followChoice() {
   watch(() => {
-    if (draft.revision === null) return;
-    const { scene, language, behind } = draft.preview;
-    const busy = asking || behind;
-    const same = () => asked && asked.scene === chosen.scene && asked.language === chosen.language;
-    if (chosen.trying && !busy && same() && asked.ok && scene && !link.typing.size) {
-      if (!inPicture() && asked.revision === draft.revision) chosen.part = chosen.scene = scene;
-      chosen.language = language || chosen.language;
-      Object.assign(asked, { scene: chosen.scene, language: chosen.language });
+    const { scene, language } = draft.preview;
+    const wasAsked = () => asked && asked.scene === chosen.scene && asked.language === chosen.language;
+    if (chosen.trying && scene && pictureState() === "elsewhere" && wasAsked() && asked.made === link.made) {
+      if (!inPicture()) chosen.part = scene;
+      Object.assign(chosen, { scene, language: language ?? "" });
+      Object.assign(asked, { scene, language: language ?? "" });
     }
     mend();
     sessionStorage.setItem("chosen", JSON.stringify(chosen));
     if (asking || link.trouble || chosen.scene === undefined) return;
-    if (!same() || asked.zone !== timedZone()) askForView();
-    else if (busy) return;
-    else if (!inPicture() && (asked.revision !== draft.revision || !asked.ok)) askForView();
-    else asked.revision = draft.revision;
+    // Editors share the picture. Each takes it back by doing something, and never by itself.
+    if (!wasAsked() || asked.zone !== timedZone() || (pictureState() === "elsewhere" && asked.made !== link.made)) askForView();
+    else if (pictureState() === "here") asked.made = link.made;
   });
 }

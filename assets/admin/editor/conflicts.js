@@ -31,12 +31,14 @@ export async function settleConflict() {
 }
 
 function heldNotice({ change, errors, decide }) {
+  const from = /** @type {HTMLElement} */ (document.activeElement);
+  const answer = (again) => () => { from.focus(); decide(again); };
   const versions = block("versions", ...change.typed ? [version("Yours", change.typed())] : []);
   Promise.resolve(change.now?.()).then((text) => text === undefined || versions.append(version("Now in the draft", text)));
   const node = block("notice held", element("p", { role: "alert" },
     element("strong", {}, `Not applied: ${change.label}. `),
     errors.join(" ") || "Someone else changed the draft while you were making this change."),
-  versions, block("adders", button("Apply mine", () => decide(true), "primary"), button("Drop mine", () => decide(false))));
+  versions, block("adders", button("Apply mine", answer(true), "primary"), button("Drop mine", answer(false))));
   node.dataset.tone = "warn";
   return { node, update: () => change.typed && say(versions.querySelector("pre"), change.typed() || "(nothing)") };
 }

@@ -13,6 +13,7 @@ const PAUSE_MILLISECONDS = 900;
  * @property {{text?: string, rows?: string[][], revision?: number}} content
  * @property {(what: object, unsent: boolean) => void} hold While anything is held, `content` stays.
  * @property {(change: import("./draft.js").Change) => Promise<any>} change
+ * @property {Set<object>} held
  * @property {() => Promise<void>} load
  */
 
@@ -73,6 +74,7 @@ function openFile(path) {
   const file = {
     path,
     content: {},
+    held,
     hold(what, unsent) {
       for (const set of [held, link.typing]) set[unsent ? "add" : "delete"](what);
       redraw();

@@ -17,7 +17,6 @@ import { complain } from "../dom.js";
 const editor = randomId();
 const watchers = [];
 let queue = Promise.resolve();
-let answers = 0;
 
 /** @type {any} The answer of GET /api/draft. */
 export const draft = { revision: null, sections: [], files: [], problems: [] };
@@ -27,6 +26,8 @@ export const link = {
   trouble: "",
   /** Changes that are not answered yet. */
   waiting: 0,
+  /** Changes that this page has made. */
+  made: 0,
   /** @type {Set<{change: Change, errors: string[], decide: (again: boolean) => void}>} */
   held: new Set(),
   /** @type {Set<object>} Whatever has typing in it that is not sent yet. */
@@ -43,10 +44,10 @@ export const settled = () => queue;
 
 /** Asks for the draft. An answer that a change has overtaken is dropped. */
 export async function refresh() {
-  const before = answers;
+  const before = link.made;
   const after = draft.revision === null ? "" : `?after=${draft.revision}`;
   const { response, reply } = await reach(`api/draft${after}`, { signal: patience(30000) });
-  if (before !== answers) return;
+  if (before !== link.made) return;
   link.trouble = response?.ok ? "" : reply?.errors?.join(" ") ?? "No connection.";
   if (response?.ok) Object.assign(draft, reply);
   redraw();
@@ -55,7 +56,7 @@ export async function refresh() {
 async function reach(path, options) {
   try {
     const response = await request(path, options);
-    return { response, reply: await response.json() };
+    return response.status === 401 ? {} : { response, reply: await response.json() };
   } catch {
     return {};
   }
@@ -63,8 +64,8 @@ async function reach(path, options) {
 
 async function deliver(verb, message) {
   for (const body = JSON.stringify(message); ; await pause(1000)) {
-    const { response, reply } = await reach(`api/draft/${verb}`, { method: "POST", body, signal: patience(30000) });
-    if (reply && response.status !== 401) return reply;
+    const { reply } = await reach(`api/draft/${verb}`, { method: "POST", body, signal: patience(30000) });
+    if (reply) return reply;
     link.trouble = "No connection.";
     redraw();
   }
@@ -82,7 +83,7 @@ export function send(verb, more = () => ({}), revision = draft.revision) {
       const reply = await deliver(verb, { ...stamp(), revision, ...more() });
       link.trouble = "";
       if (reply.ok) {
-        answers++;
+        link.made++;
         Object.assign(draft, reply.result);
       } else await refresh();
       return reply;

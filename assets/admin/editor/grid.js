@@ -1,7 +1,7 @@
 // A table's cells, as in a spreadsheet.
 import { element } from "../dom.js";
 import { readDocument } from "./draft.js";
-import { block, button, finder, hint, say, sync } from "./parts.js";
+import { block, finder, hint, say, sync, tool } from "./parts.js";
 
 const letters = (column) => (column > 25 ? letters(Math.floor(column / 26) - 1) : "") + String.fromCharCode(65 + column % 26);
 
@@ -10,10 +10,11 @@ export function tableGrid(file) {
   const { path } = file;
   const [head, body] = [element("tr", {}), element("tbody", {})];
   const { search, pages, cut } = finder("Find a row", 50, show);
-  const where = hint();
+  const [rowName, columnName] = [hint(), hint()];
   const at = { row: 0, column: 0 }; // the cell that the buttons act on
   const saves = new Set();
-  let columns = [];
+  let columns = []; // their widths
+  let shown = [];
   let reshaping = false;
   let drawn;
 
@@ -65,7 +66,7 @@ export function tableGrid(file) {
       if (!step || event.isComposing) return;
       event.preventDefault();
       cell.onblur();
-      go(row + step, column);
+      go(search.value ? shown[shown.indexOf(row) + step] ?? row : row + step, column);
     };
     function update() {
       const text = rows()[row][column] ?? "";
@@ -73,7 +74,7 @@ export function tableGrid(file) {
       cell.readOnly = reshaping;
       cell.rows = Math.min(cell.value.split("\n").length, 4);
       cell.cols = columns[column];
-      cell.tabIndex = row === at.row || !body.synced.has(at.row) ? 0 : -1;
+      cell.tabIndex = row === at.row ? 0 : -1;
       cell.classList.toggle("current", row === at.row && column === at.column);
     }
     return { node: element("td", {}, cell), update };
@@ -86,19 +87,19 @@ export function tableGrid(file) {
   }
 
   // `plan` gives the edit, and then the cell to go to.
-  const reshape = (label, plan) => button(label, async () => {
+  const reshape = (name, label, plan) => tool(name, label, async () => {
     const [op, row = at.row, column = at.column] = plan(at) || [];
     if (reshaping || !op) return;
     reshaping = true;
     show();
     await Promise.all(saves);
-    const reply = await file.change({ label: `${label} in ${path}`, edits: [{ ...op, path }] });
+    const reply = file.held.size ? {} : await file.change({ label: `${label} in ${path}`, edits: [{ ...op, path }] });
     await file.load();
     reshaping = false;
     search.value = "";
     if (reply.ok) go(row, column);
     else show();
-  }, "small");
+  });
   const before = (index, all) => (index < all.length ? index : null);
 
   function show() {
@@ -106,23 +107,30 @@ export function tableGrid(file) {
       columns = [8];
       for (const row of rows()) row.forEach((text, i) => { columns[i] = Math.min(Math.max(columns[i] ?? 8, text.length), 36); });
     }
-    const shown = cut([...rows().keys()], (row) => rows()[row].join(" "), at.row);
+    shown = cut([...rows().keys()], (row) => rows()[row].join(" "), at.row);
+    if (!shown.includes(at.row)) at.row = shown[0] ?? at.row;
     const state = [file.content, at.row, at.column, reshaping, shown.join()];
     if (drawn?.every((value, i) => value === state[i])) return;
     drawn = state;
-    say(where, `${letters(at.column)}${at.row + 1}`);
+    say(rowName, `Row ${at.row + 1}`);
+    say(columnName, `Column ${letters(at.column)}`);
     sync(head, [-1, ...columns.keys()], (column) => column,
       (column) => ({ node: element("th", { scope: "col" }, column < 0 ? "" : letters(column)) }));
     sync(body, shown, (row) => row, makeRow);
   }
 
-  const tools = block("adders", where,
-    reshape("Add row", ({ row }) => [{ op: "add-row", before: before(row + 1, rows()) }, row + 1, 0]),
-    reshape("Row up", ({ row }) => row > 0 && [{ op: "move-row", row, before: row - 1 }, row - 1]),
-    reshape("Row down", ({ row }) => row + 1 < rows().length && [{ op: "move-row", row, before: before(row + 2, rows()) }, row + 1]),
-    reshape("Remove row", ({ row }) => row < rows().length && [{ op: "remove-row", row }]),
-    reshape("Add column", ({ row, column }) => [{ op: "add-column", before: before(column + 1, columns) }, row, column + 1]),
-    reshape("Remove column", ({ column }) => [{ op: "remove-column", column }]));
+  const tools = block("adders",
+    block("cluster", rowName,
+      reshape("add", "Add a row below", ({ row }) => [{ op: "add-row", before: before(row + 1, rows()) }, row + 1, 0]),
+      reshape("up", "Move the row up", ({ row }) => row > 0 && [{ op: "move-row", row, before: row - 1 }, row - 1]),
+      reshape("down", "Move the row down", ({ row }) =>
+        row + 1 < rows().length && [{ op: "move-row", row, before: before(row + 2, rows()) }, row + 1]),
+      reshape("remove", "Remove the row", ({ row }) => shown.includes(row) && [{ op: "remove-row", row }])),
+    block("cluster", columnName,
+      reshape("add", "Add a column to the right", ({ row, column }) =>
+        [{ op: "add-column", before: before(column + 1, columns) }, row, column + 1]),
+      reshape("remove", "Remove the column", ({ column }) => [{ op: "remove-column", column }])),
+    search);
   const table = block("sheet", element("table", { ariaLabel: path }, element("thead", {}, head), body));
-  return { node: block("grid", tools, table, block("adders", search, pages)), show };
+  return { node: block("grid", tools, table, pages), show };
 }

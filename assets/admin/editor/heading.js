@@ -6,8 +6,8 @@ import { prompt } from "./dialogs.js";
 import { attempt, draft } from "./draft.js";
 import { placeOf } from "./frames.js";
 import { SCREEN, into, outOf, tidy } from "./geometry.js";
-import { isPin, kindOf, placeText, setting, titleOf, valueOf } from "./outline.js";
-import { allow, block, button, icon, labelled, say, tool } from "./parts.js";
+import { isPin, kindOf, placeText, setting, titleOf, typeOf, valueOf } from "./outline.js";
+import { allow, block, button, icon, say } from "./parts.js";
 
 async function moveFar(scene) {
   const { length } = likeOf(scene);
@@ -39,9 +39,10 @@ export function formHeading() {
     if (likeOf(part)[likeOf(part).indexOf(part) + (part.owner ? -step : step)])
       movePart(part.name, (place) => place + (part.owner ? -step : step));
   };
-  const [up, down] = [tool("up", "", move(-1)), tool("down", "", move(1))];
-  const tools = block("tools", tool("rename", "Rename", () => renamePart(part)), tool("copy", "Copy", () => copyPart(part)),
-    up, down, tool("remove", "Remove", () => removePart(part)));
+  const action = (name, label, act) => button([icon(name), label], act, "tool");
+  const [up, down] = [action("up", "", move(-1)), action("down", "", move(1))];
+  const tools = block("tools", action("rename", "Rename", () => renamePart(part)), action("copy", "Copy", () => copyPart(part)),
+    up, down, action("remove", "Remove", () => removePart(part)));
   const follows = element("input", { type: "checkbox", role: "switch", onchange: () => anchor(part, follows.checked) });
   const following = element("label", { className: "follows" }, "Stays on its detail of the picture", follows);
 
@@ -49,8 +50,9 @@ export function formHeading() {
     part = fresh;
     say(name, part.name ?? "The whole show");
     tools.hidden = crumb.hidden = part.kind === "show";
-    following.hidden = !part.owner?.name || isPin(part) || !inPicture() || !draft.preview.picture || !placeOf(part);
     follows.checked = Boolean(valueOf(part, "on"));
+    const canFollow = part.owner?.name && (follows.checked || typeOf(part.owner)?.file_key) && !isPin(part);
+    following.hidden = !canFollow || !inPicture() || !draft.preview.picture || !placeOf(part);
     if (part.kind === "show") return;
     const like = likeOf(part);
     const [first, last] = [part === like[0], part === like.at(-1)];
@@ -59,8 +61,10 @@ export function formHeading() {
     say(whereabouts, !part.owner ? `Scene ${part.number} of ${like.length}`
       : part.owner.name === null ? `${zone} over every scene` : `${zone} on ${titleOf(part.owner)}`);
     crumb.title = part.owner ? "Back to the scene" : "Move to another place";
-    allow(labelled(up, part.owner ? "Bring forward" : "Move earlier"), !(part.owner ? last : first));
-    allow(labelled(down, part.owner ? "Send backward" : "Move later"), !(part.owner ? first : last));
+    say(up.lastChild, part.owner ? "Forward" : "Earlier");
+    say(down.lastChild, part.owner ? "Backward" : "Later");
+    allow(up, !(part.owner ? last : first));
+    allow(down, !(part.owner ? first : last));
   }
   return { node: block("form-heading", block("title", crumb, name), tools, following), show };
 }

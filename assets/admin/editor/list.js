@@ -31,7 +31,7 @@ function tones() {
  */
 export function partList(label, upward) {
   const list = element("ul", { className: "parts", ariaLabel: label });
-  const { search, pages, cut } = finder(`Find among ${label.toLowerCase()}`, 100, redraw);
+  const { search, pages, cut } = finder(upward ? "Find a zone" : "Find a scene", 100, redraw);
   let shown = [];
   let dragged; // the node that followed it, for Sortable has the list until it is dropped
   let inView;

@@ -1,5 +1,5 @@
 // Small pieces of page that the editor's panes share.
-import { element } from "../dom.js";
+import { complain, element } from "../dom.js";
 
 const ICONS = {
   add: "M12 5v14M5 12h14",
@@ -56,6 +56,9 @@ export const allow = (node, can) => node.setAttribute("aria-disabled", String(!c
 export function say(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
+
+/** @type {(text: string) => void} In passing, at the foot of the page. */
+export const tell = (text) => complain({ ok: false, errors: [text] });
 
 /** @type {(number: number, noun: string) => string} */
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
@@ -124,7 +127,7 @@ export function finder(label, size, onChange) {
       say(range, found.length ? `${from}–${to} of ${all}` : "Nothing matches");
       allow(back, page > 0);
       allow(on, page < last);
-      search.hidden = items.length < 9 && !search.value;
+      search.hidden = items.length < 20 && !search.value;
       pages.hidden = !last && (found.length > 0 || !words.length);
       return shown;
     },

@@ -1,4 +1,5 @@
 // Putting the draft before visitors, and taking it back.
+import { get } from "../api.js";
 import { ask, element } from "../dom.js";
 import { clearVerdict, followJobs, runJob } from "../jobs.js";
 import { settleConflict } from "./conflicts.js";
@@ -32,9 +33,9 @@ export async function publish() {
   if (link.held.size || link.typing.size)
     return explain("Not yet", "One of your changes is not in the draft yet. Let it finish, apply it or drop it first.");
   if (draft.conflict) return settleConflict();
-  if (!draft.changed) return explain("Nothing to publish", "The draft is the same as the published show.");
   if (errors().length)
     return explain("The draft cannot be published yet", `Put ${count(errors().length, "error")} right first.`, errors());
+  if (!draft.changed) return explain("Nothing to publish", "The draft is the same as the published show.");
   const body = stamp();
   const { to, lasts } = draft.publish;
   const sure = await dialog("Publish the draft?", (done) => [
@@ -51,8 +52,11 @@ export async function publish() {
 }
 
 export async function rollBack() {
-  const what = draft.publish.to === "unit" ? "Visitors will see" : "The folder will hold";
-  if (await ask(`Roll back? ${what} the show as it was before it was last published.`, "Roll back")) await run("rollback", stamp());
+  const onUnit = draft.publish.to === "unit";
+  const title = onUnit && (await get("api/status"))?.previous_title;
+  const question = onUnit ? `Roll back? Visitors will see the show before this one${title ? `, “${title}”` : ""}.`
+    : "Roll back? The folder will be as it was before it was last published or rolled back.";
+  if (await ask(question + (draft.changed ? " Your draft is kept." : ""), "Roll back")) await run("rollback", stamp());
 }
 
 /** @returns {HTMLElement} How the last publish or rollback went, until the draft moves on. */

@@ -67,6 +67,7 @@ export function keyRow(first, param, language) {
 
   const field = makeField(shown, commit, inputFor(param));
   const { node } = field;
+  const reset = node.querySelector(".reset");
   const note = hint();
   note.classList.add("note");
   node.querySelector(".inputs").after(note);
@@ -86,7 +87,10 @@ export function keyRow(first, param, language) {
     field.show(own());
     say(note, own() ? "" : source);
     node.classList.toggle("warned", problems.length > 0 && problems.every(({ warning }) => warning));
-    if (!field.editing) field.complain(problems.map(causeOf).join(" "));
+    say(reset, initial ? "Reset" : "Clear");
+    reset.ariaLabel = `${reset.textContent} ${param.label}`;
+    const missing = param.required && param.type === "file" && !own() && !initial;
+    if (!field.editing) field.complain(missing ? "This is needed." : problems.map(causeOf).join(" "));
   }
   return { node, update };
 }

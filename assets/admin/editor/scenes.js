@@ -12,14 +12,12 @@ export function scenesPane() {
   const title = element("bdi", {});
   const show = button(block("words", title, element("small", {}, "Title, pace, colours, languages")),
     () => choose({ part: null, pane: "details" }), "whole-show");
-  const heading = element("h2", {});
   const list = partList("Scenes", false);
   watch(() => {
     say(title, valueOf(outline().show, "title", chosen.language) || "The whole show");
     show.ariaCurrent = chosen.part === null ? "true" : null;
-    say(heading, `Scenes · ${outline().scenes.length.toLocaleString("en")}`);
     list.show(outline().scenes, chosenScene());
     list.node.classList.toggle("aside", chosen.part === null);
   });
-  return block("", show, block("heading", heading, button([icon("add"), "Add scene"], addScene, "small")), list.node);
+  return block("", show, block("heading", element("h2", {}, "Scenes"), button([icon("add"), "Add scene"], addScene, "small")), list.node);
 }

@@ -2,7 +2,7 @@
 import { post } from "../api.js";
 import { element } from "../dom.js";
 import { liveView } from "../view.js";
-import { choose, chosen, inPicture } from "./chosen.js";
+import { choose, chosen, pictureState } from "./chosen.js";
 import { draft, link, redraw, refresh, watch } from "./draft.js";
 import { framesLayer } from "./frames.js";
 import { outline, partNamed } from "./outline.js";
@@ -14,8 +14,16 @@ const isLive = () => draft.preview.mode === "live";
 function advice(inControl) {
   if (draft.preview.behind) return "Drawing the latest change…";
   if (chosen.trying) return inControl ? "Touch it as a visitor would. Escape twice frees the keys." : "Tap the picture to try it.";
-  return partNamed(chosen.part)?.kind === "zone"
-    ? "Drag it, or use the arrow keys. Shift resizes; Alt is finer." : "The draft's own picture. Only you see it.";
+  if (partNamed(chosen.part)?.kind !== "zone") return "This is the draft. Only you see it.";
+  return matchMedia("(pointer: coarse)").matches ? "Drag it by its handles." : "Drag it, or use the arrow keys. Shift resizes; Alt is finer.";
+}
+
+function whyVeiled() {
+  const { problem, loading } = draft.preview;
+  if (link.trouble) return "This picture may be out of date.";
+  if (pictureState() === "coming" || loading) return "Opening the scene…";
+  if (problem) return `This scene cannot be shown: ${causeOf({ text: problem })}`;
+  return pictureState() === "here" ? "" : "The picture is on another scene or language, perhaps for another editor.";
 }
 
 async function send(events) {
@@ -27,7 +35,9 @@ async function send(events) {
 /** @returns {HTMLElement} */
 export function stage() {
   const canvas = element("canvas", { width: 800, height: 450 });
-  const veil = element("p", { className: "picture-veil", role: "status" });
+  const cause = element("p", { role: "status" });
+  const takeBack = button("Show my scene", () => choose({}), "small");
+  const veil = block("picture-veil", cause, takeBack);
   const picture = block("picture", canvas, framesLayer(), veil);
   const modes = [button("Arrange", () => choose({ trying: false })), button("Try it", () => {
     choose({ trying: isLive() });
@@ -40,7 +50,7 @@ export function stage() {
   canvas.onclick = canvas.onblur = () => setTimeout(redraw);
 
   watch(() => {
-    const { width, height, problem, why } = draft.preview;
+    const { width, height, why } = draft.preview;
     node.hidden = !outline().scenes.length;
     chosen.trying &&= isLive();
     canvas.inert = !chosen.trying;
@@ -49,8 +59,9 @@ export function stage() {
     allow(modes[1], isLive());
     say(tip, advice(canvas.matches(".in-control")));
     say(stills, isLive() ? "" : `${why} This is a still, drawn some seconds after each change. It cannot be tried by touch.`);
-    say(veil, link.trouble ? "This picture may be out of date." : problem
-      ? `This scene cannot be shown: ${causeOf({ text: problem })}` : inPicture() ? "" : "Opening the scene…");
+    say(cause, whyVeiled());
+    veil.hidden = !cause.textContent;
+    takeBack.hidden = Boolean(link.trouble) || pictureState() !== "elsewhere";
   });
   return node;
 }

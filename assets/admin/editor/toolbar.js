@@ -5,7 +5,7 @@ import { menu } from "./dialogs.js";
 import { draft, link, send, watch } from "./draft.js";
 import { openDocument } from "./files.js";
 import { languageSwitch } from "./languages.js";
-import { allow, block, button, labelled, say, tool } from "./parts.js";
+import { allow, block, button, labelled, say, tell, tool } from "./parts.js";
 import { publish, publishing, rollBack } from "./publish.js";
 import { discard, startAfresh } from "./start.js";
 import { sending } from "./uploads.js";
@@ -15,7 +15,7 @@ function standing(onUnit) {
   const unsent = link.waiting || link.typing.size;
   if (link.trouble) return ["bad", unsent ? "Not saved yet" : "Out of touch", `${link.trouble} Trying again; keep this page open.`];
   if (sending.what) return ["warn", `Sending, ${Math.floor(sending.share * 100)}%`, sending.what];
-  if (publishing) return ["warn", "Working…", ""];
+  if (publishing || draft.publish.busy) return ["warn", "Working…", ""];
   if (link.held.size) return ["bad", "Not saved", "A change waits for your answer."];
   if (unsent) return ["warn", link.waiting ? "Saving…" : "Editing…", ""];
   if (draft.changed) return ["warn", "Draft saved", onUnit ? "Visitors see none of it until you publish." : "The folder stays as it is until you publish."];
@@ -23,7 +23,11 @@ function standing(onUnit) {
 }
 
 async function step(verb) {
-  if (draft[verb] || link.waiting) complain(await send(verb));
+  if (!draft[verb] && !link.waiting) return;
+  const reply = await send(verb);
+  if (!reply.ok) complain(reply);
+  else if (verb === "undo") tell(`Undone: ${reply.result.redo ?? "the last change"}`);
+  else tell(`Done again: ${reply.result.undo}`);
 }
 
 // In a field with typing in it, Ctrl+Z is the field's own.

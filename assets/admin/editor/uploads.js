@@ -1,11 +1,11 @@
 // Bringing files from the person's computer into the draft.
 import { pause, upload } from "../api.js";
-import { ask, complain, element } from "../dom.js";
+import { ask, element } from "../dom.js";
 import { listDropped } from "../folder.js";
 import { choose } from "./chosen.js";
 import { attempt, draft, link, redraw } from "./draft.js";
 import { folded, outline } from "./outline.js";
-import { count, some } from "./parts.js";
+import { count, some, tell } from "./parts.js";
 
 /** @typedef {{path: string, file: Blob}} Entry */
 
@@ -42,11 +42,11 @@ export function besideOthers(entries) {
 const wanted = (entries) => entries.filter(({ path }) => !CLUTTER.test(path))
   .sort((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }));
 
-/** @type {(options?: {multiple?: boolean, webkitdirectory?: boolean}) => Promise<Entry[]>} */
+/** @type {(options?: {multiple?: boolean, webkitdirectory?: boolean}) => Promise<Entry[]>} It never settles if none is chosen. */
 export const browse = (options) => new Promise((resolve) => {
   document.querySelector("#browse")?.remove();
   const input = element("input", { id: "browse", type: "file", hidden: true, ...options });
-  input.onchange = input.oncancel = () => {
+  input.onchange = () => {
     resolve(wanted([...input.files].map((file) => ({ path: file.webkitRelativePath || file.name, file }))));
     input.remove();
   };
@@ -67,9 +67,9 @@ export function takeDrops(node, take) {
       const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
       return entry ? listDropped(entry) : [{ path: file.name, file }];
     });
-    const entries = wanted((await Promise.all(lists)).flat());
-    if (entries.length) take(entries);
-    else complain({ ok: false, errors: ["There are no files in that."] });
+    await Promise.all(lists).then((found) => wanted(found.flat())).then(
+      (entries) => (entries.length ? take(entries) : tell("There are no files in that.")),
+      (error) => tell(`Nothing was added, since the browser cannot read all of it: ${error.message}`));
   };
 }
 
@@ -104,7 +104,7 @@ export function putFiles(label, entries, around = (puts) => puts) {
     sending.what = "";
     link.typing.delete(entries);
     redraw();
-    if (errors) complain({ ok: false, errors });
+    if (errors) tell(errors.join(" "));
     return !errors && attempt({ label, edits: () => around(puts), revision });
   });
 }
@@ -135,5 +135,5 @@ export async function playFiles(entries, before, afresh = false) {
   const playing = new Set(added.flatMap(({ keys }) => keys.map(({ value }) => folded(value))));
   const rest = scenes.paths.filter((path) => !playing.has(folded(path)));
   choose({ part: added[0]?.name ?? null });
-  if (rest.length) complain({ ok: false, errors: [`Kept under Files, with no scene of their own: ${some(rest)}.`] });
+  if (rest.length) tell(`Kept under Files, with no scene of their own: ${some(rest)}.`);
 }

@@ -34,8 +34,8 @@ export function zonesPane() {
   const add = (label, act) => button([icon("add"), label], act, "small");
   const [own, shared] = [partList("Zones", true), partList("Zones over every scene", true)];
   const pin = add("Pin", () => addSpot("pin"));
-  const adders = block("adders", add("Zone", () => addZone(chosenScene())),
-    add("Hot spot", () => addSpot("spot", 0.2, 0.2)), pin);
+  const adders = [add("Zone", () => addZone(chosenScene())), add("Hot spot", () => addSpot("spot", 0.2, 0.2)), pin];
+  const everywhere = element("h2", {}, "Over every scene");
   const none = hint("A zone puts words, a picture or a clip in a rectangle. A hot spot is an invisible " +
     "place to tap. A pin marks a detail of the picture, and opens a caption.");
   watch(() => {
@@ -43,10 +43,10 @@ export function zonesPane() {
     const part = partNamed(chosen.part ?? null);
     own.show(scene?.zones ?? [], part);
     shared.show(outline().show.zones, part);
-    adders.hidden = !scene;
-    pin.hidden = !hasPicture();
+    for (const adder of adders) adder.disabled = !scene || (adder === pin && !hasPicture());
+    everywhere.hidden = !outline().show.zones.length;
     none.hidden = scene?.zones.length > 0;
   });
-  return block("", block("heading", element("h2", {}, "On this scene"), adders), none, own.node,
-    block("heading", element("h2", {}, "Over every scene"), add("Zone for all", () => addZone(outline().show))), shared.node);
+  return block("", block("adders", ...adders, add("Zone on every scene", () => addZone(outline().show))),
+    none, own.node, everywhere, shared.node);
 }
