@@ -3,19 +3,20 @@ import contextlib
 import json
 import os
 import signal
-import socket
+import subprocess
 import time
 import zipfile
+from pathlib import Path
 
+import desk
 import numpy as np
 import pytest
-from desk import PHONE, Keys, Network, chromium, page  # noqa: F401
-from harness import wait_for
+from desk import PHONE, Keys, Network
+from harness import BUILD, wait_for
 from remote import (BLUE, GREEN, PASSWORD, RED, Served, children, color_of, make_certificate,
                     make_folder, plain, problems, zipped)
 
-# flake8 takes an imported fixture's use for a redefinition.
-# flake8: noqa: F811
+chromium, page = desk.chromium, desk.page
 MARKUP = "<img src=x><b>"
 SIZE = (320, 180)
 CAR = "[scene car]\ntype = reveal\nimage = green.png\nbase = red.png\nradius = 0.08\n"
@@ -81,6 +82,14 @@ def paused(unit):
         yield
     finally:
         unit.process.send_signal(signal.SIGCONT)
+
+
+def is_waiting(process):
+    """It has a socket, and sleeps."""
+    facts = Path(f"/proc/{process.pid}")
+    with contextlib.suppress(OSError):
+        return (any("socket" in os.readlink(file) for file in (facts / "fd").iterdir()
+                    if int(file.name) > 2) and ") S " in (facts / "stat").read_text())
 
 
 def restart_admin(unit):
@@ -238,16 +247,18 @@ def test_a_verdict_is_true_whatever_fails(tmp_path, page):
         assert color_of(unit) == GREEN
 
         page.find("#rollback[aria-disabled=false]")
-        with paused(unit), socket.socket(socket.AF_UNIX) as impatient:
+        with paused(unit):
             page.click("#rollback")
             wait_for(lambda: b"rollback" in unit.http("/api/jobs").data)
             page.reload()
             page.says("#report", "Rolling back")
             shows_nothing_stale()
             assert unit.http("/api/screen.jpg").status == 204
-            impatient.connect(str(unit.socket))
-            impatient.sendall(b'{"verb": "screen", "argument": "off", "waits": true}\n')
-            impatient.close()
+            # It gives up, and its order must not be carried out later.
+            with subprocess.Popen([BUILD / "vitrine", "ctl", "--socket", unit.socket, "screen",
+                                   "off"]) as impatient:
+                wait_for(lambda: is_waiting(impatient))
+                impatient.kill()
         page.says("#report", "Rolled back")
         assert color_of(unit) == RED and unit.status()["screen_on"]
 
@@ -367,6 +378,10 @@ def test_scrolling_on_a_phone_only_scrolls(tmp_path, show, page):
         page.drag("#picture", (0.5, 0.8), (0.5, 0.5), (0.5, 0.2), kind="touch")
         page.until(lambda: page.pixel("#picture", 0.5, 0.5) == pytest.approx(GREEN, abs=8))
 
+        page.run("scrollTo(0, 0)")
+        swipe_up("#controls-hint", 0.5)
+        page.says("#live-bar button", "Take control")
+
         unit.ctl("goto", "s50")
         page.says("#scenes [aria-current]", "s50")
         assert in_sight("#scenes [aria-current]", "#scenes")
@@ -384,7 +399,7 @@ def test_keys_reach_the_show_until_escape_is_pressed_twice(tmp_path, show, page)
         page.press(Keys.TAB)
         assert page.focused() == page.find("#picture")
         page.press("q", "\n")
-        page.says("#live-bar", "Press Escape twice to let go")
+        page.says("#live-bar", "Escape twice lets go")
         assert scene_of(unit) == "plain"
         for key, name in keys.items():
             page.press(key)

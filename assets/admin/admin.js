@@ -21,6 +21,7 @@ function show(newStatus, scenes) {
   status = scenes && newStatus;
   showStatus(status);
   showUpdate(status);
+  if (!status) view.release();
   showScenes(status && scenes, (name) => order("goto", name).then(complain));
   showControls(status && scenes);
   if (status) dispatchEvent(new CustomEvent("status", { detail: status }));

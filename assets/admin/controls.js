@@ -33,8 +33,12 @@ function makeRows({ name, controls }, set) {
   let heading = "";
   return controls.flatMap((control) => {
     // A `set` cannot take a key away, so there is no going back to the default.
-    const field = makeField({ ...control, id: `key:${control.key}`, required: true, initial: "automatic" },
-      (text) => set(`${control.key}=${text}`));
+    const field = makeField({ ...control, id: `key:${control.key}`, required: true, initial: "not set" },
+      async (text) => {
+        const reply = await set(`${control.key}=${text}`);
+        if (!field.node.isConnected && !reply.ok) complain(reply);
+        return reply;
+      });
     fields.set(control.key, field);
     const effect = control.key.startsWith(`${name}.`)
       ? control.key.slice(name.length + 1).split(".").slice(0, -1).join() : "";
@@ -60,7 +64,6 @@ export function liveControls(order) {
 
   return (scenes) => {
     const scene = scenes?.find(({ current }) => current) ?? { name: "", controls: [] };
-    container.hidden = !scenes && !isEditing();
     byId("controls-hint").textContent = !scenes ? "They are not known until the unit answers."
       : scene.controls.length ? "Changes show on the screen, and are not saved in the show." : "This scene has none.";
     if (!scenes) return;

@@ -102,7 +102,7 @@ export function liveView(canvas, { picture, send: post }) {
   function setControl(taken) {
     canvas.classList.toggle("in-control", taken);
     button.textContent = taken ? "Let go" : "Take control";
-    hint.textContent = taken ? "Touches and keys go to the show. Press Escape twice to let go." : "";
+    hint.textContent = taken ? "Touches and keys go to the show. Escape twice lets go." : "";
     escapedAt = -Infinity;
     if (taken) canvas.focus({ preventScroll: true });
   }
@@ -116,6 +116,10 @@ export function liveView(canvas, { picture, send: post }) {
   passPointers(canvas, send, inControl);
   canvas.addEventListener("click", () => setControl(true));
   canvas.addEventListener("blur", () => setControl(false));
+  // A finger that scrolls the page from elsewhere takes no focus, but has left all the same.
+  addEventListener("pointerdown", ({ target }) => {
+    if (inControl() && target !== canvas && target !== button) setControl(false);
+  });
   button.addEventListener("mousedown", (event) => event.preventDefault()); // that would be a blur
 
   canvas.addEventListener("wheel", (event) => {
