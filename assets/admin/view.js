@@ -9,7 +9,7 @@ const KEYS = {
   Delete: "Delete", Tab: "Tab", Escape: "Escape",
 };
 const MOST_EVENTS = 200;
-const TWICE_MILLISECONDS = 700;
+const TWICE_MILLISECONDS = 1000;
 
 // As xkbcommon names it.
 function keyName({ key, ctrlKey, metaKey, altKey }) {

@@ -216,7 +216,8 @@ static void format_ratio(const struct value *value, char *text, size_t size)
 	double written;
 	if (value->number == 0)
 		g_strlcpy(text, "free", size);
-	else if (value->text && spelling_ratio(value->text, &written) && written == value->number)
+	else if (value->text && strlen(value->text) < size &&
+		 spelling_ratio(value->text, &written) && written == value->number)
 		g_strlcpy(text, value->text, size);
 	else
 		snprintf(text, size, "%.7g", value->number);
