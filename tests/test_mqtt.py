@@ -55,7 +55,7 @@ class Broker:
                        check=True)
 
     def heard(self, topic):
-        lines = (self.scratch / "heard").read_text().split("\n")[:-1]
+        lines = (self.scratch / "heard").read_text(errors="replace").split("\n")[:-1]
         return [json.loads(line.partition("\t")[2]) for line in lines
                 if line.startswith(topic + "\t")]
 

@@ -1,11 +1,10 @@
 // Sending a show, rolling back, and downloading.
 import { saveAs } from "./api.js";
 import { byId, complain } from "./dom.js";
-import { listDropped, packFolder } from "./folder.js";
 import { clearVerdict, followJobs, isFollowing, report, runJob } from "./jobs.js";
+import { takeShows } from "./picker.js";
 
 const verdict = byId("report");
-const isZip = (name) => /\.zip$/i.test(name);
 let status = null;
 let storeAtVerdict = Infinity;
 
@@ -52,44 +51,7 @@ function refuse(cause) {
   else report(verdict, "Nothing was sent.", "bad", { errors: [cause] });
 }
 
-// `names` are of what was chosen, and `entries` of all the files in that.
-function install(names, entries) {
-  if (isBusy() || !entries.length)
-    return refuse(names.length ? `There are no files in ${names.join(", ")}.` : "That is not a zip or a folder.");
-  if (names.length > 1 && names.some(isZip))
-    return refuse(`A zip holds a whole show, so send one by itself, not ${names.join(" and ")}.`);
-  const [{ path, file }] = entries;
-  change("install", names.length > 1 ? `A set of ${entries.length} files` : names[0],
-    entries.length === 1 && isZip(path) ? file : packFolder(entries));
-}
-
-for (const kind of ["zip", "folder"]) {
-  const input = byId(kind);
-  const nothing = () => refuse("No folder was chosen, or it has no files in it.");
-  onPress(`pick-${kind}`, () => input.click());
-  input.addEventListener("change", () => {
-    const entries = [...input.files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
-    if (entries.length) install([entries[0].path.split("/")[0]], entries);
-    else if (kind === "folder") nothing();
-    input.value = "";
-  });
-  // A browser may take an empty folder for no choice at all.
-  if (kind === "folder") input.addEventListener("cancel", nothing);
-}
-
-// A near miss must neither install anything nor make the browser open the file.
-for (const type of ["dragover", "dragleave", "drop"])
-  addEventListener(type, (/** @type {DragEvent} */ event) => {
-    if (event.dataTransfer.types.includes("Files")) event.preventDefault();
-    byId("drop").classList.toggle("hovered", type === "dragover" && byId("drop").contains(event.target));
-  });
-byId("drop").addEventListener("drop", async ({ dataTransfer }) => {
-  const items = [...dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
-  const names = items.map(({ name }) => name);
-  await Promise.all(items.map(listDropped)).then((lists) => install(names, lists.flat()),
-    (error) => refuse(`The browser cannot read all of ${names.join(", ")}: ${error.message}`));
-});
-
+takeShows(refuse, (name, body) => (isBusy() ? refuse("") : change("install", name, body)));
 onPress("rollback", () => change("rollback", quoted(status.previous_title), ""));
 for (const kind of ["show", "saved"])
   onPress(`save-${kind}`, async () => {

@@ -60,6 +60,7 @@ or else the demo. See *vitrine-show*(5).
 
 *fleet*
 	Serve the page of all screens, from the MQTT broker that *--unit* names.
+	It sends shows and settings to them, and serves the shows on port 8444.
 
 *ctl*
 	Talk to a running player: *status*, *scenes*, *goto* _scene_, *next*, *set*

@@ -45,6 +45,26 @@ bool remote_parse_broker(const char *text, struct endpoint *endpoint, struct err
 	return true;
 }
 
+bool remote_parse_address(const char *text, struct endpoint *endpoint, struct error *error)
+{
+	g_autofree char *uri = g_strconcat("http://", text, NULL), *host = NULL;
+	if (strpbrk(text, "/@?#% ") || !text[strspn(text, "0123456789")] ||
+	    !g_uri_split_network(uri, G_URI_FLAGS_NONE, NULL, &host, &endpoint->port, NULL) ||
+	    !*host || g_str_equal(host, "0.0.0.0") || g_str_equal(host, "::"))
+		return error_set(
+			error,
+			"expected a name or an address that units can reach, and perhaps a port, such as desk.example:8444");
+	g_strlcpy(endpoint->host, g_ascii_strcasecmp(host, "localhost") ? host : "127.0.0.1",
+		  sizeof endpoint->host);
+	endpoint->port = MAX(endpoint->port, 0);
+	return true;
+}
+
+static bool check_address(const char *text, struct error *error)
+{
+	return !*text || remote_parse_address(text, &(struct endpoint){0}, error);
+}
+
 static bool check_listen(const char *text, struct error *error)
 {
 	return !*text || remote_parse_listen(text, &(struct endpoint){0}, error);
@@ -98,5 +118,9 @@ const struct param remote_params[] = {
 		{"authority", PARAM_TEXT, NULL,
 		 "A PEM file of the authorities trusted for the broker and for downloads, in place of the system's.",
 		 .label = "Trusted authorities"},
+	[REMOTE_FLEET_ADDRESS] =
+		{"fleet-address", PARAM_TEXT, NULL,
+		 "For `vitrine fleet`: where units fetch shows from it, as HOST or HOST:PORT; left out, it finds its own address.",
+		 .check = check_address, .label = "Address for downloads"},
 	{0},
 };

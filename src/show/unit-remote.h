@@ -15,6 +15,7 @@ enum {
 	REMOTE_MQTT_PREFIX,
 	REMOTE_GROUPS,
 	REMOTE_AUTHORITY,
+	REMOTE_FLEET_ADDRESS,
 };
 
 extern const struct param remote_params[];
@@ -29,3 +30,5 @@ struct endpoint {
 bool remote_parse_listen(const char *text, struct endpoint *endpoint, struct error *error);
 /* "mqtt://HOST[:PORT]" or "mqtts://HOST[:PORT]" */
 bool remote_parse_broker(const char *text, struct endpoint *endpoint, struct error *error);
+/* "HOST" or "HOST:PORT"; with none, the port is 0. */
+bool remote_parse_address(const char *text, struct endpoint *endpoint, struct error *error);

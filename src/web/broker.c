@@ -129,8 +129,10 @@ static void on_published(struct mosquitto *client G_GNUC_UNUSED, void *data, int
 			 const mosquitto_property *properties G_GNUC_UNUSED)
 {
 	const struct broker *broker = data;
-	if (reason >= MQTT_RC_UNSPECIFIED && broker->spec.refused)
-		broker->spec.refused(broker->spec.data, sent, mosquitto_reason_string(reason));
+	if (broker->spec.delivered)
+		broker->spec.delivered(
+			broker->spec.data, sent,
+			reason >= MQTT_RC_UNSPECIFIED ? mosquitto_reason_string(reason) : NULL);
 }
 
 /* Returns, with the cause, once the connection has failed or ended. */

@@ -26,9 +26,10 @@ struct broker_spec {
 	void (*subscribe)(void *data); /* at each connection */
 	void (*caught_up)(void *data); /* once the retained messages have come */
 	void (*message)(void *data, const struct mosquitto_message *message);
-	void (*lost)(void *data, const char *cause);              /* or never made */
-	void (*refused)(void *data, int sent, const char *cause); /* optional */
-	void (*answered)(void *data);                             /* optional: to broker_ping() */
+	void (*lost)(void *data, const char *cause); /* or never made */
+	void (*answered)(void *data);                /* optional: to broker_ping() */
+	/* Optional: the broker has taken an assured message, or has not. */
+	void (*delivered)(void *data, int sent, const char *refusal);
 	void *data;
 };
 
@@ -57,7 +58,7 @@ char *broker_name_in(const struct host *host, const char *topic, const char *kin
 
 /* Messages keep the flag `retain` as they were published with it. */
 void broker_subscribe(struct broker *broker, const char *topic, bool assured);
-/* From any thread. They give a number that refused() may name, or 0 if nothing was sent. */
+/* From any thread. They give a number that delivered() may name, or 0 if nothing was sent. */
 int broker_send(struct broker *broker, const char *topic, const void *bytes, size_t size,
 		struct delivery delivery);
 int broker_send_json(struct broker *broker, const char *topic, const json_t *message,

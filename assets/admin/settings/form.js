@@ -94,7 +94,8 @@ export function settingsForm(send, { many = false } = {}) {
 
   function build(listing) {
     const offered = listing.keys.filter(({ key }) => !many || key !== "unit.name");
-    const cards = CARDS.map(([title, pattern]) => makeCard(title, offered.filter(({ key }) => pattern.test(key))));
+    const cards = CARDS.map(([title, pattern]) => makeCard(many && title === CARDS[0][0] ? "Access and groups" : title,
+      offered.filter(({ key }) => pattern.test(key))));
     const column = (part) => element("div", { className: "column" }, ...part);
     node.append(column(cards.slice(0, 2)), column(cards.slice(2)), ...many ? [batch.node] : []);
   }

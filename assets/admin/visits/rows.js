@@ -8,10 +8,19 @@
 
 export const UNDATED = "undated";
 
+const looksLikeFormula = (text) => /^[\s\p{Cf}"']*[=+\-@]/u.test(text.normalize("NFKD"));
+
 // The apostrophe that keeps a spreadsheet from seeing a formula is no part of the name.
 function unguard(cell) {
   return cell.replace(/(^|;)'/g, (guard, before, at) =>
-    (/^[\s\p{Cf}"']*[=+\-@]/u.test(cell.slice(at + guard.length).normalize("NFKD")) ? before : guard));
+    (looksLikeFormula(cell.slice(at + guard.length)) ? before : guard));
+}
+
+/** @type {(text: string) => string} As a unit writes a cell (src/visits/cell.h). */
+export function csvCell(text) {
+  const guarded = text.replace(/\p{Cc}/gu, " ").replace(/(?<=^|;)/g, (_, at, line) =>
+    (looksLikeFormula(line.slice(at)) ? "'" : ""));
+  return /[",;]/.test(text) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
 }
 
 // No cell holds a line end, and only the scene's may hold a comma.

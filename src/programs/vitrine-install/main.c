@@ -32,6 +32,7 @@
 	"  zip-saved STATE        the same for the crops and drawings in that folder\n" \
 	"  --json                 one object a line\n" \
 	"  --edit JSON            with install or amend: a change to show.ini\n" \
+	"  --state FOLDER         in place of the state folder\n" \
 	"  --on-trial             with install: remove nothing yet\n" \
 	"  --trust                with install or verify: read only media that look changed\n" \
 	"  --unsettled            with keep: not if files have been lost\n" \
@@ -84,7 +85,7 @@ int main(int argc, char **argv)
 
 	gboolean json = false, help = false, version = false, on_trial = false, trust = false;
 	struct keep_terms terms = {0};
-	g_autofree char *size = NULL, *edit = NULL;
+	g_autofree char *size = NULL, *edit = NULL, *state = NULL;
 	g_auto(GStrv) words = NULL;
 	const GOptionEntry entries[] = {
 		{"json", 0, 0, G_OPTION_ARG_NONE, &json},
@@ -92,6 +93,7 @@ int main(int argc, char **argv)
 		{"trust", 0, 0, G_OPTION_ARG_NONE, &trust},
 		{"unsettled", 0, 0, G_OPTION_ARG_NONE, &terms.unsettled},
 		{"with-ini", 0, 0, G_OPTION_ARG_NONE, &terms.with_ini},
+		{"state", 0, 0, G_OPTION_ARG_FILENAME, &state},
 		{"size", 0, 0, G_OPTION_ARG_STRING, &size},
 		{"edit", 0, 0, G_OPTION_ARG_FILENAME, &edit},
 		{"help", 'h', 0, G_OPTION_ARG_NONE, &help},
@@ -107,6 +109,8 @@ int main(int argc, char **argv)
 		fputs(help ? USAGE : "vitrine " VITRINE_VERSION "\n", stdout);
 		return 0;
 	}
+	if (state)
+		g_setenv("STATE_DIRECTORY", state, true);
 	if (json) {
 		child_follow_parent();
 		setpriority(PRIO_PROCESS, 0, 5); /* the show plays on meanwhile */
