@@ -21,8 +21,8 @@ CAPTION = '<img src=x onerror="alert(1)"> ; # [a] = \'é\' &amp; שלום'
 NAME = "<b>Salle 3 & \"co\"; #1"
 
 
-def png(color):
-    Image.new("RGB", SIZE, color).save(data := io.BytesIO(), "png")
+def png(color, size=SIZE):
+    Image.new("RGB", size, color).save(data := io.BytesIO(), "png")
     return data.getvalue()
 
 
@@ -33,8 +33,8 @@ def near(seen, color):
 class Editor:
     """What a curator does on the page."""
 
-    def __init__(self, page):
-        self.page = page
+    def __init__(self, browser):
+        self.page = browser
 
     def __getattr__(self, name):
         return getattr(self.page, name)
@@ -46,10 +46,20 @@ class Editor:
         """Waits until this is the last step of the draft, and nothing more is on its way."""
         self.until(lambda: self.run("""
             return document.querySelector('.toolbar [title^=Undo]').title.includes(arguments[0]) &&
-              /Draft saved|No changes/.test(document.querySelector('.standing').textContent)""", step))
+              /Draft saved|No changes/.test(document.querySelector('.standing').textContent)
+            """, step))
 
     def value(self, selector):
         return self.run("return arguments[0].value", self.find(selector))
+
+    def box(self, selector):
+        return self.run("return arguments[0].getBoundingClientRect().toJSON()", self.find(selector))
+
+    def append(self, text):
+        self.find(".document textarea").send_keys(Keys.CONTROL, Keys.END, Keys.NULL, text)
+
+    def holds(self, text, path="show.ini"):
+        self.until(lambda: text in self.draft(path))
 
     def set(self, key, text):
         self.type(f"[data-key='{key}'] :is([type=text], textarea)", text + "\n")
@@ -68,7 +78,7 @@ class Editor:
         self.choose("#browse", *paths)
 
     def drop(self, selector, *paths):
-        box = self.run("return arguments[0].getBoundingClientRect().toJSON()", self.find(selector))
+        box = self.box(selector)
         for kind in "dragEnter", "dragOver", "drop":
             self.driver.execute_cdp_cmd("Input.dispatchDragEvent", {
                 "type": kind, "x": box["x"] + box["width"] / 2, "y": box["y"] + 20,
@@ -108,6 +118,15 @@ class Editor:
             fetch(`api/draft${path && "/"}${path}`, {method: body ? "POST" : "GET", body, headers: {
               "Vitrine-Page": "1", Authorization: `Session ${sessionStorage.token}`}})
               .then((response) => response.json()).then(done);""", path, body and json.dumps(body))
+
+    @contextlib.contextmanager
+    def second_tab(self, url):
+        first = self.driver.current_window_handle
+        self.driver.switch_to.new_window()
+        self.open(url)
+        yield
+        self.driver.close()
+        self.driver.switch_to.window(first)
 
     def someone_else(self, *edits):
         assert self.api("edit", {"editor": "other", "id": str(uuid.uuid4()), "label": "Theirs",
@@ -170,7 +189,7 @@ def make_publish_change_and_roll_back(editor, tmp_path, photos, bring):
         editor.set("caption", CAPTION)
         editor.saved("Caption of “harbour”")
         editor.reload()
-        assert editor.value("[data-key=caption] input") == CAPTION
+        assert editor.value("[data-key=caption] textarea") == CAPTION
         editor.says(".parts small", CAPTION)
         assert color_of(unit) == BLUE
         editor.publish("It stays after a restart")
@@ -196,7 +215,7 @@ def make_publish_change_and_roll_back(editor, tmp_path, photos, bring):
         editor.drag(".picture", (0.4, 0.4), (0.5, 0.5), (0.895, 0.895))  # and into the corner
         editor.saved("Place “spot”")
         editor.drag(".picture", (0.8, 0.8), (0.7, 0.7), (0.505, 0.495))  # and on to the middle
-        editor.until(lambda: "on = 50%, 50%, 50%, 50%" in editor.draft())
+        editor.holds("on = 50%, 50%, 50%, 50%")
 
         editor.select("harbour")
         editor.click(".tools button", "Rename")
@@ -216,7 +235,8 @@ def make_publish_change_and_roll_back(editor, tmp_path, photos, bring):
         editor.publish("for visitors to see")
         second = installed()
         assert second == editor.draft()
-        assert [scene["name"] for scene in unit.request(verb="scenes")["result"]] == ["meadow", NAME]
+        scenes = unit.request(verb="scenes")["result"]
+        assert [scene["name"] for scene in scenes] == ["meadow", NAME]
         unit.ctl("goto", "home")
         sees(unit, GREEN)
 
@@ -248,8 +268,8 @@ def test_by_keyboard_alone_over_https(editor, tmp_path):
     def tab_to(selector, words="", back=False):
         editor.find(selector, words)
         for _ in range(80):
-            if editor.run("return document.activeElement.matches(arguments[0]) && "
-                          "document.activeElement.textContent.includes(arguments[1])", selector, words):
+            if editor.run("const node = document.activeElement; return node.matches(arguments[0])"
+                          " && node.textContent.includes(arguments[1])", selector, words):
                 return
             editor.chord(Keys.SHIFT, Keys.TAB) if back else editor.press(Keys.TAB)
         raise AssertionError(f"Tab does not reach {selector} {words}")
@@ -263,7 +283,8 @@ def test_by_keyboard_alone_over_https(editor, tmp_path):
         use("dialog button", "Publish")
         editor.published()
 
-    original = f"[show] ; ours\n\n{plain(BLUE, 'one')}\n{plain(GREEN, 'two')}".replace("\n", "\r\n")
+    original = f"[show] ; ours\n\n{plain(BLUE, 'one')}\n{plain(GREEN, 'two')}"
+    original = original.replace("\n", "\r\n")
     with unit_with(tmp_path, editor, {"show.ini": original}, "https", private_key="own.key",
                    certificate=make_certificate(tmp_path, "own").name) as unit:
         tab_to(".parts button", "one")
@@ -280,7 +301,7 @@ def test_by_keyboard_alone_over_https(editor, tmp_path):
         tab_to(".frame", back=True)
         editor.press(Keys.RIGHT, Keys.RIGHT, Keys.UP)
         editor.chord(Keys.SHIFT, Keys.DOWN)
-        editor.until(lambda: "at = 32%, 29%, 30%, 26%" in editor.draft())
+        editor.holds("at = 32%, 29%, 30%, 26%")
         tab_to("[data-key=background] [type=text]")
         editor.press("#c80000", Keys.ENTER)
         editor.shows(RED, 0.35, 0.33)
@@ -305,25 +326,26 @@ def test_by_keyboard_alone_over_https(editor, tmp_path):
 
 def test_on_a_phone(editor, tmp_path):
     def scroll_from(selector):
-        box = editor.run("return arguments[0].getBoundingClientRect().toJSON()", editor.find(selector))
+        box = editor.box(selector)
         before = editor.run("return scrollY")
         x, y = box["x"] + box["width"] * 0.25, box["y"] + box["height"] * 0.75
-        for kind, rise in ("touchStart", 0), ("touchMove", 25), ("touchMove", 60), ("touchEnd", None):
-            editor.driver.execute_cdp_cmd("Input.dispatchTouchEvent", {
-                "type": kind, "touchPoints": [] if rise is None else [{"x": x, "y": y - rise}]})
+        editor.driver.execute_cdp_cmd("Input.synthesizeScrollGesture", {
+            "x": x, "y": y, "yDistance": -70, "gestureSourceType": "touch"})
         editor.until(lambda: editor.run("return scrollY") > before)
 
     editor.resize(PHONE, dark=True)
     original = ("[scene wall]\ntype = picture\nimage = red.png\nmask-size = 0.9\n\n"
-                "[zone tile]\nat = 10%, 10%, 50%, 60%\nbackground = #0000c8\ngo = next\n")
+                "[zone tile]\nat = 10%, 10%, 50%, 60%\nbackground = #0000c8\ngo = next\n"
+                + "".join(plain(BLUE, f"room {number}") for number in range(9)))
     with unit_with(tmp_path, editor, {"show.ini": original, "red.png": png(RED)}) as unit:
         editor.shows(RED)
+        scroll_from(".parts li:nth-child(3) .grip")
         editor.click(".pane-tabs button", "Details")
         editor.run("scrollTo(0, 150)")
         for selector in ".frame", "[data-key=mask-size] [type=range]":
             editor.run("arguments[0].scrollIntoView({block: 'nearest'})", editor.find(selector))
             scroll_from(selector)
-        assert 0 <= editor.run("return arguments[0].getBoundingClientRect().top", editor.find(".picture")) < 20
+        assert 0 <= editor.box(".picture")["top"] < 20
         assert editor.fits() and editor.draft() == original
 
         editor.drag(".picture", (0.2, 0.2), kind="touch")
@@ -352,7 +374,7 @@ def test_on_a_phone(editor, tmp_path):
 
 
 def test_no_change_is_lost_to_the_network_another_editor_or_the_disk(editor, tmp_path):
-    caption = "[data-key=caption] input"
+    caption = "[data-key=caption] textarea"
     folder = make_folder(tmp_path / "show", {
         "show.ini": f"[show]\nidle = 0\n\n{plain(BLUE, 'one')}caption = Old ; why\n"})
     ini = folder / "show.ini"
@@ -378,19 +400,46 @@ def test_no_change_is_lost_to_the_network_another_editor_or_the_disk(editor, tmp
 
         for verdict, kept in ("Drop mine", "Theirs"), ("Apply mine", "Half typed"):
             editor.type(caption, "Half")
-            editor.someone_else(setting("one", "caption", "Theirs"), setting(None, "title", verdict))
+            editor.someone_else(setting("one", "caption", "Theirs"),
+                                setting(None, "title", verdict))
             editor.says(".whole-show", verdict)
             editor.press(" typed", Keys.ENTER)
             editor.says(".held figure", "Half typed")
             editor.says(".held figure", "Theirs")
             assert "Half" not in editor.draft()
             editor.click(".held button", verdict)
-            editor.until(lambda: re.search(f"caption = {kept} +; why", editor.draft()) and editor.value(caption) == kept)
+            editor.until(lambda: re.search(f"caption = {kept} +; why", editor.draft()))
+            editor.until(lambda: editor.value(caption) == kept)
 
         editor.api("view", {"scene": "one 3"})
         editor.says(".picture-veil", "another editor")
         editor.click(".picture-veil button")
-        editor.until(lambda: editor.api("")["preview"]["scene"] == "one" and not editor.all(".picture-veil"))
+        editor.until(lambda: not editor.all(".picture-veil"))
+        assert editor.api("")["preview"]["scene"] == "one"
+
+        editor.someone_else({"op": "write", "path": "a.md", "text": "Theirs"})
+        editor.click(".pane-tabs button", "Files")
+        editor.tool("Edit a.md")
+        network.cut_at(b"/api/draft/edit", False)
+        editor.append(", and mine")
+        editor.says(".standing", "Not saved yet")
+        with editor.second_tab(f"http://127.0.0.1:{port}{rest}"):
+            editor.tool("Undo: Theirs")
+            editor.says("#toast", "Undone: Theirs")
+        network.mend()
+        editor.says(".held figure", "Theirs, and mine")
+        editor.click(".held button", "Apply mine")
+        editor.saved("Edit a.md")
+        assert editor.draft("a.md") == "Theirs, and mine"
+
+        editor.click(".pane-tabs button", "Files")
+        network.cut_at(b"/api/draft/upload", True)
+        editor.drop(".pane-files", make_folder(tmp_path, {"a.md": "Dropped"}) / "a.md")
+        editor.answer("Keep both")
+        wait_for(lambda: network.is_down)
+        network.mend()
+        editor.saved("Add a-2.md")
+        assert editor.draft("a-2.md") == "Dropped"
 
         ini.write_text("; by hand\n" + ini.read_text().replace("Old", "On disk"))
         editor.says(".notice", "The published show has changed")
@@ -416,7 +465,7 @@ def test_no_change_is_lost_to_the_network_another_editor_or_the_disk(editor, tmp
 def test_keys_languages_files_and_text(editor, tmp_path, photos):
     prices = "Item;Price\r\n" + "".join(f"Dish {number};{number}.50\r\n" for number in range(2000))
     folder = make_folder(tmp_path / "show", {
-        "red.png": png(RED), "about.md": "# About\n", "prices.csv": prices,
+        "red.png": png(RED, (80, 90)), "about.md": "# About\n", "prices.csv": prices,
         "show.ini": "[show]\nfit = cover\nattract = story\n\n"
                     "[scene wall]\ntype = reveal\nimage = red.png\npaint = fade\ncolour = red\n"
                     "caption = Hello\nbutton = More -> story\nbutton = Again -> reset\n\n"
@@ -441,7 +490,7 @@ def test_keys_languages_files_and_text(editor, tmp_path, photos):
         editor.click("[data-key=effects] button", "Ripple")
         editor.click("summary", "Ripple effect")
         editor.set("ripple.speed", "9")
-        editor.until(lambda: "ripple.speed = 9" in editor.draft())
+        editor.holds("ripple.speed = 9")
         editor.click("[data-key=effects] button", "Ripple")
         editor.until(lambda: "ripple" not in editor.draft())
         editor.click("summary", "More settings")
@@ -456,16 +505,34 @@ def test_keys_languages_files_and_text(editor, tmp_path, photos):
         editor.says("[data-key=caption]", "Same as in English")
         editor.set("caption", "Bonjour")
         editor.click("summary", "More settings")
-        editor.run("arguments[0].scrollIntoView({block: 'center'})", editor.find("[data-key=image]"))
+        editor.run("arguments[0].scrollIntoView()", editor.find("[data-key=image]"))
         editor.drop("[data-key=image] .pick", photos / "meadow.png")
         editor.shows(GREEN)
         assert "caption = Hello\ncaption[fr] = Bonjour\n" in editor.draft()
         editor.find(".toolbar select").send_keys("E")
         editor.shows(RED)
+        editor.click(".whole-show")
+        editor.tool("Remove French")
+        editor.answer("Remove")
+        editor.saved("Remove French")
+        assert not re.search(r"\bfr\b", editor.draft())
+
+        editor.select("wall")
+        editor.click(".pane-zones button", "Pin")
+        editor.says(".crumb", "Pin on “wall”")
+        editor.click(".pane-zones button", "Hot spot")
+        editor.says(".crumb", "Hot spot on “wall”")
+        editor.click(".tools button", "Backward")
+        editor.saved("Move “spot”")
+        assert editor.draft().index("[zone spot]") < editor.draft().index("[zone pin]")
+        editor.type(".place input", "12,5\n")
+        editor.holds("on = 12.5%, 35%, 20%, 20%")
+        editor.click(".follows input")
+        editor.holds("at = 12.5%, 20%, 20%, 40%")  # the picture is twice as high as the screen
 
         editor.select("story")
         editor.click(".edit-file")
-        editor.find(".document textarea").send_keys(Keys.CONTROL, Keys.END, Keys.NULL, "More words")
+        editor.append("More words")
         editor.saved("Edit about.md")
         editor.click(".pane-tabs button", "Files")
         editor.tool("Edit prices.csv")
@@ -476,6 +543,10 @@ def test_keys_languages_files_and_text(editor, tmp_path, photos):
         editor.press("Tea", Keys.TAB, "2", Keys.ENTER)
         editor.saved("Change B2002")
         assert len(editor.all(".sheet tbody tr")) <= 50
+        for label, cell in (("Move the row up", "B2001"), ("Add a column to the right", "C2001"),
+                            ("Remove the column", "B2001"), ("Move the row down", "B2002")):
+            editor.tool(label)
+            editor.until(lambda: editor.focused().get_attribute("data-cell") == cell)
 
         editor.click(".tools button", "Remove")
         editor.says("dialog", "“attract” in the show, the button “More” in “wall”")
@@ -486,13 +557,15 @@ def test_keys_languages_files_and_text(editor, tmp_path, photos):
         editor.says(".parts", "story")
         editor.menu("Edit show.ini as text")
         editor.until(lambda: "[scene story]" in editor.value(".document textarea"))
-        editor.find(".document textarea").send_keys(Keys.CONTROL, Keys.END, Keys.NULL, "[scene typed]\ntype = picture")
+        editor.append("[scene typed]\ntype = picture")
         editor.says(".parts", "typed")
 
         editor.drop(".easel", make_folder(tmp_path / "trip", {
-            "10.png": png(RED), "2.png": png(BLUE), "2.txt": "Sea", "notes.xyz": b"\0\1", ".DS_Store": "x"}))
+            "10.png": png(RED), "2.png": png(BLUE), "2.txt": "Sea", "notes.xyz": b"\0\1",
+            ".DS_Store": "x"}))
+        editor.says("#toast", "trip/notes.xyz")
         editor.says(".form-heading h3", "trip/2")
-        assert editor.value("[data-key=caption] input") == "Sea"
+        assert editor.value("[data-key=caption] textarea") == "Sea"
         editor.click(".pane-tabs button", "Files")
         editor.tool("Download trip/2.png")
         assert editor.downloaded("2.png") == png(BLUE)
@@ -506,11 +579,13 @@ def test_keys_languages_files_and_text(editor, tmp_path, photos):
         assert sorted(files) == ["about.md", "meadow.png", "prices.csv", "red.png", "show.ini",
                                  "trip/10.png", "trip/2.png", "trip/2.txt"]
         assert files["about.md"] == b"# About\nMore words"
-        assert files["prices.csv"].decode() == prices.replace("1999.50", '"Ask; ""us"""') + "Tea;2\r\n"
+        asked = prices.replace("1999.50", '"Ask; ""us"""')
+        assert files["prices.csv"].decode() == asked + "Tea;2\r\n"
 
 
 def test_thousands_of_scenes_in_stills_and_a_template(editor, tmp_path):
-    many = "".join(plain(GREEN if number == 4321 else BLUE, f"room {number}") for number in range(1, 5001))
+    many = "".join(plain(GREEN if number == 4321 else BLUE, f"room {number}")
+                   for number in range(1, 5001))
     with unit_with(tmp_path, editor, {"show.ini": many}, env={"VITRINE_MEMORY": "512"}):
         editor.says(".stills", "This is a still")
         editor.shows(BLUE)
@@ -533,3 +608,7 @@ def test_thousands_of_scenes_in_stills_and_a_template(editor, tmp_path):
         editor.answer("Discard")
         editor.says(".standing", "No changes")
         assert editor.draft() == many
+        editor.drop(".easel", make_folder(tmp_path / "whole", {"SHOW.INI": plain(RED, "theirs")}))
+        editor.answer("Replace the draft")
+        editor.shows(RED)
+        assert editor.draft() == plain(RED, "theirs")

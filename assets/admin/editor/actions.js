@@ -35,7 +35,8 @@ export const pickType = (title, blank) => dialog(title, (done) => [cards([
 
 /**
  * Asks for a type, and then for the file that it needs.
- * @type {(title: string, blank: {title: string, text: string}) => Promise<{wish: string, keys: string[][]} | undefined>}
+ * @type {(title: string, blank: {title: string, text: string}) =>
+ *   Promise<{wish: string, keys: string[][]} | undefined>}
  */
 export async function askForType(title, blank) {
   const type = await pickType(title, blank);
@@ -50,7 +51,8 @@ export async function askForType(title, blank) {
 }
 
 export async function addScene() {
-  const blank = { title: "Zones only", text: "An empty screen to lay out with zones: a menu, or a split screen." };
+  const blank =
+    { title: "Zones only", text: "An empty screen to lay out with zones: a menu, or a split screen." };
   const answer = await askForType("Add a scene", blank);
   if (answer) await addPart({ kind: "scene", before: nextScene() }, answer.wish || "layout", answer.keys);
 }
@@ -88,7 +90,8 @@ export async function renamePart(part) {
       if (/^(demo|playlist|none)$/i.test(name) && pointers.some(({ line }) => line.key === "attract"))
         return `The scene that plays when idle cannot be called “${name}”.`;
       if (name === part.name) return undefined;
-      const edits = () => [...pointingAt(pointersAt(part.name), name), { op: "rename", section: part.name, name }];
+      const edits = () =>
+        [...pointingAt(pointersAt(part.name), name), { op: "rename", section: part.name, name }];
       attempt({ label: `Rename ${titleOf(part)}`, edits, revision, typed: () => name })
         .then((renamed) => renamed && choose({ part: name }));
       return undefined;
@@ -99,9 +102,11 @@ export async function renamePart(part) {
 /** @type {(part: Part) => Promise<void>} */
 export async function removePart(part) {
   const { revision } = draft;
-  const outside = () => pointersAt(part.name).filter((found) => ![found.part.name, found.part.owner?.name].includes(part.name));
+  const outside = () => pointersAt(part.name)
+    .filter((found) => ![found.part.name, found.part.owner?.name].includes(part.name));
   const ways = [...new Set(outside().map(describe))];
-  if (ways.length && !await ask(`Remove ${titleOf(part)}? What leads to it goes too: ${some(ways)}.`, "Remove")) return;
+  if (ways.length &&
+    !await ask(`Remove ${titleOf(part)}? What leads to it goes too: ${some(ways)}.`, "Remove")) return;
   const edits = () => [...withoutLines(outside()), { op: "remove", section: part.name }];
   await attempt({ label: `Remove ${titleOf(part)}`, edits, revision });
 }
@@ -115,7 +120,8 @@ export function retyping(part, key, name) {
   const find = (params, line) => params?.find((param) => param.name === line.key);
   const stale = part.keys.filter((line) => {
     const [was, is] = [find(old?.params, line), find(fresh?.params, line)];
-    const fits = is && was?.type === is.type && (is.type !== "choice" || is.choices.includes(plain(line.value)));
+    const fits = is && was?.type === is.type &&
+      (is.type !== "choice" || is.choices.includes(plain(line.value)));
     return was && !fits;
   });
   return [

@@ -59,11 +59,13 @@ function mend() {
   const part = chosen.part === undefined ? undefined : partNamed(chosen.part);
   const belongs = part && [scene, outline().show].includes(part.owner ?? part);
   chosen.part = belongs ? part.name : chosen.scene ?? null;
-  chosen.language = languages().find((code) => plain(code) === plain(chosen.language)) ?? languages()[0] ?? "";
+  chosen.language = languages().find((code) => plain(code) === plain(chosen.language)) ??
+    languages()[0] ?? "";
 }
 
 // The chosen zone is in the picture whatever its `when`.
-const timedZone = () => (partNamed(chosen.part).owner && valueOf(partNamed(chosen.part), "when") ? chosen.part : null);
+const timedZone = () =>
+  (partNamed(chosen.part).owner && valueOf(partNamed(chosen.part), "when") ? chosen.part : null);
 
 async function askForView() {
   const view = { scene: chosen.scene, language: chosen.language, zone: timedZone() };
@@ -71,7 +73,8 @@ async function askForView() {
   asked = undefined;
   asking = true;
   const { ok } = await post("api/draft/view", {
-    body: JSON.stringify({ ...view, language: view.language || null, after: draft.revision }), signal: patience(30000),
+    body: JSON.stringify({ ...view, language: view.language || null, after: draft.revision }),
+      signal: patience(30000),
   });
   if (!ok) await pause(1000);
   await refresh();
@@ -94,7 +97,8 @@ export function followChoice() {
     sessionStorage.setItem("chosen", JSON.stringify(chosen));
     if (asking || link.trouble || chosen.scene === undefined) return;
     // Editors share the picture. Each takes it back by doing something, and never by itself.
-    if (!wasAsked() || asked.zone !== timedZone() || (pictureState() === "elsewhere" && asked.made !== link.made)) askForView();
+    if (!wasAsked() || asked.zone !== timedZone() ||
+      (pictureState() === "elsewhere" && asked.made !== link.made)) askForView();
     else if (pictureState() === "here") asked.made = link.made;
   });
 }

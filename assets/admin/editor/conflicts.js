@@ -16,14 +16,17 @@ export async function settleConflict() {
     ? hint("Both have changed this file, and only one can stay.")
     : block("versions", version("In the draft", ours), version("In the published show", show)));
   const keep = await dialog("The published show has changed", (done) => [
-    element("p", {}, `Since this draft began, someone has changed ${some(files)} outside the editor. ` +
+    element("p", {},
+      `Since this draft began, an install, a rollback or an edit on disk has changed ${some(files)}. ` +
       (clashes.length ? "Some of that clashes with the draft:" : "None of that clashes with the draft.")),
     ...clashes.slice(0, 20).map(clash),
     clashes.length > 20 && hint(`And ${clashes.length - 20} more.`),
     cards([
-      { title: "Keep both", text: `Bring their changes into the draft.${clashes.length ? " Where the two clash, the draft wins." : ""}`, pick: () => done("both") },
+      { title: "Keep both",
+        text: `Bring their changes into the draft.${clashes.length ? " Where the two clash, the draft wins." : ""}`, pick: () => done("both") },
       { title: "Keep only the draft", text: "Their changes go when you publish.", pick: () => done("draft") },
-      { title: "Keep only theirs", text: "The draft starts again from the published show.", pick: () => done("show") },
+      { title: "Keep only theirs", text: "The draft starts again from the published show.", pick: () =>
+        done("show") },
     ]),
     hint("Until you publish, Undo and Redo reach the other versions."),
   ], "wide");
@@ -34,13 +37,16 @@ function heldNotice({ change, errors, decide }) {
   const from = /** @type {HTMLElement} */ (document.activeElement);
   const answer = (again) => () => { from.focus(); decide(again); };
   const versions = block("versions", ...change.typed ? [version("Yours", change.typed())] : []);
-  Promise.resolve(change.now?.()).then((text) => text === undefined || versions.append(version("Now in the draft", text)));
+  Promise.resolve(change.now?.()).then((text) =>
+    text === undefined || versions.append(version("Now in the draft", text)));
   const node = block("notice held", element("p", { role: "alert" },
     element("strong", {}, `Not applied: ${change.label}. `),
     errors.join(" ") || "Someone else changed the draft while you were making this change."),
-  versions, block("adders", button("Apply mine", answer(true), "primary"), button("Drop mine", answer(false))));
+  versions, block("adders", button("Apply mine", answer(true), "primary"),
+    button("Drop mine", answer(false))));
   node.dataset.tone = "warn";
-  return { node, update: () => change.typed && say(versions.querySelector("pre"), change.typed() || "(nothing)") };
+  return { node, update: () => change.typed &&
+    say(versions.querySelector("pre"), change.typed() || "(nothing)") };
 }
 
 /** @returns {HTMLElement} */

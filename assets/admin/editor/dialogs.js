@@ -36,7 +36,8 @@ export const prompt = ({ title, label, yes, value = "", help = "", accept }) => 
   const input = element("input", { type: "text", value, required: true, dir: "auto", autocomplete: "off" });
   const complaint = element("p", { className: "complaint", role: "alert" });
   const submit = element("button", { className: "primary" }, yes);
-  const form = element("form", {}, element("label", {}, label, input), hint(help), complaint, answers(done, submit));
+  const form = element("form", {}, element("label", {}, label, input), hint(help), complaint,
+    answers(done, submit));
   form.onsubmit = (event) => {
     event.preventDefault();
     const text = input.value.trim();
@@ -53,7 +54,8 @@ export function menu(label, list) {
   const summary = labelled(element("summary", {}, "More"), label);
   const node = element("details", { className: "menu" }, summary, items);
   const shut = () => { node.open = false; summary.focus(); };
-  summary.onclick = () => items.replaceChildren(...list().map(([text, act]) => button(text, () => { shut(); act(); })));
+  summary.onclick = () =>
+    items.replaceChildren(...list().map(([text, act]) => button(text, () => { shut(); act(); })));
   node.onkeydown = (event) => { if (event.key === "Escape") shut(); };
   for (const type of ["pointerdown", "focusin"])
     addEventListener(type, (event) => { node.open &&= node.contains(event.target); });

@@ -21,7 +21,8 @@ const PAUSE_MILLISECONDS = 900;
 function textArea(file) {
   const { path } = file;
   const prose = /\.(md|txt)$/i.test(path) && path !== draft.ini;
-  const node = labelled(element("textarea", { dir: "auto", spellcheck: prose, wrap: prose ? "soft" : "off" }), `Text of ${path}`);
+  const node = labelled(element("textarea", { dir: "auto", spellcheck: prose, wrap: prose ? "soft" : "off" }),
+    `Text of ${path}`);
   let timer;
   let saving = false;
   let unsent = false;
@@ -32,7 +33,8 @@ function textArea(file) {
     saving = true;
     let text;
     const reply = await file.change({
-      label: `Edit ${path}`, edits: () => [{ op: "write", path, text: text = node.value }], typed: () => node.value,
+      label: `Edit ${path}`, edits: () =>
+        [{ op: "write", path, text: text = node.value }], typed: () => node.value,
     });
     saving = false;
     if (reply.errors) return;
@@ -49,7 +51,8 @@ function textArea(file) {
   node.onblur = save;
   function show() {
     // The forms write to show.ini too, and a stale copy of it must not be typed over them.
-    node.readOnly = path === draft.ini && !unsent && (link.waiting > 0 || file.content.revision < draft.revision);
+    node.readOnly = path === draft.ini && !unsent &&
+      (link.waiting > 0 || file.content.revision < draft.revision);
     if (unsent || node.value === file.content.text) return;
     const { selectionStart } = node;
     node.value = file.content.text;
@@ -65,7 +68,8 @@ function openFile(path) {
   const other = button("", () => { asText = !asText; redraw(); }, "small");
   const tip = path.endsWith(".md") ? "# Heading, **bold**, *italic*, [link](other.md), ![](picture.jpg)" : "";
   const node = block("document", block("heading", element("h3", { dir: "auto" }, path), other,
-    tool("close", `Close ${path}`, () => choose({ path: undefined, pane: "files" }))), complaint, body, hint(tip));
+    tool("close", `Close ${path}`, () => choose({ path: undefined, pane: "files" }))),
+      complaint, body, hint(tip));
   const views = {};
   let asText = false;
   let loadedFor;
@@ -114,7 +118,8 @@ export function documentPane() {
   const node = block("");
   const files = new Map(); // the open one, and any with typing that is not in the draft yet
   watch(() => {
-    for (const file of files.values()) if (file.path !== chosen.path && !file.held.size) files.delete(file.path);
+    for (const file of files.values()) if (file.path !== chosen.path && !file.held.size)
+      files.delete(file.path);
     if (!chosen.path) return node.replaceChildren();
     if (!files.has(chosen.path)) files.set(chosen.path, openFile(chosen.path));
     const file = files.get(chosen.path);

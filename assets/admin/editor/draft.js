@@ -42,6 +42,12 @@ export const stamp = () => ({ editor, id: randomId(), revision: draft.revision }
 /** @type {() => Promise<void>} Resolves once all changes so far are answered. */
 export const settled = () => queue;
 
+// A show with no scenes is how one begins, and the page has its own words for that.
+function adopt(news) {
+  Object.assign(draft, news);
+  draft.problems = draft.problems.filter(({ text }) => !/^[^ ]+ no scenes;/.test(text));
+}
+
 /** Asks for the draft. An answer that a change has overtaken is dropped. */
 export async function refresh() {
   const before = link.made;
@@ -49,7 +55,7 @@ export async function refresh() {
   const { response, reply } = await reach(`api/draft${after}`, { signal: patience(30000) });
   if (before !== link.made) return;
   link.trouble = response?.ok ? "" : reply?.errors?.join(" ") ?? "No connection.";
-  if (response?.ok) Object.assign(draft, reply);
+  if (response?.ok) adopt(reply);
   redraw();
 }
 
@@ -84,7 +90,7 @@ export function send(verb, more = () => ({}), revision = draft.revision) {
       link.trouble = "";
       if (reply.ok) {
         link.made++;
-        Object.assign(draft, reply.result);
+        adopt(reply.result);
       } else await refresh();
       return reply;
     } finally {

@@ -18,7 +18,8 @@ const watcher = new IntersectionObserver((sightings) => {
       const response = target.isConnected && await request(addressOf("file", target.path));
       if (!response.ok) return;
       const blob = await response.blob();
-      const src = URL.createObjectURL(/\.svg$/i.test(target.path) ? blob.slice(0, blob.size, "image/svg+xml") : blob);
+      const src = URL.createObjectURL(/\.svg$/i.test(target.path)
+        ? blob.slice(0, blob.size, "image/svg+xml") : blob);
       const image = element("img", { src, alt: "", draggable: false });
       await image.decode().finally(() => URL.revokeObjectURL(src));
       target.replaceChildren(image);
@@ -34,17 +35,23 @@ function sizeText(bytes) {
 /** @type {(file: File) => HTMLElement[]} Its thumbnail, and its name and size. */
 export function fileFace({ path, size, folder }) {
   const picture = /\.(jpe?g|png|gif|webp|avif|bmp|svg)$/i.test(path);
-  const thumbnail = Object.assign(block("thumbnail", icon(folder ? "folder" : picture ? "picture" : "file")), { path });
+  const thumbnail = Object.assign(block("thumbnail", icon(folder ? "folder" : picture ? "picture" : "file")),
+    { path });
   if (picture && size < LARGEST_THUMBNAIL) watcher.observe(thumbnail);
-  return [thumbnail, block("words", element("bdi", {}, path), element("small", {}, folder ? "folder" : sizeText(size)))];
+  return [thumbnail,
+    block("words", element("bdi", {}, path), element("small", {}, folder ? "folder" : sizeText(size)))];
 }
 
-/** @type {(files: () => File[], makeRow: (file: File) => HTMLElement) => {node: HTMLElement, show: () => void}} */
+/**
+ * @type {(files: () => File[], makeRow: (file: File) => HTMLElement) => {node: HTMLElement, show: () =>
+ *   void}}
+ */
 export function fileList(files, makeRow) {
   const list = element("ul", { className: "file-list", ariaLabel: "Files" });
   const { search, pages, cut } = finder("Find a file", 60, show);
   function show() {
-    sync(list, cut(files(), ({ path }) => path), ({ path, size }) => `${size} ${path}`, (file) => ({ node: makeRow(file) }));
+    sync(list, cut(files(), ({ path }) => path), ({ path, size }) => `${size} ${path}`, (file) =>
+      ({ node: makeRow(file) }));
   }
   return { node: block("part-list", search, list, pages), show };
 }

@@ -18,7 +18,8 @@ export const openDocument = (path) => choose({ path, pane: "document" });
 export async function askForNewFile() {
   const whole = (name) => (/\.\w+$/.test(name) ? name : `${name}.md`);
   const name = await prompt({
-    title: "Write a new file", label: "Name", yes: "Create", value: besideOthers([{ path: "page.md", file: null }])[0].path,
+    title: "Write a new file", label: "Name", yes: "Create",
+      value: besideOthers([{ path: "page.md", file: null }])[0].path,
     help: "End it with .md for a page, .csv for a table, or .txt for plain words.",
     accept: (text) => (fileNamed(whole(text)) ? "There is already a file of that name." : undefined),
   });
@@ -35,7 +36,8 @@ async function add(entries) {
   const files = !twins.length ? entries : await dialog("Replace files?", (done) => [
     element("p", {}, `The draft already has ${some(twins)}.`),
     answers(done,
-      button("Replace", () => done(entries.map(({ path, file }) => ({ path: fileNamed(path)?.path ?? path, file }))), "primary"),
+      button("Replace", () =>
+        done(entries.map(({ path, file }) => ({ path: fileNamed(path)?.path ?? path, file }))), "primary"),
       button("Keep both", () => done(besideOthers(entries)))),
   ]);
   if (files?.length) await putFiles(`Add ${nameOfAll(files)}`, files);
@@ -60,7 +62,8 @@ function makeRow(file) {
   return element("li", {}, ...fileFace(file),
     ...file.text ? [tool("rename", `Edit ${path}`, () => openDocument(path))] : [],
     tool("upload", `Replace ${path}`, () => replace(path)),
-    tool("download", `Download ${path}`, async () => complain(await saveAs(addressOf("file", path), path.split("/").pop()))),
+    tool("download", `Download ${path}`, async () =>
+      complain(await saveAs(addressOf("file", path), path.split("/").pop()))),
     ...path === draft.ini ? [] : [tool("remove", `Delete ${path}`, () => remove(path))]);
 }
 

@@ -4,7 +4,8 @@ import { capital } from "./actions.js";
 import { chosen } from "./chosen.js";
 import { link, tables, watch } from "./draft.js";
 import { formHeading } from "./heading.js";
-import { effectParams, effectsOf, isPin, languageName, languages, partNamed, plain, typeOf, valuesOf } from "./outline.js";
+import { effectParams, effectsOf, isPin, languageName, languages, partNamed, plain, typeOf,
+  valuesOf } from "./outline.js";
 import { block, hint, sync } from "./parts.js";
 import { listProblems } from "./problems.js";
 import { isAbout, keyRow, lineLanguage, problemsOf, strayRow } from "./rows.js";
@@ -30,7 +31,8 @@ const ALWAYS = {
 function paramsOf(part, language) {
   const type = typeOf(part, language);
   const has = (key) => part.keys.some((line) => line.key === key);
-  const common = tables[part.kind].filter(({ name }) => (name === "at" ? has("at") || !has("on") : name !== "on" || has("on")))
+  const common = tables[part.kind].filter(({ name }) =>
+    (name === "at" ? has("at") || !has("on") : name !== "on" || has("on")))
     .map((param) => ({ ...param, ...WORDING[param.name] }))
     .map((param) => (param.name === "language" ? { ...param, type: "choice", choices: languages() } : param));
   const first = ALWAYS[part.kind].flatMap((key) => common.filter(({ name }) => name === key));
@@ -41,13 +43,15 @@ function paramsOf(part, language) {
   return [
     ...[...kind, ...leading, ...first].map((param) => ({ ...param, main: true })),
     ...own.filter((param) => !leading.includes(param)), ...common.filter((param) => !first.includes(param)),
-    ...effectsOf(part, language).flatMap((effect) => effectParams(effect).map((param) => ({ ...param, effect }))),
+    ...effectsOf(part, language).flatMap((effect) =>
+      effectParams(effect).map((param) => ({ ...param, effect }))),
   ];
 }
 
 function fold(title, ...before) {
   const rows = block("rows");
-  return { rows, node: element("details", { className: "fold" }, element("summary", {}, title), ...before, rows) };
+  return { rows, node: element("details", { className: "fold" },
+    element("summary", {}, title), ...before, rows) };
 }
 
 // The form of one part in one language. A row stays in the group in which it first appeared.
@@ -59,7 +63,8 @@ function makeForm(name, language) {
   const strayHeading = hint("Vitrine has no use for these lines here:");
   const note = hint(translating ? `What you change here is for ${languageName(language)} only.` : "");
   note.classList.add("translating");
-  const node = block("form", note, problems, groups.main.rows, effects, groups.more.node, strayHeading, strays);
+  const node = block("form", note, problems, groups.main.rows, effects, groups.more.node,
+    strayHeading, strays);
   const homes = new Map();
 
   function homeOf(part, param) {
@@ -82,10 +87,12 @@ function makeForm(name, language) {
     });
     const known = (line) => ["", ...languages()].map(plain).includes(plain(line.language)) &&
       paramsOf(part, line.language).some((param) => param.name === line.key);
-    sync(strays, part.keys.filter((line) => !known(line)), (line) => JSON.stringify(line), (line) => strayRow(part, line));
+    sync(strays, part.keys.filter((line) => !known(line)), (line) => JSON.stringify(line), (line) =>
+      strayRow(part, line));
     strayHeading.hidden = !strays.firstChild;
     const atField = (problem) => params.some((param) =>
-      isAbout(problem, param.name, lineLanguage(part, param.name, language)) && homeOf(part, param) === "main");
+      isAbout(problem, param.name, lineLanguage(part, param.name, language)) &&
+        homeOf(part, param) === "main");
     listProblems(problems, problemsOf(part).filter((problem) => !atField(problem)));
   }
   return { node, update };
@@ -105,7 +112,8 @@ export function formPane() {
   const node = block("", heading.node, holder);
   // Safari's buttons take no focus, so that pressing one would leave the typing unfinished.
   addEventListener("pointerdown", (/** @type {any} */ { target }) => {
-    if (begun() && !begun().contains(target) && target.closest("button, .frame")) /** @type {any} */ (document.activeElement).blur();
+    if (begun() && !begun().contains(target) && target.closest("button, .frame"))
+      /** @type {any} */ (document.activeElement).blur();
   });
   watch(() => {
     // Whatever another editor does, a field with typing in it stays.
@@ -114,10 +122,12 @@ export function formPane() {
     const old = holder.firstChild;
     heading.show(partNamed(part));
     sync(holder, [part], () => JSON.stringify([part, language]), () => makeForm(part, language));
-    for (const typing of link.typing) if (typing.dataset?.key && !typing.isConnected) link.typing.delete(typing);
+    for (const typing of link.typing) if (typing.dataset?.key && !typing.isConnected)
+      link.typing.delete(typing);
     if (old !== holder.firstChild && node.parentElement) node.parentElement.scrollTop = 0;
     chosen.key = undefined;
-    if (key) queueMicrotask(() => reveal([...holder.querySelectorAll("[data-key]")].find((/** @type {any} */ row) => row.dataset.key === key)));
+    if (key) queueMicrotask(() => reveal([...holder.querySelectorAll("[data-key]")]
+      .find((/** @type {any} */ row) => row.dataset.key === key)));
   });
   return node;
 }

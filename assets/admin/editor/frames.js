@@ -7,14 +7,16 @@ import { SCREEN, dragged, into, linesOf, outOf } from "./geometry.js";
 import { deciding, kindOf, numbersOf, outline, placeText, setting, titleOf, valueOf } from "./outline.js";
 import { block, icon, say, sync } from "./parts.js";
 
-const HANDLES = { nw: [-1, -1], n: [0, -1], ne: [1, -1], e: [1, 0], se: [1, 1], s: [0, 1], sw: [-1, 1], w: [-1, 0] };
+const HANDLES =
+  { nw: [-1, -1], n: [0, -1], ne: [1, -1], e: [1, 0], se: [1, 1], s: [0, 1], sw: [-1, 1], w: [-1, 0] };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const SNAP_PIXELS = 6;
 const SLOP_PIXELS = 4;
 
 /**
  * Where a zone lies: `box` is in fractions of `frame`, which is the screen or the scene's picture.
- * @type {(zone: import("./outline.js").Part) => {zone: any, key: string, box: number[], frame: number[]} | undefined}
+ * @type {(zone: import("./outline.js").Part) =>
+ *   {zone: any, key: string, box: number[], frame: number[]} | undefined}
  */
 export function placeOf(zone) {
   const key = valueOf(zone, "on", chosen.language) ? "on" : "at";
@@ -24,7 +26,8 @@ export function placeOf(zone) {
 }
 
 function position(node, box) {
-  ["left", "top", "width", "height"].forEach((side, i) => { node.style[side] = i in box ? `${box[i] * 100}%` : ""; });
+  ["left", "top", "width", "height"]
+    .forEach((side, i) => { node.style[side] = i in box ? `${box[i] * 100}%` : ""; });
 }
 
 /** @returns {HTMLElement} */
@@ -45,13 +48,15 @@ export function framesLayer() {
   function snapping({ zone, box, frame }, pixels) {
     const others = [SCREEN, ...places.filter((other) => other.zone.name !== zone.name)
       .map((other) => outOf(other.box, other.frame))].map((other) => into(other, frame));
-    const lines = [0, 1].map((axis) => (box.length > 2 ? others.flatMap((other) => linesOf(other, axis)) : []));
+    const lines = [0, 1]
+      .map((axis) => (box.length > 2 ? others.flatMap((other) => linesOf(other, axis)) : []));
     return { lines, reach: pixels.map((size) => SNAP_PIXELS / size), grid: box.length > 2 ? 0.005 : 0.001 };
   }
 
   function makeFrame(place) {
     const tag = element("bdi", { className: "tag" });
-    const handles = Object.keys(HANDLES).map((side) => Object.assign(block(`handle ${side}`), { edges: HANDLES[side] }));
+    const handles = Object.keys(HANDLES)
+      .map((side) => Object.assign(block(`handle ${side}`), { edges: HANDLES[side] }));
     const node = element("div", { role: "button", ariaRoleDescription: "movable frame" },
       tag, ...handles, block("handle mover", icon("move")));
     let moved; // where the person has put it, until the draft says so too
@@ -88,8 +93,10 @@ export function framesLayer() {
       node.setPointerCapture(down.pointerId);
       node.onpointermove = (event) => {
         const by = [event.clientX - down.clientX, event.clientY - down.clientY];
-        if (event.pointerId !== down.pointerId || (began === undefined && Math.hypot(...by) < SLOP_PIXELS)) return;
-        const result = dragged(from, by.map((n, axis) => n / pixels[axis]), handle?.edges ?? null, event.altKey ? undefined : snap);
+        if (event.pointerId !== down.pointerId || (began === undefined && Math.hypot(...by) < SLOP_PIXELS))
+          return;
+        const result = dragged(from, by.map((n, axis) => n / pixels[axis]), handle?.edges ?? null,
+          event.altKey ? undefined : snap);
         showGuides(result.guides, place.frame);
         put(result.box);
       };
@@ -110,7 +117,8 @@ export function framesLayer() {
         finish(false);
       }
       const by = ARROWS[event.key]?.map((n) => n * (event.altKey ? 0.001 : 0.01));
-      if (by) put(dragged(moved ?? place.box, by, event.shiftKey && place.box.length > 2 ? [1, 1] : null).box);
+      if (by) put(dragged(moved ?? place.box, by, event.shiftKey && place.box.length > 2
+        ? [1, 1] : null).box);
     };
     node.onkeyup = (event) => event.key in ARROWS && finish();
     node.onblur = () => finish();
@@ -120,6 +128,9 @@ export function framesLayer() {
       const current = zone.name === chosen.part;
       node.className = `frame${box.length > 2 ? "" : " pin"}${zone.owner.name === null ? " shared" : ""}`;
       node.tabIndex = current ? 0 : -1;
+      // The smaller lies on top, so that each can be reached.
+      const [, , width = 0, height = 0] = outOf(box, place.frame);
+      node.style.zIndex = Math.round(Math.max(1 - width * height, 0) * 500) * 2 + Number(current);
       node.ariaCurrent = current ? "true" : null;
       node.ariaLabel = `${zone.name}, ${kindOf(zone)}, at ${placeText(box)}`;
       say(tag, zone.name);

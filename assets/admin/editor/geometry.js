@@ -13,7 +13,10 @@ export const into = (box, frame) => box.map((n, i) => (i < 2 ? (n - frame[i]) / 
 /** @type {(box: number[], axis: number) => number[]} Its start, middle and end. */
 export const linesOf = (box, axis) => [0, 0.5, 1].map((share) => box[axis] + share * (box[axis + 2] ?? 0));
 
-/** @type {(box: number[]) => number[]} As it can be written: within the frame, to a hundredth of a per cent. */
+/**
+ * As it can be written: within the frame, to a hundredth of a per cent.
+ * @type {(box: number[]) => number[]}
+ */
 export function tidy(box) {
   const round = (n) => Math.round(n * 10000) / 10000;
   const size = box.slice(2).map((n) => clamp(round(n), 0.0001, 1));
@@ -40,7 +43,8 @@ export function dragged(box, by, edges, snap) {
     let shift = by[axis];
     if (snap && shift) {
       const [nearest] = snap.lines[axis]
-        .flatMap((line) => movers.map((mover) => ({ line, miss: Math.abs(mover + shift - line), shift: line - mover })))
+        .flatMap((line) =>
+          movers.map((mover) => ({ line, miss: Math.abs(mover + shift - line), shift: line - mover })))
         .filter(({ miss }) => miss < snap.reach[axis])
         .sort((a, b) => a.miss - b.miss);
       guides[axis] = nearest?.line;

@@ -3,7 +3,8 @@ import { element } from "../dom.js";
 import { readDocument } from "./draft.js";
 import { block, finder, hint, say, sync, tool } from "./parts.js";
 
-const letters = (column) => (column > 25 ? letters(Math.floor(column / 26) - 1) : "") + String.fromCharCode(65 + column % 26);
+const letters = (column) => (column > 25 ? letters(Math.floor(column / 26) - 1) : "") +
+  String.fromCharCode(65 + column % 26);
 
 /** @type {(file: import("./document.js").OpenFile) => {node: HTMLElement, show: () => void}} */
 export function tableGrid(file) {
@@ -43,7 +44,8 @@ export function tableGrid(file) {
       typing = false;
       unanswered++;
       const save = file.change({
-        label: `Change ${name} of ${path}`, edits: [{ op: "cell", path, row, column, value }], typed: () => value,
+        label: `Change ${name} of ${path}`,
+          edits: [{ op: "cell", path, row, column, value }], typed: () => value,
         now: async () => (await readDocument(path))?.rows?.[row]?.[column] ?? "",
       });
       saves.add(save);
@@ -57,7 +59,8 @@ export function tableGrid(file) {
     };
     cell.onkeydown = (event) => {
       const lines = cell.value.includes("\n");
-      const step = { Enter: event.shiftKey ? 0 : 1, ArrowDown: lines ? 0 : 1, ArrowUp: lines ? 0 : -1 }[event.key];
+      const step = { Enter: event.shiftKey ? 0 : 1, ArrowDown: lines ? 0 : 1, ArrowUp: lines
+        ? 0 : -1 }[event.key];
       if (event.key === "Escape") {
         drawn = undefined;
         typing = false;
@@ -82,7 +85,8 @@ export function tableGrid(file) {
 
   function makeRow(row) {
     const node = element("tr", {});
-    const make = (column) => (column < 0 ? { node: element("th", { scope: "row" }, String(row + 1)) } : makeCell(row, column));
+    const make = (column) =>
+      (column < 0 ? { node: element("th", { scope: "row" }, String(row + 1)) } : makeCell(row, column));
     return { node, update: () => sync(node, [-1, ...columns.keys()], (column) => column, make) };
   }
 
@@ -93,7 +97,8 @@ export function tableGrid(file) {
     reshaping = true;
     show();
     await Promise.all(saves);
-    const reply = file.held.size ? {} : await file.change({ label: `${label} in ${path}`, edits: [{ ...op, path }] });
+    const reply = file.held.size
+      ? {} : await file.change({ label: `${label} in ${path}`, edits: [{ ...op, path }] });
     await file.load();
     reshaping = false;
     search.value = "";
@@ -105,7 +110,8 @@ export function tableGrid(file) {
   function show() {
     if (drawn?.[0] !== file.content) {
       columns = [8];
-      for (const row of rows()) row.forEach((text, i) => { columns[i] = Math.min(Math.max(columns[i] ?? 8, text.length), 36); });
+      for (const row of rows())
+        row.forEach((text, i) => { columns[i] = Math.min(Math.max(columns[i] ?? 8, text.length), 36); });
     }
     shown = cut([...rows().keys()], (row) => rows()[row].join(" "), at.row);
     if (!shown.includes(at.row)) at.row = shown[0] ?? at.row;
@@ -121,8 +127,10 @@ export function tableGrid(file) {
 
   const tools = block("adders",
     block("cluster", rowName,
-      reshape("add", "Add a row below", ({ row }) => [{ op: "add-row", before: before(row + 1, rows()) }, row + 1, 0]),
-      reshape("up", "Move the row up", ({ row }) => row > 0 && [{ op: "move-row", row, before: row - 1 }, row - 1]),
+      reshape("add", "Add a row below", ({ row }) =>
+        [{ op: "add-row", before: before(row + 1, rows()) }, row + 1, 0]),
+      reshape("up", "Move the row up", ({ row }) =>
+        row > 0 && [{ op: "move-row", row, before: row - 1 }, row - 1]),
       reshape("down", "Move the row down", ({ row }) =>
         row + 1 < rows().length && [{ op: "move-row", row, before: before(row + 2, rows()) }, row + 1]),
       reshape("remove", "Remove the row", ({ row }) => shown.includes(row) && [{ op: "remove-row", row }])),

@@ -12,8 +12,10 @@ import { allow, block, button, icon, say } from "./parts.js";
 async function moveFar(scene) {
   const { length } = likeOf(scene);
   const number = await prompt({
-    title: `Move ${titleOf(scene)}`, label: `To place number, from 1 to ${length}`, yes: "Move", value: String(scene.number),
-    accept: (text) => (/^\d+$/.test(text) && +text >= 1 && +text <= length ? undefined : "That is not one of the places."),
+    title: `Move ${titleOf(scene)}`, label: `To place number, from 1 to ${length}`, yes: "Move",
+      value: String(scene.number),
+    accept: (text) =>
+      (/^\d+$/.test(text) && +text >= 1 && +text <= length ? undefined : "That is not one of the places."),
   });
   if (number) await movePart(scene.name, () => +number - 1);
 }
@@ -34,16 +36,19 @@ export function formHeading() {
   const name = element("h3", { dir: "auto", tabIndex: -1 });
   const whereabouts = element("span", {});
   const back = icon("left");
-  const crumb = button([back, whereabouts], () => (part.owner ? choose({ part: chosen.scene ?? null }) : moveFar(part)), "crumb");
+  const crumb = button([back, whereabouts], () =>
+    (part.owner ? choose({ part: chosen.scene ?? null }) : moveFar(part)), "crumb");
   const move = (step) => () => {
     if (likeOf(part)[likeOf(part).indexOf(part) + (part.owner ? -step : step)])
       movePart(part.name, (place) => place + (part.owner ? -step : step));
   };
   const action = (name, label, act) => button([icon(name), label], act, "tool");
   const [up, down] = [action("up", "", move(-1)), action("down", "", move(1))];
-  const tools = block("tools", action("rename", "Rename", () => renamePart(part)), action("copy", "Copy", () => copyPart(part)),
+  const tools = block("tools", action("rename", "Rename", () => renamePart(part)),
+    action("copy", "Copy", () => copyPart(part)),
     up, down, action("remove", "Remove", () => removePart(part)));
-  const follows = element("input", { type: "checkbox", role: "switch", onchange: () => anchor(part, follows.checked) });
+  const follows = element("input",
+    { type: "checkbox", role: "switch", onchange: () => anchor(part, follows.checked) });
   const following = element("label", { className: "follows" }, "Stays on its detail of the picture", follows);
 
   function show(fresh) {

@@ -9,14 +9,16 @@ import {
 import { block, button, count, hint, icon, labelled, sync, tool } from "./parts.js";
 import { withoutLines } from "./pointers.js";
 
-const COMMON = ("ar bg bn ca cs cy da de el en es et eu fa fi fr ga he hi hr hu id is it ja ko lt lv mi ms nb nl pl " +
+const COMMON =
+  ("ar bg bn ca cs cy da de el en es et eu fa fi fr ga he hi hr hu id is it ja ko lt lv mi ms nb nl pl " +
   "pt pt-BR ro ru sk sl sr sv sw ta th tr uk ur vi zh-Hans zh-Hant").split(" ");
 const MOST_BUTTONS = 6;
 
 function languageMenu(label, first) {
   const codes = COMMON.filter((code) => !languages().some((other) => plain(other) === plain(code)));
   const options = codes.map((code) => new Option(languageName(code), code, false, code === first));
-  return element("label", {}, label, element("select", {}, ...options.sort((a, b) => a.text.localeCompare(b.text))));
+  return element("label", {}, label,
+    element("select", {}, ...options.sort((a, b) => a.text.localeCompare(b.text))));
 }
 
 // A button for each language; the player leaves out the one that would lead nowhere new.
@@ -25,23 +27,30 @@ function buttonsFor(codes) {
   const sets = codes.map((code, i) => {
     const own = valuesOf(show, "button", i ? code : "");
     const lines = own.length ? own : valuesOf(show, "button");
-    const missing = codes.filter((to) => !lines.some((line) => plain(splitButton(line)[1]) === plain(`language:${to}`)));
-    return [spelt("button", i ? code : ""), ...lines, ...missing.map((to) => `${languageName(to, to)} -> language:${to}`)];
+    const missing = codes.filter((to) =>
+      !lines.some((line) => plain(splitButton(line)[1]) === plain(`language:${to}`)));
+    return [spelt("button", i ? code : ""), ...lines,
+      ...missing.map((to) => `${languageName(to, to)} -> language:${to}`)];
   });
-  return sets.some((set) => set.length - 1 > MOST_BUTTONS) ? [] : sets.map(([key, ...values]) => setting(show, key, ...values));
+  return sets.some((set) => set.length - 1 > MOST_BUTTONS)
+    ? [] : sets.map(([key, ...values]) => setting(show, key, ...values));
 }
 
 async function addLanguage() {
   const old = languages();
   const codes = await dialog("Add a language", (done) => {
-    const menus = [...old.length ? [] : [languageMenu("The show is now in", "en")], languageMenu("Add", "fr")];
+    const menus = [...old.length ? [] : [languageMenu("The show is now in", "en")],
+      languageMenu("Add", "fr")];
     const add = () => done([...new Set([...old, ...menus.map((menu) => menu.control.value)])]);
-    return [...menus, hint("Whatever you do not translate stays in the first language."), answers(done, button("Add", add, "primary"))];
+    return [...menus, hint("Whatever you do not translate stays in the first language."),
+      answers(done, button("Add", add, "primary"))];
   });
   if (!codes) return;
   const cycles = linesWhere((line, part) => plain(targetOf(line, part) ?? "") === "language").length;
-  const edits = [setting(outline().show, "languages", codes.join(", ")), ...cycles || codes.length < 2 ? [] : buttonsFor(codes)];
-  if (await attempt({ label: `Add ${languageName(codes.at(-1))}`, edits })) choose({ language: codes.at(-1) });
+  const edits = [setting(outline().show, "languages", codes.join(", ")), ...cycles || codes.length < 2
+    ? [] : buttonsFor(codes)];
+  if (await attempt({ label: `Add ${languageName(codes.at(-1))}`, edits }))
+    choose({ language: codes.at(-1) });
 }
 
 async function removeLanguage(code) {
@@ -49,16 +58,20 @@ async function removeLanguage(code) {
   const rest = languages().filter((other) => other !== code);
   const lines = () => linesWhere((line, part) => plain(line.language) === plain(code) ||
     (line.key === "language" && plain(line.value) === plain(code)) ||
-    [`language:${code}`, ...rest.length ? [] : ["language"]].map(plain).includes(plain(targetOf(line, part) ?? "")));
-  if (lines().length && !await ask(`Remove ${name}, with its ${count(lines().length, "line")} in the show?`, "Remove")) return;
-  const edits = () => [...withoutLines(lines()), setting(outline().show, "languages", ...rest.length ? [rest.join(", ")] : [])];
+    [`language:${code}`, ...rest.length ? [] : ["language"]].map(plain)
+      .includes(plain(targetOf(line, part) ?? "")));
+  if (lines().length &&
+    !await ask(`Remove ${name}, with its ${count(lines().length, "line")} in the show?`, "Remove")) return;
+  const edits = () => [...withoutLines(lines()),
+    setting(outline().show, "languages", ...rest.length ? [rest.join(", ")] : [])];
   await attempt({ label: `Remove ${name}`, edits });
 }
 
 /** @returns {import("../inputs.js").Input} The input for the key `languages`. */
 export function languagesInput() {
   const chips = block("chips");
-  const put = () => sync(chips, languages(), (code, i) => `${code} ${i > 0 || languages().length === 1}`, (code) => ({
+  const put = () =>
+    sync(chips, languages(), (code, i) => `${code} ${i > 0 || languages().length === 1}`, (code) => ({
     node: block("chip", languageName(code), ...code === languages()[0] && languages().length > 1 ? [] :
       [tool("close", `Remove ${languageName(code)}`, () => removeLanguage(code))]),
   }));
@@ -69,7 +82,8 @@ export function languagesInput() {
 
 /** @returns {HTMLElement} Chooses the language of the form and the picture. */
 export function languageSwitch() {
-  const node = labelled(element("select", { onchange: () => choose({ language: node.value }) }), "Language to edit");
+  const node = labelled(element("select", { onchange: () => choose({ language: node.value }) }),
+    "Language to edit");
   watch(() => {
     node.hidden = languages().length < 2;
     sync(node, languages(), (code) => code, (code) => ({ node: new Option(languageName(code), code) }));

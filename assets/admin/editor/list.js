@@ -8,7 +8,8 @@ import { block, button, finder, icon, say, sync } from "./parts.js";
 
 /** @typedef {import("./outline.js").Part} Part */
 
-const sortable = new Promise((onload) => document.head.append(element("script", { src: "sortable.js", onload })));
+const sortable = new Promise((onload) =>
+  document.head.append(element("script", { src: "sortable.js", onload })));
 
 /** @type {(part: Part) => string} */
 const about = (part) => [kindOf(part), valueOf(part, "caption", chosen.language)].filter(Boolean).join(" · ");
@@ -39,7 +40,8 @@ export function partList(label, upward) {
   function makeRow() {
     const [number, name, detail] = ["span", "bdi", "small"].map((tag) => element(tag, { dir: "auto" }));
     const mark = element("span", { className: "mark", role: "img" });
-    const pick = button([number, block("words", name, detail), mark], () => choose({ part: name.textContent }));
+    const pick = button([number, block("words", name, detail), mark], () =>
+      choose({ part: name.textContent }));
     const grip = element("span", { className: "grip", title: "Drag to reorder" }, icon("grip"));
     const update = ({ part, current, tabbable, tone = "" }) => {
       say(number, String(part.number ?? ""));
@@ -53,7 +55,8 @@ export function partList(label, upward) {
   }
 
   list.onkeydown = (event) => {
-    const step = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity }[event.key];
+    const step = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity,
+      End: Infinity }[event.key];
     const from = [...list.children].indexOf(event.target.closest("li"));
     if (!step || from < 0) return;
     event.preventDefault();
@@ -65,10 +68,12 @@ export function partList(label, upward) {
 
   sortable.then(() => new /** @type {any} */ (window).Sortable(list, {
     handle: ".grip", animation: 120, forceFallback: true,
+    delay: 300, delayOnTouchOnly: true, touchStartThreshold: 4, // so that a finger can scroll from a grip
     onStart({ item }) { dragged = { next: item.nextSibling }; },
     async onEnd({ item, oldIndex, newIndex }) {
       const [moved, displaced] = [shown[oldIndex], shown[newIndex]];
-      const place = likeOf(partNamed(displaced.name) ?? displaced).findIndex(({ name }) => name === displaced.name);
+      const place = likeOf(partNamed(displaced.name) ?? displaced)
+        .findIndex(({ name }) => name === displaced.name);
       list.insertBefore(item, dragged.next);
       dragged = undefined;
       if (moved !== displaced) await movePart(moved.name, () => place);
@@ -79,15 +84,18 @@ export function partList(label, upward) {
     if (dragged) return;
     const ordered = upward ? [...parts].reverse() : parts;
     const tone = tones();
-    shown = cut(ordered, (part) => `${part.number ?? ""} ${part.name} ${about(part)}`, ordered.indexOf(current));
+    shown = cut(ordered, (part) => `${part.number ?? ""} ${part.name} ${about(part)}`,
+      ordered.indexOf(current));
     const tabbable = shown.includes(current) ? current : shown[0];
-    const rows = shown.map((part) => ({ part, current: part === current, tabbable: part === tabbable, tone: tone.get(part) }));
+    const rows = shown.map((part) =>
+      ({ part, current: part === current, tabbable: part === tabbable, tone: tone.get(part) }));
     sync(list, rows, ({ part }) => part.name, makeRow);
     const row = list.children[shown.indexOf(current)];
     const place = row?.offsetHeight && `${current.name} ${ordered.indexOf(current)}`;
     // Only the list scrolls; scrollIntoView() would move the page as well.
     if (place && place !== inView)
-      list.scrollTop = Math.min(row.offsetTop, Math.max(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight));
+      list.scrollTop = Math.min(row.offsetTop,
+        Math.max(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight));
     inView = place;
   }
   return { node: block("part-list", search, list, pages), show };

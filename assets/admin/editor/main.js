@@ -22,7 +22,8 @@ import { zonesPane } from "./zones.js";
 const PANES = {
   scenes: { title: "Scenes", build: scenesPane },
   details: { title: "Details", build: formPane },
-  zones: { title: "Zones", build: zonesPane, count: () => (chosenScene()?.zones.length ?? 0) + outline().show.zones.length },
+  zones: { title: "Zones", build: zonesPane, count: () =>
+    (chosenScene()?.zones.length ?? 0) + outline().show.zones.length },
   files: { title: "Files", build: filesPane },
   problems: { title: "Problems", build: problemsPane, count: () => draft.problems.length },
   document: { title: "Text", build: documentPane },
@@ -48,9 +49,12 @@ function paneAndTab(name) {
 function build(onUnit) {
   followChoice();
   const [scenes, details, ...benches] = Object.keys(PANES).map(paneAndTab);
-  const tabs = element("nav", { className: "pane-tabs", ariaLabel: "Panes" }, ...[scenes, details, ...benches].map(({ tab }) => tab));
-  const middle = block("middle", block("in-sight", stage(), welcome(), tabs), ...benches.map(({ pane }) => pane));
-  return [toolbar(onUnit), publishReport(), conflictNotices(), block("workspace", scenes.pane, middle, details.pane)];
+  const tabs = element("nav", { className: "pane-tabs", ariaLabel: "Panes" },
+    ...[scenes, details, ...benches].map(({ tab }) => tab));
+  const middle = block("middle", block("in-sight", stage(), welcome(), tabs),
+    ...benches.map(({ pane }) => pane));
+  return [toolbar(onUnit), publishReport(), conflictNotices(),
+    block("workspace", scenes.pane, middle, details.pane)];
 }
 
 /** @type {(container: HTMLElement, onUnit?: boolean) => Promise<void>} */

@@ -8,7 +8,8 @@ import { block, button, hint, icon } from "./parts.js";
 import { besideOthers, browse, nameOfAll, putFiles, takeDrops } from "./uploads.js";
 
 function folders() {
-  const paths = draft.files.flatMap(({ path }) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)));
+  const paths = draft.files.flatMap(({ path }) =>
+    [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)));
   return [...new Set(paths)].map((path) => ({ path, size: 0, folder: true }));
 }
 
@@ -20,7 +21,8 @@ function folders() {
 export async function bringFor(param, entries) {
   if (!entries.length) return undefined;
   const loose = param.folder && new Set(entries.map(({ path }) => path.split("/")[0])).size > 1;
-  const files = besideOthers(entries.map(({ path, file }) => ({ path: loose ? `${param.name}/${path}` : path, file })));
+  const files = besideOthers(entries.map(({ path, file }) =>
+    ({ path: loose ? `${param.name}/${path}` : path, file })));
   if (!await putFiles(`Add ${nameOfAll(files)}`, files)) return undefined;
   return param.folder ? files[0].path.split("/")[0] : files[0].path;
 }
@@ -31,7 +33,8 @@ export const pickFile = (param, optional) => dialog(`Choose a file: ${param.labe
   // What visitors read is most likely in a file of text, and nothing else is.
   const unlikely = (file) => Number(Boolean(file.text) !== Boolean(param.words));
   files.sort((a, b) => unlikely(a) - unlikely(b));
-  const list = fileList(() => files, (file) => element("li", {}, button(fileFace(file), () => done(file.path))));
+  const list = fileList(() => files, (file) =>
+    element("li", {}, button(fileFace(file), () => done(file.path))));
   const bring = (options) => async () => {
     const entries = await browse(options);
     if (entries.length) done(bringFor(param, entries));

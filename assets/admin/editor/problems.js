@@ -31,8 +31,10 @@ function visit({ text, section, key }) {
 export function listProblems(list, problems, leaving = () => {}) {
   sync(list, problems.slice(0, MOST_LISTED), (problem) => JSON.stringify(problem), (problem) => {
     const part = problem.section !== undefined && partNamed(problem.section);
-    const place = part ? `${problem.warning ? "Warning" : "Error"} in ${titleOf(part)}` : problem.warning ? "Warning" : "Error";
-    const words = block("words", element("small", {}, place), element("span", {}, part ? causeOf(problem) : problem.text));
+    const place = part ? `${problem.warning ? "Warning" : "Error"} in ${titleOf(part)}` : problem.warning
+      ? "Warning" : "Error";
+    const words = block("words", element("small", {}, place),
+      element("span", {}, part ? causeOf(problem) : problem.text));
     const node = element("li", {}, button(words, () => { leaving(); visit(problem); }));
     node.dataset.tone = problem.warning ? "warn" : "bad";
     return { node };
@@ -47,8 +49,10 @@ export function problemsPane() {
   watch(() => {
     const { problems } = draft;
     const more = problems.length > MOST_LISTED ? ` These are the first ${MOST_LISTED}.` : "";
-    say(summary, (errors().length ? "Errors must be put right before the draft can be published." : problems.length
-      ? "Warnings do not stop the draft from being published." : "None so far. Publish checks every file as well.") + more);
+    say(summary, (errors().length
+      ? "Errors must be put right before the draft can be published." : problems.length
+      ? "Warnings do not stop the draft from being published."
+        : "None so far. Publish checks every file as well.") + more);
     listProblems(list, [...errors(), ...problems.filter(({ warning }) => warning)]);
   });
   return block("", summary, list);

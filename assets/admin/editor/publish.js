@@ -5,6 +5,7 @@ import { clearVerdict, followJobs, runJob } from "../jobs.js";
 import { settleConflict } from "./conflicts.js";
 import { answers, dialog } from "./dialogs.js";
 import { draft, link, redraw, refresh, settled, stamp, watch } from "./draft.js";
+import { outline } from "./outline.js";
 import { block, button, count, hint, tool } from "./parts.js";
 import { errors, listProblems } from "./problems.js";
 
@@ -21,7 +22,8 @@ async function run(verb, body) {
   await refresh();
 }
 
-const problemList = (problems, done) => listProblems(element("ul", { className: "problem-list" }), problems, done);
+const problemList = (problems, done) =>
+  listProblems(element("ul", { className: "problem-list" }), problems, done);
 
 const explain = (title, text, problems = []) =>
   dialog(title, (done) => [element("p", {}, text), problemList(problems, done)]);
@@ -31,10 +33,13 @@ export async function publish() {
   await refresh();
   if (publishing) return;
   if (link.held.size || link.typing.size)
-    return explain("Not yet", "One of your changes is not in the draft yet. Let it finish, apply it or drop it first.");
+    return explain("Not yet",
+      "One of your changes is not in the draft yet. Let it finish, apply it or drop it first.");
   if (draft.conflict) return settleConflict();
+  if (!outline().scenes.length) return explain("Nothing to publish", "Add a scene first.");
   if (errors().length)
-    return explain("The draft cannot be published yet", `Put ${count(errors().length, "error")} right first.`, errors());
+    return explain("The draft cannot be published yet",
+      `Put ${count(errors().length, "error")} right first.`, errors());
   if (!draft.changed) return explain("Nothing to publish", "The draft is the same as the published show.");
   const body = stamp();
   const { to, lasts } = draft.publish;
@@ -42,7 +47,8 @@ export async function publish() {
     element("p", {}, to === "unit" ? "It is checked, and then plays on this screen for visitors to see."
       : "It is checked, and then written to the show's folder. A screen that plays that folder shows it at once."),
     lasts ? hint("It stays after a restart. Roll back brings back the show before it.")
-      : element("p", { className: "complaint" }, "It will be gone at the next start, when this screen returns to the show " +
+      : element("p", { className: "complaint" },
+        "It will be gone at the next start, when this screen returns to the show " +
         "that it was started with. Download the draft to keep it."),
     draft.problems.length && element("h4", {}, count(draft.problems.length, "warning")),
     problemList(draft.problems, done),
@@ -54,9 +60,11 @@ export async function publish() {
 export async function rollBack() {
   const onUnit = draft.publish.to === "unit";
   const title = onUnit && (await get("api/status"))?.previous_title;
-  const question = onUnit ? `Roll back? Visitors will see the show before this one${title ? `, “${title}”` : ""}.`
+  const question = onUnit
+    ? `Roll back? Visitors will see the show before this one${title ? `, “${title}”` : ""}.`
     : "Roll back? The folder will be as it was before it was last published or rolled back.";
-  if (await ask(question + (draft.changed ? " Your draft is kept." : ""), "Roll back")) await run("rollback", stamp());
+  if (await ask(question + (draft.changed ? " Your draft is kept." : ""), "Roll back"))
+    await run("rollback", stamp());
 }
 
 /** @returns {HTMLElement} How the last publish or rollback went, until the draft moves on. */

@@ -15,14 +15,18 @@ import { causeOf, splitKey } from "./problems.js";
 // These are the same in every language, unless show.ini already says otherwise.
 const UNTRANSLATED = ["type", "at", "on", "languages", "language"];
 
-/** @type {(part: Part, key: string, language: string) => string} The language of the line to write; "" for none. */
+/**
+ * The language of the line to write; "" for none.
+ * @type {(part: Part, key: string, language: string) => string}
+ */
 export function lineLanguage(part, key, language) {
   const translates = language !== languages()[0] && !UNTRANSLATED.includes(key);
   return translates || valuesOf(part, key, language).length ? language : "";
 }
 
 /** @type {(problem: any, key: string, language: string) => boolean} */
-export const isAbout = (problem, key, language) => plain(splitKey(problem.key ?? "").join()) === plain([key, language].join());
+export const isAbout = (problem, key, language) =>
+  plain(splitKey(problem.key ?? "").join()) === plain([key, language].join());
 
 /** @type {(part: Part) => any[]} */
 export const problemsOf = (part) => draft.problems.filter(({ section }) => section === part.name);
@@ -40,10 +44,13 @@ function fallback(part, param, language, line) {
 
 function editsFor(part, param, key, text) {
   if (param.name === "type") return retyping(part, key, text);
-  const values = param.repeats ? text.split("\n").map((line) => line.trim()).filter(Boolean) : [text.trim()].filter(Boolean);
-  const dropped = key === "effects" ? wordsOf(valueOf(part, key)).map(plain).filter((name) => !wordsOf(text).includes(name)) : [];
+  const lines = text.split("\n").map((line) => line.trim()).filter(Boolean);
+  const values = (param.repeats ? lines : [lines.join(" ")]).filter(Boolean);
+  const dropped = key === "effects" ? wordsOf(valueOf(part, key)).map(plain)
+    .filter((name) => !wordsOf(text).includes(name)) : [];
   const idle = part.keys.filter((line) => dropped.some((name) => line.key.startsWith(`${name}.`)));
-  return [setting(part, key, ...values), ...idle.map((line) => setting(part, spelt(line.key, line.language)))];
+  return [setting(part, key, ...values),
+    ...idle.map((line) => setting(part, spelt(line.key, line.language)))];
 }
 
 /** @type {(first: Part, param: any, language: string) => {node: HTMLElement, update: () => void}} */
@@ -51,7 +58,8 @@ export function keyRow(first, param, language) {
   const part = () => partNamed(first.name) ?? first;
   const line = () => lineLanguage(part(), param.name, language);
   const own = () => textOf(param, valuesOf(part(), param.name, line()));
-  const shown = { ...param, help: param.help.replaceAll("`", "") + (param.repeats && !inputFor(param) ? " One to a line." : "") };
+  const shown = { ...param, help: param.help.replaceAll("`", "") +
+    (param.repeats && !inputFor(param) ? " One to a line." : "") };
   let began;
 
   async function commit(text) {
@@ -95,11 +103,16 @@ export function keyRow(first, param, language) {
   return { node, update };
 }
 
-/** @type {(part: Part, line: import("./draft.js").Line) => {node: HTMLElement}} A line that no field is for. */
+/**
+ * A line that no field is for.
+ * @type {(part: Part, line: import("./draft.js").Line) => {node: HTMLElement}}
+ */
 export function strayRow(part, { key, language, value }) {
   const name = spelt(key, language);
-  const remove = () => attempt({ label: `Remove ${name} from ${titleOf(part)}`, edits: [setting(part, name)] });
-  const node = block("stray", element("code", {}, `${name} = ${value}`), tool("remove", `Remove ${name}`, remove));
+  const remove = () =>
+    attempt({ label: `Remove ${name} from ${titleOf(part)}`, edits: [setting(part, name)] });
+  const node = block("stray", element("code", {}, `${name} = ${value}`),
+    tool("remove", `Remove ${name}`, remove));
   node.dataset.key = key;
   return { node };
 }

@@ -19,5 +19,6 @@ export function scenesPane() {
     list.show(outline().scenes, chosenScene());
     list.node.classList.toggle("aside", chosen.part === null);
   });
-  return block("", show, block("heading", element("h2", {}, "Scenes"), button([icon("add"), "Add scene"], addScene, "small")), list.node);
+  return block("", show, block("heading", element("h2", {}, "Scenes"),
+    button([icon("add"), "Add scene"], addScene, "small")), list.node);
 }

@@ -13,17 +13,20 @@ const isLive = () => draft.preview.mode === "live";
 
 function advice(inControl) {
   if (draft.preview.behind) return "Drawing the latest change…";
-  if (chosen.trying) return inControl ? "Touch it as a visitor would. Escape twice frees the keys." : "Tap the picture to try it.";
+  if (chosen.trying) return inControl ? "Touch it as a visitor would. Escape twice frees the keys."
+    : "Tap the picture to try it.";
   if (partNamed(chosen.part)?.kind !== "zone") return "This is the draft. Only you see it.";
-  return matchMedia("(pointer: coarse)").matches ? "Drag it by its handles." : "Drag it, or use the arrow keys. Shift resizes; Alt is finer.";
+  return matchMedia("(pointer: coarse)").matches
+    ? "Drag it by its handles." : "Drag it, or use the arrow keys. Shift resizes; Alt is finer.";
 }
 
 function whyVeiled() {
   const { problem, loading } = draft.preview;
-  if (link.trouble) return "This picture may be out of date.";
+  if (link.trouble) return `${link.trouble} This picture may be out of date.`;
   if (pictureState() === "coming" || loading) return "Opening the scene…";
   if (problem) return `This scene cannot be shown: ${causeOf({ text: problem })}`;
-  return pictureState() === "here" ? "" : "The picture is on another scene or language, perhaps for another editor.";
+  return pictureState() === "here"
+    ? "" : "The picture is on another scene or language, perhaps for another editor.";
 }
 
 async function send(events) {
@@ -45,7 +48,8 @@ export function stage() {
   })];
   const tip = hint();
   const stills = element("p", { className: "stills hint" });
-  const node = block("easel", block("backdrop", picture), block("under", tip, block("modes", ...modes)), stills);
+  const node = block("easel", block("backdrop", picture),
+    block("under", tip, block("modes", ...modes)), stills);
   liveView(canvas, { picture: "api/draft/screen.jpg", send });
   canvas.onclick = canvas.onblur = () => setTimeout(redraw);
 
@@ -58,7 +62,8 @@ export function stage() {
     modes.forEach((mode, i) => { mode.ariaPressed = String(chosen.trying === Boolean(i)); });
     allow(modes[1], isLive());
     say(tip, advice(canvas.matches(".in-control")));
-    say(stills, isLive() ? "" : `${why} This is a still, drawn some seconds after each change. It cannot be tried by touch.`);
+    say(stills, isLive()
+      ? "" : `${why} This is a still, drawn some seconds after each change. It cannot be tried by touch.`);
     say(cause, whyVeiled());
     veil.hidden = !cause.textContent;
     takeBack.hidden = Boolean(link.trouble) || pictureState() !== "elsewhere";

@@ -37,15 +37,17 @@ export const startAfresh = () => dialog("Start a new show", (done) => [
   dropPlace((entries) => { if (entries.length) done(playFiles(entries, null, true)); }),
   cards([
     ...templates(done),
-    { title: "Empty", text: "No scenes and no files.", pick: () => done(startFrom(null, "nothing")) },
-    ...draft.changed ? [{ title: "What plays now", text: "The published show.", pick: () => done(discard()) }] : [],
+    { title: "Empty", text: "No scenes yet.", pick: () => done(startFrom(null, "nothing")) },
+    ...draft.changed
+      ? [{ title: "What plays now", text: "The published show.", pick: () => done(discard()) }] : [],
   ]),
 ], "wide");
 
 /** @returns {HTMLElement} What stands in the picture's place while there are no scenes. */
 export function welcome() {
   const choices = block("");
-  const node = block("welcome", dropPlace((entries) => playFiles(entries, null)), element("h2", {}, "Or start from a template"), choices);
+  const node = block("welcome", dropPlace((entries) => playFiles(entries, null)),
+    element("h2", {}, "Or start from a template"), choices);
   watch(() => {
     node.hidden = outline().scenes.length > 0;
     sync(choices, [draft.templates.length], (key) => key, () => ({ node: cards(templates(() => {})) }));

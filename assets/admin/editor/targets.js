@@ -4,7 +4,8 @@ import { dialog } from "./dialogs.js";
 import { kindOf, languageName, languages, outline, partNamed, plain, valueOf } from "./outline.js";
 import { block, button, finder, sync } from "./parts.js";
 
-export const WHEN_IDLE = { none: "Nothing special", demo: "A phantom finger shows how", playlist: "Every scene in turn" };
+export const WHEN_IDLE =
+  { none: "Nothing special", demo: "A phantom finger shows how", playlist: "Every scene in turn" };
 
 /** @returns {Record<string, string>} The targets that are not scenes. */
 export const ways = () => ({
@@ -14,7 +15,8 @@ export const ways = () => ({
 });
 
 /** @type {(target: string, words: Record<string, string>) => string} */
-export const targetName = (target, words) => (partNamed(target)?.kind === "scene" ? `Scene “${partNamed(target).name}”`
+export const targetName = (target, words) =>
+  (partNamed(target)?.kind === "scene" ? `Scene “${partNamed(target).name}”`
   : Object.entries(words).find(([word]) => plain(word) === plain(target))?.[1] ?? target);
 
 /** @type {(title: string, words: Record<string, string>) => Promise<string | undefined>} */
@@ -22,8 +24,10 @@ export const pickTarget = (title, words) => dialog(title, (done) => {
   const list = element("ul", { className: "file-list", ariaLabel: "Scenes" });
   const about = (scene) => valueOf(scene, "caption") ?? kindOf(scene);
   const makeRow = (scene) => ({ node: element("li", {},
-    button(block("words", element("bdi", {}, scene.name), element("small", {}, about(scene))), () => done(scene.name))) });
-  const show = () => sync(list, cut(outline().scenes, (scene) => `${scene.name} ${about(scene)}`), ({ name }) => name, makeRow);
+    button(block("words", element("bdi", {}, scene.name), element("small", {}, about(scene))), () =>
+      done(scene.name))) });
+  const show = () => sync(list, cut(outline().scenes, (scene) => `${scene.name} ${about(scene)}`),
+    ({ name }) => name, makeRow);
   const { search, pages, cut } = finder("Find a scene", 60, show);
   show();
   return [

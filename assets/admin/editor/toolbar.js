@@ -13,12 +13,14 @@ import { sending } from "./uploads.js";
 /** @returns {[string, string, string]} A tone, a word or two, and what that means. */
 function standing(onUnit) {
   const unsent = link.waiting || link.typing.size;
-  if (link.trouble) return ["bad", unsent ? "Not saved yet" : "Out of touch", `${link.trouble} Trying again; keep this page open.`];
+  if (link.trouble) return ["bad", unsent
+    ? "Not saved yet" : "Out of touch", `${link.trouble} Trying again; keep this page open.`];
   if (sending.what) return ["warn", `Sending, ${Math.floor(sending.share * 100)}%`, sending.what];
   if (publishing || draft.publish.busy) return ["warn", "Working…", ""];
   if (link.held.size) return ["bad", "Not saved", "A change waits for your answer."];
   if (unsent) return ["warn", link.waiting ? "Saving…" : "Editing…", ""];
-  if (draft.changed) return ["warn", "Draft saved", onUnit ? "Visitors see none of it until you publish." : "The folder stays as it is until you publish."];
+  if (draft.changed) return ["warn", "Draft saved", onUnit
+    ? "Visitors see none of it until you publish." : "The folder stays as it is until you publish."];
   return ["good", "No changes", onUnit ? "This is the published show." : "This is the show in the folder."];
 }
 
@@ -33,7 +35,8 @@ async function step(verb) {
 // In a field with typing in it, Ctrl+Z is the field's own.
 function undoByKey(event) {
   const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-  const typing = event.target.matches("[type=search]") || (link.typing.size && event.target.matches("input, textarea"));
+  const typing = event.target.matches("[type=search]") ||
+    (link.typing.size && event.target.matches("input, textarea"));
   if (!["z", "y"].includes(key) || typing || document.querySelector("dialog[open]")) return;
   event.preventDefault();
   step(key === "y" || event.shiftKey ? "redo" : "undo");
@@ -42,7 +45,8 @@ function undoByKey(event) {
 /** @returns {any[]} */
 function menuItems(onUnit) {
   const save = (path, name) => async () => complain(await saveAs(path, name));
-  const drop = async () => await ask("Discard all changes that are not published? Undo brings them back.", "Discard") && discard();
+  const drop = async () =>
+    await ask("Discard all changes that are not published? Undo brings them back.", "Discard") && discard();
   return [
     ["Start a new show", startAfresh],
     ["Edit show.ini as text", () => openDocument(draft.ini)],
@@ -58,8 +62,10 @@ function menuItems(onUnit) {
 export function toolbar(onUnit) {
   const [word, meaning] = [element("strong", {}), element("span", {})];
   const state = element("p", { className: "standing", role: "status" }, word, meaning);
-  const steps = { undo: tool("undo", "Undo", () => step("undo")), redo: tool("redo", "Redo", () => step("redo")) };
-  const node = block("toolbar", state, languageSwitch(), steps.undo, steps.redo, menu("More", () => menuItems(onUnit)), button("Publish", publish, "primary"));
+  const steps = { undo: tool("undo", "Undo", () =>
+    step("undo")), redo: tool("redo", "Redo", () => step("redo")) };
+  const node = block("toolbar", state, languageSwitch(), steps.undo, steps.redo,
+    menu("More", () => menuItems(onUnit)), button("Publish", publish, "primary"));
   addEventListener("keydown", (event) => node.offsetParent && undoByKey(event));
   watch(() => {
     const [tone, ...words] = standing(onUnit);

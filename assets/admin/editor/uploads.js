@@ -20,7 +20,8 @@ export const sending = { what: "", share: 0 };
 export const stemOf = (path) => path.replace(/^.*\/|\.[^./]*$|->|[→\]"]/g, "").trim().slice(0, 48);
 
 /** @type {(path: string) => any} The draft's file of that name, in any letter case. */
-export const fileNamed = (path) => draft.files.find((file) => folded(file.path) === folded(path.replaceAll("\\", "/")));
+export const fileNamed = (path) =>
+  draft.files.find((file) => folded(file.path) === folded(path.replaceAll("\\", "/")));
 
 /** @type {(entries: Entry[]) => Entry[]} Renamed where they would replace something. A folder stays whole. */
 export function besideOthers(entries) {
@@ -31,7 +32,8 @@ export function besideOthers(entries) {
     const top = topOf(path);
     if (!names.has(top)) {
       let name = top;
-      for (let n = 2; taken.has(folded(name)); n++) name = top.replace(top === path ? /(\.[^.]*)?$/ : /()$/, `-${n}$1`);
+      for (let n = 2; taken.has(folded(name)); n++)
+        name = top.replace(top === path ? /(\.[^.]*)?$/ : /()$/, `-${n}$1`);
       taken.add(folded(name));
       names.set(top, name);
     }
@@ -42,7 +44,10 @@ export function besideOthers(entries) {
 const wanted = (entries) => entries.filter(({ path }) => !CLUTTER.test(path))
   .sort((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }));
 
-/** @type {(options?: {multiple?: boolean, webkitdirectory?: boolean}) => Promise<Entry[]>} It never settles if none is chosen. */
+/**
+ * It never settles if none is chosen.
+ * @type {(options?: {multiple?: boolean, webkitdirectory?: boolean}) => Promise<Entry[]>}
+ */
 export const browse = (options) => new Promise((resolve) => {
   document.querySelector("#browse")?.remove();
   const input = element("input", { id: "browse", type: "file", hidden: true, ...options });
@@ -54,7 +59,10 @@ export const browse = (options) => new Promise((resolve) => {
   input.click();
 });
 
-/** @type {(node: HTMLElement, take: (entries: Entry[]) => any) => void} The innermost such node has a drop. */
+/**
+ * The innermost such node has a drop.
+ * @type {(node: HTMLElement, take: (entries: Entry[]) => any) => void}
+ */
 export function takeDrops(node, take) {
   node.ondragover = node.ondragleave = node.ondrop = async (event) => {
     const { types, items } = event.dataTransfer;
@@ -122,15 +130,18 @@ export async function playFiles(entries, before, afresh = false) {
   const ini = entries.find(({ path }) => /^([^/]*\/)?show\.ini(\.txt)?$/i.test(path));
   const top = ini?.path.replace(/[^/]*$/, "");
   if (ini && entries.every(({ path }) => path.startsWith(top))) {
-    if (!afresh && outline().scenes.length && !await ask("This is a whole show. Put it in place of the draft?", "Replace the draft")) return;
-    const files = entries.map(({ path, file }) => ({ path: path === ini.path ? "show.ini" : path.slice(top.length), file }));
+    if (!afresh && outline().scenes.length &&
+      !await ask("This is a whole show. Put it in place of the draft?", "Replace the draft")) return;
+    const files = entries.map(({ path, file }) =>
+      ({ path: path === ini.path ? "show.ini" : path.slice(top.length), file }));
     return void await putFiles("Start from a folder", files, (puts) => [...start, ...puts]);
   }
   // Starting afresh in someone's own folder leaves their other files there.
   const files = afresh && draft.publish.to === "unit" ? entries : besideOthers(entries);
   const old = new Set(afresh ? [] : outline().scenes.map(({ name }) => name));
   const scenes = { op: "add-files", paths: files.map(({ path }) => path), before };
-  if (!await putFiles(`Add ${nameOfAll(files)}`, files, (puts) => [...afresh ? start : [], ...puts, scenes])) return;
+  if (!await putFiles(`Add ${nameOfAll(files)}`, files, (puts) => [...afresh ? start : [], ...puts, scenes]))
+    return;
   const added = outline().scenes.filter(({ name }) => !old.has(name));
   const playing = new Set(added.flatMap(({ keys }) => keys.map(({ value }) => folded(value))));
   const rest = scenes.paths.filter((path) => !playing.has(folded(path)));

@@ -16,7 +16,8 @@ function place(owner, ...size) {
 }
 
 async function addZone(owner) {
-  const blank = { title: "Plain tile", text: "A block of colour with a label, which can lead to another scene." };
+  const blank =
+    { title: "Plain tile", text: "A block of colour with a label, which can lead to another scene." };
   const answer = await askForType(owner.name === null ? "Add a zone over every scene" : "Add a zone", blank);
   const tile = [["background", "#17605f"], ["caption", "Next"], ["go", "next"]];
   if (answer) await addPart({ kind: "zone", owner: owner.name }, answer.wish || "tile",
@@ -26,7 +27,8 @@ async function addZone(owner) {
 function addSpot(wish, ...size) {
   const scene = chosenScene();
   const key = size.length && !hasPicture() ? "at" : "on";
-  addPart({ kind: "zone", owner: scene.name }, wish, [[key, place(scene, ...size)], ["caption", "Your words"]]);
+  addPart({ kind: "zone", owner: scene.name }, wish,
+    [[key, place(scene, ...size)], ["caption", "Your words"]]);
 }
 
 /** @returns {HTMLElement} */
@@ -34,7 +36,8 @@ export function zonesPane() {
   const add = (label, act) => button([icon("add"), label], act, "small");
   const [own, shared] = [partList("Zones", true), partList("Zones over every scene", true)];
   const pin = add("Pin", () => addSpot("pin"));
-  const adders = [add("Zone", () => addZone(chosenScene())), add("Hot spot", () => addSpot("spot", 0.2, 0.2)), pin];
+  const adders = [add("Zone", () => addZone(chosenScene())),
+    add("Hot spot", () => addSpot("spot", 0.2, 0.2)), pin];
   const everywhere = element("h2", {}, "Over every scene");
   const none = hint("A zone puts words, a picture or a clip in a rectangle. A hot spot is an invisible " +
     "place to tap. A pin marks a detail of the picture, and opens a caption.");
