@@ -329,8 +329,9 @@ def test_on_a_phone(editor, tmp_path):
         box = editor.box(selector)
         before = editor.run("return scrollY")
         x, y = box["x"] + box["width"] * 0.25, box["y"] + box["height"] * 0.75
-        editor.driver.execute_cdp_cmd("Input.synthesizeScrollGesture", {
-            "x": x, "y": y, "yDistance": -70, "gestureSourceType": "touch"})
+        for kind, rise in ("Start", 0), ("Move", 25), ("Move", 60), ("End", 60):
+            editor.driver.execute_cdp_cmd("Input.dispatchTouchEvent", {
+                "type": f"touch{kind}", "touchPoints": [{"x": x, "y": y - rise}] * (kind != "End")})
         editor.until(lambda: editor.run("return scrollY") > before)
 
     editor.resize(PHONE, dark=True)
@@ -612,3 +613,21 @@ def test_thousands_of_scenes_in_stills_and_a_template(editor, tmp_path):
         editor.answer("Replace the draft")
         editor.shows(RED)
         assert editor.draft() == plain(RED, "theirs")
+
+
+def test_publish_warns_that_it_will_not_last_and_gives_findings(editor, tmp_path, photos):
+    with Served(tmp_path, photos / "harbour.png", size=SIZE) as unit:
+        editor.log_in(f"http://127.0.0.1:{unit.port}/#edit", PASSWORD)
+        editor.shows(RED)
+        editor.someone_else({"op": "write", "path": "bad.frag", "text": "void main() { oops; }"},
+                            {"op": "add-files", "paths": ["bad.frag"], "before": None})
+        editor.click(".toolbar button", "Publish")
+        editor.says("dialog", "It will be gone at the next start")
+        editor.answer("Publish")
+        editor.says(".report", "was not published")
+        editor.says(".report li", "bad.frag:1")
+        assert near(color_of(unit), RED) and not generations()
+        editor.select("bad")
+        editor.says(".picture-veil", "This scene cannot be shown")
+        editor.chord(Keys.CONTROL, "z")
+        editor.until(lambda: not editor.text(".report .job") and not editor.all(".picture-veil"))

@@ -74,7 +74,7 @@ async function askForView() {
   asking = true;
   const { ok } = await post("api/draft/view", {
     body: JSON.stringify({ ...view, language: view.language || null, after: draft.revision }),
-      signal: patience(30000),
+    signal: patience(30000),
   });
   if (!ok) await pause(1000);
   await refresh();

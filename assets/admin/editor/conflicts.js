@@ -15,6 +15,7 @@ export async function settleConflict() {
   const clash = ({ path, draft: ours, show }) => block("clash", element("h4", {}, path), ours === null
     ? hint("Both have changed this file, and only one can stay.")
     : block("versions", version("In the draft", ours), version("In the published show", show)));
+  const winner = clashes.length ? " Where the two clash, the draft wins." : "";
   const keep = await dialog("The published show has changed", (done) => [
     element("p", {},
       `Since this draft began, an install, a rollback or an edit on disk has changed ${some(files)}. ` +
@@ -22,11 +23,10 @@ export async function settleConflict() {
     ...clashes.slice(0, 20).map(clash),
     clashes.length > 20 && hint(`And ${clashes.length - 20} more.`),
     cards([
-      { title: "Keep both",
-        text: `Bring their changes into the draft.${clashes.length ? " Where the two clash, the draft wins." : ""}`, pick: () => done("both") },
+      { title: "Keep both", text: `Bring their changes into the draft.${winner}`, pick: () => done("both") },
       { title: "Keep only the draft", text: "Their changes go when you publish.", pick: () => done("draft") },
-      { title: "Keep only theirs", text: "The draft starts again from the published show.", pick: () =>
-        done("show") },
+      { title: "Keep only theirs", text: "The draft starts again from the published show.",
+        pick: () => done("show") },
     ]),
     hint("Until you publish, Undo and Redo reach the other versions."),
   ], "wide");
@@ -42,11 +42,11 @@ function heldNotice({ change, errors, decide }) {
   const node = block("notice held", element("p", { role: "alert" },
     element("strong", {}, `Not applied: ${change.label}. `),
     errors.join(" ") || "Someone else changed the draft while you were making this change."),
-  versions, block("adders", button("Apply mine", answer(true), "primary"),
-    button("Drop mine", answer(false))));
+  versions,
+  block("adders", button("Apply mine", answer(true), "primary"), button("Drop mine", answer(false))));
   node.dataset.tone = "warn";
-  return { node, update: () => change.typed &&
-    say(versions.querySelector("pre"), change.typed() || "(nothing)") };
+  const update = () => change.typed && say(versions.querySelector("pre"), change.typed() || "(nothing)");
+  return { node, update };
 }
 
 /** @returns {HTMLElement} */

@@ -33,8 +33,10 @@ function textArea(file) {
     saving = true;
     let text;
     const reply = await file.change({
-      label: `Edit ${path}`, edits: () =>
-        [{ op: "write", path, text: text = node.value }], typed: () => node.value,
+      label: `Edit ${path}`,
+      edits: () => [{ op: "write", path, text: text = node.value }],
+      typed: () => node.value,
+      now: async () => (await readDocument(path))?.text ?? "",
     });
     saving = false;
     if (reply.errors) return;
@@ -69,7 +71,7 @@ function openFile(path) {
   const tip = path.endsWith(".md") ? "# Heading, **bold**, *italic*, [link](other.md), ![](picture.jpg)" : "";
   const node = block("document", block("heading", element("h3", { dir: "auto" }, path), other,
     tool("close", `Close ${path}`, () => choose({ path: undefined, pane: "files" }))),
-      complaint, body, hint(tip));
+  complaint, body, hint(tip));
   const views = {};
   let asText = false;
   let loadedFor;
@@ -118,8 +120,8 @@ export function documentPane() {
   const node = block("");
   const files = new Map(); // the open one, and any with typing that is not in the draft yet
   watch(() => {
-    for (const file of files.values()) if (file.path !== chosen.path && !file.held.size)
-      files.delete(file.path);
+    for (const file of files.values())
+      if (file.path !== chosen.path && !file.held.size) files.delete(file.path);
     if (!chosen.path) return node.replaceChildren();
     if (!files.has(chosen.path)) files.set(chosen.path, openFile(chosen.path));
     const file = files.get(chosen.path);

@@ -43,15 +43,15 @@ export function fileFace({ path, size, folder }) {
 }
 
 /**
- * @type {(files: () => File[], makeRow: (file: File) => HTMLElement) => {node: HTMLElement, show: () =>
- *   void}}
+ * @type {(files: () => File[], makeRow: (file: File) => HTMLElement) =>
+ *   {node: HTMLElement, show: () => void}}
  */
 export function fileList(files, makeRow) {
   const list = element("ul", { className: "file-list", ariaLabel: "Files" });
   const { search, pages, cut } = finder("Find a file", 60, show);
   function show() {
-    sync(list, cut(files(), ({ path }) => path), ({ path, size }) => `${size} ${path}`, (file) =>
-      ({ node: makeRow(file) }));
+    sync(list, cut(files(), ({ path }) => path), ({ path, size }) => `${size} ${path}`,
+      (file) => ({ node: makeRow(file) }));
   }
   return { node: block("part-list", search, list, pages), show };
 }

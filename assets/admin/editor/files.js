@@ -19,7 +19,7 @@ export async function askForNewFile() {
   const whole = (name) => (/\.\w+$/.test(name) ? name : `${name}.md`);
   const name = await prompt({
     title: "Write a new file", label: "Name", yes: "Create",
-      value: besideOthers([{ path: "page.md", file: null }])[0].path,
+    value: besideOthers([{ path: "page.md", file: null }])[0].path,
     help: "End it with .md for a page, .csv for a table, or .txt for plain words.",
     accept: (text) => (fileNamed(whole(text)) ? "There is already a file of that name." : undefined),
   });

@@ -4,8 +4,9 @@ import { capital } from "./actions.js";
 import { chosen } from "./chosen.js";
 import { link, tables, watch } from "./draft.js";
 import { formHeading } from "./heading.js";
-import { effectParams, effectsOf, isPin, languageName, languages, partNamed, plain, typeOf,
-  valuesOf } from "./outline.js";
+import {
+  effectParams, effectsOf, isPin, languageName, languages, partNamed, plain, typeOf, valuesOf,
+} from "./outline.js";
 import { block, hint, sync } from "./parts.js";
 import { listProblems } from "./problems.js";
 import { isAbout, keyRow, lineLanguage, problemsOf, strayRow } from "./rows.js";
@@ -50,8 +51,8 @@ function paramsOf(part, language) {
 
 function fold(title, ...before) {
   const rows = block("rows");
-  return { rows, node: element("details", { className: "fold" },
-    element("summary", {}, title), ...before, rows) };
+  const node = element("details", { className: "fold" }, element("summary", {}, title), ...before, rows);
+  return { rows, node };
 }
 
 // The form of one part in one language. A row stays in the group in which it first appeared.
@@ -87,8 +88,8 @@ function makeForm(name, language) {
     });
     const known = (line) => ["", ...languages()].map(plain).includes(plain(line.language)) &&
       paramsOf(part, line.language).some((param) => param.name === line.key);
-    sync(strays, part.keys.filter((line) => !known(line)), (line) => JSON.stringify(line), (line) =>
-      strayRow(part, line));
+    sync(strays, part.keys.filter((line) => !known(line)), (line) => JSON.stringify(line),
+      (line) => strayRow(part, line));
     strayHeading.hidden = !strays.firstChild;
     const atField = (problem) => params.some((param) =>
       isAbout(problem, param.name, lineLanguage(part, param.name, language)) &&
@@ -100,7 +101,8 @@ function makeForm(name, language) {
 
 function reveal(row) {
   row?.closest("details")?.setAttribute("open", "");
-  row?.querySelector(":is(.inputs, .stray) :is(input, select, textarea, button)")?.focus({ preventScroll: true });
+  row?.querySelector(":is(.inputs, .stray) :is(input, select, textarea, button)")
+    ?.focus({ preventScroll: true });
   row?.scrollIntoView({ block: "center" });
 }
 
@@ -122,12 +124,11 @@ export function formPane() {
     const old = holder.firstChild;
     heading.show(partNamed(part));
     sync(holder, [part], () => JSON.stringify([part, language]), () => makeForm(part, language));
-    for (const typing of link.typing) if (typing.dataset?.key && !typing.isConnected)
-      link.typing.delete(typing);
+    for (const typing of link.typing)
+      if (typing.dataset?.key && !typing.isConnected) link.typing.delete(typing);
     if (old !== holder.firstChild && node.parentElement) node.parentElement.scrollTop = 0;
     chosen.key = undefined;
-    if (key) queueMicrotask(() => reveal([...holder.querySelectorAll("[data-key]")]
-      .find((/** @type {any} */ row) => row.dataset.key === key)));
+    if (key) queueMicrotask(() => reveal(holder.querySelector(`[data-key="${CSS.escape(key)}"]`)));
   });
   return node;
 }

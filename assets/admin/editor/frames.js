@@ -117,8 +117,8 @@ export function framesLayer() {
         finish(false);
       }
       const by = ARROWS[event.key]?.map((n) => n * (event.altKey ? 0.001 : 0.01));
-      if (by) put(dragged(moved ?? place.box, by, event.shiftKey && place.box.length > 2
-        ? [1, 1] : null).box);
+      const edges = event.shiftKey && place.box.length > 2 ? [1, 1] : null;
+      if (by) put(dragged(moved ?? place.box, by, edges).box);
     };
     node.onkeyup = (event) => event.key in ARROWS && finish();
     node.onblur = () => finish();

@@ -45,7 +45,8 @@ export function tableGrid(file) {
       unanswered++;
       const save = file.change({
         label: `Change ${name} of ${path}`,
-          edits: [{ op: "cell", path, row, column, value }], typed: () => value,
+        edits: [{ op: "cell", path, row, column, value }],
+        typed: () => value,
         now: async () => (await readDocument(path))?.rows?.[row]?.[column] ?? "",
       });
       saves.add(save);
@@ -59,8 +60,7 @@ export function tableGrid(file) {
     };
     cell.onkeydown = (event) => {
       const lines = cell.value.includes("\n");
-      const step = { Enter: event.shiftKey ? 0 : 1, ArrowDown: lines ? 0 : 1, ArrowUp: lines
-        ? 0 : -1 }[event.key];
+      const step = { Enter: event.shiftKey ? 0 : 1, ...!lines && { ArrowDown: 1, ArrowUp: -1 } }[event.key];
       if (event.key === "Escape") {
         drawn = undefined;
         typing = false;

@@ -13,7 +13,7 @@ async function moveFar(scene) {
   const { length } = likeOf(scene);
   const number = await prompt({
     title: `Move ${titleOf(scene)}`, label: `To place number, from 1 to ${length}`, yes: "Move",
-      value: String(scene.number),
+    value: String(scene.number),
     accept: (text) =>
       (/^\d+$/.test(text) && +text >= 1 && +text <= length ? undefined : "That is not one of the places."),
   });

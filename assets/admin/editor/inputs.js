@@ -70,8 +70,9 @@ function group(param, edit, className, read) {
   const main = element("div", { className, role: "group", ariaLabel: param.label, tabIndex: -1 });
   Object.defineProperty(main, "value", { get: read });
   main.oninput = edit.touch;
-  main.onkeydown = ({ key, target, isComposing }) => { if (key === "Enter" && !isComposing &&
-    target.matches("input")) edit.leave(); };
+  main.onkeydown = ({ key, target, isComposing }) => {
+    if (key === "Enter" && !isComposing && target.matches("input")) edit.leave();
+  };
   main.addEventListener("focusout", ({ target }) =>
     queueMicrotask(() => target === document.activeElement || edit.leave()));
   return main;
@@ -147,9 +148,9 @@ function buttons(param, edit) {
 function effects(param, edit) {
   let chosen = [];
   const main = group(param, edit, "chips", () => chosen.join(", "));
-  const draw = () =>
-    tables.effects.forEach(({ name },
-    i) => { main.children[i].ariaPressed = String(chosen.includes(name)); });
+  const draw = () => tables.effects.forEach(({ name }, i) => {
+    main.children[i].ariaPressed = String(chosen.includes(name));
+  });
   main.append(...tables.effects.map(({ name, summary }) => Object.assign(button(capital(name), () => {
     chosen = chosen.includes(name) ? chosen.filter((other) => other !== name) : [...chosen, name];
     draw();
@@ -162,8 +163,9 @@ function effects(param, edit) {
   } };
 }
 
-const BY_NAME = { type, effects, button: buttons, attract: target(() =>
-  WHEN_IDLE), languages: languagesInput };
+const BY_NAME = {
+  type, effects, button: buttons, attract: target(() => WHEN_IDLE), languages: languagesInput,
+};
 const BY_TYPE = { file, box: place, spot: place };
 
 /** @type {(param: any) => Maker | undefined} Nothing, where the usual input will do. */

@@ -47,8 +47,8 @@ async function addLanguage() {
   });
   if (!codes) return;
   const cycles = linesWhere((line, part) => plain(targetOf(line, part) ?? "") === "language").length;
-  const edits = [setting(outline().show, "languages", codes.join(", ")), ...cycles || codes.length < 2
-    ? [] : buttonsFor(codes)];
+  const buttons = cycles || codes.length < 2 ? [] : buttonsFor(codes);
+  const edits = [setting(outline().show, "languages", codes.join(", ")), ...buttons];
   if (await attempt({ label: `Add ${languageName(codes.at(-1))}`, edits }))
     choose({ language: codes.at(-1) });
 }

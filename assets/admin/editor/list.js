@@ -8,6 +8,7 @@ import { block, button, finder, icon, say, sync } from "./parts.js";
 
 /** @typedef {import("./outline.js").Part} Part */
 
+const STEPS = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity, End: Infinity };
 const sortable = new Promise((onload) =>
   document.head.append(element("script", { src: "sortable.js", onload })));
 
@@ -55,8 +56,7 @@ export function partList(label, upward) {
   }
 
   list.onkeydown = (event) => {
-    const step = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Home: -Infinity,
-      End: Infinity }[event.key];
+    const step = STEPS[event.key];
     const from = [...list.children].indexOf(event.target.closest("li"));
     if (!step || from < 0) return;
     event.preventDefault();
@@ -68,7 +68,10 @@ export function partList(label, upward) {
 
   sortable.then(() => new /** @type {any} */ (window).Sortable(list, {
     handle: ".grip", animation: 120, forceFallback: true,
-    delay: 300, delayOnTouchOnly: true, touchStartThreshold: 4, // so that a finger can scroll from a grip
+    // A finger scrolls, unless it first rests on the grip of the chosen row.
+    delay: 200, delayOnTouchOnly: true, touchStartThreshold: 4, preventOnFilter: false,
+    filter: ({ pointerType, touches }, row) =>
+      (pointerType === "touch" || Boolean(touches)) && !row.querySelector("[aria-current]"),
     onStart({ item }) { dragged = { next: item.nextSibling }; },
     async onEnd({ item, oldIndex, newIndex }) {
       const [moved, displaced] = [shown[oldIndex], shown[newIndex]];

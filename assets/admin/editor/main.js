@@ -22,8 +22,8 @@ import { zonesPane } from "./zones.js";
 const PANES = {
   scenes: { title: "Scenes", build: scenesPane },
   details: { title: "Details", build: formPane },
-  zones: { title: "Zones", build: zonesPane, count: () =>
-    (chosenScene()?.zones.length ?? 0) + outline().show.zones.length },
+  zones: { title: "Zones", build: zonesPane,
+    count: () => (chosenScene()?.zones.length ?? 0) + outline().show.zones.length },
   files: { title: "Files", build: filesPane },
   problems: { title: "Problems", build: problemsPane, count: () => draft.problems.length },
   document: { title: "Text", build: documentPane },

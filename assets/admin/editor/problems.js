@@ -31,8 +31,7 @@ function visit({ text, section, key }) {
 export function listProblems(list, problems, leaving = () => {}) {
   sync(list, problems.slice(0, MOST_LISTED), (problem) => JSON.stringify(problem), (problem) => {
     const part = problem.section !== undefined && partNamed(problem.section);
-    const place = part ? `${problem.warning ? "Warning" : "Error"} in ${titleOf(part)}` : problem.warning
-      ? "Warning" : "Error";
+    const place = (problem.warning ? "Warning" : "Error") + (part ? ` in ${titleOf(part)}` : "");
     const words = block("words", element("small", {}, place),
       element("span", {}, part ? causeOf(problem) : problem.text));
     const node = element("li", {}, button(words, () => { leaving(); visit(problem); }));
@@ -49,10 +48,9 @@ export function problemsPane() {
   watch(() => {
     const { problems } = draft;
     const more = problems.length > MOST_LISTED ? ` These are the first ${MOST_LISTED}.` : "";
-    say(summary, (errors().length
-      ? "Errors must be put right before the draft can be published." : problems.length
-      ? "Warnings do not stop the draft from being published."
-        : "None so far. Publish checks every file as well.") + more);
+    if (errors().length) say(summary, `Errors must be put right before the draft can be published.${more}`);
+    else if (problems.length) say(summary, `Warnings do not stop the draft from being published.${more}`);
+    else say(summary, "None so far. Publish checks every file as well.");
     listProblems(list, [...errors(), ...problems.filter(({ warning }) => warning)]);
   });
   return block("", summary, list);

@@ -45,7 +45,7 @@ export async function publish() {
   const { to, lasts } = draft.publish;
   const sure = await dialog("Publish the draft?", (done) => [
     element("p", {}, to === "unit" ? "It is checked, and then plays on this screen for visitors to see."
-      : "It is checked, and then written to the show's folder. A screen that plays that folder shows it at once."),
+      : "It is checked, and then written to the show's folder. A screen that plays it follows at once."),
     lasts ? hint("It stays after a restart. Roll back brings back the show before it.")
       : element("p", { className: "complaint" },
         "It will be gone at the next start, when this screen returns to the show " +

@@ -58,8 +58,8 @@ export function keyRow(first, param, language) {
   const part = () => partNamed(first.name) ?? first;
   const line = () => lineLanguage(part(), param.name, language);
   const own = () => textOf(param, valuesOf(part(), param.name, line()));
-  const shown = { ...param, help: param.help.replaceAll("`", "") +
-    (param.repeats && !inputFor(param) ? " One to a line." : "") };
+  const help = param.help.replaceAll("`", "") + (param.repeats && !inputFor(param) ? " One to a line." : "");
+  const shown = { ...param, help };
   let began;
 
   async function commit(text) {

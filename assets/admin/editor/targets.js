@@ -24,8 +24,8 @@ export const pickTarget = (title, words) => dialog(title, (done) => {
   const list = element("ul", { className: "file-list", ariaLabel: "Scenes" });
   const about = (scene) => valueOf(scene, "caption") ?? kindOf(scene);
   const makeRow = (scene) => ({ node: element("li", {},
-    button(block("words", element("bdi", {}, scene.name), element("small", {}, about(scene))), () =>
-      done(scene.name))) });
+    button(block("words", element("bdi", {}, scene.name), element("small", {}, about(scene))),
+      () => done(scene.name))) });
   const show = () => sync(list, cut(outline().scenes, (scene) => `${scene.name} ${about(scene)}`),
     ({ name }) => name, makeRow);
   const { search, pages, cut } = finder("Find a scene", 60, show);

@@ -13,8 +13,8 @@ import { sending } from "./uploads.js";
 /** @returns {[string, string, string]} A tone, a word or two, and what that means. */
 function standing(onUnit) {
   const unsent = link.waiting || link.typing.size;
-  if (link.trouble) return ["bad", unsent
-    ? "Not saved yet" : "Out of touch", `${link.trouble} Trying again; keep this page open.`];
+  if (link.trouble)
+    return ["bad", unsent ? "Not saved yet" : "Offline", `${link.trouble} Trying again; keep this open.`];
   if (sending.what) return ["warn", `Sending, ${Math.floor(sending.share * 100)}%`, sending.what];
   if (publishing || draft.publish.busy) return ["warn", "Working…", ""];
   if (link.held.size) return ["bad", "Not saved", "A change waits for your answer."];
@@ -62,8 +62,10 @@ function menuItems(onUnit) {
 export function toolbar(onUnit) {
   const [word, meaning] = [element("strong", {}), element("span", {})];
   const state = element("p", { className: "standing", role: "status" }, word, meaning);
-  const steps = { undo: tool("undo", "Undo", () =>
-    step("undo")), redo: tool("redo", "Redo", () => step("redo")) };
+  const steps = {
+    undo: tool("undo", "Undo", () => step("undo")),
+    redo: tool("redo", "Redo", () => step("redo")),
+  };
   const node = block("toolbar", state, languageSwitch(), steps.undo, steps.redo,
     menu("More", () => menuItems(onUnit)), button("Publish", publish, "primary"));
   addEventListener("keydown", (event) => node.offsetParent && undoByKey(event));
