@@ -54,6 +54,11 @@ static size_t read_token(struct payloads payloads, const char *token, const char
 	return *end == '@' && at < payloads.size ? at : 0;
 }
 
+bool payloads_are_in(const char *text)
+{
+	return strstr(text, TOKEN);
+}
+
 size_t payloads_find(struct payloads payloads, const char *uri)
 {
 	const char *token = g_strstr_len(uri, EXCERPT_HEAD + 1, TOKEN);

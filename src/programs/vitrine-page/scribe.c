@@ -152,7 +152,7 @@ void scribe_add_text(struct scribe *scribe, const struct context *context, const
 		return;
 	if (!scribe->open)
 		open_text(scribe, context);
-	g_autoptr(GString) whole = strchr(text, '@') ? g_string_new(NULL) : NULL;
+	g_autoptr(GString) whole = payloads_are_in(text) ? g_string_new(NULL) : NULL;
 	if (whole)
 		payloads_restore(markup_payloads(scribe->markup), text, whole, MAX_TEXT_BYTES);
 	append(scribe, context, whole ? whole->str : text, 0);
