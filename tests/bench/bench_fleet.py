@@ -80,12 +80,13 @@ def watch(page, desk, count):
     time.sleep(WATCH_SECONDS)
     busy = (cpu_seconds(desk.process.pid) - before) / WATCH_SECONDS
     first, *polls = page.run(POLLS)
+    thumbnails = len(page.all(".tile img"))
     searches = [page.run(SEARCH, words) for words in ["h", "hall 1", "screen-17", ""] * 3]
     return {**figures, "a search, median": (statistics.median(searches), "ms"),
             "a search, slowest": (max(searches), "ms"),
             "the first poll": (first / 1000, "kB"),
             "later polls, mean": (statistics.mean(polls) / 1000, "kB"),
-            "thumbnails held by the page": (len(page.all(".tile img")), ""),
+            "thumbnails held by the page": (thumbnails, ""),
             "server's CPU while watched": (100 * busy, "%"),
             "server's memory": (peak_mib(desk.process.pid), "MiB")}
 

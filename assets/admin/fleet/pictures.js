@@ -5,8 +5,10 @@ import { element } from "../dom.js";
 /** @typedef {import("./state.js").Unit} Unit */
 
 const EVERY_MILLISECONDS = 1000;
+const SOON_MILLISECONDS = 200;
 const frames = new Map(); // by node
 const inView = new Set();
+let cameIntoView = 0;
 
 function clear(frame) {
   if (frame.image) URL.revokeObjectURL(frame.image.src);
@@ -19,7 +21,8 @@ const observer = new IntersectionObserver((changes) => {
     const frame = frames.get(target);
     if (!frame) continue;
     inView[isIntersecting ? "add" : "delete"](frame);
-    if (!isIntersecting) clear(frame);
+    if (isIntersecting) cameIntoView = Date.now();
+    else clear(frame);
   }
 }, { rootMargin: "150px" });
 
@@ -41,7 +44,9 @@ whileWatched(async () => {
     { body: JSON.stringify(watched.map(({ name }) => name)), signal: patience() });
   await Promise.all(watched.map((frame, index) =>
     (!sums[index] ? clear(frame) : sums[index] !== frame.sum && fetchPicture(frame, sums[index]))));
-  return pause(EVERY_MILLISECONDS);
+  const due = Date.now() + EVERY_MILLISECONDS;
+  do await pause(SOON_MILLISECONDS);
+  while (Date.now() < due && Date.now() - cameIntoView > EVERY_MILLISECONDS);
 });
 
 const clearUnseen = () => (document.hidden || !session.token) && inView.forEach(clear);
