@@ -239,6 +239,10 @@ def test_secrets_guards_and_a_broker_that_refuses(tmp_path):
         desk.await_results(refused, {"a": "refused"})
         assert "Not authorized" in desk.get()["orders"][0]["failure"]
 
+        renaming = desk.order("unit/a", "configure", argument="unit.name=new/a")
+        wait_for(lambda: desk.healths() == {"new/a": "well", "b": "offline"})
+        assert desk.results(renaming) == {"a": "done"}
+
         good = {"id": "x", "to": "all", "verb": "screen", "argument": "on"}
         for fault, cause in [
                 ({"id": "../x"}, '"id"'), ({"to": "group/"}, '"to"'), ({"to": "unit/c"}, "list"),
@@ -248,9 +252,9 @@ def test_secrets_guards_and_a_broker_that_refuses(tmp_path):
                 ({"verb": "configure", "argument": "display.rotate=45"}, "display.rotate")]:
             assert cause in desk.post("order", {**good, **fault})["errors"][0]
         assert not desk.post("ask", {"to": "all", "verb": "rollback"})["ok"]
-        assert "online" in desk.post("forget", {"name": "a"})["errors"][0]
+        assert "online" in desk.post("forget", {"name": "new/a"})["errors"][0]
         assert desk.post("order", good)["ok"] and desk.post("order", good)["ok"]
-        assert len(desk.get()["orders"]) == 4
+        assert len(desk.get()["orders"]) == 5
 
         for path, body in ("", None), ("/picture?name=a", None), ("/order", "{}"), ("/check", "x"):
             assert [desk.http(f"/api/fleet{path}", body, **headers).status for headers in (

@@ -278,3 +278,12 @@ bool access_take_ticket(struct access *access, const char *ticket, const char *p
 		found->ends = 0;
 	return found && digests_equal(&found->scope, &scope);
 }
+
+char *access_make_secret(void)
+{
+	uint64_t random[2];
+	if (gnutls_rnd(GNUTLS_RND_KEY, random, sizeof random))
+		abort();
+	return g_strdup_printf("%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", random[0],
+			       random[1]);
+}

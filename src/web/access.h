@@ -34,3 +34,6 @@ void access_abandon_session(struct access *access, const char *stub);
  * moments. Free it with g_free(). */
 char *access_issue_ticket(struct access *access, const char *path);
 bool access_take_ticket(struct access *access, const char *ticket, const char *path);
+
+/* 32 hexadecimal digits that nobody can guess; free with g_free(). */
+char *access_make_secret(void);

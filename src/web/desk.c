@@ -1,6 +1,5 @@
 #include "web/desk.h"
 
-#include <gnutls/crypto.h>
 #include <netinet/in.h>
 #include <signal.h>
 #include <unistd.h>
@@ -8,6 +7,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "control/lines.h"
+#include "web/access.h"
 
 static sigset_t endings(void)
 {
@@ -31,11 +31,8 @@ static int free_port(void)
 
 static json_t *make_password(void)
 {
-	uint64_t random[2];
-	if (gnutls_rnd(GNUTLS_RND_KEY, random, sizeof random))
-		abort();
-	return json_sprintf("%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", random[0],
-			    random[1]);
+	g_autofree char *secret = access_make_secret();
+	return json_string(secret);
 }
 
 struct host desk_read(int argc, char **argv, const char *about)

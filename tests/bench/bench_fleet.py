@@ -117,7 +117,7 @@ def count_visits(page, count):
 
 
 def measure(page, count):
-    """Every tenth unit fetches as 0.1.0 does, and every fiftieth has a problem."""
+    """Every tenth unit fetches without TLS, and every fiftieth has a problem."""
     units = [Simulated(f"screen-{number}", number % 10 > 0, groups=[f"hall {number % 12}"],
                        problems=["the board is at 81 °C"] * (number % 50 == 0))
              for number in range(count)]

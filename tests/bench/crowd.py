@@ -79,7 +79,7 @@ class Simulated:
     def report(self):
         self.publish("status", {
             "name": self.name, "online": True, "state": "playing", "title": "Harbour lights",
-            "scene": self.scene, "screen_on": True, "problems": [], "version": "0.2.0",
+            "scene": self.scene, "screen_on": True, "problems": [], "version": "0.1.0",
             "last_command": self.last_command, "output": "HDMI-A-1", "width": 1920, "height": 1080,
             **{f"another_fact_{number}": number / 8 for number in range(30)}, **self.facts},
             retained=True)

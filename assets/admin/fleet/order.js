@@ -6,6 +6,7 @@ import { refresh } from "./state.js";
 import { audienceName, isolate, some } from "./words.js";
 
 const TRIES = 5;
+const WARNINGS_QUOTED = 3;
 const NOT_SENT = { ok: false, errors: ["Nothing was sent, as vitrine fleet does not answer."] };
 const UNSURE = { ok: false, errors: ["No answer came. If it was sent, it is listed under Sent once the connection is back."] };
 
@@ -34,16 +35,17 @@ function question(order, reach, warnings) {
     order.verb === "install" && !order.to.startsWith("unit/") && "Screens that are added later get it too.",
     order.verb === "rollback" && behind
       && `${they(behind, "has", "have")} not installed the last show that was sent, and would go back one show further.`,
-    warnings && `The check gave ${some(warnings, "warning")}.`];
+    warnings.length && `\nThe check gave ${some(warnings.length, "warning")}:`,
+    ...warnings.slice(0, WARNINGS_QUOTED), warnings.length > WARNINGS_QUOTED && "…"];
   return [text.filter((line) => typeof line === "string").join("\n"), label];
 }
 
 /**
  * Gives the reply; one that is not ok has no errors if the person thought better of it.
- * @type {(order: {to: string, verb: string, argument?: string, show?: any}, warnings?: number) =>
+ * @type {(order: {to: string, verb: string, argument?: string, show?: any}, warnings?: string[]) =>
  *   Promise<import("../api.js").Reply>}
  */
-export async function send(order, warnings = 0) {
+export async function send(order, warnings = []) {
   const reach = await post("api/fleet/reach", { body: JSON.stringify(order), signal: patience() });
   if (!reach.ok) return reach.lost ? NOT_SENT : reach;
   const [text, label] = question(order, reach.result, warnings);

@@ -60,7 +60,9 @@ function notes({ id, verb, what, failure, standing }) {
 }
 
 function makeEntry(id) {
-  const [summary, about, list] = [element("summary"), element("div"), element("ul", { className: "results" })];
+  const summary = element("summary");
+  const about = element("div");
+  const list = element("ul", { className: "results", tabIndex: 0, ariaLabel: "The result on each screen" });
   const more = element("button", { hidden: true, onclick: () => showResults(limit + AT_A_TIME * 4) });
   const details = element("details", { ontoggle: () => load() }, summary, about, list, more);
   let order;

@@ -22,7 +22,7 @@ async function once(work) {
 }
 
 async function sendShow() {
-  const reply = await send({ to: chosen(), verb: "install", show: checked.result }, checked.warnings?.length);
+  const reply = await send({ to: chosen(), verb: "install", show: checked.result }, checked.warnings);
   if (reply.errors) complain(reply);
   if (!reply.ok) return;
   sessionStorage.setItem("sent", checked.result.zip);

@@ -1,7 +1,6 @@
 #include "programs/vitrine-fleet/cabinet.h"
 
 #include <fcntl.h>
-#include <gnutls/crypto.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -115,13 +114,4 @@ void cabinet_list_problems(const struct cabinet *cabinet, json_t *problems)
 	json_t *problem;
 	json_object_foreach (cabinet->problems, name, problem)
 		json_array_append_new(problems, json_copy(problem));
-}
-
-char *cabinet_new_name(void)
-{
-	uint64_t random[2];
-	if (gnutls_rnd(GNUTLS_RND_KEY, random, sizeof random))
-		abort();
-	return g_strdup_printf("%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", random[0],
-			       random[1]);
 }

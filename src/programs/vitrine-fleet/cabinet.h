@@ -19,6 +19,3 @@ bool cabinet_save(struct cabinet *cabinet, const char *name, json_t *record, str
 void cabinet_remove(struct cabinet *cabinet, const char *name);
 /* Appends a text for each record that was damaged, or could not be saved. */
 void cabinet_list_problems(const struct cabinet *cabinet, json_t *problems);
-
-/* 32 hexadecimal digits that nobody can guess; free with g_free(). */
-char *cabinet_new_name(void);

@@ -5,6 +5,7 @@
 #include "base/member.h"
 #include "control/verbs.h"
 #include "programs/vitrine-fleet/bounded.h"
+#include "web/access.h"
 
 /* {"format": 1, "session": its name at the broker, "units": {NAME: {"groups", "heard"}}} */
 #define RECORD "fleet.json"
@@ -184,7 +185,7 @@ bool fleet_open(struct fleet *fleet, const struct host *host, struct error *erro
 	*fleet = (struct fleet){host, .cabinet = cabinet_open(host, error)};
 	if (!fleet->cabinet || !cabinet_load(fleet->cabinet, RECORD, &record, error))
 		return false;
-	fleet->session = g_strdup(message_text(record, "session")) ?: cabinet_new_name();
+	fleet->session = g_strdup(message_text(record, "session")) ?: access_make_secret();
 	fleet->unsaved = !record;
 	fleet->roster = roster_create(json_object_get(record, "units"));
 	if (!(fleet->ledger = ledger_open(fleet->cabinet, fleet->roster, error)))

@@ -5,7 +5,7 @@
 #include "control/verbs.h"
 #include "programs/vitrine-fleet/audience.h"
 #include "programs/vitrine-fleet/bounded.h"
-#include "programs/vitrine-fleet/cabinet.h"
+#include "web/access.h"
 
 enum { MOST_INQUIRIES = 4, MOST_BYTES = 64 << 20, BYTES_AT_ONCE = 1 << 20 };
 #define LASTS (300 * SECOND)
@@ -61,7 +61,7 @@ json_t *inquiries_ask(struct inquiries *inquiries, const json_t *request, struct
 			  "a question is visits with a month, or configure with no argument");
 		return NULL;
 	}
-	struct inquiry inquiry = {cabinet_new_name(), clock_now() + LASTS, json_array(),
+	struct inquiry inquiry = {access_make_secret(), clock_now() + LASTS, json_array(),
 				  json_object()};
 	g_queue_push_tail(&inquiries->open, g_memdup2(&inquiry, sizeof inquiry));
 	inquiries_sweep(inquiries);

@@ -2,6 +2,7 @@
 
 #include "base/member.h"
 #include "control/verbs.h"
+#include "programs/vitrine-fleet/audience.h"
 #include "programs/vitrine-fleet/bounded.h"
 
 enum { MOST_ORDERS = 50 };
@@ -163,6 +164,8 @@ static void take_reply(struct ledger *ledger, const char *name, const json_t *re
 	const json_t *old = result_of(order, name);
 	if (!order || is_final(old) || !json_is_boolean(json_object_get(reply, "ok")))
 		return;
+	if (!old && audience_name(member_text(order, "to"), "unit/"))
+		return; /* the same unit, under its new name */
 	bool on_trial = reply_is_ok(reply) && member_is_true(order, "wifi") &&
 			(repeated || json_object_get(reply, "result"));
 	enum state state = on_trial || member_is_true(reply, "pending") ? PENDING

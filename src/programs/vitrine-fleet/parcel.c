@@ -12,6 +12,7 @@
 #include "control/zipper.h"
 #include "store/space.h"
 #include "store/store.h"
+#include "web/access.h"
 #include "wire/blob.h"
 
 #define WORKROOM "checking"
@@ -73,7 +74,7 @@ static json_t *pack(const struct cabinet *cabinet, const char *workroom, struct 
 		error_set(error, "%s", reply_cause(reply));
 		return NULL;
 	}
-	g_autofree char *token = cabinet_new_name(), *name = g_strconcat(token, ".zip", NULL);
+	g_autofree char *token = access_make_secret(), *name = g_strconcat(token, ".zip", NULL);
 	g_autofree char *draft = g_build_filename(workroom, name, NULL);
 	g_autofree char *path = cabinet_path(cabinet, name);
 	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
