@@ -15,8 +15,8 @@ import pytest
 from fleets import Desk
 from harness import BUILD, ROOT, wait_for
 from PIL import Image
-from remote import (BLUE, GREEN, RED, Unit, color_of, make_folder, needs_namespaces, plain,
-                    read_folder, zipped)
+from remote import (BLUE, GREEN, RED, Unit, color_of, free_port, make_folder, needs_namespaces,
+                    plain, read_folder, zipped)
 from test_mqtt import THREE, Broker
 
 SHOW = zipped({"show.ini": plain(BLUE, "new")})
@@ -101,12 +101,8 @@ def test_a_show_reaches_units_that_are_on_off_or_added_later(tmp_path, broker, d
             for pin, cause in (f"sha256//{'A' * 43}=", "pinned"), ("/etc/hostname", '"pin"'):
                 broker.publish("vitrine/unit/a/command", {**order, "id": pin, "pin": pin})
                 wait_for(lambda: cause in str(broker.results("a")[-1].get("errors")))
-        # The address at which the show was offered is taken when the desk opens again.
-        with second, socket.socket() as squatter:
-            with contextlib.suppress(OSError):
-                squatter.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-                squatter.bind(("127.0.0.1", urllib.parse.urlsplit(order["url"]).port))
-                squatter.listen()
+        with second:
+            desk = Desk(desk.scratch, broker.url, f"fleet-address = 127.0.0.2:{free_port()}")
             with desk, later:
                 desk.await_results(id, {"a": "done", "b": "done", "c": "done"})
                 assert color_of(second) == color_of(later) == BLUE
@@ -308,6 +304,10 @@ def follow_the_units(scratch):
                 offered_at(f"10.{network}.0.1:8444")
         with Desk(scratch / "desk", broker.url, "fleet-address = 10.1.0.1:9000"):
             offered_at("10.1.0.1:9000")
+        with socket.create_server(("", 8444)), Desk(scratch / "desk", broker.url) as desk:
+            elsewhere = urllib.parse.urlsplit(desk.get()["depot"])
+            assert elsewhere.port != 8444
+            offered_at(elsewhere.netloc)
 
 
 @needs_namespaces
