@@ -48,6 +48,16 @@ def draft_folder(show):
     return state_folder() / "drafts" / hashlib.sha256(bytes(show)).hexdigest()[:16]
 
 
+@contextlib.contextmanager
+def stored_record(show):
+    """To be changed while no editor runs."""
+    path = draft_folder(show) / "draft.json"
+    record = json.loads(path.read_text())
+    yield record
+    path.write_text(json.dumps(record))
+    path.with_suffix(".json.twin").unlink()
+
+
 def names(draft):
     return [section["name"] for section in draft["sections"] if section["kind"] != "show"]
 
@@ -175,6 +185,96 @@ def test_no_change_is_lost_to_another_editor_or_the_disk(tmp_path):
         assert first.file("art/photo.png") == png(RED) and not first.draft["changed"]
 
 
+def scenes(*blocks):
+    return "\n".join(f"[scene {name}]\ntype = picture\n" + "".join(f"{line}\n" for line in lines)
+                     for name, *lines in (block.split("|") for block in blocks))
+
+
+MERGES = [  # the file, as it was, in the draft, on the disk, merged; and the clashes
+    ("show.ini", *map(scenes, ("a|caption = 1|fit = cover", "a|caption = 2|fit = cover",
+                               "a|caption = 1|fit = contain", "a|caption = 2|fit = contain")), []),
+    ("show.ini", scenes("a"), scenes("a", "b"), scenes("a", "c"), scenes("a", "b", "c"), []),
+    ("show.ini", scenes("a", "b", "c"), scenes("b", "c", "a"), scenes("a|; New|caption = 1", "b"),
+     scenes("b", "a|; New|caption = 1"), []),
+    ("show.ini", scenes("a", "b"), scenes("a"), scenes("a", "b|caption = 1"), scenes("a"),
+     [("", "[scene b]\ntype = picture\ncaption = 1")]),
+    ("show.ini", scenes("a|fit = cover"), scenes("a|fit = cover|caption = 1"),
+     scenes("a|Caption = 2|fit = contain"), scenes("a|caption = 1|fit = contain"),
+     [("caption = 1", "Caption = 2")]),
+    ("show.ini", scenes("a"), scenes("b", "a"), "[zone z]\n" + scenes("a"),
+     "[zone z]\n" + scenes("b", "a"), []),
+    ("show.ini", scenes("a", "b", "c"), scenes("a", "c", "b"), scenes("b", "a", "c"), None,
+     [("a\nc\nb", "b\na\nc")]),
+    ("show.ini", scenes("a"), scenes("a|caption = é"),
+     "\ufeff" + scenes("a|fit = cover").replace("\n", "\r\n"),
+     "\ufeff" + scenes("a|caption = é|fit = cover").replace("\n", "\r\n"), []),
+    ("menu.csv", "Tea,1\nPie,2\n", "Tea,3\nPie,2\n", "Tea,1\nPie,4\n", "Tea,3\nPie,4\n", []),
+    ("a.md", "A\n\nB\n", "1\n\nB\n", "2\n\nB\nC\n", "1\n\nB\nC\n", [("1", "2")]),
+]
+
+
+def test_changes_clash_only_where_they_meet(tmp_path):
+    folder = make_folder(tmp_path / "show", {"show.ini": plain(RED), "run.log": "Started\n"})
+    with desk(folder, env={"VITRINE_MEMORY": "512"}) as editor:
+        editor.edit(put("caption", "One"))
+        make_folder(folder, {"run.log": "Started\nStill going\n"})
+        editor.do("publish")
+        for name, base, ours, theirs, merged, clashes in MERGES:
+            make_folder(folder, {name: base})
+            wait_for(lambda: editor.file(name) == base.encode())
+            editor.look()
+            editor.edit({"op": "write", "path": name, "text": ours})
+            make_folder(folder, {name: theirs})
+            conflict = wait_for(lambda: editor.look()["conflict"])
+            assert [(clash["draft"], clash["show"]) for clash in conflict["clashes"]] == clashes
+            editor.do("resolve", conflict=conflict["id"], keep="both")
+            assert not merged or editor.file(name).decode() == merged
+            editor.do("discard")
+
+        # Either way round, the draft can be had back.
+        for verb, way_back in ("resolve", "redo"), ("discard", "undo"):
+            editor.edit({"op": "write", "path": "a.md", "text": f"Ours, {verb}"})
+            make_folder(folder, {"a.md": verb})
+            conflict = wait_for(lambda: editor.look()["conflict"])
+            assert not editor.do(verb, conflict=conflict["id"], keep="show")["changed"]
+            assert editor.file("a.md") == verb.encode() and editor.do(way_back)["changed"]
+            assert editor.file("a.md") == f"Ours, {verb}".encode()
+
+
+def test_editing_a_folder_that_plays_leaves_its_files_alone(tmp_path):
+    folder = gallery(tmp_path / "show")
+    photo = folder / "art/photo.png"
+    with Served(tmp_path / "unit", folder) as unit:
+        wait_for(lambda: unit.status()["last_good_copy"] == "current")
+        changed = photo.stat().st_ctime_ns
+        editor = Editor(unit.port, PASSWORD)
+        editor.edit(put("background", hexed(GREEN)))
+        editor.do("publish")
+        assert color_of(unit) == GREEN and photo.stat().st_ctime_ns == changed
+
+        editor.edit(put("caption", "Ours"))
+        photo.write_bytes(png(RED))
+        assert editor.file("art/photo.png") == png(BLUE)
+
+
+def test_a_discarded_draft_gives_its_room_back(tmp_path):
+    folder, small = gallery(tmp_path / "show"), {"VITRINE_MEMORY": "512"}
+    stored = draft_folder(folder)
+    with desk(folder, env=small) as editor:
+        editor.upload(b"never used")
+        editor.edit({"op": "put", "path": "clip.mp4", "upload": editor.upload(b"a long clip")})
+        editor.do("discard")
+    kept = read_folder(stored).values()
+    assert not (stored / "show").exists() and b"a long clip" in kept and b"never used" not in kept
+    with desk(folder, env=small) as editor:
+        assert editor.do("undo")["changed"] and editor.file("clip.mp4") == b"a long clip"
+        assert editor.file("art/photo.png") == png(BLUE)
+        editor.do("redo")
+    os.utime(stored / "draft.json", (1_700_000_000, 1_700_000_000))
+    with desk(folder, env=small) as editor:
+        assert not editor.draft["undo"] and b"a long clip" not in read_folder(stored).values()
+
+
 def test_the_preview_stays_where_it_is_put_and_tells_of_faults(tmp_path):
     folder = make_folder(tmp_path / "show", {"wide.png": png(BLUE, (64, 18)), "show.ini": f"""
 [show]
@@ -295,13 +395,20 @@ def test_any_history_ends_where_a_model_says(tmp_path):
             editor.process.kill()
         # As after a power cut, which the record has outlasted and the files have not.
         shutil.rmtree(draft_folder(folder) / "show/b", ignore_errors=True)
+    with stored_record(folder) as record:
+        record["steps"][position:] = [{"label": "Nothing", "patch": {}}] * (198 - position)
+        record["position"] = 198
     with desk(folder) as editor:
-        for turn in range(205):
+        for turn in range(7):
             editor.edit({"op": "write", "path": "a.md", "text": str(turn)})
-        undone = 0
-        while editor.draft["undo"]:
-            undone += bool(editor.do("undo"))
-        assert undone == 200 and read_folder(draft_folder(folder) / "show") == states[0]
+    with stored_record(folder) as record:
+        assert len(record["steps"]) == record["position"] == 200
+        record["position"] = 1
+    with desk(folder) as editor:
+        assert editor.draft["undo"] == "All earlier changes"
+        assert read_folder(draft_folder(folder) / "show") == states[6]
+        assert not editor.do("undo")["undo"]
+        assert read_folder(draft_folder(folder) / "show") == states[0]
         editor.edit({"op": "write", "path": "a.md", "text": "last"})
         assert len(list((draft_folder(folder) / "versions").iterdir())) == 2
 

@@ -177,6 +177,41 @@ def assert_outline_agrees(answer):
         for each in answer.played if each["name"] or each["keys"]}
 
 
+def facts(answer):
+    model = as_model(answer.played)
+    return {(name, "zone of"): each["owner"] for name, each in model.items() if each["zone"]} | {
+        (name, key): values for name, each in model.items()
+        for key, values in [("exists", True), *each["keys"].items()]}
+
+
+def test_a_merge_loses_nothing_in_silence(edit):
+    clean = 0
+    for seed in SEEDS:
+        random = Random(seed)
+        text, model = untidy_ini(random)
+        sides = {"base": edit("show.ini", text)}
+        for first, side in (0, "theirs"), (5, "ours"):
+            sides[side], own = sides["base"], model
+            for step in range(first, first + 3):
+                change, _ = choose_ini_edit(random, copy.deepcopy(own), step)
+                sides[side] = edit("show.ini", sides[side].bytes, **change)
+                own = as_model(sides[side].played)
+        merged = edit("show.ini", "", **{side: each.read["text"] for side, each in sides.items()})
+        clean += not merged.clashes
+        base, theirs, ours, found = map(facts, [*sides.values(), merged])
+        for fact in {*base, *theirs, *ours, *found}:
+            # A new name makes a new scene, whose zones keep theirs.
+            owner = base.get((fact[0], "zone of"))
+            if not all((owner, "exists") in side for side in (ours, theirs)):
+                continue
+            if ours.get(fact) != base.get(fact):
+                assert found.get(fact) == ours.get(fact), (seed, fact)
+                assert theirs.get(fact) in (base.get(fact), ours.get(fact)) or merged.clashes, seed
+            else:
+                assert found.get(fact) == theirs.get(fact) or merged.clashes, (seed, fact)
+    assert clean > len(SEEDS) / 3
+
+
 def comparable(old, new):
     """Both as lists of lines with their ends. A line that is or was last may lack its own."""
     old, new = lines_of(old), lines_of(new)

@@ -12,6 +12,9 @@ SHOW = {"show.ini": plain(RED).encode(), "README.md": b"# Kept, and not played\n
 PHOTOS = {"a.png": png(RED), "2024/b.png": png(BLUE)}
 PAGE = {"README.md": b"![](my%20images/a.png)\n", "my images/a.png": png(RED)}
 MANY = {**{f"{number}.png": png(RED) for number in range(4)}, "old/show.ini": SHOW["show.ini"]}
+EXHIBITS = [{"a.png": png(RED), name: b"# A\n"}
+            for name in ("Licence plates.md", "Read me a story.md")]
+LINKED = {"README.md": b"![][1]\n\n[1]: art/a.png\n", "art/a.png": png(RED)}
 NOTE = "# Copy autumn/ and 2024/ to the unit\n"
 
 
@@ -26,6 +29,10 @@ def test_the_show_is_found_and_what_is_left_out_is_named(tmp_path):
         ({**under("autumn", PHOTOS), "Read Me.txt": NOTE, "autumn/LICENSE": "x",
           "autumn/readme.fr.md": NOTE}, PHOTOS, ["Read Me.txt", "LICENSE", "readme.fr.md"]),
         (PAGE, PAGE, []),
+        (LINKED, LINKED, []),
+        *((exhibit, exhibit, []) for exhibit in EXHIBITS),
+        ({**PHOTOS, "README - how to install.md": "# Unpack it\n"}, PHOTOS,
+         ["README - how to install.md"]),
         (MANY, MANY, ["old"]),
     ]:
         lines = install_zip(tmp_path, zipped(sent)).splitlines()

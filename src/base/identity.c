@@ -29,3 +29,9 @@ struct identity identity_of_open(int file)
 	struct stat status;
 	return fstat(file, &status) ? (struct identity){0} : identity_from(real ?: "", &status);
 }
+
+bool identity_resembles(struct identity identity, const char *text)
+{
+	const char *changed = strrchr(identity.text, '.');
+	return changed && !strncmp(identity.text, text, changed + 1 - identity.text);
+}

@@ -5,6 +5,7 @@
  * next, and never rewritten in place, so theirs is left out. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/stat.h>
 
@@ -19,3 +20,5 @@ struct identity {
 struct identity identity_at(const char *path);
 struct identity identity_from(const char *real, const struct stat *status);
 struct identity identity_of_open(int file);
+/* Whether that is the text of this one, or was before the file gained or lost a link. */
+bool identity_resembles(struct identity identity, const char *text);

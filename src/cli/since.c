@@ -13,7 +13,7 @@ struct since {
 	const struct show *show, *old;
 	struct ways *ways, *old_ways;
 	GHashTable *warned; /* of scenes' names, a set */
-	bool same_files, same_style;
+	bool same_files, same_style, same_font;
 };
 
 /* Whether all that lies under `name` in one folder, but show.ini, is the very same in the other. */
@@ -50,6 +50,22 @@ static bool has_same_style(const struct show *show, const struct show *old)
 	return same;
 }
 
+/* It is found wanting only by a scene with words, and that may be any. */
+static bool has_same_font(const struct show *show, const struct show *old)
+{
+	bool same = true;
+	for (const char *const *language = show->languages; same && *language; language++) {
+		const struct show *now = show_in_language(show, *language);
+		const struct show *then = show_in_language(old, *language);
+		same = value_equal(&now->settings.values[SHOW_FONT],
+				   &then->settings.values[SHOW_FONT]);
+		show_unref(now);
+		show_unref(then);
+	}
+	return same &&
+	       value_equal(&show->settings.values[SHOW_FONT], &old->settings.values[SHOW_FONT]);
+}
+
 static GHashTable *read_warned(const char *earlier)
 {
 	GHashTable *warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -73,7 +89,8 @@ struct since *since_create(const struct show *show, const char *earlier)
 			      ways_find(old),
 			      read_warned(earlier),
 			      have_same_files(show->folder, old->folder),
-			      has_same_style(show, old)};
+			      has_same_style(show, old),
+			      has_same_font(show, old)};
 	return g_memdup2(&since, sizeof since);
 }
 
@@ -152,7 +169,7 @@ static bool may_trap(const struct ways *ways)
 bool since_scene_is_new(const struct since *since, int index)
 {
 	int old_index = since ? show_same_scene(since->old, since->show, index) : -1;
-	if (old_index < 0)
+	if (old_index < 0 || !since->same_font)
 		return true;
 	const struct show_scene *scene = show_scene(since->show, index);
 	bool traps = may_trap(&since->ways[index]);

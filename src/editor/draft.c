@@ -6,16 +6,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+#include "base/disk.h"
 #include "base/path.h"
 #include "base/record.h"
 #include "control/lines.h"
 #include "control/verbs.h"
-#include "editor/document.h"
 #include "editor/listing.h"
 #include "editor/versions.h"
 #include "store/store.h"
 
+#define UPLOADS_LAST (6 * 3600 * SECOND)
+#define SPENT_HISTORY_LASTS (24 * 3600 * SECOND)
 enum { FORMAT = 1, MOST_STEPS = 200, MOST_LABEL_LETTERS = 100 };
+enum { MOST_PATHS = 30000 }; /* in all the steps, so that the record can hold them */
 
 static json_t *steps_of(const json_t *record)
 {
@@ -37,12 +41,23 @@ json_int_t draft_revision(const struct draft *draft)
 	return json_integer_value(json_object_get(draft->record, "revision"));
 }
 
-json_t *draft_changes(const struct draft *draft)
+static json_t *changes_of(const json_t *record)
 {
 	json_t *changes = json_object();
-	for (size_t i = 0; i < position_of(draft->record); i++)
-		patch_fold(changes, patch_at(draft->record, i));
+	for (size_t i = 0; i < position_of(record); i++)
+		patch_fold(changes, patch_at(record, i));
 	return changes;
+}
+
+json_t *draft_changes(const struct draft *draft)
+{
+	return changes_of(draft->record);
+}
+
+bool draft_has_changes(const struct draft *draft)
+{
+	json_auto_t *changes = draft_changes(draft);
+	return json_object_size(changes) > 0;
 }
 
 const char *draft_label(const struct draft *draft, enum side toward)
@@ -58,13 +73,42 @@ char *draft_ini(const struct draft *draft)
 
 static void sweep(const struct draft *draft)
 {
-	json_auto_t *wanted = json_copy(draft->uploads);
+	json_auto_t *wanted = json_object();
 	json_object_set_new(wanted, message_text(draft->record, "base") ?: "", json_true());
 	patch_list_versions(json_object_get(json_object_get(draft->record, "way_back"), "patch"),
 			    wanted);
 	for (size_t i = 0; i < json_array_size(steps_of(draft->record)); i++)
 		patch_list_versions(patch_at(draft->record, i), wanted);
+	const char *name;
+	json_t *came;
+	void *next;
+	json_object_foreach_safe(draft->uploads, next, name,
+				 came) if (json_object_get(wanted, name) ||
+					   clock_now() - json_integer_value(came) > UPLOADS_LAST)
+		json_object_del(draft->uploads, name);
+	json_object_update(wanted, draft->uploads);
 	versions_sweep(draft->versions, wanted);
+}
+
+json_t *draft_keep_upload(struct draft *draft, const char *file, struct error *error)
+{
+	json_t *name = versions_keep_file(draft->versions, file, error);
+	if (json_is_string(name))
+		json_object_set_new(draft->uploads, json_string_value(name),
+				    json_integer(clock_now()));
+	return name;
+}
+
+bool draft_has_uploads(struct draft *draft)
+{
+	sweep(draft);
+	return json_object_size(draft->uploads) > 0;
+}
+
+/* Changes count on the files that they have left alone. */
+static bool flush(const struct draft *draft, struct error *error)
+{
+	return !syncfs(draft->lock) || error_set(error, "cannot store the draft: %m");
 }
 
 /* Stores the record with these fields, and then has the files follow. */
@@ -76,12 +120,13 @@ static bool commit(struct draft *draft, json_t *fields, json_t *extras, json_t *
 		record, json_pack("{sI sn}", "revision", draft_revision(draft) + 1, "author"));
 	json_object_update_new(record, fields);
 	json_object_update(record, extras);
-	if (!record_save(draft->record_name, record, error))
+	if ((patch && !draft_has_changes(draft) && !flush(draft, error)) ||
+	    !record_save(draft->record_name, record, error))
 		return false;
-	if (patch && !patch_apply(patch, side, draft->versions, draft->show, OUR_FOLDER, error)) {
+	if (patch && !patch_apply(patch, side, draft->versions, draft->show, error)) {
 		struct error second;
 		record_save(draft->record_name, draft->record, &second);
-		patch_apply(patch, !side, draft->versions, draft->show, OUR_FOLDER, &second);
+		patch_apply(patch, !side, draft->versions, draft->show, &second);
 		return false;
 	}
 	json_decref(draft->record);
@@ -98,12 +143,6 @@ bool draft_note(struct draft *draft, json_t *extras, struct error *error)
 		      extras, NULL, AFTER, error);
 }
 
-/* A history counts on the files that it has left alone. */
-static bool flush(const struct draft *draft, struct error *error)
-{
-	return !syncfs(draft->lock) || error_set(error, "cannot store the draft: %m");
-}
-
 static json_t *make_step(const char *label, json_t *patch)
 {
 	g_autofree char *brief =
@@ -111,18 +150,24 @@ static json_t *make_step(const char *label, json_t *patch)
 	return json_pack("{ss sO}", "label", brief, "patch", patch);
 }
 
+static bool is_too_long(const json_t *steps)
+{
+	size_t count = json_array_size(steps), paths = 0;
+	for (size_t i = 0; i < count; i++)
+		paths += json_object_size(json_object_get(json_array_get(steps, i), "patch"));
+	return count > MOST_STEPS || (count > 2 && paths > MOST_PATHS);
+}
+
 bool draft_step(struct draft *draft, const char *label, json_t *patch, json_t *extras,
 		struct error *error)
 {
-	if (!json_array_size(steps_of(draft->record)) && !flush(draft, error))
-		return false;
 	json_t *steps = json_array();
 	for (size_t i = 0; i < position_of(draft->record); i++)
 		json_array_append(steps, json_array_get(steps_of(draft->record), i));
 	json_array_append_new(steps, make_step(label, patch));
-	if (json_array_size(steps) > MOST_STEPS) {
-		json_auto_t *earliest = json_copy(patch_at(draft->record, 0));
-		patch_fold(earliest, patch_at(draft->record, 1));
+	json_auto_t *earliest = is_too_long(steps) ? json_copy(patch_at(draft->record, 0)) : NULL;
+	for (size_t i = 1; is_too_long(steps); i++) {
+		patch_fold(earliest, patch_at(draft->record, i));
 		json_array_remove(steps, 0);
 		json_array_set_new(steps, 0, make_step("All earlier changes", earliest));
 	}
@@ -148,27 +193,6 @@ static json_t *keep_listing(const struct draft *draft, const json_t *listing, st
 	return versions_keep_bytes(draft->versions, bytes, error);
 }
 
-static bool take_file(const struct draft *draft, const struct source *source, const char *name,
-		      struct error *error)
-{
-	g_autofree char *from = g_build_filename(source->folder, name, NULL);
-	g_autofree char *to = g_build_filename(draft->show, name, NULL);
-	g_autofree char *parent = g_path_get_dirname(to);
-	if (g_mkdir_with_parents(parent, 0777))
-		return error_set(error, "cannot write in %s: %m", parent);
-	/* A text editor may write into the very file. */
-	return file_duplicate(from, to, source->is_installed || !document_is_text(name), error);
-}
-
-static bool is_same_file(const char *folder, const char *other, const char *name)
-{
-	g_autofree char *a = g_build_filename(folder, name, NULL);
-	g_autofree char *b = g_build_filename(other, name, NULL);
-	struct stat first, second;
-	return !stat(a, &first) && !stat(b, &second) && first.st_dev == second.st_dev &&
-	       first.st_ino == second.st_ino;
-}
-
 /* `stale` has the paths where the draft differs from the published show. */
 static bool take_files(const struct draft *draft, const struct source *source, json_t *stale,
 		       struct error *error)
@@ -179,17 +203,8 @@ static bool take_files(const struct draft *draft, const struct source *source, j
 	json_object_foreach (stale, name, value)
 		if (!json_object_get(source->listing, name))
 			json_object_set_new(gone, name, json_pack("[nn]"));
-	if (!patch_apply(gone, AFTER, draft->versions, draft->show, OUR_FOLDER, error))
-		return false;
-	json_object_foreach (source->listing, name, value) {
-		/* An install knows what it has already by the inode. */
-		bool wanted = source->is_installed
-				      ? !is_same_file(source->folder, draft->show, name)
-				      : json_object_get(stale, name) != NULL;
-		if (wanted && !take_file(draft, source, name, error))
-			return false;
-	}
-	return true;
+	return patch_apply(gone, AFTER, draft->versions, draft->show, error) &&
+	       source_lend(source, draft->show, stale, error);
 }
 
 static void set_base(struct draft *draft, json_t *listing)
@@ -205,7 +220,7 @@ bool draft_follow(struct draft *draft, const struct source *source, json_t *extr
 	json_object_update_new(stale, draft_changes(draft));
 	json_auto_t *base = keep_listing(draft, source->listing, error);
 	bool as_it_was = json_equal(base, json_object_get(draft->record, "base")) &&
-			 !json_array_size(steps_of(draft->record)) && !extras;
+			 !draft_has_changes(draft) && !extras;
 	if (!base || (!as_it_was &&
 		      !commit(draft, json_pack("{sO s[] si}", "base", base, "steps", "position", 0),
 			      extras, NULL, AFTER, error)))
@@ -215,11 +230,12 @@ bool draft_follow(struct draft *draft, const struct source *source, json_t *extr
 		folder_remove(draft->show);
 		mkdir(draft->show, 0777);
 	}
-	set_base(draft, taken ? json_incref(source->listing) : json_object());
+	set_base(draft, taken ? json_incref(source->listing) : NULL);
 	return taken;
 }
 
-bool draft_rebase(struct draft *draft, const struct source *source, struct error *error)
+json_t *draft_differences(const struct draft *draft, const struct source *source,
+			  struct error *error)
 {
 	json_auto_t *paths = listing_compare(draft->base, source->listing), *patch = json_object();
 	json_object_update_new(paths, draft_changes(draft));
@@ -234,15 +250,25 @@ bool draft_rebase(struct draft *draft, const struct source *source, struct error
 		json_auto_t *after =
 			before ? versions_keep_file(draft->versions, ours, error) : NULL;
 		if (!after)
-			return false;
+			return NULL;
 		patch_note(patch, name, before, after);
 	}
+	return json_incref(patch);
+}
+
+bool draft_rebase(struct draft *draft, const struct source *source, struct rebase rebase,
+		  json_t *extras, struct error *error)
+{
+	json_auto_t *steps = json_pack("[o]", make_step("The draft's changes", rebase.differences));
+	if (json_object_size(rebase.then))
+		json_array_append_new(steps, make_step(rebase.label, rebase.then));
 	json_auto_t *base = keep_listing(draft, source->listing, error);
 	if (!base || !flush(draft, error) ||
 	    !commit(draft,
-		    json_pack("{sO s[o] si}", "base", base, "steps",
-			      make_step("The draft's changes", patch), "position", 1),
-		    NULL, NULL, AFTER, error))
+		    json_pack("{sO sO si}", "base", base, "steps", steps, "position",
+			      rebase.undone ? 0 : (int)json_array_size(steps)),
+		    extras, rebase.undone ? rebase.differences : rebase.then,
+		    rebase.undone ? BEFORE : AFTER, error))
 		return false;
 	set_base(draft, json_incref(source->listing));
 	return true;
@@ -262,7 +288,7 @@ static bool catch_up(struct draft *draft, struct error *error)
 	/* With no base, every file of the published show counts as changed, and none is
 	 * overwritten. */
 	set_base(draft, json_load_file(base, 0, NULL) ?: json_object());
-	return patch_apply(present, AFTER, draft->versions, draft->show, OUR_FOLDER, error);
+	return patch_apply(present, AFTER, draft->versions, draft->show, error);
 }
 
 /* Everything but the record, and the versions that it names. */
@@ -309,9 +335,9 @@ static bool load(struct draft *draft, struct error *error)
 			  "the draft's history is damaged, so this is a new one%s%s",
 			  kept ? "; the files of the old are in " : "", kept ? rescued : "");
 	}
-	bool has_history = json_array_size(steps_of(draft->record)) > 0;
-	clear_out(draft, !has_history);
-	if (has_history)
+	bool has_changes = draft_has_changes(draft);
+	clear_out(draft, !has_changes);
+	if (has_changes)
 		return catch_up(draft, error);
 	return !mkdir(draft->show, 0777) || error_set(error, "%s: %m", draft->show);
 }
@@ -338,7 +364,6 @@ struct draft *draft_open(const char *named, struct error *error)
 				g_build_filename(folder, "show", NULL),
 				g_build_filename(folder, "versions", NULL),
 				open(folder, O_RDONLY | O_CLOEXEC),
-				.base = json_object(),
 				.uploads = json_object()};
 	if (flock(draft->lock, LOCK_EX | LOCK_NB))
 		error_set(error, "another Vitrine on this machine has this show's draft open");
@@ -354,17 +379,27 @@ void draft_close(struct draft *draft)
 		return;
 	json_object_clear(draft->uploads);
 	sweep(draft);
-	clear_out(draft, !json_array_size(steps_of(draft->record)));
+	clear_out(draft, !draft_has_changes(draft));
 	draft_destroy(draft);
 }
 
-void draft_tidy(const char *named)
+bool draft_tidy(const char *named)
 {
 	g_autofree char *name = name_folder(named), *folder = path_in_state(name);
 	g_autofree char *record = g_build_filename(folder, "draft.json", NULL);
-	json_auto_t *stored = json_load_file(record, 0, NULL);
 	g_autofree char *show = g_build_filename(folder, "show", NULL);
+	struct error ignored;
+	json_auto_t *stored = record_peek(record, &ignored), *changes = changes_of(stored);
+	struct stat file;
 	/* A damaged one waits for somebody who can be told. */
-	if (stored && !json_array_size(steps_of(stored)) && !access(show, F_OK))
-		draft_close(draft_open(named, &(struct error){0}));
+	if (!stored || json_object_size(changes) || stat(record, &file))
+		return true;
+	bool has_history = json_array_size(steps_of(stored)) > 0;
+	bool expired = has_history && disk_age(&file) > SPENT_HISTORY_LASTS;
+	struct draft *draft = expired || !access(show, F_OK) ? draft_open(named, &ignored) : NULL;
+	if (draft && expired && json_equal(draft->record, stored))
+		commit(draft, json_pack("{s[] si}", "steps", "position", 0), NULL, NULL, AFTER,
+		       &ignored);
+	draft_close(draft);
+	return !has_history || expired;
 }

@@ -10,7 +10,9 @@
 #include "editor/versions.h"
 
 #define IN_USE_FOR (30 * SECOND)
+#define LONGEST_DOWNLOAD (3600 * SECOND)
 enum { REMEMBERED_IDS = 20, LONGEST_ID = 100 };
+enum { SHARE = 20 }; /* of the time, at most, goes on copying that fails */
 
 struct editor {
 	const struct host *host;
@@ -19,7 +21,9 @@ struct editor {
 	struct draft *draft; /* NULL while nobody is editing */
 	struct source source;
 	bool publishing; /* then both of those stand still */
-	int64_t used_at;
+	int64_t needed_until;
+	struct error failure; /* to follow the published show */
+	int64_t next_try;
 	json_t *contents, *problems, *conflict; /* as last worked out */
 };
 
@@ -30,13 +34,18 @@ static bool on_deserted(void *data)
 {
 	struct editor *editor = data;
 	HOLD(editor);
-	if (editor->publishing || clock_now() - editor->used_at < IN_USE_FOR)
+	/* At a desk it ends soon enough, and opening it again may mean copying the folder. */
+	if (!editor->host->socket)
+		return true;
+	/* A page that is out of sight asks nothing while its uploads go on. */
+	if (editor->publishing || clock_now() < editor->needed_until ||
+	    (editor->draft && draft_has_uploads(editor->draft)))
 		return false;
 	g_clear_pointer(&editor->draft, draft_close);
 	g_clear_pointer(&editor->contents, json_decref);
 	g_clear_pointer(&editor->problems, json_decref);
 	source_finish(&editor->source);
-	return true;
+	return draft_tidy(message_text(editor->host->settings, "show"));
 }
 
 struct editor *editor_create(const struct host *host)
@@ -70,16 +79,27 @@ static bool is_overtaken(const struct editor *editor)
 	return !editor->publishing && !json_equal(editor->draft->base, editor->source.listing);
 }
 
-static bool has_changes(const struct editor *editor)
+static void need_for(struct editor *editor, int64_t duration)
 {
-	json_auto_t *changes = draft_changes(editor->draft);
-	return json_object_size(changes) > 0;
+	editor->needed_until = MAX(editor->needed_until, clock_now() + duration);
+}
+
+static bool follow(struct editor *editor, struct error *error)
+{
+	int64_t start = clock_now();
+	if (start >= editor->next_try) {
+		if (draft_follow(editor->draft, &editor->source, NULL, &editor->failure))
+			return true;
+		editor->next_try = start + (clock_now() - start) * SHARE;
+	}
+	*error = editor->failure;
+	return false;
 }
 
 /* Opens the draft, and has one with no changes follow the published show. */
 static bool enter(struct editor *editor, bool fresh, struct error *error)
 {
-	editor->used_at = clock_now();
+	need_for(editor, IN_USE_FOR);
 	if (editor->publishing)
 		return true;
 	if (!source_look(&editor->source, editor->host, fresh, error))
@@ -87,8 +107,7 @@ static bool enter(struct editor *editor, bool fresh, struct error *error)
 	if (!editor->draft &&
 	    !(editor->draft = draft_open(message_text(editor->host->settings, "show"), error)))
 		return false;
-	return !is_overtaken(editor) || has_changes(editor) ||
-	       draft_follow(editor->draft, &editor->source, NULL, error);
+	return !is_overtaken(editor) || draft_has_changes(editor->draft) || follow(editor, error);
 }
 
 static json_t *describe_conflict(struct editor *editor)
@@ -149,7 +168,7 @@ static json_t *describe(struct editor *editor, json_t *preview, json_int_t known
 static json_t *describe_when_shown(struct editor *editor, json_int_t known)
 {
 	int64_t ticket = preview_want(preview_of(editor), editor->draft, &editor->source);
-	editor->used_at = clock_now();
+	need_for(editor, IN_USE_FOR);
 	g_mutex_unlock(&editor->mutex);
 	json_auto_t *preview = preview_await(editor->preview, ticket);
 	g_mutex_lock(&editor->mutex);
@@ -216,18 +235,23 @@ static bool step(struct editor *editor, const char *label, json_t *patch, json_t
 
 static bool discard(struct editor *editor, json_t *extras, struct error *error)
 {
-	if (is_overtaken(editor) && !draft_rebase(editor->draft, &editor->source, error))
-		return false;
+	if (is_overtaken(editor))
+		return conflict_resolve(editor->draft, &editor->source, DISCARD_DRAFT, extras,
+					error);
 	json_auto_t *changes = draft_changes(editor->draft);
-	return step(editor, "Discard the draft", patch_reverse(changes), extras, error);
+	return step(editor, CONFLICT_DISCARD, patch_reverse(changes), extras, error);
 }
 
 static bool resolve(struct editor *editor, const json_t *request, json_t *extras,
 		    struct error *error)
 {
-	return conflict_resolve(editor->draft, &editor->source, message_text(request, "keep"),
-				error) &&
-	       draft_note(editor->draft, extras, error);
+	static const char *const words[] = {
+		[KEEP_BOTH] = "both", [KEEP_DRAFT] = "draft", [KEEP_SHOW] = "show"};
+	for (enum keep keep = 0; keep < G_N_ELEMENTS(words); keep++)
+		if (!g_strcmp0(words[keep], message_text(request, "keep")))
+			return conflict_resolve(editor->draft, &editor->source, keep, extras,
+						error);
+	return error_set(error, "keep must be both, draft or show");
 }
 
 static bool change(struct editor *editor, const char *verb, const json_t *request, json_t *extras,
@@ -279,7 +303,7 @@ json_t *editor_publish(struct editor *editor, const json_t *request, json_t *job
 		return reply;
 	if (is_overtaken(editor))
 		return conflicting("the published show has changed since this draft began");
-	if (!has_changes(editor))
+	if (!draft_has_changes(editor->draft))
 		return reply_failure("the draft is the same as the published show");
 	editor->publishing = true;
 	g_mutex_unlock(&editor->mutex);
@@ -314,13 +338,9 @@ json_t *editor_upload(struct editor *editor, const char *file)
 {
 	HOLD(editor);
 	struct error error;
-	json_t *name = enter(editor, false, &error)
-			       ? versions_keep_file(editor->draft->versions, file, &error)
-			       : NULL;
-	if (!name)
-		return reply_failure(error.text);
-	json_object_set_new(editor->draft->uploads, json_string_value(name), json_true());
-	return reply_success(name);
+	json_t *name = enter(editor, false, &error) ? draft_keep_upload(editor->draft, file, &error)
+						    : NULL;
+	return name ? reply_success(name) : reply_failure(error.text);
 }
 
 json_t *editor_read(struct editor *editor, const char *name)
@@ -348,6 +368,8 @@ json_t *editor_locate(struct editor *editor, const char *name)
 	struct error error;
 	if (!enter(editor, false, &error))
 		return reply_failure(error.text);
+	if (!name)
+		need_for(editor, LONGEST_DOWNLOAD);
 	g_autofree char *spelt = name ? edits_spell(editor->draft, name, &error) : g_strdup("");
 	g_autofree char *path = spelt ? g_build_filename(editor->draft->show, spelt, NULL) : NULL;
 	return path ? reply_success(message_string(path)) : reply_failure(error.text);

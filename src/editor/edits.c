@@ -12,6 +12,7 @@
 #include "editor/listing.h"
 #include "editor/tool.h"
 #include "editor/versions.h"
+#include "show/bare.h"
 #include "show/ini-edit.h"
 #include "store/manifest.h"
 #include "store/store.h"
@@ -31,7 +32,12 @@ static GString *spell_out(const char *show, struct error *error)
 {
 	g_autoptr(GString) text = NULL;
 	int status = tool_run((const char *[]){"vitrine-player", "ini", show, NULL}, &text, error);
-	return status < 0 ? NULL : g_steal_pointer(&text);
+	if (status < 0 || (status > 0 && strstr(error->text, BARE_TOO_MANY)))
+		return NULL;
+	/* Where nothing plays, it is an empty one. */
+	if (status > 0)
+		*error->text = '\0';
+	return g_steal_pointer(&text);
 }
 
 GString *edits_read_ini(const struct draft *draft, struct error *error)
@@ -119,7 +125,8 @@ static bool edit_ini(struct work *work, const json_t *edit)
 static bool put(struct work *work, const char *name, const json_t *edit)
 {
 	const char *upload = message_text(edit, "upload");
-	if (!upload || !json_object_get(work->draft->uploads, upload))
+	g_autofree char *path = g_build_filename(work->draft->versions, upload, NULL);
+	if (!upload || strchr(upload, '/') || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
 		return error_set(work->error, "%s did not arrive; add it again", name);
 	return replace_whole(work, name, json_string(upload));
 }

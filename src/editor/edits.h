@@ -3,7 +3,8 @@
 
 #include "editor/draft.h"
 
-/* The draft's show.ini, or for a bare folder the one that would play the same; or NULL. */
+/* The draft's show.ini, or for a bare folder the one that would play the same; or NULL. Even
+ * then `error` may be set, to what that one leaves out. */
 GString *edits_read_ini(const struct draft *draft, struct error *error);
 /* A file of the draft, as its name is really spelt. NULL if no show could hold that name. */
 char *edits_spell(const struct draft *draft, const char *written, struct error *error);

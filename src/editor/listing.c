@@ -50,6 +50,9 @@ static bool add(const struct walk *walk, const char *name, int depth)
 				 MOST_ENTRIES, MOST_DEPTH);
 	if (S_ISDIR(file.st_mode))
 		return add_contents(walk, name, path, depth);
+	/* A log that grows beside the show would be a conflict that nobody could settle. */
+	if (S_ISREG(file.st_mode) && path_has_extension(name, "log out"))
+		return !json_object_set_new(walk->listing, name, json_string("log"));
 	/* No inode, which a FAT stick forgets, and no ctime, which a new link changes. */
 	if (S_ISREG(file.st_mode))
 		json_object_set_new(walk->listing, name,
@@ -89,9 +92,14 @@ json_t *listing_of_installed(const char *folder)
 	return json_incref(listing);
 }
 
-json_int_t listing_size(const json_t *listing, const char *path)
+json_int_t listing_size(const json_t *listing, const char *folder, const char *name)
 {
-	return g_ascii_strtoll(json_string_value(json_object_get(listing, path)), NULL, 10);
+	const char *stamp = json_string_value(json_object_get(listing, name));
+	if (g_ascii_isdigit(*stamp))
+		return g_ascii_strtoll(stamp, NULL, 10);
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	struct stat file;
+	return stat(path, &file) ? 0 : file.st_size;
 }
 
 json_t *listing_compare(json_t *a, json_t *b)

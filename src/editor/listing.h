@@ -12,6 +12,6 @@ json_t *listing_read(const char *folder, const char *only, struct error *error);
 /* The same for an installed show, with its checksums for stamps; NULL if it has no manifest. */
 json_t *listing_of_installed(const char *folder);
 /* Of a file that listing_read() listed. */
-json_int_t listing_size(const json_t *listing, const char *path);
+json_int_t listing_size(const json_t *listing, const char *folder, const char *name);
 /* The paths whose stamps differ, as the keys of an object. */
 json_t *listing_compare(json_t *a, json_t *b);

@@ -8,6 +8,7 @@
 
 #include "base/path.h"
 #include "control/lines.h"
+#include "editor/listing.h"
 #include "editor/versions.h"
 #include "store/store.h"
 
@@ -60,8 +61,8 @@ struct application {
 	json_t *patch;
 	enum side side;
 	const char *versions;
-	char *root, *ready; /* the second is hidden, so no player or install takes it in */
-	enum keeping keeping;
+	char *root, *ready;    /* the second is hidden, so no player or install takes it in */
+	const json_t *listing; /* of a user's folder; NULL for our own */
 	struct error *error;
 };
 
@@ -71,28 +72,42 @@ static char *ready_path(const struct application *work, const char *name)
 	return g_build_filename(work->ready, sum, NULL);
 }
 
-/* A link on the way may lead out of the folder. */
-static bool stays_inside(const char *root, const char *path)
+/* The real path of the nearest folder above it that exists. */
+static char *find_holder(const char *path)
 {
-	g_autofree char *parent = g_path_get_dirname(path), *real = realpath(parent, NULL);
-	return real ? path_inside(root, real) : stays_inside(root, parent);
+	g_autofree char *parent = g_path_get_dirname(path);
+	return g_file_test(parent, G_FILE_TEST_IS_DIR) ? realpath(parent, NULL)
+						       : find_holder(parent);
+}
+
+/* Whatever would stop the renaming must be found before half of it is done. */
+static bool can_replace(const struct application *work, const char *name, const char *path)
+{
+	g_autofree char *holder = find_holder(path);
+	struct stat top, inner;
+	if (!holder || stat(work->root, &top) || stat(holder, &inner) || access(holder, W_OK))
+		return error_set(work->error, "cannot write %s: %m", name);
+	if (!path_inside(work->root, holder))
+		return error_set(work->error,
+				 "%s: lies behind a link to something outside the show", name);
+	return top.st_dev == inner.st_dev ||
+	       error_set(work->error, "%s: lies on another disk than the rest of the show", name);
 }
 
 static bool make_ready(const struct application *work, const char *name, const json_t *version)
 {
 	g_autofree char *path = g_build_filename(work->root, name, NULL);
-	if (!stays_inside(work->root, path))
-		return error_set(work->error,
-				 "%s: lies behind a link to something outside the show", name);
+	if (work->listing && !can_replace(work, name, path))
+		return false;
 	if (json_is_null(version))
 		return true;
 	g_autofree char *from = versions_path(work->versions, version);
 	g_autofree char *ready = ready_path(work, name);
-	if (!file_duplicate(from, ready, work->keeping == OUR_FOLDER, work->error))
+	if (!file_duplicate(from, ready, !work->listing, work->error))
 		return false;
 	/* As the file that it replaces, or else as the folder: our own umask is for secrets. */
 	struct stat old;
-	if (work->keeping == USERS_FOLDER && (!stat(path, &old) || !stat(work->root, &old)))
+	if (work->listing && (!stat(path, &old) || !stat(work->root, &old)))
 		chmod(ready, old.st_mode & (S_ISDIR(old.st_mode) ? 0666 : 0777));
 	return true;
 }
@@ -147,23 +162,45 @@ static bool for_each_file(const struct application *work,
 
 static bool flush(const struct application *work)
 {
-	if (work->keeping == OUR_FOLDER)
+	if (!work->listing)
 		return true;
 	auto_close int folder = open(work->root, O_RDONLY | O_CLOEXEC);
 	return !syncfs(folder) || error_set(work->error, "cannot write in %s: %m", work->root);
 }
 
-bool patch_apply(json_t *patch, enum side side, const char *versions, const char *folder,
-		 enum keeping keeping, struct error *error)
+/* Copying a clip may have taken minutes. */
+static bool is_untouched(const struct application *work)
 {
-	g_autofree char *root = realpath(folder, NULL);
-	g_autofree char *ready = root ? g_build_filename(root, ".vitrine-arriving", NULL) : NULL;
+	if (!work->listing)
+		return true;
+	json_auto_t *now = listing_read(work->root, NULL, work->error);
+	return now && (json_equal(now, work->listing) ||
+		       error_set(work->error, "the folder has just been changed from elsewhere"));
+}
+
+static bool apply(struct application work, const char *folder)
+{
+	g_autofree char *root = work.root = realpath(folder, NULL);
+	g_autofree char *ready = work.ready =
+		root ? g_build_filename(root, ".vitrine-arriving", NULL) : NULL;
 	if (!ready || g_mkdir_with_parents(ready, 0700))
-		return error_set(error, "cannot write in %s: %m", folder);
-	const struct application work = {patch, side, versions, root, ready, keeping, error};
-	bool applied = for_each_file(&work, make_ready) && flush(&work) &&
+		return error_set(work.error, "cannot write in %s: %m", folder);
+	bool applied = for_each_file(&work, make_ready) && flush(&work) && is_untouched(&work) &&
 		       for_each_file(&work, take_away) && for_each_file(&work, put_in_place) &&
 		       flush(&work);
 	folder_remove(ready);
 	return applied;
+}
+
+bool patch_apply(json_t *patch, enum side side, const char *versions, const char *folder,
+		 struct error *error)
+{
+	return apply((struct application){patch, side, versions, .error = error}, folder);
+}
+
+bool patch_publish(json_t *patch, const char *versions, const char *folder, const json_t *listing,
+		   struct error *error)
+{
+	return apply((struct application){patch, AFTER, versions, .listing = listing, error},
+		     folder);
 }

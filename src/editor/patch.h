@@ -9,9 +9,6 @@
 
 enum side { BEFORE, AFTER };
 
-/* Whose folder it is. A user's gets copies, which are on the disk before any is in place. */
-enum keeping { OUR_FOLDER, USERS_FOLDER };
-
 /* NULL if the patch does not concern that path. */
 json_t *patch_side(const json_t *patch, const char *path, enum side side);
 /* Notes a further change to one file. One that comes back to where it began drops out. */
@@ -21,6 +18,10 @@ void patch_fold(json_t *patch, json_t *later);
 json_t *patch_reverse(json_t *patch);
 /* Makes the folder's files those of that side. All are made ready before any is replaced. */
 bool patch_apply(json_t *patch, enum side side, const char *versions, const char *folder,
-		 enum keeping keeping, struct error *error);
+		 struct error *error);
+/* The same in a user's folder, which gets copies, on the disk before any is in place. Nothing is
+ * replaced unless the folder then still has that listing (editor/listing.h). */
+bool patch_publish(json_t *patch, const char *versions, const char *folder, const json_t *listing,
+		   struct error *error);
 /* Adds the names of its versions to the keys of `names`. */
 void patch_list_versions(json_t *patch, json_t *names);

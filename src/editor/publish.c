@@ -30,10 +30,12 @@ static json_t *check(const struct draft *draft, const struct source *source)
 	struct error error;
 	g_autofree char *size =
 		g_strdup_printf("%dx%d", source->width ?: 1920, source->height ?: 1080);
+	/* The draft's files are the same as those of whichever lent them. */
+	g_autofree char *copy = source_find_copy(source);
 	json_auto_t *verdict =
 		tool_ask((const char *[]){"vitrine-player", "check", draft->show, "--json",
 					  "--supervised", "--unit", "/dev/null", "--size", size,
-					  "--since", source->folder, NULL},
+					  "--since", copy ?: source->folder, NULL},
 			 &error);
 	const json_t *errors = json_object_get(verdict, "errors");
 	if (!errors)
@@ -63,15 +65,12 @@ static json_t *write_in_place(const struct draft *draft, const struct source *so
 	if (!reply_is_ok(reply))
 		return json_incref(reply);
 	struct error error;
-	json_auto_t *listing = listing_read(source->folder, NULL, &error);
-	if (listing && !json_equal(listing, draft->base))
-		return reply_flag(
-			reply_failure("the folder changed while the draft was being checked"),
-			"conflict");
-	if (!listing ||
-	    !patch_apply(changes, AFTER, draft->versions, source->folder, USERS_FOLDER, &error))
-		return reply_failure(error.text);
-	return after_reload(host, json_incref(reply));
+	if (patch_publish(changes, draft->versions, source->folder, draft->base, &error))
+		return after_reload(host, json_incref(reply));
+	json_auto_t *listing = listing_read(source->folder, NULL, &(struct error){0});
+	json_t *failure = reply_failure(error.text);
+	return listing && !json_equal(listing, draft->base) ? reply_flag(failure, "conflict")
+							    : failure;
 }
 
 json_t *publish_deliver(const struct draft *draft, const struct source *source,
@@ -141,7 +140,7 @@ json_t *publish_roll_back(struct draft *draft, struct source *source, const stru
 	struct error error;
 	json_auto_t *patch = find_way_back(draft, source, &error);
 	if (!patch ||
-	    !patch_apply(patch, AFTER, draft->versions, source->folder, USERS_FOLDER, &error))
+	    !patch_publish(patch, draft->versions, source->folder, source->listing, &error))
 		return reply_failure(error.text);
 	json_t *reply = json_pack("{sb s[]}", "ok", true, "warnings");
 	bool seen = source_look(source, host, true, &error);

@@ -7,29 +7,32 @@
 #include "editor/listing.h"
 #include "show/ini-edit.h"
 
-static json_t *describe_files(json_t *listing)
+static json_t *describe_files(json_t *listing, const char *folder)
 {
 	const char *name;
 	json_t *stamp, *files = json_array();
 	json_object_foreach (listing, name, stamp)
 		json_array_append_new(files, json_pack("{ss sI sb}", "path", name, "size",
-						       listing_size(listing, name), "text",
+						       listing_size(listing, folder, name), "text",
 						       document_is_text(name)));
 	return files;
 }
 
 json_t *report_contents(const struct draft *draft, struct error *error)
 {
-	g_autoptr(GString) text = edits_read_ini(draft, error);
-	json_auto_t *listing = text ? listing_read(draft->show, NULL, error) : NULL;
+	json_auto_t *listing = listing_read(draft->show, NULL, error);
 	if (!listing)
 		return NULL;
-	json_auto_t *changes = draft_changes(draft);
+	/* Without a show.ini to read, another show can still be begun. */
+	struct error remark = {0};
+	g_autoptr(GString) text = edits_read_ini(draft, &remark);
 	g_autofree char *ini = draft_ini(draft);
-	return json_pack("{sI sb ss? ss? ss so so}", "revision", draft_revision(draft), "changed",
-			 json_object_size(changes) > 0, "undo", draft_label(draft, BEFORE), "redo",
-			 draft_label(draft, AFTER), "ini", ini, "sections", ini_outline(text),
-			 "files", describe_files(listing));
+	return json_pack("{sI sb ss? ss? ss so so so*}", "revision", draft_revision(draft),
+			 "changed", draft_has_changes(draft), "undo", draft_label(draft, BEFORE),
+			 "redo", draft_label(draft, AFTER), "ini", ini, "sections",
+			 text ? ini_outline(text) : json_array(), "files",
+			 describe_files(listing, draft->show), "remark",
+			 *remark.text ? report_tidy(draft, remark.text) : NULL);
 }
 
 json_t *report_templates(void)
@@ -93,10 +96,12 @@ json_t *report_problems(const struct draft *draft, const json_t *contents, const
 			json_array_append_new(problems, problem);
 		}
 	}
-	if (*draft->remark.text)
-		json_array_append_new(problems, json_pack("{so sb}", "text",
-							  message_string(draft->remark.text),
-							  "warning", true));
+	const char *remarks[] = {draft->remark.text, message_text(contents, "remark") ?: ""};
+	for (i = 0; i < G_N_ELEMENTS(remarks); i++)
+		if (*remarks[i])
+			json_array_append_new(problems, json_pack("{so sb}", "text",
+								  message_string(remarks[i]),
+								  "warning", true));
 	return problems;
 }
 

@@ -3,7 +3,8 @@
 
 #include "editor/draft.h"
 
-/* {revision, changed, undo, redo, ini, sections, files: [{path, size, text}]}; or NULL. */
+/* {revision, changed, undo, redo, ini, sections, files: [{path, size, text}]}, and any `remark`
+ * on its show.ini; or NULL. */
 json_t *report_contents(const struct draft *draft, struct error *error);
 /* [{text, warning, section, key}], from the preview's report on those contents. The last two are
  * there if a line of show.ini tells them. */

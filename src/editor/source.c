@@ -5,7 +5,11 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "control/verbs.h"
+#include "editor/document.h"
 #include "editor/listing.h"
+#include "editor/versions.h"
+#include "store/manifest.h"
+#include "store/store.h"
 
 /* Listing takes one part in this many of the time, at most. */
 enum { SHARE = 20 };
@@ -37,6 +41,8 @@ bool source_look(struct source *source, const struct host *host, bool fresh, str
 	if (!status)
 		return false;
 	const char *path = message_text(status, "show"), *kind = message_text(status, "source");
+	if (!path)
+		return error_set(error, "the player has no show yet");
 	bool is_named = !kind || g_str_equal(kind, "named");
 	bool is_file = g_file_test(path, G_FILE_TEST_IS_REGULAR);
 	g_autofree char *name = g_path_get_basename(path);
@@ -50,11 +56,13 @@ bool source_look(struct source *source, const struct host *host, bool fresh, str
 				      json_is_true(json_object_get(status, "can_roll_back")),
 			      .width = (int)json_integer_value(json_object_get(status, "width")),
 			      .height = (int)json_integer_value(json_object_get(status, "height"))};
+	next.named = is_named ? message_text(host->settings, "show") : NULL;
 	next.timezone = message_text(host->settings, "timezone");
 	next.in_place = is_named && !is_lone && (!host->socket || !access(next.folder, W_OK));
 	next.lasts = next.in_place || !json_is_false(json_object_get(status, "installs_last"));
-	bool stands = !g_strcmp0(next.folder, source->folder) && !fresh &&
-		      clock_now() - source->read_at < source->reading_took * SHARE;
+	bool stands =
+		!g_strcmp0(next.folder, source->folder) && !fresh &&
+		(next.is_installed || clock_now() - source->read_at < source->reading_took * SHARE);
 	if (stands) {
 		next.listing = json_incref(source->listing);
 		next.read_at = source->read_at;
@@ -73,4 +81,47 @@ void source_finish(struct source *source)
 	g_free(source->folder);
 	json_decref(source->listing);
 	*source = (struct source){0};
+}
+
+char *source_find_copy(const struct source *source)
+{
+	g_autofree char *line = source->named ? store_line(source->named) : NULL;
+	g_autoptr(GPtrArray) list = line ? store_list(line, &(struct error){0}) : NULL;
+	return list && list->len ? g_strdup(generation_at(list, 0)->folder) : NULL;
+}
+
+/* The last good copy is the better lender. It never changes, and lies on the draft's disk; and a
+ * link to the user's own file would make that look new to the player (base/identity.h). */
+static bool lend_file(const struct source *source, const char *copy, GHashTable *copied,
+		      const char *folder, const char *name, struct error *error)
+{
+	g_autofree char *from = g_build_filename(source->folder, name, NULL);
+	g_autofree char *to = g_build_filename(folder, name, NULL);
+	g_autofree char *parent = g_path_get_dirname(to);
+	if (g_mkdir_with_parents(parent, 0777))
+		return error_set(error, "cannot write in %s: %m", parent);
+	const struct manifest_entry *entry = copied ? g_hash_table_lookup(copied, name) : NULL;
+	g_autofree char *twin = entry ? g_build_filename(copy, name, NULL) : NULL;
+	if (entry && !path_is_ini(name) && identity_resembles(identity_at(from), entry->stamp) &&
+	    file_duplicate(twin, to, true, error))
+		return true;
+	/* A text editor may write into the very file. */
+	return file_duplicate(from, to, source->is_installed || !document_is_text(name), error);
+}
+
+bool source_lend(const struct source *source, const char *folder, const json_t *wanted,
+		 struct error *error)
+{
+	g_autofree char *copy = source_find_copy(source);
+	g_autoptr(GHashTable) copied = copy ? manifest_read(copy) : NULL;
+	const char *name;
+	json_t *stamp;
+	json_object_foreach (source->listing, name, stamp) {
+		/* An install knows what it has already by the inode. */
+		bool is_due = source->is_installed ? !path_is_shared(name, folder, source->folder)
+						   : json_object_get(wanted, name) != NULL;
+		if (is_due && !lend_file(source, copy, copied, folder, name, error))
+			return false;
+	}
+	return true;
 }

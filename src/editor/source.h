@@ -11,6 +11,7 @@ struct source {
 	bool lasts;           /* what is published outlasts a restart */
 	bool can_roll_back;   /* an install */
 	int width, height;    /* of the screen, as visitors see it */
+	const char *named;    /* the SHOW on the command line, or NULL */
 	const char *timezone; /* the unit's, or NULL */
 	int64_t read_at, reading_took;
 };
@@ -19,3 +20,9 @@ struct source {
  * folder stands while it is recent. A failure leaves the source as it was. */
 bool source_look(struct source *source, const struct host *host, bool fresh, struct error *error);
 void source_finish(struct source *source);
+
+/* The folder of a named SHOW's last good copy, or NULL. Free with g_free(). */
+char *source_find_copy(const struct source *source);
+/* Gives a draft's folder the files that are keys of `wanted`, as links where that is safe. */
+bool source_lend(const struct source *source, const char *folder, const json_t *wanted,
+		 struct error *error);

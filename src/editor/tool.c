@@ -25,7 +25,7 @@ int tool_run(const char *const *arguments, GString **output, struct error *error
 	bool ran = g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH, unblock_signals, NULL,
 				&printed, &complaint, &status, &failure);
 	*output = g_string_new(printed);
-	if (!ran || *g_strchomp(complaint))
+	if (!ran || *g_strchomp(complaint) || status == 0)
 		error_set(error, "%s", ran ? complaint : failure->message);
 	else
 		error_set(error, "%s did not run to its end", arguments[0]);

@@ -158,7 +158,7 @@ static char *write_show(const struct show *show, GPtrArray *lost, struct error *
 	else if (ini->len > LARGEST_INI)
 		error_set(
 			error,
-			"%d files need a show.ini of over %d KiB, which is its limit; play them as one scene of \"type = slides\"",
+			"%d files need a show.ini of over %d KiB, which is its limit; " BARE_TOO_MANY,
 			show_length(show), LARGEST_INI / 1024);
 	return any && ini->len <= LARGEST_INI ? g_strdup(ini->str) : NULL;
 }

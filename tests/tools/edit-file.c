@@ -1,6 +1,6 @@
 /* Answers each line {path, bytes, edit} with {error, bytes, microseconds} and with what is then
  * read from the bytes, by the editor and by the player. Bytes are in base64; `edit` may be left
- * out. */
+ * out. An `edit` of {base, theirs, ours} merges those texts, and gives `clashes`. */
 #include <stdio.h>
 
 #include "base/charset.h"
@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "editor/document.h"
 #include "show/ini-edit.h"
+#include "show/ini-merge.h"
 #include "show/language.h"
 
 static json_t *describe_section(const struct show *show, const struct show_scene *section)
@@ -71,6 +72,14 @@ static json_t *answer(const json_t *request)
 	g_autofree guchar *given =
 		g_base64_decode(json_string_value(json_object_get(request, "bytes")), &size);
 	g_autoptr(GString) bytes = g_string_new_len((char *)given, (gssize)size);
+	json_t *clashes = json_array();
+	const char *base, *theirs, *ours;
+	if (!json_unpack((json_t *)edit, "{ss ss ss}", "base", &base, "theirs", &theirs, "ours",
+			 &ours)) {
+		g_autofree char *merged = ini_merge(base, theirs, ours, clashes);
+		g_string_assign(bytes, merged);
+		edit = NULL;
+	}
 	bool ini = path_is_ini(path), is_line_edit = ini && !json_object_get(edit, "text");
 	struct error error, unread;
 	gint64 began = g_get_monotonic_time();
@@ -82,10 +91,10 @@ static json_t *answer(const json_t *request)
 			 : path_has_extension(path, "csv tsv")
 				 ? played_board(bytes, path_has_extension(path, "tsv"))
 				 : played_page(bytes, path_has_extension(path, "html"));
-	return json_pack("{ss? ss sI so? so so}", "error", done ? NULL : error.text, "bytes",
+	return json_pack("{ss? ss sI so? so so so}", "error", done ? NULL : error.text, "bytes",
 			 encoded, "microseconds", took, "outline", ini ? ini_outline(bytes) : NULL,
 			 "read", document_read(bytes, path, &unread) ?: json_string(unread.text),
-			 "played", played);
+			 "played", played, "clashes", clashes);
 }
 
 int main(void)

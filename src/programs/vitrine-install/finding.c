@@ -7,14 +7,18 @@
 #include "base/problems.h"
 #include "base/text.h"
 #include "programs/vitrine-install/tree.h"
+#include "wire/baked.h"
 
 #define ARCHIVES "zip 7z rar tar gz tgz bz2 xz zst"
 #define PAGES "md markdown html htm"
+/* "Read me a story" and "Licence plates" are exhibits; "README - how to install" is not. */
 #define PAPER \
-	"^\\W*\\d*[ _-]*(read[ _-]?me|lisez[ _-]?moi|lies[ _-]?mich|l[eé]+ame|leeme|leesmij|leggimi|licen[cs]e|copying|changelog)" \
-	"([^./]*\\.)?([a-z]{2}\\.)?(md|markdown|html?|txt|pdf|rtf|docx?|odt)?$"
-/* The first part of the address of each picture or link, in Markdown or HTML. */
-#define ADDRESS "(?:\\]\\(<?|\\[\\[|(?:src|href)=[\"'])(?:\\./)?([^/)\"'\\]>#?|\\n]+)"
+	"^\\W*\\d*[ _-]*((readme|lisez[ _-]?moi|liesmich|l[eé]+ame|leeme|leesmij|leggimi)([^a-z.][^.]*)?" \
+	"|(read[ _-]me|lies[ _-]mich|licen[cs]e|copying|changelog)([ _-]+(first|1st|mit|[a-z]{2}))?\\W*)" \
+	"(\\.[a-z]{2})?(\\.(md|markdown|html?|txt|pdf|rtf|docx?|odt))?$"
+/* The first part of the address of each picture or link, in Markdown, HTML or CSS. */
+#define ADDRESS \
+	"(?:\\]\\(<?|\\]: *<?|\\[\\[|(?:src=|href=|url\\()[\"']?)(?:\\./)?([^/)\"'\\]>#?|\\n]+)"
 
 enum { MOST_NAMED = 4, LARGEST_PAPER = 1 << 20 };
 
@@ -200,7 +204,9 @@ char *find_show(struct job *job, const char *folder)
 	}
 	if (!bare)
 		return enter(job, &tree, survey.shows->pdata[0]);
-	if (survey.folders->len == 1 && survey.loose == 0 && survey.files > survey.papers->len)
+	/* A page that has been baked is the show, whatever its name. */
+	if (survey.folders->len == 1 && survey.loose == 0 && survey.files > survey.papers->len &&
+	    !g_str_equal(survey.folders->pdata[0], BAKED_FOLDER))
 		return enter(job, &tree, survey.folders->pdata[0]);
 	drop_papers(job, &tree, &survey);
 	return g_strdup(tree.root);
