@@ -25,6 +25,13 @@ def configure(player, *lines):
     return player.request(verb="configure", argument="\n".join(lines))
 
 
+def pipe(player, saved, status=0):
+    (file := player.scratch / "settings.txt").write_bytes(saved)
+    with file.open() as opened:
+        return vitrine("ctl", "--socket", player.socket, "configure", "-", stdin=opened,
+                       status=status)
+
+
 def listed(player):
     return {key["key"]: key for key in player.request(verb="configure")["result"]["keys"]}
 
@@ -60,9 +67,8 @@ def test_changes_apply_at_once_and_last_until_unit_ini_changes_that_key(tmp_path
         player.ctl("configure", "Unit.Name = Salle Émile", "display.rotate=90", "hours.closed=")
         assert player.status()["name"] == "Salle Émile"
         assert player.screenshot().shape[:2] == TINY[::-1] and player.status()["width"] == TINY[1]
-        vitrine("ctl", "--socket", player.socket, "configure", "-", input=(
-            "\ufeffhours.timezone=Asia/Tokyo\r\nhours.open=Mon 10:00-11:00\r\n\r\n"
-            "hours.open=Tue 12:00-13:00\r\nunit.pin=73915582\r\n"))
+        pipe(player, "hours.timezone=Asia/Tokyo\r\nunit.pin=73915582\r\n".encode("utf-8-sig"))
+        pipe(player, "hours.open=Mon 10:00-11:00\r\n\r\nhours.open=Tue 12:00-13:00".encode("utf-16"))
         assert switches(ini) == [f"2027-01-0{time}:00:00+09:00"
                                  for time in ("4T10", "4T11", "5T12", "5T13")]
         assert configure(player, "hours.open=2026-01-01 10:00-11:00")["ok"]
@@ -132,6 +138,9 @@ def test_a_wrong_value_is_refused_with_its_cause_and_changes_nothing(tmp_path, f
             [error] = configure(unit, argument)["errors"]
             assert cause in error and "hush" not in error
         assert "put quotes" in unit.ctl("configure", "unit.name=a", "b", status=2).stderr
+        assert "not UTF-8" in unit.ctl("configure", "unit.name=Caf\udce9", status=2).stderr
+        for saved in b"\nunit.name=Caf\xe9", b"unit.name=a\n\0unit.pin=1234":
+            assert "standard input:2: this text is not UTF-8" in pipe(unit, saved, 2).stderr
         assert not list(state_folder().glob("settings*"))
 
         (state_folder() / "settings.json.twin").mkdir()

@@ -10,7 +10,7 @@ import time
 
 import pytest
 from desk import PHONE, chromium, page  # noqa: F401
-from harness import ROOT, Player, wait_for
+from harness import ROOT, VITRINE, Player, wait_for
 from remote import (BLUE, GREEN, PASSWORD, RED, TINY, Served, Unit, make_folder, plain,
                     read_folder, state_folder)
 from selenium.webdriver.common.keys import Keys
@@ -88,6 +88,9 @@ def test_counts_outlast_a_kill_and_a_stop_and_reach_every_reader(tmp_path, folde
         assert unit.ctl("visits", "--totals").stdout.startswith(
             f"date,visits,touches,seconds\n{TODAY},2,6,")
         assert unit.ctl("visits", "2001-01").stdout == HEADER
+        with open("/dev/full", "w") as full:
+            assert subprocess.run([VITRINE, "ctl", "--socket", unit.socket, "visits"], stdout=full,
+                                  stderr=subprocess.DEVNULL).returncode == 1
         for wrong in "2027-13", "2027-1", "../shows", "":
             assert "is not a month" in unit.ctl("visits", wrong, status=1).stderr
 
@@ -110,11 +113,14 @@ def test_counts_outlast_a_kill_and_a_stop_and_reach_every_reader(tmp_path, folde
 
 
 def test_format_1_is_read_and_comes_by_mqtt_within_the_brokers_limit(tmp_path, folder, stored):
-    scenes = {f"scene {n}": [1, 1, 1000] for n in range(500)}
+    """The day of October is more than the control socket takes at once, too."""
+    scenes = {f"{n:0250}": [1, 1, 1000] for n in range(1000)}
     make_folder(state_folder(), {"visits/2026-10-01.json": json.dumps(
         {"format": 1, "visits": 1, "scenes": scenes})})
     with Broker(tmp_path, overall="max_packet_size 8000\n") as broker, \
-            Unit(tmp_path, folder, mqtt=broker.url):
+            Unit(tmp_path, folder, mqtt=broker.url) as unit:
+        assert unit.ctl("visits", "2026-10").stdout == HEADER + "".join(
+            f"2026-10-01,{name},1,1,1\n" for name in scenes)
         wait_for(lambda: broker.status().get("online"))
         reply = broker.order(id="a", verb="visits", argument="2026-11")
         assert reply["result"] == HEADER + STORED and "warnings" not in reply

@@ -134,7 +134,7 @@ class TestPlaying:
         assert near(picture[150:], GREY).all()
 
     def test_a_touchscreen_replugged_while_rotated_still_turns(self, vm, player, upright):
-        player.ctl("set", "display.rotate=90")
+        player.ctl("configure", "display.rotate=90")
         player.go_to("replugged")
         turned = np.rot90(QUARTERS, -1)
         for x, y in (0.2, 0.25), (0.8, 0.75):
@@ -146,6 +146,7 @@ class TestPlaying:
             player.wait_for_status(lambda status: status["touch_devices"] == [])
         picture = vm.scanout()
         assert near(pixel(picture, 0.8, 0.25), GREY) and near(pixel(picture, 0.2, 0.75), GREY)
+        player.ctl("configure", "reset", "display.rotate")
 
     def test_a_digitiser_mounted_across_its_panel(self, player, screen, upright):
         player.ctl("set", "touch.rotate=90")

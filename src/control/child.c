@@ -56,7 +56,8 @@ bool child_tell(struct child *child, const json_t *message)
 {
 	g_autoptr(GString) outbox = g_string_new(NULL);
 	lines_append(outbox, message);
-	return lines_send(process_socket(child->process), outbox, -1) && !outbox->len;
+	size_t sent = 0;
+	return lines_send(process_socket(child->process), outbox, &sent, -1) && sent == outbox->len;
 }
 
 void child_destroy(struct child *child)

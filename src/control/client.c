@@ -43,8 +43,9 @@ static bool send_request(int connection, const struct call *call, struct error *
 	json_auto_t *request = json_copy((json_t *)call->request);
 	json_object_set_new(request, "waits", json_true());
 	lines_append(outbox, request);
-	for (int file = call->file_to_send ? *call->file_to_send : -1; outbox->len; file = -1)
-		if (!lines_send(connection, outbox, file))
+	int file = call->file_to_send ? *call->file_to_send : -1;
+	for (size_t sent = 0; sent < outbox->len; file = -1)
+		if (!lines_send(connection, outbox, &sent, file))
 			return explain(call->socket, error);
 	return true;
 }

@@ -7,12 +7,14 @@
 #include <unistd.h>
 
 #include "base/spawn.h"
+#include "base/text.h"
 #include "control/client.h"
 #include "control/download.h"
 #include "control/lines.h"
 #include "control/picture.h"
 #include "control/verbs.h"
 
+#define TOO_MANY_WORDS "too many words; put quotes round an argument with spaces"
 enum { MOST_INPUT_BYTES = 64 << 10 }; /* the player refuses a longer request */
 
 struct options {
@@ -211,22 +213,37 @@ static json_t *install(struct call call, const char *path)
 	return reply;
 }
 
-/* `configure` takes several settings, "reset" and several keys, or "-" for standard input, which
- * keeps a password out of the list of processes. NULL if the words are none of these. */
-static char *join_settings(char **words)
+static char *read_settings(struct error *error)
 {
-	if (!words[0] || !g_str_equal(words[0], verbs[VERB_CONFIGURE].name) || !words[1])
+	g_autofree char *text = g_malloc0(MOST_INPUT_BYTES + 2);
+	size_t size = fread(text, 1, MOST_INPUT_BYTES + 1, stdin);
+	if (size > MOST_INPUT_BYTES) {
+		error_set(error, "standard input: longer than %d KiB", MOST_INPUT_BYTES >> 10);
 		return NULL;
-	g_autoptr(GString) lines = g_string_new(NULL);
-	if (g_str_equal(words[1], "-") && !words[2]) {
-		for (int byte; lines->len <= MOST_INPUT_BYTES && (byte = getchar()) != EOF;)
-			g_string_append_c(lines, byte);
-		return g_strdup(lines->str);
 	}
-	bool resets = g_str_equal(words[1], "reset");
-	for (char **word = words + 1 + resets; *word; word++) {
-		if (!resets && !strchr(*word, '='))
+	text_from_utf16(&text, &size);
+	int bad_line = text_unify(text, size);
+	if (!bad_line)
+		return g_steal_pointer(&text);
+	error_set(error, "standard input:%d: " TEXT_NOT_UTF8, bad_line);
+	return NULL;
+}
+
+/* `configure` takes several settings, "reset" and several keys, or "-" for standard input, which
+ * keeps a password out of the list of processes. */
+static char *join_settings(char **words, struct error *error)
+{
+	if (g_str_equal(words[0], "-") && !words[1])
+		return read_settings(error);
+	g_autoptr(GString) lines = g_string_new(NULL);
+	bool resets = g_str_equal(words[0], "reset") && words[1];
+	for (char **word = words + resets; *word; word++) {
+		bool is_stray = word > words && !resets && !strchr(*word, '=');
+		if (is_stray || !g_utf8_validate(*word, -1, NULL)) {
+			error_set(error, "%s",
+				  is_stray ? TOO_MANY_WORDS : "a setting is not UTF-8");
 			return NULL;
+		}
 		g_string_append_printf(lines, "%s%s%s", lines->len ? "\n" : "",
 				       resets ? "reset " : "", *word);
 	}
@@ -235,27 +252,26 @@ static char *join_settings(char **words)
 
 static int run(const struct options *options, int count, char **words)
 {
-	g_autofree char *settings = count ? join_settings(words) : NULL;
-	char *joined[] = {count ? words[0] : NULL, settings};
-	if (settings) {
-		words = joined;
-		count = 2;
-	}
-	if (count < 1 || count > 2)
-		return wrong_usage(
-			count ? "too many words; put quotes round an argument with spaces"
-			      : "which verb?");
-	json_auto_t *request = json_pack("{so so* si}", "verb", message_string(words[0]),
-					 "argument", count > 1 ? message_string(words[1]) : NULL,
-					 "progress", options->progress);
-	enum verb verb;
 	struct error error;
+	g_autofree char *settings = NULL;
+	if (count > 1 && g_str_equal(words[0], verbs[VERB_CONFIGURE].name) &&
+	    !(settings = join_settings(words + 1, &error)))
+		return wrong_usage(error.text);
+	if (count < 1 || (count > 2 && !settings))
+		return wrong_usage(count ? TOO_MANY_WORDS : "which verb?");
+	json_auto_t *request =
+		json_pack("{so so* si}", "verb", message_string(words[0]), "argument",
+			  count > 1 ? message_string(settings ?: words[1]) : NULL, "progress",
+			  options->progress);
+	enum verb verb;
 	if (!verb_of_request(request, &verb, &error))
 		return wrong_usage(error.text);
 	if (!verbs[verb].help)
 		return wrong_usage("that verb is the admin page's own");
 	if (options->saved && verb != VERB_DOWNLOAD)
 		return wrong_usage("--saved goes only with download");
+	if (options->totals && verb != VERB_VISITS)
+		return wrong_usage("--totals goes only with visits");
 
 	g_autofree char *socket =
 		options->socket ? g_strdup(options->socket) : client_find_socket();
@@ -266,7 +282,11 @@ static int run(const struct options *options, int count, char **words)
 				     ? download_zip(socket, options->saved, words[1])
 				     : client_call(&call);
 	print_reply(verb, reply, options);
-	return reply_is_ok(reply) ? 0 : 1;
+	/* A script must not take half a CSV for the whole. */
+	bool printed = fflush(stdout) == 0 && !ferror(stdout);
+	if (!printed)
+		perror("vitrine ctl: standard output");
+	return reply_is_ok(reply) && printed ? 0 : 1;
 }
 
 int ctl_main(int argc, char **argv)

@@ -43,7 +43,10 @@ ssize_t inbox_fill(struct inbox *inbox, int socket)
 
 json_t *inbox_take(struct inbox *inbox)
 {
-	const char *start = inbox->bytes->str, *end = memchr(start, '\n', inbox->bytes->len);
+	const char *start = inbox->bytes->str;
+	const char *end =
+		memchr(start + inbox->searched, '\n', inbox->bytes->len - inbox->searched);
+	inbox->searched = end ? 0 : inbox->bytes->len;
 	if (!end)
 		return NULL;
 	json_t *message = json_loadb(start, end - start, 0, NULL);
@@ -54,13 +57,14 @@ json_t *inbox_take(struct inbox *inbox)
 void lines_append(GString *outbox, const json_t *message)
 {
 	g_autofree char *text = json_dumps(message, JSON_COMPACT);
-	g_string_append_printf(outbox, "%s\n", text);
+	g_string_append_c(g_string_append(outbox, text ?: "null"), '\n');
 }
 
-bool lines_send(int socket, GString *outbox, int file)
+bool lines_send(int socket, const GString *outbox, size_t *sent, int file)
 {
 	union one_file control = {0};
-	struct msghdr message = {.msg_iov = &(struct iovec){outbox->str, outbox->len},
+	struct msghdr message = {.msg_iov =
+					 &(struct iovec){outbox->str + *sent, outbox->len - *sent},
 				 .msg_iovlen = 1};
 	if (file >= 0) {
 		control.header.cmsg_len = CMSG_LEN(sizeof file);
@@ -71,8 +75,7 @@ bool lines_send(int socket, GString *outbox, int file)
 		message.msg_controllen = sizeof control;
 	}
 	ssize_t size = TEMP_FAILURE_RETRY(sendmsg(socket, &message, MSG_NOSIGNAL));
-	if (size > 0)
-		g_string_erase(outbox, 0, size);
+	*sent += MAX(size, 0);
 	return size >= 0;
 }
 

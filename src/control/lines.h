@@ -10,7 +10,8 @@
 
 struct inbox {
 	GString *bytes;
-	int file; /* the descriptor that came, or -1 */
+	int file;        /* the descriptor that came, or -1 */
+	size_t searched; /* so many bytes hold no line end */
 };
 
 void inbox_init(struct inbox *inbox);
@@ -21,8 +22,8 @@ ssize_t inbox_fill(struct inbox *inbox, int socket);
 json_t *inbox_take(struct inbox *inbox);
 
 void lines_append(GString *outbox, const json_t *message);
-/* Sends once, with `file` unless that is -1, and drops from the outbox what went. */
-bool lines_send(int socket, GString *outbox, int file);
+/* Sends once, from byte `sent` on, with `file` unless that is -1, and adds what went to `sent`. */
+bool lines_send(int socket, const GString *outbox, size_t *sent, int file);
 
 bool lines_address(const char *path, struct sockaddr_un *address, struct error *error);
 bool file_is_folder(int file);

@@ -30,6 +30,7 @@ struct connection {
 	enum { READING, WORKING, ANSWERING } phase;
 	struct inbox inbox;
 	GString *outbox;
+	size_t sent;
 	int file_to_send;
 };
 
@@ -49,8 +50,9 @@ static void connection_destroy(struct connection *connection)
 
 static void send_answer(struct connection *connection)
 {
-	bool sent = lines_send(connection->socket, connection->outbox, connection->file_to_send);
-	if (sent ? !connection->outbox->len : errno != EAGAIN) {
+	bool sent = lines_send(connection->socket, connection->outbox, &connection->sent,
+			       connection->file_to_send);
+	if (sent ? connection->sent == connection->outbox->len : errno != EAGAIN) {
 		connection_destroy(connection);
 		return;
 	}
@@ -67,18 +69,30 @@ void request_progress(struct request *request, int percent)
 	json_auto_t *message = json_pack("{si}", "progress", percent);
 	if (!connection->outbox->len)
 		lines_append(connection->outbox, message);
-	lines_send(connection->socket, connection->outbox, -1);
+	lines_send(connection->socket, connection->outbox, &connection->sent, -1);
+	g_string_erase(connection->outbox, 0, (gssize)connection->sent);
+	connection->sent = 0;
 }
 
-void request_answer_with_file(struct request *request, json_t *reply, int file)
+void request_answer_with_line(struct request *request, GString *line)
 {
 	struct connection *connection = (struct connection *)request;
 	connection->phase = ANSWERING;
 	alarm_set(connection->reminder, NEVER);
-	connection->file_to_send = file;
-	lines_append(connection->outbox, reply);
-	json_decref(reply);
+	if (connection->outbox->len) /* the rest of a word on progress */
+		g_string_prepend(line, connection->outbox->str);
+	g_string_free(connection->outbox, true);
+	connection->outbox = line;
 	send_answer(connection);
+}
+
+void request_answer_with_file(struct request *request, json_t *reply, int file)
+{
+	GString *line = g_string_new(NULL);
+	lines_append(line, reply);
+	json_decref(reply);
+	((struct connection *)request)->file_to_send = file;
+	request_answer_with_line(request, line);
 }
 
 void request_answer(struct request *request, json_t *reply)

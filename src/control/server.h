@@ -1,6 +1,7 @@
 /* The player's end of the control socket. Nothing that a client does makes it wait. */
 #pragma once
 
+#include <glib.h>
 #include <systemd/sd-event.h>
 
 #include "control/verbs.h"
@@ -27,3 +28,5 @@ void request_progress(struct request *request, int percent);
 /* Both take the reference to `reply`, and end the request. The second takes `file` too. */
 void request_answer(struct request *request, json_t *reply);
 void request_answer_with_file(struct request *request, json_t *reply, int file);
+/* For a reply so long that another thread has written it out, by lines_append(). Takes `line`. */
+void request_answer_with_line(struct request *request, GString *line);

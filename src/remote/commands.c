@@ -45,9 +45,9 @@ static void on_saved(void *request, json_t *reply)
 	request_answer(request, json_incref(reply));
 }
 
-static void on_reported(void *request, json_t *reply)
+static void on_reported(void *request, GString *line)
 {
-	request_answer(request, reply);
+	request_answer_with_line(request, line);
 }
 
 static void on_progress(void *data, int percent)
@@ -156,8 +156,9 @@ static void on_request(void *data, struct request *request)
 								      request->message, "saved"))));
 		break;
 	case VERB_VISITS:
-		tally_report(player_tally(player), request->argument,
-			     (struct tally_asker){on_reported, request});
+		if (!tally_report(player_tally(player), request->argument,
+				  (struct tally_asker){on_reported, request}))
+			answer(request, "this player keeps no visits");
 		break;
 	case VERB_TALLY:
 		request_answer(request, reply_success(tally_running_totals(player_tally(player))));

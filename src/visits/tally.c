@@ -2,6 +2,7 @@
 
 #include "base/alarm.h"
 #include "base/problems.h"
+#include "control/lines.h"
 #include "process/worker.h"
 #include "visits/report.h"
 
@@ -37,7 +38,7 @@ struct errand {
 
 	char *month;
 	struct tally_asker asker;
-	json_t *reply;
+	GString *reply;
 	struct usage recalled;
 	struct error failure;
 };
@@ -53,7 +54,6 @@ static void end_errand(void *item)
 {
 	struct errand *errand = item;
 	errand->after(errand);
-	json_decref(errand->reply);
 	g_free(errand->month);
 	g_free(errand->counts);
 	g_free(errand);
@@ -219,20 +219,26 @@ void tally_count(struct tally *tally, const char *scene, struct usage counts)
 
 static void report(struct errand *errand)
 {
-	errand->reply = report_visits(errand->tally->ledger, errand->month, errand->today.day);
+	json_auto_t *reply = report_visits(errand->tally->ledger, errand->month, errand->today.day);
+	lines_append(errand->reply = g_string_new(NULL), reply);
 }
 
 static void after_reporting(struct errand *errand)
 {
-	if (!errand->tally->closing)
-		errand->asker.answer(errand->asker.data, g_steal_pointer(&errand->reply));
+	if (errand->tally->closing)
+		g_string_free(errand->reply, true);
+	else
+		errand->asker.answer(errand->asker.data, errand->reply);
 }
 
-void tally_report(struct tally *tally, const char *month, struct tally_asker asker)
+bool tally_report(struct tally *tally, const char *month, struct tally_asker asker)
 {
+	if (!tally->worker)
+		return false;
 	tally_check_day(tally);
 	send_errand(tally, (struct errand){report, after_reporting, .month = g_strdup(month),
 					   .asker = asker});
+	return true;
 }
 
 static json_t *describe_counts(struct usage counts)

@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <jansson.h>
+#include <stdbool.h>
 #include <systemd/sd-event.h>
 
 #include "base/clock.h"
@@ -30,12 +31,13 @@ void tally_count(struct tally *tally, const char *scene, struct usage counts);
 void tally_check_day(struct tally *tally);
 
 struct tally_asker {
-	void (*answer)(void *data, json_t *reply); /* takes the reference */
+	void (*answer)(void *data, GString *line); /* which it takes */
 	void *data;
 };
 
-/* As report_visits(), for a tally that is kept. */
-void tally_report(struct tally *tally, const char *month, struct tally_asker asker);
+/* The reply of report_visits(), as a line (control/lines.h): it may be megabytes, which the loop
+ * must not write out. False, with no answer, if the counts are not kept. */
+bool tally_report(struct tally *tally, const char *month, struct tally_asker asker);
 /* Since the start: {visits, touches, seconds, scenes: {NAME: {visits, touches, seconds}}}. */
 json_t *tally_running_totals(const struct tally *tally);
 /* Adds visits_today and touches_today. */

@@ -85,9 +85,10 @@ static int end(void **state G_GNUC_UNUSED)
 	return 0;
 }
 
-static void on_reply(void *data G_GNUC_UNUSED, json_t *given)
+static void on_reply(void *data G_GNUC_UNUSED, GString *line)
 {
-	reply = given;
+	reply = json_loads(line->str, 0, NULL);
+	g_string_free(line, true);
 }
 
 /* Once it has been answered, all that was due before has been done. */
