@@ -68,7 +68,7 @@ def test_changes_apply_at_once_and_last_until_unit_ini_changes_that_key(tmp_path
         assert player.status()["name"] == "Salle Émile"
         assert player.screenshot().shape[:2] == TINY[::-1] and player.status()["width"] == TINY[1]
         pipe(player, "hours.timezone=Asia/Tokyo\r\nunit.pin=73915582\r\n".encode("utf-8-sig"))
-        pipe(player, "hours.open=Mon 10:00-11:00\r\n\r\nhours.open=Tue 12:00-13:00".encode("utf-16"))
+        pipe(player, "hours.open=Mon 10:00-11:00\n\nhours.open=Tue 12:00-13:00".encode("utf-16"))
         assert switches(ini) == [f"2027-01-0{time}:00:00+09:00"
                                  for time in ("4T10", "4T11", "5T12", "5T13")]
         assert configure(player, "hours.open=2026-01-01 10:00-11:00")["ok"]

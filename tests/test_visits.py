@@ -62,6 +62,9 @@ def test_only_visitors_count_and_a_render_keeps_nothing(show, tmp_path):
     assert counted(technician, at=8) == (0, 0)
     assert counted(taps(1), "--clock", "2027-03-26T03:00", "--set", "hours.open=09:00-17:00",
                    at=2) == (0, 0)
+    # Summer time began that morning, so the day ends at 23:00 UTC. The visit is the old day's.
+    assert counted(taps(1, 3, 4), "--clock", "2027-03-28T22:59:58Z", "--set",
+                   "hours.timezone=Europe/London", at=5) == (0, 2)
     assert not (state_folder() / "visits").exists()
 
 
