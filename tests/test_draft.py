@@ -244,6 +244,7 @@ def test_changes_clash_only_where_they_meet(tmp_path):
 def test_editing_a_folder_that_plays_leaves_its_files_alone(tmp_path):
     folder = gallery(tmp_path / "show")
     photo = folder / "art/photo.png"
+    (folder / "Unit.ini").write_text("[remote]\npassword = sesame\n")
     with Served(tmp_path / "unit", folder) as unit:
         wait_for(lambda: unit.status()["last_good_copy"] == "current")
         changed = photo.stat().st_ctime_ns
@@ -255,6 +256,22 @@ def test_editing_a_folder_that_plays_leaves_its_files_alone(tmp_path):
         editor.edit(put("caption", "Ours"))
         photo.write_bytes(png(RED))
         assert editor.file("art/photo.png") == png(BLUE)
+        for what in "file", "document":
+            assert "may hold passwords" in editor.ask(f"/api/draft/{what}?path=unit.ini")["errors"][0]
+
+
+def test_a_publishing_that_was_cut_short_can_be_rolled_back(tmp_path):
+    folder, small = gallery(tmp_path / "show"), {"VITRINE_MEMORY": "512"}
+    before = read_folder(folder)
+    with desk(folder, env=small) as editor:
+        editor.edit(put("caption", "New"), {"op": "delete", "path": "notes.md"})
+    with stored_record(folder) as record:
+        record["writing"] = True
+    (folder / "notes.md").unlink()
+    with desk(folder, env=small) as editor:
+        editor.do("discard")
+        editor.do("rollback")
+    assert read_folder(folder) == before
 
 
 def test_a_discarded_draft_gives_its_room_back(tmp_path):

@@ -200,6 +200,10 @@ def test_a_merge_loses_nothing_in_silence(edit):
         clean += not merged.clashes
         base, theirs, ours, found = map(facts, [*sides.values(), merged])
         for fact in {*base, *theirs, *ours, *found}:
+            # Zones of one name in two scenes both stay, and the check then names them.
+            exists = fact[0], "exists"
+            if exists not in base and exists in ours and exists in theirs:
+                continue
             # A new name makes a new scene, whose zones keep theirs.
             owner = base.get((fact[0], "zone of"))
             if not all((owner, "exists") in side for side in (ours, theirs)):

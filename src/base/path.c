@@ -41,6 +41,12 @@ bool path_is_litter(const char *name)
 	return name[0] == '.' || g_str_has_prefix(name, "~$") || g_str_has_suffix(name, "~");
 }
 
+bool path_may_hold_passwords(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+	return !g_ascii_strncasecmp(slash ? slash + 1 : path, "unit.ini", strlen("unit.ini"));
+}
+
 bool path_has_extension(const char *path, const char *extensions)
 {
 	const char *dot = strrchr(path, '.');

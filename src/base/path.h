@@ -18,6 +18,8 @@ bool path_inside(const char *folder, const char *path);
 bool path_is_shared(const char *name, const char *folder, const char *copy);
 /* Whether a desktop left this name behind: ".DS_Store", "._a.jpg", "Thumbs.db", "__MACOSX"... */
 bool path_is_litter(const char *name);
+/* A unit.ini, or a copy of one, that lies among a show's files. */
+bool path_may_hold_passwords(const char *path);
 /* `extensions` is a list such as "jpg jpeg png". Letter case does not matter. */
 bool path_has_extension(const char *path, const char *extensions);
 /* "2024/a" for "2024/a.jpg". */

@@ -19,11 +19,13 @@ struct since {
 /* Whether all that lies under `name` in one folder, but show.ini, is the very same in the other. */
 static bool is_within(const char *folder, const char *other, const char *name, int depth)
 {
+	if (depth > 0 && path_is_shared(name, folder, other))
+		return true;
 	g_autofree char *path = g_build_filename(folder, name, NULL);
 	g_autoptr(GDir) listing =
 		g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(path, 0, NULL);
 	if (!listing)
-		return (depth == 1 && path_is_ini(name)) || path_is_shared(name, folder, other);
+		return depth == 1 && path_is_ini(name);
 	bool within = depth < DEEPEST;
 	for (const char *child; within && (child = g_dir_read_name(listing));) {
 		g_autofree char *inner = g_build_filename(name, child, NULL);

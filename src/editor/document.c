@@ -16,7 +16,8 @@
 
 bool document_is_text(const char *path)
 {
-	return path_has_extension(path, PAGES " " TABLES " " CODE " ini txt srt vtt json");
+	return path_has_extension(path, PAGES " " TABLES " " CODE " ini txt srt vtt json") &&
+	       !path_may_hold_passwords(path);
 }
 
 /* Makes UTF-8 of `bytes`, if they are in another encoding that the player takes for such a file.

@@ -1,6 +1,7 @@
 #include "editor/editor.h"
 
 #include "base/clock.h"
+#include "base/path.h"
 #include "control/verbs.h"
 #include "editor/conflict.h"
 #include "editor/document.h"
@@ -107,6 +108,7 @@ static bool enter(struct editor *editor, bool fresh, struct error *error)
 	if (!editor->draft &&
 	    !(editor->draft = draft_open(message_text(editor->host->settings, "show"), error)))
 		return false;
+	publish_recover(editor->draft, &editor->source);
 	return !is_overtaken(editor) || draft_has_changes(editor->draft) || follow(editor, error);
 }
 
@@ -305,13 +307,17 @@ json_t *editor_publish(struct editor *editor, const json_t *request, json_t *job
 		return conflicting("the published show has changed since this draft began");
 	if (!draft_has_changes(editor->draft))
 		return reply_failure("the draft is the same as the published show");
+	if (!publish_mark(editor->draft, &editor->source, true, &error))
+		return reply_failure(error.text);
 	editor->publishing = true;
 	g_mutex_unlock(&editor->mutex);
 	reply = publish_deliver(editor->draft, &editor->source, editor->host, job);
 	g_mutex_lock(&editor->mutex);
 	editor->publishing = false;
-	if (reply_is_ok(reply) &&
-	    !publish_conclude(editor->draft, &editor->source, editor->host, extras, &error)) {
+	if (!reply_is_ok(reply)) {
+		publish_mark(editor->draft, &editor->source, false, &error);
+	} else if (!publish_conclude(editor->draft, &editor->source, editor->host, extras,
+				     &error)) {
 		json_object_update_missing_new(reply, json_pack("{s[]}", "warnings"));
 		json_array_append_new(json_object_get(reply, "warnings"),
 				      message_string(error.text));
@@ -343,12 +349,22 @@ json_t *editor_upload(struct editor *editor, const char *file)
 	return name ? reply_success(name) : reply_failure(error.text);
 }
 
+static char *spell_for_reading(const struct draft *draft, const char *name, struct error *error)
+{
+	g_autofree char *spelt = edits_spell(draft, name, error);
+	if (!spelt || !path_may_hold_passwords(spelt))
+		return g_steal_pointer(&spelt);
+	error_set(error, "%s is not shown, as it may hold passwords", spelt);
+	return NULL;
+}
+
 json_t *editor_read(struct editor *editor, const char *name)
 {
 	HOLD(editor);
 	struct error error;
-	g_autofree char *spelt =
-		enter(editor, false, &error) ? edits_spell(editor->draft, name, &error) : NULL;
+	g_autofree char *spelt = enter(editor, false, &error)
+					 ? spell_for_reading(editor->draft, name, &error)
+					 : NULL;
 	if (!spelt)
 		return reply_failure(error.text);
 	g_autofree char *ini = draft_ini(editor->draft);
@@ -370,7 +386,8 @@ json_t *editor_locate(struct editor *editor, const char *name)
 		return reply_failure(error.text);
 	if (!name)
 		need_for(editor, LONGEST_DOWNLOAD);
-	g_autofree char *spelt = name ? edits_spell(editor->draft, name, &error) : g_strdup("");
+	g_autofree char *spelt =
+		name ? spell_for_reading(editor->draft, name, &error) : g_strdup("");
 	g_autofree char *path = spelt ? g_build_filename(editor->draft->show, spelt, NULL) : NULL;
 	return path ? reply_success(message_string(path)) : reply_failure(error.text);
 }

@@ -73,6 +73,13 @@ static json_t *write_in_place(const struct draft *draft, const struct source *so
 							    : failure;
 }
 
+bool publish_mark(struct draft *draft, const struct source *source, bool begins,
+		  struct error *error)
+{
+	json_auto_t *mark = json_pack("{sb}", "writing", begins);
+	return !source->in_place || draft_note(draft, mark, error);
+}
+
 json_t *publish_deliver(const struct draft *draft, const struct source *source,
 			const struct host *host, json_t *job)
 {
@@ -90,7 +97,8 @@ static json_t *describe_way_back(json_t *patch, const struct source *source)
 	const char *name;
 	json_object_foreach (patch, name, sides)
 		json_object_set(stamps, name, stamp_of(source, name));
-	return json_pack("{s{sO so}}", "way_back", "patch", patch, "stamps", stamps);
+	return json_pack("{s{sO so} sb}", "way_back", "patch", patch, "stamps", stamps, "writing",
+			 false);
 }
 
 bool publish_conclude(struct draft *draft, struct source *source, const struct host *host,
@@ -102,6 +110,22 @@ bool publish_conclude(struct draft *draft, struct source *source, const struct h
 	if (source->in_place)
 		json_object_update_new(extras, describe_way_back(changes, source));
 	return draft_follow(draft, source, extras, error);
+}
+
+void publish_recover(struct draft *draft, const struct source *source)
+{
+	if (!source->in_place || !json_is_true(json_object_get(draft->record, "writing")))
+		return;
+	json_auto_t *changes = draft_changes(draft);
+	json_auto_t *written = listing_compare(draft->base, source->listing);
+	bool any = false;
+	const char *name;
+	json_t *sides;
+	json_object_foreach (changes, name, sides)
+		any |= json_object_get(written, name) != NULL;
+	json_auto_t *fields =
+		any ? describe_way_back(changes, source) : json_pack("{sb}", "writing", false);
+	draft_note(draft, fields, &(struct error){0});
 }
 
 bool publish_can_roll_back(const struct draft *draft, const struct source *source)

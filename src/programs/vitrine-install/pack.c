@@ -155,8 +155,7 @@ bool pack_show(const char *path)
 		const struct entry *entry = tree_entry(&tree, i);
 		bool plays = !g_strcmp0(entry->name, ini);
 		g_autofree char *name = plays ? g_strdup("show.ini") : zip_name(entry->name);
-		g_autofree char *base = g_path_get_basename(name);
-		if (!g_ascii_strncasecmp(base, "unit.ini", strlen("unit.ini")))
+		if (path_may_hold_passwords(name))
 			json_array_append_new(
 				warnings,
 				json_sprintf("%s is left out, as it may hold passwords", name));

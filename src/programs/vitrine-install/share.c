@@ -10,14 +10,15 @@
 static bool link_from(struct job *job, const struct tree *tree, const char *old, const char *folder,
 		      GHashTable *linked, bool *related)
 {
-	g_autoptr(GHashTable) manifest = manifest_read(old);
+	g_autofree char *real = realpath(old, NULL);
+	g_autoptr(GHashTable) manifest = real ? manifest_read(old) : NULL;
 	for (unsigned i = 0; manifest && i < tree->entries->len; i++) {
 		const char *name = tree_entry(tree, i)->name;
 		if (g_hash_table_contains(linked, name) || !g_hash_table_contains(manifest, name) ||
 		    !path_is_shared(name, tree->root, old))
 			continue;
 		struct error cause;
-		if (!sums_verify_file(job, manifest, old, name, &cause))
+		if (!sums_verify_file(job, manifest, real, name, &cause))
 			return error_set(
 				&job->error,
 				"the installed show is damaged: %s; replace that file, or install the show again",

@@ -29,8 +29,8 @@ void sums_trust(struct job *job, const GPtrArray *generations)
 static const struct manifest_entry *measure(struct job *job, const char *folder, const char *name,
 					    struct error *error)
 {
-	g_autofree char *path = g_build_filename(folder, name, NULL), *real = realpath(path, NULL);
-	struct identity identity = identity_at(real ?: path);
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	struct identity identity = identity_at(path);
 	const struct manifest_entry *known = g_hash_table_lookup(job->sums, identity.text);
 	if (known && *identity.text)
 		return known;
@@ -50,10 +50,11 @@ bool sums_verify_file(struct job *job, GHashTable *manifest, const char *folder,
 
 bool sums_verify(struct job *job, GHashTable *manifest, const char *folder, struct error *error)
 {
+	g_autofree char *real = realpath(folder, NULL);
 	GHashTableIter each;
 	g_hash_table_iter_init(&each, manifest);
 	for (void *name; g_hash_table_iter_next(&each, &name, NULL);)
-		if (!sums_verify_file(job, manifest, folder, name, error))
+		if (!sums_verify_file(job, manifest, real ?: folder, name, error))
 			return false;
 	return true;
 }

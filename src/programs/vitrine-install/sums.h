@@ -5,7 +5,7 @@
 
 /* With --trust: takes the manifests' word for media that look as they did when they were read. */
 void sums_trust(struct job *job, const GPtrArray *generations);
-/* Whether that file of the folder is as the manifest lists it. */
+/* Whether that file of the folder, a real path, is as the manifest lists it. */
 bool sums_verify_file(struct job *job, GHashTable *manifest, const char *folder, const char *name,
 		      struct error *error);
 /* Names the first listed file that is not. */
