@@ -257,7 +257,8 @@ def test_editing_a_folder_that_plays_leaves_its_files_alone(tmp_path):
         photo.write_bytes(png(RED))
         assert editor.file("art/photo.png") == png(BLUE)
         for what in "file", "document":
-            assert "may hold passwords" in editor.ask(f"/api/draft/{what}?path=unit.ini")["errors"][0]
+            reply = editor.ask(f"/api/draft/{what}?path=unit.ini")
+            assert "may hold passwords" in reply["errors"][0]
 
 
 def test_a_publishing_that_was_cut_short_can_be_rolled_back(tmp_path):

@@ -115,8 +115,9 @@ def test_damage_to_a_shared_file_is_found_and_goes_no_further(tmp_path):
         "show.ini": ini, "a.png": png(RED), "b.png": png(BLUE)}))
     with Player(tmp_path, size=TINY) as player:
         verified(player)
-        rot(generations()[0] / "b.png")
-        assert publish(player, make_draft({"a.png": png(GREEN)}))["ok"]
+        draft = make_draft({"a.png": png(GREEN)})
+        rot(draft / "b.png")  # by a link, since the player watches the show's own folder
+        assert publish(player, draft)["ok"]
         assert verified(player)["problems"] == []  # nothing has read it
         player.ctl("reload")
         status = verified(player)
