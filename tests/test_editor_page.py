@@ -216,13 +216,16 @@ def test_by_keyboard_alone_over_https(editor, tmp_path):
 
 
 def test_on_a_phone(editor, tmp_path):
+    def touch(kind, box, rise=0):
+        point = {"x": box["x"] + box["width"] * 0.25, "y": box["y"] + box["height"] * 0.75 - rise}
+        editor.driver.execute_cdp_cmd("Input.dispatchTouchEvent", {
+            "type": f"touch{kind}", "touchPoints": [point] * (kind != "End")})
+
     def scroll_from(selector):
         box = editor.box(selector)
         before = editor.run("return scrollY")
-        x, y = box["x"] + box["width"] * 0.25, box["y"] + box["height"] * 0.75
         for kind, rise in ("Start", 0), ("Move", 25), ("Move", 60), ("End", 60):
-            editor.driver.execute_cdp_cmd("Input.dispatchTouchEvent", {
-                "type": f"touch{kind}", "touchPoints": [{"x": x, "y": y - rise}] * (kind != "End")})
+            touch(kind, box, rise)
         editor.until(lambda: editor.run("return scrollY") > before)
 
     editor.resize(PHONE, dark=True)
@@ -231,6 +234,17 @@ def test_on_a_phone(editor, tmp_path):
                 + "".join(plain(BLUE, f"room {number}") for number in range(9)))
     with unit_with(tmp_path, editor, {"show.ini": original, "red.png": png(RED)}) as unit:
         editor.shows(RED)
+        grip = editor.box(".parts .grip")
+        touch("Start", grip)
+        editor.find(".sortable-chosen")
+        for drop in range(10, int(grip["height"]) + 10, 10):
+            touch("Move", grip, -drop)
+        editor.says(".pane-scenes li:nth-child(2)", "wall")
+        touch("End", grip)
+        editor.saved("Move “wall”")
+        assert editor.draft().startswith("[scene room 0]")
+        editor.tool("Undo: Move “wall”")
+        editor.says(".standing", "No changes")
         scroll_from(".parts li:nth-child(3) .grip")
         editor.click(".pane-tabs button", "Details")
         editor.run("scrollTo(0, 150)")
@@ -303,6 +317,28 @@ def test_no_change_is_lost_to_the_network_another_editor_or_the_disk(editor, tmp
             editor.until(lambda: re.search(f"caption = {kept} +; why", editor.draft()))
             editor.until(lambda: editor.value(caption) == kept)
 
+        editor.type(caption, "Unfinished")
+        editor.reload()
+        editor.says(".held figure", "Unfinished")
+        assert "Unfinished" not in editor.draft()
+        editor.click(".held button", "Apply mine")
+        editor.until(lambda: editor.value(caption) == "Unfinished")
+        editor.set("caption", "Half typed")
+        for delivered, count in (True, 4), (False, 5):
+            editor.select("one 3")
+            editor.saved("")
+            network.cut_at(b"/api/draft/edit", delivered)
+            editor.click(".tools button", "Copy")
+            editor.says(".standing", "Not saved yet")
+            editor.driver.get("about:blank")
+            network.mend()
+            editor.open(f"http://127.0.0.1:{network.port}/")
+            editor.says(".crumb", f"of {count}")
+            editor.saved("Copy")
+            assert editor.draft().count("[scene") == count and not editor.all(".held, #toast")
+
+        editor.select("one")
+        editor.until(lambda: not editor.all(".picture-veil"))
         editor.api("view", {"scene": "one 3"})
         editor.says(".picture-veil", "another editor")
         editor.click(".picture-veil button")
@@ -332,6 +368,33 @@ def test_no_change_is_lost_to_the_network_another_editor_or_the_disk(editor, tmp
         network.mend()
         editor.saved("Add a-2.md")
         assert editor.draft("a-2.md") == "Dropped"
+
+        editor.someone_else({"op": "write", "path": "a.csv", "text": "Tea,2\nCake,3\n"})
+        editor.tool("Edit a.csv")
+        for verdict, price in ("Drop mine", "4"), ("Apply mine", "9"):
+            editor.type("[data-cell=B1]", "9")
+            editor.someone_else({"op": "write", "path": "a.csv", "text": f"Tea,4\n{verdict},3\n"})
+            editor.press(Keys.ENTER)
+            editor.says(".held figure", "Now in the draft4")
+            editor.click(".held button", verdict)
+            editor.until(lambda: editor.value("[data-cell=A2]") == verdict)
+            assert editor.value("[data-cell=B1]") == price
+            assert editor.draft("a.csv") == f"Tea,{price}\n{verdict},3\n"
+        editor.type("[data-cell=B2]", "7")
+        editor.reload()
+        editor.click(".held button", "Apply mine")
+        editor.holds(",7", "a.csv")
+
+        mine = editor.draft()
+        for keep in "Keep only theirs", "Keep only the draft":
+            ini.write_text(ini.read_text() + f"; {keep}\n")
+            editor.click(".notice button", "Choose what to keep")
+            editor.answer(keep)
+            editor.until(lambda: not editor.all(".conflicts .notice"))
+            if keep == "Keep only theirs":
+                assert editor.draft() == ini.read_text()
+                editor.click(".toolbar [title^=Undo]")
+            editor.until(lambda: editor.draft() == mine)
 
         ini.write_text("; by hand\n" + ini.read_text().replace("Old", "On disk"))
         editor.says(".notice", "The published show has changed")
@@ -401,6 +464,13 @@ def test_keys_languages_files_and_text(editor, tmp_path, photos):
         editor.drop("[data-key=image] .pick", photos / "meadow.png")
         editor.shows(GREEN)
         assert "caption = Hello\ncaption[fr] = Bonjour\n" in editor.draft()
+        editor.select("story")
+        editor.click(".edit-file", "Translate")
+        editor.says(".document h3", "about.fr.md")
+        editor.append("Des mots")
+        editor.holds("# About\nDes mots", "about.fr.md")
+        assert "page = about.md\npage[fr] = about.fr.md\n" in editor.draft()
+        editor.select("wall")
         editor.find(".toolbar select").send_keys("E")
         editor.shows(RED)
         editor.click(".whole-show")
@@ -468,8 +538,8 @@ def test_keys_languages_files_and_text(editor, tmp_path, photos):
             files = {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
         editor.publish("written to the show's folder")
         assert read_folder(folder) == files
-        assert sorted(files) == ["about.md", "meadow.png", "prices.csv", "red.png", "show.ini",
-                                 "trip/10.png", "trip/2.png", "trip/2.txt"]
+        assert sorted(files) == ["about.fr.md", "about.md", "meadow.png", "prices.csv", "red.png",
+                                 "show.ini", "trip/10.png", "trip/2.png", "trip/2.txt"]
         assert files["about.md"] == b"# About\nMore words"
         asked = prices.replace("1999.50", '"Ask; ""us"""')
         assert files["prices.csv"].decode() == asked + "Tea;2\r\n"
@@ -504,6 +574,22 @@ def test_thousands_of_scenes_in_stills_and_a_template(editor, tmp_path):
         editor.answer("Replace the draft")
         editor.shows(RED)
         assert editor.draft() == plain(RED, "theirs")
+
+
+def test_a_menu_leads_to_each_scene_and_back(editor, tmp_path, photos):
+    (tmp_path / "new").mkdir()
+    with editing(tmp_path, tmp_path / "new") as (port, rest):
+        editor.open(f"http://127.0.0.1:{port}{rest}")
+        editor.drop(".drop-place", *photos.iterdir())
+        editor.says(".crumb", "Scene 1 of 2")
+        editor.click("button", "Add scene")
+        editor.answer("a tile for each")
+        editor.shows(RED, 0.25, 0.3)
+        editor.shows(GREEN, 0.75, 0.3)
+        assert not editor.api("")["problems"] and "button = Menu -> menu" in editor.draft()
+        editor.click(".modes button", "Try it")
+        editor.drag(".picture", (0.75, 0.3))
+        editor.says(".form-heading h3", "meadow")
 
 
 def test_publish_warns_that_it_will_not_last_and_gives_findings(editor, tmp_path, photos):

@@ -11,6 +11,7 @@ const PATIENCE_MILLISECONDS = 8000;
 const STALL_MILLISECONDS = 30000;
 const MOST_BYTES_IN_MEMORY = 16 << 20;
 
+/** Setting its token sends a "session" event. */
 export const session = {
   get token() { return sessionStorage.getItem("token"); },
   set token(value) {
@@ -20,6 +21,7 @@ export const session = {
   },
 };
 
+/** @type {() => Record<string, string>} */
 export const headers = () => ({ "Vitrine-Page": "1", Authorization: `Session ${session.token}` });
 
 /** @type {(milliseconds: number) => Promise<void>} */

@@ -34,6 +34,11 @@ export function useStyles(path) {
     element("link", { rel: "stylesheet", href: path, onload: done, onerror: done })));
 }
 
+// A file that is dropped beside its place must not take the page's.
+for (const type of ["dragover", "drop"])
+  addEventListener(type, (/** @type {DragEvent} */ event) =>
+    event.dataTransfer.types.includes("Files") && event.preventDefault());
+
 const toast = element("p", { id: "toast", role: "alert", hidden: true });
 document.body.append(toast);
 addEventListener("session", () => { toast.hidden = true; });

@@ -8,7 +8,7 @@ export const STATES = {
 const SOURCES = { named: "Named at the start", installed: "Installed", demo: "The demo" };
 
 /** @type {(count: number, noun: string) => string} */
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @type {(seconds: number) => string} */
 export function span(seconds) {

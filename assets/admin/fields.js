@@ -17,12 +17,16 @@ import { makeInput } from "./inputs.js";
  * @property {boolean} [required] There is then no Reset button.
  * @property {boolean} [repeats] One value to a line.
  * @property {boolean} [multiline] Enter then begins a line, and Ctrl+Enter finishes.
- * @property {boolean} [words]
+ * @property {boolean} [words] Visitors read it, or the file that it names.
+ * @property {boolean} [folder]
+ * @property {boolean} [target] Its value is where a tap leads.
+ * @property {boolean} [inherited] Left out, it is the show's.
  *
  * @typedef {object} Field
  * @property {HTMLElement} node It sends a bubbling "editbegin" as an edit begins.
  * @property {(value?: string | null) => void} show Null or "" is no value. An edit is not disturbed.
  * @property {(text?: string | null) => void} complain Null or "" takes the complaint away.
+ * @property {string} text What is in it now.
  * @property {boolean} editing Whether it holds something that has not been committed and taken.
  */
 
@@ -129,6 +133,7 @@ export function makeField(param, commit, make = makeInput) {
       value = String(shown ?? "");
       if (state === "shown") enter("shown");
     },
+    get text() { return main.value; },
     get editing() { return state !== "shown"; },
   };
 }

@@ -16,7 +16,7 @@ function record(type, name, content, size) {
   return [header, content, new Uint8Array((BLOCK - size % BLOCK) % BLOCK)];
 }
 
-// `entries` is a list of {path, file}.
+/** @type {(entries: {path: string, file: Blob}[]) => Blob} */
 export function packFolder(entries) {
   const bytes = entries.reduce((sum, { file }) => sum + file.size, 0);
   const records = entries.flatMap(({ path, file }) => {
@@ -27,7 +27,7 @@ export function packFolder(entries) {
   return new Blob([heading, ...records, new Uint8Array(2 * BLOCK)]);
 }
 
-// All the files in or at a dropped item.
+/** @type {(item: any) => Promise<{path: string, file: File}[]>} All the files in or at a dropped item. */
 export async function listDropped(item) {
   if (item.isFile)
     return [{ path: item.fullPath.slice(1), file: await new Promise(item.file.bind(item)) }];

@@ -35,10 +35,8 @@ export function takeShows(refuse, take) {
     if (kind === "folder") input.addEventListener("cancel", nothing);
   }
 
-  // A near miss must neither install anything nor make the browser open the file.
   for (const type of ["dragover", "dragleave", "drop"])
     addEventListener(type, (/** @type {DragEvent} */ event) => {
-      if (event.dataTransfer.types.includes("Files")) event.preventDefault();
       byId("drop").classList.toggle("hovered", type === "dragover" && byId("drop").contains(event.target));
     });
   byId("drop").addEventListener("drop", async ({ dataTransfer }) => {

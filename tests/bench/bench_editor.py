@@ -14,6 +14,7 @@ from measure import VITRINE, output_of, report, scratch
 from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
+from desk import DESKTOP, start_chromium  # noqa: E402
 from editing import Editor, put  # noqa: E402
 
 EDITS = 15
@@ -78,6 +79,35 @@ def at_rest(editor, picture=None):
     return picture
 
 
+def time_in_browser(port, scene):
+    """From Enter in the caption's field to other pixels on the page's canvas, for each edit."""
+    with start_chromium(scratch()) as page:
+        page.resize(DESKTOP)
+        page.log_in(f"http://127.0.0.1:{port}/#edit", "bench")
+        page.type(".pane-scenes [type=search]", scene)
+        page.click(".parts button", scene)
+        page.run("""
+            const canvas = document.querySelector(".picture canvas");
+            const band = () => canvas.getContext("2d")
+              .getImageData(0, canvas.height * 0.75, canvas.width, canvas.height / 4).data;
+            let began, before;
+            window.times = [];
+            addEventListener("input", () => { before = band(); });
+            addEventListener("keydown", (event) => { began = event.timeStamp; }, true);
+            canvas.addEventListener("picture", () => {
+              if (!before || band().every((byte, i) => byte === before[i])) return;
+              times.push(performance.now() - began);
+              before = null;
+            });""")
+        for turn in range(EDITS):
+            page.until(lambda: not page.all(".picture-veil"))
+            time.sleep(0.5)
+            page.type("[data-key=caption] textarea", f"Typed, take {turn}\n")
+            time.sleep(0.5)  # asking would take time from the page
+            page.until(lambda: page.run("return times.length") > turn)
+        return page.run("return times")
+
+
 def stored_inodes(state):
     return {file.stat().st_ino: file.stat().st_size for file in state.glob("shows/*/*.jpg")}
 
@@ -97,6 +127,7 @@ def measure(scenes):
             picture = edit_and_see(editor, scene, f"Caption, take {turn}", picture)
             times.append(1000 * (time.perf_counter() - start))
             picture = at_rest(editor, picture)
+        typed = time_in_browser(port, scene)
         before = stored_inodes(state)
         publishing = timed(lambda: editor.do("publish"))
         written = sum(size for inode, size in stored_inodes(state).items() if inode not in before)
@@ -104,6 +135,9 @@ def measure(scenes):
     report(f"{scenes} scenes: a caption to its picture in the preview, median",
            f"{statistics.median(times):.0f} ms",
            f"slowest of {EDITS}: {max(times):.0f} ms" + "; under 300" * (scenes == 500))
+    report("  in Chromium, from Enter to the picture on the page, median",
+           f"{statistics.median(typed):.0f} ms",
+           f"slowest of {EDITS}: {max(typed):.0f} ms" + "; under 300" * (scenes == 500))
     report("  opening the editor, to the first picture", f"{opening:.0f} ms")
     report("  publishing it, against installing the show", f"{publishing / installing:.3f}",
            f"{publishing:.0f} ms against {installing:.0f}")

@@ -3,16 +3,16 @@ import { ask } from "../dom.js";
 import { choose, chosen, chosenScene } from "./chosen.js";
 import { cards, dialog, prompt } from "./dialogs.js";
 import { attempt, draft, tables } from "./draft.js";
+import { addMenu } from "./menu.js";
 import { freeName, outline, partNamed, plain, setting, spelt, titleOf, typeOf } from "./outline.js";
-import { some } from "./parts.js";
+import { capital, some } from "./parts.js";
 import { pickFile } from "./picker.js";
 import { describe, pointersAt, pointingAt, withoutLines } from "./pointers.js";
 import { stemOf } from "./uploads.js";
 
 /** @typedef {import("./outline.js").Part} Part */
+/** @typedef {{title: string, text: string}} Blank The choice of no type. */
 
-/** @type {(word: string) => string} */
-export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 /** @type {(part: Part) => Part[]} Those among which it has its place. */
 export const likeOf = (part) => part.owner?.zones ?? outline().scenes;
 /** @returns {string | null} The scene before which a new one goes. */
@@ -27,16 +27,15 @@ export async function addPart(what, wish, keys) {
   return added;
 }
 
-/** @type {(title: string, blank: {title: string, text: string}) => Promise<any>} Null is the blank one. */
+/** @type {(title: string, blank: Blank) => Promise<import("./draft.js").Kind | null>} Null is the blank. */
 export const pickType = (title, blank) => dialog(title, (done) => [cards([
-  ...tables.types.map((type) => ({ title: capital(type.name), text: type.summary, pick: () => done(type) })),
   { ...blank, pick: () => done(null) },
+  ...tables.types.map((type) => ({ title: capital(type.name), text: type.summary, pick: () => done(type) })),
 ])], "wide");
 
 /**
  * Asks for a type, and then for the file that it needs.
- * @type {(title: string, blank: {title: string, text: string}) =>
- *   Promise<{wish: string, keys: string[][]} | undefined>}
+ * @type {(title: string, blank: Blank) => Promise<{wish: string, keys: string[][]} | undefined>}
  */
 export async function askForType(title, blank) {
   const type = await pickType(title, blank);
@@ -50,11 +49,12 @@ export async function askForType(title, blank) {
   return { wish: (path && stemOf(path)) || type.name, keys: path ? [...keys, [main.name, path]] : keys };
 }
 
+/** @type {() => Promise<void>} */
 export async function addScene() {
-  const blank =
-    { title: "Zones only", text: "An empty screen to lay out with zones: a menu, or a split screen." };
-  const answer = await askForType("Add a scene", blank);
-  if (answer) await addPart({ kind: "scene", before: nextScene() }, answer.wish || "layout", answer.keys);
+  const answer = await askForType("Add a scene",
+    { title: "Menu", text: "A first scene, with a tile for each of the others, up to twelve." });
+  if (answer?.keys.length) await addPart({ kind: "scene", before: nextScene() }, answer.wish, answer.keys);
+  else if (answer) await addMenu();
 }
 
 /** @type {(part: Part) => Promise<void>} */

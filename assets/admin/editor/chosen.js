@@ -3,6 +3,7 @@ import { patience, pause, post } from "../api.js";
 import { draft, link, redraw, refresh, watch } from "./draft.js";
 import { folded, languages, outline, partNamed, plain, valueOf } from "./outline.js";
 
+/** It outlasts a reload. */
 export const chosen = {
   /** @type {string} The scene in the picture. */
   scene: undefined,
@@ -32,7 +33,12 @@ export function choose(wishes) {
   Object.assign(chosen, wishes);
   const part = "part" in wishes && partNamed(wishes.part);
   const scene = part && (part.owner ?? part);
-  if (scene && scene.kind === "scene") chosen.scene = scene.name;
+  if (scene && scene.kind === "scene" && scene.name !== chosen.scene) {
+    chosen.scene = scene.name;
+    // The last scene's page must not seem to be this one's.
+    const itsOwn = [draft.ini, ...scene.keys.map(({ value }) => value)].includes(chosen.path);
+    if (chosen.bench === "document" && !itsOwn) chosen.bench = "zones";
+  }
   if (wishes.pane && !["scenes", "details"].includes(wishes.pane)) chosen.bench = wishes.pane;
   redraw();
 }

@@ -33,15 +33,14 @@ export async function settleConflict() {
   if (keep) complain(await send("resolve", () => ({ conflict: id, keep }), revision));
 }
 
-function heldNotice({ change, errors, decide }) {
+function heldNotice({ change, why, decide }) {
   const from = /** @type {HTMLElement} */ (document.activeElement);
   const answer = (again) => () => { from.focus(); decide(again); };
   const versions = block("versions", ...change.typed ? [version("Yours", change.typed())] : []);
   Promise.resolve(change.now?.()).then((text) =>
     text === undefined || versions.append(version("Now in the draft", text)));
   const node = block("notice held", element("p", { role: "alert" },
-    element("strong", {}, `Not applied: ${change.label}. `),
-    errors.join(" ") || "Someone else changed the draft while you were making this change."),
+    element("strong", {}, `Not applied: ${change.label}. `), why),
   versions,
   block("adders", button("Apply mine", answer(true), "primary"), button("Drop mine", answer(false))));
   node.dataset.tone = "warn";

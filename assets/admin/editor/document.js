@@ -11,7 +11,8 @@ const PAUSE_MILLISECONDS = 900;
  * @typedef {object} OpenFile
  * @property {string} path
  * @property {{text?: string, rows?: string[][], revision?: number}} content
- * @property {(what: object, unsent: boolean) => void} hold While anything is held, `content` stays.
+ * @property {(what: object, unsent: boolean, typing?: () => import("./draft.js").Change) => void} hold
+ *   While anything is held, `content` stays.
  * @property {(change: import("./draft.js").Change) => Promise<any>} change
  * @property {Set<object>} held
  * @property {() => Promise<void>} load
@@ -27,26 +28,30 @@ function textArea(file) {
   let saving = false;
   let unsent = false;
 
+  const write = (text) => [{ op: "write", path, text }];
+  const change = () => ({
+    label: `Edit ${path}`,
+    edits: write(node.value),
+    typed: () => node.value,
+    now: async () => (await readDocument(path))?.text ?? "",
+  });
+
   async function save() {
     clearTimeout(timer);
     if (saving || !unsent) return;
     saving = true;
+    file.hold(node, true);
     let text;
-    const reply = await file.change({
-      label: `Edit ${path}`,
-      edits: () => [{ op: "write", path, text: text = node.value }],
-      typed: () => node.value,
-      now: async () => (await readDocument(path))?.text ?? "",
-    });
+    const reply = await file.change({ ...change(), edits: () => write(text = node.value) });
     saving = false;
-    if (reply.errors) return;
+    if (reply.errors) return file.hold(node, true, change);
     if (reply.ok) file.content = { ...file.content, text, revision: reply.result.revision };
-    file.hold(node, unsent = reply.ok && text !== node.value);
+    file.hold(node, unsent = reply.ok && text !== node.value, change);
     if (unsent) timer = setTimeout(save, PAUSE_MILLISECONDS);
   }
 
   node.oninput = () => {
-    file.hold(node, unsent = true);
+    file.hold(node, unsent = true, change);
     clearTimeout(timer);
     timer = setTimeout(save, PAUSE_MILLISECONDS);
   };
@@ -81,8 +86,9 @@ function openFile(path) {
     path,
     content: {},
     held,
-    hold(what, unsent) {
-      for (const set of [held, link.typing]) set[unsent ? "add" : "delete"](what);
+    hold(what, unsent, typing = null) {
+      held[unsent ? "add" : "delete"](what);
+      link.typing[unsent ? "set" : "delete"](what, typing);
       redraw();
     },
     async change(change) {

@@ -4,7 +4,7 @@ import { element } from "../dom.js";
 import { addressOf } from "./draft.js";
 import { block, finder, icon, sync } from "./parts.js";
 
-/** @typedef {{path: string, size: number, text?: boolean, folder?: boolean}} File */
+/** @typedef {import("./draft.js").File} File */
 
 const LARGEST_THUMBNAIL = 6e6;
 let queue = Promise.resolve();

@@ -3,7 +3,7 @@ import { saveAs } from "../api.js";
 import { ask, complain, element } from "../dom.js";
 import { choose } from "./chosen.js";
 import { answers, dialog, prompt } from "./dialogs.js";
-import { addressOf, attempt, draft, watch } from "./draft.js";
+import { addressOf, attempt, draft, readDocument, watch } from "./draft.js";
 import { fileFace, fileList } from "./file-list.js";
 import { folded, linesWhere, paramOf, titleOf } from "./outline.js";
 import { block, button, hint, icon, some, tool } from "./parts.js";
@@ -13,6 +13,8 @@ const BEGINNINGS = { md: "# Title\n\nYour words\n", csv: "Item,Price\nTea,2.50\n
 
 /** @type {(path: string) => void} */
 export const openDocument = (path) => choose({ path, pane: "document" });
+
+const create = (path, text) => attempt({ label: `Add ${path}`, edits: [{ op: "write", path, text }] });
 
 /** @returns {Promise<string | undefined>} The path of a new file of text. */
 export async function askForNewFile() {
@@ -26,9 +28,18 @@ export async function askForNewFile() {
   if (!name) return undefined;
   const path = whole(name);
   const text = BEGINNINGS[path.split(".").pop().toLowerCase()] ?? "";
-  if (!await attempt({ label: `Add ${path}`, edits: [{ op: "write", path, text }] })) return undefined;
+  if (!await create(path, text)) return undefined;
   openDocument(path);
   return path;
+}
+
+/** @type {(original: string, language: string) => Promise<string | undefined>} A copy to translate. */
+export async function copyFor(original, language) {
+  const path = original.replace(/(\.[^./]*)?$/, `.${language}$1`);
+  if (fileNamed(path)) return path;
+  const { text, errors = ["No connection."] } = await readDocument(original) ?? {};
+  if (text === undefined) return void complain({ ok: false, errors });
+  return await create(path, text) ? path : undefined;
 }
 
 async function add(entries) {

@@ -1,13 +1,12 @@
 // The pane with the keys of the chosen scene, zone or show, made from the parameter tables.
 import { element } from "../dom.js";
-import { capital } from "./actions.js";
 import { chosen } from "./chosen.js";
 import { link, tables, watch } from "./draft.js";
 import { formHeading } from "./heading.js";
 import {
-  effectParams, effectsOf, isPin, languageName, languages, partNamed, plain, typeOf, valuesOf,
+  effectParams, effectsOf, isPin, languageName, languages, outline, partNamed, plain, typeOf, valuesOf,
 } from "./outline.js";
-import { block, hint, sync } from "./parts.js";
+import { block, capital, hint, sync } from "./parts.js";
 import { listProblems } from "./problems.js";
 import { isAbout, keyRow, lineLanguage, problemsOf, strayRow } from "./rows.js";
 
@@ -16,6 +15,7 @@ const WORDING = {
   at: { help: "", required: true },
   attract: { help: "" },
   button: { help: "Along the bottom edge; up to six." },
+  duration: { help: "Such as 30s or 2m. With 0, it stays." },
   effects: { help: "" },
   go: { help: "" },
   language: { help: "It also returns to this one when idle." },
@@ -94,7 +94,7 @@ function makeForm(name, language) {
     const atField = (problem) => params.some((param) =>
       isAbout(problem, param.name, lineLanguage(part, param.name, language)) &&
         homeOf(part, param) === "main");
-    listProblems(problems, problemsOf(part).filter((problem) => !atField(problem)));
+    listProblems(problems, problemsOf(part).filter((problem) => outline().scenes.length && !atField(problem)));
   }
   return { node, update };
 }
@@ -124,7 +124,7 @@ export function formPane() {
     const old = holder.firstChild;
     heading.show(partNamed(part));
     sync(holder, [part], () => JSON.stringify([part, language]), () => makeForm(part, language));
-    for (const typing of link.typing)
+    for (const typing of link.typing.keys())
       if (typing.dataset?.key && !typing.isConnected) link.typing.delete(typing);
     if (old !== holder.firstChild && node.parentElement) node.parentElement.scrollTop = 0;
     chosen.key = undefined;

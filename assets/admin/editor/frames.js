@@ -16,7 +16,7 @@ const SLOP_PIXELS = 4;
 /**
  * Where a zone lies: `box` is in fractions of `frame`, which is the screen or the scene's picture.
  * @type {(zone: import("./outline.js").Part) =>
- *   {zone: any, key: string, box: number[], frame: number[]} | undefined}
+ *   {zone: import("./outline.js").Part, key: string, box: number[], frame: number[]} | undefined}
  */
 export function placeOf(zone) {
   const key = valueOf(zone, "on", chosen.language) ? "on" : "at";

@@ -36,19 +36,24 @@ export function tableGrid(file) {
     cell.dataset.cell = name;
     let typing = false;
     let unanswered = 0;
-    cell.oninput = () => file.hold(cell, typing = true);
+    const change = ({ value } = cell) => ({
+      label: `Change ${name} of ${path}`,
+      edits: [{ op: "cell", path, row, column, value }],
+      typed: () => value,
+      now: async () => (await readDocument(path))?.rows?.[row]?.[column] ?? "",
+    });
+    const hold = () => file.hold(cell, typing || unanswered > 0, typing ? change : null);
+    cell.oninput = () => { typing = true; hold(); };
     cell.onfocus = () => { Object.assign(at, { row, column }); show(); };
-    cell.onblur = async () => {
+    // Focus is also lost when the window is left, which finishes nothing.
+    cell.onblur = () => cell === document.activeElement || finish();
+    async function finish() {
       if (!typing) return;
       const { value } = cell;
       typing = false;
       unanswered++;
-      const save = file.change({
-        label: `Change ${name} of ${path}`,
-        edits: [{ op: "cell", path, row, column, value }],
-        typed: () => value,
-        now: async () => (await readDocument(path))?.rows?.[row]?.[column] ?? "",
-      });
+      hold();
+      const save = file.change(change());
       saves.add(save);
       const reply = await save;
       saves.delete(save);
@@ -56,19 +61,19 @@ export function tableGrid(file) {
       typing ||= Boolean(reply.errors);
       if (reply.ok) rows()[row][column] = value;
       drawn = undefined;
-      file.hold(cell, typing || unanswered > 0);
-    };
+      hold();
+    }
     cell.onkeydown = (event) => {
       const lines = cell.value.includes("\n");
       const step = { Enter: event.shiftKey ? 0 : 1, ...!lines && { ArrowDown: 1, ArrowUp: -1 } }[event.key];
       if (event.key === "Escape") {
         drawn = undefined;
         typing = false;
-        file.hold(cell, unanswered > 0);
+        hold();
       }
       if (!step || event.isComposing) return;
       event.preventDefault();
-      cell.onblur();
+      finish();
       go(search.value ? shown[shown.indexOf(row) + step] ?? row : row + step, column);
     };
     function update() {

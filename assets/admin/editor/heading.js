@@ -1,13 +1,13 @@
 // The top of the form: what is chosen, and what can be done to it as a whole.
 import { element } from "../dom.js";
-import { capital, copyPart, likeOf, movePart, removePart, renamePart } from "./actions.js";
+import { copyPart, likeOf, movePart, removePart, renamePart } from "./actions.js";
 import { choose, chosen, inPicture } from "./chosen.js";
 import { prompt } from "./dialogs.js";
 import { attempt, draft } from "./draft.js";
 import { placeOf } from "./frames.js";
 import { SCREEN, into, outOf, tidy } from "./geometry.js";
 import { isPin, kindOf, placeText, setting, titleOf, typeOf, valueOf } from "./outline.js";
-import { allow, block, button, icon, say } from "./parts.js";
+import { allow, block, button, capital, icon, say } from "./parts.js";
 
 async function moveFar(scene) {
   const { length } = likeOf(scene);

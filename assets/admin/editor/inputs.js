@@ -2,13 +2,13 @@
 // buttons, places and effects. Each holds the same text as its key in show.ini.
 import { element, fill } from "../dom.js";
 import { makeInput } from "../inputs.js";
-import { capital, pickType } from "./actions.js";
+import { pickType } from "./actions.js";
 import { tables } from "./draft.js";
 import { fileFace } from "./file-list.js";
-import { openDocument } from "./files.js";
+import { copyFor, openDocument } from "./files.js";
 import { languagesInput } from "./languages.js";
 import { numbersOf, partNamed, percent, plain, splitButton, wordsOf } from "./outline.js";
-import { block, button, icon, say, sync, tool } from "./parts.js";
+import { block, button, capital, icon, say, sync, tool } from "./parts.js";
 import { bringFor, pickFile } from "./picker.js";
 import { WHEN_IDLE, pickTarget, targetName, ways } from "./targets.js";
 import { fileNamed, takeDrops } from "./uploads.js";
@@ -33,12 +33,19 @@ function picking(edit, face, pick) {
 /** @type {Maker} */
 function file(param, edit) {
   let found;
+  let language; // that it is to be copied for
   const input = picking(edit, (path) => {
     found = fileNamed(path);
     write.hidden = !found?.text || /\.svg$/i.test(path);
+    language = param.translation(path);
+    say(write, language ? "Translate" : "Edit");
     return found ? [found, () => fileFace(found)] : [path || "Choose a file"];
   }, () => pickFile(param, false));
-  const write = button("Edit", () => openDocument(found.path), "edit-file");
+  const write = button("", async () => {
+    const path = language ? await copyFor(found.path, language) : found.path;
+    if (path && language) edit.finish(path);
+    if (path) openDocument(path);
+  }, "edit-file");
   takeDrops(input.main, (entries) => input.take(bringFor(param, entries)));
   return { ...input, nodes: [input.main, write] };
 }
@@ -168,7 +175,7 @@ const BY_NAME = {
 };
 const BY_TYPE = { file, box: place, spot: place };
 
-/** @type {(param: any) => Maker | undefined} Nothing, where the usual input will do. */
+/** @type {(param: import("../fields.js").Param) => Maker | undefined} Nothing, where the usual input will do. */
 export function inputFor(param) {
   if (param.name in BY_NAME) return BY_NAME[param.name];
   if (param.target) return target(ways);

@@ -1,12 +1,13 @@
 // The show's languages: choosing the one to work in, adding one and removing one.
 import { ask, element } from "../dom.js";
+import { counted } from "../facts.js";
 import { choose, chosen } from "./chosen.js";
 import { answers, dialog } from "./dialogs.js";
 import { attempt, watch } from "./draft.js";
 import {
   languageName, languages, linesWhere, outline, plain, setting, spelt, splitButton, targetOf, valuesOf,
 } from "./outline.js";
-import { block, button, count, hint, icon, labelled, sync, tool } from "./parts.js";
+import { block, button, hint, icon, labelled, sync, tool } from "./parts.js";
 import { withoutLines } from "./pointers.js";
 
 const COMMON =
@@ -21,19 +22,21 @@ function languageMenu(label, first) {
     element("select", {}, ...options.sort((a, b) => a.text.localeCompare(b.text))));
 }
 
-// A button for each language; the player leaves out the one that would lead nowhere new.
-function buttonsFor(codes) {
+/**
+ * Edits that give every scene these buttons, in each language, if there is room. The player leaves
+ * out one that would lead nowhere new.
+ * @type {(wanted: string[][], codes?: string[]) => object[]} Pairs of a label and a target.
+ */
+export function sharedButtons(wanted, codes = languages()) {
   const { show } = outline();
-  const sets = codes.map((code, i) => {
-    const own = valuesOf(show, "button", i ? code : "");
+  const sets = ["", ...codes.slice(1)].map((code) => {
+    const own = valuesOf(show, "button", code);
     const lines = own.length ? own : valuesOf(show, "button");
-    const missing = codes.filter((to) =>
-      !lines.some((line) => plain(splitButton(line)[1]) === plain(`language:${to}`)));
-    return [spelt("button", i ? code : ""), ...lines,
-      ...missing.map((to) => `${languageName(to, to)} -> language:${to}`)];
+    const missing = wanted.filter(([, to]) => !lines.some((line) => plain(splitButton(line)[1]) === plain(to)));
+    return { key: spelt("button", code), values: [...lines, ...missing.map((pair) => pair.join(" -> "))] };
   });
-  return sets.some((set) => set.length - 1 > MOST_BUTTONS)
-    ? [] : sets.map(([key, ...values]) => setting(show, key, ...values));
+  return sets.some(({ values }) => values.length > MOST_BUTTONS)
+    ? [] : sets.map(({ key, values }) => setting(show, key, ...values));
 }
 
 async function addLanguage() {
@@ -47,7 +50,8 @@ async function addLanguage() {
   });
   if (!codes) return;
   const cycles = linesWhere((line, part) => plain(targetOf(line, part) ?? "") === "language").length;
-  const buttons = cycles || codes.length < 2 ? [] : buttonsFor(codes);
+  const buttons = cycles || codes.length < 2 ? []
+    : sharedButtons(codes.map((code) => [languageName(code, code), `language:${code}`]), codes);
   const edits = [setting(outline().show, "languages", codes.join(", ")), ...buttons];
   if (await attempt({ label: `Add ${languageName(codes.at(-1))}`, edits }))
     choose({ language: codes.at(-1) });
@@ -61,7 +65,7 @@ async function removeLanguage(code) {
     [`language:${code}`, ...rest.length ? [] : ["language"]].map(plain)
       .includes(plain(targetOf(line, part) ?? "")));
   if (lines().length &&
-    !await ask(`Remove ${name}, with its ${count(lines().length, "line")} in the show?`, "Remove")) return;
+    !await ask(`Remove ${name}, with its ${counted(lines().length, "line")} in the show?`, "Remove")) return;
   const edits = () => [...withoutLines(lines()),
     setting(outline().show, "languages", ...rest.length ? [rest.join(", ")] : [])];
   await attempt({ label: `Remove ${name}`, edits });

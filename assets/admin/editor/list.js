@@ -44,6 +44,7 @@ export function partList(label, upward) {
     const pick = button([number, block("words", name, detail), mark], () =>
       choose({ part: name.textContent }));
     const grip = element("span", { className: "grip", title: "Drag to reorder" }, icon("grip"));
+    grip.onclick = pick.onclick; // a browser gives a finger to the nearest thing that can be tapped
     const update = ({ part, current, tabbable, tone = "" }) => {
       say(number, String(part.number ?? ""));
       say(name, part.name);

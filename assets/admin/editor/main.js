@@ -4,7 +4,7 @@ import { nextScene } from "./actions.js";
 import { choose, chosen, chosenScene, followChoice } from "./chosen.js";
 import { conflictNotices } from "./conflicts.js";
 import { documentPane } from "./document.js";
-import { draft, followDraft, link, redraw, watch } from "./draft.js";
+import { draft, followDraft, link, redraw, resume, watch } from "./draft.js";
 import { filesPane } from "./files.js";
 import { formPane } from "./form.js";
 import { outline } from "./outline.js";
@@ -25,7 +25,8 @@ const PANES = {
   zones: { title: "Zones", build: zonesPane,
     count: () => (chosenScene()?.zones.length ?? 0) + outline().show.zones.length },
   files: { title: "Files", build: filesPane },
-  problems: { title: "Problems", build: problemsPane, count: () => draft.problems.length },
+  problems: { title: "Problems", build: problemsPane,
+    count: () => outline().scenes.length && draft.problems.length }, // to have none is how one begins
   document: { title: "Text", build: documentPane },
 };
 
@@ -69,6 +70,7 @@ export async function mount(container, onUnit = true) {
     root.replaceChildren(...build(onUnit));
     takeDrops(root, (entries) => playFiles(entries, nextScene()));
     redraw();
+    resume();
   });
   followDraft(root);
 }

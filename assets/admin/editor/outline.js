@@ -2,6 +2,9 @@
 import { draft, tables } from "./draft.js";
 
 /** @typedef {import("./draft.js").Section} Section */
+/** @typedef {import("./draft.js").Line} Line */
+/** @typedef {import("./draft.js").Kind} Kind */
+/** @typedef {import("../fields.js").Param} Param */
 /** @typedef {Section & {owner?: Part, zones: Part[], number?: number}} Part */
 
 /** @type {(word: string) => string} A key, a choice or a language, as the player compares them. */
@@ -20,6 +23,7 @@ export function outline() {
   known = { sections: draft.sections, show, scenes: [], named: new Map() };
   let owner = show;
   for (const section of draft.sections) {
+    /** @type {Part} */
     const part = { ...section, zones: [] };
     if (part.kind === "show") show.keys.push(...part.keys);
     else {
@@ -57,15 +61,15 @@ export const setting = (part, key, ...values) => ({ op: "set", section: part.nam
 export const languages = () =>
   wordsOf(valueOf(outline().show, "languages") ?? valueOf(outline().show, "language"));
 
-/** @type {(part: Part, language?: string) => any} Its entry in the table of types, if any. */
+/** @type {(part: Part, language?: string) => Kind | undefined} Its entry in the table of types, if any. */
 export const typeOf = (part, language) =>
   tables.types.find(({ name }) => name === plain(valueOf(part, "type", language) ?? ""));
 
-/** @type {(part: Part, language?: string) => any[]} Entries of the table of effects. */
+/** @type {(part: Part, language?: string) => Kind[]} Entries of the table of effects. */
 export const effectsOf = (part, language) => wordsOf(valueOf(part, "effects", language))
   .flatMap((word) => tables.effects.filter(({ name }) => name === plain(word)));
 
-/** @type {(effect: any) => any[]} Its parameters, named as they are written. */
+/** @type {(effect: Kind) => Param[]} Its parameters, named as they are written. */
 export const effectParams = (effect) =>
   effect.params.map((param) => ({ ...param, name: `${effect.name}.${param.name}` }));
 
@@ -106,15 +110,15 @@ export function freeName(wish) {
   return name;
 }
 
-/** @type {(test: (line: any, part: Part) => boolean) => {part: Part, line: any}[]} */
+/** @type {(test: (line: Line, part: Part) => boolean) => {part: Part, line: Line}[]} */
 export const linesWhere = (test) => [outline().show, ...outline().named.values()]
   .flatMap((part) => part.keys.filter((line) => test(line, part)).map((line) => ({ part, line })));
 
-/** @type {(part: Part, key: string) => any} */
+/** @type {(part: Part, key: string) => Param | undefined} */
 export const paramOf = (part, key) =>
   [...tables[part.kind], ...typeOf(part)?.params ?? []].find(({ name }) => name === key);
 
-/** @type {(line: any, part: Part) => string | undefined} Where this line leads, if anywhere. */
+/** @type {(line: Line, part: Part) => string | undefined} Where this line leads, if anywhere. */
 export function targetOf({ key, value }, part) {
   if (key === "button") return splitButton(value)[1];
   if (key === "attract") return /^(demo|playlist|none)$/i.test(value) ? undefined : value;

@@ -12,7 +12,6 @@ const ICONS = {
   grip: "M9 6h.01M15 6h.01M9 12h.01M15 12h.01M9 18h.01M15 18h.01",
   left: "M15 6l-6 6 6 6",
   move: "M12 3v18M3 12h18M9 6l3-3 3 3M9 18l3 3 3-3M6 9l-3 3 3 3M18 9l3 3-3 3",
-  more: "M4.5 12h1M11.5 12h1M18.5 12h1",
   picture: "M3 5h18v14H3zM3 16l5-5 5 5 3-3 5 4M16 9h.01",
   redo: "M15 14l5-5-5-5M20 9H10a5.5 5.5 0 000 11h3",
   remove: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
@@ -23,7 +22,7 @@ const ICONS = {
   upload: "M12 16V5M7 9l5-5 5 5M5 20h14",
 };
 
-/** @type {(name: string) => SVGElement} */
+/** @type {(name: keyof ICONS) => SVGElement} */
 export function icon(name) {
   const [svg, path] = ["svg", "path"].map((tag) =>
     document.createElementNS("http://www.w3.org/2000/svg", tag));
@@ -44,7 +43,7 @@ export const hint = (...children) => element("p", { className: "hint" }, ...chil
 export const button = (content, onclick, className = "") =>
   element("button", { type: "button", onclick, className }, ...[content].flat());
 
-/** @type {(name: string, label: string, onclick: () => any) => HTMLButtonElement} An icon alone. */
+/** @type {(name: keyof ICONS, label: string, onclick: () => any) => HTMLButtonElement} An icon alone. */
 export const tool = (name, label, onclick) => labelled(button(icon(name), onclick, "tool"), label);
 
 /** @type {<T extends HTMLElement>(node: T, label: string) => T} */
@@ -61,8 +60,8 @@ export function say(node, text) {
 /** @type {(text: string) => void} In passing, at the foot of the page. */
 export const tell = (text) => complain({ ok: false, errors: [text] });
 
-/** @type {(number: number, noun: string) => string} */
-export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+/** @type {(word: string) => string} */
+export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
 /** @type {(names: string[]) => string} The first few of them. */
 export const some = (names) =>

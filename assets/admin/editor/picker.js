@@ -7,6 +7,8 @@ import { askForNewFile } from "./files.js";
 import { block, button, hint, icon } from "./parts.js";
 import { besideOthers, browse, nameOfAll, putFiles, takeDrops } from "./uploads.js";
 
+/** @typedef {import("../fields.js").Param} Param */
+
 function folders() {
   const paths = draft.files.flatMap(({ path }) =>
     [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)));
@@ -16,7 +18,7 @@ function folders() {
 /**
  * Adds files for a key, and gives the path that it should have. Several for a key that takes a
  * folder are put in one.
- * @type {(param: any, entries: import("./uploads.js").Entry[]) => Promise<string | undefined>}
+ * @type {(param: Param, entries: import("./uploads.js").Entry[]) => Promise<string | undefined>}
  */
 export async function bringFor(param, entries) {
   if (!entries.length) return undefined;
@@ -27,12 +29,11 @@ export async function bringFor(param, entries) {
   return param.folder ? files[0].path.split("/")[0] : files[0].path;
 }
 
-/** @type {(param: any, optional: boolean) => Promise<string | undefined>} "" is no file. */
+/** @type {(param: Param, optional: boolean) => Promise<string | undefined>} "" is no file. */
 export const pickFile = (param, optional) => dialog(`Choose a file: ${param.label}`, (done) => {
-  const files = [...param.folder ? folders() : [], ...draft.files.filter(({ path }) => path !== draft.ini)];
-  // What visitors read is most likely in a file of text, and nothing else is.
-  const unlikely = (file) => Number(Boolean(file.text) !== Boolean(param.words));
-  files.sort((a, b) => unlikely(a) - unlikely(b));
+  // What visitors read is in a file of text, and little else is.
+  const files = [...param.folder ? folders() : [], ...param.words ? [] : draft.files.filter(({ text }) => !text),
+    ...draft.files.filter(({ path, text }) => text && path !== draft.ini)];
   const list = fileList(() => files, (file) =>
     element("li", {}, button(fileFace(file), () => done(file.path))));
   const bring = (options) => async () => {

@@ -7,17 +7,20 @@ import { languages, partNamed, titleOf } from "./outline.js";
 import { block, button, hint, say, sync } from "./parts.js";
 import { fileNamed } from "./uploads.js";
 
+/** @typedef {import("./draft.js").Problem} Problem */
+
 const MOST_LISTED = 200;
 
-/** @type {(problem: any) => string} Without the line's number, which a form has no use for. */
+/** @type {(problem: {text: string}) => string} Without the line's number, which a form has no use for. */
 export const causeOf = ({ text }) => (text.startsWith(`${draft.ini}:`) ? text.replace(/^[^ ]+ /, "") : text);
 
 /** @type {(key?: string) => string[]} "caption[fr]" as key and language. */
 export const splitKey = (key = "") => /^([^[]*)\[?([^\]]*)/.exec(key).slice(1);
 
-/** @returns {any[]} Those that stop the draft from being published. */
+/** @returns {Problem[]} Those that stop the draft from being published. */
 export const errors = () => draft.problems.filter(({ warning }) => !warning);
 
+/** @param {Problem} problem */
 function visit({ text, section, key }) {
   const [name, language] = splitKey(key ?? "");
   const file = fileNamed(text.split(":")[0]);
@@ -27,7 +30,7 @@ function visit({ text, section, key }) {
   else choose({ pane: "files" });
 }
 
-/** @type {(list: HTMLElement, problems: any[], leaving?: () => void) => HTMLElement} */
+/** @type {(list: HTMLElement, problems: Problem[], leaving?: () => void) => HTMLElement} */
 export function listProblems(list, problems, leaving = () => {}) {
   sync(list, problems.slice(0, MOST_LISTED), (problem) => JSON.stringify(problem), (problem) => {
     const part = problem.section !== undefined && partNamed(problem.section);

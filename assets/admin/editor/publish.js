@@ -1,12 +1,13 @@
 // Putting the draft before visitors, and taking it back.
 import { get } from "../api.js";
 import { ask, element } from "../dom.js";
+import { counted } from "../facts.js";
 import { clearVerdict, followJobs, runJob } from "../jobs.js";
 import { settleConflict } from "./conflicts.js";
 import { answers, dialog } from "./dialogs.js";
 import { draft, link, redraw, refresh, settled, stamp, watch } from "./draft.js";
 import { outline } from "./outline.js";
-import { block, button, count, hint, tool } from "./parts.js";
+import { block, button, hint, tool } from "./parts.js";
 import { errors, listProblems } from "./problems.js";
 
 const report = block("");
@@ -28,6 +29,7 @@ const problemList = (problems, done) =>
 const explain = (title, text, problems = []) =>
   dialog(title, (done) => [element("p", {}, text), problemList(problems, done)]);
 
+/** @type {() => Promise<unknown>} It asks first, or says why it cannot. */
 export async function publish() {
   await settled();
   await refresh();
@@ -39,7 +41,7 @@ export async function publish() {
   if (!outline().scenes.length) return explain("Nothing to publish", "Add a scene first.");
   if (errors().length)
     return explain("The draft cannot be published yet",
-      `Put ${count(errors().length, "error")} right first.`, errors());
+      `Put ${counted(errors().length, "error")} right first.`, errors());
   if (!draft.changed) return explain("Nothing to publish", "The draft is the same as the published show.");
   const body = stamp();
   const { to, lasts } = draft.publish;
@@ -50,13 +52,14 @@ export async function publish() {
       : element("p", { className: "complaint" },
         "It will be gone at the next start, when this screen returns to the show " +
         "that it was started with. Download the draft to keep it."),
-    draft.problems.length && element("h4", {}, count(draft.problems.length, "warning")),
+    draft.problems.length && element("h4", {}, counted(draft.problems.length, "warning")),
     problemList(draft.problems, done),
     answers(done, Object.assign(button("Publish", () => done(true), "primary"), { autofocus: true })),
   ]);
   if (sure) await run("publish", body);
 }
 
+/** @type {() => Promise<void>} */
 export async function rollBack() {
   const onUnit = draft.publish.to === "unit";
   const title = onUnit && (await get("api/status"))?.previous_title;

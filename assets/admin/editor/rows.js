@@ -11,6 +11,7 @@ import { block, hint, say, tool } from "./parts.js";
 import { causeOf, splitKey } from "./problems.js";
 
 /** @typedef {import("./outline.js").Part} Part */
+/** @typedef {import("./draft.js").Problem} Problem */
 
 // These are the same in every language, unless show.ini already says otherwise.
 const UNTRANSLATED = ["type", "at", "on", "languages", "language"];
@@ -24,11 +25,11 @@ export function lineLanguage(part, key, language) {
   return translates || valuesOf(part, key, language).length ? language : "";
 }
 
-/** @type {(problem: any, key: string, language: string) => boolean} */
+/** @type {(problem: Problem, key: string, language: string) => boolean} */
 export const isAbout = (problem, key, language) =>
   plain(splitKey(problem.key ?? "").join()) === plain([key, language].join());
 
-/** @type {(part: Part) => any[]} */
+/** @type {(part: Part) => Problem[]} */
 export const problemsOf = (part) => draft.problems.filter(({ section }) => section === part.name);
 
 const textOf = (param, values) => (param.repeats ? values.join("\n") : values.at(-1) ?? "");
@@ -53,22 +54,31 @@ function editsFor(part, param, key, text) {
     ...idle.map((line) => setting(part, spelt(line.key, line.language)))];
 }
 
-/** @type {(first: Part, param: any, language: string) => {node: HTMLElement, update: () => void}} */
+/**
+ * @type {(first: Part, param: import("../fields.js").Param, language: string) =>
+ *   {node: HTMLElement, update: () => void}}
+ */
 export function keyRow(first, param, language) {
   const part = () => partNamed(first.name) ?? first;
   const line = () => lineLanguage(part(), param.name, language);
   const own = () => textOf(param, valuesOf(part(), param.name, line()));
   const help = param.help.replaceAll("`", "") + (param.repeats && !inputFor(param) ? " One to a line." : "");
-  const shown = { ...param, help };
+  // To edit the first language's file would change that language too.
+  const translation = (path) => (param.words && line() !== languages()[0] && path === valueOf(part(), param.name)
+    ? line() : "");
+  const shown = { ...param, help, translation };
   let began;
 
-  async function commit(text) {
-    const revision = began ?? draft.revision;
+  function changeTo(text) {
     const key = spelt(param.name, line());
-    const reply = await edit({
+    return {
       label: `${param.label} of ${titleOf(first)}${line() ? ` in ${languageName(line())}` : ""}`,
-      edits: () => editsFor(part(), param, key, text), revision, typed: () => text, now: own,
-    });
+      edits: () => editsFor(part(), param, key, text), revision: began, typed: () => text, now: own,
+    };
+  }
+
+  async function commit(text) {
+    const reply = await edit(changeTo(text));
     setTimeout(redraw);
     return reply.errors ? reply : undefined;
   }
@@ -84,7 +94,8 @@ export function keyRow(first, param, language) {
   new MutationObserver(() => {
     const typing = ["begun", "refused"].includes(node.dataset.state);
     if (typing === link.typing.has(node)) return;
-    link.typing[typing ? "add" : "delete"](node);
+    if (typing) link.typing.set(node, () => changeTo(field.text));
+    else link.typing.delete(node);
     redraw();
   }).observe(node, { attributeFilter: ["data-state"] });
 

@@ -1,21 +1,16 @@
 // Ways to begin a show: from files, from a template, or from what is published.
-import { complain, element } from "../dom.js";
+import { element } from "../dom.js";
 import { choose } from "./chosen.js";
 import { cards, dialog } from "./dialogs.js";
-import { attempt, draft, send, watch } from "./draft.js";
+import { attempt, draft, watch } from "./draft.js";
 import { outline } from "./outline.js";
-import { block, button, hint, icon, sync } from "./parts.js";
+import { block, button, hint, icon } from "./parts.js";
 import { browse, playFiles, takeDrops } from "./uploads.js";
 
 const toFirstScene = () => choose({ part: outline().scenes[0]?.name ?? null });
 
 async function startFrom(template, title) {
   if (await attempt({ label: `Start from ${title}`, edits: [{ op: "start", template }] })) toFirstScene();
-}
-
-/** Puts the published show in the draft's place. */
-export async function discard() {
-  complain(await send("discard"));
 }
 
 function dropPlace(take) {
@@ -38,19 +33,13 @@ export const startAfresh = () => dialog("Start a new show", (done) => [
   cards([
     ...templates(done),
     { title: "Empty", text: "No scenes yet.", pick: () => done(startFrom(null, "nothing")) },
-    ...draft.changed
-      ? [{ title: "What plays now", text: "The published show.", pick: () => done(discard()) }] : [],
   ]),
 ], "wide");
 
 /** @returns {HTMLElement} What stands in the picture's place while there are no scenes. */
 export function welcome() {
-  const choices = block("");
   const node = block("welcome", dropPlace((entries) => playFiles(entries, null)),
-    element("h2", {}, "Or start from a template"), choices);
-  watch(() => {
-    node.hidden = outline().scenes.length > 0;
-    sync(choices, [draft.templates.length], (key) => key, () => ({ node: cards(templates(() => {})) }));
-  });
+    element("h2", {}, "Or start from a template"), cards(templates(() => {})));
+  watch(() => { node.hidden = outline().scenes.length > 0; });
   return node;
 }

@@ -7,7 +7,7 @@ import { openDocument } from "./files.js";
 import { languageSwitch } from "./languages.js";
 import { allow, block, button, labelled, say, tell, tool } from "./parts.js";
 import { publish, publishing, rollBack } from "./publish.js";
-import { discard, startAfresh } from "./start.js";
+import { startAfresh } from "./start.js";
 import { sending } from "./uploads.js";
 
 /** @returns {[string, string, string]} A tone, a word or two, and what that means. */
@@ -46,7 +46,8 @@ function undoByKey(event) {
 function menuItems(onUnit) {
   const save = (path, name) => async () => complain(await saveAs(path, name));
   const drop = async () =>
-    await ask("Discard all changes that are not published? Undo brings them back.", "Discard") && discard();
+    await ask("Discard all changes that are not published? Undo brings them back.", "Discard") &&
+    complain(await send("discard"));
   return [
     ["Start a new show", startAfresh],
     ["Edit show.ini as text", () => openDocument(draft.ini)],

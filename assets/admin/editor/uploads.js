@@ -1,11 +1,12 @@
 // Bringing files from the person's computer into the draft.
 import { pause, upload } from "../api.js";
 import { ask, element } from "../dom.js";
+import { counted } from "../facts.js";
 import { listDropped } from "../folder.js";
 import { choose } from "./chosen.js";
 import { attempt, draft, link, redraw } from "./draft.js";
 import { folded, outline } from "./outline.js";
-import { count, some, tell } from "./parts.js";
+import { some, tell } from "./parts.js";
 
 /** @typedef {{path: string, file: Blob}} Entry */
 
@@ -19,7 +20,7 @@ export const sending = { what: "", share: 0 };
 /** @type {(path: string) => string} Its name with no folder or extension, fit to be a scene's. */
 export const stemOf = (path) => path.replace(/^.*\/|\.[^./]*$|->|[→\]"]/g, "").trim().slice(0, 48);
 
-/** @type {(path: string) => any} The draft's file of that name, in any letter case. */
+/** @type {(path: string) => import("./draft.js").File | undefined} The draft's file of that name, in any letter case. */
 export const fileNamed = (path) =>
   draft.files.find((file) => folded(file.path) === folded(path.replaceAll("\\", "/")));
 
@@ -106,7 +107,7 @@ async function sendAll(entries) {
  */
 export function putFiles(label, entries, around = (puts) => puts) {
   const { revision } = draft;
-  link.typing.add(entries);
+  link.typing.set(entries, null);
   return queue = queue.then(async () => {
     const { puts, errors } = await sendAll(entries);
     sending.what = "";
@@ -118,7 +119,7 @@ export function putFiles(label, entries, around = (puts) => puts) {
 }
 
 /** @type {(entries: Entry[]) => string} */
-export const nameOfAll = (entries) => (entries.length > 1 ? count(entries.length, "file") : entries[0].path);
+export const nameOfAll = (entries) => (entries.length > 1 ? counted(entries.length, "file") : entries[0].path);
 
 /**
  * Makes a scene of each file that can play. A folder with a show.ini replaces the whole draft.

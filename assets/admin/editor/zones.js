@@ -4,6 +4,7 @@ import { addPart, askForType } from "./actions.js";
 import { chosen, chosenScene, inPicture } from "./chosen.js";
 import { draft, watch } from "./draft.js";
 import { partList } from "./list.js";
+import { plainTile } from "./menu.js";
 import { outline, partNamed, placeText } from "./outline.js";
 import { block, button, hint, icon } from "./parts.js";
 
@@ -19,9 +20,8 @@ async function addZone(owner) {
   const blank =
     { title: "Plain tile", text: "A block of colour with a label, which can lead to another scene." };
   const answer = await askForType(owner.name === null ? "Add a zone over every scene" : "Add a zone", blank);
-  const tile = [["background", "#17605f"], ["caption", "Next"], ["go", "next"]];
   if (answer) await addPart({ kind: "zone", owner: owner.name }, answer.wish || "tile",
-    [["at", place(owner, 0.3, 0.25)], ...answer.keys.length ? answer.keys : tile]);
+    [["at", place(owner, 0.3, 0.25)], ...answer.keys.length ? answer.keys : plainTile("Next", "next")]);
 }
 
 function addSpot(wish, ...size) {
