@@ -375,7 +375,7 @@ def test_no_change_is_lost_to_the_network_another_editor_or_the_disk(editor, tmp
             editor.type("[data-cell=B1]", "9")
             editor.someone_else({"op": "write", "path": "a.csv", "text": f"Tea,4\n{verdict},3\n"})
             editor.press(Keys.ENTER)
-            editor.says(".held figure", "Now in the draft4")
+            editor.says(".held figure", "Now in the draftTea | 4")
             editor.click(".held button", verdict)
             editor.until(lambda: editor.value("[data-cell=A2]") == verdict)
             assert editor.value("[data-cell=B1]") == price
@@ -393,7 +393,7 @@ def test_no_change_is_lost_to_the_network_another_editor_or_the_disk(editor, tmp
             editor.until(lambda: not editor.all(".conflicts .notice"))
             if keep == "Keep only theirs":
                 assert editor.draft() == ini.read_text()
-                editor.click(".toolbar [title^=Undo]")
+                editor.click(".toolbar [title^=Redo]")
             editor.until(lambda: editor.draft() == mine)
 
         ini.write_text("; by hand\n" + ini.read_text().replace("Old", "On disk"))

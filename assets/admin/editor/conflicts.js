@@ -11,21 +11,21 @@ const version = (title, text) => element("figure", {}, element("figcaption", {},
 /** Asks what to keep, now that the published show has changed. */
 export async function settleConflict() {
   const { conflict, revision } = draft;
-  const { id, files, clashes } = conflict;
+  const { id, files, file_count: count, clashes } = conflict;
   const clash = ({ path, draft: ours, show }) => block("clash", element("h4", {}, path), ours === null
     ? hint("Both have changed this file, and only one can stay.")
     : block("versions", version("In the draft", ours), version("In the published show", show)));
   const winner = clashes.length ? " Where the two clash, the draft wins." : "";
   const keep = await dialog("The published show has changed", (done) => [
     element("p", {},
-      `Since this draft began, an install, a rollback or an edit on disk has changed ${some(files)}. ` +
+      `Since this draft began, an install, a rollback or an edit on disk has changed ${some(files, count)}. ` +
       (clashes.length ? "Some of that clashes with the draft:" : "None of that clashes with the draft.")),
     ...clashes.slice(0, 20).map(clash),
     clashes.length > 20 && hint(`And ${clashes.length - 20} more.`),
     cards([
       { title: "Keep both", text: `Bring their changes into the draft.${winner}`, pick: () => done("both") },
       { title: "Keep only the draft", text: "Their changes go when you publish.", pick: () => done("draft") },
-      { title: "Keep only theirs", text: "The draft starts again from the published show.",
+      { title: "Keep only theirs", text: "The draft starts again from theirs. Redo brings it back.",
         pick: () => done("show") },
     ]),
     hint("Until you publish, Undo and Redo reach the other versions."),

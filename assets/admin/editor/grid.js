@@ -39,8 +39,9 @@ export function tableGrid(file) {
     const change = ({ value } = cell) => ({
       label: `Change ${name} of ${path}`,
       edits: [{ op: "cell", path, row, column, value }],
-      typed: () => value,
-      now: async () => (await readDocument(path))?.rows?.[row]?.[column] ?? "",
+      // With the rest of the row, since another may have taken its place.
+      typed: () => Object.assign([...rows()[row] ?? []], { [column]: value }).join(" | "),
+      now: async () => (await readDocument(path))?.rows?.[row]?.join(" | ") ?? "",
     });
     const hold = () => file.hold(cell, typing || unanswered > 0, typing ? change : null);
     cell.oninput = () => { typing = true; hold(); };

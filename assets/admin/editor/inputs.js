@@ -175,7 +175,7 @@ const BY_NAME = {
 };
 const BY_TYPE = { file, box: place, spot: place };
 
-/** @type {(param: import("../fields.js").Param) => Maker | undefined} Nothing, where the usual input will do. */
+/** @type {(param: import("../fields.js").Param) => Maker | undefined} Nothing for the usual one. */
 export function inputFor(param) {
   if (param.name in BY_NAME) return BY_NAME[param.name];
   if (param.target) return target(ways);

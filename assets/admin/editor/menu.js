@@ -19,7 +19,8 @@ function tile(scene, index, { length }) {
   const box = [AREA[0] + index % columns * width + GAP / 2,
     AREA[1] + Math.floor(index / columns) * height + GAP, width - GAP, height - 2 * GAP];
   const image = valueOf(scene, "image");
-  return [["at", placeText(tidy(box))], ...image ? [["type", "picture"], ["image", image], ["fit", "cover"]] : [],
+  return [["at", placeText(tidy(box))],
+    ...image ? [["type", "picture"], ["image", image], ["fit", "cover"]] : [],
     ...plainTile(capital(scene.name), scene.name)];
 }
 

@@ -63,9 +63,9 @@ export const tell = (text) => complain({ ok: false, errors: [text] });
 /** @type {(word: string) => string} */
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
-/** @type {(names: string[]) => string} The first few of them. */
-export const some = (names) =>
-  names.slice(0, 6).join(", ") + (names.length > 6 ? `, and ${names.length - 6} more` : "");
+/** @type {(names: string[], count?: number) => string} The first few of them. */
+export const some = (names, count = names.length) =>
+  names.slice(0, 6).join(", ") + (count > 6 ? `, and ${count - 6} more` : "");
 
 /**
  * Makes a container's children match a list. A child whose key stays is kept, and with it the focus

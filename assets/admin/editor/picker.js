@@ -32,7 +32,8 @@ export async function bringFor(param, entries) {
 /** @type {(param: Param, optional: boolean) => Promise<string | undefined>} "" is no file. */
 export const pickFile = (param, optional) => dialog(`Choose a file: ${param.label}`, (done) => {
   // What visitors read is in a file of text, and little else is.
-  const files = [...param.folder ? folders() : [], ...param.words ? [] : draft.files.filter(({ text }) => !text),
+  const files = [...param.folder ? folders() : [],
+    ...param.words ? [] : draft.files.filter(({ text }) => !text),
     ...draft.files.filter(({ path, text }) => text && path !== draft.ini)];
   const list = fileList(() => files, (file) =>
     element("li", {}, button(fileFace(file), () => done(file.path))));

@@ -64,8 +64,8 @@ export function keyRow(first, param, language) {
   const own = () => textOf(param, valuesOf(part(), param.name, line()));
   const help = param.help.replaceAll("`", "") + (param.repeats && !inputFor(param) ? " One to a line." : "");
   // To edit the first language's file would change that language too.
-  const translation = (path) => (param.words && line() !== languages()[0] && path === valueOf(part(), param.name)
-    ? line() : "");
+  const translation = (path) =>
+    (param.words && line() !== languages()[0] && path === valueOf(part(), param.name) ? line() : "");
   const shown = { ...param, help, translation };
   let began;
 

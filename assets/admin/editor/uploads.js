@@ -20,7 +20,7 @@ export const sending = { what: "", share: 0 };
 /** @type {(path: string) => string} Its name with no folder or extension, fit to be a scene's. */
 export const stemOf = (path) => path.replace(/^.*\/|\.[^./]*$|->|[→\]"]/g, "").trim().slice(0, 48);
 
-/** @type {(path: string) => import("./draft.js").File | undefined} The draft's file of that name, in any letter case. */
+/** @type {(path: string) => import("./draft.js").File | undefined} In any letter case. */
 export const fileNamed = (path) =>
   draft.files.find((file) => folded(file.path) === folded(path.replaceAll("\\", "/")));
 
