@@ -1,11 +1,12 @@
 """`vitrine fleet`, for its tests and its benchmark."""
 import json
 import re
+import ssl
 import subprocess
 import uuid
 
 from harness import BUILD, assert_no_sanitizer_report, wait_for
-from remote import PASSWORD, Served, free_port
+from remote import PASSWORD, Served, free_port, make_certificate
 
 
 class Desk:
@@ -21,6 +22,12 @@ class Desk:
             *lines, ""]))
         self.command = ["env", f"XDG_STATE_HOME={scratch}", "DISPLAY=", "WAYLAND_DISPLAY=",
                         BUILD / "vitrine", "fleet", "--unit", scratch / "fleet.ini"]
+
+    def use_https(self):
+        self.tls = ssl.create_default_context(cafile=make_certificate(self.scratch, "desk"))
+        self.url = self.url.replace("http:", "https:")
+        with open(self.scratch / "fleet.ini", "a") as settings:
+            settings.write("certificate = desk.crt\nprivate-key = desk.key\n")
 
     def __enter__(self):
         with open(self.scratch / "log", "w") as log:

@@ -6,6 +6,7 @@ import io
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -15,8 +16,8 @@ import pytest
 from fleets import Desk
 from harness import BUILD, ROOT, wait_for
 from PIL import Image
-from remote import (BLUE, GREEN, RED, Unit, color_of, free_port, make_folder, needs_namespaces,
-                    plain, read_folder, zipped)
+from remote import (BLUE, GREEN, RED, Unit, children, color_of, free_port, is_open, make_folder,
+                    needs_namespaces, plain, read_folder, zipped)
 from test_mqtt import THREE, Broker
 
 SHOW = zipped({"show.ini": plain(BLUE, "new")})
@@ -69,6 +70,15 @@ def fetch(url, path=None):
         return response.status, response.read()
 
 
+@contextlib.contextmanager
+def paused(pid):
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(pid, signal.SIGCONT)
+
+
 @pytest.fixture
 def broker(tmp_path):
     with Broker(tmp_path) as started:
@@ -116,6 +126,33 @@ def test_a_show_reaches_units_that_are_on_off_or_added_later(tmp_path, broker, d
                 wait_for(lambda: not list(desk.folder.glob("*.zip")) and "depot" not in desk.get())
                 broker.publish("vitrine/group/hall/command", moved, "-r")  # as from an old backup
                 wait_for(lambda: not standing(broker))
+
+
+def test_what_happens_while_the_desk_is_closed_is_caught_up(tmp_path, broker, desk):
+    unit = real_unit(tmp_path, broker, "a")
+    with unit:
+        with desk:
+            wait_for(lambda: desk.healths() == {"a": "well"})
+            with paused(children(unit.process.pid, "vitrine-admin")[0]):
+                id = desk.send_show("all", SHOW)
+                wait_for(lambda: standing(broker))
+                desk.process.terminate()
+                desk.process.wait()
+        assert "1 screen has yet to install a show" in desk.log
+        wait_for(lambda: broker.results("a"))
+        shutil.copytree(desk.folder, tmp_path / "unanswered")
+        with desk:
+            desk.await_results(id, {"a": "done"})
+        assert "yet to install" not in desk.log
+    # As if no answer had come, and the unit has restarted since.
+    shutil.copytree(tmp_path / "unanswered", desk.folder, dirs_exist_ok=True)
+    with unit:
+        wait_for(lambda: broker.status("a")["online"])
+        unit.ctl("configure", "unit.name=b")
+        wait_for(lambda: broker.status("b"))
+        with desk:
+            wait_for(lambda: desk.healths() == {"b": "well"})
+            desk.await_results(id, {"b": "done"})
 
 
 def test_results_are_followed_truly(broker, desk):
@@ -237,7 +274,7 @@ def test_secrets_guards_and_a_broker_that_refuses(tmp_path):
 
         renaming = desk.order("unit/a", "configure", argument="unit.name=new/a")
         wait_for(lambda: desk.healths() == {"new/a": "well", "b": "offline"})
-        assert desk.results(renaming) == {"a": "done"}
+        assert desk.results(renaming) == {"new/a": "done"}
 
         good = {"id": "x", "to": "all", "verb": "screen", "argument": "on"}
         for fault, cause in [
@@ -302,8 +339,11 @@ def follow_the_units(scratch):
             for network in 1, 2:
                 report(broker, "there", addresses=["junk", f"10.{network}.0.77"])
                 offered_at(f"10.{network}.0.1:8444")
+                assert not is_open(8444)  # at another of this machine's addresses
         with Desk(scratch / "desk", broker.url, "fleet-address = 10.1.0.1:9000"):
             offered_at("10.1.0.1:9000")
+        with Desk(scratch / "desk", broker.url, "fleet-address = 10.9.9.9:9000"):  # a router's
+            wait_for(lambda: is_open(9000))
         with socket.create_server(("", 8444)), Desk(scratch / "desk", broker.url) as desk:
             elsewhere = urllib.parse.urlsplit(desk.get()["depot"])
             assert elsewhere.port != 8444

@@ -20,6 +20,7 @@ def listed(page):  # noqa: F811
 
 
 def pick(page, selector, value):  # noqa: F811
+    page.find(selector)
     page.until(lambda: page.run("""
         const picker = document.querySelector(arguments[0]);
         picker.value = arguments[1];
@@ -107,7 +108,8 @@ def test_the_worst_come_first_and_nothing_stale_is_shown(page, broker, desk, siz
             mend()
 
 
-def test_sending_to_real_units(page, tmp_path, broker, desk):  # noqa: F811
+def test_sending_to_real_units_over_https(page, tmp_path, broker, desk):  # noqa: F811
+    desk.use_https()
     (tmp_path / "bad.zip").write_bytes(zipped({"show.ini": "[scene x]\ntype = nothing\n"}))
     autumn = make_folder(tmp_path / "autumn", {"show.ini": plain(BLUE)})
     with real_unit(tmp_path, broker, "a", "hall") as first, \
@@ -125,7 +127,7 @@ def test_sending_to_real_units(page, tmp_path, broker, desk):  # noqa: F811
             pick(page, "#send-to", "group/hall")
             assert not desk.get()["orders"]
             page.click("#send-show")
-            confirm(page, "autumn", "It reaches 2 screens", "1 is offline")
+            confirm(page, "autumn", "It reaches 2 screens", "1 is offline", "not running")
             page.says(".results [data-state=done]", "a")
             assert (color_of(first), color_of(second)) == (BLUE, RED)
             page.reload()
@@ -156,6 +158,9 @@ def test_sending_to_real_units(page, tmp_path, broker, desk):  # noqa: F811
             page.says("#send-to", "shop")
             assert page.fits() and "58204617" not in page.driver.page_source
             assert page.find("#setting-unit-pin").get_attribute("value") == ""
+            page.type("#new-name", "till\n")
+            confirm(page, "unit.name: till")
+            page.until(lambda: page.find("#send-to").get_attribute("value") == "unit/till")
             page.find("#screen-off").send_keys(Keys.ENTER)
             page.says("dialog.question", "Switch")
             page.press(Keys.TAB, Keys.ENTER)
@@ -190,7 +195,7 @@ def test_visits_of_several_screens(page, tmp_path, broker, desk):  # noqa: F811
         page.says("#visits-note", "From only 3 of 6 screens")
         assert page.text(".totals dd") == "7" and HOSTILE in page.text(".scenes")
         assert all(cause in page.text("#tab-visits .messages")
-                   for cause in ("offline", "no verb", "cannot be read"))
+                   for cause in ("offline", "too old", "cannot be read"))
         page.click("button", "CSV by scene")
         saved = wait_for(lambda: list(page.downloads.glob("visits-all-*.csv")))[0]
         assert list(csv.reader(io.StringIO(saved.read_text("utf-8-sig")))) == [

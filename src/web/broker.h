@@ -3,6 +3,7 @@
  *     unit/NAME/status    retained; the broker sets it to offline when the unit goes
  *     unit/NAME/command, group/GROUP/command, all/command
  *     unit/NAME/result    the reply to each command
+ *     unit/NAME/renamed   the name that it has from now on
  *     unit/NAME/look      asks for thumbnails, for a while
  *     unit/NAME/picture   a thumbnail
  *     all/roll-call       asks for every status at once */

@@ -73,7 +73,7 @@ static void log_fingerprint(gnutls_certificate_credentials_t credentials)
 		return;
 	g_autofree char *digest =
 		g_compute_checksum_for_data(G_CHECKSUM_SHA256, der.data, der.size);
-	log_info("admin page: its certificate has the SHA-256 fingerprint %s", digest);
+	log_info("this machine's certificate has the SHA-256 fingerprint %s", digest);
 }
 
 /* The HTTP library would only say that it could not start. */

@@ -179,8 +179,7 @@ static struct answer begin(const struct service *service, struct exchange *excha
 			"this unit does not go by that name; use its address in numbers, or add the name to hostnames in unit.ini");
 	const struct wing own[] = {{door, service->access}, {0}};
 	const struct wing own_open[] = {{porch, service->access}, {0}};
-	bool is_open = find_route(exchange, own_open, method, path) ||
-		       find_route(exchange, service->site.open_wings, method, path);
+	bool is_open = find_route(exchange, own_open, method, path);
 	bool found = is_open || find_route(exchange, own, method, path) ||
 		     find_route(exchange, service->site.wings, method, path);
 	if (!found && !g_str_has_prefix(path, "/api/"))

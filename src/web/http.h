@@ -9,8 +9,6 @@ struct site {
 	const char *page;  /* the file of assets/admin that is served at "/" */
 	/* These need the password. They end with one that has no routes, and must last. */
 	const struct wing *wings;
-	/* Optional, the same: for programs, which prove themselves by other means. */
-	const struct wing *open_wings;
 	void (*admitted)(void); /* optional: a request has shown the password */
 };
 

@@ -1,5 +1,6 @@
 // Putting a question to screens, and gathering their replies.
 import { get, patience, pause, post } from "../api.js";
+import { explain } from "./words.js";
 
 /**
  * @typedef {{replies: Map<string, any>, lacking: Map<string, string>, failure?: string,
@@ -23,14 +24,14 @@ export async function inquire(question, signal, show) {
     lacking: new Map([...ok ? result.absent.map((name) => [name, "offline"]) : [],
       ...[...waiting].map((name) => [name, "no answer"])]),
   };
-  for (let first = 0, heardAt = Date.now(); !signal.aborted && !gathered.isOver;) {
-    await pause(first ? 400 : 200);
-    const answers = ok && await get(`api/fleet/answers?id=${result.id}&first=${first}`) || [];
+  for (let first = 0, heardAt = Date.now(), answers = []; !signal.aborted && !gathered.isOver;) {
+    await pause(answers.length ? 0 : 200); // they come a megabyte at a time, so more may be waiting
+    answers = ok && await get(`api/fleet/answers?id=${result.id}&first=${first}`) || [];
     for (const { name, text, cause } of answers) {
       waiting.delete(name);
       if (text) gathered.replies.set(name, JSON.parse(text));
       if (text) gathered.lacking.delete(name);
-      else gathered.lacking.set(name, cause);
+      else gathered.lacking.set(name, explain(cause));
       heardAt = Date.now();
       first++;
     }

@@ -17,7 +17,7 @@ function wordsFor({ verb, argument, show }, { what, secret }, whom) {
   const held = "A screen gets this if it is back within a day of leaving.";
   if (verb === "install")
     return [`Send ${isolate(show.name || "the show")} to ${whom}?`, "Send it",
-      "A screen gets this when it is back, as long as vitrine fleet is running."];
+      "A screen gets this when it is back."];
   if (verb === "rollback") return [`Roll ${whom} back to the show before?`, "Roll back", held];
   if (verb === "screen")
     return [`Switch ${whom} ${argument}, until the opening hours next do?`, `Switch ${argument}`,
@@ -33,6 +33,7 @@ function question(order, reach, warnings) {
     ungrouped && `It may also reach ${some(ungrouped)} whose release does not report groups.`,
     away && `${they(away, "is", "are")} offline. ${later}`,
     order.verb === "install" && !order.to.startsWith("unit/") && "Screens that are added later get it too.",
+    order.verb === "install" && "Screens fetch it from vitrine fleet, so while that is not running they keep the show that they have.",
     order.verb === "rollback" && behind
       && `${they(behind, "has", "have")} not installed the last show that was sent, and would go back one show further.`,
     warnings.length && `\nThe check gave ${some(warnings.length, "warning")}:`,

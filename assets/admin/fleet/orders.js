@@ -2,7 +2,7 @@
 import { get, patience, post } from "../api.js";
 import { ask, byId, complain, element, fill } from "../dom.js";
 import { fleet, onNews, refresh } from "./state.js";
-import { audienceName, byName, isolate, moment, some } from "./words.js";
+import { audienceName, byName, explain, isolate, moment, some } from "./words.js";
 
 const AT_A_TIME = 100;
 // What needs a look comes first.
@@ -28,7 +28,8 @@ function toned(tag, state, ...children) {
 
 function titleOf({ verb, what }) {
   if (verb === "install") return `Show ${isolate(what ?? "")}`;
-  return { rollback: "Roll back", screen: `Screen ${what}`, configure: "Settings" }[verb] ?? verb;
+  if (verb === "configure") return `Settings: ${[...new Set(what?.match(/^[\w.-]+(?=: )/gm))].join(", ")}`;
+  return { rollback: "Roll back", screen: `Screen ${what}` }[verb] ?? verb;
 }
 
 function heading(order) {
@@ -74,7 +75,7 @@ function makeEntry(id) {
     limit = count;
     const shown = results.slice(0, limit);
     fill(list, shown, () => shown.map(({ name, state, cause }) => toned("li", state, element("bdi", {}, name),
-      element("b", {}, RESULTS[state][0]), cause ? element("bdi", { className: "hint" }, cause) : "")));
+      element("b", {}, RESULTS[state][0]), cause ? element("bdi", { className: "hint" }, explain(cause)) : "")));
     more.hidden = results.length <= limit;
     more.textContent = `Show more of the ${some(results.length)}`;
   }

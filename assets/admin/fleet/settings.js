@@ -3,15 +3,17 @@ import { get } from "../api.js";
 import { byId, element } from "../dom.js";
 import { makeField } from "../fields.js";
 import { settingsForm } from "../settings/form.js";
-import { chosen } from "./audience.js";
+import { choose, chosen } from "./audience.js";
 import { inquire } from "./inquiry.js";
 import { send } from "./order.js";
+import { fleet, onNews } from "./state.js";
 
 const panel = byId("settings");
 const one = byId("one-screen");
 const configure = (argument, to = chosen()) => send({ to, verb: "configure", argument });
 let keys = null;
 let asking = new AbortController();
+let renaming = null; // {from, to}: the choice goes with a screen that is renamed here
 
 // The labels are this release's; from the screen come only short texts.
 function describe(listing) {
@@ -24,14 +26,20 @@ function describe(listing) {
   });
 }
 
+async function rename(audience, name) {
+  const reply = await configure(`unit.name=${name}`, audience);
+  if (reply.ok) renaming = { from: audience.slice("unit/".length), to: name.trim() };
+  return reply.errors?.join(" ");
+}
+
 async function showOne() {
   asking.abort();
   asking = new AbortController();
   const to = chosen();
   one.hidden = !to.startsWith("unit/");
   if (one.hidden || !keys || !panel.open) return;
-  const name = makeField({ ...keys.find(({ key }) => key === "unit.name"), id: "new-name", label: "New name", help: "" },
-    async (text) => name.complain(text && (await configure(`unit.name=${text}`, to)).errors?.join(" ")));
+  const name = makeField({ ...keys.find(({ key }) => key === "unit.name"), id: "new-name", label: "New name", help: "", required: true },
+    async (text) => name.complain(text && await rename(to, text)));
   const present = element("dl");
   const note = element("p", { className: "hint", role: "status" }, "Asking the screen…");
   one.replaceChildren(element("h2", {}, "Its settings"), note, present,
@@ -56,3 +64,8 @@ panel.addEventListener("toggle", async () => {
   showOne();
 });
 addEventListener("audience", showOne);
+onNews(() => {
+  if (!renaming || fleet.units.has(renaming.from) || !fleet.units.has(renaming.to)) return;
+  if (chosen() === `unit/${renaming.from}`) choose(`unit/${renaming.to}`);
+  renaming = null;
+});

@@ -1,7 +1,7 @@
 // The Visits tab: a month of one screen, a group or all, as the screens give it when asked.
 import { element, fill } from "../dom.js";
 import { parseVisits, styled, visitsChart } from "../visits/chart.js";
-import { UNDATED, csvCell } from "../visits/rows.js";
+import { UNDATED, add, csvCell } from "../visits/rows.js";
 import { monthName } from "../visits/words.js";
 import { chosen, offerAudiences } from "./audience.js";
 import { inquire } from "./inquiry.js";
@@ -28,19 +28,32 @@ const figures = element("div");
 const state = {};
 let asking = new AbortController();
 let drawnAt = 0;
-let counted = new Map(); // the rows of each screen
+let counted = new Map(); // the reply of each screen
+let sums = new Map(); // a row for each day and scene, however many screens there are
 
-function readRows(result, totals) {
+function readRows({ result, totals }) {
   const dated = month.value === UNDATED ? /^$/ : new RegExp(`^${month.value}-(0[1-9]|[12]\\d|3[01])$`);
-  return parseVisits(result, totals)
-    .filter(({ date, visits, touches, seconds }) => dated.test(date) && visits + touches + seconds < 1e12)
-    .map((row) => ({ ...row, scene: row.scene?.slice(0, MOST_SCENE_LETTERS) ?? null }));
+  const rows = parseVisits(result, totals)
+    .filter(({ date, visits, touches, seconds }) => dated.test(date) && visits + touches + seconds < 1e12);
+  for (const row of rows) row.scene &&= row.scene.slice(0, MOST_SCENE_LETTERS);
+  return rows;
+}
+
+function count(name, reply) {
+  counted.set(name, reply);
+  for (const row of readRows(reply)) {
+    const key = row.scene === null ? row.date : `${row.date},${row.scene}`;
+    if (sums.has(key)) add(sums.get(key), row);
+    else sums.set(key, row);
+  }
 }
 
 function save(byScene) {
-  const lines = [...counted.keys()].sort(byName).flatMap((name) => counted.get(name)
+  const cells = new Map(); // the same few names come on every line
+  const cell = (text) => cells.get(text) ?? cells.set(text, csvCell(text)).get(text);
+  const lines = [...counted.keys()].sort(byName).flatMap((name) => readRows(counted.get(name))
     .filter(({ scene }) => (scene !== null) === byScene).map(({ date, scene, visits, touches, seconds }) =>
-      `${[csvCell(name), date, ...byScene ? [csvCell(scene)] : [], visits, touches, seconds]}\r\n`));
+      `${[cell(name), date, ...byScene ? [cell(scene)] : [], visits, touches, seconds]}\r\n`));
   const href = URL.createObjectURL(new Blob([`\ufeffscreen,date,${byScene ? "scene," : ""}visits,touches,seconds\r\n`, lines.join("")]));
   element("a", { href, download: `${byScene ? "visits" : "visit-totals"}-${chosen().replace(/^\w+\//, "")}-${month.value}.csv` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 30000);
@@ -62,7 +75,7 @@ function show({ replies, lacking, failure, isOver }) {
       replies.delete(name);
       lacking.set(name, "its answer cannot be read");
     } else if (!counted.has(name)) {
-      counted.set(name, readRows(result, totals));
+      count(name, { result, totals });
     }
   }
   const all = replies.size + lacking.size;
@@ -76,13 +89,14 @@ function show({ replies, lacking, failure, isOver }) {
   for (const button of downloads) button.disabled = !isOver || !replies.size;
   if (Date.now() - drawnAt < 2000 && !isOver) return;
   drawnAt = Date.now();
-  figures.replaceChildren(...replies.size ? [visitsChart([...counted.values()].flat(), month.value, state)] : []);
+  figures.replaceChildren(...replies.size ? [visitsChart([...sums.values()], month.value, state)] : []);
 }
 
 function load() {
   asking.abort();
   asking = new AbortController();
   counted = new Map();
+  sums = new Map();
   drawnAt = 0;
   show({ replies: new Map(), lacking: new Map(), failure: null, isOver: false });
   note.textContent = "Asking the screens…";

@@ -28,6 +28,9 @@ export function audienceName(audience) {
   return audience === "all" ? "all screens" : audience.startsWith("group/") ? `the group ${name}` : name;
 }
 
+/** @type {(cause: string) => string} A screen's own words, unless they would puzzle. */
+export const explain = (cause) => (cause.startsWith('no verb "') ? "its release of Vitrine is too old for this" : cause);
+
 /** @type {(milliseconds: number) => string} */
 export const moment = (milliseconds) =>
   new Date(milliseconds).toLocaleString("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });

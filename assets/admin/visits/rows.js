@@ -25,11 +25,10 @@ export function csvCell(text) {
 
 // No cell holds a line end, and only the scene's may hold a comma.
 function parseLine(line) {
-  const [, date, cell, ...numbers] = /^([\d-]*),(?:(.*),)?(\d+),(\d+),(\d+)$/s.exec(line) ?? [];
-  if (date === undefined) return [];
-  const [visits, touches, seconds] = numbers.map(Number);
+  const [, date, cell, visits, touches, seconds] = /^([\d-]*),(?:(.*),)?(\d+),(\d+),(\d+)$/s.exec(line) ?? [];
+  if (date === undefined) return null;
   const scene = cell?.startsWith('"') ? cell.slice(1, -1).replaceAll('""', '"') : cell;
-  return [{ date, scene: scene === undefined ? null : unguard(scene), visits, touches, seconds }];
+  return { date, scene: scene === undefined ? null : unguard(scene), visits: +visits, touches: +touches, seconds: +seconds };
 }
 
 /**
@@ -37,18 +36,22 @@ function parseLine(line) {
  * totals the number of visits is not known. The rows of many units may be concatenated.
  * @type {(csv: string, totals?: string) => Row[]}
  */
-export const parseVisits = (csv, totals = "") => `${csv}\n${totals}`.split(/\r?\n/).flatMap(parseLine);
+export const parseVisits = (csv, totals = "") => `${csv}\n${totals}`.split(/\r?\n/).map(parseLine).filter(Boolean);
 
-/** @type {(rows: Counts[]) => Counts} */
-export function sum(rows) {
-  const total = { visits: 0, touches: 0, seconds: 0 };
-  for (const row of rows) for (const key in total) total[key] += row[key];
+/** @type {(total: Counts, more: Counts) => Counts} Changes `total`, and gives it. */
+export function add(total, { visits, touches, seconds }) {
+  total.visits += visits;
+  total.touches += touches;
+  total.seconds += seconds;
   return total;
 }
+
+/** @type {(rows: Counts[]) => Counts} */
+export const sum = (rows) => rows.reduce(add, { visits: 0, touches: 0, seconds: 0 });
 
 /** @type {(rows: Row[], key: "date" | "scene") => Map<string, Counts>} */
 export function sumBy(rows, key) {
   const sums = new Map();
-  for (const row of rows) sums.set(row[key], sum([row, sums.get(row[key]) ?? sum([])]));
+  for (const row of rows) sums.set(row[key], add(sums.get(row[key]) ?? sum([]), row));
   return sums;
 }

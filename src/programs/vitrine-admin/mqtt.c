@@ -84,11 +84,22 @@ static void set_former_name(struct mqtt *mqtt, const char *name)
 	mqtt->former_until = 0;
 }
 
+/* The broker holds this for a fleet page that is closed, which never sees a status being cleared.
+ */
+static void announce_name(struct mqtt *mqtt)
+{
+	g_autofree char *topic = broker_topic(mqtt->host, "unit/", mqtt->former_name, "renamed");
+	json_auto_t *notice = json_pack("{ss}", "name", mqtt->host->name);
+	broker_send_json(mqtt->broker, topic, notice, (struct delivery){.assured = true});
+}
+
 /* A session that was cut off may yet leave its will, so this goes on for as long as that takes. */
 static void clear_former_status(struct mqtt *mqtt)
 {
 	if (!mqtt->former_name || g_str_equal(mqtt->former_name, mqtt->host->name))
 		return;
+	if (!mqtt->former_until)
+		announce_name(mqtt);
 	g_autofree char *topic = broker_topic(mqtt->host, "unit/", mqtt->former_name, "status");
 	broker_send(mqtt->broker, topic, NULL, 0,
 		    (struct delivery){.assured = true, .retained = true});
@@ -150,6 +161,7 @@ static void *publish_status(void *data)
 			continue;
 		json_auto_t *status = read_status(&mqtt->self);
 		json_object_update(status, additions);
+		json_object_set_new(status, "last_install", orders_last_install(mqtt->orders));
 		if (clock_now() >= due || has_changed(status, published)) {
 			broker_send_json(mqtt->broker, mqtt->status_topic, status,
 					 (struct delivery){.assured = true, .retained = true});

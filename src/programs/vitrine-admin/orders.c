@@ -106,6 +106,12 @@ bool orders_are_answered(const struct orders *orders)
 	return orders->unanswered == 0;
 }
 
+json_t *orders_last_install(const struct orders *orders)
+{
+	json_auto_t *saved = history_install(orders->history);
+	return json_incref(json_object_get(saved, "outcome"));
+}
+
 void orders_gather(struct orders *orders, bool gathering)
 {
 	orders->batch = gathering ? ++orders->batches : 0;

@@ -13,3 +13,5 @@ void orders_take(struct orders *orders, const void *payload, size_t size, const 
 /* While a new connection brings the retained commands, they count as seen together, and wait. */
 void orders_gather(struct orders *orders, bool gathering);
 bool orders_are_answered(const struct orders *orders);
+/* The answer to the last install that ended, in brief and also after a restart; or NULL. */
+json_t *orders_last_install(const struct orders *orders);

@@ -26,6 +26,7 @@ struct update {
 	json_int_t latest;       /* the latest "issued" of all */
 	json_int_t most_changes; /* the store's count; beyond it, someone has acted since */
 	int handed;              /* the player was given the zip, and has not answered */
+	json_t *outcome;         /* of the last order that ended, or NULL */
 
 	struct rank {
 		int batch;
@@ -45,9 +46,9 @@ struct update {
 
 static json_t *to_save(const struct update *update)
 {
-	return json_pack("{so* sI sI sb}", "pending", json_deep_copy(update->pending), "latest",
+	return json_pack("{so* sI sI sb so*}", "pending", json_deep_copy(update->pending), "latest",
 			 update->latest, "most_changes", update->most_changes, "handed",
-			 update->handed);
+			 update->handed, "outcome", json_deep_copy(update->outcome));
 }
 
 static void save(struct update *update)
@@ -61,9 +62,24 @@ static json_t *superseded(const char *cause)
 			  "superseded");
 }
 
+/* It goes out with every status, so of each list only the first is kept. */
+static json_t *abridge(const json_t *order, const json_t *reply)
+{
+	json_t *brief = json_deep_copy(reply), *value;
+	const char *key;
+	json_object_del(brief, "result");
+	json_object_foreach (brief, key, value)
+		while (json_array_size(value) > 1)
+			json_array_remove(value, json_array_size(value) - 1);
+	json_object_set_new(brief, "id", json_deep_copy(json_object_get(order, "id")));
+	return brief;
+}
+
 static void finish(struct update *update, json_t *reply)
 {
 	json_auto_t *order = g_steal_pointer(&update->pending);
+	json_decref(update->outcome);
+	update->outcome = abridge(order, reply);
 	update->asked = false;
 	update->handed = false;
 	save(update);
@@ -341,8 +357,9 @@ struct update *update_start(const struct host *host, struct history *history,
 				  .due = clock_now() + FIRST_PAUSE,
 				  .backoff = {FIRST_PAUSE}};
 	json_auto_t *saved = history_install(history);
-	json_unpack(saved, "{sI sI sb s?O}", "latest", &update->latest, "most_changes",
-		    &update->most_changes, "handed", &update->handed, "pending", &update->pending);
+	json_unpack(saved, "{sI sI sb s?O s?O}", "latest", &update->latest, "most_changes",
+		    &update->most_changes, "handed", &update->handed, "pending", &update->pending,
+		    "outcome", &update->outcome);
 	g_thread_unref(g_thread_new("mqtt-install", pursue, update));
 	return update;
 }

@@ -143,15 +143,22 @@ static void *let_in(void *data)
 	return NULL;
 }
 
-/* On loopback alone if that is the address; else everywhere, since a name or a router may lead to
- * any of this machine's. */
+static bool is_own(GInetAddress *address)
+{
+	g_autoptr(GSocketAddress) any_port = g_inet_socket_address_new(address, 0);
+	g_autoptr(GSocket) probe =
+		g_socket_new(g_inet_address_get_family(address), G_SOCKET_TYPE_STREAM, 0, NULL);
+	return probe && g_socket_bind(probe, any_port, false, NULL);
+}
+
+/* On that address alone if it is this machine's; else everywhere, since a name or a router may lead
+ * to any of them. */
 static GSocket *listen_for(const char *name, int port, struct error *error)
 {
 	g_autoptr(GInetAddress) given = g_inet_address_new_from_string(name);
 	GSocketFamily family = given ? g_inet_address_get_family(given) : G_SOCKET_FAMILY_IPV4;
-	g_autoptr(GInetAddress) own = given && g_inet_address_get_is_loopback(given)
-					      ? g_object_ref(given)
-					      : g_inet_address_new_any(family);
+	g_autoptr(GInetAddress) own =
+		given && is_own(given) ? g_object_ref(given) : g_inet_address_new_any(family);
 	g_autoptr(GSocketAddress) address = g_inet_socket_address_new(own, port);
 	g_autoptr(GError) failure = NULL;
 	g_autoptr(GSocket) listener = g_socket_new(family, G_SOCKET_TYPE_STREAM, 0, &failure);

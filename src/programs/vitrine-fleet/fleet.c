@@ -51,7 +51,7 @@ static void subscribe(struct fleet *fleet, const char *pattern, bool assured)
 	broker_subscribe(fleet->broker, topic, assured);
 }
 
-/* Only results are worth the room in the broker's queue while this is away. */
+/* Only results and new names are worth the room in the broker's queue while this is away. */
 static void on_connected(void *data)
 {
 	struct fleet *fleet = data;
@@ -59,6 +59,7 @@ static void on_connected(void *data)
 	roster_set_linked(fleet->roster, true);
 	dispatch_connected(fleet->dispatch);
 	subscribe(fleet, "unit/+/result", true);
+	subscribe(fleet, "unit/+/renamed", true);
 	subscribe(fleet, "unit/+/status", false);
 	subscribe(fleet, "unit/+/picture", false);
 	subscribe(fleet, "all/command", false);
@@ -128,6 +129,15 @@ static void hear_status(struct fleet *fleet, const char *name,
 	pictures_sweep(fleet->pictures); /* a unit that has restarted must be asked again */
 }
 
+static void hear_new_name(struct fleet *fleet, const char *name, const json_t *notice)
+{
+	const char *new_name = member_text(notice, "name");
+	if (!*new_name || strlen(new_name) > MOST_NAME_BYTES || g_str_equal(name, new_name))
+		return;
+	ledger_rename(fleet->ledger, name, new_name);
+	remove_unit(fleet, name);
+}
+
 static void on_message(void *data, const struct mosquitto_message *message)
 {
 	struct fleet *fleet = data;
@@ -144,6 +154,9 @@ static void on_message(void *data, const struct mosquitto_message *message)
 		dispatch_hear_retained(fleet->dispatch, message->topic, command);
 	} else if (name && g_str_equal(leaf, "picture") && !message->retain) {
 		pictures_take(fleet->pictures, name, message->payload, message->payloadlen);
+	} else if (name && g_str_equal(leaf, "renamed") && !message->retain) {
+		json_auto_t *notice = parse(message, MOST_STATUS_BYTES);
+		hear_new_name(fleet, name, notice);
 	} else if (name && g_str_equal(leaf, "result")) {
 		json_auto_t *reply = parse(message, MOST_PACKET_BYTES);
 		ledger_hear_reply(fleet->ledger, name, reply);
@@ -209,6 +222,11 @@ void fleet_stop(struct fleet *fleet)
 {
 	g_mutex_lock(&fleet->mutex);
 	save(fleet, true);
+	int awaited = ledger_count_awaited(fleet->ledger);
+	if (awaited)
+		log_problem(
+			"fleet: %d %s yet to install a show, which can be fetched only while `vitrine fleet` runs",
+			awaited, awaited == 1 ? "screen has" : "screens have");
 }
 
 bool fleet_forget(struct fleet *fleet, const char *name, struct error *error)

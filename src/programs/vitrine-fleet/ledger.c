@@ -228,6 +228,7 @@ static void follow_wifi(struct ledger *ledger, json_t *order, const char *name,
 void ledger_hear_status(struct ledger *ledger, const char *name, const json_t *status, bool live)
 {
 	take_reply(ledger, name, json_object_get(status, "last_command"), true);
+	take_reply(ledger, name, json_object_get(status, "last_install"), true);
 	size_t i;
 	json_t *order;
 	json_array_foreach (ledger->orders, i, order) {
@@ -258,6 +259,20 @@ void ledger_supersede(struct ledger *ledger, const json_t *install)
 								 "presumed", true));
 			ledger_touch(ledger, order);
 		}
+	}
+}
+
+void ledger_rename(struct ledger *ledger, const char *name, const char *new_name)
+{
+	size_t i;
+	json_t *order;
+	json_array_foreach (ledger->orders, i, order) {
+		if (!result_of(order, name) || result_of(order, new_name))
+			continue;
+		json_t *results = json_object_get(order, "results");
+		json_object_set(results, new_name, result_of(order, name));
+		json_object_del(results, name);
+		ledger_touch(ledger, order);
 	}
 }
 
@@ -312,6 +327,20 @@ bool ledger_is_behind(const struct ledger *ledger, const char *name)
 	return false;
 }
 
+int ledger_count_awaited(const struct ledger *ledger)
+{
+	json_auto_t *names = json_object();
+	size_t i;
+	const char *name;
+	json_t *order, *result;
+	json_array_foreach (ledger->orders, i, order)
+		json_object_foreach (json_object_get(order, "results"), name, result)
+			if (json_object_get(order, "zip") &&
+			    state_of(ledger, order, name, result) < UNANSWERED)
+				json_object_set(names, name, json_true());
+	return (int)json_object_size(names);
+}
+
 static json_t *summarise(const struct ledger *ledger, const json_t *order)
 {
 	int counts[STATE_COUNT] = {0};
@@ -321,7 +350,8 @@ static json_t *summarise(const struct ledger *ledger, const json_t *order)
 	json_object_foreach (json_object_get(order, "results"), name, result) {
 		enum state state = state_of(ledger, order, name, result);
 		counts[state]++;
-		edition = edition * 31 + g_str_hash(member_text(result, "cause")) + state;
+		edition = edition * 31 + g_str_hash(name) +
+			  g_str_hash(member_text(result, "cause")) + state;
 	}
 	json_t *by_state = json_object();
 	for (enum state state = 0; state < STATE_COUNT; state++)

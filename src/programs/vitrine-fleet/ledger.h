@@ -27,10 +27,12 @@ bool ledger_add(struct ledger *ledger, json_t *order, const json_t *names, struc
 void ledger_save(struct ledger *ledger);
 
 void ledger_hear_reply(struct ledger *ledger, const char *name, const json_t *reply);
-/* A status repeats the last reply, and tells how what is pending goes on. */
+/* A status repeats the last reply and the last install's, and tells how what is pending goes on. */
 void ledger_hear_status(struct ledger *ledger, const char *name, const json_t *status, bool live);
 /* The earlier installs need no longer be waited for, on the units that this one reaches. */
 void ledger_supersede(struct ledger *ledger, const json_t *install);
+/* A unit's results go with it, but for orders that another answered under the new name. */
+void ledger_rename(struct ledger *ledger, const char *name, const char *new_name);
 /* Stops waiting for a unit. */
 void ledger_forget(struct ledger *ledger, const char *name);
 
@@ -38,6 +40,8 @@ void ledger_forget(struct ledger *ledger, const char *name);
 bool ledger_is_open(const struct ledger *ledger, const json_t *order);
 /* Whether the unit has yet to carry out the latest install that was sent to it. */
 bool ledger_is_behind(const struct ledger *ledger, const char *name);
+/* How many units may still have to fetch a show. */
+int ledger_count_awaited(const struct ledger *ledger);
 
 /* New references, for pages. The first has the newest order first, with its `counts` by state; the
  * second is [{name, state, cause}]. */
