@@ -342,9 +342,14 @@ def test_configured_settings_last_and_bad_wifi_undoes_itself(card, tmp_path):
     staff, lost = (f"grep -qx ssid={name.hex()} /run/card/wpa_supplicant.conf"
                    for name in (b"Staff", b"Lost"))
 
+    def status_of(machine):
+        """The player starts again if it found the card before the card's render node."""
+        return json.loads(machine.shell(
+            "until vitrine ctl --json status 2>/dev/null; do sleep 2; done"))
+
     def outcome(machine):
         def ended():
-            change = json.loads(machine.shell("vitrine ctl --json status"))["wifi_change"]
+            change = status_of(machine)["wifi_change"]
             return change["state"] != "trying" and change
         return until(ended, pause=5)
 
@@ -359,6 +364,7 @@ def test_configured_settings_last_and_bad_wifi_undoes_itself(card, tmp_path):
                       " key_mgmt=WPA-PSK proto=RSN 'psk=\"heron on stairs\"' } >/run/ap.conf;"
                       " systemd-run -u access-point wpa_supplicant -i wlan1 -c /run/ap.conf")
 
+        until(lambda: playing(machine, [1]), pause=3)
         machine.shell("vitrine ctl configure 'unit.name=East Wing' display.rotate=90"
                       " hours.timezone=Asia/Tokyo system.wifi-name=Staff"
                       " 'system.wifi-password=heron on stairs'")
@@ -385,7 +391,14 @@ def test_configured_settings_last_and_bad_wifi_undoes_itself(card, tmp_path):
         until(lambda: playing(machine, [1], turned=True))
         assert "ctl configure" in machine.shell("vitrine hours")  # as root, it finds the service's
         machine.wait_until(REPORTED)
-    status = card.drive.read("STATUS.txt")
+        status = card.drive.read("STATUS.txt")
+
+        # Left out, the zone is UTC, though the system started in Tokyo's.
+        machine.shell("vitrine ctl configure"
+                      " hours.open=$(date -ud -1hour +%R)-$(date -ud 1hour +%R)")
+        assert not status_of(machine)["screen_on"]
+        machine.shell("vitrine ctl configure reset hours.timezone")
+        until(lambda: status_of(machine)["screen_on"], pause=3)
     assert "system.wifi-name = Staff" in status and "heron" not in status
 
 
