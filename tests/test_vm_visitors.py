@@ -77,6 +77,7 @@ def vm(tmp_path_factory):
         encode(show.folder / "clip.mp4", numbered(200), "-f", "lavfi", "-i", "sine=d=6",
                "-pix_fmt", "yuv420p")
         show.write("show.ini", SCENES + "".join(PAINTING % name for name in PAINTINGS))
+        (machine.share / "unit.ini").touch()
         with compiled_shaders(machine, "visitors"):
             yield machine
 
@@ -120,7 +121,7 @@ def page_at_rest(player, page):
 
 
 class TestPlaying:
-    arguments = ()
+    arguments = "--unit", "/share/unit.ini"  # with /dev/null, `configure` is refused
 
     @pytest.mark.parametrize("degrees", [0, 90, 180, 270])
     def test_a_finger_paints_under_itself_at_every_rotation(self, player, screen, upright, degrees):
@@ -134,7 +135,7 @@ class TestPlaying:
         assert near(picture[150:], GREY).all()
 
     def test_a_touchscreen_replugged_while_rotated_still_turns(self, vm, player, upright):
-        player.ctl("configure", "display.rotate=90")
+        player.command("configure", "display.rotate=90")
         player.go_to("replugged")
         turned = np.rot90(QUARTERS, -1)
         for x, y in (0.2, 0.25), (0.8, 0.75):
@@ -146,7 +147,7 @@ class TestPlaying:
             player.wait_for_status(lambda status: status["touch_devices"] == [])
         picture = vm.scanout()
         assert near(pixel(picture, 0.8, 0.25), GREY) and near(pixel(picture, 0.2, 0.75), GREY)
-        player.ctl("configure", "reset", "display.rotate")
+        player.command("configure", "reset", "display.rotate")
 
     def test_a_digitiser_mounted_across_its_panel(self, player, screen, upright):
         player.ctl("set", "touch.rotate=90")
