@@ -36,6 +36,21 @@ static json_t *read_side(const char *record, enum side side, struct error *probl
 	return value;
 }
 
+/* A kill during a write leaves PATH.XXXXXX, which may hold a secret that is now being replaced. */
+static void remove_leavings(const char *path)
+{
+	g_autofree char *parent = g_path_get_dirname(path), *name = g_path_get_basename(path);
+	g_autofree char *pattern = g_strconcat(name, ".??????", NULL);
+	g_autoptr(GDir) folder = g_dir_open(parent, 0, NULL);
+	for (const char *entry; folder && (entry = g_dir_read_name(folder));) {
+		g_autofree char *leaving = g_build_filename(parent, entry, NULL);
+		/* GLib writes capitals and digits there; "saved.json.backup" is somebody's own. */
+		if (g_pattern_match_simple(pattern, entry) &&
+		    !strpbrk(entry + strlen(name), G_CSET_a_2_z "-_"))
+			unlink(leaving);
+	}
+}
+
 static bool write_side(const char *record, enum side side, const json_t *value, struct error *error)
 {
 	json_auto_t *stored = read_side(record, side, &(struct error){0});
@@ -45,6 +60,7 @@ static bool write_side(const char *record, enum side side, const json_t *value, 
 	if (!json || strlen(json) > MOST_BYTES / 2)
 		return error_set(error, "%s: not JSON of at most %d MiB", path, MOST_BYTES >> 21);
 	g_autofree char *line = first_line(json, side), *text = g_strconcat(line, json, NULL);
+	remove_leavings(path);
 	return text_write(path, text, strlen(text), 0600, error);
 }
 

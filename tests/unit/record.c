@@ -64,6 +64,16 @@ static void either_file_is_mended_from_the_other(void **state G_GNUC_UNUSED)
 	}
 }
 
+static void what_a_kill_left_goes_with_the_next_save(void **state G_GNUC_UNUSED)
+{
+	const char *const names[] = {"r.json.K3V0Z2", "r.json.twin.AB12CD", "r.json.backup"};
+	for (int i = 0; i < 3; i++)
+		put(names[i], "an old secret");
+	assert_true(save("new"));
+	for (int i = 0; i < 3; i++)
+		assert_int_equal(unlink(names[i]) == 0, i == 2);
+}
+
 static void what_was_once_loaded_stays(void **state G_GNUC_UNUSED)
 {
 	put(files[0], "{\"word\": \"old\"}");
@@ -117,6 +127,7 @@ int main(void)
 		return 1;
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test_teardown(either_file_is_mended_from_the_other, clear),
+		cmocka_unit_test_teardown(what_a_kill_left_goes_with_the_next_save, clear),
 		cmocka_unit_test_teardown(what_was_once_loaded_stays, clear),
 		cmocka_unit_test_teardown(damage_to_both_is_told_and_left_alone, clear),
 		cmocka_unit_test_teardown(a_failed_save_leaves_the_old, clear),
