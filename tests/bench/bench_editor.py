@@ -84,7 +84,9 @@ def time_in_browser(port, scene):
     with start_chromium(scratch()) as page:
         page.resize(DESKTOP)
         page.log_in(f"http://127.0.0.1:{port}/#edit", "bench")
-        page.type(".pane-scenes [type=search]", scene)
+        page.find(".parts button")
+        for search in page.all(".pane-scenes [type=search]"):
+            search.send_keys(scene)
         page.click(".parts button", scene)
         page.run("""
             const canvas = document.querySelector(".picture canvas");
@@ -92,17 +94,20 @@ def time_in_browser(port, scene):
               .getImageData(0, canvas.height * 0.75, canvas.width, canvas.height / 4).data;
             let began, before;
             window.times = [];
-            addEventListener("input", () => { before = band(); });
+            window.look = () => { before = band(); };
             addEventListener("keydown", (event) => { began = event.timeStamp; }, true);
             canvas.addEventListener("picture", () => {
+              const taken = performance.now() - began;
               if (!before || band().every((byte, i) => byte === before[i])) return;
-              times.push(performance.now() - began);
+              times.push(taken);
               before = null;
             });""")
         for turn in range(EDITS):
             page.until(lambda: not page.all(".picture-veil"))
-            time.sleep(0.5)
-            page.type("[data-key=caption] textarea", f"Typed, take {turn}\n")
+            page.type("[data-key=caption] textarea", f"Typed, take {turn}")
+            time.sleep(0.3)
+            page.run("look()")
+            page.press("\n")
             time.sleep(0.5)  # asking would take time from the page
             page.until(lambda: page.run("return times.length") > turn)
         return page.run("return times")
@@ -127,10 +132,10 @@ def measure(scenes):
             picture = edit_and_see(editor, scene, f"Caption, take {turn}", picture)
             times.append(1000 * (time.perf_counter() - start))
             picture = at_rest(editor, picture)
-        typed = time_in_browser(port, scene)
         before = stored_inodes(state)
         publishing = timed(lambda: editor.do("publish"))
         written = sum(size for inode, size in stored_inodes(state).items() if inode not in before)
+        typed = time_in_browser(port, scene)
     whole = sum(file.stat().st_size for file in show.glob("*.jpg"))
     report(f"{scenes} scenes: a caption to its picture in the preview, median",
            f"{statistics.median(times):.0f} ms",
