@@ -17,6 +17,8 @@ enum {
 };
 #define SHORTEST_GAP (SECOND / 25)
 #define PLAYING_LASTS (2 * SECOND)
+/* An edit draws more than one frame. After a rest, the last need not wait its turn. */
+#define PREVIEW_CREDIT (SECOND / 2)
 
 struct live_view {
 	struct player *player;
@@ -86,7 +88,8 @@ void live_view_watch(struct live_view *view, struct request *request)
 	g_free(image.rgba);
 	json_object_set_new(reply, "frame", json_integer(frame));
 	int share = is_preview || start < view->playing_until ? SHARE_PLAYING : SHARE_WATCHING;
-	view->next_picture = start + MAX(SHORTEST_GAP, (clock_now() - start) * share);
+	int64_t from = is_preview ? MAX(view->next_picture, start - PREVIEW_CREDIT) : start;
+	view->next_picture = from + MAX(SHORTEST_GAP, (clock_now() - start) * share);
 	request_answer_with_file(request, reply, file);
 }
 
