@@ -259,6 +259,9 @@ def test_editing_a_folder_that_plays_leaves_its_files_alone(tmp_path):
         for what in "file", "document":
             reply = editor.ask(f"/api/draft/{what}?path=unit.ini")
             assert "may hold passwords" in reply["errors"][0]
+        for op in "put", "delete", "write":
+            edit = {"op": op, "path": "UNIT.INI", "upload": editor.upload(b"[unit]"), "text": ""}
+            assert "leaves it alone" in editor.send("edit", edits=[edit])["errors"][0]
 
 
 def test_a_publishing_that_was_cut_short_can_be_rolled_back(tmp_path):

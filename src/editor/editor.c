@@ -287,9 +287,12 @@ json_t *editor_change(struct editor *editor, const char *verb, const json_t *req
 	g_autofree char *conflict = resolving ? conflict_id(editor->draft, &editor->source) : NULL;
 	if (resolving && g_strcmp0(conflict, message_text(request, "conflict")) != 0)
 		return conflicting("the show has changed again; look once more before you choose");
-	/* Undoing every change ends a conflict, as the draft then follows the show. */
-	if (!change(editor, verb, request, extras, &error) || !enter(editor, false, &error))
+	if (!change(editor, verb, request, extras, &error))
 		return reply_failure(error.text);
+	/* Undoing every change ends a conflict, as the draft then follows the show. The change is
+	 * made whatever comes of that. */
+	if (is_overtaken(editor) && !draft_has_changes(editor->draft))
+		follow(editor, &error);
 	return describe_when_shown(editor, -1);
 }
 

@@ -275,6 +275,10 @@ static bool apply(struct work *work, const json_t *edit)
 	g_autofree char *name = edits_spell(work->draft, message_text(edit, "path"), work->error);
 	if (!name)
 		return false;
+	if (work->source->in_place && path_may_hold_passwords(name))
+		return error_set(work->error,
+				 "%s holds a screen's settings, and the editor leaves it alone",
+				 name);
 	if (g_str_equal(op, "put"))
 		return put(work, name, edit);
 	if (g_str_equal(op, "delete"))
