@@ -236,7 +236,7 @@ def test_200_killed_installs_each_leave_a_whole_show(tmp_path):
             outcomes[now[0] == new] += 1
     assert outcomes[False] > 10 and outcomes[True] > 10, outcomes
     assert traced(log, "install", editions[0])[0] == 0
-    assert len(list(store.iterdir())) == 8  # two shows of three entries, the lock and the format
+    assert len(list(store.iterdir())) == 10  # two shows of four entries, the lock and the format
     with Player(tmp_path, size=TINY) as player:
         assert color_of(player) == (0, 0, 0)
 
