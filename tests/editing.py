@@ -16,13 +16,15 @@ from PIL import Image
 class Editor:
     """One page load. `draft` is what it last saw."""
 
-    def __init__(self, port, password):
-        self.port, self.password = port, password
+    def __init__(self, port, password, tls=None):
+        self.port, self.password, self.tls = port, password, tls
         self.name, self.ids, self.frame = uuid.uuid4().hex, itertools.count(), -1
         self.look()
 
     def http(self, path, body=None):
-        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, 300)) as link:
+        link = (http.client.HTTPSConnection("127.0.0.1", self.port, timeout=900, context=self.tls)
+                if self.tls else http.client.HTTPConnection("127.0.0.1", self.port, 300))
+        with contextlib.closing(link):
             link.request("GET" if body is None else "POST", path, body,
                          {"Authorization": f"Bearer {self.password}".encode()})
             response = link.getresponse()

@@ -5,11 +5,13 @@ import random
 import re
 import shutil
 import socket
+import ssl
 import subprocess
 import time
 
 import numpy as np
 import pytest
+from editing import Editor, put
 from harness import DEMO, RELEASE, ROOT, Show, read_png
 from machine import SIZE, Cable, Card, Fat, Machine, run, until
 
@@ -400,6 +402,41 @@ def test_configured_settings_last_and_bad_wifi_undoes_itself(card, tmp_path):
         machine.shell("vitrine ctl configure reset hours.timezone")
         until(lambda: status_of(machine)["screen_on"], pause=3)
     assert "system.wifi-name = Staff" in status and "heron" not in status
+
+
+def test_the_editor_gives_stills_and_its_draft_outlasts_a_power_cut(card, tmp_path):
+    card.drive.write("unit.ini", f"[remote]\nlisten = 0.0.0.0:8443\npassword = {KEY} at dusk\n")
+    card.drive.replace_show(make_show(tmp_path, 1))
+    cable, tls = Cable(tmp_path, "tcp", 8443), ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
+    square, background = colours(2)
+    picture = np.full((64, 64, 3), square)
+    picture[:32, :32] = 255
+    Show(tmp_path).write("new.png", picture)
+
+    def open_editor(machine):
+        machine.wait_until(IMPORTED)
+        until(lambda: playing(machine, [1]), pause=3)
+        machine.wait_until("ss -Hltn | grep -q :8443 && ip -4 -o address | grep -q 10.0.2")
+        return Editor(cable.port, f"{KEY} at dusk", tls)
+
+    with Machine(card, devices=cable.devices) as machine:
+        editor = open_editor(machine)
+        upload = editor.upload((tmp_path / "show/new.png").read_bytes())
+        editor.edit({"op": "put", "path": "square.png", "upload": upload},
+                    put("background", "#%02x%02x%02x" % tuple(background), section="one"))
+
+    with Machine(card, devices=cable.devices) as machine:
+        editor = open_editor(machine)
+        assert editor.draft["changed"] and not editor.draft["conflict"]
+        until(lambda: not editor.look()["preview"]["behind"], pause=3)
+        assert editor.draft["preview"]["mode"] == "stills", editor.draft
+        assert editor.sees(background) and editor.sees(square, (0.6, 0.6))
+        assert playing(machine, [1, 2]) == 1
+        editor.do("publish")
+        until(lambda: playing(machine, [2]), pause=3)
+        editor.do("rollback")
+        until(lambda: playing(machine, [1]), pause=3)
 
 
 def test_the_build_s_check_misses_nothing_that_is_taken_away(card, tmp_path):
