@@ -405,7 +405,8 @@ def test_configured_settings_last_and_bad_wifi_undoes_itself(card, tmp_path):
 
 
 def test_the_editor_gives_stills_and_its_draft_outlasts_a_power_cut(card, tmp_path):
-    card.drive.write("unit.ini", f"[remote]\nlisten = 0.0.0.0:8443\npassword = {KEY} at dusk\n")
+    password = "lantern and moth"
+    card.drive.write("unit.ini", f"[remote]\nlisten = 0.0.0.0:8443\npassword = {password}\n")
     card.drive.replace_show(make_show(tmp_path, 1))
     cable, tls = Cable(tmp_path, "tcp", 8443), ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE
@@ -418,7 +419,7 @@ def test_the_editor_gives_stills_and_its_draft_outlasts_a_power_cut(card, tmp_pa
         machine.wait_until(IMPORTED)
         until(lambda: playing(machine, [1]), pause=3)
         machine.wait_until("ss -Hltn | grep -q :8443 && ip -4 -o address | grep -q 10.0.2")
-        return Editor(cable.port, f"{KEY} at dusk", tls)
+        return Editor(cable.port, password, tls)
 
     with Machine(card, devices=cable.devices) as machine:
         editor = open_editor(machine)
