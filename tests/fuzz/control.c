@@ -14,7 +14,11 @@ static struct sockaddr_un address;
 static void echo(void *data, struct request *request)
 {
 	(void)data;
-	assert(request->verb < VERB_COUNT && !verbs[request->verb].argument == !request->argument);
+	assert(request->verb < VERB_COUNT);
+
+	const char *takes = verbs[request->verb].argument;
+
+	assert(takes ? request->argument || *takes == '[' : !request->argument);
 	request_answer(request,
 		       reply_success(request->argument ? message_string(request->argument) : NULL));
 }
