@@ -279,8 +279,7 @@ bool ledger_save(struct ledger *ledger, struct error *error)
 	const char *date;
 	json_t *more;
 	void *next;
-	json_object_foreach_safe(ledger->unsaved, next, date, more)
-	{
+	json_object_foreach_safe (ledger->unsaved, next, date, more) {
 		if (save_day(ledger, date, more, error)) {
 			json_object_del(ledger->unsaved, date);
 		} else if (json_object_size(ledger->unsaved) > MOST_UNSAVED_DAYS) {

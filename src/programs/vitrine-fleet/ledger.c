@@ -112,8 +112,7 @@ void ledger_save(struct ledger *ledger)
 	const char *id;
 	json_t *mark;
 	void *rest;
-	json_object_foreach_safe(ledger->unsaved, rest, id, mark)
-	{
+	json_object_foreach_safe (ledger->unsaved, rest, id, mark) {
 		json_t *order = ledger_find(ledger, id);
 		g_autofree char *file = file_of(order);
 		if (cabinet_save(ledger->cabinet, file, order, &(struct error){0}))
