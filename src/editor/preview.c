@@ -229,8 +229,7 @@ int64_t preview_want(struct preview *preview, const struct draft *draft,
 		     const struct source *source)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&preview->mutex);
-	/* A player that has no screen yet has no size. */
-	int width = source->width ?: 1920, height = source->height ?: 1080;
+	int width = source->width, height = source->height;
 	int longest = MAX(width, height);
 	int side = MIN(longest, preview->is_live ? LIVE_SIDE : STILL_SIDE);
 	json_decref(preview->wish);

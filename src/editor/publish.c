@@ -28,8 +28,7 @@ static json_t *tidy_all(const struct draft *draft, const json_t *findings)
 static json_t *check(const struct draft *draft, const struct source *source)
 {
 	struct error error;
-	g_autofree char *size =
-		g_strdup_printf("%dx%d", source->width ?: 1920, source->height ?: 1080);
+	g_autofree char *size = g_strdup_printf("%dx%d", source->width, source->height);
 	/* The draft's files are the same as those of whichever lent them. */
 	g_autofree char *copy = source_find_copy(source);
 	json_auto_t *verdict =

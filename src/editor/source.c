@@ -56,6 +56,9 @@ bool source_look(struct source *source, const struct host *host, bool fresh, str
 				      json_is_true(json_object_get(status, "can_roll_back")),
 			      .width = (int)json_integer_value(json_object_get(status, "width")),
 			      .height = (int)json_integer_value(json_object_get(status, "height"))};
+	/* A player that has no screen yet has no size. */
+	next.width = next.width ?: 1920;
+	next.height = next.height ?: 1080;
 	next.named = is_named ? message_text(host->settings, "show") : NULL;
 	next.timezone = message_text(host->settings, "timezone");
 	next.in_place = is_named && !is_lone && (!host->socket || !access(next.folder, W_OK));
