@@ -143,6 +143,11 @@ char *text_plain_spaces(const char *text)
 	return g_string_free(plain, false);
 }
 
+char *text_first(const char *text, long letters)
+{
+	return g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), letters));
+}
+
 char *text_fold(const char *text)
 {
 	if (g_str_is_ascii(text))

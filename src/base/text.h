@@ -27,6 +27,8 @@ char *text_read_code(const char *path, const char *name, size_t most_bytes, stru
 bool text_write(const char *path, const void *bytes, size_t size, int mode, struct error *error);
 /* With " " for each no-break, thin or wide space, which nobody can tell from it. Use g_free(). */
 char *text_plain_spaces(const char *text);
+/* Its first letters, that many at most; the text must be UTF-8. Use g_free(). */
+char *text_first(const char *text, long letters);
 /* Equal for names that differ only in letter case, normal form or kind of space. Use g_free(). */
 char *text_fold(const char *text);
 

@@ -10,6 +10,7 @@
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/record.h"
+#include "base/text.h"
 #include "control/lines.h"
 #include "control/verbs.h"
 #include "editor/listing.h"
@@ -82,10 +83,10 @@ static void sweep(const struct draft *draft)
 	const char *name;
 	json_t *came;
 	void *next;
-	json_object_foreach_safe(draft->uploads, next, name,
-				 came) if (json_object_get(wanted, name) ||
-					   clock_now() - json_integer_value(came) > UPLOADS_LAST)
-		json_object_del(draft->uploads, name);
+	json_object_foreach_safe (draft->uploads, next, name, came)
+		if (json_object_get(wanted, name) ||
+		    clock_now() - json_integer_value(came) > UPLOADS_LAST)
+			json_object_del(draft->uploads, name);
 	json_object_update(wanted, draft->uploads);
 	versions_sweep(draft->versions, wanted);
 }
@@ -145,8 +146,7 @@ bool draft_note(struct draft *draft, json_t *extras, struct error *error)
 
 static json_t *make_step(const char *label, json_t *patch)
 {
-	g_autofree char *brief =
-		g_utf8_substring(label, 0, MIN(g_utf8_strlen(label, -1), MOST_LABEL_LETTERS));
+	g_autofree char *brief = text_first(label, MOST_LABEL_LETTERS);
 	return json_pack("{ss sO}", "label", brief, "patch", patch);
 }
 

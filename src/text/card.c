@@ -3,6 +3,8 @@
 
 #include "text/typeset.h"
 
+#include "base/text.h"
+
 enum { QUIET_MODULES = 4, LONGEST_SHOWN = 96 };
 
 /* Black on white whatever the site's colours, since not every phone reads the reverse. Returns
@@ -53,8 +55,7 @@ static void add_close_mark(struct composer *composer, struct document *document,
 struct layout *layout_card(struct document *document, const struct layout_spec *spec,
 			   const char *address, const char *caption)
 {
-	g_autofree char *start =
-		g_utf8_substring(address, 0, MIN(g_utf8_strlen(address, -1), LONGEST_SHOWN));
+	g_autofree char *start = text_first(address, LONGEST_SHOWN);
 	g_autofree char *shown = g_strconcat(start, g_str_equal(start, address) ? "" : "…", NULL);
 	struct composer composer;
 	composer_init(&composer, document, spec);

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/text.h"
+
 /* In design units. */
 static const float DOT = 8, PITCH = 18, PADDING = 6, TRACK = 216, THICKNESS = 4;
 enum { MOST_DOTS = 12, QUOTED = 30 };
@@ -40,7 +42,7 @@ bool pager_warn(const struct canvas *canvas, const struct label *label, const ch
 	const struct layer_env *env = canvas->env;
 	if (!label->cut && !label->lacks_glyphs)
 		return false;
-	g_autofree char *start = g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), QUOTED));
+	g_autofree char *start = text_first(text, QUOTED);
 	struct error error;
 	settings_blame(
 		&env->groups[1], 0, &error, "the caption that begins \"%s\" %s",

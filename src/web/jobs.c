@@ -1,6 +1,7 @@
 #include "web/jobs.h"
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "control/verbs.h"
 
 enum { MOST_JOBS = 64, MOST_ID_BYTES = 64, MOST_NAME_LETTERS = 200 };
@@ -73,8 +74,7 @@ static struct job *add(const char *id)
 static void start(struct job *job, struct job_work work)
 {
 	g_autofree char *valid = g_utf8_make_valid(work.name ?: "", -1);
-	g_autofree char *name =
-		g_utf8_substring(valid, 0, MIN(g_utf8_strlen(valid, -1), MOST_NAME_LETTERS));
+	g_autofree char *name = text_first(valid, MOST_NAME_LETTERS);
 	json_object_update_new(job->facts, json_pack("{ss ss}", "kind", work.kind, "name", name));
 	job->work = work;
 	g_thread_unref(g_thread_new("job", run_job, job));
