@@ -344,5 +344,7 @@ class Network:
                     (doomed.set if trap[1] else self.cut)()
                 elif not is_request and doomed.is_set():
                     self.cut()
+                if self.is_down:  # a browser may try again on one that cut() has not reached yet
+                    break
                 sink.sendall(data)
         self.close(source, sink)
