@@ -6,7 +6,7 @@ _vitrine() {
 	case $previous in
 	--backend) words='auto kms window headless' ;;
 	--like) words='pi3 pi4 mali400' ;;
-	--template) words='starter demo' ;;
+	--template) words='starter museum menu-board photo-frame colouring reception shader-art demo' ;;
 	screen) words='on off' ;;
 	ctl) words=$("$program" ctl --help | sed -n 's/^  \([a-z]\+\) .*/\1/p') ;;
 	*)

@@ -43,8 +43,8 @@ or else the demo. See *vitrine-show*(5).
 	them all for programs.
 
 *new* _folder_
-	Write a show to start from, overwriting nothing. *--template* is *starter*, a
-	small commented one, or *demo*.
+	Write a show to start from, overwriting nothing. *--template* chooses one of
+	those that *vitrine new --help* lists.
 
 *ini* _show_
 	Print the *show.ini* that plays a bare folder, or one file, as it plays now.

@@ -6,6 +6,7 @@
 
 #include "base/param.h"
 #include "base/spelling.h"
+#include "base/templates.h"
 #include "base/text.h"
 #include "show/unit.h"
 
@@ -109,7 +110,7 @@ static const struct flag {
 	 TEXT, FIELD(preview)},
 	{"from", "TIME", HOURS, "the ISO 8601 start; default now", TEXT, FIELD(time)},
 	{"days", "N", HOURS, "the span; default 7", WHOLE, FIELD(days), 1, 3660},
-	{"template", "NAME", NEW, "the show to copy: starter (the default) or demo", TEXT,
+	{"template", "NAME", NEW, "the show to copy; left out, the first below", TEXT,
 	 FIELD(template)},
 	{"json", NULL, CHECK | BENCH | HOURS | DEVICES | DOCTOR | KEYS, "for programs", FLAG,
 	 FIELD(json)},
@@ -132,6 +133,11 @@ static void print_help(enum command command)
 		if (flag->commands & 1u << command)
 			printf("  --%-20s %s\n", form, flag->help);
 	}
+	if (command != COMMAND_NEW)
+		return;
+	puts("\nTemplates:");
+	for (const struct template *each = templates; each->name; each++)
+		printf("  %-12s %s\n", each->name, each->summary);
 }
 
 static bool read_flag(struct options *options, const struct flag *flag, char *text,

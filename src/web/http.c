@@ -61,10 +61,11 @@ static struct answer serve_file(const struct service *service, const char *path)
 			: NULL;
 	if (!file)
 		return answer_refusal(MHD_HTTP_NOT_FOUND, "there is nothing at this address");
-	const char *type = path_has_extension(path, "js")    ? SCRIPT_TYPE
-			   : path_has_extension(path, "css") ? "text/css; charset=utf-8"
-			   : path_has_extension(path, "svg") ? "image/svg+xml"
-							     : "text/html; charset=utf-8";
+	const char *type = path_has_extension(path, "js")     ? SCRIPT_TYPE
+			   : path_has_extension(path, "css")  ? "text/css; charset=utf-8"
+			   : path_has_extension(path, "svg")  ? "image/svg+xml"
+			   : path_has_extension(path, "webp") ? "image/webp"
+							      : "text/html; charset=utf-8";
 	return answer_bytes(type, file->bytes, file->size);
 }
 

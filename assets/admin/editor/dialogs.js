@@ -23,9 +23,10 @@ export function dialog(title, build, className = "") {
 /** @type {(done: () => void, ...buttons: any[]) => HTMLElement} A dialog's last row. */
 export const answers = (done, ...buttons) => block("answers", ...buttons, button("Cancel", () => done()));
 
-/** @type {(options: {title: string, text: string, pick: () => void}[]) => HTMLElement} */
-export const cards = (options) => block("cards", ...options.map(({ title, text, pick }) =>
-  button([element("strong", {}, title), element("span", {}, text)], pick)));
+/** @type {(options: {title: string, text: string, picture?: string, pick: () => void}[]) => HTMLElement} */
+export const cards = (options) => block("cards", ...options.map(({ title, text, picture, pick }) =>
+  button([picture && element("img", { src: picture, alt: "", loading: "lazy" }),
+    element("strong", {}, title), element("span", {}, text)].filter(Boolean), pick)));
 
 /**
  * Asks for a line of text, and stays open until `accept` has no complaint.

@@ -24,7 +24,8 @@ function dropPlace(take) {
 }
 
 const templates = (done) => draft.templates.map(({ name, title, summary }) =>
-  ({ title, text: summary, pick: () => { done(); startFrom(name, title); } }));
+  ({ title, text: summary, picture: `editor/templates/${name}.webp`,
+    pick: () => { done(); startFrom(name, title); } }));
 
 /** Asks what a new show is to begin with. */
 export const startAfresh = () => dialog("Start a new show", (done) => [
