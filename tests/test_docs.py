@@ -79,7 +79,7 @@ def test_an_example_passes_the_check(show, text):
     show.write("show.ini", text)
     for folder in re.findall(r"^slides *= *([\w/-]+)$", text, re.M):
         show.write(f"{folder}/a.jpg", stand_in("a.jpg"))
-    show.check(status=0)
+    show.check("--size", "320", status=0)
 
 
 @pytest.mark.parametrize("text", blocks("gesture"))

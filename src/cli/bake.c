@@ -65,6 +65,7 @@ static void take_units_size(struct options *options)
 	if (width > 0) {
 		options->width = width;
 		options->height = height;
+		options->sized = true;
 	}
 	unit_destroy(unit);
 }

@@ -5,6 +5,8 @@
 #include "cli/forecast.h"
 #include "cli/since.h"
 #include "control/child.h"
+#include "player/setup.h"
+#include "show/size.h"
 
 static void add_all(json_t *list, const GPtrArray *problems)
 {
@@ -146,12 +148,18 @@ int check_main(const struct options *options)
 	add_all(errors, failures);
 	advise_on_languages(player_show(player), found);
 	const struct show *show = show_ref(player_show(player));
+	struct options sized = setup_size(*options, player_unit(player), show);
+	bool turned = unit_is_turned(player_unit(player));
+	show_judge_screen(show,
+			  (struct rect){0, 0, turned ? sized.height : sized.width,
+					turned ? sized.width : sized.height},
+			  found);
 	int length = show_length(show);
 	int quality =
 		(int)unit_value(player_unit(player), SECTION_DISPLAY, DISPLAY_QUALITY)->number;
 	player_destroy(player);
 	for (unsigned i = 0; i < loaded->len; i++)
-		forecast_scene(options, quality, show, g_array_index(loaded, int, i), found);
+		forecast_scene(&sized, quality, show, g_array_index(loaded, int, i), found);
 	show_unref(show);
 	add_all(warnings, found);
 

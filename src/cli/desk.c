@@ -8,16 +8,17 @@
 #include "player/setup.h"
 #include "remote/handover.h"
 
-/* As visitors will see it. */
+/* As visitors will see it. One that is `assumed` gives way to a show's own `size`. */
 static json_t *describe_screen(const struct options *options, const struct unit *unit)
 {
-	struct backend_config config = setup_backend(options, unit, false);
+	struct options sized = setup_size(*options, unit, NULL);
+	struct backend_config config = setup_backend(&sized, unit, false);
 	bool by_mode = !options->sized && config.mode_width > 0;
 	int width = by_mode ? config.mode_width : config.width;
 	int height = by_mode ? config.mode_height : config.height;
-	bool turned = (int)unit_value(unit, SECTION_DISPLAY, DISPLAY_ROTATE)->number % 2;
-	return json_pack("{si si}", "width", turned ? height : width, "height",
-			 turned ? width : height);
+	bool turned = unit_is_turned(unit);
+	return json_pack("{si si sb}", "width", turned ? height : width, "height",
+			 turned ? width : height, "assumed", !options->sized && !by_mode);
 }
 
 int desk_command_main(const struct options *given)

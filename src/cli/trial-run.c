@@ -131,6 +131,7 @@ static json_t *sum_up(const json_t *samples)
 static void add_model(json_t *bench, struct options options, const struct show *show)
 {
 	options.command = COMMAND_CHECK;
+	options.sized = true;
 	options.width = (int)member_number(bench, "width");
 	options.height = (int)member_number(bench, "height");
 	size_t i;

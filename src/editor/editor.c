@@ -129,15 +129,21 @@ static bool is_of_revision(const json_t *report, json_int_t revision)
 	return report && json_integer_value(json_object_get(report, "revision")) == revision;
 }
 
+static bool read_contents(struct editor *editor, struct error *error)
+{
+	if (!is_of_revision(editor->contents, draft_revision(editor->draft))) {
+		json_decref(editor->contents);
+		editor->contents = report_contents(editor->draft, error);
+	}
+	return editor->contents;
+}
+
 static json_t *describe(struct editor *editor, json_t *preview, json_int_t known)
 {
 	struct error error;
 	json_int_t revision = draft_revision(editor->draft);
-	if (!is_of_revision(editor->contents, revision)) {
-		json_decref(editor->contents);
-		if (!(editor->contents = report_contents(editor->draft, &error)))
-			return reply_failure(error.text);
-	}
+	if (!read_contents(editor, &error))
+		return reply_failure(error.text);
 	/* Another revision's lines would point at the wrong keys. */
 	if (is_of_revision(preview, revision) && json_object_get(preview, "errors")) {
 		json_decref(editor->problems);
@@ -169,7 +175,12 @@ static json_t *describe(struct editor *editor, json_t *preview, json_int_t known
 /* Lets go of the mutex while the preview catches up. */
 static json_t *describe_when_shown(struct editor *editor, json_int_t known)
 {
-	int64_t ticket = preview_want(preview_of(editor), editor->draft, &editor->source);
+	struct error error;
+	if (!read_contents(editor, &error))
+		return reply_failure(error.text);
+	int64_t ticket = preview_want(preview_of(editor), editor->draft,
+				      report_screen(editor->contents, &editor->source),
+				      editor->source.timezone);
 	need_for(editor, IN_USE_FOR);
 	g_mutex_unlock(&editor->mutex);
 	json_auto_t *preview = preview_await(editor->preview, ticket);

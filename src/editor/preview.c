@@ -11,6 +11,7 @@
 #include "control/client.h"
 #include "control/lines.h"
 #include "control/verbs.h"
+#include "show/size.h"
 #include "web/screen.h"
 #include "wire/budget.h"
 
@@ -225,19 +226,18 @@ struct preview *preview_create(bool (*deserted)(void *data), void *data)
 	return preview;
 }
 
-int64_t preview_want(struct preview *preview, const struct draft *draft,
-		     const struct source *source)
+int64_t preview_want(struct preview *preview, const struct draft *draft, struct rect screen,
+		     const char *timezone)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&preview->mutex);
-	int width = source->width, height = source->height;
-	int longest = MAX(width, height);
-	int side = MIN(longest, preview->is_live ? LIVE_SIDE : STILL_SIDE);
+	size_scale(
+		&screen.width, &screen.height,
+		MIN(MAX(screen.width, screen.height), preview->is_live ? LIVE_SIDE : STILL_SIDE));
 	json_decref(preview->wish);
-	preview->wish = json_pack("{ss ss sI si si sO ss*}", "folder", draft->folder, "show",
-				  draft->show, "revision", draft_revision(draft), "width",
-				  MAX(width * side / longest, 16), "height",
-				  MAX(height * side / longest, 16), "view", preview->view,
-				  "timezone", source->timezone);
+	preview->wish =
+		json_pack("{ss ss sI si si sO ss*}", "folder", draft->folder, "show", draft->show,
+			  "revision", draft_revision(draft), "width", screen.width, "height",
+			  screen.height, "view", preview->view, "timezone", timezone);
 	g_cond_broadcast(&preview->changed);
 	return ++preview->wanted;
 }

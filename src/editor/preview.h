@@ -2,6 +2,7 @@
  * small board, only for as long as one picture takes. Safe in any thread. */
 #pragma once
 
+#include "base/geometry.h"
 #include "editor/draft.h"
 #include "web/exchange.h"
 
@@ -12,8 +13,8 @@ struct preview;
 struct preview *preview_create(bool (*deserted)(void *data), void *data);
 
 /* This revision is wanted. Gives a ticket. */
-int64_t preview_want(struct preview *preview, const struct draft *draft,
-		     const struct source *source);
+int64_t preview_want(struct preview *preview, const struct draft *draft, struct rect screen,
+		     const char *timezone);
 /* {scene, language, zone}, each of which may be left out. Follow it with preview_want(). */
 void preview_look_at(struct preview *preview, const json_t *view);
 /* Waits some moments for the ticket's turn, and gives the latest report: that of

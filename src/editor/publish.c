@@ -28,7 +28,9 @@ static json_t *tidy_all(const struct draft *draft, const json_t *findings)
 static json_t *check(const struct draft *draft, const struct source *source)
 {
 	struct error error;
-	g_autofree char *size = g_strdup_printf("%dx%d", source->width, source->height);
+	g_autofree char *size = source->size_is_assumed
+					? g_strdup("auto")
+					: g_strdup_printf("%dx%d", source->width, source->height);
 	/* The draft's files are the same as those of whichever lent them. */
 	g_autofree char *copy = source_find_copy(source);
 	json_auto_t *verdict =

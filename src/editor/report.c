@@ -6,6 +6,7 @@
 #include "editor/edits.h"
 #include "editor/listing.h"
 #include "show/ini-edit.h"
+#include "show/size.h"
 
 static json_t *describe_files(json_t *listing, const char *folder)
 {
@@ -33,6 +34,23 @@ json_t *report_contents(const struct draft *draft, struct error *error)
 			 text ? ini_outline(text) : json_array(), "files",
 			 describe_files(listing, draft->show), "remark",
 			 *remark.text ? report_tidy(draft, remark.text) : NULL);
+}
+
+struct rect report_screen(const json_t *contents, const struct source *source)
+{
+	struct rect screen = {0, 0, source->width, source->height};
+	json_t *section, *line;
+	size_t i, j;
+	json_array_foreach (json_object_get(contents, "sections"), i, section) {
+		if (!source->size_is_assumed || !g_str_equal(message_text(section, "kind"), "show"))
+			continue;
+		json_array_foreach (json_object_get(section, "keys"), j, line)
+			if (g_str_equal(message_text(line, "key"), "size") &&
+			    !*message_text(line, "language"))
+				size_parse(message_text(line, "value"), &screen.width,
+					   &screen.height);
+	}
+	return screen;
 }
 
 json_t *report_templates(void)

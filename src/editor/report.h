@@ -1,11 +1,14 @@
 /* A draft, as the editor's page is told of it. */
 #pragma once
 
+#include "base/geometry.h"
 #include "editor/draft.h"
 
 /* {revision, changed, undo, redo, ini, sections, files: [{path, size, text}]}, and any `remark`
  * on its show.ini; or NULL. */
 json_t *report_contents(const struct draft *draft, struct error *error);
+/* The screen that those contents are shown and checked on, as visitors see it. */
+struct rect report_screen(const json_t *contents, const struct source *source);
 /* [{text, warning, section, key}], from the preview's report on those contents. The last two are
  * there if a line of show.ini tells them. */
 json_t *report_problems(const struct draft *draft, const json_t *contents, const json_t *preview);

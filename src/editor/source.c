@@ -57,6 +57,7 @@ bool source_look(struct source *source, const struct host *host, bool fresh, str
 			      .width = (int)json_integer_value(json_object_get(status, "width")),
 			      .height = (int)json_integer_value(json_object_get(status, "height"))};
 	/* A player that has no screen yet has no size. */
+	next.size_is_assumed = !next.width || json_is_true(json_object_get(status, "assumed"));
 	next.width = next.width ?: 1920;
 	next.height = next.height ?: 1080;
 	next.named = is_named ? message_text(host->settings, "show") : NULL;

@@ -11,6 +11,7 @@ struct source {
 	bool lasts;           /* what is published outlasts a restart */
 	bool can_roll_back;   /* an install */
 	int width, height;    /* of the screen, as visitors see it */
+	bool size_is_assumed; /* nothing tells of a screen, so the draft's `size` counts */
 	const char *named;    /* the SHOW on the command line, or NULL */
 	const char *timezone; /* the unit's, or NULL */
 	int64_t read_at, reading_took;

@@ -68,9 +68,10 @@ void installer_run(struct installer *installer, const char *const *words, int in
 		   struct installer_listener listener)
 {
 	installer_stop(installer);
-	struct rect screen = rect_empty(*installer->screen) ? (struct rect){0, 0, 1920, 1080}
-							    : *installer->screen;
-	g_autofree char *size = g_strdup_printf("--size=%dx%d", screen.width, screen.height);
+	struct rect screen = *installer->screen;
+	g_autofree char *size =
+		rect_empty(screen) ? g_strdup("--size=auto")
+				   : g_strdup_printf("--size=%dx%d", screen.width, screen.height);
 	const char *arguments[9] = {"vitrine-install", "--json", size};
 	for (int count = 3; *words && count < 8; words++)
 		arguments[count++] = *words;

@@ -8,9 +8,9 @@
 #include "base/spelling.h"
 #include "base/templates.h"
 #include "base/text.h"
-#include "show/unit.h"
+#include "show/size.h"
 
-enum { LARGEST_SIDE = 16384, SMALLEST_SIDE = 16, FIRST_OPTION = 256 };
+enum { FIRST_OPTION = 256 };
 
 static const struct {
 	const char *name, *operand, *help;
@@ -67,7 +67,8 @@ static const struct flag {
 	 "override a key: display.rotate=90, car.fluid.hue=4.3", ASSIGNMENT},
 	{"backend", "NAME", PLAY | BENCH, "auto, kms, window or headless", BACKEND},
 	{"size", "WxH", ALL | DOCTOR | BAKE | EDIT | FLEET,
-	 "the panel's pixels, except on KMS; default 1920x1080", SIZE},
+	 "the panel's pixels, or its longer side, except on KMS; default the show's, or 1920x1080",
+	 SIZE},
 	{"like", "GPU", ALL,
 	 "keep to the limits of pi3, pi4 or mali400; check also models a Pi's speed", LIKE},
 	{"input", "FILE", PLAY | RENDER | BENCH, "replay a gesture file", TEXT, FIELD(input)},
@@ -140,12 +141,24 @@ static void print_help(enum command command)
 		printf("  %-12s %s\n", each->name, each->summary);
 }
 
+static bool read_size(struct options *options, const char *text, struct error *error)
+{
+	guint64 longer = 0;
+	options->sized = size_parse(text, &options->width, &options->height);
+	g_ascii_string_to_unsigned(text, 10, SMALLEST_SIDE, LARGEST_SIDE, &longer, NULL);
+	options->longer = (int)longer;
+	return options->sized || longer || spelling_same(text, "auto") ||
+	       error_set(error,
+			 "--size takes WxH, each from %d to %d, or the longer side alone, or auto",
+			 SMALLEST_SIDE, LARGEST_SIDE);
+}
+
 static bool read_flag(struct options *options, const struct flag *flag, char *text,
 		      struct error *error)
 {
 	void *field = (char *)options + flag->field;
 	double *number = field;
-	int choice, hz;
+	int choice;
 	switch (flag->kind) {
 	case TEXT:
 		*(const char **)field = text;
@@ -165,12 +178,7 @@ static bool read_flag(struct options *options, const struct flag *flag, char *te
 		options->like = gpu_profile_find(text);
 		return options->like || error_set(error, "--like takes pi3, pi4 or mali400");
 	case SIZE:
-		options->sized = true;
-		return (unit_parse_mode(text, &options->width, &options->height, &hz, error) &&
-			MIN(options->width, options->height) >= SMALLEST_SIDE &&
-			MAX(options->width, options->height) <= LARGEST_SIDE) ||
-		       error_set(error, "--size takes WxH, each from %d to %d", SMALLEST_SIDE,
-				 LARGEST_SIDE);
+		return read_size(options, text, error);
 	default:
 		return ((spelling_number(text, number) ||
 			 (flag->kind == NUMBER && spelling_duration(text, number))) &&

@@ -40,7 +40,8 @@ struct options {
 	int width, height;
 	double at, start, stats_from, seconds, fps, buffers, fingers, days;
 	bool stats, full_redraw, quick, json, supervised, bench;
-	bool sized; /* --size was given */
+	bool sized; /* `width` and `height` were given, and are no mere default */
+	int longer; /* the one side that --size gave, or 0 */
 	/* No flag: on the virtual clock, spread uploads and wait for nothing, as on a screen. */
 	bool unwaiting;
 };

@@ -334,7 +334,8 @@ static bool open_screen(struct player *player, const struct backend_type *backen
 	player->service = (struct service){player->unit,     player->saved,   player->stage,
 					   player->visitors, player->changes, status_for_service,
 					   player,           player->loop};
-	struct backend_config config = setup_backend(options, player->unit, !player->time->virtual);
+	struct options sized = setup_size(*options, player->unit, player_show(player));
+	struct backend_config config = setup_backend(&sized, player->unit, !player->time->virtual);
 	struct backend_listener listener = {player_fit_output, on_frame_done, on_input,
 					    on_closed,         on_lost,       player};
 	player->display =

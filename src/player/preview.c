@@ -2,6 +2,7 @@
 #include "base/problems.h"
 #include "control/verbs.h"
 #include "player/parts.h"
+#include "show/size.h"
 
 void player_favour(struct player *player, const char *zone, struct completion shown)
 {
@@ -46,6 +47,7 @@ json_t *player_describe_preview(const struct player *player)
 		scene = NULL;
 	g_autoptr(GPtrArray) errors = problems_create(), warnings = problems_create();
 	playlist_list_findings(player->playlist, errors, warnings);
+	show_judge_screen(show, player->bounds, warnings);
 	return json_pack("{ss? ss? sb sb so so so? so}", "scene",
 			 position < show_length(show) ? show_scene(show, position)->name : NULL,
 			 "language", show->language, "playing", scene != NULL, "loading",

@@ -11,6 +11,7 @@
 #include "show/assignment.h"
 #include "show/configured.h"
 #include "show/ini-file.h"
+#include "show/size.h"
 
 #define DEFAULT_UNIT "/etc/vitrine/unit.ini"
 #define SERVICE_STATE "/var/lib/vitrine"
@@ -103,6 +104,20 @@ bool setup_show(const struct options *options, struct unit *unit, const struct s
 					 cause.text);
 	}
 	return fine;
+}
+
+struct options setup_size(struct options options, const struct unit *unit, const struct show *show)
+{
+	if (options.sized)
+		return options;
+	bool turned = unit_is_turned(unit);
+	if (show)
+		show_size(show, turned ? &options.height : &options.width,
+			  turned ? &options.width : &options.height);
+	if (options.longer)
+		size_scale(&options.width, &options.height, options.longer);
+	options.sized = true;
+	return options;
 }
 
 static enum imitation imitation_of(const struct gpu_profile *like)

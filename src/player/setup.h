@@ -19,5 +19,8 @@ struct unit *setup_unit(const struct options *options, GPtrArray *problems);
  * it cannot. */
 bool setup_show(const struct options *options, struct unit *unit, const struct show **show,
 		struct error *error);
+/* The options with the panel's size settled: unless it was given, it is the one on which visitors
+ * see the show's `size`. `show` may be NULL. */
+struct options setup_size(struct options options, const struct unit *unit, const struct show *show);
 struct backend_config setup_backend(const struct options *options, const struct unit *unit,
 				    bool paced);

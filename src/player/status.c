@@ -7,6 +7,7 @@
 #include "media/saver.h"
 #include "player/health.h"
 #include "player/outlook.h"
+#include "show/size.h"
 
 static const char *state_name(const struct status_parts *parts)
 {
@@ -43,6 +44,7 @@ json_t *status_describe(const struct status_parts *parts)
 	problems_sample(problems, parts->unit_problems);
 	supply_describe(parts->supply, status, problems);
 	playlist_list_problems(parts->playlist, problems);
+	show_judge_screen(playlist_show(parts->playlist), display_bounds(parts->display), problems);
 	hours_list_problems(parts->hours, show_holds_back(playlist_show(parts->playlist)),
 			    problems);
 	g_autofree char *outlook = g_strcmp0(hours_why_dark(parts->hours), "closed") == 0 ||

@@ -8,9 +8,14 @@
 #include "layer/common.h"
 #include "show/build.h"
 #include "show/language.h"
+#include "show/size.h"
 
 const struct param show_params[] = {
 	[SHOW_TITLE] = {"title", PARAM_TEXT, NULL, "The show's name, in status and page headers."},
+	[SHOW_SIZE] =
+		{"size", PARAM_TEXT, NULL,
+		 "The screen that it is designed for, such as 1080x1920 for an upright one. A real screen keeps its own size.",
+		 .check = size_check, .label = "Designed for a screen of"},
 	[SHOW_IDLE] = {"idle", PARAM_DURATION, "60s",
 		       "Untouched this long, the show resets for the next visitor; 0 for never.", 0,
 		       0, 86400, .label = "Reset when untouched for"},

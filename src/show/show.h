@@ -14,6 +14,7 @@ enum { MAX_KEYS = 500 }; /* in one section */
 
 enum {
 	SHOW_TITLE,
+	SHOW_SIZE,
 	SHOW_IDLE,
 	SHOW_ATTRACT,
 	SHOW_TRANSITION,

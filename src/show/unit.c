@@ -54,6 +54,11 @@ static bool check_cec(const char *text, struct error *error)
 			 text);
 }
 
+bool unit_is_turned(const struct unit *unit)
+{
+	return (int)unit_value(unit, SECTION_DISPLAY, DISPLAY_ROTATE)->number % 2;
+}
+
 bool unit_uses_cec(const struct unit *unit, const char **device)
 {
 	const char *text = unit_value(unit, SECTION_DISPLAY, DISPLAY_CEC)->text;

@@ -48,6 +48,8 @@ void unit_destroy(struct unit *unit);
 struct settings *unit_section(struct unit *unit, const char *name);
 /* "1920x1080" or "1920x1080@60"; "auto" gives zeros. */
 bool unit_parse_mode(const char *text, int *width, int *height, int *hz, struct error *error);
+/* By a quarter, so that the panel's width is the picture's height. */
+bool unit_is_turned(const struct unit *unit);
 /* Whether to use HDMI-CEC. `*device` is the adapter that was named, or NULL. */
 bool unit_uses_cec(const struct unit *unit, const char **device);
 /* Free with g_time_zone_unref(). */

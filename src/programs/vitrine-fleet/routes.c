@@ -114,7 +114,8 @@ static json_t *check_upload(void *data)
 	const json_t *settings = upload->fleet->host->settings;
 	g_autofree char *size = g_strdup_printf("%.0fx%.0f", member_number(settings, "width"),
 						member_number(settings, "height"));
-	return parcel_make(upload->fleet->cabinet, upload->spool, upload->name, size);
+	return parcel_make(upload->fleet->cabinet, upload->spool, upload->name,
+			   member_is_true(settings, "assumed") ? "auto" : size);
 }
 
 static void release_upload(void *data)

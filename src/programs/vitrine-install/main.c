@@ -121,7 +121,7 @@ int main(int argc, char **argv)
 	if (understood && !edit == !parsed && words && g_strv_length(words) <= 2) {
 		g_autoptr(GHashTable) sums = manifest_create();
 		struct job job = {.as_json = json,
-				  .size = size ?: "1920x1080",
+				  .size = size ?: "auto",
 				  .trusts = trust,
 				  .edit = parsed,
 				  .sums = sums,
