@@ -218,6 +218,17 @@ def test_a_zone_on_the_picture_follows_its_fit_and_crop(show):
         assert (got[y - 4, x + width // 2] == RED).all()
 
 
+def test_zones_that_take_turns_do_not_pile_up_while_the_time_is_unknown(show):
+    show.write("show.ini", "[scene a]\n" + "".join(
+        tile(name, at, "red", f"when = {when}") for name, at, when in [
+            ("over", "0 0 .5 1", "2001-01-01"), ("breakfast", "0 0 .5 1", "07:00-11:00"),
+            ("its-words", "0 0 .5 1", "07:00-11:00"), ("lunch", "0, 0, 50%, 100%", "11:00-15:00"),
+            ("beside", ".5 0 .5 1", "11:00-15:00")]))
+    show.render()
+    assert states(show.stats["status"]) == {"over": "off", "breakfast": "playing", "lunch": "off",
+                                            "its-words": "playing", "beside": "playing"}
+
+
 def test_a_zone_keeps_to_its_hours_while_the_scene_stays(show):
     show.write(
         "show.ini", "[scene a]\n" + tile("breakfast", "0 0 .5 1", "red", "when = 07:00-11:00")

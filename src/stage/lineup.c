@@ -3,6 +3,8 @@
 #include "base/backoff.h"
 #include "base/log.h"
 #include "base/problems.h"
+#include "base/spelling.h"
+#include "show/language.h"
 
 enum { MOST_WARNINGS = 100 };
 
@@ -123,13 +125,48 @@ static int64_t retry_at(const struct lineup *lineup, int scene)
 	return lineup->troubles[scene] ? lineup->troubles[scene]->retry_at : 0;
 }
 
+static const char *text_of(const struct show *show, const struct show_scene *zone, const char *key)
+{
+	const struct entry *entry = entry_deciding(zone, key, show->language);
+	return entry ? entry->text : "";
+}
+
+static bool is_placed_alike(const struct show *show, const struct show_scene *a,
+			    const struct show_scene *b)
+{
+	const char *key = *text_of(show, a, "at") ? "at" : "on";
+	struct box ours, theirs;
+	return spelling_box(text_of(show, a, key), &ours) &&
+	       spelling_box(text_of(show, b, key), &theirs) && box_equal(ours, theirs);
+}
+
+/* While the time is unknown no hours hold a zone back, so those that take turns in one place would
+ * lie over one another. The first has it. */
+static bool is_crowded_out(const struct lineup *lineup, int index)
+{
+	const struct show *show = lineup->show;
+	const struct show_scene *zone = show_scene(show, index);
+	if (!zone->is_zone || !zone->when || hours_wall(lineup->hours))
+		return false;
+	const struct show_scene *owner =
+		zone->owner < 0 ? show->head : show_scene(show, zone->owner);
+	for (int i = show_length(show) + owner->first_zone; i < index; i++) {
+		const struct show_scene *other = show_scene(show, i);
+		if (other->when && hours_allow(lineup->hours, other) &&
+		    is_placed_alike(show, zone, other))
+			return !spelling_same(text_of(show, zone, "when"),
+					      text_of(show, other, "when"));
+	}
+	return false;
+}
+
 bool lineup_allows(const struct lineup *lineup, int index)
 {
 	const struct show_scene *section = show_scene(lineup->show, index);
 	int64_t retry = retry_at(lineup, index);
 	return section->type &&
 	       (!retry || MAX(lineup->time->now, timebase_present(lineup->time)) >= retry) &&
-	       hours_allow(lineup->hours, section);
+	       hours_allow(lineup->hours, section) && !is_crowded_out(lineup, index);
 }
 
 const char *lineup_problem(const struct lineup *lineup, int index)
