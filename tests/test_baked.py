@@ -86,6 +86,11 @@ def test_without_scrolling_all_of_it_is_in_view(baked):
     assert "fits only at 53% of its size" in " ".join(baked.stats["status"]["problems"])
 
 
+def test_a_fitted_page_stands_on_the_background_that_is_given(baked):
+    picture = baked.render("--set", "s.scroll=no", "--set", "s.background=#ffff00", size=(200, 360))
+    assert where(picture[:, :40], YELLOW).all() and where(picture[:, -40:], YELLOW).all()
+
+
 def test_staleness_goes_by_content(baked):
     style = (baked.folder / "look.css").read_text()
     times = os.stat(baked.folder / "look.css")

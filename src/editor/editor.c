@@ -147,7 +147,9 @@ static json_t *describe(struct editor *editor, json_t *preview, json_int_t known
 	/* Another revision's lines would point at the wrong keys. */
 	if (is_of_revision(preview, revision) && json_object_get(preview, "errors")) {
 		json_decref(editor->problems);
-		editor->problems = report_problems(editor->draft, editor->contents, preview);
+		editor->problems =
+			report_problems(editor->draft, editor->contents, preview,
+					report_screen(editor->contents, &editor->source));
 	}
 	json_object_set_new(preview, "problem", report_absence(editor->problems, preview));
 	json_object_del(preview, "errors");

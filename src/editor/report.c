@@ -7,6 +7,7 @@
 #include "editor/listing.h"
 #include "show/ini-edit.h"
 #include "show/size.h"
+#include "wire/baked.h"
 
 static json_t *describe_files(json_t *listing, const char *folder)
 {
@@ -100,15 +101,26 @@ static void place(json_t *problem, const json_t *contents)
 	}
 }
 
-json_t *report_problems(const struct draft *draft, const json_t *contents, const json_t *preview)
+/* The preview is smaller than the screen, and what `vitrine bake` reads is not the draft. */
+static char *mend_advice(const char *message, struct rect screen)
+{
+	const char *advice = g_strrstr(message, BAKED_ADVICE);
+	return advice ? g_strdup_printf(
+				"%.*s; publish or download the draft, and then run: vitrine bake FOLDER --size %dx%d",
+				(int)(advice - message), message, screen.width, screen.height)
+		      : g_strdup(message);
+}
+
+json_t *report_problems(const struct draft *draft, const json_t *contents, const json_t *preview,
+			struct rect screen)
 {
 	json_t *problems = json_array(), *message;
 	size_t i;
 	for (int warning = 0; warning <= 1; warning++) {
 		json_array_foreach (json_object_get(preview, warning ? "warnings" : "errors"), i,
 				    message) {
-			json_t *problem = json_pack("{so sb}", "text",
-						    report_tidy(draft, json_string_value(message)),
+			g_autofree char *text = mend_advice(json_string_value(message), screen);
+			json_t *problem = json_pack("{so sb}", "text", report_tidy(draft, text),
 						    "warning", warning);
 			place(problem, contents);
 			json_array_append_new(problems, problem);

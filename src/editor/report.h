@@ -11,7 +11,8 @@ json_t *report_contents(const struct draft *draft, struct error *error);
 struct rect report_screen(const json_t *contents, const struct source *source);
 /* [{text, warning, section, key}], from the preview's report on those contents. The last two are
  * there if a line of show.ini tells them. */
-json_t *report_problems(const struct draft *draft, const json_t *contents, const json_t *preview);
+json_t *report_problems(const struct draft *draft, const json_t *contents, const json_t *preview,
+			struct rect screen);
 /* Why the preview's scene is not in its picture, or null. */
 json_t *report_absence(const json_t *problems, const json_t *preview);
 /* [{name, title, summary}] */

@@ -11,6 +11,7 @@
 #define BAKED_EXTENSION "baked"
 #define BAKED_MAGIC "vitrine baked\n"
 #define BAKED_DAMAGED "its baked file is damaged"
+#define BAKED_ADVICE "; run: vitrine bake SHOW"
 #define BAKED_SUM G_CHECKSUM_MD5
 
 enum {

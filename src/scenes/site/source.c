@@ -143,8 +143,8 @@ static void advise_baking(struct source *source, const char *trouble)
 		source->env->in_zone
 			? g_strdup(", with the screen's --size")
 			: g_strdup_printf(" --size %dx%d", source->wish.width, source->wish.height);
-	g_ptr_array_add(source->problems, g_strdup_printf("%s: %s; run: vitrine bake SHOW%s",
-							  source->name, trouble, size));
+	g_ptr_array_add(source->problems,
+			g_strdup_printf("%s: %s" BAKED_ADVICE "%s", source->name, trouble, size));
 }
 
 static void warn_unbaked(struct source *source)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "layer/common.h"
 #include "scenes/site/keys.h"
 
 static const struct color ON_ANY_GROUND = {0.5f, 0.5f, 0.5f, 0.75f};
@@ -262,6 +263,17 @@ struct canvas {
 	struct rect page; /* where the page is on the screen */
 };
 
+/* A page that is fitted stands on its scene's background, as a picture that is shown whole does. */
+static struct color surround_of(const struct visit *visit)
+{
+	const struct page *page = visit->page;
+	const struct value *background = &page->press.env->groups[0].values[COMMON_BACKGROUND];
+	return page->fit && background->given
+		       ? color_with_alpha(background->color, 1)
+		       : facsimile_paper(page->facsimile,
+					 visit->body.scroll > visit->scroll.end / 2);
+}
+
 /* That layer, and as much of those beneath it as it does not hide. */
 static void draw_beneath(const struct visit *visit, const struct canvas *canvas, int index,
 			 struct rect seen)
@@ -269,9 +281,7 @@ static void draw_beneath(const struct visit *visit, const struct canvas *canvas,
 	if (rect_empty(seen))
 		return;
 	if (index < 0) {
-		gfx_fill(canvas->gfx, box_of(seen),
-			 facsimile_paper(visit->page->facsimile,
-					 visit->body.scroll > visit->scroll.end / 2));
+		gfx_fill(canvas->gfx, box_of(seen), surround_of(visit));
 		return;
 	}
 	const struct pane *pane = layer_of(visit, index);
