@@ -98,3 +98,6 @@ def test_the_installed_program_needs_nothing_of_the_checkout(tmp_path):
                            "demo.png"], cwd=tmp_path, check=True, capture_output=True)
     assert json.loads(done.stdout)["status"]["show"].startswith(str(prefix))
     assert read_png(tmp_path / "demo.png").std() > 10
+    # Its check would warn if the bake had been left behind.
+    for words in ["new", "desk", "--template", "reception"], ["check", "desk"]:
+        subprocess.run([prefix / "bin/vitrine", *words], cwd=tmp_path, check=True)
