@@ -22,7 +22,8 @@ def test_a_template_is_copied_whole_and_overwrites_nothing(tmp_path):
     (tmp_path / "b/tiles/vase.jpg").symlink_to("nowhere")
     assert "there already" in vitrine("new", tmp_path / "b", "--template=demo", status=1).stderr
     assert [path.name for path in (tmp_path / "b").rglob("*")] == ["tiles", "vase.jpg"]
-    assert "starter, demo" in vitrine("new", tmp_path / "c", "--template=x", status=1).stderr
+    refusal = vitrine("new", tmp_path / "c", "--template=x", status=1).stderr
+    assert "(there are starter, " in refusal and ", demo)" in refusal
 
 
 def write_ini(show):
