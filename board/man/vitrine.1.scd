@@ -89,7 +89,8 @@ or else the demo. See *vitrine-show*(5).
 	Where frames go. *auto* is a window on a desktop, else KMS.
 
 *--size* _width_x_height_
-	The panel's pixels, before rotation. Not for KMS.
+	The panel's pixels, before rotation. Not for KMS. The default, *auto*, is the
+	show's *size*, or else 1920x1080. One number is the longer side, in that shape.
 
 *--like* pi3|pi4|mali400
 	Keep to that GPU's limits. With *pi3* or *pi4*, *check* also names each clip,
