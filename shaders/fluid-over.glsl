@@ -1,10 +1,10 @@
 // A lens: see lens.glsl.
 #undef main
-#include "fluid.glsl"
+#include "oil.glsl"
 
 void main()
 {
-	vec4 fluid = fluid_color(v_lens);
+	vec4 oil = oil_color(v_lens);
 	paint();
-	gl_FragColor = vec4(fluid.rgb + gl_FragColor.rgb * (1.0 - fluid.a), 1.0);
+	gl_FragColor = vec4(oil.rgb + gl_FragColor.rgb * (1.0 - oil.a), 1.0);
 }

@@ -50,7 +50,7 @@ def last_frame(show, *arguments, at, gestures=HELD, **more):
     ("page", "ripple", "dither-on-copy", "ripple-on-unpack"),
     ("page", "hatch", "hatch", None),
     ("reveal", "ripple", "dither-on-copy", None),
-    ("reveal", "fluid", "fluid", None),
+    ("reveal", "fluid", "oil", None),
     ("reveal", "hatch", "hatch", None),
     ("model", "ripple", "ripple-on-hatch-traced", None),
     ("model", "fluid", "fluid-on-hatch-traced", None),

@@ -145,7 +145,7 @@ def test_hue_and_saturation(show):
     assert np.ptp(grey, axis=2).max() == 0 and grey.min() < 100
 
 
-def test_the_fluid_lies_behind_a_cut_out_and_over_a_solid_picture(show):
+def test_the_fluid_lies_behind_a_cut_out_unless_it_is_put_on_top(show):
     plain(show, "fluid", background="#ffffff")
     alone = show.render(gestures=STROKE, at=0.4)
     stripes = np.zeros((180, 320, 4))
@@ -154,9 +154,29 @@ def test_the_fluid_lies_behind_a_cut_out_and_over_a_solid_picture(show):
     plain(show, "fluid", "image = picture.png", background="#ffffff")
     behind = show.render(gestures=STROKE, at=0.4)
     assert (behind[:, ::2] == (0, 90, 0)).all() and (behind[:, 1::2] == alone[:, 1::2]).all()
-    show.write("picture.png", np.full((180, 320, 3), 255))
-    assert np.abs(show.render(gestures=STROKE, at=0.4) - alone).max() <= 2
     assert differs(alone, 255).sum() > 1000
+    blended = show.render("--set", "s.fluid.on-top=yes", gestures=STROKE, at=0.4)
+    show.write("picture.png", np.where(stripes[..., 3:], stripes[..., :3], 255))
+    fused = show.render(gestures=STROKE, at=0.4)
+    assert np.abs(fused - blended).max() <= 2 and differs(fused[:, ::2], (0, 90, 0), 30).sum() > 500
+
+
+@pytest.mark.parametrize("arguments", [(), ("--like", "mali400", "--set", "display.quality=light")])
+def test_over_a_picture_the_fluid_is_a_luminous_film_of_many_colours(show, arguments):
+    """The picture's rows are black, grey and white in turn, and it has a bar on each side."""
+    show.write("picture.png", np.tile(np.array([0, 128, 255])[:, None, None], (120, 320, 3)))
+    plain(show, "fluid", "image = picture.png", "fit = contain", background="#000000")
+    picture = show.render(*arguments, gestures=STROKE, at=0.5, size=(640, 360))
+    black, grey, white = (picture[row::3, 160:480] for row in range(3))
+    film = black.max(axis=2) > 60
+    assert film.sum() > 2000 and np.percentile(black.max(axis=2)[film], 90) > 130, "it glows"
+    assert np.percentile((white - black).mean(axis=2)[film], 1) > 70, "the picture shows through"
+    assert np.median((grey - 128).mean(axis=2)[film]) > 0, "and is not dulled"
+    assert np.median(np.ptp(white, axis=2)[film]) > 25, "it shows on white"
+    assert np.bincount(black[film].argmax(axis=1), minlength=3)[::2].min() > 0.15 * film.sum()
+    assert differs(picture[:, :160], 0, by=60).sum() > 500, "it runs on over the bar"
+    lit = differs(black, 0)
+    assert black[:, 1:][lit[:, 1:] & ~lit[:, :-1]].max() < 20, "it fades to nothing at its rim"
 
 
 @pytest.mark.parametrize("effect, like", [("ripple", "pi3"), ("ripple", "mali400"),

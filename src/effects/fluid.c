@@ -1,14 +1,16 @@
-/* The waves as bands of colour: seven in the troughs, and seven shadows on the crests. */
+/* The waves as bands of colour: seven in the troughs, and seven shadows on the crests. On top
+ * of a scene, which bands would hide, they are a film of oil instead. */
 #include <glib.h>
 #include <math.h>
 
+#include "effects/oil.h"
 #include "effects/pond.h"
 
-enum { HUE, SATURATION, SOFTNESS, STRENGTH, SPEED, SIZE, DAMPING };
+enum { HUE, SATURATION, SOFTNESS, STRENGTH, SPEED, SIZE, DAMPING, ON_TOP };
 
 static const struct param params[] = {
 	[HUE] = {"hue", PARAM_NUMBER, "4.28",
-		 "Turns the colours round the wheel, in radians: 0 is gold, 2.1 turquoise and 4.28 magenta.",
+		 "Turns the colours round the wheel, in radians: the bands are gold at 0, turquoise at 2.1 and magenta at 4.28.",
 		 PARAM_PANEL, 0, 6.2832},
 	[SATURATION] = {"saturation", PARAM_NUMBER, "1.5", "How vivid the colours are; 0 is grey.",
 			PARAM_PANEL, 0, 3},
@@ -18,6 +20,9 @@ static const struct param params[] = {
 	[SPEED] = POND_PARAM_SPEED("5"),
 	[SIZE] = {"size", PARAM_NUMBER, "2", "The width of the trail.", PARAM_PANEL, 0.5, 4},
 	[DAMPING] = POND_PARAM_DAMPING("0.9875"),
+	[ON_TOP] =
+		{"on-top", PARAM_FLAG, "no",
+		 "Lies on top, as oil, even where it could lie behind: on a page, a cut-out or a bare background."},
 	{0},
 };
 
@@ -48,8 +53,9 @@ static const struct band {
 struct fluid {
 	struct pond pond;
 	struct texture palette;
+	struct oil oil;
 	struct color background;
-	bool over_scene, palette_stale;
+	bool on_top, colors_stale;
 };
 
 static float setting(const struct fluid *fluid, int key)
@@ -57,17 +63,10 @@ static float setting(const struct fluid *fluid, int key)
 	return fluid->pond.env->settings->values[key].number;
 }
 
-/* Turned about the grey axis, then moved away from its own brightness. */
 static struct color band_color(const struct band *band, float hue, float saturation)
 {
-	float r = band->red / 255.0f, g = band->green / 255.0f, b = band->blue / 255.0f;
-	float keep = cosf(hue), cross = sinf(hue) / sqrtf(3), grey = (r + g + b) / 3 * (1 - keep);
-	struct color turned = {r * keep + (b - g) * cross + grey, g * keep + (r - b) * cross + grey,
-			       b * keep + (g - r) * cross + grey, 1};
-	float luma = color_luma(turned);
-	struct color vivid = color_mix((struct color){luma, luma, luma, 1}, turned, saturation);
-	return (struct color){clampf(vivid.r, 0, 1), clampf(vivid.g, 0, 1), clampf(vivid.b, 0, 1),
-			      1};
+	struct color color = {band->red / 255.0f, band->green / 255.0f, band->blue / 255.0f, 1};
+	return color_turned(color, hue, saturation);
 }
 
 /* `height` is -1 to 1; `ground` and the result are premultiplied. */
@@ -86,22 +85,21 @@ static struct color color_at(float height, float softness, const struct color *c
 	return shadow ? color_mix(ground, color, SHADOW_OPACITY) : color;
 }
 
-/* As a backdrop the background is part of the palette, which saves clearing and blending. */
+/* The background is part of the palette, which saves clearing and blending. */
 static void paint_palette(struct fluid *fluid, struct gfx *gfx)
 {
 	struct color colors[G_N_ELEMENTS(BANDS)];
 	for (size_t i = 0; i < G_N_ELEMENTS(BANDS); i++)
 		colors[i] = band_color(&BANDS[i], setting(fluid, HUE), setting(fluid, SATURATION));
-	struct color ground = fluid->over_scene ? (struct color){0} : fluid->background;
 
 	uint8_t pixels[PALETTE_SIZE][4];
 	for (int i = 0; i < PALETTE_SIZE; i++) {
 		float height = (float)(i - PALETTE_SIDE) / (PALETTE_SIDE - 1);
-		struct color color = color_at(height, setting(fluid, SOFTNESS), colors, ground);
+		struct color color =
+			color_at(height, setting(fluid, SOFTNESS), colors, fluid->background);
 		color_to_bytes(color, pixels[i], 4);
 	}
 	texture_upload(&fluid->palette, gfx, (struct rect){0, 0, PALETTE_SIZE, 1}, pixels);
-	fluid->palette_stale = false;
 }
 
 static void *create(const struct layer_env *env)
@@ -115,6 +113,7 @@ static void destroy(void *self)
 {
 	struct fluid *fluid = self;
 	texture_finish(&fluid->palette, fluid->pond.env->gfx);
+	oil_finish(&fluid->oil, fluid->pond.env->gfx);
 	pond_destroy(fluid);
 }
 
@@ -122,7 +121,7 @@ static void bind_water(const void *self, struct gfx *gfx)
 {
 	const struct fluid *fluid = self;
 	gfx_bind(gfx, "u_water", &fluid->pond.surface);
-	gfx_bind(gfx, "u_palette", &fluid->palette);
+	gfx_bind(gfx, "u_palette", fluid->on_top ? &fluid->oil.colors : &fluid->palette);
 }
 
 static void configure(void *self, const struct view *view)
@@ -147,8 +146,8 @@ static void configure(void *self, const struct view *view)
 	pond->lens = (struct lens){"fluid", .bind = bind_water};
 
 	fluid->background = view->background;
-	fluid->palette_stale = true;
-	if (!fluid->palette.id)
+	fluid->colors_stale = true;
+	if (!fluid->palette.id && oil_init(&fluid->oil, gfx, &pond->problem))
 		texture_init(&fluid->palette, gfx,
 			     &(struct texture_spec){.width = PALETTE_SIZE, .height = 1},
 			     &pond->problem);
@@ -158,28 +157,47 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 {
 	struct fluid *fluid = self;
 	pond_update(&fluid->pond, tick, status);
-	fluid->palette_stale |= tick->over_scene != fluid->over_scene;
-	fluid->over_scene = tick->over_scene;
-	status->opaque = !status->hidden && !tick->over_scene;
+	bool on_top = tick->over_scene || setting(fluid, ON_TOP) != 0;
+	fluid->colors_stale |= on_top != fluid->on_top;
+	fluid->pond.surface_stale |= on_top != fluid->on_top;
+	fluid->on_top = on_top;
+	status->opaque = !status->hidden && !on_top;
 	status->blends = true;
-	if (tick->over_scene)
+	if (on_top)
 		pond_cover(&fluid->pond, tick, status);
+}
+
+static void paint_colors(struct fluid *fluid, struct gfx *gfx)
+{
+	if (fluid->on_top)
+		oil_paint(&fluid->oil, gfx, setting(fluid, HUE), setting(fluid, SATURATION),
+			  setting(fluid, SOFTNESS));
+	else
+		paint_palette(fluid, gfx);
+	fluid->colors_stale = false;
 }
 
 static void prepare(void *self, struct gfx *gfx)
 {
 	struct fluid *fluid = self;
-	if (fluid->palette_stale && fluid->palette.id)
-		paint_palette(fluid, gfx);
-	if (pond_prepare(&fluid->pond, gfx, "fluid-surface", (uint8_t[4]){0}))
-		pond_shade(&fluid->pond, gfx);
+	struct pond *pond = &fluid->pond;
+	if (fluid->colors_stale && fluid->palette.id)
+		paint_colors(fluid, gfx);
+	if (!pond_prepare(pond, gfx, fluid->on_top ? "oil-surface" : "fluid-surface",
+			  (uint8_t[4]){0}))
+		return;
+	if (fluid->on_top)
+		oil_shade(&fluid->oil, gfx, pond);
+	else
+		pond_shade(pond, gfx);
 }
 
 static void draw(const void *self, struct gfx *gfx, const struct texture *below G_GNUC_UNUSED)
 {
 	const struct fluid *fluid = self;
 	struct box view = box_of(fluid->pond.view);
-	gfx_use(gfx, program_get(gfx, "fluid"), fluid->over_scene ? BLEND_OVER : BLEND_NONE);
+	gfx_use(gfx, program_get(gfx, fluid->on_top ? "oil" : "fluid"),
+		fluid->on_top ? BLEND_OVER : BLEND_NONE);
 	bind_water(fluid, gfx);
 	gfx_quad(gfx, view, pond_uv(&fluid->pond, view));
 }
@@ -187,7 +205,7 @@ static void draw(const void *self, struct gfx *gfx, const struct texture *below 
 const struct layer_type fluid_effect = {
 	.name = "fluid",
 	.summary =
-		"A trail of shimmering colour, behind a page or a cut-out and on top of a solid picture.",
+		"A trail of shimmering colour: bands behind a page or a cut-out, and a film of oil on a solid picture.",
 	.params = params,
 	.backdrop = true,
 	.create = create,

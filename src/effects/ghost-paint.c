@@ -2,13 +2,14 @@
 
 #include <math.h>
 
+#include "effects/noise.h"
+
 enum { TILE = 128, TILE_COLUMNS = 4, TILE_ROWS = 3, TILE_MARGIN = 2 };
 _Static_assert(TILE_COLUMNS *TILE_ROWS >= MOST_GHOSTS, "every ghost needs a tile");
 #define FINEST_TEXELS_PER_RADIUS 24
 
 /* The noise repeats after NOISE_CELLS, and flows down through one cell in two thirds of a second.
  */
-enum { NOISE_SIDE = 64, NOISE_CELLS = 6 };
 #define NOISE_PERIOD (NOISE_CELLS * SECOND * 2 / 3)
 #define PULSE_PERIOD (1257 * MILLISECOND)
 
@@ -16,35 +17,6 @@ enum { NOISE_SIDE = 64, NOISE_CELLS = 6 };
  * centre. */
 #define FACE_UNIT 0.27f
 #define FACE_REACH 2.7f
-
-/* A few plane waves that fit the texture a whole number of times, and so leave no seam. */
-static bool make_noise(struct texture *noise, struct gfx *gfx, struct error *error)
-{
-	static const struct {
-		int across, down, phase;
-	} WAVES[] = {{6, 1, 3},  {4, 4, 41},  {1, 7, 22}, {-3, 5, 57}, {-6, 3, 12},
-		     {7, 5, 30}, {-2, 8, 48}, {3, -2, 7}, {-8, 2, 19}};
-	float sine[NOISE_SIDE];
-	for (int i = 0; i < NOISE_SIDE; i++)
-		sine[i] = sinf(2 * (float)M_PI * i / NOISE_SIDE);
-
-	uint8_t pixels[NOISE_SIDE][NOISE_SIDE];
-	for (int y = 0; y < NOISE_SIDE; y++)
-		for (int x = 0; x < NOISE_SIDE; x++) {
-			float sum = 0;
-			for (size_t i = 0; i < sizeof(WAVES) / sizeof(*WAVES); i++)
-				sum += sine[(unsigned)(WAVES[i].across * x + WAVES[i].down * y +
-						       WAVES[i].phase) %
-					    NOISE_SIDE];
-			float value = sum / sqrtf(16 + sum * sum);
-			pixels[y][x] = (uint8_t)lroundf(127.5f * (1 + value));
-		}
-	return texture_init(noise, gfx,
-			    &(struct texture_spec){NOISE_SIDE, NOISE_SIDE, TEXTURE_LUMINANCE,
-						   .smooth = true, .repeat = true,
-						   .pixels = pixels},
-			    error);
-}
 
 bool ghost_painter_init(struct ghost_painter *painter, struct gfx *gfx, float detail,
 			struct error *error)
@@ -57,7 +29,7 @@ bool ghost_painter_init(struct ghost_painter *painter, struct gfx *gfx, float de
 	program_get(gfx, "ghost");
 	program_get(gfx, "ghost-face");
 	struct texture_spec spec = {TILE * TILE_COLUMNS, TILE * TILE_ROWS, .target = true};
-	if (!make_noise(&painter->noise, gfx, error) ||
+	if (!noise_init(&painter->noise, gfx, error) ||
 	    !texture_init(&painter->masks, gfx, &spec, error))
 		return false;
 	spec.smooth = true;

@@ -374,6 +374,7 @@ void zone_advance(struct zone *zone, struct tick tick)
 	zone->sum = SUMMARY_EMPTY;
 	zone->keep_clear = zone->covers = (struct box){0};
 	zone->due = false;
+	bool on_top = false;
 	crash_guard_enter(zone->host->guard, zone->name);
 	for (int slot = 0; slot < SLOT_COUNT && zone->sum.state != LAYER_FAILED; slot++) {
 		struct layer *layer = zone->layers[slot];
@@ -383,13 +384,14 @@ void zone_advance(struct zone *zone, struct tick tick)
 		layer_advance(layer, &tick);
 		add_status(zone, &layer->status);
 		tick.over_scene = !own->status.see_through || !grounded;
+		on_top |= layer->type->backdrop && layer->status.reads_below;
 		tick.scene = &own->status;
 		tick.stirred |= layer->status.damage.count > 0;
 	}
 	zone->sum.wants_pause &= zone->sum.state == LAYER_LOADING;
 	if (!box_equal(covers, zone->covers))
 		host_wake(zone);
-	note_order(zone, !tick.over_scene, was_drawable);
+	note_order(zone, !tick.over_scene && !on_top, was_drawable);
 }
 
 bool zone_check(struct zone *zone)
