@@ -6,7 +6,7 @@ from PIL import Image, ImageOps
 from shots import ROOT, SHOWS, WATER, Shot, render, scenes, stroke, tap, wave
 
 GALLERY, CARDS = ROOT / "docs/gallery", ROOT / "assets/admin/editor/templates"
-STILL_SIZE, FILM_SIZE, FILM_FPS, FILM_SECONDS = (1280, 720), (512, 288), 15, 3.6
+STILL_SIZE, FILM_SIZE, FILM_FPS, FILM_SECONDS = 1280, 512, 15, 3.6
 CARD_SIZE, SHEET_CELL, SHEET_GAP, MOUNT = (400, 225), (520, 292), 12, "#16181d"
 STILLS = {scene: f"demo/{scene}" for scene in
           "menu cafe paint pond fluid ghost teapot crop chart silk studio".split()}
@@ -15,8 +15,8 @@ COMMISSIONS = "museum", "menu-board", "photo-frame", "colouring", "reception", "
 # drawn, and the part that is kept.
 TILES = {
     "paint": (Shot(1.6, stroke(0, 0, 1.6, wave(0.22, 0.56, 0.5, 0.13, 2.25), lift=False)),
-              (1100, 1100), (0, 250, 1100, 890)),
-    "pond": (Shot(1.1, tap(0, 0.1, 0.5, 0.47)), (900, 900), (170, 170, 730, 730)),
+              "1100x1100", (0, 250, 1100, 890)),
+    "pond": (Shot(1.1, tap(0, 0.1, 0.5, 0.47)), "900x900", (170, 170, 730, 730)),
 }
 
 

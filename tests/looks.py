@@ -7,7 +7,7 @@ from PIL import Image
 from shots import ROOT, SHOTS, render
 
 LOOKS = ROOT / "tests/looks"
-SIZE, PATCH = (640, 360), 20
+SIZE, PATCH = 640, 20
 # In levels of 255, for the worst patch. They leave room for WebP, and for another Mesa or FreeType.
 MOST_TINT, MOST_GRAIN = 8, 6
 

@@ -11,7 +11,6 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parent.parent
 SHOWS = {**{folder.name: folder for folder in sorted((ROOT / "assets/templates").iterdir())},
          "demo": ROOT / "assets/demo"}
-UPRIGHT = ["menu-board"]
 
 
 @dataclass
@@ -50,6 +49,7 @@ STIR = stroke(0, 0, 3.3, lambda t: (0.5 + 0.3 * math.sin(6.6 * t), 0.45 - 0.25 *
               lift=False)
 # Each is named SHOW/SCENE, with a third part for another look of the same scene.
 SHOTS = {f"{show}/{scene}": Shot() for show in SHOWS for scene in scenes(show)} | {
+    "menu-board/lunch": Shot(clock="12:45"),
     "demo/cafe": Shot(4),
     "demo/paint": Shot(1.6, BRUSH),
     "demo/pond": Shot(1.5, WATER),
@@ -66,7 +66,7 @@ SHOTS = {f"{show}/{scene}": Shot() for show in SHOWS for scene in scenes(show)} 
 
 
 def render(vitrine, name, size, shot=None, arguments=()):
-    """`size` is turned for an upright show."""
+    """`size` is as for --size."""
     (show, scene), shot = name.split("/")[:2], shot or SHOTS[name]
     with tempfile.TemporaryDirectory() as scratch:
         gestures, picture = Path(scratch, "gestures.txt"), Path(scratch, "picture.png")
@@ -76,8 +76,8 @@ def render(vitrine, name, size, shot=None, arguments=()):
         gestures.write_text("".join("%.4f %s\n" % event
                                     for event in sorted(shot.events, key=lambda event: event[0])))
         subprocess.run([vitrine, "render", folder, "--scene", scene, "-o", picture,
-                        "--size", "%dx%d" % (size[::-1] if show in UPRIGHT else size),
-                        "--at", f"{shot.seconds:.4f}", "--clock", f"2027-05-15T{shot.clock}",
+                        "--size", str(size), "--at", f"{shot.seconds:.4f}",
+                        "--clock", f"2027-05-15T{shot.clock}",
                         *(f"--set={key}" for key in shot.keys.split()), *arguments,
                         *["--input", gestures] * bool(shot.events)], check=True)
         return Image.open(picture).convert("RGB")

@@ -190,7 +190,7 @@ class Rig:
 
 
 def jobs(rig: Rig, options: argparse.Namespace) -> Iterator[Callable[[], Result]]:
-    for case in make_cases(rig.scratch):
+    for case in make_cases(options.host / "vitrine", rig.scratch):
         strokes = case.keys["strokes"].split()
         if re.search(options.case, case.name) and "styled/" in case.keys["scene"]:
             bake(options.host / "vitrine", rig.scratch, case)

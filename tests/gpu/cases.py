@@ -1,4 +1,4 @@
-"""Turns cases.ini and the demo into shows."""
+"""Turns cases.ini, the demo and the templates into shows."""
 import configparser
 import functools
 import shutil
@@ -13,11 +13,9 @@ from strokes import CHANGE
 
 HERE = Path(__file__).resolve().parent
 DEMO = HERE.parents[1] / "assets/demo"
+TEMPLATES = HERE.parents[1] / "assets/templates"
+CLOCK = "2027-03-06T10:00:57"
 OVERLAYS = "effects", "caption", "button", "panel", "duration"
-# Where the usual finger would land on nothing that answers.
-DEMO_KEYS = {"chart": {"strokes": "pinch 10", "gpu": "16"},
-             "menu": {"strokes": "2 10"}, "planets": {"strokes": "cards"},
-             "journey": {"strokes": "swipes"}}
 PROSE = ("## A section\n\n" + ("Words enough to fill a line and run on to the next. " * 8
                                + "\n\n") * 3 + "![A drawing](art/tide.svg)\n\n") * 20
 
@@ -35,15 +33,15 @@ def read_ini(path: Path) -> configparser.ConfigParser:
     return ini
 
 
-def demo_scenes() -> dict[str, configparser.SectionProxy]:
-    return {name.split(None, 1)[1]: keys for name, keys in read_ini(DEMO / "show.ini").items()
+def scenes_of(show: Path) -> dict[str, configparser.SectionProxy]:
+    return {name.split(None, 1)[1]: keys for name, keys in read_ini(show / "show.ini").items()
             if name.startswith("scene ")}
 
 
 def show_text(case: configparser.SectionProxy) -> str:
     lines = ["[show]", case["show"], "[scene first]"]
     if "demo" in case:
-        keys = next(keys for keys in demo_scenes().values() if keys.get("type") == case["demo"])
+        keys = next(keys for keys in scenes_of(DEMO).values() if keys.get("type") == case["demo"])
         lines += [f"{key} = {value}" for key, value in keys.items()
                   if key not in OVERLAYS and "." not in key and "[" not in key]
     lines.append(case["scene"])
@@ -105,17 +103,34 @@ def bake(vitrine: Path, folder: Path, case: Case) -> None:
     shutil.copytree(baked_pages(vitrine, folder), folder / case.name, dirs_exist_ok=True)
 
 
-def make_cases(folder: Path) -> Iterator[Case]:
+def overrides(keys: configparser.SectionProxy) -> list[str]:
+    return [f"--set={key}" for key in keys["set"].split()]
+
+
+def shipped_cases(ini: configparser.ConfigParser, show: Path, gpus: str,
+                  *arguments: str) -> Iterator[Case]:
+    """One for each scene, with whatever keys cases.ini gives it."""
+    for scene in scenes_of(show):
+        name = f"{show.name}: {scene}"
+        ini.read_dict({name: {"gpus": gpus}})
+        yield Case(name, ini[name], [show, "--scene", scene, *arguments, *overrides(ini[name])])
+
+
+def make_cases(vitrine: Path, folder: Path) -> Iterator[Case]:
     """Writes what the cases need under `folder`."""
     write_samples(folder / "samples")
     ini = read_ini(HERE / "cases.ini")
-    written = ini.sections()
-    for name in demo_scenes():
-        ini[f"demo: {name}"] = {"gpus": " ".join(GPUS), **DEMO_KEYS.get(name, {})}
-        yield Case(f"demo: {name}", ini[f"demo: {name}"], [DEMO, "--scene", name])
-    changes = len(demo_scenes()) - 1
+    written = [name for name in ini.sections() if ": " not in name]
+    yield from shipped_cases(ini, DEMO, " ".join(GPUS))
+    changes = len(scenes_of(DEMO)) - 1
     ini["through the demo"] = {"strokes": "next", "seconds": str(changes * CHANGE), "gpus": "vc4"}
     yield Case("through the demo", ini["through the demo"], [DEMO])
+    # The starter has nothing that the demo has not.
+    for template in sorted(set(TEMPLATES.iterdir()) - {TEMPLATES / "starter"}):
+        show = folder / "templates" / template.name
+        subprocess.run([vitrine, "new", show, "--template", template.name], check=True,
+                       stdout=subprocess.DEVNULL)
+        yield from shipped_cases(ini, show, "vc4", "--clock", CLOCK)
     for name in written:
         if "like" in ini[name]:
             own = {key: text for key, text in ini[name].items() if text != ini.defaults().get(key)}
@@ -124,5 +139,4 @@ def make_cases(folder: Path) -> Iterator[Case]:
         if "scan.glb" in ini[name]["scene"]:
             (folder / name / "scan.glb").write_bytes(scan())
         (folder / name / "show.ini").write_text(show_text(ini[name]), encoding="utf-8")
-        yield Case(name, ini[name], [folder / name, "--clock", "2027-03-06T10:00:57",
-                                     *(f"--set={key}" for key in ini[name]["set"].split())])
+        yield Case(name, ini[name], [folder / name, "--clock", CLOCK, *overrides(ini[name])])
