@@ -175,3 +175,7 @@ def test_the_browser_is_asked_for_only_when_a_page_needs_it(baked):
     report = vitrine("bake", baked.folder, "--set", "s.reader=yes", env=env).stdout
     assert "nothing to bake" in report
     assert (baked.folder / BAKE).exists()
+
+
+def test_a_designers_links_are_judged_for_reach(baked):
+    assert "is out of reach" in baked.check("--set", "show.reach=20%")

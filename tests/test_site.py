@@ -521,6 +521,22 @@ def test_the_menu_and_back_come_down_within_reach(site):
                           site.play(gestures, 0.6, *low, "--full-redraw"))
 
 
+def test_links_that_no_scrolling_brings_within_reach_are_named(site):
+    low = "--set", "show.reach=50%"
+    high = "[One](second.md) [Two](scene:s) [Three](https://example.org)\n\n" + PROSE * 30
+    site.show.write("index.md", high + "[Two again](scene:s)")
+    assert site.show.check(*low).splitlines() == [
+        'index.md:1: the link to "second.md" is out of reach, as is 1 more:'
+        ' move it further down the page (a warning: the show still plays)']
+    site.show.check(status=0)
+
+
+def test_a_title_alone_makes_no_bar_at_the_bottom(site):
+    site.show.write("index.md", PROSE * 30)
+    low = site.play("", 0, *STILL, "--set", "show.reach=50%")
+    assert np.array_equal(low, site.play("", 0, *STILL, "--set", "show.title="))
+
+
 def test_the_label_under_a_linked_picture_follows_the_link(site):
     site.show.write("index.md", '[![](green.png "The label")](second.md)')
     picture = site.play()

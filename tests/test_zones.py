@@ -433,3 +433,13 @@ def test_check_warns_of_text_that_is_lost_on_its_scene(show, kind):
     assert warned("background = #111111") and warned("type = picture")
     assert not warned("background = #eeeeee") and not warned("type = picture\nimage = green.png")
     assert not warned(zone("card", "0 0 1 1", "background = white"))
+
+
+def test_pins_on_a_zoom_are_judged_for_reach_as_it_opens(show):
+    show.write("a.png", np.full((180, 320, 3), 90))
+    places = {"high": ".5 .2", "low": ".5 .7", "small-and-low": ".1 .7 .01 .01"}
+    show.write("show.ini", "[show]\nreach = 50%\n[scene a]\ntype = zoom\nimage = a.png\n" + "".join(
+        f"[zone {name}]\non = {place}\ncaption = Look\n" for name, place in places.items()))
+    assert show.check().splitlines() == [
+        'show.ini:7: the zone "high" is out of reach: it lies above the lower 50% of the screen'
+        ' (a warning: the show still plays)']

@@ -121,6 +121,14 @@ struct ways *ways_find(const struct show *show)
 	return ways;
 }
 
+static char *fault_of_height(const struct scene *scene, struct rect seen, int least)
+{
+	if (seen.y + seen.height - scene->view.reach >= MIN(least, seen.height))
+		return NULL;
+	return g_strdup_printf("is out of reach: it lies above the lower %.0f%% of the screen",
+			       100 * scene->show->settings.values[SHOW_REACH].number);
+}
+
 static char *fault_of_place(const struct scene *scene, const struct zone *zone)
 {
 	const struct view *view = &scene->view;
@@ -136,8 +144,10 @@ static char *fault_of_place(const struct scene *scene, const struct zone *zone)
 		return g_strdup("does nothing: give it a type, a caption or \"go = ...\"");
 	if (on && scene_own(scene)->layers[SLOT_OWN]->status.artwork.width <= 0)
 		return g_strdup("is on a scene that has no picture to follow: place it with at");
+	/* Zooming brings anything into view, and makes it larger; but few would zoom to reach it.
+	 */
 	if (on && zone_type(scene_own(scene))->explored)
-		return NULL;
+		return pressed && !rect_empty(seen) ? fault_of_height(scene, seen, least) : NULL;
 	if (zone->away)
 		return g_strdup_printf(
 			"is not shown: the picture's crop makes it too large for a screen of %dx%d",
@@ -150,11 +160,7 @@ static char *fault_of_place(const struct scene *scene, const struct zone *zone)
 		return g_strdup_printf(
 			"is too small for a finger: %dx%d pixels, and it needs %d each way",
 			seen.width, seen.height, least);
-	if (pressed && seen.y + seen.height - view->reach < least)
-		return g_strdup_printf(
-			"is out of reach: it lies above the lower %.0f%% of the screen",
-			100 * scene->show->settings.values[SHOW_REACH].number);
-	return NULL;
+	return pressed ? fault_of_height(scene, seen, least) : NULL;
 }
 
 static void warn(const struct zone *zone, int key, const char *fault, GPtrArray *warnings)

@@ -50,9 +50,10 @@ static void lay_out(void *data)
 			*header = menu_of(page) ?: document;
 	struct layout_spec spec = prepare_header(page, header);
 	page->sized_to_view = layout_would_fit(document, &spec);
-	/* A board, a notice or a part of a screen is no site to be named after the show. */
-	bool bare = (page->sized_to_view || press->env->in_zone) && !page->with_back &&
-		    !header->header->first;
+	/* A board, a notice or a part of a screen is no site to be named after the show,
+	 * and at the bottom a name alone heads nothing. */
+	bool bare = (page->sized_to_view || press->env->in_zone || press->low_header) &&
+		    !page->with_back && !header->header->first;
 	page->header =
 		layout_header(header, &spec, bare ? NULL : press->env->title, page->with_back);
 	spec.header_height = page->header->height;

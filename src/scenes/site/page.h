@@ -17,6 +17,7 @@ struct press {
 	float unit;
 	int covered_height; /* at the bottom, by a caption and buttons */
 	GHashTable *spoilt; /* by a page's path, why its bake failed to play; not the worker's */
+	bool low_header;    /* it stands at the bottom, within reach */
 };
 
 struct page {

@@ -5,6 +5,7 @@
 
 #include "media/media.h"
 #include "scenes/site/keys.h"
+#include "scenes/site/reach.h"
 #include "ui/sheets.h"
 
 static const float CARD_SHADOW = 0.6f;
@@ -51,11 +52,13 @@ static void configure(void *self, const struct view *view)
 			      g_intern_string(env->house->language),
 			      view->unit,
 			      site->press.covered_height,
-			      site->press.spoilt};
+			      site->press.spoilt,
+			      view->reach > 0};
 	bool resized = press.width != site->press.width || press.height != site->press.height;
 	bool restyled = press.text_size != site->press.text_size ||
 			press.family != site->press.family ||
-			press.language != site->press.language || press.unit != site->press.unit;
+			press.language != site->press.language || press.unit != site->press.unit ||
+			press.low_header != site->press.low_header;
 
 	site->view = *view;
 	site->press = press;
@@ -90,11 +93,13 @@ static void update_shown(struct site *site, bool screen_on, struct layer_status 
 	/* A page comes in as the sheets uncover it; without them it is simply there. */
 	if (site->fresh)
 		tick.enter_at = site->cover > 0 ? site->now + SHEETS_DURATION / 3 : NEVER;
-	site->fresh = false;
 	if (visit_arrange(site->shown, &site->view, site->press.covered_height))
 		damage_add_all(&status->damage);
 	pointer_hover(site);
 	status->waiting |= !visit_update(site->shown, &tick, status);
+	if (site->fresh && !page_is_outgrown(site->shown->page, &site->press))
+		reach_report(site->shown, &site->view);
+	site->fresh = false;
 }
 
 static void update_card(struct site *site, struct layer_status *status)
