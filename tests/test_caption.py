@@ -32,6 +32,16 @@ def ink(picture):
     return picture[..., 0] > 150
 
 
+def test_capitals_stand_as_high_on_their_plate_in_palatino_as_in_inter(show):
+    def middle(font):
+        picture = captioned(show, "HELLO", "--set", f"show.font={font}", size=(1920, 1080))
+        letters = np.flatnonzero(ink(picture).any(axis=1))
+        plate = np.flatnonzero((picture != picture[0, 0]).any(axis=(1, 2)))
+        return (letters[0] + letters[-1] - plate[0] - plate[-1]) / 2
+
+    assert middle("P052") == pytest.approx(middle("Inter"), abs=1)
+
+
 def face_with(character):
     """An installed face, given a character map that holds only this one."""
     face = Path(subprocess.check_output(["fc-match", "-f", "%{file}", "Noto Sans Hebrew"],

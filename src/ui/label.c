@@ -126,11 +126,27 @@ static void paint_figure(struct label *label, const struct label_style *style)
 	cairo_destroy(cairo);
 }
 
+/* How far above the middle of their line a font's capitals stand: those of Palatino and Times
+ * would ride high on a button. Lines that are set in another font are left alone. */
+static int rise_of_capitals(PangoLayout *layout)
+{
+	g_autoptr(PangoLayout) capital = pango_layout_new(pango_layout_get_context(layout));
+	PangoRectangle ink, line;
+
+	pango_layout_set_font_description(capital, pango_layout_get_font_description(layout));
+	pango_layout_set_text(capital, "H", 1);
+	if (pango_layout_get_baseline(capital) != pango_layout_get_baseline(layout))
+		return 0;
+	pango_layout_get_extents(capital, &ink, &line);
+	return (line.height - ink.height - 2 * ink.y) / (2 * PANGO_SCALE);
+}
+
 static void rasterise(struct label *label, PangoLayout *layout, float size)
 {
 	PangoRectangle ink, lines;
 
 	pango_layout_get_pixel_extents(layout, &ink, &lines);
+	lines.y -= rise_of_capitals(layout);
 	label->width = lines.width;
 	label->height = lines.height;
 	/* Stacked accents can reach any distance from their line. */
