@@ -26,6 +26,17 @@ def painted(show, gestures, at, *arguments, size=SIZE):
     return (show.render(*arguments, size=size, at=at, gestures=gestures) != GREY).any(2)
 
 
+def half_painted(show, gestures, at, *arguments, size=SIZE):
+    return coverage(show.render(*arguments, size=size, at=at, gestures=gestures), YELLOW)[0] > 0.5
+
+
+def coverage(screen, image, base=GREY):
+    """How much of `image` each pixel has, and how far it is from being such a mixture."""
+    way = np.asarray(image, float) - base
+    share = ((screen - np.asarray(base)) * way).sum(-1) / np.maximum((way * way).sum(-1), 1)
+    return share, abs(screen - (base + share[..., None] * way)).max()
+
+
 def distances(size, start, end=None):
     """From each pixel's centre to a point or a line between fractions, in heights."""
     y, x = np.mgrid[:size[1], :size[0]] + 0.5
@@ -49,8 +60,8 @@ def noise(size):
                @ weights(size[0], 10 << octave).T for octave in range(3)) / 1.96
 
 
-def rough(image, distance):
-    light = 1 - (distance - 0.0135) / 0.216
+def rough(image, distance, radius=0.2295):
+    light = 1 - (distance * 0.2295 / radius - 0.0135) / 0.216
     shape = image[..., 1] / 255 * (0.4 * image[..., 2] / 255 + 0.6) * 2
     uptake = np.maximum(0, (noise(image.shape[1::-1]) - 0.1) * 4)
     return light * (shape + 0.4) * uptake + np.maximum(0, (light - 0.3) * 0.7) > 0.5
@@ -73,8 +84,9 @@ def test_the_rough_spotlight(show, size, like, bits):
     stage(show, image, flat(GREY, size), paint="spotlight")
     screen = show.render("--like", like, size=size, at=0.05, gestures="0 down 0 0.6 0.4\n")
     assert show.stats["precision_bits"] == bits
-    shown = (screen == image).all(2)
-    assert (shown | (screen == GREY).all(2)).all()
+    share, stray = coverage(screen, image)
+    shown = share > 0.5
+    assert stray < 2 and ((share > 0) & (share < 1)).sum() < 0.1 * shown.sum()
     assert overlap(shown, rough(image, distances(size, (0.6, 0.4)) * size[1] / min(size))) > 0.99
 
 
@@ -86,6 +98,57 @@ def test_the_soft_circle(show, keys, radius, like):
     expected = flat(GREY) + (flat(YELLOW) - flat(GREY)) * t * t * (3 - 2 * t)
     screen = show.render("--like", like, size=SIZE, at=0.05, gestures="0 hover 0.3 0.5\n")
     assert abs(screen - expected).max() < 4
+
+
+@pytest.mark.parametrize("edge, radius", [("rough", 0.01), ("rough", 0.06), ("crisp", 0.01)])
+def test_a_small_brush_shows_neither_grid_nor_pixels(show, edge, radius):
+    """Over black and over white, which take paint at the two ends of the levels."""
+    size, start, end = (1080, 1080), (0.1, 0.45), (0.9, 0.6)
+    image = flat((0, 0, 0), size)
+    image[:, 540:] = 255
+    stage(show, image, flat((128, 128, 128), size), edge=edge, radius=radius)
+    screen = show.render("--like", "pi3", size=size, at=0.05,
+                         gestures="0 down 0 %g %g\n0.02 move 0 %g %g\n" % (*start, *end))
+    share, distance = coverage(screen, image, (128, 128, 128))[0], distances(size, start, end)
+    wanted = rough(image, distance, radius) if edge == "rough" else distance < radius
+    for columns in slice(180, 530), slice(550, 900):
+        assert share[:, columns].sum() == pytest.approx(wanted[:, columns].sum(), rel=0.03)
+        x = np.arange(1080)[columns]
+        above = np.arange(1080)[:, None] < 1080 * 0.45 + (x - 108) * 0.15 / 0.8
+        top = (1 - share[:, columns]).sum(0, where=above)
+        wobble = top[4:-4] - np.convolve(top, np.ones(9) / 9, "valid")
+        assert wobble.std() < 0.15
+
+
+def test_feather_leaves_the_rest_of_a_soft_circle_solid(show):
+    stage(show, edge="soft", radius=0.4, feather=0.25)
+    t = np.clip((0.4 - distances(SIZE, (0.5, 0.5))) / 0.1, 0, 1)
+    share, _ = coverage(show.render(size=SIZE, at=0.05, gestures=HOLD), YELLOW)
+    assert abs(share - t * t * (3 - 2 * t)).max() < 0.02
+
+
+@pytest.mark.parametrize("size, like", [((1920, 1080), "pi3"), ((360, 640), "pi4")])
+def test_a_lens_waits_in_the_middle_with_a_rim_and_a_shadow(show, size, like):
+    stage(show, flat(YELLOW, size), flat(GREY, size), edge="crisp", paint="spotlight", rim="#00f")
+    screen = show.render("--like", like, size=size, at=2)
+    assert show.stats["frames_drawn"] == 1
+    scale = min(size) / 1080
+    outside = distances(size, (0.5, 0.5)) * size[1] - 0.16 * min(size)
+    rim = np.clip((max(3 * scale, 1.3) / 2 - abs(outside)) / 1.3 + 0.5, 0, 1)
+    assert abs((screen[..., 2] - 30) / 225 - rim).max() < 0.15
+    assert (screen[outside < -3] == YELLOW).all() and (screen[outside > 15 * scale] == GREY).all()
+    assert (screen[abs(outside - 5 * scale) < 0.3] < 37).all()
+
+
+def test_lenses_are_round_until_they_meet_and_then_flow_together(show):
+    stage(show, edge="crisp", paint="spotlight", radius=0.15, **{"rim-width": 0})
+    places = (0.2, 0.3), (0.6, 0.6), (0.76, 0.6)
+    touches = "".join(f"0 down {finger} {x} {y}\n" for finger, (x, y) in enumerate(places))
+    share, stray = coverage(show.render(size=SIZE, at=0.05, gestures=touches), YELLOW)
+    outside = (np.min([distances(SIZE, place) for place in places], 0) - 0.15) * 360
+    extra = share - np.clip(0.5 - outside / 1.3, 0, 1)
+    assert stray < 2 and extra.min() > -0.05 and extra[:, 415:455].sum() > 50
+    assert extra[:, :415].max() < 0.05 and extra[:, 455:].max() < 0.05
 
 
 def test_a_given_radius_is_a_fraction_of_the_height_in_portrait_too(show):
@@ -101,7 +164,7 @@ def test_nothing_shows_or_is_drawn_before_the_first_input(show):
 
 def test_a_flick_leaves_an_unbroken_stroke_that_stays(show):
     stage(show)
-    shown = painted(show, "0 down 0 0.1 0.2\n0.02 move 0 0.9 0.8\n0.021 up 0\n", 30)
+    shown = half_painted(show, "0 down 0 0.1 0.2\n0.02 move 0 0.9 0.8\n0.021 up 0\n", 30)
     assert overlap(shown, rough(flat(YELLOW), distances(SIZE, (0.1, 0.2), (0.9, 0.8)))) > 0.99
     assert show.stats["frames_drawn"] < 5
 
@@ -150,7 +213,15 @@ def test_the_edge_drifts_slowly_and_only_while_in_use(show):
     assert show.stats["frames_drawn"] < 12
 
 
-@pytest.mark.parametrize("edge", ["rough", "soft"])
+def test_a_later_touch_does_not_notch_an_old_edge(show):
+    stage(show, radius=0.12)
+    stroke = "0 down 0 0.2 0.4\n0.1 move 0 0.8 0.4\n0.11 up 0\n"
+    later = "0.3 down 0 0.5 0.95\n8 up 0\n8.1 down 0 0.4 0.19\n8.2 up 0\n"
+    changed = painted(show, stroke, 0.2) != painted(show, stroke + later, 8.3)
+    assert changed[68, 256] and not changed[:250][distances(SIZE, (0.4, 0.19))[:250] > 0.12].any()
+
+
+@pytest.mark.parametrize("edge", ["rough", "soft", "crisp"])
 def test_the_base_shows_through_a_transparent_image(show, edge):
     image = flat((0, 240, 0, 128))
     image[:, :320, 3] = 0
@@ -197,8 +268,8 @@ def test_with_no_base_the_image_is_sketched(show, paper, ink):
 @pytest.mark.parametrize("quality", ["light", "plain"])
 def test_a_screen_larger_than_the_gpus_textures_still_paints(show, quality):
     stage(show, fit="cover")
-    shown = painted(show, HOLD, 0.02, "--like", "pi3", "--set", f"display.quality={quality}",
-                    size=(2560, 720))
+    shown = half_painted(show, HOLD, 0.02, "--like", "pi3", "--set", f"display.quality={quality}",
+                         size=(2560, 720))
     assert overlap(shown, rough(flat(YELLOW, (2560, 720)), distances((2560, 720), (.5, .5)))) > .98
 
 
@@ -207,7 +278,7 @@ def test_live_keys_keep_the_paint(show, tmp_path):
     (tmp_path / "tap.txt").write_text("0.2 down 0 0.5 0.5\n0.3 up 0\n")
     with Player(tmp_path, show.folder, "--input", tmp_path / "tap.txt") as player:
         wait_for(lambda: (player.screenshot()[90, 160] == YELLOW).all())
-        for change in "it.radius=0.05", "it.edge=soft", "display.quality=plain":
+        for change in "it.radius=0.05", "it.edge=soft", "it.edge=crisp", "display.quality=plain":
             player.ctl("set", change)
             assert (player.screenshot()[90, 160] == YELLOW).all(), change
 
@@ -235,7 +306,8 @@ def test_the_spotlight_looks_like_the_articles(show, tmp_path):
                "paint = spotlight\nzoom = 1.2\nshift = 0.1\n")
     theirs = read_png(tmp_path / "it.png")[:520]
     ours = show.render(size=(960, 540), at=0.05, gestures=HOLD)[:520]
-    spots = [(screen != (255, 0, 255)).any(2) for screen in (theirs, ours)]
+    whole = show.render("--set", "it.edge=crisp", "--set", "it.radius=1", size=(960, 540))[:520]
+    spots = [coverage(screen, whole, (255, 0, 255))[0] > 0.5 for screen in (theirs, ours)]
     assert overlap(*spots) > 0.98
     assert abs(ours - theirs)[spots[0] & spots[1]].mean() < 3
 
@@ -266,7 +338,8 @@ def test_damaged_drawing_equals_a_full_redraw(show, seed):
     size, seconds = (chance.randint(150, 700), chance.randint(150, 600)), chance.uniform(0.3, 0.9)
     image = np.dstack([patchwork((200, 150)), flat((chance.choice([255, 255, 200]),), (200, 150))])
     stage(show, image, 255 - patchwork((200, 150)), paint=["stay", "fade", "spotlight"][seed % 3],
-          edge=chance.choice(["rough", "rough", "soft"]), radius=round(chance.uniform(.03, .25), 3),
+          edge=["rough", "crisp", "rough", "soft"][seed // 3],
+          radius=round(0.25 * 0.1 ** chance.random(), 3),
           fade="0.5s", fit=chance.choice(["cover", "contain"]))
     arguments = ["--set", f"display.rotate={90 * (seed % 4)}", "--buffers", chance.randint(1, 4)]
     options = {"size": size, "at": round(seconds, 2), "gestures": random_gestures(chance, seconds)}

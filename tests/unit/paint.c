@@ -20,6 +20,22 @@ struct stroke {
 	float radius;
 };
 
+static void configure(struct paint *paint, int width, int height, enum edge_kind kind, float radius,
+		      bool lasting)
+{
+	paint_configure(paint, width, height, (struct edge_spec){kind, radius, 0.8f}, lasting);
+}
+
+/* Each with a reach of its own, on the grid that is there. */
+static void lay(struct paint *paint, struct stroke stroke)
+{
+	paint->edge.reach = stroke.radius;
+	if (point_distance(stroke.from, stroke.to) > 0)
+		paint_stroke(paint, stroke.from, stroke.to);
+	else
+		paint_spot(paint, stroke.from);
+}
+
 /* Dots and level, upright and slanting lines, some of which leave the screen. */
 static struct stroke any_stroke(GRand *random, const struct paint *paint, int kind)
 {
@@ -42,14 +58,15 @@ static double closeness_to(struct stroke stroke, double x, double y)
 	return fmax(1 - hypot(x - along * across, y - along * down) / stroke.radius, 0);
 }
 
-static double level_for(enum edge edge, double closeness, double grain)
+static double level_for(enum edge_kind edge, double closeness, double grain)
 {
 	if (edge == EDGE_SOFT) {
 		double share = fmin(closeness / 0.8, 1);
 		return 255 * share * share * (3 - 2 * share);
 	}
 	double light = closeness * (0.0135 + 0.216) / 0.216, uptake = fmax(4 * grain - 0.4, 0.01);
-	return fmin(100 * light * uptake / fmax(0.5 - 0.7 * fmax(light - 0.3, 0), 1e-3), 255);
+	double need = fmax(0.5 - 0.7 * fmax(light - 0.3, 0), 0);
+	return fmin(420 * light * uptake / (2 * need + light * uptake) - 0.5, 255);
 }
 
 static void strokes_are_the_distance_to_their_paths(void **state G_GNUC_UNUSED)
@@ -57,12 +74,12 @@ static void strokes_are_the_distance_to_their_paths(void **state G_GNUC_UNUSED)
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
 	for (size_t round = 0; round < 4 * G_N_ELEMENTS(sizes); round++) {
 		struct paint paint = {0};
-		paint_configure(&paint, sizes[round / 4].width, sizes[round / 4].height, EDGE_ROUGH,
-				true);
+		configure(&paint, sizes[round / 4].width, sizes[round / 4].height, EDGE_ROUGH, 250,
+			  true);
 		struct stroke a = any_stroke(random, &paint, (int)round);
 		struct stroke b = any_stroke(random, &paint, 3);
-		paint_stroke(&paint, a.from, a.to, a.radius);
-		paint_stroke(&paint, b.from, b.to, b.radius);
+		lay(&paint, a);
+		lay(&paint, b);
 		for (int i = 0; i < paint.columns * paint.rows; i++) {
 			int x = i % paint.columns * paint.cell, y = i / paint.columns * paint.cell;
 			double expected = fmax(closeness_to(a, x, y), closeness_to(b, x, y));
@@ -76,12 +93,13 @@ static void a_spot_is_erased_without_a_trace(void **state G_GNUC_UNUSED)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(2);
 	struct paint paint = {0};
-	paint_configure(&paint, 333, 211, EDGE_ROUGH, false);
 	for (int round = 0; round < 300; round++) {
+		configure(&paint, 333, 211, round < 150 ? EDGE_ROUGH : EDGE_CRISP, 50, false);
 		struct stroke spot = any_stroke(random, &paint, 0);
 		if (round % 2)
 			spot.from = (struct point){roundf(spot.from.x), roundf(spot.from.y)};
-		paint_erase(&paint, paint_stroke(&paint, spot.from, spot.from, ceilf(spot.radius)));
+		paint.edge.reach = ceilf(spot.radius);
+		paint_erase(&paint, paint_spot(&paint, spot.from));
 	}
 	for (int i = 0; i < paint.columns * paint.rows; i++)
 		assert_true(paint.closeness[i] <= 1);
@@ -90,9 +108,9 @@ static void a_spot_is_erased_without_a_trace(void **state G_GNUC_UNUSED)
 
 static void every_closeness_has_its_level(void **state G_GNUC_UNUSED)
 {
-	for (enum edge edge = EDGE_ROUGH; edge <= EDGE_SOFT; edge++) {
+	for (enum edge_kind edge = EDGE_ROUGH; edge <= EDGE_SOFT; edge++) {
 		struct paint paint = {0};
-		paint_configure(&paint, 701, 399, edge, false);
+		configure(&paint, 701, 399, edge, 90, false);
 		int points = paint.columns * paint.rows;
 		assert_true(points > UINT16_MAX);
 		for (int i = 0; i < points; i++)
@@ -110,8 +128,8 @@ static void every_closeness_has_its_level(void **state G_GNUC_UNUSED)
 static void drying_takes_the_same_from_every_point(void **state G_GNUC_UNUSED)
 {
 	struct paint paint = {0};
-	paint_configure(&paint, 301, 77, EDGE_SOFT, false);
-	paint_stroke(&paint, (struct point){290, 20}, (struct point){90, 70}, 30);
+	configure(&paint, 301, 77, EDGE_SOFT, 30, false);
+	paint_stroke(&paint, (struct point){290, 20}, (struct point){90, 70});
 	size_t points = (size_t)paint.columns * paint.rows;
 	for (int step = 1; step <= 4; step++) {
 		g_autofree uint16_t *before = g_memdup2(paint.closeness, points * sizeof *before);
@@ -123,6 +141,21 @@ static void drying_takes_the_same_from_every_point(void **state G_GNUC_UNUSED)
 					 level_for(EDGE_SOFT, paint.closeness[i] / 65535.0, 0)) <
 				    1);
 		}
+	}
+	paint_finish(&paint);
+}
+
+/* The panel's slider, down to a brush that has a finer grid and back. */
+static void a_new_radius_leaves_a_crisp_edge_where_it_was(void **state G_GNUC_UNUSED)
+{
+	struct paint paint = {0};
+	configure(&paint, 1280, 720, EDGE_CRISP, 100, true);
+	paint_stroke(&paint, (struct point){0, 300}, (struct point){1280, 300});
+	for (int step = 0; step < 3; step++) {
+		configure(&paint, 1280, 720, EDGE_CRISP, (float[]){60, 10, 300}[step], true);
+		paint_settle(&paint, &(struct damage){0});
+		assert_int_equal(paint.cell, step == 1 ? 2 : 4);
+		assert_in_range(paint.level[400 / paint.cell * paint.columns + 99], 126, 129);
 	}
 	paint_finish(&paint);
 }
@@ -184,17 +217,16 @@ static void exactly_the_tiles_that_change_are_stale(void **state G_GNUC_UNUSED)
 	int changed = 0;
 	for (size_t size = 0; size < G_N_ELEMENTS(sizes); size++) {
 		struct paint paint = {0};
-		paint_configure(&paint, sizes[size].width, sizes[size].height, EDGE_SOFT, size % 2);
+		configure(&paint, sizes[size].width, sizes[size].height, EDGE_SOFT,
+			  size % 3 ? 250 : 40, size % 2);
 		size_t bytes = sizeof *paint.colors * paint.mosaic.columns * paint.mosaic.rows;
 		g_autofree void *white = memset(g_malloc(bytes), 255, bytes);
 		paint_set_colors(&paint, white);
 		for (int round = 0; round < 8; round++) {
 			g_autofree uint8_t *before =
 				g_memdup2(paint.level, (size_t)paint.columns * paint.rows);
-			for (int i = 0; i <= round % 3; i++) {
-				struct stroke stroke = any_stroke(random, &paint, round + i);
-				paint_stroke(&paint, stroke.from, stroke.to, stroke.radius);
-			}
+			for (int i = 0; i <= round % 3; i++)
+				lay(&paint, any_stroke(random, &paint, round + i));
 			if (round % 4 == 3)
 				paint_dry(&paint, 0.3f);
 			struct damage damage = {0};
@@ -214,6 +246,7 @@ int main(void)
 		cmocka_unit_test(a_spot_is_erased_without_a_trace),
 		cmocka_unit_test(every_closeness_has_its_level),
 		cmocka_unit_test(drying_takes_the_same_from_every_point),
+		cmocka_unit_test(a_new_radius_leaves_a_crisp_edge_where_it_was),
 		cmocka_unit_test(grain_is_the_same_however_its_work_is_shared),
 		cmocka_unit_test(exactly_the_tiles_that_change_are_stale),
 	};

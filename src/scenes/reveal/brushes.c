@@ -10,7 +10,7 @@
 
 static void lay(struct brushes *brushes, struct brush *brush, struct paint *paint, int64_t now)
 {
-	paint_stroke(paint, brush->painted_to, brush->at, brushes->radius);
+	paint_stroke(paint, brush->painted_to, brush->at);
 	brush->painted_to = brush->at;
 	if (!brushes->wet)
 		brushes->last_drying = now;
@@ -50,13 +50,24 @@ void brushes_event(struct brushes *brushes, struct paint *paint, const struct ev
 
 	/* A fast mouse reports many times a frame; short steps are left to add up to one stroke. */
 	bool ends = event->type == EVENT_UP || event->type == EVENT_CANCEL;
-	brush->laid = paints && brush->present &&
-		      (ends || point_distance(brush->painted_to, brush->at) > brushes->radius / 8);
+	brush->laid =
+		paints && brush->present &&
+		(ends || point_distance(brush->painted_to, brush->at) > paint->edge.reach / 8);
 	if (brush->laid)
 		lay(brushes, brush, paint, event->time);
 	if (ends)
 		brush->present = brush->resting =
 			!paints && event->type == EVENT_UP && !any_held(brushes);
+}
+
+void brushes_rest(struct brushes *brushes, struct point at)
+{
+	for (int i = 0; i < MAX_POINTERS; i++)
+		if (brushes->pointers[i].present)
+			return;
+	struct brush *brush = &brushes->pointers[0];
+	brush->present = brush->resting = true;
+	brush->at = at;
 }
 
 static void lay_all(struct brushes *brushes, struct paint *paint, int64_t now, bool dried)
@@ -69,7 +80,7 @@ static void lay_all(struct brushes *brushes, struct paint *paint, int64_t now, b
 	bool mouse_in_use = now - brushes->last_event < MOUSE_IN_USE;
 	for (struct brush *brush = brushes->pointers; brush < end; brush++) {
 		if (brush->present && brushes->manner == PAINT_SPOTLIGHT) {
-			brush->spot = paint_stroke(paint, brush->at, brush->at, brushes->radius);
+			brush->spot = paint_spot(paint, brush->at);
 			brush->painted_to = brush->at;
 		} else if (brush->held || (brush->present && !brush->resting && mouse_in_use)) {
 			if (dried || !brush->laid)

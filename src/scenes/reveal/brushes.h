@@ -17,7 +17,6 @@ struct brush {
 /* Starts zeroed. The owner sets the first group at any time, and then `stirred`. */
 struct brushes {
 	enum manner manner;
-	float radius;
 	double fade_seconds;
 	int64_t drying_step;
 	bool drifting;
@@ -30,5 +29,7 @@ struct brushes {
 };
 
 void brushes_event(struct brushes *brushes, struct paint *paint, const struct event *event);
+/* Lays a spotlight there, unless there is one already. */
+void brushes_rest(struct brushes *brushes, struct point at);
 /* Returns when it must next be called, or NEVER. */
 int64_t brushes_update(struct brushes *brushes, struct paint *paint, int64_t now);

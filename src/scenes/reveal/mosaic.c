@@ -1,6 +1,5 @@
 #include "scenes/reveal/mosaic.h"
 
-#include <math.h>
 #include <string.h>
 
 #include <glib.h>
@@ -20,7 +19,9 @@ void mosaic_init(struct mosaic *mosaic, int width, int height, int cell)
 {
 	int side = cell * CELLS_A_TILE;
 	int columns = (width + side - 1) / side, rows = (height + side - 1) / side;
-	*mosaic = (struct mosaic){.columns = columns,
+	*mosaic = (struct mosaic){.width = width,
+				  .height = height,
+				  .columns = columns,
 				  .rows = rows,
 				  .side = side,
 				  .tiles = g_new0(struct tile, (size_t)columns * rows),
@@ -36,25 +37,34 @@ void mosaic_finish(struct mosaic *mosaic)
 	*mosaic = (struct mosaic){0};
 }
 
-static float level_to_paint(const uint8_t rgba[4])
+/* Of the blocks that a tile overlaps. */
+static struct pixels_range colors_in(const struct mosaic *mosaic, int index,
+				     const struct pixels_range *colors, int block)
 {
-	float appetite = rgba[1] / 255.0f * (0.8f * rgba[2] / 255 + 1.2f) + 0.4f;
-	return ROUGH_THRESHOLD / appetite;
+	int side = mosaic->side, blocks_across = (mosaic->width + block - 1) / block;
+	if (side == block)
+		return colors[index];
+	int left = index % mosaic->columns * side, right = MIN(left + side, mosaic->width);
+	int top = index / mosaic->columns * side, bottom = MIN(top + side, mosaic->height);
+	struct pixels_range all = {.least = {255, 255, 255, 255}};
+	for (int y = top / block; y * block < bottom; y++)
+		for (int x = left / block; x * block < right; x++)
+			for (int i = 0; i < 4; i++) {
+				const struct pixels_range *one = &colors[y * blocks_across + x];
+				all.least[i] = MIN(all.least[i], one->least[i]);
+				all.most[i] = MAX(all.most[i], one->most[i]);
+			}
+	return all;
 }
 
-void mosaic_set_look(struct mosaic *mosaic, enum edge edge, const struct pixels_range *colors)
+void mosaic_set_look(struct mosaic *mosaic, const struct edge *edge,
+		     const struct pixels_range *colors, int block)
 {
 	static const struct pixels_range any = {.most = {255, 255, 255, 255}};
-	const float slack = 1.005f; /* for a GPU that works in fp16 */
-	bool rough = edge == EDGE_ROUGH;
 	mosaic->new_look = true;
 	for (int i = 0; i < mosaic->columns * mosaic->rows; i++) {
-		const struct pixels_range *range = colors ? &colors[i] : &any;
-		struct tile *tile = &mosaic->tiles[i];
-		tile->bare_below = rough ? (uint8_t)ceilf(level_to_paint(range->most) / slack) : 1;
-		tile->painted_above = rough ? (uint8_t)(level_to_paint(range->least) * slack) : 254;
-		if (range->least[3] < 255)
-			tile->painted_above = 255;
+		struct pixels_range range = colors ? colors_in(mosaic, i, colors, block) : any;
+		mosaic->tiles[i].limits = edge_limits(edge, &range);
 	}
 }
 
@@ -92,9 +102,9 @@ static bool review_tile(struct tile *tile, const struct summary *summary, int at
 		most = MAX(most, summary->most[at + i]);
 	}
 	enum tile_kind was = tile->kind;
-	tile->kind = most < tile->bare_below       ? TILE_BARE
-		     : least > tile->painted_above ? TILE_PAINTED
-						   : TILE_EDGE;
+	tile->kind = most < tile->limits.bare_below       ? TILE_BARE
+		     : least > tile->limits.painted_above ? TILE_PAINTED
+							  : TILE_EDGE;
 	return tile->kind != was || (tile->kind == TILE_EDGE && moved);
 }
 
@@ -150,5 +160,9 @@ void mosaic_review(struct mosaic *mosaic, const uint8_t *levels, const struct re
 	for (int i = 0; i < count; i++)
 		review_box(mosaic, levels, boxes[i], damage);
 	mosaic->new_look = false;
-	memcpy(mosaic->levels_before, levels, (size_t)mosaic->grid_columns * mosaic->grid_rows);
+	struct rect all = {0};
+	for (int i = 0; i < count; i++)
+		all = rect_union(all, boxes[i]);
+	size_t stride = mosaic->grid_columns, start = stride * all.y;
+	memcpy(mosaic->levels_before + start, levels + start, stride * all.height);
 }

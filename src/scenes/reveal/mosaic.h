@@ -5,9 +5,8 @@
 #include <stddef.h>
 
 #include "base/damage.h"
-#include "wire/pixels.h"
+#include "scenes/reveal/edge.h"
 
-enum edge { EDGE_ROUGH, EDGE_SOFT };
 enum tile_kind { TILE_BARE, TILE_EDGE, TILE_PAINTED };
 
 enum { CELLS_A_TILE = 4, MAX_GRID_COLUMNS = 2048 };
@@ -20,17 +19,15 @@ static inline int in_whole_bands(int rows)
 	return (rows + BAND - 1) / BAND * BAND;
 }
 
-/* As in reveal-rough.frag, which paints a pixel where level x appetite passes this. */
-enum { ROUGH_THRESHOLD = 100 };
-
 struct tile {
 	uint8_t kind;
-	uint8_t bare_below, painted_above; /* levels */
-	int64_t changed;                   /* the version in which it last may have looked new */
+	struct edge_limits limits;
+	int64_t changed; /* the version in which it last may have looked new */
 };
 
 /* Zeroed means none. It is laid over a grid of levels, whose points are its cells' corners. */
 struct mosaic {
+	int width, height;       /* of the view */
 	int columns, rows, side; /* tiles, and the pixels along one */
 	struct tile *tiles;
 	int64_t version;
@@ -43,9 +40,10 @@ struct mosaic {
 void mosaic_init(struct mosaic *mosaic, int width, int height, int cell);
 void mosaic_finish(struct mosaic *mosaic);
 
-/* Knowing the image's colours in each tile narrows the edge to a tile or two; they may be NULL.
- * If either is new, the next review must be of the whole grid. */
-void mosaic_set_look(struct mosaic *mosaic, enum edge edge, const struct pixels_range *colors);
+/* Knowing the image's colours in each block of `block` pixels narrows the edge to a tile or two;
+ * they may be NULL. The next review must be of the whole grid. */
+void mosaic_set_look(struct mosaic *mosaic, const struct edge *edge,
+		     const struct pixels_range *colors, int block);
 
 /* Makes a new version from levels that have changed only in these boxes of points, and adds the
  * tiles that may look new to `damage`. */

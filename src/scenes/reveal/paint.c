@@ -8,7 +8,8 @@
 #include "scenes/grain.h"
 #include "scenes/lanes.h"
 
-enum { CELLS_ON_SHORT_SIDE = 180, CLOSEST = UINT16_MAX };
+/* A brush of fewer cells than this in its radius gets a grid twice as fine. */
+enum { CELLS_ON_SHORT_SIDE = 180, FEWEST_CELLS = 9 };
 
 /* The grid points that lie on or inside these pixels' bounds. */
 static struct rect points_in(const struct paint *paint, struct rect pixels)
@@ -36,21 +37,40 @@ static struct rect in_lanes(const struct paint *paint, struct rect points)
 	return (struct rect){left, points.y, width, points.height};
 }
 
-static void resize(struct paint *paint, int width, int height)
+static int cell_for(int width, int height, int fineness)
+{
+	int cell = MAX(MIN(width, height) / CELLS_ON_SHORT_SIDE, 2);
+	cell = MAX((cell + fineness - 1) / fineness, 2);
+	return MAX(cell, width / (MAX_GRID_COLUMNS - 2 * CELLS_A_TILE) + 1);
+}
+
+static uint16_t closeness_between(const struct paint *paint, float x, float y)
+{
+	int left = MIN((int)x, paint->columns - 2), top = MIN((int)y, paint->rows - 2);
+	const uint16_t *above = paint->closeness + (size_t)top * paint->columns + left;
+	const uint16_t *below = above + paint->columns;
+	float across = MIN(x - left, 1);
+	return (uint16_t)mixf(mixf(above[0], above[1], across), mixf(below[0], below[1], across),
+			      MIN(y - top, 1));
+}
+
+static void lay_grid(struct paint *paint, int width, int height, int cell)
 {
 	struct paint old = *paint;
-	int cell = MAX(MIN(width, height) / CELLS_ON_SHORT_SIDE, 2);
-	cell = MAX(cell, width / (MAX_GRID_COLUMNS - 2 * CELLS_A_TILE) + 1);
 	*paint = (struct paint){.width = width,
 				.height = height,
 				.cell = cell,
 				.grain_seconds = old.wanted_seconds,
 				.wanted_seconds = old.wanted_seconds};
+	if (width == old.width && height == old.height)
+		paint->colors = old.colors;
 	mosaic_init(&paint->mosaic, width, height, cell);
+	paint->mosaic.version = old.mosaic.version;
 	paint->columns = paint->mosaic.grid_columns;
 	paint->rows = paint->mosaic.grid_rows;
 	size_t points = (size_t)paint->columns * paint->rows;
 	paint->closeness = g_new0(uint16_t, points);
+	paint->set = g_new0(uint16_t, points);
 	paint->level = g_new0(uint8_t, points);
 	paint->grain = grain_create(paint->columns, paint->rows,
 				    (struct point){(float)cell / width, (float)cell / height},
@@ -60,32 +80,73 @@ static void resize(struct paint *paint, int width, int height)
 
 	float across = (float)cell / width * old.width / old.cell;
 	float down = (float)cell / height * old.height / old.cell;
-	for (int y = 0; y < paint->rows; y++) {
-		long row = MIN(lroundf(y * down), old.rows - 1) * old.columns;
+	for (int y = 0; y < paint->rows; y++)
 		for (int x = 0; x < paint->columns; x++)
 			paint->closeness[y * paint->columns + x] =
-				old.closeness[row + MIN(lroundf(x * across), old.columns - 1)];
-	}
+				closeness_between(&old, x * across, y * down);
 	paint_finish(&old);
 }
 
-void paint_configure(struct paint *paint, int width, int height, enum edge edge, bool lasting)
+static void move_lanes(uint16_t *restrict to, uint16_t *restrict from)
 {
-	bool in_use = paint->closeness, resized = width != paint->width || height != paint->height;
-	if (resized)
-		resize(paint, width, height);
-	if (in_use && (resized || edge != paint->edge)) {
-		memset(paint->level, 0, (size_t)paint->columns * paint->rows);
-		damage_add(&paint->unsettled, everywhere(paint));
+	for (int i = 0; i < LANES; i++) {
+		to[i] = MAX(to[i], from[i]);
+		from[i] = 0;
 	}
+}
+
+static void move_closeness(const struct paint *paint, uint16_t *to, uint16_t *from,
+			   struct rect points)
+{
+	points = in_lanes(paint, points);
+	for (int row = points.y; row < points.y + points.height; row++) {
+		size_t first = (size_t)row * paint->columns + points.x;
+		for (size_t at = first; at < first + points.width; at += LANES)
+			move_lanes(to + at, from + at);
+	}
+}
+
+static void scale_closeness(struct paint *paint, float factor)
+{
+	for (int i = 0; i < paint->columns * paint->rows; i++)
+		paint->closeness[i] = MIN((int)(paint->closeness[i] * factor + 0.5f), CLOSEST);
+}
+
+void paint_configure(struct paint *paint, int width, int height, struct edge_spec spec,
+		     bool lasting)
+{
+	int usual = cell_for(width, height, 1);
+	int cell = spec.radius < FEWEST_CELLS * usual ? cell_for(width, height, 2) : usual;
+	struct edge old = paint->edge, edge = edge_for(spec, usual, cell);
+	bool in_use = paint->closeness;
+	bool new_grid = width != paint->width || height != paint->height || cell != paint->cell;
+	bool new_levels = new_grid || edge.kind != old.kind || edge.scale != old.scale;
+	if (in_use && new_levels)
+		move_closeness(paint, paint->closeness, paint->set,
+			       (struct rect){0, 0, paint->columns, paint->rows});
+	if (new_grid)
+		lay_grid(paint, width, height, cell);
+	paint->fine = cell < usual;
+	paint->color_block = usual * CELLS_A_TILE;
 	paint->edge = edge;
 	paint->lasting = lasting;
-	mosaic_set_look(&paint->mosaic, edge, paint->colors);
+
+	/* A crisp edge lies a set number of pixels inside its reach, and old paint's must stay. */
+	if (new_levels && edge.kind == EDGE_CRISP && old.kind == EDGE_CRISP)
+		scale_closeness(paint, old.scale / edge.scale);
+	if (new_levels)
+		memset(paint->level, 0, (size_t)paint->columns * paint->rows);
+	if (!new_levels && edge.reach == old.reach && edge.rim == old.rim)
+		return;
+	mosaic_set_look(&paint->mosaic, &paint->edge, paint->colors, paint->color_block);
+	if (in_use)
+		damage_add(&paint->unsettled, everywhere(paint));
 }
 
 void paint_finish(struct paint *paint)
 {
 	g_free(paint->closeness);
+	g_free(paint->set);
 	g_free(paint->level);
 	grain_destroy(paint->grain);
 	mosaic_finish(&paint->mosaic);
@@ -95,7 +156,7 @@ void paint_finish(struct paint *paint)
 void paint_set_colors(struct paint *paint, const struct pixels_range *colors)
 {
 	paint->colors = colors;
-	mosaic_set_look(&paint->mosaic, paint->edge, colors);
+	mosaic_set_look(&paint->mosaic, &paint->edge, colors, paint->color_block);
 	damage_add(&paint->unsettled, everywhere(paint));
 }
 
@@ -125,6 +186,12 @@ static struct axes axes_of(struct point from, struct point to, float radius, int
 	return axes;
 }
 
+static inline uint16_t closeness_of(float along, float aside)
+{
+	int distance = (int)sqrtf(along * along + aside * aside);
+	return CLOSEST - MIN(distance, CLOSEST);
+}
+
 static void stroke_lanes(uint16_t *restrict closeness, const struct axes *axes, struct point first)
 {
 	float x = first.x - axes->middle.x, y = first.y - axes->middle.y;
@@ -133,17 +200,35 @@ static void stroke_lanes(uint16_t *restrict closeness, const struct axes *axes, 
 #pragma GCC unroll 2
 	for (int i = 0; i < LANES; i++) {
 		float past_end = fabsf(first_along + axes->lane_along[i]) - axes->half_length;
-		past_end += fabsf(past_end);
-		float aside = first_aside + axes->lane_aside[i];
-		int distance = (int)sqrtf(past_end * past_end + aside * aside);
-		uint16_t near = CLOSEST - MIN(distance, CLOSEST);
+		uint16_t near =
+			closeness_of(past_end + fabsf(past_end), first_aside + axes->lane_aside[i]);
 		closeness[i] = MAX(closeness[i], near);
 	}
 }
 
+/* `first` and the lanes' `steps` from it are in units of closeness from the spot's centre. */
+static void spot_lanes(uint16_t *restrict closeness, struct point first,
+		       const float *restrict steps)
+{
+#pragma GCC unroll 2
+	for (int i = 0; i < LANES; i++) {
+		uint16_t near = closeness_of(first.x + steps[i], first.y);
+		closeness[i] = MAX(closeness[i], near);
+	}
+}
+
+/* Adding squares rounds the notch between two spots, and leaves one that is alone as it is. */
+static void melt_lanes(uint16_t *restrict closeness, struct point first,
+		       const float *restrict steps)
+{
+	for (int i = 0; i < LANES; i++)
+		closeness[i] = CLOSEST - closeness_of(closeness[i],
+						      closeness_of(first.x + steps[i], first.y));
+}
+
 /* At least the points of one row that a stroke reaches; `top` is its upper end. */
-static struct rect stroke_slice(const struct paint *paint, struct point top, struct point way,
-				float radius, int row)
+static inline struct rect stroke_slice(const struct paint *paint, struct point top,
+				       struct point way, float radius, int row)
 {
 	float down = row * paint->cell - top.y, beyond = MAX(MAX(-down, down - way.y), 0);
 	float reach = sqrtf(MAX(radius * radius - beyond * beyond, 0));
@@ -154,21 +239,46 @@ static struct rect stroke_slice(const struct paint *paint, struct point top, str
 	return (struct rect){first, row, end - first, 1};
 }
 
-struct rect paint_stroke(struct paint *paint, struct point from, struct point to, float radius)
+void paint_stroke(struct paint *paint, struct point from, struct point to)
 {
+	float reach = paint->edge.reach;
 	struct point top = from.y < to.y ? from : to, bottom = from.y < to.y ? to : from;
 	struct point way = {bottom.x - top.x, bottom.y - top.y};
 	struct box path = {fminf(from.x, to.x), top.y, fabsf(way.x), way.y};
-	struct rect pixels = rect_around(box_grow(path, radius));
+	struct rect pixels = rect_around(box_grow(path, reach));
 	struct rect points = points_in(paint, pixels);
 	int cell = paint->cell;
-	struct axes axes = axes_of(from, to, radius, cell);
+	struct axes axes = axes_of(from, to, reach, cell);
 	for (int row = points.y; row < points.y + points.height; row++) {
 		uint16_t *line = paint->closeness + (size_t)row * paint->columns;
-		struct rect run = in_lanes(paint, stroke_slice(paint, top, way, radius, row));
+		struct rect run = in_lanes(paint, stroke_slice(paint, top, way, reach, row));
 		for (int column = run.x; column < run.x + run.width; column += LANES)
 			stroke_lanes(line + column, &axes,
 				     (struct point){column * cell, row * cell});
+	}
+	damage_add(&paint->unsettled, pixels);
+}
+
+struct rect paint_spot(struct paint *paint, struct point at)
+{
+	float reach = paint->edge.reach, scale = CLOSEST / reach, steps[LANES];
+	struct rect pixels = rect_around(box_grow((struct box){at.x, at.y}, reach));
+	struct rect points = points_in(paint, pixels);
+	int cell = paint->cell;
+	for (int i = 0; i < LANES; i++)
+		steps[i] = i * cell * scale;
+	for (int row = points.y; row < points.y + points.height; row++) {
+		uint16_t *line = paint->closeness + (size_t)row * paint->columns;
+		struct rect run =
+			in_lanes(paint, stroke_slice(paint, at, (struct point){0}, reach, row));
+		for (int column = run.x; column < run.x + run.width; column += LANES) {
+			struct point first = {(column * cell - at.x) * scale,
+					      (row * cell - at.y) * scale};
+			if (paint->edge.kind == EDGE_CRISP)
+				melt_lanes(line + column, first, steps);
+			else
+				spot_lanes(line + column, first, steps);
+		}
 	}
 	damage_add(&paint->unsettled, pixels);
 	return pixels;
@@ -186,6 +296,7 @@ void paint_erase(struct paint *paint, struct rect pixels)
 void paint_clear(struct paint *paint)
 {
 	paint_erase(paint, everywhere(paint));
+	memset(paint->set, 0, (size_t)paint->columns * paint->rows * sizeof *paint->set);
 	memset(paint->level, 0, (size_t)paint->columns * paint->rows);
 }
 
@@ -227,74 +338,13 @@ void paint_drift(struct paint *paint, double next_seconds)
 	paint->wanted_seconds = next_seconds;
 }
 
-/* With light running from 0 at the brush's radius to 1 at the rim of its core, the level is
- *     ROUGH_THRESHOLD x light x uptake / (0.5 - 0.7 x max(light - 0.3, 0))
- * where uptake is 4 x grain - 0.4. Its floor keeps the very centre solid on the most unwilling
- * paper. The constants are those, in units of closeness and of grain. */
-#define FULL_LIGHT (CLOSEST * 0.216 / (0.216 + 0.0135))
-static const uint16_t GLOW_STARTS = 0.3 * FULL_LIGHT, GLOW_ENDS = (0.71 - 1e-3) / 0.7 * FULL_LIGHT;
-static const uint16_t NOTHING_NEEDED = 0.71 / 0.7 * FULL_LIGHT;
-static const uint16_t NO_UPTAKE = 0.4 / 4 * UINT16_MAX, LEAST_GRAIN = 0.41 / 4 * UINT16_MAX;
-static const float ROUGH_SCALE = ROUGH_THRESHOLD / 0.7 * 4 / UINT16_MAX;
-
-/* `kept` masks the level that was there before. */
-static void rough_lanes(uint8_t *restrict levels, const uint16_t *restrict closeness,
-			const uint16_t *restrict grain, uint8_t kept)
-{
-	for (int i = 0; i < LANES; i++) {
-		uint16_t glow = MAX(closeness[i], GLOW_STARTS);
-		uint16_t needed = NOTHING_NEEDED - MIN(glow, GLOW_ENDS);
-		uint16_t uptake = MAX(grain[i], LEAST_GRAIN) - NO_UPTAKE;
-		int exact = (int)((float)closeness[i] * uptake / needed * ROUGH_SCALE + 0.5f);
-		uint8_t level = MIN(exact, 255), before = levels[i] & kept;
-		levels[i] = MAX(level, before);
-	}
-}
-
-static void soft_lanes(uint8_t *restrict levels, const uint16_t *restrict closeness, uint8_t kept)
-{
-	const uint16_t solid = 0.8 * CLOSEST;
-	for (int i = 0; i < LANES; i++) {
-		uint16_t within = MIN(closeness[i], solid);
-		float share = within * (1.0f / solid);
-		float half_over = share * share * (3 * 255 - 2 * 255 * share) + 0.5f;
-		uint8_t level = (int)half_over, before = levels[i] & kept;
-		levels[i] = MAX(level, before);
-	}
-}
-
-static bool all_solid(const uint8_t levels[LANES])
-{
-	uint64_t halves[2];
-	G_STATIC_ASSERT(sizeof halves == LANES);
-	memcpy(halves, levels, sizeof halves);
-	return (halves[0] & halves[1]) == UINT64_MAX;
-}
-
-static void work_out_levels(struct paint *paint, struct rect points)
-{
-	const uint16_t *closeness = paint->closeness, *grain = grain_values(paint->grain);
-	uint8_t *levels = paint->level, kept = paint->lasting ? 255 : 0;
-	bool rough = paint->edge == EDGE_ROUGH;
-	for (int row = points.y; row < points.y + points.height; row++) {
-		size_t start = (size_t)row * paint->columns + points.x;
-		for (size_t at = start; at < start + points.width; at += LANES) {
-			if (kept && all_solid(levels + at))
-				continue;
-			if (rough)
-				rough_lanes(levels + at, closeness + at, grain + at, kept);
-			else
-				soft_lanes(levels + at, closeness + at, kept);
-		}
-	}
-}
-
 void paint_settle(struct paint *paint, struct damage *damage)
 {
 	const struct damage *work = &paint->unsettled;
 	if (!work->count)
 		return;
-	if (paint->grain_seconds != paint->wanted_seconds) {
+	bool drifts = paint->grain_seconds != paint->wanted_seconds;
+	if (drifts) {
 		paint->grain_seconds = paint->wanted_seconds;
 		grain_ask(paint->grain, paint->grain_seconds);
 	} else {
@@ -303,8 +353,14 @@ void paint_settle(struct paint *paint, struct damage *damage)
 	struct rect boxes[DAMAGE_MAX_RECTS];
 	for (int i = 0; i < work->count; i++) {
 		boxes[i] = in_lanes(paint, points_in(paint, work->rects[i]));
-		work_out_levels(paint, boxes[i]);
+		edge_levels(&paint->edge, paint->level, paint->closeness,
+			    grain_values(paint->grain), paint->columns, boxes[i], paint->lasting);
 		paint->changed_points = rect_union(paint->changed_points, boxes[i]);
+	}
+	paint->unset = rect_union(paint->unset, paint->changed_points);
+	if (drifts && paint->lasting) {
+		move_closeness(paint, paint->set, paint->closeness, paint->unset);
+		paint->unset = (struct rect){0};
 	}
 	mosaic_review(&paint->mosaic, paint->level, boxes, work->count, damage);
 	paint->unsettled.count = 0;

@@ -7,32 +7,41 @@
 struct paint {
 	int width, height; /* of the view */
 	int cell, columns, rows;
+	bool fine;       /* a grid for a small brush */
+	int color_block; /* the side of those in `colors`, which changes only with the view */
 
-	enum edge edge;
+	struct edge edge;
 	bool lasting; /* what is once painted is never taken back */
 
-	uint16_t *closeness; /* to a brush's path: the most on it, and 0 at the brush's radius */
+	uint16_t *closeness; /* to a brush's path: the most on it, and 0 at the edge's reach */
+	/* Lasting paint's closeness is moved here as the grain drifts, or a brush that passed near
+	 * an old edge would redraw a piece of it. `unset` is the points that have some left to
+	 * move. */
+	uint16_t *set;
+	struct rect unset;
 	struct grain *grain;
 	double grain_seconds, wanted_seconds;
 	uint8_t *level; /* what the shaders read */
 	struct mosaic mosaic;
-	const struct pixels_range *colors; /* the image's in each tile, if known */
+	const struct pixels_range *colors; /* the image's, if known */
 	struct damage unsettled;
 	struct rect changed_points; /* since the owner last zeroed this */
 };
 
 /* Paint that is there already is kept, and stretched to a new size. */
-void paint_configure(struct paint *paint, int width, int height, enum edge edge, bool lasting);
+void paint_configure(struct paint *paint, int width, int height, struct edge_spec spec,
+		     bool lasting);
 void paint_finish(struct paint *paint);
-/* A range for each tile of the mosaic, borrowed until the next resize. */
+/* A range for each block of `color_block` pixels, borrowed until the view's size changes. */
 void paint_set_colors(struct paint *paint, const struct pixels_range *colors);
 
-/* Returns the pixels that it may have touched. */
-struct rect paint_stroke(struct paint *paint, struct point from, struct point to, float radius);
+void paint_stroke(struct paint *paint, struct point from, struct point to);
+/* Returns the pixels that it may have touched. Crisp spots that meet flow together. */
+struct rect paint_spot(struct paint *paint, struct point at);
 void paint_erase(struct paint *paint, struct rect pixels);
 /* Takes off even paint that lasts. */
 void paint_clear(struct paint *paint);
-/* Narrows every stroke by this share of the brush's radius. Returns whether any paint is left. */
+/* Narrows every stroke by this share of the edge's reach. Returns whether any paint is left. */
 bool paint_dry(struct paint *paint, float amount);
 /* Moves the ragged edge on, wherever paint is next laid or dried, to the time that the call before
  * named as `next_seconds`. */

@@ -8,10 +8,11 @@
 #include "scenes/reveal/brushes.h"
 #include "scenes/surround.h"
 
-enum { IMAGE, BASE, FIT, PAINT, EDGE, RADIUS, FADE, ZOOM, SHIFT, INK };
+enum { IMAGE, BASE, FIT, PAINT, EDGE, RADIUS, FEATHER, RIM, RIM_WIDTH, FADE, ZOOM, SHIFT, INK };
 
 #define ROUGH_RADIUS 0.2295
 #define SOFT_RADIUS 0.1
+#define CRISP_RADIUS 0.16
 
 static const struct param params[] = {
 	[IMAGE] = {"image", PARAM_FILE, NULL, "The picture that visitors paint into being.",
@@ -23,14 +24,23 @@ static const struct param params[] = {
 	[PAINT] = {"paint", PARAM_CHOICE, "stay",
 		   "Paint stays, dries away, or is only a spotlight under the finger.", PARAM_PANEL,
 		   .choices = PARAM_CHOICES("stay", "fade", "spotlight"), .label = "Paint"},
-	[EDGE] = {"edge", PARAM_CHOICE, "rough",
-		  "A ragged edge that follows the picture's colours, or a soft circle.",
-		  PARAM_PANEL, .choices = PARAM_CHOICES("rough", "soft"), .label = "Edge"},
+	[EDGE] =
+		{"edge", PARAM_CHOICE, "rough",
+		 "A ragged edge that follows the picture's colours, a soft circle, or a crisp one; a crisp spotlight is a lens.",
+		 PARAM_PANEL, .choices = PARAM_CHOICES("rough", "soft", "crisp"), .label = "Edge"},
 	[RADIUS] =
 		{"radius", PARAM_NUMBER, G_STRINGIFY(ROUGH_RADIUS),
 		 "How far the brush can reach, as a fraction of the height; left out, it goes by "
-		 "the shorter side, and a soft edge takes " G_STRINGIFY(SOFT_RADIUS) ".",
+		 "the shorter side, and a soft edge takes " G_STRINGIFY(
+			 SOFT_RADIUS) " and a crisp one " G_STRINGIFY(CRISP_RADIUS) ".",
 		 PARAM_PANEL, 0.01, 1, .label = "Brush size"},
+	[FEATHER] = {"feather", PARAM_NUMBER, "0.8",
+		     "With edge = soft, the share of the radius that fades.", PARAM_LIVE, 0.1, 1},
+	[RIM] = {"rim", PARAM_COLOR, "white", "The line round a lens.", PARAM_LIVE,
+		 .label = "Lens rim"},
+	[RIM_WIDTH] = {"rim-width", PARAM_NUMBER, "3",
+		       "In pixels at 1080p; 0 leaves a lens with no rim or shadow.", PARAM_LIVE, 0,
+		       8},
 	[FADE] = {"fade", PARAM_DURATION, "5s", "With paint = fade, how long a stroke takes to go.",
 		  PARAM_LIVE, 0.1, 600, .label = "Drying time"},
 	[ZOOM] = {"zoom", PARAM_NUMBER, "1", "Enlarges both pictures about their centre.", 0, 0.1,
@@ -85,7 +95,7 @@ static struct picture_spec spec_for(const struct reveal *reveal, int key)
 				     .blur = surround_is_blur(reveal->env, fit),
 				     .zoom = (float)setting(reveal, ZOOM)->number,
 				     .shift = (float)setting(reveal, SHIFT)->number,
-				     .survey_block = key == IMAGE ? reveal->paint.mosaic.side : 0,
+				     .survey_block = key == IMAGE ? reveal->paint.color_block : 0,
 				     .pad = true,
 				     .flatten = true,
 				     .background = reveal->view.background,
@@ -156,9 +166,9 @@ static void *create(const struct layer_env *env)
 	struct reveal *reveal = g_new0(struct reveal, 1);
 	reveal->env = env;
 	reveal->copy = program_get(env->gfx, "copy");
-	/* The panel can change from one edge to the other between two frames. */
-	program_foresee(env->gfx, "reveal-rough");
-	program_foresee(env->gfx, "reveal-soft");
+	/* The panel can change from one edge to another between two frames. */
+	for (enum edge_kind kind = EDGE_ROUGH; kind <= EDGE_CRISP; kind++)
+		program_foresee(env->gfx, edge_shader(kind));
 	return reveal;
 }
 
@@ -183,35 +193,53 @@ static void make_levels(struct reveal *reveal, struct texture *levels)
 		settings_blame(reveal->env->settings, IMAGE, &reveal->problem, "%s", error.text);
 }
 
+static bool is_lens(const struct reveal *reveal)
+{
+	return setting(reveal, EDGE)->number == EDGE_CRISP &&
+	       setting(reveal, PAINT)->number == PAINT_SPOTLIGHT;
+}
+
+static struct edge_spec wanted_edge(const struct reveal *reveal)
+{
+	static const double usual_radius[] = {ROUGH_RADIUS, SOFT_RADIUS, CRISP_RADIUS};
+	const struct view *view = &reveal->view;
+	enum edge_kind kind = (enum edge_kind)setting(reveal, EDGE)->number;
+	double radius = setting(reveal, RADIUS)->number * view->height;
+	if (!setting(reveal, RADIUS)->given && setting(reveal, RADIUS)->number == ROUGH_RADIUS)
+		radius = usual_radius[kind] * MIN(view->width, view->height);
+	double rim = is_lens(reveal) ? setting(reveal, RIM_WIDTH)->number * view->scale : 0;
+	return (struct edge_spec){kind, (float)radius, (float)setting(reveal, FEATHER)->number,
+				  (float)rim};
+}
+
 static void configure_paint(struct reveal *reveal)
 {
 	const struct view *view = &reveal->view;
 	struct paint *paint = &reveal->paint;
 	struct brushes *brushes = &reveal->brushes;
 	enum manner manner = (enum manner)setting(reveal, PAINT)->number;
-	enum edge edge = (enum edge)setting(reveal, EDGE)->number;
-	double radius = setting(reveal, RADIUS)->number * view->height;
-	if (!setting(reveal, RADIUS)->given && setting(reveal, RADIUS)->number == ROUGH_RADIUS)
-		radius = (edge == EDGE_SOFT ? SOFT_RADIUS : ROUGH_RADIUS) *
-			 MIN(view->width, view->height);
+	struct edge_spec edge = wanted_edge(reveal);
 
-	bool in_use = paint->level;
+	int old_cell = paint->cell;
 	bool resized = view->width != paint->width || view->height != paint->height;
 	paint_configure(paint, view->width, view->height, edge, manner == PAINT_STAY);
-	if (in_use && (manner != brushes->manner || (resized && manner == PAINT_SPOTLIGHT)))
+	bool new_grid = resized || paint->cell != old_cell;
+	if (old_cell && (manner != brushes->manner || (new_grid && manner == PAINT_SPOTLIGHT)))
 		paint_clear(paint);
 	if (resized)
 		memset(brushes->pointers, 0, sizeof brushes->pointers);
+	if (is_lens(reveal))
+		brushes_rest(brushes, (struct point){view->width / 2.0f, view->height / 2.0f});
 	brushes->manner = manner;
-	brushes->radius = (float)radius;
 	brushes->fade_seconds = setting(reveal, FADE)->number;
 	brushes->drying_step = (view->tier == TIER_FULL ? 33 : 66) * MILLISECOND;
-	brushes->drifting = edge == EDGE_ROUGH && !view->reduce_motion;
+	/* On a fine grid it would cost four times as much, and hardly show. */
+	brushes->drifting = edge.kind == EDGE_ROUGH && !paint->fine && !view->reduce_motion;
 	brushes->stirred = true;
 
-	reveal->shaders[0] = edge == EDGE_ROUGH ? "reveal-rough" : "reveal-soft";
+	reveal->shaders[0] = edge_shader(edge.kind);
 	reveal->edge = program_get(reveal->env->gfx, reveal->shaders[0]);
-	if (resized) {
+	if (new_grid) {
 		make_levels(reveal, &reveal->levels);
 		make_levels(reveal, &reveal->spare_levels);
 		reveal->spare_lacks = (struct rect){0};
@@ -275,7 +303,7 @@ static void prepare(void *self, struct gfx *gfx)
 	paint->changed_points = (struct rect){0};
 }
 
-static struct vertex corner(const struct paint *paint, int tile_x, int tile_y)
+static inline struct vertex corner(const struct paint *paint, int tile_x, int tile_y)
 {
 	float column = tile_x * CELLS_A_TILE, row = tile_y * CELLS_A_TILE;
 	struct point at = {column * paint->cell, row * paint->cell};
@@ -304,6 +332,8 @@ static void draw_tiles(const struct paint *paint, struct gfx *gfx, enum tile_kin
 		const struct tile *tiles = paint->mosaic.tiles + (size_t)y * paint->mosaic.columns;
 		int all_end = y >= all.y && y < all.y + all.height ? all.x + all.width : 0;
 		for (int x = clip.x; x < right; x++) {
+			if (tiles[x].kind != kind)
+				continue;
 			int first = x;
 			while (x < right && tiles[x].kind == kind &&
 			       (tiles[x].changed >= stale.since || (x >= all.x && x < all_end)))
@@ -342,6 +372,9 @@ static void patch(const void *self, struct gfx *gfx, struct staleness stale)
 	gfx_bind(gfx, "u_base", base);
 	gfx_bind(gfx, "u_image", image);
 	gfx_bind(gfx, "u_levels", &reveal->levels);
+	gfx_set(gfx, "u_shape", reveal->paint.edge.shape, 4);
+	if (reveal->paint.edge.kind == EDGE_CRISP)
+		gfx_set_color(gfx, "u_rim", setting(reveal, RIM)->color);
 	draw_tiles(&reveal->paint, gfx, TILE_EDGE, stale);
 }
 

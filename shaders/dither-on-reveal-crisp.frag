@@ -1,0 +1,3 @@
+#include "lens.glsl"
+#include "reveal-crisp.frag"
+#include "dither.glsl"
