@@ -9,6 +9,7 @@ import shutil
 import zipfile
 from pathlib import Path
 
+import pytest
 from editing import Editor, editing, put
 from harness import VITRINE, assert_no_sanitizer_report, vitrine, wait_for
 from PIL import Image
@@ -357,6 +358,19 @@ background = {hexed(GREEN)}
         player, = children(editor.process.pid, "vitrine")
     wait_for(lambda: not Path(f"/proc/{player}/fd/0").exists())
     assert [path.name for path in state_folder().iterdir()] == ["drafts"]
+
+
+@pytest.mark.parametrize("size, memory, enough", [("1920x1080", "512", 3),
+                                                  ("1920x480", "2048", 3.5)])
+def test_a_preview_warns_of_small_text_only_where_the_screen_would(tmp_path, size, memory, enough):
+    """Both lines are fitted to their zones: one just readably, and the other not."""
+    ini = plain(BLUE) + "".join(f"[zone z{i}]\nat = 0%, {i}0%, 50%, {height}%\ntype = text\n"
+                                "words = Small print\n" for i, height in enumerate((enough, 2)))
+    folder = make_folder(tmp_path / "show", {"show.ini": ini})
+    with desk(folder, "--size", size, env={"VITRINE_MEMORY": memory}) as editor:
+        warned = wait_for(lambda: editor.settled()["problems"])
+        assert [(each["section"], "too small to read" in each["text"]) for each in warned] == \
+            [("z1", True)]
 
 
 def test_a_small_board_gives_stills_and_a_bare_folder_gets_its_ini(tmp_path):

@@ -20,7 +20,10 @@
 #define LONGEST_START (30 * SECOND)
 /* A board of 1 GB has more, and one of 512 MB less. */
 #define LEAST_LIVE_BUDGET ((size_t)450 << 20)
-enum { LIVE_SIDE = 1280, STILL_SIDE = 640, LIVE_PATIENCE = 3, STILL_PATIENCE = 60 };
+enum { LIVE_PATIENCE = 3, STILL_PATIENCE = 60 };
+/* Down to this a screen is a true miniature. Below it, type and controls shrink less than the
+ * screen does (ui/tap.h), so a preview would be laid out otherwise, and warn falsely. */
+enum { SHORTER_SIDE = 720 };
 
 struct preview {
 	bool (*deserted)(void *data);
@@ -230,14 +233,12 @@ int64_t preview_want(struct preview *preview, const struct draft *draft, struct 
 		     const char *timezone)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&preview->mutex);
-	size_scale(
-		&screen.width, &screen.height,
-		MIN(MAX(screen.width, screen.height), preview->is_live ? LIVE_SIDE : STILL_SIDE));
+	int shorter = MIN(screen.width, screen.height), side = MIN(shorter, SHORTER_SIDE);
 	json_decref(preview->wish);
-	preview->wish =
-		json_pack("{ss ss sI si si sO ss*}", "folder", draft->folder, "show", draft->show,
-			  "revision", draft_revision(draft), "width", screen.width, "height",
-			  screen.height, "view", preview->view, "timezone", timezone);
+	preview->wish = json_pack(
+		"{ss ss sI si si sO ss*}", "folder", draft->folder, "show", draft->show, "revision",
+		draft_revision(draft), "width", screen.width * side / shorter, "height",
+		screen.height * side / shorter, "view", preview->view, "timezone", timezone);
 	g_cond_broadcast(&preview->changed);
 	return ++preview->wanted;
 }
