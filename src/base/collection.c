@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/mentions.h"
 #include "base/natural.h"
 #include "base/path.h"
@@ -139,10 +140,8 @@ static int open_plainly(const struct walk *walk, const struct listed *file)
  * does. */
 static bool plays_after_all(const struct walk *walk, struct listed *file)
 {
-	int fd = open_plainly(walk, file);
+	auto_close int fd = open_plainly(walk, file);
 	struct file_facts facts = file_facts_read(fd, file->folded);
-	if (fd >= 0)
-		close(fd);
 	if (file_is_pixels(facts.kind) && !strstr(facts.type, "icon") && !strstr(facts.type, "tga"))
 		file->kind = walk->spec->kind_of(walk->spec->data, file->name, facts.kind);
 	return file->kind;
@@ -315,12 +314,11 @@ static void keep_only(GArray *list, const char *name)
 /* Else it is a film, with its poster beside it. */
 static bool is_brief(const struct walk *walk, const struct listed *clip)
 {
-	int fd = open_plainly(walk, clip);
+	auto_close int fd = open_plainly(walk, clip);
 	if (fd < 0)
 		return false;
 	g_autoptr(GTimeZone) zone = g_time_zone_new_utc();
 	double length = recording_read(fd, zone).length;
-	close(fd);
 	return length > 0 && length <= LONGEST_LIVE_PHOTO;
 }
 
@@ -345,13 +343,13 @@ static void drop_live_clips(const struct walk *walk, const GArray *list, const c
 /* The start of its text, if it has one of these extensions. It lasts until the next call. */
 static size_t read_referring(struct walk *walk, const struct listed *file, const char *extensions)
 {
-	int fd = path_has_extension(file->folded, extensions) ? open_plainly(walk, file) : -1;
+	auto_close int fd =
+		path_has_extension(file->folded, extensions) ? open_plainly(walk, file) : -1;
 	if (fd < 0)
 		return 0;
 	walk->text = walk->text ?: g_malloc(SEARCHED_BYTES + 1);
 	ssize_t got = pread(fd, walk->text, SEARCHED_BYTES, 0), size = MAX(got, 0);
 	walk->text[size] = '\n';
-	close(fd);
 	return size + 1;
 }
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/path.h"
 
 #define RESERVE (INT64_C(64) << 20)
@@ -78,11 +79,8 @@ static int lock_unused(const char *path)
 
 bool disk_remove_unused(const char *path)
 {
-	int fd = lock_unused(path);
-	bool removed = fd >= 0 && unlink(path) == 0;
-	if (fd >= 0)
-		close(fd);
-	return removed;
+	auto_close int fd = lock_unused(path);
+	return fd >= 0 && unlink(path) == 0;
 }
 
 static void empty_cache(const char *folder, dev_t device, int64_t wanted)

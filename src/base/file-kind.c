@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/model-format.h"
 #include "base/peek.h"
 
@@ -267,14 +268,11 @@ struct file_facts file_facts_at(const char *path)
 {
 	/* Only an ordinary file is opened: a device may do something when it is. */
 	struct stat file;
-	int fd = stat(path, &file) == 0 && S_ISREG(file.st_mode)
-			 ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
-			 : -1;
+	auto_close int fd = stat(path, &file) == 0 && S_ISREG(file.st_mode)
+				    ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
+				    : -1;
 	g_autofree char *name = g_path_get_basename(path);
-	struct file_facts facts = file_facts_read(fd, name);
-	if (fd >= 0)
-		close(fd);
-	return facts;
+	return file_facts_read(fd, name);
 }
 
 char *file_facts_describe(struct file_facts facts)

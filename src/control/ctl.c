@@ -6,11 +6,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/spawn.h"
 #include "base/text.h"
 #include "control/client.h"
 #include "control/download.h"
-#include "control/lines.h"
 #include "control/picture.h"
 #include "control/verbs.h"
 

@@ -1,11 +1,12 @@
 #include "control/download.h"
 
 #include <fcntl.h>
+#include <glib.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "control/lines.h"
+#include "base/descriptor.h"
 #include "control/verbs.h"
 #include "control/zipper.h"
 #include "wire/blob.h"

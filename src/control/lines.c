@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
+
 union one_file {
 	struct cmsghdr header;
 	char bytes[CMSG_SPACE(sizeof(int))];
@@ -93,11 +95,4 @@ bool file_is_folder(int file)
 {
 	struct stat status;
 	return fstat(file, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-void close_file(int *file)
-{
-	if (*file >= 0)
-		close(*file);
-	*file = -1;
 }

@@ -27,6 +27,3 @@ bool lines_send(int socket, const GString *outbox, size_t *sent, int file);
 
 bool lines_address(const char *path, struct sockaddr_un *address, struct error *error);
 bool file_is_folder(int file);
-/* Closes the descriptor unless it is -1, and makes it so. */
-void close_file(int *file);
-#define auto_close __attribute__((cleanup(close_file)))

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/alarm.h"
+#include "base/descriptor.h"
 #include "control/client.h"
 #include "control/lines.h"
 

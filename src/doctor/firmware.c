@@ -9,6 +9,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
+
 /* The kernel installs no header for either device. */
 struct vchiq_service {
 	struct {
@@ -132,7 +134,6 @@ json_t *firmware_read(const char *root)
 		json_object_set_new(readings, questions[i].key,
 				    json_integer(llround(number / questions[i].unit)));
 	}
-	if (line.fd >= 0)
-		close(line.fd);
+	close_file(&line.fd);
 	return readings;
 }

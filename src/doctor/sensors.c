@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/member.h"
 #include "doctor/firmware.h"
 #include "doctor/tree.h"
@@ -65,14 +66,10 @@ json_t *sensors_glance(const char *root)
 /* A mount that is attached nowhere, and ends with its descriptor. Only root gets one. */
 static int mount_debugfs(void)
 {
-	int context = fsopen("debugfs", FSOPEN_CLOEXEC);
-	if (context < 0)
+	auto_close int context = fsopen("debugfs", FSOPEN_CLOEXEC);
+	if (context < 0 || fsconfig(context, FSCONFIG_CMD_CREATE, NULL, NULL, 0))
 		return -1;
-	int mount = fsconfig(context, FSCONFIG_CMD_CREATE, NULL, NULL, 0) == 0
-			    ? fsmount(context, FSMOUNT_CLOEXEC, MOUNT_ATTR_RDONLY)
-			    : -1;
-	close(context);
-	return mount;
+	return fsmount(context, FSMOUNT_CLOEXEC, MOUNT_ATTR_RDONLY);
 }
 
 /* What the kernel has asked the firmware for. The card image leaves debugfs unmounted. */
@@ -80,13 +77,11 @@ static void add_requested_clocks(json_t *readings, const char *root)
 {
 	bool needs_mount = g_str_equal(root, "/") && tree_has(root, "proc/device-tree") &&
 			   !tree_has(root, "sys/kernel/debug/clk");
-	int mount = needs_mount ? mount_debugfs() : -1;
+	auto_close int mount = needs_mount ? mount_debugfs() : -1;
 	g_autofree char *debugfs = mount >= 0 ? g_strdup_printf("/proc/self/fd/%d", mount)
 					      : g_build_filename(root, "sys/kernel/debug", NULL);
 	tree_copy_whole(readings, "gpu_mhz", debugfs, "clk/fw-clk-v3d/clk_rate", 1e6);
 	tree_copy_whole(readings, "core_mhz", debugfs, "clk/fw-clk-core/clk_rate", 1e6);
-	if (mount >= 0)
-		close(mount);
 }
 
 json_t *sensors_read(const char *root)

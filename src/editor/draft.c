@@ -7,11 +7,11 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/disk.h"
 #include "base/path.h"
 #include "base/record.h"
 #include "base/text.h"
-#include "control/lines.h"
 #include "control/verbs.h"
 #include "editor/listing.h"
 #include "editor/versions.h"

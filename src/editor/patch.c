@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/path.h"
-#include "control/lines.h"
 #include "editor/listing.h"
 #include "editor/versions.h"
 #include "store/store.h"

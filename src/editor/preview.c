@@ -7,9 +7,9 @@
 
 #include "base/backoff.h"
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/spawn.h"
 #include "control/client.h"
-#include "control/lines.h"
 #include "control/verbs.h"
 #include "show/size.h"
 #include "web/screen.h"

@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 
-#include "control/lines.h"
+#include "base/descriptor.h"
 #include "control/verbs.h"
 #include "editor/listing.h"
 #include "editor/report.h"

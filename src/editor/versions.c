@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/disk.h"
 #include "base/text.h"
-#include "control/lines.h"
 #include "editor/document.h"
 
 enum { LARGEST_TEXT = 4 << 20 };

@@ -11,6 +11,7 @@
 
 #include "base/checksum.h"
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/disk.h"
 #include "base/identity.h"
 #include "base/log.h"
@@ -181,7 +182,7 @@ bool cache_write(struct cache *cache, const char *key, const struct blob *blob)
 	g_autofree char *path = g_build_filename(cache->folder, key, NULL);
 	g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
 	uint64_t sum = checksum(blob->bytes, blob->size);
-	int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0600);
+	auto_close int fd = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0600);
 	bool kept = fd >= 0 && blob_write(fd, blob->bytes, blob->size) &&
 		    blob_write(fd, &sum, sizeof sum) && rename(draft, path) == 0;
 	if (kept) {
@@ -190,7 +191,5 @@ bool cache_write(struct cache *cache, const char *key, const struct blob *blob)
 		log_info("not cached: %s: %m", path);
 		unlink(draft);
 	}
-	if (fd >= 0)
-		close(fd);
 	return kept;
 }

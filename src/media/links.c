@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/faces.h"
 #include "base/problems.h"
 #include "media/helper.h"
@@ -23,7 +24,7 @@ static void add(struct search *search, const char *name, char *path, struct erro
 {
 	struct links *links = &search->links;
 	struct stat file;
-	int fd = path ? helper_open(path, error) : -1;
+	auto_close int fd = path ? helper_open(path, error) : -1;
 	if (fd >= 0 && links->paths->len > MOST_LINKS)
 		error_set(error, "the limit is %d linked files", MOST_LINKS);
 	if (fd >= 0 && links->paths->len <= MOST_LINKS && fstat(fd, &file) == 0) {
@@ -35,8 +36,6 @@ static void add(struct search *search, const char *name, char *path, struct erro
 		g_ptr_array_add(links->lacks, g_strdup_printf("\"%s\": %s", name, error->text));
 		g_free(path);
 	}
-	if (fd >= 0)
-		close(fd);
 }
 
 static void add_named(struct search *search, const char *directory, const char *name)

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/model-format.h"
 #include "base/path.h"
 #include "media/helper.h"
@@ -104,14 +105,13 @@ void model_search_release(struct model_search *search)
 
 bool model_has_colors(const char *path)
 {
-	int fd = helper_open(path, &(struct error){0});
+	auto_close int fd = helper_open(path, &(struct error){0});
 	if (fd < 0)
 		return false;
 	char head[MODEL_HEAD];
 	struct stat file = {0};
 	fstat(fd, &file);
 	ssize_t got = read(fd, head, sizeof head);
-	close(fd);
 	return got > 0 &&
 	       model_format_has_colors(model_format_of(head, got, file.st_size, path), head, got);
 }

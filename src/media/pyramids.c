@@ -9,6 +9,7 @@
 #include <glib.h>
 
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/log.h"
 #include "media/helper.h"
 #include "media/vault.h"
@@ -55,13 +56,6 @@ struct build {
 	enum outcome outcome;
 	struct error problem;
 };
-
-static void close_file(int *fd)
-{
-	if (*fd >= 0)
-		close(*fd);
-	*fd = -1;
-}
 
 static void end_order(struct order *order, int file, const char *problem)
 {

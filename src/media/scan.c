@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/file-kind.h"
 #include "base/log.h"
 #include "base/path.h"
@@ -161,7 +162,7 @@ static void on_delivered(void *data, int file, const char *problem)
 	}
 	const struct helper_spec spec = {"vitrine-tile", false, on_message, on_ended, scan};
 	struct error error;
-	int memory = blob_create(&error);
+	auto_close int memory = blob_create(&error);
 	if (memory >= 0 && share_buffers(scan, memory, &error) &&
 	    (scan->helper = helper_start(media_loop(scan->media), &spec, &error))) {
 		helper_set_deadline(scan->helper, DEADLINE);
@@ -170,8 +171,6 @@ static void on_delivered(void *data, int file, const char *problem)
 	} else {
 		fail(scan, error.text);
 	}
-	if (memory >= 0)
-		close(memory);
 }
 
 static struct scan *create(struct media *media, const struct scan_spec *spec,
@@ -221,8 +220,7 @@ void scan_close(struct scan *scan)
 		return;
 	stop(scan);
 	picture_release(scan->look);
-	if (scan->mended >= 0)
-		close(scan->mended);
+	close_file(&scan->mended);
 	g_ptr_array_unref(scan->warnings);
 	g_free(scan->path);
 	g_free(scan);

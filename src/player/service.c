@@ -3,8 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "control/child.h"
-#include "control/lines.h"
 #include "doctor/survey.h"
 #include "player/overrides.h"
 #include "ui/overlays.h"

@@ -2,9 +2,9 @@
 
 #include "base/alarm.h"
 #include "base/backoff.h"
+#include "base/descriptor.h"
 #include "base/log.h"
 #include "control/child.h"
-#include "control/lines.h"
 #include "control/verbs.h"
 #include "remote/handover.h"
 #include "show/unit-remote.h"

@@ -8,6 +8,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
+
 enum { ELD_SCREEN_AT = 16 };
 
 struct card {
@@ -19,13 +21,12 @@ struct card {
 static bool read_eld(int card, int device, uint32_t *screen)
 {
 	g_autofree char *path = g_strdup_printf("/dev/snd/controlC%d", card);
-	int control = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	auto_close int control = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	if (control < 0)
 		return false;
 	struct snd_ctl_elem_value eld = {
 		.id = {.iface = SNDRV_CTL_ELEM_IFACE_PCM, .device = device, .name = "ELD"}};
 	bool found = ioctl(control, SNDRV_CTL_IOCTL_ELEM_READ, &eld) == 0;
-	close(control);
 	memcpy(screen, eld.value.bytes.data + ELD_SCREEN_AT, sizeof *screen);
 	return found;
 }

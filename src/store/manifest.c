@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -64,15 +65,13 @@ bool manifest_measure(const char *folder, const char *name, struct manifest_entr
 	g_autofree char *path = g_build_filename(folder, name, NULL);
 	g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
 	*entry = (struct manifest_entry){.stamp = "-"};
-	int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	auto_close int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	guchar block[1 << 16];
 	ssize_t count = -1;
 	for (; file >= 0 && (count = read(file, block, sizeof block)) > 0; entry->size += count)
 		g_checksum_update(sum, block, count);
 	if (count < 0)
 		error_set(error, "%s: %m", name);
-	if (file >= 0)
-		close(file);
 	g_strlcpy(entry->sum, g_checksum_get_string(sum), sizeof entry->sum);
 	return count == 0;
 }

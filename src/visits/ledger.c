@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/disk.h"
 #include "base/log.h"
 #include "base/path.h"
 #include "base/record.h"
-#include "control/lines.h"
 
 #define FOLDER "visits"
 enum {

@@ -4,9 +4,9 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "control/lines.h"
 #include "web/access.h"
 
 static sigset_t endings(void)

@@ -4,11 +4,11 @@
 #include <netdb.h>
 #include <netinet/in.h>
 
+#include "base/descriptor.h"
 #include "base/embedded.h"
 #include "base/log.h"
 #include "base/password.h"
 #include "base/path.h"
-#include "control/lines.h"
 #include "control/verbs.h"
 #include "web/access.h"
 #include "web/certificate.h"

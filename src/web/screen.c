@@ -5,8 +5,8 @@
 #include <jpeglib.h>
 
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "control/client.h"
-#include "control/lines.h"
 #include "control/picture.h"
 
 #define ASK_EVERY (25 * MILLISECOND)

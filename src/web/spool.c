@@ -4,8 +4,8 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/path.h"
-#include "control/lines.h"
 #include "store/space.h"
 
 enum { BYTES_BETWEEN_CHECKS = 4 << 20 };

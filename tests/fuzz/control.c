@@ -2,6 +2,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "control/lines.h"
 #include "control/server.h"
 #include "fuzz.h"

@@ -8,6 +8,7 @@
 #include <png.h>
 
 #include "base/checksum.h"
+#include "base/descriptor.h"
 #include "base/text.h"
 #include "wire/blob.h"
 
@@ -140,13 +141,12 @@ bool loaf_is_full(const struct loaf *loaf)
 
 static bool is_readable(const GByteArray *bytes, struct error *error)
 {
-	int fd = blob_create(error);
+	auto_close int fd = blob_create(error);
 	if (fd < 0)
 		return false;
 	struct baked *baked =
 		blob_write(fd, bytes->data, bytes->len) ? baked_read(fd, error) : NULL;
 	bool readable = baked != NULL;
-	close(fd);
 	baked_destroy(baked);
 	return readable || error_set(error, "it has too many links, or parts too far off the page");
 }

@@ -4,11 +4,11 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/log.h"
 #include "base/member.h"
 #include "base/path.h"
 #include "base/record.h"
-#include "control/lines.h"
 #include "control/verbs.h"
 
 enum { FORMAT = 1 };

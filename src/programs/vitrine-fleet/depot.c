@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "control/lines.h"
+#include "base/descriptor.h"
 #include "programs/vitrine-fleet/parcel.h"
 #include "web/certificate.h"
 #include "web/exchange.h"

@@ -3,8 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/member.h"
-#include "control/lines.h"
 #include "control/verbs.h"
 #include "programs/vitrine-fleet/address.h"
 #include "programs/vitrine-fleet/audience.h"

@@ -5,9 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/member.h"
 #include "base/spawn.h"
-#include "control/lines.h"
 #include "control/verbs.h"
 #include "control/zipper.h"
 #include "store/space.h"

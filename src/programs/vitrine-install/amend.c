@@ -7,10 +7,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/path.h"
 #include "base/spawn.h"
 #include "base/text.h"
-#include "control/lines.h"
 #include "programs/vitrine-install/tree.h"
 #include "show/ini-edit.h"
 #include "show/ini-file.h"

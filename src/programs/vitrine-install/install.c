@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "control/lines.h"
+#include "base/descriptor.h"
 #include "control/verbs.h"
 #include "programs/vitrine-install/amend.h"
 #include "programs/vitrine-install/finding.h"

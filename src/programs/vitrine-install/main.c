@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <sys/resource.h>
 
+#include "base/descriptor.h"
 #include "control/child.h"
-#include "control/lines.h"
 #include "programs/vitrine-install/amend.h"
 #include "programs/vitrine-install/install.h"
 #include "programs/vitrine-install/keep.h"

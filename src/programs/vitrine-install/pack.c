@@ -4,9 +4,9 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/log.h"
 #include "base/path.h"
-#include "control/lines.h"
 #include "control/verbs.h"
 #include "programs/vitrine-install/unpack.h"
 

@@ -5,8 +5,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/path.h"
-#include "control/lines.h"
 
 #define MOST_BYTES (UINT64_C(1) << 50) /* keeps sums from wrapping */
 enum { MOST_MEMORY = 128 << 20 };

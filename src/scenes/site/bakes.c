@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/identity.h"
 #include "base/path.h"
 
@@ -31,7 +32,7 @@ static bool has_sum(const char *path, const char *expected)
 	static GHashTable *sums;
 	static GMutex lock;
 	struct stat file;
-	int fd = open_plainly(path);
+	auto_close int fd = open_plainly(path);
 	if (fd < 0)
 		return false;
 	fstat(fd, &file);
@@ -45,7 +46,6 @@ static bool has_sum(const char *path, const char *expected)
 	char *sum = g_hash_table_lookup(sums, identity);
 	if (!sum)
 		g_hash_table_insert(sums, g_steal_pointer(&identity), sum = read_sum(fd));
-	close(fd);
 	return g_str_equal(sum, expected);
 }
 
@@ -67,20 +67,19 @@ static bool is_fresh(const struct baked *baked, const char *folder, struct error
 bool bakes_is_stale(const char *folder, const char *path)
 {
 	struct error error;
-	int fd = open_plainly(path);
+	auto_close int fd = open_plainly(path);
 	if (fd < 0)
 		return false;
 	struct baked *baked = baked_read(fd, &error);
 	bool stale = baked && !is_fresh(baked, folder, &error);
 	baked_destroy(baked);
-	close(fd);
 	return stale;
 }
 
 static struct baked *open_fresh(const char *folder, const char *path, bool thorough,
 				struct error *error)
 {
-	int fd = open_plainly(path);
+	auto_close int fd = open_plainly(path);
 	if (fd < 0) {
 		error_set(error, "its baked file cannot be read: %m");
 		return NULL;
@@ -89,7 +88,6 @@ static struct baked *open_fresh(const char *folder, const char *path, bool thoro
 	if (baked &&
 	    !(is_fresh(baked, folder, error) && (!thorough || baked_verify(baked, fd, error))))
 		g_clear_pointer(&baked, baked_destroy);
-	close(fd);
 	return baked;
 }
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/checksum.h"
+#include "base/descriptor.h"
 #include "base/file-kind.h"
 #include "base/identity.h"
 #include "base/path.h"
@@ -40,8 +41,7 @@ void finder_destroy(struct finder *finder)
 {
 	if (!finder)
 		return;
-	if (finder->attachments >= 0)
-		close(finder->attachments);
+	close_file(&finder->attachments);
 	g_free(finder->directory);
 	g_free(finder);
 }
@@ -84,15 +84,10 @@ static bool find_embedded(struct finder *finder, const struct document *document
 
 static enum file_kind kind_of_embedded(const struct reference *media)
 {
-	int file = helper_open(media->path, &(struct error){0});
-	int start = excerpt_decode(file, strstr(media->written, "gif") ? BYTES_TO_KNOW_A_GIF
-								       : BYTES_TO_KNOW);
-	enum file_kind kind = file_facts_read(start, media->address).kind;
-	if (start >= 0)
-		close(start);
-	if (file >= 0)
-		close(file);
-	return kind;
+	auto_close int file = helper_open(media->path, &(struct error){0});
+	auto_close int start = excerpt_decode(
+		file, strstr(media->written, "gif") ? BYTES_TO_KNOW_A_GIF : BYTES_TO_KNOW);
+	return file_facts_read(start, media->address).kind;
 }
 
 /* Some tools write a name as it is, with its "%", "#" or "?". */
