@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/descriptor.h"
+#include "base/folder.h"
 #include "control/verbs.h"
 #include "control/zipper.h"
 #include "wire/blob.h"
@@ -54,9 +55,7 @@ static bool write_zip(struct zipper *zipper, const char *path, struct error *err
 			error_set(error, "%s: %m", path));
 	if (!written)
 		unlink(unfinished);
-	auto_close int parent = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (parent >= 0)
-		fsync(parent);
+	folder_flush(folder, &(struct error){0});
 	return written;
 }
 

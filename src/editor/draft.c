@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/descriptor.h"
 #include "base/disk.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/record.h"
 #include "base/text.h"

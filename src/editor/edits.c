@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/templates.h"
 #include "base/text.h"
@@ -15,7 +16,6 @@
 #include "show/bare.h"
 #include "show/ini-edit.h"
 #include "store/manifest.h"
-#include "store/store.h"
 
 enum { MOST_EDITS = 5000 };
 

@@ -1,9 +1,9 @@
 #include "editor/listing.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/folder.h"
 #include "base/path.h"
 #include "store/manifest.h"
 
@@ -17,18 +17,12 @@ static bool add(const struct walk *walk, const char *name, int depth);
 
 static bool add_contents(const struct walk *walk, const char *name, const char *path, int depth)
 {
-	struct dirent **children;
-	int count = scandir(path, &children, NULL, versionsort);
-	if (count < 0)
-		return error_set(walk->error, "%s: %m", path);
-	bool listed = true;
-	for (int i = 0; i < count; i++) {
-		g_autofree char *inner = g_build_filename(name, children[i]->d_name, NULL);
-		listed = listed &&
-			 (path_is_litter(children[i]->d_name) || add(walk, inner, depth + 1));
-		free(children[i]);
+	g_autoptr(GPtrArray) children = folder_list(path, versionsort, walk->error);
+	bool listed = children;
+	for (unsigned i = 0; listed && i < children->len; i++) {
+		g_autofree char *child = g_build_filename(name, children->pdata[i], NULL);
+		listed = add(walk, child, depth + 1);
 	}
-	free(children);
 	return listed;
 }
 

@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include "base/descriptor.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "editor/listing.h"
 #include "editor/versions.h"
-#include "store/store.h"
 
 json_t *patch_side(const json_t *patch, const char *path, enum side side)
 {

@@ -2,12 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "store/manifest.h"
@@ -140,15 +140,6 @@ GPtrArray *store_list(const char *line, struct error *remark)
 	return list;
 }
 
-static bool flush_line(const char *line, struct error *error)
-{
-	int folder = open(line, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	bool flushed = (folder >= 0 && fsync(folder) == 0) || error_set(error, "%s: %m", line);
-	if (folder >= 0)
-		close(folder);
-	return flushed;
-}
-
 static bool set_turn(const char *line, int number, int64_t turn, struct error *error)
 {
 	g_autofree char *path = g_strdup_printf("%s/%d.turn-%" G_GINT64_FORMAT, line, number, turn);
@@ -159,19 +150,7 @@ static bool set_turn(const char *line, int number, int64_t turn, struct error *e
 			old = g_build_filename(line, name, NULL);
 	if (old ? rename(old, path) : mkdir(path, 0755))
 		return error_set(error, "%s: %m", path);
-	return flush_line(line, error);
-}
-
-static int remove_one(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-	(void)status, (void)type, (void)place;
-	remove(path);
-	return 0;
-}
-
-void folder_remove(const char *path)
-{
-	nftw(path, remove_one, 16, FTW_DEPTH | FTW_PHYS);
+	return folder_flush(line, error);
 }
 
 void store_sweep(const char *line, int kept, int also_kept)
@@ -193,7 +172,7 @@ void store_sweep(const char *line, int kept, int also_kept)
 			    (number >= 0 && belongs && (number == kept || number == also_kept)))
 				continue;
 			if (is_generation &&
-			    (rename(path, leaving) || !flush_line(line, &(struct error){0})))
+			    (rename(path, leaving) || !folder_flush(line, &(struct error){0})))
 				return;
 			folder_remove(is_generation ? leaving : path);
 		}
@@ -202,7 +181,7 @@ void store_sweep(const char *line, int kept, int also_kept)
 
 static bool move_in(const char *line, const char *from, const char *to, struct error *error)
 {
-	return (!rename(from, to) || error_set(error, "%s: %m", to)) && flush_line(line, error);
+	return (!rename(from, to) || error_set(error, "%s: %m", to)) && folder_flush(line, error);
 }
 
 static bool migrate_copy(const char *line, struct error *error)
@@ -240,7 +219,7 @@ bool store_migrate(const char *line, struct error *error)
 	g_autofree char *path = g_build_filename(line, STAMP, NULL);
 	const char text[] = "{\"format\": 2, \"" LAYOUT "\": true}\n";
 	return text_write(path, text, strlen(text), 0644, error) ||
-	       ((remove(path) == 0 || errno == ENOENT) && flush_line(line, error));
+	       ((remove(path) == 0 || errno == ENOENT) && folder_flush(line, error));
 }
 
 bool store_promote(const char *line, int number, struct error *error)

@@ -46,5 +46,3 @@ bool store_add(const char *line, const char *folder, GHashTable *manifest, struc
 bool store_promote(const char *line, int number, struct error *error);
 /* Removes every generation but these two (-1 for none), and whatever a killed run left. */
 void store_sweep(const char *line, int kept, int also_kept);
-/* Follows no link. */
-void folder_remove(const char *path);

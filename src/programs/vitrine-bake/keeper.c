@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <seccomp.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -12,6 +11,8 @@
 #include <unistd.h>
 
 #include <glib.h>
+
+#include "base/folder.h"
 
 enum { COMMANDS = 3, REPLIES = 4, LAST_WORDS = 600 };
 
@@ -67,13 +68,6 @@ static _Noreturn void become_browser(const char *browser, const char *profile, i
 	_exit(1);
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *file,
-			G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *walk)
-{
-	remove(path);
-	return 0;
-}
-
 static void print_last_words(int log)
 {
 	char text[LAST_WORDS + 1] = "";
@@ -111,6 +105,6 @@ int keeper_main(const char *browser)
 			print_last_words(log);
 	}
 	if (profile)
-		nftw(profile, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+		folder_remove(profile);
 	return child < 0;
 }

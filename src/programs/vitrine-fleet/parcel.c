@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/descriptor.h"
+#include "base/folder.h"
 #include "base/member.h"
 #include "base/spawn.h"
 #include "control/verbs.h"

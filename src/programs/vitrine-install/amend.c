@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/descriptor.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "base/spawn.h"
 #include "base/text.h"
@@ -167,9 +168,8 @@ static bool try_amending(struct job *job, struct attempt *attempt)
 	job->alias = (struct alias){0};
 	unlink(attempt->next);
 	g_autofree char *parent = g_path_get_dirname(attempt->path);
-	auto_close int folder = open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (amended && folder >= 0)
-		fsync(folder);
+	if (amended)
+		folder_flush(parent, &(struct error){0});
 	return amended;
 }
 

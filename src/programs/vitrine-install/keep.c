@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "media/picture.h"
 #include "programs/vitrine-install/tree.h"

@@ -1,12 +1,12 @@
 #include "programs/vitrine-install/tree.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/descriptor.h"
+#include "base/folder.h"
 #include "base/path.h"
 #include "media/shader/lone.h"
 #include "store/manifest.h"
@@ -61,26 +61,15 @@ static bool add_entry(struct walk *walk, const char *name, int depth)
 	return !is_folder || add_folder_contents(walk, name, depth + 1);
 }
 
-static int is_content(const struct dirent *child)
-{
-	return !g_str_equal(child->d_name, ".") && !g_str_equal(child->d_name, "..") &&
-	       !path_is_litter(child->d_name);
-}
-
 static bool add_folder_contents(struct walk *walk, const char *name, int depth)
 {
 	g_autofree char *path = g_build_filename(walk->tree->root, name, NULL);
-	struct dirent **children;
-	int count = scandir(path, &children, is_content, alphasort);
-	if (count < 0)
-		return error_set(walk->error, "%s: %m", path);
-	bool listed = true;
-	for (int i = 0; i < count; i++) {
-		g_autofree char *child = g_build_filename(name, children[i]->d_name, NULL);
-		listed = listed && add_entry(walk, child, depth);
-		free(children[i]);
+	g_autoptr(GPtrArray) children = folder_list(path, alphasort, walk->error);
+	bool listed = children;
+	for (unsigned i = 0; listed && i < children->len; i++) {
+		g_autofree char *child = g_build_filename(name, children->pdata[i], NULL);
+		listed = add_entry(walk, child, depth);
 	}
-	free(children);
 	return listed;
 }
 
