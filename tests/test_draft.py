@@ -403,6 +403,16 @@ def test_a_small_board_gives_stills_and_a_bare_folder_gets_its_ini(tmp_path):
         assert "paint" in names(editor.draft) and editor.file("1.png") == png(RED)
 
 
+def test_a_bare_folder_too_large_for_an_ini_is_not_taken_for_an_empty_one(tmp_path):
+    """However much `vitrine ini` has said of other files before it gives that cause."""
+    red = png(RED)
+    files = {f"0 {'x' * 200}\n{i}.png": red for i in range(5)} | \
+        {f"{'y' * 250}/{'z' * 250}/{'w' * 240}{i}.png": red for i in range(1400)}
+    with desk(make_folder(tmp_path / "show", files), env={"VITRINE_MEMORY": "512"}) as editor:
+        assert "type = slides" in editor.send("edit", edits=[put("title", "T", section=None)])[
+            "errors"][0]
+
+
 def test_any_history_ends_where_a_model_says(tmp_path):
     """Past the limit of steps, and across kills."""
     chance, folder = random.Random(19), make_folder(tmp_path / "show", {"show.ini": plain(RED)})

@@ -66,6 +66,15 @@ json_t *message_string(const char *text)
 	return json_string(valid);
 }
 
+json_t *message_within(const char *text, const char *folder, const char *name)
+{
+	g_autoptr(GString) told = g_string_new(text);
+	g_autofree char *inside = g_strconcat(folder, "/", NULL);
+	g_string_replace(told, inside, "", 0);
+	g_string_replace(told, folder, name, 0);
+	return message_string(told->str);
+}
+
 json_t *reply_success(json_t *result)
 {
 	return json_pack("{sb so*}", "ok", true, "result", result);

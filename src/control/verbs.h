@@ -51,6 +51,9 @@ bool verb_of_request(const json_t *request, enum verb *verb, struct error *error
 const char *message_text(const json_t *message, const char *key);
 /* A JSON string, even of bytes that are not UTF-8. */
 json_t *message_string(const char *text);
+/* The same for somebody who need not know where a copy of their show lies: paths start from
+ * `folder`, which itself goes by `name`. */
+json_t *message_within(const char *text, const char *folder, const char *name);
 
 /* Takes the reference to `result`, which may be NULL. */
 json_t *reply_success(json_t *result);

@@ -6,12 +6,13 @@
 
 #include "base/folder.h"
 #include "base/path.h"
+#include "base/problems.h"
 #include "base/templates.h"
 #include "base/text.h"
+#include "control/tool.h"
 #include "control/verbs.h"
 #include "editor/document.h"
 #include "editor/listing.h"
-#include "editor/tool.h"
 #include "editor/versions.h"
 #include "show/bare.h"
 #include "show/ini-edit.h"
@@ -28,15 +29,19 @@ struct work {
 	struct error *error;
 };
 
+/* The show.ini of a bare folder; an empty one where nothing plays. Even with one, `error` says what
+ * it leaves out. */
 static GString *spell_out(const char *show, struct error *error)
 {
 	g_autoptr(GString) text = NULL;
-	int status = tool_run((const char *[]){"vitrine-player", "ini", show, NULL}, &text, error);
-	if (status < 0 || (status > 0 && strstr(error->text, BARE_TOO_MANY)))
+	g_autoptr(GPtrArray) lost = problems_create();
+	int status =
+		tool_run((const char *[]){"vitrine-player", "ini", show, NULL}, &text, lost, error);
+	if (status < 0 || (status > 0 && g_str_has_suffix(error->text, BARE_TOO_MANY)))
 		return NULL;
-	/* Where nothing plays, it is an empty one. */
-	if (status > 0)
-		*error->text = '\0';
+	g_ptr_array_add(lost, NULL);
+	g_autofree char *all = g_strjoinv("\n", (char **)lost->pdata);
+	error_set(error, "%s", status == 0 ? all : "");
 	return g_steal_pointer(&text);
 }
 

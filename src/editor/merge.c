@@ -1,9 +1,9 @@
 #include "editor/merge.h"
 
 #include "base/path.h"
+#include "control/tool.h"
 #include "control/verbs.h"
 #include "editor/document.h"
-#include "editor/tool.h"
 #include "editor/versions.h"
 #include "show/ini-merge.h"
 
@@ -52,7 +52,7 @@ static int run_diff3(struct merge paths, bool marked, GString **merged)
 	return tool_run((const char *[]){"diff3", "-m", marked ? "-E" : "-e", paths.theirs,
 					 paths.base, paths.ours, marked ? "-Lshow" : NULL, "-Lbase",
 					 "-Ldraft", NULL},
-			merged, &(struct error){0});
+			merged, NULL, &(struct error){0});
 }
 
 static void add_marked(json_t *clashes, const GString *marked)

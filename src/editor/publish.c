@@ -3,10 +3,10 @@
 #include <fcntl.h>
 
 #include "base/descriptor.h"
+#include "control/tool.h"
 #include "control/verbs.h"
 #include "editor/listing.h"
 #include "editor/report.h"
-#include "editor/tool.h"
 #include "editor/versions.h"
 
 static json_t *install(const struct draft *draft, const struct host *host, json_t *job)
@@ -33,11 +33,9 @@ static json_t *check(const struct draft *draft, const struct source *source)
 					: g_strdup_printf("%dx%d", source->width, source->height);
 	/* The draft's files are the same as those of whichever lent them. */
 	g_autofree char *copy = source_find_copy(source);
-	json_auto_t *verdict =
-		tool_ask((const char *[]){"vitrine-player", "check", draft->show, "--json",
-					  "--supervised", "--unit", "/dev/null", "--size", size,
-					  "--since", copy ?: source->folder, NULL},
-			 &error);
+	json_auto_t *verdict = tool_ask((const char *[]){TOOL_CHECK(draft->show, size), "--since",
+							 copy ?: source->folder, NULL},
+					&error);
 	const json_t *errors = json_object_get(verdict, "errors");
 	if (!errors)
 		return reply_failure(error.text);

@@ -65,11 +65,7 @@ json_t *report_templates(void)
 
 json_t *report_tidy(const struct draft *draft, const char *message)
 {
-	g_autoptr(GString) text = g_string_new(message);
-	g_autofree char *inside = g_strconcat(draft->show, "/", NULL);
-	g_string_replace(text, inside, "", 0);
-	g_string_replace(text, draft->show, "the draft", 0);
-	return message_string(text->str);
+	return message_within(message, draft->show, "the draft");
 }
 
 static json_int_t line_of(const json_t *item)

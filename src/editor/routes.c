@@ -2,9 +2,9 @@
 
 #include <fcntl.h>
 
+#include "control/tool.h"
 #include "control/verbs.h"
 #include "editor/editor.h"
-#include "editor/tool.h"
 #include "web/jobs.h"
 #include "web/zip.h"
 

@@ -3,15 +3,14 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/file.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/descriptor.h"
 #include "base/folder.h"
 #include "base/path.h"
-#include "base/spawn.h"
+#include "base/problems.h"
 #include "base/text.h"
+#include "control/tool.h"
 #include "programs/vitrine-install/tree.h"
 #include "show/ini-edit.h"
 #include "show/ini-file.h"
@@ -34,27 +33,15 @@ static GString *read_all(int file)
 /* What it says meanwhile is for whoever asked, and not for the log. */
 static GString *ini_for_bare(struct job *job, const char *folder)
 {
-	auto_close int output = memfd_create("show.ini", MFD_CLOEXEC);
-	auto_close int remarks = memfd_create("remarks", MFD_CLOEXEC);
-	auto_close int log = dup(STDERR_FILENO);
-	dup2(remarks, STDERR_FILENO);
-	pid_t pid = spawn_program((const char *[]){"vitrine-player", "ini", folder, NULL}, -1,
-				  output, -1, &job->error);
-	dup2(log, STDERR_FILENO);
-	int status;
-	if (!pid || waitpid(pid, &status, 0) < 0)
+	g_autoptr(GString) text = NULL;
+	g_autoptr(GPtrArray) lost = problems_create();
+	if (tool_run((const char *[]){"vitrine-player", "ini", folder, NULL}, &text, lost,
+		     &job->error)) {
+		error_prefix(&job->error, "the show has no show.ini, and none could be made: ");
 		return NULL;
-	g_autoptr(GString) said = read_all(remarks);
-	g_auto(GStrv) lines = g_strsplit(said ? g_strstrip(said->str) : "", "\n", -1);
-	g_autoptr(GPtrArray) all = g_ptr_array_new();
-	for (char **line = lines; *line; line++)
-		g_ptr_array_add(all, *line);
-	error_set(&job->error, "the show has no show.ini, and none could be made: %s",
-		  all->len ? (char *)all->pdata[all->len - 1] : "`vitrine ini` failed");
-	if (status != 0)
-		return NULL;
-	job_warn_of_some(job, all);
-	return read_all(output);
+	}
+	job_warn_of_some(job, lost);
+	return g_steal_pointer(&text);
 }
 
 /* `old` is NULL for a bare folder. */

@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "base/problems.h"
 #include "control/child.h"
+#include "control/tool.h"
 #include "control/verbs.h"
 #include "store/space.h"
 #include "store/store.h"
@@ -84,21 +85,17 @@ void job_warn_of_some(struct job *job, const GPtrArray *warnings)
 		job_warn(job, some->pdata[i]);
 }
 
-/* Where the copy lies is of no interest to whoever sent the show. */
 static size_t list_problems(struct job *job, const json_t *verdict, const char *kind,
 			    const char *show)
 {
 	const json_t *found = json_object_get(verdict, kind);
 	size_t count = json_array_size(found);
 	json_t *listed = list_in_reply(job, kind);
-	g_autofree char *inside = g_strconcat(show, "/", NULL);
 	for (size_t i = 0; i < MIN(count, MOST_LISTED); i++) {
 		g_autoptr(GString) text = g_string_new(json_string_value(json_array_get(found, i)));
 		if (job->alias.checked)
 			g_string_replace(text, job->alias.checked, job->alias.shown, 0);
-		g_string_replace(text, inside, "", 0);
-		g_string_replace(text, show, "the show", 0);
-		json_array_append_new(listed, message_string(text->str));
+		json_array_append_new(listed, message_within(text->str, show, "the show"));
 	}
 	if (count > MOST_LISTED)
 		json_array_append_new(listed, json_sprintf("and %zu more", count - MOST_LISTED));
@@ -142,11 +139,8 @@ static json_t *run_check(const char *const *arguments, struct error *error)
 
 bool job_check(struct job *job, const char *show, const char *option)
 {
-	/* With an empty unit, because a slip in unit.ini is not the show's fault. */
-	json_auto_t *verdict = run_check((const char *[]){"vitrine-player", "check", show, "--json",
-							  "--supervised", "--unit", "/dev/null",
-							  "--size", job->size, option, NULL},
-					 &job->error);
+	json_auto_t *verdict =
+		run_check((const char *[]){TOOL_CHECK(show, job->size), option, NULL}, &job->error);
 	if (!json_is_array(json_object_get(verdict, "errors")))
 		return false;
 	job->error.text[0] = '\0';

@@ -1,4 +1,4 @@
-#include "editor/tool.h"
+#include "control/tool.h"
 
 #include <signal.h>
 #include <sys/wait.h>
@@ -12,7 +12,8 @@ static void unblock_signals(void *data G_GNUC_UNUSED)
 	sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-int tool_run(const char *const *arguments, GString **output, struct error *error)
+int tool_run(const char *const *arguments, GString **output, GPtrArray *remarks,
+	     struct error *error)
 {
 	g_auto(GStrv) words = g_strdupv((char **)arguments);
 	if (g_str_has_prefix(arguments[0], "vitrine")) {
@@ -25,16 +26,24 @@ int tool_run(const char *const *arguments, GString **output, struct error *error
 	bool ran = g_spawn_sync(NULL, words, NULL, G_SPAWN_SEARCH_PATH, unblock_signals, NULL,
 				&printed, &complaint, &status, &failure);
 	*output = g_string_new(printed);
-	if (!ran || *g_strchomp(complaint) || status == 0)
-		error_set(error, "%s", ran ? complaint : failure->message);
-	else
-		error_set(error, "%s did not run to its end", arguments[0]);
-	return ran && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+	if (!ran) {
+		error_set(error, "%s", failure->message);
+		return -1;
+	}
+	error_set(error, "%s did not run to its end", arguments[0]);
+	g_auto(GStrv) lines = g_strsplit(g_strstrip(complaint), "\n", -1);
+	for (char **line = lines; *line; line++) {
+		if (!line[1])
+			error_set(error, "%s", *line);
+		if (remarks)
+			g_ptr_array_add(remarks, g_strdup(*line));
+	}
+	return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
 json_t *tool_ask(const char *const *arguments, struct error *error)
 {
 	g_autoptr(GString) output = NULL;
-	tool_run(arguments, &output, error);
+	tool_run(arguments, &output, NULL, error);
 	return json_loadb(output->str, output->len, 0, NULL);
 }
