@@ -4,9 +4,20 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+static inline const char *member_text_or_null(const json_t *object, const char *key)
+{
+	return json_string_value(json_object_get(object, key));
+}
+
 static inline const char *member_text(const json_t *object, const char *key)
 {
-	return json_string_value(json_object_get(object, key)) ?: "";
+	return member_text_or_null(object, key) ?: "";
+}
+
+/* 0 for a number that is written with a point. */
+static inline json_int_t member_whole(const json_t *object, const char *key)
+{
+	return json_integer_value(json_object_get(object, key));
 }
 
 static inline double member_number(const json_t *object, const char *key)

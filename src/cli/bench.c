@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/log.h"
+#include "base/member.h"
 #include "cli/commands.h"
 
 #define WARM_UP (SECOND / 6)
@@ -105,34 +106,26 @@ static json_t *describe_device(const struct player *player, const struct backend
 			 output->height, "paced", !player_facts(player).time->virtual);
 }
 
-static const char *text_of(const json_t *object, const char *key)
-{
-	return json_string_value(json_object_get(object, key));
-}
-
-static double number_of(const json_t *object, const char *key)
-{
-	return json_number_value(json_object_get(object, key));
-}
-
 static void print_report(const json_t *report)
 {
-	printf("vitrine %s, %s, %s\n%s %.0fx%.0f, %s; times in ms\n\n", text_of(report, "version"),
-	       text_of(report, "board") ?: "not a known board", text_of(report, "gpu"),
-	       text_of(report, "output"), number_of(report, "width"), number_of(report, "height"),
-	       json_is_true(json_object_get(report, "paced")) ? "at the screen's pace"
-							      : "flat out");
+	printf("vitrine %s, %s, %s\n%s %.0fx%.0f, %s; times in ms\n\n",
+	       member_text(report, "version"),
+	       member_text_or_null(report, "board") ?: "not a known board",
+	       member_text(report, "gpu"), member_text(report, "output"),
+	       member_number(report, "width"), member_number(report, "height"),
+	       member_is_true(report, "paced") ? "at the screen's pace" : "flat out");
 	printf("%-16s %-8s %-7s %7s %7s %7s %7s %7s %8s %13s\n", "scene", "type", "quality",
 	       "frames", "fps", "CPU", "median", "99%", "slowest", "touch to flip");
 	size_t i;
 	const json_t *scene;
 	json_array_foreach (json_object_get(report, "scenes"), i, scene)
 		printf("%-16s %-8s %-7s %7.0f %7.1f %7.2f %7.2f %7.2f %8.2f %13.2f\n",
-		       text_of(scene, "name"), text_of(scene, "type") ?: "zones",
-		       text_of(scene, "quality"), number_of(scene, "frames"),
-		       number_of(scene, "fps"), number_of(scene, "cpu_ms_per_frame"),
-		       number_of(scene, "median_ms"), number_of(scene, "p99_ms"),
-		       number_of(scene, "slowest_ms"), number_of(scene, "touch_to_flip_ms"));
+		       member_text(scene, "name"), member_text_or_null(scene, "type") ?: "zones",
+		       member_text(scene, "quality"), member_number(scene, "frames"),
+		       member_number(scene, "fps"), member_number(scene, "cpu_ms_per_frame"),
+		       member_number(scene, "median_ms"), member_number(scene, "p99_ms"),
+		       member_number(scene, "slowest_ms"),
+		       member_number(scene, "touch_to_flip_ms"));
 }
 
 static bool bench(struct player *player, const struct options *options,

@@ -37,7 +37,7 @@ static char *ask_player(json_t *facts, const struct options *options)
 		client_call(&(struct call){socket, request, .patience = PATIENCE_SECONDS});
 	const json_t *status = json_object_get(reply, "result");
 	json_object_set_new(facts, "player", survey_player(status, reply_cause(reply) ?: ""));
-	return g_strdup(message_text(status, "unit"));
+	return g_strdup(member_text_or_null(status, "unit"));
 }
 
 static bool gather(json_t *facts, const struct options *given)

@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "base/log.h"
+#include "base/member.h"
 #include "base/problems.h"
 #include "cli/commands.h"
 #include "player/setup.h"
@@ -44,8 +45,8 @@ static int print_hours(const struct options *options, const struct unit *unit)
 	}
 	size_t i;
 	json_array_foreach (list, i, item)
-		printf("%s %s\n", json_string_value(json_object_get(item, "time")),
-		       json_string_value(json_object_get(item, "state")));
+		printf("%s %s\n", member_text_or_null(item, "time"),
+		       member_text_or_null(item, "state"));
 	json_decref(list);
 	return 0;
 }

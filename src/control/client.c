@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/descriptor.h"
+#include "base/member.h"
 #include "control/lines.h"
 #include "control/verbs.h"
 
@@ -61,8 +62,7 @@ static json_t *await_reply(int connection, const struct call *call, struct inbox
 		if (message) {
 			set_patience(connection, WORK_SECONDS);
 			if (call->progress)
-				call->progress(
-					json_integer_value(json_object_get(message, "progress")));
+				call->progress(member_whole(message, "progress"));
 			continue;
 		}
 		ssize_t size = inbox_fill(inbox, connection);

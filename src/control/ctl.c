@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/descriptor.h"
+#include "base/member.h"
 #include "base/spawn.h"
 #include "base/text.h"
 #include "control/client.h"
@@ -89,12 +90,12 @@ static void print_scenes(const json_t *scenes)
 	size_t i, j;
 	json_t *scene, *control;
 	json_array_foreach (scenes, i, scene) {
-		fputs(json_is_true(json_object_get(scene, "current")) ? "* " : "  ", stdout);
-		print_text(stdout, message_text(scene, "name"));
-		printf(" (%s)\n", message_text(scene, "type"));
+		fputs(member_is_true(scene, "current") ? "* " : "  ", stdout);
+		print_text(stdout, member_text_or_null(scene, "name"));
+		printf(" (%s)\n", member_text_or_null(scene, "type"));
 		json_array_foreach (json_object_get(scene, "controls"), j, control) {
 			fputs("      ", stdout);
-			print_text(stdout, message_text(control, "key"));
+			print_text(stdout, member_text_or_null(control, "key"));
 			fputs(" = ", stdout);
 			print_value(json_object_get(control, "value"));
 			putchar('\n');
@@ -104,7 +105,7 @@ static void print_scenes(const json_t *scenes)
 
 static void print_setting(const json_t *key, const char *value)
 {
-	printf("%-10s %s = ", message_text(key, "source"), message_text(key, "key"));
+	printf("%-10s %s = ", member_text_or_null(key, "source"), member_text_or_null(key, "key"));
 	print_text(stdout, value);
 	putchar('\n');
 }
@@ -118,12 +119,12 @@ static void print_settings(const json_t *listing)
 		for (size_t line = 0; line < json_array_size(lines); line++)
 			print_setting(key, json_string_value(json_array_get(lines, line)));
 		if (!json_array_size(lines) && !json_object_get(key, "unavailable"))
-			print_setting(key, json_is_true(json_object_get(key, "set"))
+			print_setting(key, member_is_true(key, "set")
 						   ? "(secret)"
-						   : message_text(key, "initial"));
+						   : member_text_or_null(key, "initial"));
 	}
-	if (message_text(listing, "locked"))
-		puts(message_text(listing, "locked"));
+	if (member_text_or_null(listing, "locked"))
+		puts(member_text_or_null(listing, "locked"));
 }
 
 static void print_problems(const json_t *reply, const char *kind, const char *prefix)
@@ -151,7 +152,7 @@ static void print_reply(enum verb verb, json_t *reply, const struct options *opt
 	} else if (verb == VERB_SCENES) {
 		print_scenes(result);
 	} else if (verb == VERB_VISITS) {
-		fputs(message_text(reply, options->totals ? "totals" : "result") ?: "", stdout);
+		fputs(member_text(reply, options->totals ? "totals" : "result"), stdout);
 	} else if (verb == VERB_CONFIGURE && json_is_object(result)) {
 		print_settings(result);
 	} else if (json_is_string(result)) {

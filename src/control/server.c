@@ -8,6 +8,7 @@
 
 #include "base/alarm.h"
 #include "base/descriptor.h"
+#include "base/member.h"
 #include "control/client.h"
 #include "control/lines.h"
 
@@ -145,7 +146,7 @@ static void read_request(struct connection *connection)
 		request_answer(request, reply_failure(error.text));
 		return;
 	}
-	request->argument = message_text(request->message, "argument");
+	request->argument = member_text_or_null(request->message, "argument");
 	request->file = g_steal_fd(&connection->inbox.file);
 	request->is_own_user = is_own_user(connection->socket);
 	connection->phase = WORKING;

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "base/member.h"
 #include "base/text.h"
 
 const struct verb_info verbs[VERB_COUNT] = {
@@ -32,7 +33,7 @@ const struct verb_info verbs[VERB_COUNT] = {
 
 bool verb_of_request(const json_t *request, enum verb *verb, struct error *error)
 {
-	const char *name = message_text(request, "verb");
+	const char *name = member_text_or_null(request, "verb");
 	if (!name)
 		return error_set(error, "expected a JSON object with a \"verb\"");
 	struct suggestion suggestion = {.word = name};
@@ -53,11 +54,6 @@ bool verb_of_request(const json_t *request, enum verb *verb, struct error *error
 	}
 	error_set(error, "no verb \"%.64s\"", name);
 	return suggestion_append(&suggestion, error);
-}
-
-const char *message_text(const json_t *message, const char *key)
-{
-	return json_string_value(json_object_get(message, key));
 }
 
 json_t *message_string(const char *text)
@@ -87,7 +83,7 @@ json_t *reply_failure(const char *cause)
 
 bool reply_is_ok(const json_t *reply)
 {
-	return json_is_true(json_object_get(reply, "ok"));
+	return member_is_true(reply, "ok");
 }
 
 const char *reply_cause(const json_t *reply)

@@ -47,8 +47,6 @@ extern const struct verb_info verbs[VERB_COUNT];
 
 /* Finds the verb of a request and checks that its argument is there if, and only if, needed. */
 bool verb_of_request(const json_t *request, enum verb *verb, struct error *error);
-/* The string under `key`, or NULL. */
-const char *message_text(const json_t *message, const char *key);
 /* A JSON string, even of bytes that are not UTF-8. */
 json_t *message_string(const char *text);
 /* The same for somebody who need not know where a copy of their show lies: paths start from

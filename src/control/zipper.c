@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/member.h"
 #include "base/spawn.h"
 #include "control/client.h"
 #include "control/lines.h"
@@ -39,9 +40,9 @@ json_t *zipper_ask(const char *socket, bool saved, struct zipper **zipper)
 		json_pack("{ss ss sb}", "verb", "download", "argument", "-", "saved", saved);
 	json_auto_t *answer = client_call(&(struct call){socket, request});
 	*zipper = NULL;
-	if (!message_text(answer, "result"))
+	if (!member_text_or_null(answer, "result"))
 		return json_incref(answer);
-	g_autofree char *path = g_strcompress(message_text(answer, "result"));
+	g_autofree char *path = g_strcompress(member_text_or_null(answer, "result"));
 	json_t *reply = zipper_start(path, saved, zipper);
 	json_array_extend(json_object_get(reply, "warnings"), json_object_get(answer, "warnings"));
 	return reply;

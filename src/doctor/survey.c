@@ -184,7 +184,7 @@ static json_t *gather_sound(const json_t *facts, const struct survey *survey)
 {
 	if (!is_this_machine(survey))
 		return NULL;
-	const char *connector = message_text(survey_screen(facts), "name");
+	const char *connector = member_text_or_null(survey_screen(facts), "name");
 	const char *wanted = member_text(json_object_get(facts, "unit"), "sound_output");
 	const struct sound_choice choice = sound_choose(*wanted ? wanted : "auto", connector);
 	struct outlets outlets;
@@ -207,9 +207,9 @@ static json_t *gather_tv(const json_t *facts, const struct survey *survey)
 	const json_t *unit = json_object_get(facts, "unit");
 	if (!is_this_machine(survey) || member_is_true(unit, "cec_off"))
 		return NULL;
-	const struct tv_report report = tv_probe(message_text(unit, "cec_device"),
-						 message_text(survey_screen(facts), "name")
-							 ?: message_text(unit, "output"));
+	const struct tv_report report = tv_probe(member_text_or_null(unit, "cec_device"),
+						 member_text_or_null(survey_screen(facts), "name")
+							 ?: member_text_or_null(unit, "output"));
 	json_t *heard = json_object_get(survey_status(facts), "tv");
 	if (*report.device)
 		return tv_report_describe(&report);

@@ -10,10 +10,10 @@
 #include "base/descriptor.h"
 #include "base/disk.h"
 #include "base/folder.h"
+#include "base/member.h"
 #include "base/path.h"
 #include "base/record.h"
 #include "base/text.h"
-#include "control/verbs.h"
 #include "editor/listing.h"
 #include "editor/versions.h"
 #include "store/store.h"
@@ -30,7 +30,7 @@ static json_t *steps_of(const json_t *record)
 
 static size_t position_of(const json_t *record)
 {
-	return json_integer_value(json_object_get(record, "position"));
+	return member_whole(record, "position");
 }
 
 static json_t *patch_at(const json_t *record, size_t index)
@@ -40,7 +40,7 @@ static json_t *patch_at(const json_t *record, size_t index)
 
 json_int_t draft_revision(const struct draft *draft)
 {
-	return json_integer_value(json_object_get(draft->record, "revision"));
+	return member_whole(draft->record, "revision");
 }
 
 static json_t *changes_of(const json_t *record)
@@ -65,7 +65,7 @@ bool draft_has_changes(const struct draft *draft)
 const char *draft_label(const struct draft *draft, enum side toward)
 {
 	size_t index = position_of(draft->record) - (toward == BEFORE);
-	return message_text(json_array_get(steps_of(draft->record), index), "label");
+	return member_text_or_null(json_array_get(steps_of(draft->record), index), "label");
 }
 
 char *draft_ini(const struct draft *draft)
@@ -76,7 +76,7 @@ char *draft_ini(const struct draft *draft)
 static void sweep(const struct draft *draft)
 {
 	json_auto_t *wanted = json_object();
-	json_object_set_new(wanted, message_text(draft->record, "base") ?: "", json_true());
+	json_object_set_new(wanted, member_text(draft->record, "base"), json_true());
 	patch_list_versions(json_object_get(json_object_get(draft->record, "way_back"), "patch"),
 			    wanted);
 	for (size_t i = 0; i < json_array_size(steps_of(draft->record)); i++)
@@ -321,7 +321,7 @@ static bool load(struct draft *draft, struct error *error)
 {
 	struct error damage;
 	draft->record = record_load(draft->record_name, &damage);
-	json_int_t format = json_integer_value(json_object_get(draft->record, "format"));
+	json_int_t format = member_whole(draft->record, "format");
 	if (format > FORMAT)
 		return error_set(error,
 				 "a later release wrote the draft in %s; it is left as it is",

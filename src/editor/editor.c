@@ -1,6 +1,7 @@
 #include "editor/editor.h"
 
 #include "base/clock.h"
+#include "base/member.h"
 #include "base/path.h"
 #include "control/verbs.h"
 #include "editor/conflict.h"
@@ -46,12 +47,12 @@ static bool on_deserted(void *data)
 	g_clear_pointer(&editor->contents, json_decref);
 	g_clear_pointer(&editor->problems, json_decref);
 	source_finish(&editor->source);
-	return draft_tidy(message_text(editor->host->settings, "show"));
+	return draft_tidy(member_text_or_null(editor->host->settings, "show"));
 }
 
 struct editor *editor_create(const struct host *host)
 {
-	draft_tidy(message_text(host->settings, "show"));
+	draft_tidy(member_text_or_null(host->settings, "show"));
 	return g_memdup2(&(struct editor){host}, sizeof(struct editor));
 }
 
@@ -106,7 +107,8 @@ static bool enter(struct editor *editor, bool fresh, struct error *error)
 	if (!source_look(&editor->source, editor->host, fresh, error))
 		return false;
 	if (!editor->draft &&
-	    !(editor->draft = draft_open(message_text(editor->host->settings, "show"), error)))
+	    !(editor->draft =
+		      draft_open(member_text_or_null(editor->host->settings, "show"), error)))
 		return false;
 	publish_recover(editor->draft, &editor->source);
 	return !is_overtaken(editor) || draft_has_changes(editor->draft) || follow(editor, error);
@@ -117,7 +119,7 @@ static json_t *describe_conflict(struct editor *editor)
 	if (!is_overtaken(editor))
 		return json_null();
 	g_autofree char *id = conflict_id(editor->draft, &editor->source);
-	if (g_strcmp0(id, message_text(editor->conflict, "id")) != 0) {
+	if (g_strcmp0(id, member_text_or_null(editor->conflict, "id")) != 0) {
 		json_decref(editor->conflict);
 		editor->conflict = conflict_describe(editor->draft, &editor->source);
 	}
@@ -126,7 +128,7 @@ static json_t *describe_conflict(struct editor *editor)
 
 static bool is_of_revision(const json_t *report, json_int_t revision)
 {
-	return report && json_integer_value(json_object_get(report, "revision")) == revision;
+	return report && member_whole(report, "revision") == revision;
 }
 
 static bool read_contents(struct editor *editor, struct error *error)
@@ -225,9 +227,9 @@ static json_t *refuse(const struct editor *editor, const json_t *request, json_t
 	if (editor->publishing)
 		return reply_failure("the draft is being published; try again when that is done");
 	const json_t *author = json_object_get(editor->draft->record, "author");
-	json_int_t since = g_strcmp0(name, message_text(author, "editor"))
+	json_int_t since = g_strcmp0(name, member_text_or_null(author, "editor"))
 				   ? revision
-				   : json_integer_value(json_object_get(author, "since"));
+				   : member_whole(author, "since");
 	if (seen < since || seen > revision)
 		return conflicting(
 			"the draft has been changed from elsewhere since you began this");
@@ -263,7 +265,7 @@ static bool resolve(struct editor *editor, const json_t *request, json_t *extras
 	static const char *const words[] = {
 		[KEEP_BOTH] = "both", [KEEP_DRAFT] = "draft", [KEEP_SHOW] = "show"};
 	for (enum keep keep = 0; keep < G_N_ELEMENTS(words); keep++)
-		if (!g_strcmp0(words[keep], message_text(request, "keep")))
+		if (!g_strcmp0(words[keep], member_text_or_null(request, "keep")))
 			return conflict_resolve(editor->draft, &editor->source, keep, extras,
 						error);
 	return error_set(error, "keep must be both, draft or show");
@@ -273,7 +275,7 @@ static bool change(struct editor *editor, const char *verb, const json_t *reques
 		   struct error *error)
 {
 	if (g_str_equal(verb, "edit"))
-		return step(editor, message_text(request, "label") ?: "Edit",
+		return step(editor, member_text_or_null(request, "label") ?: "Edit",
 			    edits_to_patch(editor->draft, &editor->source,
 					   json_object_get(request, "edits"), error),
 			    extras, error);
@@ -298,7 +300,7 @@ json_t *editor_change(struct editor *editor, const char *verb, const json_t *req
 	if (refusal)
 		return refusal;
 	g_autofree char *conflict = resolving ? conflict_id(editor->draft, &editor->source) : NULL;
-	if (resolving && g_strcmp0(conflict, message_text(request, "conflict")) != 0)
+	if (resolving && g_strcmp0(conflict, member_text_or_null(request, "conflict")) != 0)
 		return conflicting("the show has changed again; look once more before you choose");
 	if (!change(editor, verb, request, extras, &error))
 		return reply_failure(error.text);

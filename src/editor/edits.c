@@ -5,12 +5,12 @@
 #include <unistd.h>
 
 #include "base/folder.h"
+#include "base/member.h"
 #include "base/path.h"
 #include "base/problems.h"
 #include "base/templates.h"
 #include "base/text.h"
 #include "control/tool.h"
-#include "control/verbs.h"
 #include "editor/document.h"
 #include "editor/listing.h"
 #include "editor/versions.h"
@@ -129,7 +129,7 @@ static bool edit_ini(struct work *work, const json_t *edit)
 
 static bool put(struct work *work, const char *name, const json_t *edit)
 {
-	const char *upload = message_text(edit, "upload");
+	const char *upload = member_text_or_null(edit, "upload");
 	g_autofree char *path = g_build_filename(work->draft->versions, upload, NULL);
 	if (!upload || strchr(upload, '/') || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
 		return error_set(work->error, "%s did not arrive; add it again", name);
@@ -160,7 +160,7 @@ static json_t *outline_files(const struct work *work, const json_t *paths)
 	folder_remove(folder);
 	json_auto_t *outline = text ? ini_outline(text) : NULL;
 	json_t *last = json_array_get(outline, json_array_size(outline) - 1);
-	if (!g_strcmp0(message_text(last, "kind"), "scene"))
+	if (!g_strcmp0(member_text_or_null(last, "kind"), "scene"))
 		return json_incref(outline);
 	if (text && json_array_size(paths) == 1)
 		error_set(work->error, "%s is no picture, clip, PDF, model, shader or page",
@@ -179,16 +179,16 @@ static bool take_name(GHashTable *taken, const char *name)
 
 static bool add_scene(struct work *work, const json_t *scene, GHashTable *taken, json_t *before)
 {
-	g_autofree char *name = g_strdup(message_text(scene, "name"));
+	g_autofree char *name = g_strdup(member_text(scene, "name"));
 	for (int number = 2; !take_name(taken, name); number++) {
 		g_free(name);
-		name = g_strdup_printf("%s %d", message_text(scene, "name"), number);
+		name = g_strdup_printf("%s %d", member_text(scene, "name"), number);
 	}
 	json_t *keys = json_array(), *key;
 	size_t i;
 	json_array_foreach (json_object_get(scene, "keys"), i, key)
-		json_array_append_new(keys, json_pack("[ss]", message_text(key, "key"),
-						      message_text(key, "value")));
+		json_array_append_new(keys, json_pack("[ss]", member_text(key, "key"),
+						      member_text(key, "value")));
 	json_auto_t *add = json_pack("{ss ss ss sO? so}", "op", "add", "kind", "scene", "name",
 				     name, "before", before, "keys", keys);
 	return edit_ini(work, add);
@@ -201,7 +201,7 @@ static bool take_pace(struct work *work, const json_t *head)
 	json_array_foreach (json_object_get(head, "keys"), i, key) {
 		json_auto_t *set =
 			json_pack("{ss sn ss s[s]}", "op", "set", "section", "key",
-				  message_text(key, "key"), "values", message_text(key, "value"));
+				  member_text(key, "key"), "values", member_text(key, "value"));
 		if (!edit_ini(work, set))
 			return false;
 	}
@@ -221,13 +221,13 @@ static bool add_files(struct work *work, const json_t *edit)
 	size_t i;
 	json_t *section;
 	json_array_foreach (outline, i, section) {
-		const char *name = message_text(section, "name");
+		const char *name = member_text_or_null(section, "name");
 		take_name(taken, name ?: "");
 		paces = paces && !name && !json_array_size(json_object_get(section, "keys"));
 	}
 	json_array_foreach (found, i, section)
 		fine = fine &&
-		       (message_text(section, "name")
+		       (member_text_or_null(section, "name")
 				? add_scene(work, section, taken, json_object_get(edit, "before"))
 				: !paces || take_pace(work, section));
 	return fine;
@@ -249,7 +249,7 @@ static bool clear(struct work *work)
 
 static bool start(struct work *work, const json_t *edit)
 {
-	const char *template = message_text(edit, "template");
+	const char *template = member_text_or_null(edit, "template");
 	g_autoptr(GArray) files = template ? template_files(template, work->error) : NULL;
 	if ((template && !files) || !clear(work))
 		return false;
@@ -270,14 +270,15 @@ static bool start(struct work *work, const json_t *edit)
 
 static bool apply(struct work *work, const json_t *edit)
 {
-	const char *op = message_text(edit, "op") ?: "";
+	const char *op = member_text(edit, "op");
 	if (g_str_equal(op, "start"))
 		return start(work, edit);
 	if (g_str_equal(op, "add-files"))
 		return add_files(work, edit);
 	if (!json_object_get(edit, "path"))
 		return edit_ini(work, edit);
-	g_autofree char *name = edits_spell(work->draft, message_text(edit, "path"), work->error);
+	g_autofree char *name =
+		edits_spell(work->draft, member_text_or_null(edit, "path"), work->error);
 	if (!name)
 		return false;
 	if (work->source->in_place && path_may_hold_passwords(name))

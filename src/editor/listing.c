@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/folder.h"
+#include "base/member.h"
 #include "base/path.h"
 #include "store/manifest.h"
 
@@ -88,7 +89,7 @@ json_t *listing_of_installed(const char *folder)
 
 json_int_t listing_size(const json_t *listing, const char *folder, const char *name)
 {
-	const char *stamp = json_string_value(json_object_get(listing, name));
+	const char *stamp = member_text_or_null(listing, name);
 	if (g_ascii_isdigit(*stamp))
 		return g_ascii_strtoll(stamp, NULL, 10);
 	g_autofree char *path = g_build_filename(folder, name, NULL);

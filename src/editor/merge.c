@@ -1,5 +1,6 @@
 #include "editor/merge.h"
 
+#include "base/member.h"
 #include "base/path.h"
 #include "control/tool.h"
 #include "control/verbs.h"
@@ -12,7 +13,7 @@ static char *read_text(const char *path, const char *name)
 	struct error ignored;
 	g_autoptr(GString) bytes = file_read(path, name, &ignored);
 	json_auto_t *document = bytes ? document_read(bytes, name, &ignored) : NULL;
-	return g_strdup(message_text(document, "text"));
+	return g_strdup(member_text_or_null(document, "text"));
 }
 
 /* diff3 takes changes to two rows that touch for a clash. NULL if lines have come or gone, or both

@@ -8,6 +8,7 @@
 #include "base/backoff.h"
 #include "base/clock.h"
 #include "base/descriptor.h"
+#include "base/member.h"
 #include "base/spawn.h"
 #include "control/client.h"
 #include "control/verbs.h"
@@ -93,7 +94,7 @@ static bool start(struct preview *preview, const json_t *wish, struct error *err
 	auto_close int opened = open(folder, O_PATH | O_CLOEXEC);
 	dup3(opened, preview->folder, O_CLOEXEC);
 	g_autofree char *size = g_strdup_printf("%dx%d", width, height);
-	const char *zone = message_text(wish, "timezone");
+	const char *zone = member_text_or_null(wish, "timezone");
 	g_autofree char *in_zone = zone ? g_strconcat("--set=hours.timezone=", zone, NULL) : NULL;
 	screen_forget(&preview->screen);
 	preview->player = spawn_program((const char *[]){"vitrine-player", show, "--preview",
@@ -113,11 +114,12 @@ static bool start(struct preview *preview, const json_t *wish, struct error *err
 /* Where there is a new player, it goes to where the last one was. */
 static void go_to(const struct preview *preview, const json_t *view)
 {
-	g_autofree char *language = g_strconcat("language:", message_text(view, "language"), NULL);
-	if (message_text(view, "language"))
+	g_autofree char *language =
+		g_strconcat("language:", member_text_or_null(view, "language"), NULL);
+	if (member_text_or_null(view, "language"))
 		tell(preview, "goto", "argument", language);
-	if (message_text(view, "scene"))
-		tell(preview, "goto", "argument", message_text(view, "scene"));
+	if (member_text_or_null(view, "scene"))
+		tell(preview, "goto", "argument", member_text_or_null(view, "scene"));
 }
 
 static bool bring_up_to_date(struct preview *preview, const json_t *wish, struct error *error)
@@ -139,8 +141,8 @@ static bool bring_up_to_date(struct preview *preview, const json_t *wish, struct
 		tell(preview, "reload", "argument", NULL);
 	if (moved || is_new)
 		go_to(preview, moved ? view : preview->seen);
-	if (moved || is_new || (edited && message_text(view, "zone")))
-		tell(preview, "preview", "zone", message_text(view, "zone") ?: "");
+	if (moved || is_new || (edited && member_text_or_null(view, "zone")))
+		tell(preview, "preview", "zone", member_text(view, "zone"));
 	return true;
 }
 
@@ -248,10 +250,10 @@ void preview_look_at(struct preview *preview, const json_t *view)
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&preview->mutex);
 	json_decref(preview->view);
 	/* A touch may have led elsewhere, so in a live one the same view again is news. */
-	preview->view =
-		json_pack("{ss* ss* ss* sI}", "scene", message_text(view, "scene"), "language",
-			  message_text(view, "language"), "zone", message_text(view, "zone"),
-			  "serial", (json_int_t)(preview->is_live ? preview->wanted : 0));
+	preview->view = json_pack("{ss* ss* ss* sI}", "scene", member_text_or_null(view, "scene"),
+				  "language", member_text_or_null(view, "language"), "zone",
+				  member_text_or_null(view, "zone"), "serial",
+				  (json_int_t)(preview->is_live ? preview->wanted : 0));
 }
 
 json_t *preview_await(struct preview *preview, int64_t ticket)

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "base/descriptor.h"
+#include "base/member.h"
 #include "control/tool.h"
 #include "control/verbs.h"
 #include "editor/listing.h"
@@ -113,7 +114,7 @@ bool publish_conclude(struct draft *draft, struct source *source, const struct h
 
 void publish_recover(struct draft *draft, const struct source *source)
 {
-	if (!source->in_place || !json_is_true(json_object_get(draft->record, "writing")))
+	if (!source->in_place || !member_is_true(draft->record, "writing"))
 		return;
 	json_auto_t *changes = draft_changes(draft);
 	json_auto_t *written = listing_compare(draft->base, source->listing);

@@ -1,5 +1,6 @@
 #include "editor/report.h"
 
+#include "base/member.h"
 #include "base/templates.h"
 #include "control/verbs.h"
 #include "editor/document.h"
@@ -43,12 +44,12 @@ struct rect report_screen(const json_t *contents, const struct source *source)
 	json_t *section, *line;
 	size_t i, j;
 	json_array_foreach (json_object_get(contents, "sections"), i, section) {
-		if (!source->size_is_assumed || !g_str_equal(message_text(section, "kind"), "show"))
+		if (!source->size_is_assumed || !g_str_equal(member_text(section, "kind"), "show"))
 			continue;
 		json_array_foreach (json_object_get(section, "keys"), j, line)
-			if (g_str_equal(message_text(line, "key"), "size") &&
-			    !*message_text(line, "language"))
-				size_parse(message_text(line, "value"), &screen.width,
+			if (g_str_equal(member_text(line, "key"), "size") &&
+			    !*member_text(line, "language"))
+				size_parse(member_text(line, "value"), &screen.width,
 					   &screen.height);
 	}
 	return screen;
@@ -70,12 +71,12 @@ json_t *report_tidy(const struct draft *draft, const char *message)
 
 static json_int_t line_of(const json_t *item)
 {
-	return json_integer_value(json_object_get(item, "line"));
+	return member_whole(item, "line");
 }
 
 static void place(json_t *problem, const json_t *contents)
 {
-	const char *text = message_text(problem, "text"), *ini = message_text(contents, "ini");
+	const char *text = member_text(problem, "text"), *ini = member_text(contents, "ini");
 	if (!g_str_has_prefix(text, ini) || text[strlen(ini)] != ':')
 		return;
 	json_int_t line = g_ascii_strtoll(text + strlen(ini) + 1, NULL, 10);
@@ -85,15 +86,15 @@ static void place(json_t *problem, const json_t *contents)
 		section = line_of(item) <= line ? item : section;
 	if (!section)
 		return;
-	bool is_head = g_str_equal(message_text(section, "kind"), "show");
+	bool is_head = g_str_equal(member_text(section, "kind"), "show");
 	json_object_set(problem, "section",
 			is_head ? json_null() : json_object_get(section, "name"));
 	json_array_foreach (json_object_get(section, "keys"), i, item) {
-		const char *language = message_text(item, "language");
+		const char *language = member_text(item, "language");
 		if (line_of(item) == line)
 			json_object_set_new(problem, "key",
 					    json_sprintf(*language ? "%s[%s]" : "%s",
-							 message_text(item, "key"), language));
+							 member_text(item, "key"), language));
 	}
 }
 
@@ -122,7 +123,7 @@ json_t *report_problems(const struct draft *draft, const json_t *contents, const
 			json_array_append_new(problems, problem);
 		}
 	}
-	const char *remarks[] = {draft->remark.text, message_text(contents, "remark") ?: ""};
+	const char *remarks[] = {draft->remark.text, member_text(contents, "remark")};
 	for (i = 0; i < G_N_ELEMENTS(remarks); i++)
 		if (*remarks[i])
 			json_array_append_new(problems, json_pack("{so sb}", "text",
@@ -136,7 +137,7 @@ json_t *report_absence(const json_t *problems, const json_t *preview)
 	if (json_object_get(preview, "failure"))
 		return json_deep_copy(json_object_get(preview, "failure"));
 	if (!json_is_false(json_object_get(preview, "playing")) ||
-	    json_is_true(json_object_get(preview, "loading")))
+	    member_is_true(preview, "loading"))
 		return json_null();
 	json_t *problem;
 	size_t i;
@@ -144,5 +145,6 @@ json_t *report_absence(const json_t *problems, const json_t *preview)
 		if (json_equal(json_object_get(problem, "section"),
 			       json_object_get(preview, "scene")))
 			return json_deep_copy(json_object_get(problem, "text"));
-	return json_string(message_text(json_array_get(problems, 0), "text") ?: "nothing can play");
+	return json_string(member_text_or_null(json_array_get(problems, 0), "text")
+				   ?: "nothing can play");
 }

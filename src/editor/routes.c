@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "base/member.h"
 #include "control/tool.h"
 #include "control/verbs.h"
 #include "editor/editor.h"
@@ -78,7 +79,7 @@ static struct answer serve_file(struct exchange *exchange)
 	json_auto_t *reply = editor_locate(exchange->data, exchange_query(exchange, "path") ?: "");
 	if (!reply_is_ok(reply))
 		return answer_reply(json_incref(reply));
-	int file = open(message_text(reply, "result"), O_RDONLY | O_CLOEXEC);
+	int file = open(member_text_or_null(reply, "result"), O_RDONLY | O_CLOEXEC);
 	return file < 0 ? answer_refusal(MHD_HTTP_NOT_FOUND, "the draft has no such file")
 			: answer_file("application/octet-stream", file);
 }
@@ -86,7 +87,7 @@ static struct answer serve_file(struct exchange *exchange)
 static struct answer serve_zip(struct exchange *exchange)
 {
 	json_auto_t *reply = editor_locate(exchange->data, NULL);
-	return reply_is_ok(reply) ? answer_zip(message_text(reply, "result"))
+	return reply_is_ok(reply) ? answer_zip(member_text_or_null(reply, "result"))
 				  : answer_reply(json_incref(reply));
 }
 

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/member.h"
 #include "base/path.h"
 #include "control/verbs.h"
 #include "editor/document.h"
@@ -40,7 +41,8 @@ bool source_look(struct source *source, const struct host *host, bool fresh, str
 	json_auto_t *status = ask(host, error);
 	if (!status)
 		return false;
-	const char *path = message_text(status, "show"), *kind = message_text(status, "source");
+	const char *path = member_text_or_null(status, "show"),
+		   *kind = member_text_or_null(status, "source");
 	if (!path)
 		return error_set(error, "the player has no show yet");
 	bool is_named = !kind || g_str_equal(kind, "named");
@@ -52,16 +54,15 @@ bool source_look(struct source *source, const struct host *host, bool fresh, str
 
 	struct source next = {is_file ? g_path_get_dirname(path) : g_strdup(path),
 			      .is_installed = !g_strcmp0(kind, "installed"),
-			      .can_roll_back =
-				      json_is_true(json_object_get(status, "can_roll_back")),
-			      .width = (int)json_integer_value(json_object_get(status, "width")),
-			      .height = (int)json_integer_value(json_object_get(status, "height"))};
+			      .can_roll_back = member_is_true(status, "can_roll_back"),
+			      .width = (int)member_whole(status, "width"),
+			      .height = (int)member_whole(status, "height")};
 	/* A player that has no screen yet has no size. */
 	next.size_is_assumed = !next.width || json_is_true(json_object_get(status, "assumed"));
 	next.width = next.width ?: 1920;
 	next.height = next.height ?: 1080;
-	next.named = is_named ? message_text(host->settings, "show") : NULL;
-	next.timezone = message_text(host->settings, "timezone");
+	next.named = is_named ? member_text_or_null(host->settings, "show") : NULL;
+	next.timezone = member_text_or_null(host->settings, "timezone");
 	next.in_place = is_named && !is_lone && (!host->socket || !access(next.folder, W_OK));
 	next.lasts = next.in_place || !json_is_false(json_object_get(status, "installs_last"));
 	bool stands =

@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include "base/alarm.h"
+#include "base/member.h"
 #include "control/child.h"
 #include "control/verbs.h"
 
@@ -23,8 +24,7 @@ static void on_message(void *data, json_t *message)
 		json_decref(installer->reply);
 		installer->reply = json_incref(message);
 	} else if (listener->progress) {
-		listener->progress(listener->data,
-				   json_integer_value(json_object_get(message, "progress")));
+		listener->progress(listener->data, member_whole(message, "progress"));
 	}
 }
 

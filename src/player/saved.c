@@ -1,6 +1,7 @@
 #include "player/saved.h"
 
 #include "base/log.h"
+#include "base/member.h"
 #include "base/record.h"
 
 #define RECORD "saved.json"
@@ -17,7 +18,7 @@ static void read_once(struct saved *saved)
 	if (saved->record)
 		return;
 	json_auto_t *record = record_load(RECORD, &saved->problem);
-	json_int_t format = json_integer_value(json_object_get(record, "format"));
+	json_int_t format = member_whole(record, "format");
 	saved->is_later = format > FORMAT;
 	if (format == FORMAT && json_is_object(json_object_get(record, "scenes")))
 		saved->record = json_incref(record);

@@ -1,9 +1,9 @@
 #include "player/shelf.h"
 
 #include "base/log.h"
+#include "base/member.h"
 #include "base/path.h"
 #include "base/problems.h"
-#include "control/verbs.h"
 #include "player/title.h"
 #include "store/manifest.h"
 #include "store/store.h"
@@ -67,7 +67,7 @@ static const char *damage_of(const struct shelf *shelf, const struct generation 
 {
 	char number[16];
 	g_snprintf(number, sizeof number, "%d", generation->number);
-	return message_text(shelf->damaged, number);
+	return member_text_or_null(shelf->damaged, number);
 }
 
 /* NULL if its settings are not what was installed, for then anything might play. */

@@ -1,5 +1,6 @@
 #include "player/status.h"
 
+#include "base/member.h"
 #include "base/param-json.h"
 #include "base/problems.h"
 #include "control/verbs.h"
@@ -93,8 +94,7 @@ static json_t *describe_control(const struct zone *zone, const struct settings *
 	if (inset)
 		json_object_set_new(
 			control, "label",
-			json_sprintf("%s: %s", zone->name,
-				     json_string_value(json_object_get(control, "label"))));
+			json_sprintf("%s: %s", zone->name, member_text_or_null(control, "label")));
 	return control;
 }
 

@@ -1,9 +1,9 @@
 #include "player/title.h"
 
+#include "base/member.h"
 #include "base/natural.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "control/verbs.h"
 #include "show/ini-edit.h"
 #include "show/ini-file.h"
 
@@ -20,9 +20,10 @@ static const char *title_among(const json_t *keys)
 	size_t i;
 	const json_t *key;
 	json_array_foreach (keys, i, key)
-		if (g_str_equal(message_text(key, "key"), "title") && *message_text(key, "value") &&
-		    (!title || !*message_text(key, "language")))
-			title = message_text(key, "value");
+		if (g_str_equal(member_text(key, "key"), "title") &&
+		    *member_text_or_null(key, "value") &&
+		    (!title || !*member_text_or_null(key, "language")))
+			title = member_text_or_null(key, "value");
 	return title;
 }
 
@@ -37,12 +38,12 @@ static char *title_in_ini(const char *folder, const char *name)
 	size_t i;
 	const json_t *section;
 	json_array_foreach (outline, i, section) {
-		const char *kind = message_text(section, "kind");
+		const char *kind = member_text_or_null(section, "kind");
 		if (g_str_equal(kind, "show") &&
 		    (title = title_among(json_object_get(section, "keys"))))
 			return g_strdup(title);
 		if (g_str_equal(kind, "scene") && count++ == 0)
-			first = message_text(section, "name");
+			first = member_text_or_null(section, "name");
 	}
 	return first_and_more(first, count, "scene");
 }

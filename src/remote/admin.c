@@ -4,6 +4,7 @@
 #include "base/backoff.h"
 #include "base/descriptor.h"
 #include "base/log.h"
+#include "base/member.h"
 #include "control/child.h"
 #include "control/verbs.h"
 #include "remote/handover.h"
@@ -37,7 +38,7 @@ static void note_problem(struct admin *admin, const char *part, const char *prob
 {
 	if (!problem) {
 		json_object_del(admin->problems, part);
-	} else if (g_strcmp0(problem, message_text(admin->problems, part)) != 0) {
+	} else if (g_strcmp0(problem, member_text_or_null(admin->problems, part)) != 0) {
 		log_problem("%s", problem);
 		json_object_set_new(admin->problems, part, message_string(problem));
 	}
@@ -47,13 +48,13 @@ static void on_message(void *data, json_t *message)
 {
 	struct admin *admin = data;
 	note_problem(admin, "process", NULL);
-	const char *contact = message_text(message, "way");
+	const char *contact = member_text_or_null(message, "way");
 	if (contact)
 		configure_contact(admin->configure,
 				  g_str_equal(contact, "broker") ? CONTACT_BROKER : CONTACT_PAGE);
-	else if (message_text(message, "part"))
-		note_problem(admin, message_text(message, "part"),
-			     message_text(message, "problem"));
+	else if (member_text_or_null(message, "part"))
+		note_problem(admin, member_text_or_null(message, "part"),
+			     member_text_or_null(message, "problem"));
 }
 
 static void start_again(struct admin *admin, const char *cause)

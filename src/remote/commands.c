@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/member.h"
 #include "control/client.h"
 #include "control/lines.h"
 #include "control/picture.h"
@@ -152,8 +153,8 @@ static void on_request(void *data, struct request *request)
 		answer(request, NULL);
 		break;
 	case VERB_DOWNLOAD:
-		request_answer(request, player_locate(player, json_is_true(json_object_get(
-								      request->message, "saved"))));
+		request_answer(request,
+			       player_locate(player, member_is_true(request->message, "saved")));
 		break;
 	case VERB_VISITS:
 		if (!tally_report(player_tally(player), request->argument,
@@ -172,8 +173,8 @@ static void on_request(void *data, struct request *request)
 	case VERB_PREVIEW:
 		if (!player_options(player)->preview)
 			answer(request, "this player is no editor's preview");
-		else if (message_text(request->message, "zone"))
-			player_favour(player, message_text(request->message, "zone"), shown);
+		else if (member_text_or_null(request->message, "zone"))
+			player_favour(player, member_text_or_null(request->message, "zone"), shown);
 		else
 			request_answer(request, reply_success(player_describe_preview(player)));
 		break;

@@ -4,6 +4,7 @@
 #include <xkbcommon/xkbcommon.h>
 
 #include "base/clock.h"
+#include "base/member.h"
 #include "control/picture.h"
 
 enum {
@@ -68,7 +69,7 @@ void live_view_watch(struct live_view *view, struct request *request)
 	json_int_t frame = player_facts(view->player).frames_shown;
 	const json_t *after = json_object_get(request->message, "after");
 	int64_t start = clock_now();
-	json_int_t side = json_integer_value(json_object_get(request->message, "side"));
+	json_int_t side = member_whole(request->message, "side");
 	if ((after && json_integer_value(after) == frame) ||
 	    (!side && start < view->next_picture)) {
 		request_answer(request, reply_success(NULL));

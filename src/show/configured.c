@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "base/member.h"
 #include "base/record.h"
 
 enum { FORMAT = 1 };
@@ -12,7 +13,7 @@ json_t *configured_read(const char *folder, struct error *problem)
 	g_autofree char *path = g_build_filename(folder, CONFIGURED_RECORD, NULL);
 	bool is_private = access(path, R_OK) != 0 && errno == EACCES;
 	json_auto_t *record = record_peek(path, problem);
-	json_int_t format = json_integer_value(json_object_get(record, "format"));
+	json_int_t format = member_whole(record, "format");
 	if (format == FORMAT && json_is_object(json_object_get(record, "keys")))
 		return json_incref(record);
 	if (is_private)

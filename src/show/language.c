@@ -8,7 +8,8 @@
 
 enum { LONGEST_CODE = 35 };
 
-const char *language_code(const char *text)
+/* "PT_br" as "pt-BR", interned; or NULL if it is not shaped like a language's code. */
+static const char *language_code(const char *text)
 {
 	char code[LONGEST_CODE + 1];
 	size_t first = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z);

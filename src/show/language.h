@@ -3,8 +3,6 @@
 
 #include "show/show.h"
 
-/* "PT_br" as "pt-BR", interned; or NULL if it is not shaped like a language's code. */
-const char *language_code(const char *text);
 /* "caption", to be freed, from "caption [FR]". `language` is interned, or NULL for none; what is no
  * language's code stays as it is, to be named in a message. */
 char *language_split_key(const char *key, const char **language);

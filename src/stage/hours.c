@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
+#include "base/member.h"
 #include "base/path.h"
 #include "base/problems.h"
 #include "base/record.h"
@@ -91,7 +92,7 @@ static void recall(struct hours *hours)
 	json_auto_t *record = record_load(FORCE_RECORD, &problem);
 	const json_t *on = json_object_get(record, "on");
 	hours->force = !json_is_boolean(on) ? BY_HOURS : json_is_true(on) ? FORCED_ON : FORCED_OFF;
-	hours->forced_at = json_integer_value(json_object_get(record, "since"));
+	hours->forced_at = member_whole(record, "since");
 	if (problem.text[0])
 		log_problem("%s", problem.text);
 }

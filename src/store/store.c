@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/folder.h"
+#include "base/member.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "store/manifest.h"
@@ -115,7 +116,7 @@ GPtrArray *store_list(const char *line, struct error *remark)
 {
 	remark->text[0] = '\0';
 	json_auto_t *stamp = read_stamp(line);
-	json_int_t format = json_integer_value(json_object_get(stamp, "format"));
+	json_int_t format = member_whole(stamp, "format");
 	/* One damaged digit must not lock the store. */
 	if (format > FORMAT && !json_object_get(stamp, LAYOUT)) {
 		error_set(remark, "%s was written by a newer Vitrine", line);
@@ -203,7 +204,7 @@ bool store_migrate(const char *line, struct error *error)
 	if (!holds_installs(line))
 		return migrate_copy(line, error);
 	json_auto_t *stamp = read_stamp(line);
-	json_int_t format = json_integer_value(json_object_get(stamp, "format"));
+	json_int_t format = member_whole(stamp, "format");
 	g_autoptr(GPtrArray) list = store_list(line, error);
 	if (!list || (format == FORMAT && !error->text[0]))
 		return list != NULL;

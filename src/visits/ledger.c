@@ -8,6 +8,7 @@
 #include "base/descriptor.h"
 #include "base/disk.h"
 #include "base/log.h"
+#include "base/member.h"
 #include "base/path.h"
 #include "base/record.h"
 
@@ -170,7 +171,7 @@ static json_t *load(const char *date, struct error *error)
 	g_autofree char *name = record_name(date);
 	struct error damage = {""};
 	json_auto_t *record = record_load(name, &damage);
-	json_int_t format = json_integer_value(json_object_get(record, "format"));
+	json_int_t format = member_whole(record, "format");
 	if (format > FORMAT) {
 		error_set(error, "%s is from a later release, and is left alone", name);
 		return NULL;
@@ -188,7 +189,7 @@ json_t *ledger_read(const struct ledger *ledger, const char *date, struct error 
 	auto_close int lock G_GNUC_UNUSED = lock_folder();
 	warning->text[0] = '\0';
 	json_t *record = load(date, warning) ?: empty_record();
-	if (json_is_true(json_object_get(record, "incomplete")))
+	if (member_is_true(record, "incomplete"))
 		error_set(warning,
 			  FOLDER "/%s.json was damaged, so some of that day's counts are lost",
 			  date);

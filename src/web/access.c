@@ -5,7 +5,7 @@
 #include <netinet/in.h>
 
 #include "base/clock.h"
-#include "control/verbs.h"
+#include "base/member.h"
 
 enum {
 	DIGEST_BYTES = 32,
@@ -66,7 +66,7 @@ char **access_names(const struct host *host)
 {
 	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
 	g_auto(GStrv) given = host_list(host, REMOTE_HOSTNAMES);
-	const char *hostname = message_text(host->settings, "hostname") ?: g_get_host_name();
+	const char *hostname = member_text_or_null(host->settings, "hostname") ?: g_get_host_name();
 	g_autofree char *machine = g_strconcat(hostname, ".local", NULL);
 	g_autofree char *unit = g_strconcat(host->name, ".local", NULL);
 	g_strv_builder_add_many(names, "localhost", hostname, machine, host->name, unit, NULL);

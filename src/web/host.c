@@ -5,6 +5,7 @@
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
 
+#include "base/member.h"
 #include "base/text.h"
 #include "control/client.h"
 #include "control/lines.h"
@@ -28,7 +29,7 @@ struct host host_read(int argc, char **argv, const char *about)
 
 const char *host_text(const struct host *host, int key)
 {
-	return message_text(host->settings, remote_params[key].name);
+	return member_text_or_null(host->settings, remote_params[key].name);
 }
 
 char *host_path(const struct host *host, int key)
@@ -64,7 +65,8 @@ static void *follow(void *data)
 	while (inbox_fill(&inbox, STDOUT_FILENO) > 0) {
 		for (json_t *settings; (settings = inbox_take(&inbox));) {
 			g_atomic_pointer_set(&follower->host->settings, settings);
-			g_atomic_pointer_set(&follower->host->name, message_text(settings, "name"));
+			g_atomic_pointer_set(&follower->host->name,
+					     member_text_or_null(settings, "name"));
 			follower->changed(follower->data);
 		}
 	}

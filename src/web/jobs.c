@@ -1,6 +1,7 @@
 #include "web/jobs.h"
 
 #include "base/clock.h"
+#include "base/member.h"
 #include "base/text.h"
 #include "control/verbs.h"
 
@@ -46,7 +47,7 @@ static json_t *describe(const struct job *job)
 static struct job *find(const char *id)
 {
 	for (GList *link = jobs.head; link; link = link->next)
-		if (g_str_equal(message_text(((struct job *)link->data)->facts, "id"), id))
+		if (g_str_equal(member_text(((struct job *)link->data)->facts, "id"), id))
 			return link->data;
 	return NULL;
 }

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/descriptor.h"
+#include "base/member.h"
 #include "control/client.h"
 #include "control/picture.h"
 
@@ -90,7 +91,7 @@ static void refresh(struct screen *screen, const char *socket)
 		return;
 	g_bytes_unref(screen->jpeg);
 	screen->jpeg = encode(&image, QUALITY);
-	screen->frame = screen->first_frame + json_integer_value(json_object_get(reply, "frame"));
+	screen->frame = screen->first_frame + member_whole(reply, "frame");
 	picture_unmap(&image);
 }
 

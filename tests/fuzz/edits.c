@@ -1,4 +1,5 @@
 /* A line of JSON, [PATH, EDIT, ...], and then the bytes of the file that those edits change. */
+#include "base/member.h"
 #include "base/path.h"
 #include "editor/document.h"
 #include "editor/line-ends.h"
@@ -7,7 +8,7 @@
 
 static bool is_op(const json_t *edit, const char *op)
 {
-	return !g_strcmp0(json_string_value(json_object_get(edit, "op")), op);
+	return !g_strcmp0(member_text_or_null(edit, "op"), op);
 }
 
 static bool has_value(const json_t *outline, const json_t *value)
@@ -43,13 +44,12 @@ static void check_document(const GString *file, const char *path, const json_t *
 	bool whole = is_op(edit, "write");
 	if (!whole && !is_op(edit, "cell"))
 		return;
-	const json_t *row = json_array_get(json_object_get(read, "rows"),
-					   json_integer_value(json_object_get(edit, "row")));
-	const json_t *found =
-		whole ? json_object_get(read, "text")
-		      : json_array_get(row, json_integer_value(json_object_get(edit, "column")));
+	const json_t *row =
+		json_array_get(json_object_get(read, "rows"), member_whole(edit, "row"));
+	const json_t *found = whole ? json_object_get(read, "text")
+				    : json_array_get(row, member_whole(edit, "column"));
 	g_autofree char *meant =
-		line_ends_unify(json_string_value(json_object_get(edit, whole ? "text" : "value")));
+		line_ends_unify(member_text_or_null(edit, whole ? "text" : "value"));
 	assert(!g_strcmp0(json_string_value(found), meant));
 }
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/charset.h"
+#include "base/member.h"
 #include "base/path.h"
 #include "base/spreadsheet.h"
 #include "base/text.h"
@@ -66,11 +67,10 @@ static json_t *played_page(const GString *bytes, bool html)
 
 static json_t *answer(const json_t *request)
 {
-	const char *path = json_string_value(json_object_get(request, "path"));
+	const char *path = member_text_or_null(request, "path");
 	const json_t *edit = json_object_get(request, "edit");
 	gsize size;
-	g_autofree guchar *given =
-		g_base64_decode(json_string_value(json_object_get(request, "bytes")), &size);
+	g_autofree guchar *given = g_base64_decode(member_text_or_null(request, "bytes"), &size);
 	g_autoptr(GString) bytes = g_string_new_len((char *)given, (gssize)size);
 	json_t *clashes = json_array();
 	const char *base, *theirs, *ours;

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/member.h"
 #include "base/record.h"
 
 static const char *const files[] = {"r.json", "r.json.twin"};
@@ -36,7 +37,7 @@ static void expect(const char *word)
 	struct error problem = {"stale"};
 	json_auto_t *value = record_load("r.json", &problem);
 	assert_string_equal(problem.text, "");
-	assert_string_equal(value ? json_string_value(json_object_get(value, "word")) : "", word);
+	assert_string_equal(value ? member_text_or_null(value, "word") : "", word);
 }
 
 static int clear(void **state G_GNUC_UNUSED)

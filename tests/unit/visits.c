@@ -7,6 +7,7 @@
 #include <cmocka.h>
 #include <glib/gstdio.h>
 
+#include "base/member.h"
 #include "base/path.h"
 #include "base/problems.h"
 #include "control/verbs.h"
@@ -100,7 +101,7 @@ static const char *ask(const char *month)
 	tally_report(tally, month, (struct tally_asker){on_reply});
 	while (!reply)
 		sd_event_run(loop, UINT64_MAX);
-	return message_text(reply, "result") ?: reply_cause(reply);
+	return member_text_or_null(reply, "result") ?: reply_cause(reply);
 }
 
 static const char *warning(size_t index)
@@ -113,8 +114,8 @@ static void assert_status(int visits, int touches, const char *problem)
 	json_auto_t *status = json_object();
 	g_autoptr(GPtrArray) problems = problems_create();
 	tally_describe(tally, status, problems);
-	assert_int_equal(json_integer_value(json_object_get(status, "visits_today")), visits);
-	assert_int_equal(json_integer_value(json_object_get(status, "touches_today")), touches);
+	assert_int_equal(member_whole(status, "visits_today"), visits);
+	assert_int_equal(member_whole(status, "touches_today"), touches);
 	assert_int_equal(problems->len, problem != NULL);
 	assert_true(!problem || strstr(problems->pdata[0], problem));
 }
@@ -144,7 +145,7 @@ static void a_visit_counts_once_and_once_in_each_scene_it_uses(void **state G_GN
 	assert_string_equal(ask(NULL), HEADER "2027-03-26,map,1,1,30\n"
 					      "2027-03-26,menu,2,3,8\n"
 					      "2027-03-26,text,1,0,0\n");
-	assert_string_equal(message_text(reply, "totals"), TOTALS "2027-03-26,2,4,38\n");
+	assert_string_equal(member_text_or_null(reply, "totals"), TOTALS "2027-03-26,2,4,38\n");
 	assert_status(2, 4, NULL);
 }
 
@@ -318,7 +319,8 @@ static void twenty_thousand_scenes_are_counted_in_a_thousand_rows(void **state G
 	g_auto(GStrv) lines = g_strsplit(ask(NULL), "\n", 0);
 	assert_int_equal(g_strv_length(lines), 1003);
 	assert_string_equal(lines[1], "2027-03-26," OTHER_SCENES ",19000,19000,19000");
-	assert_string_equal(message_text(reply, "totals"), TOTALS "2027-03-26,1,20000,20000\n");
+	assert_string_equal(member_text_or_null(reply, "totals"),
+			    TOTALS "2027-03-26,1,20000,20000\n");
 	json_auto_t *running = tally_running_totals(tally);
 	assert_int_equal(json_object_size(json_object_get(running, "scenes")), 101);
 }

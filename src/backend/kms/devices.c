@@ -9,6 +9,7 @@
 #include "backend/kms/card.h"
 #include "backend/kms/node.h"
 #include "backend/kms/output.h"
+#include "base/member.h"
 
 static json_t *mode_text(const drmModeModeInfo *mode)
 {
@@ -187,11 +188,6 @@ static json_t *describe_inputs(json_t *problems)
 	return inputs;
 }
 
-static const char *text_of(const json_t *object, const char *key)
-{
-	return json_string_value(json_object_get(object, key));
-}
-
 static void print_words(const json_t *words)
 {
 	enum { WORDS_PER_LINE = 5 };
@@ -207,10 +203,10 @@ static void print_cards(const json_t *cards)
 	json_t *card, *output;
 	puts(json_array_size(cards) ? "Screens" : "No graphics card with KMS");
 	json_array_foreach (cards, i, card) {
-		printf("  %s (%s)\n", text_of(card, "path"), text_of(card, "driver"));
+		printf("  %s (%s)\n", member_text(card, "path"), member_text(card, "driver"));
 		json_array_foreach (json_object_get(card, "outputs"), j, output) {
-			bool connected = json_is_true(json_object_get(output, "connected"));
-			printf("    %s: %s\n", text_of(output, "name"),
+			bool connected = member_is_true(output, "connected");
+			printf("    %s: %s\n", member_text(output, "name"),
 			       connected ? "connected" : "no screen");
 			print_words(json_object_get(output, "modes"));
 		}
@@ -223,8 +219,8 @@ static void print_inputs(const json_t *inputs)
 	json_t *input;
 	puts(json_array_size(inputs) ? "Input" : "No input devices");
 	json_array_foreach (inputs, i, input) {
-		printf("  %s (%s)\n    %s", text_of(input, "path"), text_of(input, "name"),
-		       text_of(input, "kind"));
+		printf("  %s (%s)\n    %s", member_text(input, "path"), member_text(input, "name"),
+		       member_text(input, "kind"));
 		int fingers, width, height;
 		if (json_unpack(input, "{si si si}", "fingers", &fingers, "width", &width, "height",
 				&height) == 0)

@@ -2,7 +2,7 @@
 
 #include <curl/curl.h>
 
-#include "control/verbs.h"
+#include "base/member.h"
 
 struct download {
 	struct spool *spool;
@@ -34,7 +34,8 @@ static int on_progress(void *data, curl_off_t size G_GNUC_UNUSED, curl_off_t byt
 
 static bool fetch(struct download *download, const json_t *order, const char *authority)
 {
-	const char *url = message_text(order, "url"), *pin = message_text(order, "pin");
+	const char *url = member_text_or_null(order, "url"),
+		   *pin = member_text_or_null(order, "pin");
 	/* Such a URL may say http, for the sake of releases that know no pins. */
 	g_autofree char *secured = pin && !g_ascii_strncasecmp(url, "http:", 5)
 					   ? g_strconcat("https", url + 4, NULL)
@@ -77,7 +78,8 @@ static bool fetch(struct download *download, const json_t *order, const char *au
 
 bool download_is_possible(const json_t *order, struct error *error)
 {
-	const char *url = message_text(order, "url"), *sha256 = message_text(order, "sha256");
+	const char *url = member_text_or_null(order, "url"),
+		   *sha256 = member_text_or_null(order, "sha256");
 	if (!url || !sha256 || !g_regex_match_simple("^[0-9a-fA-F]{64}\\z", sha256, 0, 0))
 		return error_set(error, "install needs a \"url\" and the zip's \"sha256\"");
 	const json_t *pin = json_object_get(order, "pin");
@@ -107,7 +109,7 @@ struct spool *download(const struct host *host, const json_t *order, download_pr
 	struct download download = {spool_create(0, error), checksum, progress, data, error};
 	if (download.spool && fetch(&download, order, authority)) {
 		const char *sum = g_checksum_get_string(checksum);
-		if (!g_ascii_strcasecmp(message_text(order, "sha256"), sum))
+		if (!g_ascii_strcasecmp(member_text_or_null(order, "sha256"), sum))
 			return download.spool;
 		error_set(error, "the download's sha256 is %s, not the one given", sum);
 	}

@@ -5,7 +5,6 @@
 #include "base/log.h"
 #include "base/member.h"
 #include "base/record.h"
-#include "control/verbs.h"
 
 #define RECORD "former-name.json"
 enum { FORMAT = 1 };
@@ -13,8 +12,9 @@ enum { FORMAT = 1 };
 char *former_name_recall(void)
 {
 	json_auto_t *record = record_load(RECORD, &(struct error){0});
-	return member_number(record, "format") == FORMAT ? g_strdup(message_text(record, "name"))
-							 : NULL;
+	return member_number(record, "format") == FORMAT
+		       ? g_strdup(member_text_or_null(record, "name"))
+		       : NULL;
 }
 
 void former_name_keep(const char *name)

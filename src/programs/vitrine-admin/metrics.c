@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-#include "control/verbs.h"
+#include "base/member.h"
 
 /* A list counts its items and a flag is 0 or 1. What the status lacks is left out. */
 static const struct metric {
@@ -103,7 +103,7 @@ char *metrics_format(const char *unit, const json_t *status, const json_t *tally
 	append_label(text, ',', "version", VITRINE_VERSION);
 	for (const char *const *key = (const char *[]){"scene", "state", "quality", NULL}; *key;
 	     key++)
-		append_label(text, ',', *key, message_text(status, *key));
+		append_label(text, ',', *key, member_text_or_null(status, *key));
 	g_string_append(text, "} 1\n");
 
 	for (size_t i = 0; i < G_N_ELEMENTS(metrics); i++)

@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-#include "control/verbs.h"
+#include "base/member.h"
 
 enum { MOST_ID_BYTES = 100 };
 
@@ -42,6 +42,6 @@ void order_answer(const struct order_listener *listener, const json_t *message, 
 {
 	json_object_update_new(reply, json_pack("{so* ss*}", "id",
 						json_deep_copy(json_object_get(message, "id")),
-						"verb", message_text(message, "verb")));
+						"verb", member_text_or_null(message, "verb")));
 	listener->answer(listener->data, reply);
 }

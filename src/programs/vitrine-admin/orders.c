@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "base/log.h"
+#include "base/member.h"
 #include "control/verbs.h"
 #include "programs/vitrine-admin/update.h"
 
@@ -27,7 +28,7 @@ struct orders {
 
 static bool has_verb(const struct order *order, enum verb verb)
 {
-	return !g_strcmp0(message_text(order->message, "verb"), verbs[verb].name);
+	return !g_strcmp0(member_text_or_null(order->message, "verb"), verbs[verb].name);
 }
 
 static void turn_destroy(struct turn *turn)

@@ -1,5 +1,6 @@
 #include "programs/vitrine-admin/routes.h"
 
+#include "base/member.h"
 #include "control/verbs.h"
 #include "programs/vitrine-admin/metrics.h"
 #include "web/jobs.h"
@@ -54,7 +55,8 @@ static json_t *await_change(void *data)
 	for (;; g_usleep(ASK_AGAIN_MICROSECONDS)) {
 		json_auto_t *answer = host_ask(change->host, "job");
 		json_t *job = json_object_get(answer, "result");
-		if (job && g_strcmp0(message_text(job, "id"), message_text(change->job, "id")) != 0)
+		if (job && g_strcmp0(member_text_or_null(job, "id"),
+				     member_text_or_null(change->job, "id")) != 0)
 			return reply_flag(reply_failure("another change has followed it"),
 					  "unreachable");
 		if (json_object_get(job, "reply"))
@@ -72,7 +74,7 @@ static void release_change(void *data)
 
 static struct job_work work_of(struct change change, const char *kind, json_t *(*run)(void *))
 {
-	return (struct job_work){kind, message_text(change.job, "name"), run, release_change,
+	return (struct job_work){kind, member_text_or_null(change.job, "name"), run, release_change,
 				 g_memdup2(&change, sizeof change)};
 }
 
@@ -88,11 +90,10 @@ static void resume_change(const struct host *host)
 {
 	json_auto_t *answer = host_ask(host, "job");
 	json_t *job = json_object_get(answer, "result");
-	if (message_text(job, "kind"))
-		jobs_resume(message_text(job, "id"),
-			    json_integer_value(json_object_get(job, "ended")),
+	if (member_text_or_null(job, "kind"))
+		jobs_resume(member_text_or_null(job, "id"), member_whole(job, "ended"),
 			    work_of((struct change){host, NULL, json_incref(job)},
-				    message_text(job, "kind"), await_change));
+				    member_text_or_null(job, "kind"), await_change));
 }
 
 static struct answer serve_screen(struct exchange *exchange)

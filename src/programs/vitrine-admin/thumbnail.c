@@ -17,7 +17,7 @@ GBytes *thumbnail_step(struct thumbnail *thumbnail, const struct host *host, con
 {
 	if (clock_now() > thumbnail->wanted_until || !member_is_true(status, "screen_on"))
 		return NULL;
-	json_int_t frame = json_integer_value(json_object_get(status, "frames_shown"));
+	json_int_t frame = member_whole(status, "frames_shown");
 	if (!thumbnail->jpeg || frame != thumbnail->frame) {
 		if (clock_now() < thumbnail->next)
 			return NULL;

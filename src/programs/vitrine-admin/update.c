@@ -2,6 +2,7 @@
 
 #include "base/backoff.h"
 #include "base/clock.h"
+#include "base/member.h"
 #include "control/verbs.h"
 #include "programs/vitrine-admin/download.h"
 
@@ -97,8 +98,8 @@ static bool ask_store(const struct update *update, json_int_t *changes, bool *bu
 {
 	json_auto_t *reply = host_ask(update->host, "status");
 	const json_t *status = json_object_get(reply, "result");
-	*changes = json_integer_value(json_object_get(status, "store_changes"));
-	*busy = json_is_true(json_object_get(status, "installing"));
+	*changes = member_whole(status, "store_changes");
+	*busy = member_is_true(status, "installing");
 	return status || error_set(error, "the player does not answer");
 }
 
@@ -202,8 +203,8 @@ static void try_install(struct update *update, bool ready, struct error *error)
 	json_t *reply = handing ? hand_over(update, zip) : reply_failure(error->text);
 	spool_destroy(zip);
 
-	bool final = reply_is_ok(reply) || json_is_true(json_object_get(reply, "refused")) ||
-		     json_is_true(json_object_get(reply, "failed_check"));
+	bool final = reply_is_ok(reply) || member_is_true(reply, "refused") ||
+		     member_is_true(reply, "failed_check");
 	if (is_current(update)) {
 		(final ? finish : postpone)(update, reply);
 	} else if (handing && !same(order, update->pending, "id")) {

@@ -1,5 +1,6 @@
 #include "programs/vitrine-admin/visits.h"
 
+#include "base/member.h"
 #include "control/verbs.h"
 
 static struct answer serve_csv(struct exchange *exchange)
@@ -9,7 +10,7 @@ static struct answer serve_csv(struct exchange *exchange)
 	json_auto_t *request = json_pack("{ss so*}", "verb", verbs[VERB_VISITS].name, "argument",
 					 month && *month ? message_string(month) : NULL);
 	json_auto_t *reply = host_command(exchange->data, request);
-	const char *csv = message_text(reply, totals ? "totals" : "result");
+	const char *csv = member_text_or_null(reply, totals ? "totals" : "result");
 	if (!csv)
 		return answer_reply(json_incref(reply));
 	/* Excel reads UTF-8 only after a BOM, which scripts are spared where it makes no odds. */

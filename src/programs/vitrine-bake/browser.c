@@ -138,8 +138,7 @@ static bool pass_on(struct browser *browser, const json_t *message, struct error
 	if (g_str_equal(method, "Inspector.targetCrashed"))
 		return error_set(error, "the browser crashed on it, or ran out of memory");
 	if (*method && browser->listener)
-		browser->listener(browser->data,
-				  json_string_value(json_object_get(message, "sessionId")), method,
+		browser->listener(browser->data, member_text_or_null(message, "sessionId"), method,
 				  json_object_get(message, "params"));
 	return true;
 }

@@ -75,7 +75,7 @@ static bool add_state(struct capture *capture, json_t *state, const char *ending
 	size_t i;
 	json_t *layer;
 	json_array_foreach (json_object_get(state, "layers"), i, layer) {
-		size_t index = json_integer_value(json_object_get(layer, "picture"));
+		size_t index = member_whole(layer, "picture");
 		if (index >= capture->pictures->len)
 			return error_set(error, CONFUSED);
 		const struct cutter *cutter = capture->pictures->pdata[index];

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/log.h"
+#include "base/member.h"
 #include "control/verbs.h"
 #include "editor/editor.h"
 #include "editor/routes.h"
@@ -13,7 +14,7 @@ int main(int argc, char **argv)
 {
 	static struct host host;
 	host = desk_read(argc, argv, "`vitrine edit FOLDER` starts vitrine-edit.");
-	const char *show = message_text(host.settings, "show");
+	const char *show = member_text_or_null(host.settings, "show");
 	if (!mkdir(show, 0777)) {
 		log_info("made the folder %s", show);
 	} else if (errno != EEXIST) {

@@ -60,7 +60,7 @@ char **cabinet_list(const struct cabinet *cabinet, const char *pattern)
 
 static void note_problem(struct cabinet *cabinet, const char *name, const char *problem)
 {
-	if (g_strcmp0(problem, message_text(cabinet->problems, name)) != 0)
+	if (g_strcmp0(problem, member_text_or_null(cabinet->problems, name)) != 0)
 		log_problem("%s", problem);
 	json_object_set_new(cabinet->problems, name, message_string(problem));
 }

@@ -142,7 +142,7 @@ static void publish(struct dispatch *dispatch, json_t *order, const json_t *mess
 /* Units that have carried it out pass over a repeat, and the others try the new address at once. */
 static void keep_retained(struct dispatch *dispatch, json_t *order)
 {
-	json_int_t issued = json_integer_value(json_object_get(order, "issued"));
+	json_int_t issued = member_whole(order, "issued");
 	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(issued / 1000);
 	g_autofree char *second = time ? g_date_time_format(time, "%FT%T") : g_strdup("");
 	const char *id = member_text(order, "id");
@@ -221,7 +221,7 @@ void dispatch_tend(struct dispatch *dispatch)
 	size_t i;
 	json_t *order, *orders = ledger_orders(dispatch->parts.ledger);
 	json_array_foreach (orders, i, order) {
-		const char *zip = message_text(order, "zip");
+		const char *zip = member_text_or_null(order, "zip");
 		if (!zip || member_is_true(zips, zip))
 			continue;
 		bool is_open = ledger_is_open(dispatch->parts.ledger, order);
@@ -321,7 +321,7 @@ bool dispatch_send(struct dispatch *dispatch, const json_t *request, struct erro
 		return error_prefix(error, "nothing was sent, as the order cannot be stored: ");
 	json_auto_t *message =
 		json_pack("{ss ss ss*}", "id", id, "verb", member_text(order, "verb"), "argument",
-			  message_text(request, "argument"));
+			  member_text_or_null(request, "argument"));
 	if (is_install)
 		keep_retained(dispatch, order);
 	else

@@ -198,7 +198,7 @@ bool fleet_open(struct fleet *fleet, const struct host *host, struct error *erro
 	*fleet = (struct fleet){host, .cabinet = cabinet_open(host, error)};
 	if (!fleet->cabinet || !cabinet_load(fleet->cabinet, RECORD, &record, error))
 		return false;
-	fleet->session = g_strdup(message_text(record, "session")) ?: access_make_secret();
+	fleet->session = g_strdup(member_text_or_null(record, "session")) ?: access_make_secret();
 	fleet->unsaved = !record;
 	fleet->roster = roster_create(json_object_get(record, "units"));
 	if (!(fleet->ledger = ledger_open(fleet->cabinet, fleet->roster, error)))

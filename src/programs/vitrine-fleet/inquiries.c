@@ -67,7 +67,7 @@ json_t *inquiries_ask(struct inquiries *inquiries, const json_t *request, struct
 	inquiries_sweep(inquiries);
 	json_auto_t *message =
 		json_pack("{ss ss ss*}", "id", inquiry.id, "verb", member_text(request, "verb"),
-			  "argument", message_text(request, "argument"));
+			  "argument", member_text_or_null(request, "argument"));
 	broker_send_json(inquiries->broker, topic, message, (struct delivery){0});
 
 	json_auto_t *names = roster_reach(inquiries->roster, to);

@@ -105,7 +105,7 @@ struct roster *roster_create(json_t *saved)
 	json_object_foreach (saved, name, entry) {
 		struct member *member = enrol(roster, name);
 		member->groups = read_groups(entry);
-		member->last_heard = json_integer_value(json_object_get(entry, "heard"));
+		member->last_heard = member_whole(entry, "heard");
 	}
 	return roster;
 }

@@ -1,5 +1,7 @@
 #include "programs/vitrine-model/accessor.h"
 
+#include "base/member.h"
+
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 static const struct storage {
@@ -36,8 +38,8 @@ struct accessor accessor_describe(struct gltf *gltf, const json_t *index)
 	const json_t *json = gltf_item(gltf, "accessors", index);
 	struct accessor accessor = {{.count = gltf_count(json, "count"),
 				     .component = gltf_count(json, "componentType")},
-				    .width = width_of(gltf_text(json, "type"))};
-	if (json_is_true(json_object_get(json, "normalized")))
+				    .width = width_of(member_text(json, "type"))};
+	if (member_is_true(json, "normalized"))
 		accessor.divisor = storage_of(accessor.rows.component).one;
 	if (json && (!storage_of(accessor.rows.component).size || !accessor.width))
 		gltf_blame(gltf, "accessor %u has a type that glTF does not allow there",

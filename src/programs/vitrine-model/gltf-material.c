@@ -1,6 +1,7 @@
 #include "programs/vitrine-model/gltf-material.h"
 
 #include "base/color.h"
+#include "base/member.h"
 #include "gfx/texture.h"
 
 /* glTF numbers these as OpenGL does. */
@@ -48,7 +49,7 @@ static struct look_image image_of(const struct reading *reading, const json_t *t
 	const json_t *number = source_of(reading, texture);
 	json_t *source = gltf_item(gltf, "images", number);
 	json_t *view = gltf_item(gltf, "bufferViews", json_object_get(source, "bufferView"));
-	const char *uri = gltf_text(source, "uri"), *name = gltf_text(source, "name");
+	const char *uri = member_text(source, "uri"), *name = member_text(source, "name");
 	if (!source || (!view && *uri && !g_str_has_prefix(uri, "data:")))
 		return material_image_named(uri);
 
@@ -147,12 +148,12 @@ void gltf_read_material(struct gltf *gltf, const json_t *source, struct material
 	const json_t *metallic = json_object_get(source, "pbrMetallicRoughness");
 	const json_t *glossy = gltf_extension(source, "KHR_materials_pbrSpecularGlossiness");
 	struct look_material *look = &material->look;
-	const char *mode = gltf_text(source, "alphaMode");
+	const char *mode = member_text(source, "alphaMode");
 	look->alpha = g_str_equal(mode, "MASK")    ? ALPHA_MASK
 		      : g_str_equal(mode, "BLEND") ? ALPHA_BLEND
 						   : ALPHA_OPAQUE;
 	look->cutoff = look->alpha == ALPHA_MASK ? gltf_number(source, "alphaCutoff", 0.5) : 0;
-	look->two_sided = json_is_true(json_object_get(source, "doubleSided"));
+	look->two_sided = member_is_true(source, "doubleSided");
 	look->unlit = gltf_extension(source, "KHR_materials_unlit") != NULL;
 
 	float *color = material->tint;

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/member.h"
 #include "programs/vitrine-model/unpack.h"
 
 enum { GLB_HEADER = 12, CHUNK_HEADER = 8, MOST_UNPACKED = 512 << 20 };
@@ -87,11 +88,6 @@ void gltf_numbers(const json_t *object, const char *key, double *numbers, size_t
 		numbers[i] = json_number_value(json_array_get(array, i));
 }
 
-const char *gltf_text(const json_t *object, const char *key)
-{
-	return json_string_value(json_object_get(object, key)) ?: "";
-}
-
 /* The bytes. */
 
 static struct gltf_bytes keep(struct gltf *gltf, json_t *owner, GBytes *held, int file,
@@ -130,7 +126,7 @@ static struct gltf_bytes load_base64(struct gltf *gltf, json_t *owner, const cha
 struct gltf_bytes gltf_load(struct gltf *gltf, json_t *owner)
 {
 	const struct loaded *loaded = g_hash_table_lookup(gltf->loaded, owner);
-	const char *uri = gltf_text(owner, "uri");
+	const char *uri = member_text(owner, "uri");
 	if (loaded)
 		return loaded->bytes;
 	if (g_str_has_prefix(uri, "data:"))
@@ -161,7 +157,7 @@ static struct gltf_bytes slice(struct gltf *gltf, const json_t *range)
 		return bytes;
 	}
 	if (bytes.file > 0 && bytes.size < gltf_count(buffer, "byteLength"))
-		gltf_refuse(gltf, "\"%.200s\" is cut short", gltf_text(buffer, "uri"));
+		gltf_refuse(gltf, "\"%.200s\" is cut short", member_text(buffer, "uri"));
 	gltf_blame(gltf, "a buffer view runs past the end of its buffer");
 	return (struct gltf_bytes){0};
 }
@@ -174,13 +170,13 @@ static struct gltf_bytes unpack_view(struct gltf *gltf, json_t *view, const json
 				source.size,
 				gltf_count(packing, "count"),
 				gltf_count(packing, "byteStride"),
-				gltf_text(packing, "mode"),
-				gltf_text(packing, "filter")};
+				member_text(packing, "mode"),
+				member_text(packing, "filter")};
 	if (gltf->failed)
 		return source;
 	if (!unpack_is_known(&packed)) {
 		json_t *fallback = gltf_item(gltf, "buffers", json_object_get(view, "buffer"));
-		if (!*gltf_text(fallback, "uri"))
+		if (!*member_text(fallback, "uri"))
 			gltf_refuse(gltf, "it needs a later kind of %s than can be read",
 				    extension);
 		return slice(gltf, view);
@@ -279,14 +275,14 @@ static bool parse_glb(struct gltf *gltf, const char *bytes, size_t size)
 static bool check_version(struct gltf *gltf)
 {
 	const json_t *asset = json_object_get(gltf->root, "asset");
-	const char *least = gltf_text(asset, "minVersion");
+	const char *least = member_text(asset, "minVersion");
 	double version =
-		gltf_number(asset, "version", g_ascii_strtod(gltf_text(asset, "version"), NULL));
+		gltf_number(asset, "version", g_ascii_strtod(member_text(asset, "version"), NULL));
 	if (version < 1)
 		return gltf_refuse(gltf, "it is JSON, but not glTF 1.0 or 2.0");
 	if (version >= 3 || g_ascii_strtod(least, NULL) > 2)
 		return gltf_refuse(gltf, "it needs glTF %.20s, and only 1.0 and 2.0 can be read",
-				   *least ? least : gltf_text(asset, "version"));
+				   *least ? least : member_text(asset, "version"));
 	gltf->is_first_version = version < 2;
 	return true;
 }

@@ -47,8 +47,6 @@ uint32_t gltf_count(const json_t *object, const char *key);
 double gltf_number(const json_t *object, const char *key, double otherwise);
 /* Leaves those of `numbers` that the array lacks. */
 void gltf_numbers(const json_t *object, const char *key, double *numbers, size_t count);
-/* Never NULL. */
-const char *gltf_text(const json_t *object, const char *key);
 
 /* What a buffer's or an image's "uri" holds. The bytes last as long as the glTF. */
 struct gltf_bytes gltf_load(struct gltf *gltf, json_t *owner);

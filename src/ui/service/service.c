@@ -2,6 +2,7 @@
 #include <math.h>
 #include <xkbcommon/xkbcommon-keysyms.h>
 
+#include "base/member.h"
 #include "ui/overlays.h"
 #include "ui/service/calibration.h"
 #include "ui/service/facts.h"
@@ -340,7 +341,7 @@ static void compose_menu(struct service *service)
 {
 	struct form *form = &service->form;
 	struct canvas *canvas = &form->canvas;
-	const char *name = json_string_value(json_object_get(service->status, "name"));
+	const char *name = member_text_or_null(service->status, "name");
 	struct box area = page_area(canvas);
 	float unit = canvas->unit, finger = FINGER * unit, width = area.width;
 
