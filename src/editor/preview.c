@@ -232,7 +232,7 @@ struct preview *preview_create(bool (*deserted)(void *data), void *data)
 }
 
 int64_t preview_want(struct preview *preview, const struct draft *draft, struct rect screen,
-		     const char *timezone)
+		     const char *time_zone)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&preview->mutex);
 	int shorter = MIN(screen.width, screen.height), side = MIN(shorter, SHORTER_SIDE);
@@ -240,7 +240,7 @@ int64_t preview_want(struct preview *preview, const struct draft *draft, struct 
 	preview->wish = json_pack(
 		"{ss ss sI si si sO ss*}", "folder", draft->folder, "show", draft->show, "revision",
 		draft_revision(draft), "width", screen.width * side / shorter, "height",
-		screen.height * side / shorter, "view", preview->view, "timezone", timezone);
+		screen.height * side / shorter, "view", preview->view, "timezone", time_zone);
 	g_cond_broadcast(&preview->changed);
 	return ++preview->wanted;
 }

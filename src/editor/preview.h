@@ -14,7 +14,7 @@ struct preview *preview_create(bool (*deserted)(void *data), void *data);
 
 /* This revision is wanted. Gives a ticket. */
 int64_t preview_want(struct preview *preview, const struct draft *draft, struct rect screen,
-		     const char *timezone);
+		     const char *time_zone);
 /* {scene, language, zone}, each of which may be left out. Follow it with preview_want(). */
 void preview_look_at(struct preview *preview, const json_t *view);
 /* Waits some moments for the ticket's turn, and gives the latest report: that of
