@@ -100,6 +100,16 @@ def test_the_ground_suits_the_ink_and_a_given_one_is_kept(show):
     assert show.check().startswith('show.ini:9: "black.png" is shown without a ground')
 
 
+def test_fine_outlines_round_a_white_fill_are_seen_on_a_pale_ground(show):
+    show.write("a.svg", '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 320 180">' + "".join(
+        f'<circle cx="{40 + 60 * i}" cy="90" r="25" fill="white" stroke="black"/>'
+        for i in range(5)) + "</svg>")
+    show.write("show.ini", "".join(
+        f"[scene {colour}]\ntype = picture\nimage = a.svg\nbackground = #{colour}\n"
+        for colour in ("8fd694", "8fb8f5", "f9a8c4", "aaaaaa")))
+    assert "a ground" not in show.check(status=None)
+
+
 def test_bright_colours_need_no_ground_on_white(show):
     show.write("vivid.png", logo((255, 215, 0), (0, 255, 0), (0, 255, 255)))
     show.write("pale.png", logo((255, 255, 200)))

@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-enum { FAINTEST = 16, REACH = 2, GROUNDS = GROUND_GREY + 1 };
+enum { FAINTEST = 16, REACH = 2, BLEND_STEP = 24, GROUNDS = GROUND_GREY + 1 };
 enum { LEVELS = 16, INKS = LEVELS * LEVELS * LEVELS };
 #define LEAST_CONTRAST 1.6f
 #define LEAST_TINT 0.6f
@@ -14,10 +14,35 @@ struct color ground_color(enum ground ground)
 				       : (struct color){0.957f, 0.945f, 0.918f, 1};
 }
 
-static int alpha_at(const struct image *image, int x, int y)
+static const uint8_t *pixel_at(const struct image *image, int x, int y)
 {
 	x = CLAMP(x, 0, image->width - 1), y = CLAMP(y, 0, image->height - 1);
-	return image->rgba[((size_t)y * image->width + x) * 4 + 3];
+	return image->rgba + ((size_t)y * image->width + x) * 4;
+}
+
+static int alpha_at(const struct image *image, int x, int y)
+{
+	return pixel_at(image, x, y)[3];
+}
+
+static int lightness(const uint8_t *pixel)
+{
+	return (pixel[0] + pixel[1] + pixel[2]) * 85 / pixel[3];
+}
+
+/* Where a fine line meets the fill behind it, a pixel has a colour that is in neither. */
+static bool is_blend(const struct image *image, int x, int y)
+{
+	int own = lightness(pixel_at(image, x, y));
+	bool lighter = false, darker = false;
+	for (int i = 0; i < 9; i++) {
+		const uint8_t *beside = pixel_at(image, x + i % 3 - 1, y + i / 3 - 1);
+		if (beside[3] < FAINTEST)
+			continue;
+		lighter |= lightness(beside) > own + BLEND_STEP;
+		darker |= lightness(beside) < own - BLEND_STEP;
+	}
+	return lighter && darker;
 }
 
 static bool is_outline(const struct image *image, int x, int y)
@@ -55,7 +80,7 @@ enum ground ink_ground(const struct image *artwork, const uint8_t background[3])
 	for (int y = 0; y < artwork->height; y++) {
 		const uint8_t *pixel = artwork->rgba + (size_t)y * artwork->width * 4;
 		for (int x = 0; x < artwork->width; x++, pixel += 4) {
-			if (!is_outline(artwork, x, y))
+			if (!is_outline(artwork, x, y) || is_blend(artwork, x, y))
 				continue;
 			counts[ink_of(pixel)]++;
 			all++;
