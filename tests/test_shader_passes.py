@@ -79,6 +79,15 @@ def test_a_pass_sees_this_frame_of_those_before_it_and_the_last_of_the_rest(show
     assert len(warnings) == len(show.stats["status"]["problems"]) == (4 if like else 0)
 
 
+@pytest.mark.parametrize("like", [(), ("--like", "pi3")])
+def test_a_shader_written_for_8_bits_has_them_everywhere_with_no_warning(show, like):
+    write(show, wide=toy("c = vec4(2, -1, .501 / 255., 1);"),
+          look=toy("c = (texture(iChannel0, p) + vec4(0, 1, 0, 0)) * vec4(.2, .2, 51, 1);"))
+    assert colours(show, ["shader = look.frag\nbuffer-a = wide.frag\nfloats = no"],
+                   *like) == [(51, 51, 51)]
+    assert show.stats["status"]["problems"] == []
+
+
 def test_buffers_hold_floats_and_alpha_and_keep_what_is_discarded(show):
     show.write("white.png", np.full((2, 2, 3), 255))
     write(show, wide=toy("c = vec4(-3, 1e6 + 1., 1e-7, -2);"),

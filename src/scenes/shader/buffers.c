@@ -47,6 +47,8 @@ bool buffers_are_warm(const struct buffers *buffers)
 
 static int bits_of(const struct buffers *buffers, const struct pass_of_piece *pass)
 {
+	if (!buffers->piece->floats)
+		return 8;
 	const struct gfx_caps *caps = gfx_caps(buffers->gfx);
 	return pass->demand.smooth ? caps->smooth_target_bits : caps->target_bits;
 }

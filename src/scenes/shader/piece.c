@@ -171,13 +171,13 @@ static void arrange(struct loading *loading)
 	qsort(piece->order, count, sizeof *piece->order, by_rank);
 	piece->buffer_count = count - 1;
 	piece->reads_clock |= piece->feeds_back;
-	if (piece->buffer_count > 0 && gfx_caps(loading->gfx)->target_bits == 8)
+	if (piece->buffer_count > 0 && piece->floats && gfx_caps(loading->gfx)->target_bits == 8)
 		problems_note(
 			recipe->warnings,
 			recipe_text(
 				recipe,
 				"%sthis GPU has no float targets, so the buffers of \"%s\" hold 8 bits"
-				" a channel, from 0 to 1; a Pi 4 has them",
+				" a channel, from 0 to 1; a Pi 4 has them. If 8 bits are enough, set floats = no",
 				loading->values[KEY_SHADER].place,
 				loading->values[KEY_SHADER].text));
 }
@@ -207,9 +207,11 @@ static const char *keep(struct loading *loading, const char *text)
 	return text ? g_string_chunk_insert(loading->texts, text) : NULL;
 }
 
-struct piece *piece_load(struct gfx *gfx, const char *folder, const struct settings *settings)
+struct piece *piece_load(struct gfx *gfx, const char *folder, const struct settings *settings,
+			 bool floats)
 {
 	struct loading *loading = g_rc_box_new0(struct loading);
+	loading->piece.floats = floats;
 	loading->gfx = gfx;
 	loading->texts = g_string_chunk_new(1024);
 	loading->folder = keep(loading, folder);

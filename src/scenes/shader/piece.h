@@ -32,6 +32,7 @@ struct piece {
 	const struct pass_of_piece
 		*order[MOST_PASSES]; /* the buffers that are needed, then the image */
 	int buffer_count;
+	bool floats;          /* are wanted in the buffers; else 8 bits */
 	struct demand *media; /* as the recipe's */
 
 	bool reads_clock, reads_pointer, reads_date, reads_clips;
@@ -40,7 +41,8 @@ struct piece {
 };
 
 /* Reads and builds it on the linking thread. The settings begin with the recipe's keys. */
-struct piece *piece_load(struct gfx *gfx, const char *folder, const struct settings *settings);
+struct piece *piece_load(struct gfx *gfx, const char *folder, const struct settings *settings,
+			 bool floats);
 void piece_release(struct piece *piece);
 /* Once it is built: whether the GPU can run it, which may take many frames to learn. */
 bool piece_try(const struct piece *piece, struct gfx *gfx, struct error *error);

@@ -7,7 +7,7 @@
 #include "scenes/registry.h"
 #include "scenes/shader/uniforms.h"
 
-enum { SCALE = RECIPE_KEYS, SPEED, LOOP };
+enum { SCALE = RECIPE_KEYS, SPEED, LOOP, FLOATS };
 enum { USUAL_RATE = 60, MOST_FRAMES = 1 << 24 /* that a float can count */ };
 
 /* Seconds after which the clock starts again, before a float's steps would show. Both are whole
@@ -53,6 +53,10 @@ static const struct param params[] = {
 		{"loop", PARAM_DURATION, NULL,
 		 "When the shader's clock starts again from 0; left out, after 7100s, or 44s on an fp16 GPU.",
 		 PARAM_LIVE, .label = "Restart its clock after"},
+	[FLOATS] =
+		{"floats", PARAM_FLAG, "yes",
+		 "Buffers hold floats where the GPU has them; no is for a shader written for 8 bits, and gives it those everywhere.",
+		 .label = "Buffers hold floats"},
 	{0},
 };
 
@@ -81,7 +85,8 @@ static void *shader_create(const struct layer_env *env)
 	struct shader *shader = g_new0(struct shader, 1);
 	shader->env = env;
 	shader->values = env->settings->values;
-	shader->piece = piece_load(env->gfx, env->folder, env->settings);
+	shader->piece =
+		piece_load(env->gfx, env->folder, env->settings, shader->values[FLOATS].number);
 	shader->uniforms.rate = USUAL_RATE;
 	shader->uniforms.step = 1.0f / USUAL_RATE;
 	shader->click_shown = NEVER;
