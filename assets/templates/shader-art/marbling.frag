@@ -1,0 +1,100 @@
+// Ink on moving water. This file runs twice a frame: as DOUBLE_BUFFER_0 it carries the last
+// frame's ink along the current, and then it colours the result. Start by changing these.
+const vec3 NIGHT = vec3(0.01, 0.02, 0.08), GOLD = vec3(1.0, 0.8, 0.45);
+const vec3 COOL = vec3(-0.15, 0.85, 1.25), FOAM = vec3(1.05, 0.05, -0.5); // ink, and its highlights
+const vec3 WARM = vec3(1.9, 0.15, 0.1), FLAME = vec3(-0.3, 0.85, 0.3);   // the same, once touched
+const float VEINS = 24.0;   // lines of gold, from the darkest ink to the palest
+const float CURRENT = 0.012; // screens a second
+const float SWIRL = 1.6;    // how hard a finger stirs
+const float REACH = 0.32;   // and how far, in screens
+const float MEMORY = 3.5;   // seconds in which the water forgets
+
+uniform sampler2D u_doubleBuffer0; // 256x256
+const float GRID = 256.0;
+uniform vec2 u_resolution;
+uniform vec3 u_touches[10];
+uniform float u_time, u_delta;
+varying vec2 v_texcoord;
+
+// Close to a sine with a period of 1, and cheaper.
+vec2 wave(vec2 turns)
+{
+	vec2 saw = fract(turns) - 0.5;
+	return saw * (8.0 - 16.0 * abs(saw));
+}
+
+// Each cell holds ink and warmth, in two channels each, since 8 bits alone would show steps.
+vec2 cell(vec2 at)
+{
+	vec4 bytes = texture2D(u_doubleBuffer0, at);
+	return bytes.xy + bytes.zw * (1.0 / 255.0);
+}
+
+// The blend of four cells, and then the slope of their ink.
+vec4 water(vec2 corner, vec2 part)
+{
+	vec4 at = (corner.xyxy + vec4(0.5, 0.5, 1.5, 1.5)) / GRID;
+	vec4 left = vec4(cell(at.xy), cell(at.xw)), across = vec4(cell(at.zy), cell(at.zw)) - left;
+	vec4 rows = left + across * part.x;
+	vec2 up = rows.zw - rows.xy;
+	return vec4(rows.xy + up * part.y, across.x, up.x);
+}
+
+#ifdef DOUBLE_BUFFER_0
+void main()
+{
+	float pixel = 1.0 / min(u_resolution.x, u_resolution.y), dt = min(u_delta, 0.1);
+	vec2 shape = u_resolution * pixel, at = (v_texcoord - 0.5) * shape;
+
+	// The pattern that the water returns to is stripes, wound round an eddy and bent twice.
+	// Its 142 seconds go evenly into the player's clock, which so leaves no seam.
+	float turn = fract(u_time / 142.0);
+	vec2 centre = 0.2 * shape * wave(turn + vec2(0.65, 0.4)), away = at - centre;
+	vec2 twist = wave(1.25 / (1.0 + 4.5 * dot(away, away)) + vec2(0.25, 0.0));
+	vec2 bent = twist.x * away + twist.y * vec2(-away.y, away.x);
+	vec2 bend = wave(at.yx * vec2(0.9, 0.75) + vec2(0.6 - 2.0 * turn, turn));
+	bent += 0.13 * bend + 0.035 * wave(bent.yx * 1.9 + 3.0 * turn);
+	vec2 swell = wave(bent.y * vec2(0.95, 0.35) + bent.x * vec2(-0.3, 0.65) + vec2(turn, -turn));
+	float rest = 0.5 + 0.3 * swell.x + 0.17 * swell.y;
+
+	// Each finger is a whirlpool, which turns the other way from the one before.
+	vec2 flow = vec2(0.0), here = v_texcoord * shape / REACH;
+	float touch = 0.0, spin = 1.0;
+	for (int i = 0; i < 10; i++) {
+		away = here - u_touches[i].xy * (pixel / REACH);
+		float near = max(u_touches[i].z - dot(away, away), 0.0);
+		near *= near;
+		near *= near;
+		flow += away * (near * spin);
+		touch = max(touch, near);
+		spin = -spin;
+	}
+	flow = SWIRL * vec2(-flow.y, flow.x) + CURRENT * bend;
+
+	// Fetch the water from upstream, but not from beyond the edge.
+	vec2 own = floor(v_texcoord * GRID);
+	vec2 back = clamp(-flow * dt * GRID / shape, -own, GRID - 1.0 - own);
+	vec2 ink = water(own + floor(back), fract(back)).xy;
+
+	// Only blends follow, so nothing can run away. A new buffer is empty, and takes the pattern.
+	ink = mix(ink, vec2(rest, 0.0), ink.x == 0.0 ? 1.0 : dt / MEMORY);
+	touch *= touch;
+	ink = mix(ink, vec2(0.98), 3.0 * dt * vec2(touch * touch * touch * touch, touch));
+	vec2 high = floor(ink * 255.0);
+	gl_FragColor = vec4(high / 255.0, ink * 255.0 - high);
+}
+#else
+void main()
+{
+	vec2 at = v_texcoord * (GRID - 1.0);
+	vec4 ink = water(floor(at), fract(at));
+
+	// Cut the ink into layers, each in the shadow of the next and edged with gold.
+	float part = fract(ink.x * VEINS), depth = ink.x - part * (3.0 / VEINS) + 0.05;
+	float deep = depth * depth, warmth = min(3.0 * ink.y, 1.0);
+	vec3 color = NIGHT + deep * (mix(COOL, WARM, warmth) + deep * deep * mix(FOAM, FLAME, warmth));
+	float steep = dot(abs(ink.zw), GRID * VEINS / u_resolution);
+	float vein = max(1.0 - min(part, 1.0 - part) / (steep + 0.003), 0.0);
+	gl_FragColor = vec4(mix(color, GOLD, vein * (0.4 + 0.6 * ink.x)), 1.0);
+}
+#endif
