@@ -70,7 +70,8 @@ def test_without_a_clock_it_draws_only_when_touched(show):
     assert show.stats["frames_drawn"] == 2
 
 
-def test_every_touch_is_given(show):
+@pytest.mark.parametrize("like", [(), ("--like", "mali400")])
+def test_every_touch_is_given(show, like):
     scene(show, """uniform vec3 u_touches[10]; uniform int u_touch_count;
         void main() {
             float near = 0.0;
@@ -79,9 +80,19 @@ def test_every_touch_is_given(show):
             gl_FragColor = vec4(near, float(u_touch_count) / 255.0, 0, 1);
         }""")
     gestures = "".join(f"0 down {i} {0.05 + i / 10} 0.2\n" for i in range(10)) + "0.05 up 3\n"
-    picture = show.render(at=0.1, gestures=gestures)
+    picture = show.render(*like, at=0.1, gestures=gestures)
     assert list(picture[36, 16::32, 0]) == [255, 255, 255, 0] + [255] * 6
     assert (picture[..., 1] == 9).all()
+
+
+def test_loops_run_in_half_precision(show):
+    scene(show, """void main() {
+            vec2 sum = vec2(0);
+            for (int i = 0; i < 4; i++) sum.x += 0.25;
+            for (float i = 0.; i < 4.; i++) sum.y += 0.25;
+            gl_FragColor = vec4(sum, 0, 1);
+        }""")
+    assert colour(show, "--like", "mali400") == (255, 255, 0)
 
 
 def test_shadertoys_mouse(show):

@@ -65,11 +65,25 @@ static bool read_log(GLuint shader, struct error *error)
 	return error_set(error, "%s", first);
 }
 
+static void lower_precision(GString *text, bool software)
+{
+	g_string_replace(text, "highp", "mediump", 0);
+	if (!software)
+		return;
+	/* llvmpipe skips a loop that counts in 16 bits. */
+	g_string_replace(text, "mediump int", "highp int", 0);
+	g_autoptr(GRegex) counter =
+		g_regex_new("\\bfor(\\s*\\(\\s*)(?:mediump\\s+)?float\\b", G_REGEX_RAW, 0, NULL);
+	g_autofree char *raised =
+		g_regex_replace(counter, text->str, -1, 0, "for\\1highp float", 0, NULL);
+	g_string_assign(text, raised);
+}
+
 static bool attach(struct program *program, GLenum stage, const char *source, struct error *error)
 {
 	g_autoptr(GString) text = g_string_new(source);
 	if (stage == GL_FRAGMENT_SHADER && program->gfx->mediump_only)
-		g_string_replace(text, "highp", "mediump", 0);
+		lower_precision(text, program->gfx->caps.software);
 
 	GLuint shader = glCreateShader(stage);
 	GLint compiled = 0;
