@@ -136,6 +136,15 @@ def test_a_long_caption_wraps_and_is_cut_with_a_warning(show, size):
     assert any("too long for this screen" in text for text in show.stats["status"]["problems"])
 
 
+def test_no_line_of_a_caption_is_dropped_in_silence(show):
+    """Each is one stroke, and they shrink to fit until they are cut."""
+    for count in 5, 7, 40:
+        picture = captioned(show, "\u2029".join("—" * count))
+        strokes = (np.diff(ink(picture).any(axis=1).astype(int)) == 1).sum()
+        warned = any("too long" in text for text in show.stats["status"]["problems"])
+        assert (warned, strokes == count) == (count == 40, count != 40)
+
+
 def test_a_caption_is_drawn_once_and_the_same_in_half_precision(show):
     text = "Sphinx of black quartz, judge my vow; pack my box with five dozen liquor jugs"
     full = captioned(show, text, size=(1920, 1080))

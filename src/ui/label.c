@@ -37,12 +37,39 @@ static PangoLayout *lay_out(struct fonts *fonts, const char *text, const struct 
 	return layout;
 }
 
+/* Pango leaves out whole paragraphs that do not fit, with no ellipsis. This is what it leaves. */
+static const char *text_left_out(PangoLayout *layout)
+{
+	PangoLayoutLine *last = g_slist_last(pango_layout_get_lines_readonly(layout))->data;
+	const char *rest = pango_layout_get_text(layout) + pango_layout_line_get_start_index(last) +
+			   pango_layout_line_get_length(last);
+
+	for (const char *at = rest; *at; at = g_utf8_next_char(at))
+		if (!g_unichar_isspace(g_utf8_get_char(at)))
+			return rest;
+	return NULL;
+}
+
+static bool is_cut(PangoLayout *layout)
+{
+	return pango_layout_is_ellipsized(layout) || text_left_out(layout);
+}
+
+static void mark_cut(PangoLayout *layout)
+{
+	const char *text = pango_layout_get_text(layout), *rest = text_left_out(layout);
+	g_autofree char *marked = rest ? g_strdup_printf("%.*s…", (int)(rest - text), text) : NULL;
+
+	if (marked)
+		pango_layout_set_text(layout, marked, -1);
+}
+
 void label_balance(PangoLayout *layout)
 {
 	int lines = pango_layout_get_line_count(layout);
 	int fits = pango_layout_get_width(layout), too_narrow = fits / 2;
 
-	if (lines < 2 || pango_layout_is_ellipsized(layout))
+	if (lines < 2 || is_cut(layout))
 		return;
 	pango_layout_set_wrap(layout, PANGO_WRAP_WORD);
 	for (int i = 0; i < 5; i++) {
@@ -51,7 +78,7 @@ void label_balance(PangoLayout *layout)
 		pango_layout_set_width(layout, trial);
 		pango_layout_get_size(layout, &width, NULL);
 		if (width <= trial && pango_layout_get_line_count(layout) == lines &&
-		    !pango_layout_is_ellipsized(layout))
+		    !is_cut(layout))
 			fits = trial;
 		else
 			too_narrow = trial;
@@ -184,7 +211,8 @@ void label_init(struct label *label, struct fonts *fonts, const char *text,
 	*label = (struct label){.emoji = g_array_new(FALSE, FALSE, sizeof(struct emoji_use))};
 	if (style->centred)
 		label_balance(layout);
-	label->cut = too_long || pango_layout_is_ellipsized(layout);
+	label->cut = too_long || is_cut(layout);
+	mark_cut(layout);
 	label->breaks_word = breaks_word(layout);
 	label->lacks_glyphs = pango_layout_get_unknown_glyphs_count(layout) > 0;
 	rasterise(label, layout, style->size);
