@@ -102,12 +102,12 @@ def test_the_ground_suits_the_ink_and_a_given_one_is_kept(show):
 
 def test_fine_outlines_round_a_white_fill_are_seen_on_a_pale_ground(show):
     show.write("a.svg", '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 320 180">' + "".join(
-        f'<circle cx="{40 + 60 * i}" cy="90" r="25" fill="white" stroke="black"/>'
-        for i in range(5)) + "</svg>")
+        f'<circle cx="{20 + 20 * i}" cy="90" r="8" fill="white" stroke="#2b2540"'
+        ' stroke-width="0.5"/>' for i in range(15)) + "</svg>")
     show.write("show.ini", "".join(
         f"[scene {colour}]\ntype = picture\nimage = a.svg\nbackground = #{colour}\n"
         for colour in ("8fd694", "8fb8f5", "f9a8c4", "aaaaaa")))
-    assert "a ground" not in show.check(status=None)
+    assert "a ground" not in show.check("--size", "200x112", status=None)
 
 
 def test_bright_colours_need_no_ground_on_white(show):

@@ -2,7 +2,7 @@
 // frame's ink along the current, and then it colours the result. Start by changing these.
 const vec3 NIGHT = vec3(0.01, 0.02, 0.08), GOLD = vec3(1.0, 0.8, 0.45);
 const vec3 COOL = vec3(-0.15, 0.85, 1.25), FOAM = vec3(1.05, 0.05, -0.5); // ink, and its highlights
-const vec3 WARM = vec3(1.9, 0.15, 0.1), FLAME = vec3(-0.3, 0.85, 0.3);   // the same, once touched
+const vec3 WARM = vec3(1.45, 0.12, 0.08), FLAME = vec3(0.0, 0.95, 0.35);   // the same, once touched
 const float VEINS = 24.0;   // lines of gold, from the darkest ink to the palest
 const float CURRENT = 0.012; // screens a second
 const float SWIRL = 1.6;    // how hard a finger stirs
@@ -24,23 +24,27 @@ vec2 wave(vec2 turns)
 }
 
 // Each cell holds ink and warmth, in two channels each, since 8 bits alone would show steps.
-vec2 cell(vec2 at)
-{
-	vec4 bytes = texture2D(u_doubleBuffer0, at);
-	return bytes.xy + bytes.zw * (1.0 / 255.0);
-}
+vec2 cell(vec4 bytes);
+#define CELL(at) cell(texture2D(u_doubleBuffer0, at))
 
 // The blend of four cells, and then the slope of their ink.
 vec4 water(vec2 corner, vec2 part)
 {
 	vec4 at = (corner.xyxy + vec4(0.5, 0.5, 1.5, 1.5)) / GRID;
-	vec4 left = vec4(cell(at.xy), cell(at.xw)), across = vec4(cell(at.zy), cell(at.zw)) - left;
+	vec4 left = vec4(CELL(at.xy), CELL(at.xw)), across = vec4(CELL(at.zy), CELL(at.zw)) - left;
 	vec4 rows = left + across * part.x;
 	vec2 up = rows.zw - rows.xy;
 	return vec4(rows.xy + up * part.y, across.x, up.x);
 }
 
 #ifdef DOUBLE_BUFFER_0
+// Counted in 255ths from a nearby value, so that small changes are not lost in fp16.
+vec2 base;
+vec2 cell(vec4 bytes)
+{
+	return floor(bytes.xy * 255.0 + 0.5) - base + bytes.zw;
+}
+
 void main()
 {
 	float pixel = 1.0 / min(u_resolution.x, u_resolution.y), dt = min(u_delta, 0.1);
@@ -74,16 +78,22 @@ void main()
 	// Fetch the water from upstream, but not from beyond the edge.
 	vec2 own = floor(v_texcoord * GRID);
 	vec2 back = clamp(-flow * dt * GRID / shape, -own, GRID - 1.0 - own);
+	base = floor(texture2D(u_doubleBuffer0, v_texcoord).xy * 255.0 + 0.5);
 	vec2 ink = water(own + floor(back), fract(back)).xy;
 
 	// Only blends follow, so nothing can run away. A new buffer is empty, and takes the pattern.
-	ink = mix(ink, vec2(rest, 0.0), ink.x == 0.0 ? 1.0 : dt / MEMORY);
-	touch *= touch;
-	ink = mix(ink, vec2(0.98), 3.0 * dt * vec2(touch * touch * touch * touch, touch));
-	vec2 high = floor(ink * 255.0);
-	gl_FragColor = vec4(high / 255.0, ink * 255.0 - high);
+	ink += (vec2(255.0 * rest, 0.0) - base - ink) * (base.x == 0.0 ? 1.0 : dt / MEMORY);
+	touch *= touch * touch;
+	float core = touch * touch * touch;
+	ink += (245.0 - base - ink) * min(dt * vec2(9.0 * core * core, 7.0 * touch), 1.0);
+	gl_FragColor = vec4((base + floor(ink)) / 255.0, fract(ink));
 }
 #else
+vec2 cell(vec4 bytes)
+{
+	return vec2(bytes.x + bytes.z * (1.0 / 255.0), bytes.y);
+}
+
 void main()
 {
 	vec2 at = v_texcoord * (GRID - 1.0);
@@ -95,6 +105,7 @@ void main()
 	vec3 color = NIGHT + deep * (mix(COOL, WARM, warmth) + deep * deep * mix(FOAM, FLAME, warmth));
 	float steep = dot(abs(ink.zw), GRID * VEINS / u_resolution);
 	float vein = max(1.0 - min(part, 1.0 - part) / (steep + 0.003), 0.0);
-	gl_FragColor = vec4(mix(color, GOLD, vein * (0.4 + 0.6 * ink.x)), 1.0);
+	vein *= max(0.5 + 0.6 * ink.x - steep, 0.0); // they would flicker where they crowd
+	gl_FragColor = vec4(mix(color, GOLD, vein), 1.0);
 }
 #endif
