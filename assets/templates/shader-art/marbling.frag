@@ -1,13 +1,16 @@
 // Ink on moving water. This file runs twice a frame: as DOUBLE_BUFFER_0 it carries the last
 // frame's ink along the current, and then it colours the result. Start by changing these.
-const vec3 NIGHT = vec3(0.01, 0.02, 0.08), GOLD = vec3(1.0, 0.8, 0.45);
-const vec3 COOL = vec3(-0.15, 0.85, 1.25), FOAM = vec3(1.05, 0.05, -0.5); // ink, and its highlights
-const vec3 WARM = vec3(1.45, 0.12, 0.08), FLAME = vec3(0.0, 0.95, 0.35);   // the same, once touched
-const float VEINS = 24.0;   // lines of gold, from the darkest ink to the palest
+const float VEINS = 24.0;    // lines of gold, from the darkest ink to the palest
 const float CURRENT = 0.012; // screens a second
-const float SWIRL = 1.6;    // how hard a finger stirs
-const float REACH = 0.32;   // and how far, in screens
-const float MEMORY = 3.5;   // seconds in which the water forgets
+const float SWIRL = 1.6;     // how hard a finger stirs
+const float REACH = 0.32;    // and how far, in screens
+const float MEMORY = 3.5;    // seconds in which the water forgets
+
+// Red, green and blue. The ink is COOL at rest and WARM once touched; FOAM and FLAME are added to
+// those where it is palest.
+const vec3 NIGHT = vec3(0.0, 0.02, 0.08), GOLD = vec3(1.0, 0.8, 0.45);
+const vec3 COOL = vec3(-0.1, 0.85, 1.25), FOAM = vec3(1.0, 0.05, -0.5);
+const vec3 WARM = vec3(1.45, 0.12, 0.08), FLAME = vec3(0.0, 0.95, 0.35);
 
 uniform sampler2D u_doubleBuffer0; // 256x256
 const float GRID = 256.0;
@@ -30,7 +33,7 @@ vec2 cell(vec4 bytes);
 // The blend of four cells, and then the slope of their ink.
 vec4 water(vec2 corner, vec2 part)
 {
-	vec4 at = (corner.xyxy + vec4(0.5, 0.5, 1.5, 1.5)) / GRID;
+	vec4 at = corner.xyxy * (1.0 / GRID) + vec4(0.5, 0.5, 1.5, 1.5) / GRID;
 	vec4 left = vec4(CELL(at.xy), CELL(at.xw)), across = vec4(CELL(at.zy), CELL(at.zw)) - left;
 	vec4 rows = left + across * part.x;
 	vec2 up = rows.zw - rows.xy;
@@ -39,20 +42,20 @@ vec4 water(vec2 corner, vec2 part)
 
 #ifdef DOUBLE_BUFFER_0
 // Counted in 255ths from a nearby value, so that small changes are not lost in fp16.
-vec2 base;
+vec2 base = vec2(0.0);
 vec2 cell(vec4 bytes)
 {
-	return floor(bytes.xy * 255.0 + 0.5) - base + bytes.zw;
+	return vec2(floor(bytes.x * 255.0 + 0.5), bytes.y * 255.0) - base + bytes.zw;
 }
 
 void main()
 {
-	float pixel = 1.0 / min(u_resolution.x, u_resolution.y), dt = min(u_delta, 0.1);
+	float pixel = 1.0 / min(u_resolution.x, u_resolution.y);
 	vec2 shape = u_resolution * pixel, at = (v_texcoord - 0.5) * shape;
 
 	// The pattern that the water returns to is stripes, wound round an eddy and bent twice.
-	// Its 142 seconds go evenly into the player's clock, which so leaves no seam.
-	float turn = fract(u_time / 142.0);
+	// Its 284 seconds go evenly into the player's clock, so there is no seam.
+	float turn = fract(u_time / 284.0);
 	vec2 centre = 0.2 * shape * wave(turn + vec2(0.65, 0.4)), away = at - centre;
 	vec2 twist = wave(1.25 / (1.0 + 4.5 * dot(away, away)) + vec2(0.25, 0.0));
 	vec2 bent = twist.x * away + twist.y * vec2(-away.y, away.x);
@@ -76,16 +79,17 @@ void main()
 	flow = SWIRL * vec2(-flow.y, flow.x) + CURRENT * bend;
 
 	// Fetch the water from upstream, but not from beyond the edge.
-	vec2 own = floor(v_texcoord * GRID);
-	vec2 back = clamp(-flow * dt * GRID / shape, -own, GRID - 1.0 - own);
-	base = floor(texture2D(u_doubleBuffer0, v_texcoord).xy * 255.0 + 0.5);
+	vec2 own = gl_FragCoord.xy - 0.5;
+	vec2 back = clamp(-flow * u_delta * GRID / shape, -own, GRID - 1.0 - own);
+	base.x = floor(texture2D(u_doubleBuffer0, v_texcoord).x * 255.0 + 0.5);
 	vec2 ink = water(own + floor(back), fract(back)).xy;
 
 	// Only blends follow, so nothing can run away. A new buffer is empty, and takes the pattern.
-	ink += (vec2(255.0 * rest, 0.0) - base - ink) * (base.x == 0.0 ? 1.0 : dt / MEMORY);
+	float forget = base.x == 0.0 ? 1.0 : min(u_delta / MEMORY, 1.0);
+	ink += (vec2(255.0 * rest, 0.0) - base - ink) * forget;
 	touch *= touch * touch;
 	float core = touch * touch * touch;
-	ink += (245.0 - base - ink) * min(dt * vec2(9.0 * core * core, 7.0 * touch), 1.0);
+	ink += (245.0 - base - ink) * min(u_delta * vec2(9.0 * core * core, 7.0 * touch), 1.0);
 	gl_FragColor = vec4((base + floor(ink)) / 255.0, fract(ink));
 }
 #else
@@ -100,12 +104,14 @@ void main()
 	vec4 ink = water(floor(at), fract(at));
 
 	// Cut the ink into layers, each in the shadow of the next and edged with gold.
-	float part = fract(ink.x * VEINS), depth = ink.x - part * (3.0 / VEINS) + 0.05;
+	float part = fract(ink.x * VEINS) - 0.5, depth = ink.x - part * (3.0 / VEINS);
 	float deep = depth * depth, warmth = min(3.0 * ink.y, 1.0);
 	vec3 color = NIGHT + deep * (mix(COOL, WARM, warmth) + deep * deep * mix(FOAM, FLAME, warmth));
-	float steep = dot(abs(ink.zw), GRID * VEINS / u_resolution);
-	float vein = max(1.0 - min(part, 1.0 - part) / (steep + 0.003), 0.0);
-	vein *= max(0.5 + 0.6 * ink.x - steep, 0.0); // they would flicker where they crowd
+
+	// Veins keep their width in pixels, and fade where they crowd.
+	float steep = (abs(ink.z) + abs(ink.w)) * (2.6 * GRID * VEINS) + 4.0;
+	float pixels = (0.5 - abs(part)) * (u_resolution.x + u_resolution.y) / steep;
+	float vein = max(0.95 - pixels - 0.0003 * steep, 0.0);
 	gl_FragColor = vec4(mix(color, GOLD, vein), 1.0);
 }
 #endif
