@@ -110,8 +110,8 @@ void main()
 
 	// Veins keep their width in pixels, and fade where they crowd.
 	float steep = (abs(ink.z) + abs(ink.w)) * (2.6 * GRID * VEINS) + 4.0;
-	float pixels = (0.5 - abs(part)) * (u_resolution.x + u_resolution.y) / steep;
-	float vein = max(0.95 - pixels - 0.0003 * steep, 0.0);
+	float width = steep / (u_resolution.x + u_resolution.y);
+	float vein = max(0.95 - 0.75 * width - (0.5 - abs(part)) / width, 0.0);
 	gl_FragColor = vec4(mix(color, GOLD, vein), 1.0);
 }
 #endif
