@@ -5,5 +5,5 @@ varying vec2 v_uv;
 
 void main()
 {
-	gl_FragColor = paint(texture2D(u_body, v_uv).r * MOST_DENSITY);
+	gl_FragColor = paint(v_uv);
 }

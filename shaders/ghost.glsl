@@ -1,15 +1,12 @@
-// A ghost's body, as ghost-grain.frag leaves it: its density in red, and the grain in green.
-#define MOST_DENSITY 3.0
-#define MOST_GRAIN 6.0
-
+// A ghost's body, as ghost-sheet.frag leaves it. Red is a distance, 0.5 on the outline, which is
+// therefore sharp at any size. Green is its light; blue its opacity inside, and alpha outside.
 uniform sampler2D u_body;
-uniform vec3 u_color, u_rim;
-uniform vec2 u_edge; // the gain and offset that make a density an opacity
+uniform vec4 u_rim; // the colour with no light, premultiplied
+uniform vec4 u_lit; // what light adds to that; and in w, how steep the outline is
 
-// Past an opacity of 1, the rim gives way to the main colour.
-vec4 paint(float density)
+vec4 paint(vec2 at)
 {
-	float opacity = density * u_edge.x + u_edge.y;
-	vec3 color = mix(u_rim, u_color, clamp(1.7 * opacity - 1.7, 0.0, 1.0));
-	return vec4(color, 1.0) * clamp(opacity, 0.0, 1.0);
+	vec4 body = texture2D(u_body, at);
+	float inside = clamp((body.r - 0.5) * u_lit.w + 0.5, 0.0, 1.0);
+	return vec4(u_rim.rgb + u_lit.rgb * body.g, u_rim.a) * mix(body.a, body.b, inside);
 }

@@ -56,6 +56,7 @@ def last_frame(show, *arguments, at, gestures=HELD, **more):
     ("model", "fluid", "fluid-on-hatch-traced", None),
     ("shader", "fluid", "fluid-on-copy", None),
     ("video", "ripple", "ripple-on-video-pairs", None),
+    ("video", "fluid", "fluid-on-video-pairs", None),
     ("page", "fluid, hatch, ripple", "ripple-on-unpack", None),
 ])
 def test_each_form_equals_a_full_redraw(show, scene, effect, moving, still):

@@ -300,12 +300,56 @@ def test_the_ghost_is_startled_and_tilted_then_smiles_and_sags(show):
     tilt, mouth = face(moving)
     assert tilt > 5 and mouth < 1
     tilt, mouth = face(idle)
-    assert abs(tilt) < 2, "level, but for the noise that eats at each eye"
+    assert abs(tilt) < 2, "level"
     assert mouth > 2
     left, top, right, bottom = extent(differs(moving, NIGHT))
     assert right - left > bottom - top
     left, top, right, bottom = extent(differs(idle, NIGHT))
     assert right - left < bottom - top and top < 180 - 72
+
+
+def hem(picture):
+    """Of a flat white ghost: how far down each of its columns reaches."""
+    body = picture.min(axis=2) > 160
+    return (body * np.arange(len(body))[:, None]).max(axis=0)[body.any(axis=0)]
+
+
+def scallops(picture):
+    """One more than the notches between them."""
+    depths = hem(picture)
+    return 1 + runs(depths[12:-12] < np.minimum(depths[:-24], depths[24:]) - 5)
+
+
+def test_a_ghost_has_a_round_head_and_a_scalloped_hem_that_drifts_or_a_tail(show):
+    night(show, "ghost.flat = yes", "ghost.size = 0.25")
+    less = "--set", "display.quality=plain"
+    first, later, calm = (show.render("--fps", 10, *more, gestures=HOLD, at=at, size=(360, 360))
+                          for at, more in ((2, ()), (3, ()), (3, less)))
+    for picture in first, later, calm:
+        body = picture.min(axis=2) > 160
+        left, top, right, bottom = extent(body)
+        widths = np.array([np.ptp(np.nonzero(row)) for row in body[top:bottom - 40]])
+        rows = np.arange(10, 63)
+        assert widths[rows] == pytest.approx(2 * np.sqrt(63 ** 2 - (63 - rows) ** 2), abs=5)
+        assert widths[-1] > widths[63] + 8, "the sheet widens as it falls"
+        assert scallops(picture) == 4
+    shapes = [hem(each)[:135] - hem(each)[:135].mean() for each in (first, later)]
+    assert np.abs(shapes[0] - shapes[1]).mean() > 2
+    flying = show.render("--fps", 10, gestures="0 down 0 0.5 1\n0.3 move 0 0.5 0.1\n", at=0.3,
+                         size=(360, 900))
+    widths = (flying.min(axis=2) > 160).sum(axis=1)
+    assert scallops(flying) == 1 and widths[widths > 0][-30] < 0.3 * widths.max()
+
+
+def test_a_glowing_ghost_shows_on_white_and_the_scene_shows_through_its_hem(show):
+    plain(show, "ghost", "ghost.size = 0.25", background="#ffffff")
+    white, black = (show.render("--fps", 10, "--set", f"s.background={color}", gestures=HOLD, at=2)
+                    for color in ("#ffffff", "#000000"))
+    through = (white - black).mean(axis=2)
+    assert through[40, 160] == 0 and 20 < through[112, 140:180].min() < 128
+    face = white[40:95, 135:185].max(axis=2) < 128
+    assert runs(face.any(axis=1)) == 2 and through[40:95, 135:185][face].min() > 30
+    assert runs(differs(white, 255, by=30)[45]) >= 2, "its rim outlines it"
 
 
 def test_the_rim_is_translucent_and_pulses_unless_the_ghost_is_flat(show):

@@ -20,6 +20,7 @@
 #define STARTLED (-0.1f)
 #define GRAVITY_UNIT (1 / 1080.0f)
 #define BOB_PERIOD (3142 * MILLISECOND)
+#define SWAY_PERIOD (4300 * MILLISECOND)
 #define BLINK_PERIOD (3700 * MILLISECOND)
 #define BLINK_SHARE 0.06f
 /* Radians for a lag of the screen's shorter side, and the most that still looks like a face. */
@@ -54,9 +55,9 @@ static struct point target_of(const struct ghost *ghost, const struct haunt *hau
 {
 	float radius = haunt->radius;
 	struct point target = {ghost->call.x, fmaxf(ghost->call.y - RAISE * radius, radius)};
-	struct box panel = box_grow(haunt->keep_clear, radius);
-	panel.y -= radius; /* for the tail */
-	panel.height += radius;
+	struct box panel = box_grow(haunt->keep_clear, SHEET_SIDE * radius);
+	panel.y -= (SHEET_DROP - SHEET_SIDE) * radius;
+	panel.height += (SHEET_DROP - SHEET_SIDE) * radius;
 	if (haunt->keep_clear.width <= 0 || !box_holds(panel, target))
 		return target;
 
@@ -171,6 +172,30 @@ static float follow(struct ghost *ghost, const struct haunt *haunt)
 	return fastest;
 }
 
+static struct point in_radii(struct point from, struct point to, const struct haunt *haunt)
+{
+	return (struct point){(to.x - from.x) / haunt->radius, (to.y - from.y) / haunt->radius};
+}
+
+/* Returns how far the hem went. */
+static float drape(struct ghost *ghost, const struct haunt *haunt, struct point head_before)
+{
+	struct sheet_pull pull = {
+		.glide = in_radii(head_before, ghost->dots[0], haunt),
+		.slack = fmaxf(1 - ghost->gravity / (25 * GRAVITY_UNIT), 0),
+		.sway = clock_phase(ghost->age, SWAY_PERIOD),
+		.breeze = !haunt->calm,
+	};
+	for (int i = 0; i <= SHEET_LINKS; i++) {
+		float place = (float)i * (GHOST_DOTS - 1) / SHEET_LINKS;
+		int dot = MIN((int)place, GHOST_DOTS - 2);
+		struct point a = ghost->dots[dot], b = ghost->dots[dot + 1];
+		struct point between = {mixf(a.x, b.x, place - dot), mixf(a.y, b.y, place - dot)};
+		pull.trail[i] = in_radii(ghost->dots[0], between, haunt);
+	}
+	return ghost_sheet_step(&ghost->sheet, &pull) * haunt->radius;
+}
+
 static void live(struct ghost *ghost, const struct haunt *haunt, const struct fingers *fingers)
 {
 	const struct ghost before = *ghost;
@@ -184,6 +209,7 @@ static void live(struct ghost *ghost, const struct haunt *haunt, const struct fi
 
 	feel(ghost, haunt, fingers->time - ghost->last_called >= IDLE_AFTER - MILLISECOND);
 	bool moving = follow(ghost, haunt) > AT_REST * haunt->radius;
+	moving |= drape(ghost, haunt, before.dots[0]) > AT_REST * haunt->radius;
 	ghost->changed = !haunt->calm || moving || ghost->presence != before.presence ||
 			 ghost->smile != before.smile || ghost->gravity != before.gravity ||
 			 ghost->last_called > fingers->time - IDLE_AFTER;
@@ -210,20 +236,17 @@ float ghost_radius(const struct ghost *ghost, const struct haunt *haunt)
 	return haunt->radius * (1 - 0.4f * absence * absence);
 }
 
-float ghost_dot_radius(const struct ghost *ghost, const struct haunt *haunt, int dot)
-{
-	float from_widest = 3.0f * dot / GHOST_DOTS - 1;
-	return ghost_radius(ghost, haunt) * (1 - 0.2f * from_widest * from_widest);
-}
-
 struct box ghost_bounds(const struct ghost *ghost, const struct haunt *haunt)
 {
-	struct point low = ghost->dots[0], high = low;
-	for (int i = 0; i < GHOST_DOTS; i++) {
-		struct point at = ghost->dots[i];
-		float radius = ghost_dot_radius(ghost, haunt, i);
-		low = (struct point){fminf(low.x, at.x - radius), fminf(low.y, at.y - radius)};
-		high = (struct point){fmaxf(high.x, at.x + radius), fmaxf(high.y, at.y + radius)};
+	const struct sheet_rib *ribs = ghost->sheet.ribs;
+	struct point low = {0}, high = {0};
+	for (int i = 0; i < SHEET_RIBS; i++) {
+		struct point at = ribs[i].middle;
+		float wide = fabsf(ribs[i].across.x), tall = fabsf(ribs[i].across.y);
+		low = (struct point){fminf(low.x, at.x - wide), fminf(low.y, at.y - tall)};
+		high = (struct point){fmaxf(high.x, at.x + wide), fmaxf(high.y, at.y + tall)};
 	}
-	return (struct box){low.x, low.y, high.x - low.x, high.y - low.y};
+	float radius = ghost_radius(ghost, haunt);
+	return (struct box){ghost->dots[0].x + low.x * radius, ghost->dots[0].y + low.y * radius,
+			    (high.x - low.x) * radius, (high.y - low.y) * radius};
 }

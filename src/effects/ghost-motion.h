@@ -2,6 +2,7 @@
 #pragma once
 
 #include "effects/fingers.h"
+#include "effects/ghost-sheet.h"
 
 enum { GHOST_DOTS = 25, MOST_GHOSTS = MAX_FINGERS };
 
@@ -22,6 +23,7 @@ struct ghost {
 	struct point call;             /* where its finger is, or last was */
 	struct point dots[GHOST_DOTS]; /* the head first */
 	struct point velocities[GHOST_DOTS];
+	struct ghost_sheet sheet;
 	float smile;   /* -0.1 startled to 1 content */
 	float gravity; /* in radii a step a step */
 	float tilt;    /* radians, clockwise */
@@ -43,6 +45,5 @@ int64_t ghost_departure(const struct ghost *ghost, const struct haunt *haunt,
 			const struct fingers *fingers);
 /* Smaller while it comes and goes. */
 float ghost_radius(const struct ghost *ghost, const struct haunt *haunt);
-float ghost_dot_radius(const struct ghost *ghost, const struct haunt *haunt, int dot);
 /* All that it covers. */
 struct box ghost_bounds(const struct ghost *ghost, const struct haunt *haunt);

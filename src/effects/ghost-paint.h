@@ -1,5 +1,5 @@
-/* Drawing ghosts. Each body is stamped into a tile of a small target and roughened by noise into
- * a second; the screen gets one smooth read a pixel, and only the face is worked out in full. */
+/* Drawing ghosts. Each body is shaded into a tile of a small target;
+ * the screen gets one smooth read a pixel, and only the face is worked out in full. */
 #pragma once
 
 #include "effects/ghost-motion.h"
@@ -12,8 +12,8 @@ struct ghost_look {
 
 /* Starts zeroed. */
 struct ghost_painter {
-	struct texture noise, masks, bodies;
-	float texels_per_radius;
+	struct texture noise, bodies;
+	float detail;
 	struct ghost_tile {
 		struct box place;  /* in view pixels */
 		struct box texels; /* in the targets */
@@ -25,7 +25,8 @@ bool ghost_painter_init(struct ghost_painter *painter, struct gfx *gfx, float de
 			struct error *error);
 void ghost_painter_finish(struct ghost_painter *painter, struct gfx *gfx);
 void ghost_painter_prepare(struct ghost_painter *painter, struct gfx *gfx,
-			   const struct ghosts *ghosts, const struct haunt *haunt);
+			   const struct ghosts *ghosts, const struct haunt *haunt,
+			   const struct ghost_look *look);
 void ghost_painter_draw(const struct ghost_painter *painter, struct gfx *gfx,
 			const struct ghosts *ghosts, const struct haunt *haunt,
 			const struct ghost_look *look);

@@ -146,7 +146,8 @@ static void prepare(void *self, struct gfx *gfx)
 {
 	struct ghost_layer *layer = self;
 	if (layer->stale)
-		ghost_painter_prepare(&layer->painter, gfx, &layer->ghosts, &layer->haunt);
+		ghost_painter_prepare(&layer->painter, gfx, &layer->ghosts, &layer->haunt,
+				      &layer->look);
 	layer->stale = false;
 }
 

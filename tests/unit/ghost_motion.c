@@ -123,6 +123,61 @@ static void a_moving_ghost_trails_tilts_and_is_startled(void **state G_GNUC_UNUS
 	assert_float_equal(longest, 24 * 3.5 / 0.42, 2);
 }
 
+/* Whether the quadrilateral between two ribs is the right way out at both of its sides. */
+static bool lies_flat(const struct sheet_rib *above, const struct sheet_rib *below)
+{
+	for (int side = -1; side <= 1; side += 2) {
+		float x = below->middle.x - above->middle.x +
+			  side * (below->across.x - above->across.x);
+		float y = below->middle.y - above->middle.y +
+			  side * (below->across.y - above->across.y);
+		if (y * above->across.x - x * above->across.y <= 0)
+			return false;
+	}
+	return true;
+}
+
+static void the_sheet_never_crumples_or_jumps_and_hangs_again(void **state G_GNUC_UNUSED)
+{
+	struct room room = room_at(60, 0);
+	const struct ghost_sheet *sheet = &room.ghosts.of[0].sheet;
+	g_autoptr(GRand) dice = g_rand_new_with_seed(1);
+	send(&room, EVENT_DOWN, 0, 900, 500);
+	play(&room, 1);
+	for (int i = 0; i < 3000; i++) {
+		if (g_rand_int_range(dice, 0, 12) == 0)
+			send(&room, EVENT_MOVE, 0, g_rand_int_range(dice, 0, 1920),
+			     g_rand_int_range(dice, 0, 1080));
+		struct ghost_sheet before = *sheet;
+		play_frame(&room);
+		assert_true(fabsf(remainderf(sheet->leans[0] - before.leans[0], 2 * M_PI)) < 0.21f);
+		assert_true(fabsf(sheet->flight - before.flight) < 0.21f);
+		for (int rib = CROWN_RIBS; rib + 1 < SHEET_RIBS; rib++)
+			assert_true(lies_flat(&sheet->ribs[rib], &sheet->ribs[rib + 1]));
+	}
+	play(&room, 3);
+	for (int i = 0; i < 1200; i++) {
+		play_frame(&room);
+		struct box bounds = ghost_bounds(&room.ghosts.of[0], &room.haunt);
+		struct point head = room.ghosts.of[0].dots[0];
+		assert_true(sheet->flight < 0.01f);
+		assert_true(fmaxf(head.x - bounds.x, bounds.x + bounds.width - head.x) <
+			    SHEET_SIDE * 108);
+		assert_true(bounds.y + bounds.height - head.y < SHEET_DROP * 108);
+	}
+}
+
+static void the_tail_follows_a_dive(void **state G_GNUC_UNUSED)
+{
+	struct room room = room_at(60, 0);
+	for (int i = 0; i <= 60; i++) {
+		send(&room, i ? EVENT_MOVE : EVENT_DOWN, 0, 900, 200 + 12.0f * i);
+		play_frame(&room);
+	}
+	struct box bounds = ghost_bounds(&room.ghosts.of[0], &room.haunt);
+	assert_true(box_centre(bounds).y < room.ghosts.of[0].dots[0].y - 0.5f * 108);
+}
+
 static void each_finger_gets_a_ghost_up_to_the_limit(void **state G_GNUC_UNUSED)
 {
 	struct room room = room_at(60, 0);
@@ -201,6 +256,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_path_is_the_same_at_any_frame_rate_and_uptime),
 		cmocka_unit_test(a_moving_ghost_trails_tilts_and_is_startled),
+		cmocka_unit_test(the_sheet_never_crumples_or_jumps_and_hangs_again),
+		cmocka_unit_test(the_tail_follows_a_dive),
 		cmocka_unit_test(each_finger_gets_a_ghost_up_to_the_limit),
 		cmocka_unit_test(taps_lead_one_ghost_which_then_leaves),
 		cmocka_unit_test(a_parked_mouse_or_a_stuck_finger_does_not_keep_it),
