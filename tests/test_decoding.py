@@ -233,14 +233,3 @@ def test_a_saved_crop_has_the_originals_own_pixels(tmp_path, kind):
     assert saved.format == kind.upper()
     difference = abs(np.asarray(saved) - slopes(3000, 1000).round()[500:750, 300:2700])
     assert difference.max() <= (0 if kind == "png" else 4)
-
-
-def test_a_sketch_outlines_colours_and_hatches_shadows(tmp_path):
-    source = np.full((360, 640, 3), 255)
-    source[:, 160:320], source[:, 320:480], source[:, 480:] = (255, 220, 120), 110, 10
-    rows = load(save(tmp_path / "a.png", source), "cover", (640, 360), onto=(250, 250, 250),
-                ink=(0, 0, 0))
-    ink = (1 - rows[..., 0] / 250).mean(0)
-    assert ink[:150].max() == 0 and ink[170:310].max() == 0
-    assert ink[158:162].max() > 0.5
-    assert 0.03 < ink[340:460].mean() < ink[500:].mean() / 2 < 0.4

@@ -1,4 +1,4 @@
-/* Brightness as four layers of diagonal pen lines: for the hatch scene, the effect and sketches. */
+/* Brightness as four layers of diagonal pen lines: for the hatch scene and effect. */
 #pragma once
 
 #include <stdint.h>

@@ -211,7 +211,9 @@ struct layer_type {
 	const char *extensions; /* optional: files that play as this scene with no show.ini... */
 	const char *file_key;   /* ...and the key that then names them */
 	const char *demo;       /* optional: a gesture file's text, for the phantom finger */
-	bool self_contained;    /* it reads no file but those that its keys name */
+	const char *
+		slow_without; /* optional: left without this key, it is loaded ahead to be cached */
+	bool self_contained;  /* it reads no file but those that its keys name */
 	bool warm_ahead; /* it needs a pause, so is loaded once, unseen, when the show first rests
 			  */
 	bool worded;     /* a scene that is made afresh for another language, from its bookmark */

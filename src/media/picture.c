@@ -237,8 +237,10 @@ static struct pixels_request request_for(struct media *media, const struct pictu
 	request.ground = spec->ground;
 	if (request.flatten || request.ground)
 		color_to_bytes(spec->background, request.background, 3);
-	if (request.sketch)
+	if (request.sketch) {
 		color_to_bytes(spec->ink, request.ink, 3);
+		request.detail = (uint8_t)lroundf(100 * spec->detail);
+	}
 	return request;
 }
 

@@ -37,6 +37,7 @@ struct picture_spec {
 	struct color background;
 	bool sketch; /* redrawn in pen: `ink` on `background` */
 	struct color ink;
+	float detail;  /* of the sketch, from 0 to 1 */
 	bool line_art; /* its white paper, if it has any, is made see-through */
 	/* For cover, or with `pad`. Each may be left 0. */
 	float zoom;       /* about the centre, after fitting */

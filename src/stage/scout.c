@@ -16,6 +16,9 @@ static enum scouting worth(const struct scout *scout, const struct show_scene *s
 		return SCOUT_NOTHING;
 	if (scene->type->warm_ahead && scout->whole < MOST_SCOUTED)
 		return SCOUT_WHOLE;
+	const char *key = scene->type->slow_without;
+	if (key && !show_scene_entry(scene, key, false) && scout->slow < MOST_SCOUTED)
+		return SCOUT_WHOLE;
 	unsigned hash = effects_hash(scene);
 	bool new = hash && scout->lists < MOST_SCOUTED;
 	for (int i = 0; i < scout->lists; i++)
@@ -49,7 +52,10 @@ void scout_pass(struct scout *scout, const struct show *show)
 {
 	const struct show_scene *scene = show_scene(show, scout->index++);
 	enum scouting found = worth(scout, scene);
-	scout->whole += found == SCOUT_WHOLE;
+	if (found == SCOUT_WHOLE && scene->type->warm_ahead)
+		scout->whole++;
+	else if (found == SCOUT_WHOLE)
+		scout->slow++;
 	if (found == SCOUT_EFFECTS)
 		scout->list_hashes[scout->lists++] = effects_hash(scene);
 }

@@ -1,4 +1,4 @@
-/* Goes once through a show, for the scenes whose programs take longest to compile. */
+/* Goes once through a show, for the scenes that take longest to load the first time. */
 #pragma once
 
 #include "show/show.h"
@@ -10,14 +10,14 @@ enum { MOST_SCOUTED = USERS_PROGRAMS_KEPT / 2 }; /* of each kind; a shader may b
 struct scout {
 	unsigned edition;
 	int index;
-	int whole, lists; /* how many it has found of each kind */
+	int whole, slow, lists; /* how many it has found of each kind */
 	unsigned list_hashes[MOST_SCOUTED];
 };
 
 enum scouting {
 	SCOUT_NOTHING, /* the show has no more */
 	SCOUT_EFFECTS, /* a list of effects that it has not met yet */
-	SCOUT_WHOLE,   /* see layer_type.warm_ahead */
+	SCOUT_WHOLE,   /* see layer_type.warm_ahead and slow_without */
 };
 
 /* What the scene at `scout->index` is worth, having moved on to one that is worth something. */

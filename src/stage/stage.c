@@ -30,7 +30,7 @@ struct stage {
 	bool afresh, renewed;            /* likewise */
 	struct stacking stacking;
 	struct scout scout;
-	struct scene *scouted; /* loaded only so that its programs are compiled */
+	struct scene *scouted; /* loaded only so that it loads quickly next time */
 	bool at_once;          /* for this frame: see stage_warm_at_once() */
 	int64_t at_rest_from;  /* unless the picture changes before then */
 

@@ -37,7 +37,8 @@ struct pixels_request {
 	int16_t page, more_pages; /* as in struct picture_spec */
 	uint8_t ground;           /* an enum pixels_ground */
 	uint8_t finds_links;      /* the player does, if it is told their names */
-	uint8_t spare[2];
+	uint8_t detail;           /* of a sketch, in hundredths */
+	uint8_t spare;
 };
 
 /* Each channel's least and greatest value in one square block of the picture as it is shown. */

@@ -283,7 +283,8 @@ bool paint_pixels(const struct pixels_request *asked, struct original *original,
 	g_clear_pointer(&developed, g_free);
 	if (header->blurred)
 		blur_around(&canvas, place, &canvas, place);
-	if (request->sketch && !rect_empty(place) && !sketch(&canvas, place, rgb, request->ink))
+	if (request->sketch && !rect_empty(place) &&
+	    !sketch(&canvas, place, rgb, request->ink, MIN(request->detail, 100) / 100.0f))
 		return original_blame(original, error);
 	if (request->line_art)
 		line_art_lift(&canvas, place);

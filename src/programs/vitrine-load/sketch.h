@@ -1,4 +1,4 @@
-/* A picture redrawn in pen: contours where its colour changes, and hatching where it is dark. */
+/* A picture redrawn as an engraver would: outlines, and strokes that swell with its shadows. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,5 +7,6 @@
 #include "base/geometry.h"
 #include "base/image.h"
 
-/* Redraws `area` of an opaque image in place. */
-bool sketch(struct image *image, struct rect area, const uint8_t paper[3], const uint8_t ink[3]);
+/* Redraws `area` of an opaque image in place. `detail` is from 0 to 1. */
+bool sketch(struct image *image, struct rect area, const uint8_t paper[3], const uint8_t ink[3],
+	    float detail);

@@ -8,7 +8,22 @@
 #include "scenes/reveal/brushes.h"
 #include "scenes/surround.h"
 
-enum { IMAGE, BASE, FIT, PAINT, EDGE, RADIUS, FEATHER, RIM, RIM_WIDTH, FADE, ZOOM, SHIFT, INK };
+enum {
+	IMAGE,
+	BASE,
+	FIT,
+	PAINT,
+	EDGE,
+	RADIUS,
+	FEATHER,
+	RIM,
+	RIM_WIDTH,
+	FADE,
+	ZOOM,
+	SHIFT,
+	INK,
+	DETAIL
+};
 
 #define ROUGH_RADIUS 0.2295
 #define SOFT_RADIUS 0.1
@@ -51,6 +66,9 @@ static const struct param params[] = {
 	[INK] = {"ink", PARAM_COLOR, NULL,
 		 "The sketch's pen; left out, dark on a light background and light on a dark one.",
 		 .label = "Sketch colour"},
+	[DETAIL] = {"detail", PARAM_NUMBER, "0.5",
+		    "The sketch, from a few bold strokes to fine ones that keep every texture.", 0,
+		    0, 1, .label = "Sketch detail"},
 	{0},
 };
 
@@ -109,10 +127,11 @@ static void request_pictures(struct reveal *reveal)
 	struct picture_spec spec = spec_for(reveal, sketched ? IMAGE : BASE);
 	struct pair pair = {0};
 	if (sketched) {
-		const struct color sepia = {0.16f, 0.14f, 0.13f, 1},
+		const struct color sepia = {0.13f, 0.11f, 0.1f, 1},
 				   chalk = {0.92f, 0.91f, 0.87f, 1};
 		pair.image = picture_request(media, &spec);
 		spec.sketch = true;
+		spec.detail = (float)setting(reveal, DETAIL)->number;
 		spec.survey_block = 0;
 		spec.ink = setting(reveal, INK)->given          ? setting(reveal, INK)->color
 			   : color_luma(spec.background) > 0.4f ? sepia
@@ -405,6 +424,7 @@ const struct layer_type reveal_scene = {
 	.params = params,
 	.background = "#f4eee0",
 	.demo = demo,
+	.slow_without = "base",
 	.self_contained = true,
 	.lasting = true,
 	.create = create,
