@@ -301,7 +301,7 @@ def test_metrics_pass_promtool_and_tell_a_frozen_player(tmp_path, folder):
 
 
 def test_the_manuals_prometheus_recipe_raises_its_alerts(tmp_path):
-    config, rules = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/remote.md").read_text(), re.S)
+    config, rules = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.S)
     series = {'vitrine_up{instance="stopped"}': "0x9", 'vitrine_up{instance="well"}': "1x9",
               'vitrine_frame_overdue_seconds{instance="stuck"}': "60x9",
               'vitrine_frame_overdue_seconds{instance="well"}': "0x9",
@@ -325,7 +325,8 @@ def test_the_manuals_settings_are_accepted_and_slips_are_named(tmp_path, folder)
         return vitrine("check", folder, "--size", "64x36", "--unit", tmp_path / "unit.ini",
                        status=status).stdout
 
-    examples = re.findall(r"```ini\n(.*?)```", (ROOT / "docs/remote.md").read_text(), re.S)
+    manual = (ROOT / "docs/remote.md").read_text() + (ROOT / "docs/mqtt.md").read_text()
+    examples = re.findall(r"```ini\n(.*?)```", manual, re.S)
     assert len(examples) == 2
     for example in *examples, "[remote]\nlisten = [::1]:8080\npassword = x\n":
         check(example, 0)

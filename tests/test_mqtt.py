@@ -124,7 +124,7 @@ def test_twenty_screens(tmp_path, folder):
             all_report(names, online=True, scene="red")
             offer(tmp_path, {"show.ini": plain(BLUE, "new") + plain(GREEN, "newer")})
             recipe = re.search(r"```sh\n(mosquitto_pub [^`]*sha256[^`]*)```",
-                               (ROOT / "docs/remote.md").read_text())[1]
+                               (ROOT / "docs/mqtt.md").read_text())[1]
             assert "https://files.example" in recipe and "-h broker.example -p 8883" in recipe
             subprocess.run(["sh", "-ec", recipe.replace("https://files.example", site).replace(
                 "-h broker.example -p 8883", f"-h 127.0.0.1 -p {broker.port}")], cwd=tmp_path,

@@ -1,4 +1,4 @@
-"""The README's show and unit.ini, and the guide in two languages, played as they are printed."""
+"""The start's show and unit.ini, and the guide in two languages, played as they are printed."""
 import re
 
 import numpy as np
@@ -9,11 +9,11 @@ def examples(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.S)
 
 
-def test_the_readmes_show_on_its_screen(show, tmp_path):
-    scene, unit = examples("README.md", "ini")
+def test_the_starts_show_on_its_screen(show, tmp_path):
+    scene, unit = examples("docs/start.md", "ini")
     show.write("show.ini", scene)
     show.write("PHOTO.JPG", np.full((90, 60, 3), 128))
-    (tmp_path / "unit.ini").write_text(unit.replace("[hours]", "[hours]\ntimezone = UTC"))
+    (tmp_path / "unit.ini").write_text(unit)
     show.check("--unit", tmp_path / "unit.ini", status=0)
     for clock, state in ("2027-01-04T12:00:00Z", "playing"), ("2027-01-03T12:00:00Z", "closed"):
         show.render("--unit", tmp_path / "unit.ini", "--clock", clock)
