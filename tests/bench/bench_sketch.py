@@ -1,5 +1,7 @@
 """drawing the reveal's sketch, in the decoder's CPU time and memory beyond a plain decode"""
+import re
 import sys
+from pathlib import Path
 
 from measure import DEMO, ROOT, SHARED, report
 
@@ -12,7 +14,9 @@ CASES = ((800, 480), 0.5), ((1920, 1080), 0.5), ((1920, 1080), 1), ((3840, 2160)
 def cost(path, size, **options):
     with Loader() as loader:
         loader.ask(path, "cover", size, onto=(244, 238, 224), **options)
-    return loader.usage.ru_utime + loader.usage.ru_stime, loader.usage.ru_maxrss / 1024
+        # Its ru_maxrss would count this process's memory too.
+        peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{loader.pid}/status").read_text())
+    return loader.usage.ru_utime + loader.usage.ru_stime, int(peak[1]) / 1024
 
 
 def run():

@@ -94,8 +94,9 @@ static void find_open(struct survey *survey)
 	planes_smooth_within(&open, 1, survey->colors, 3, OPEN_REACH * survey->unit, OPEN_STEP);
 	plane_blur(&survey->busy, 5 * survey->unit);
 	for (size_t cell = 0; cell < plane_size(&open); cell++) {
-		float calm =
-			MAX(calm_of(&survey->pooled[BUSY], cell), calm_of(&survey->busy, cell));
+		/* Beside a mast, the patch is busy but the sky itself is not. */
+		float bare = 1 - ease((survey->busy.values[cell] - 0.02f) / 0.08f);
+		float calm = MAX(calm_of(&survey->pooled[BUSY], cell), bare);
 		float grained = ease((point_length(grain_in(survey, cell)) - 0.33f) / 0.15f);
 		open.values[cell] =
 			ease((open.values[cell] - 0.03f) / 0.06f) * calm * (1 - grained);
