@@ -3,6 +3,5 @@ precision highp float;
 
 void main()
 {
-	float brightness = dot(texture2D(u_texture, v_uv).rgb, u_brightness);
-	gl_FragColor = vec4(pen_inks(brightness) ? u_ink : u_paper, 1.0);
+	gl_FragColor = pen_color(dot(texture2D(u_texture, v_uv).rgb, u_brightness), 0.0);
 }

@@ -6,8 +6,8 @@ uniform sampler2D u_texture;
 uniform sampler2D u_tones; // for each pixel, the brightness below which some layer inks it
 uniform vec3 u_brightness; // the weights of red, green and blue
 uniform vec3 u_paper;
-uniform vec3 u_ink;
 uniform vec3 u_to_ink;
+uniform vec2 u_rise; // how steeply a pixel fills below its tone, and from how far below
 varying vec2 v_uv;
 varying vec2 v_pattern;
 
@@ -18,15 +18,20 @@ uniform vec2 u_pattern_bend; // the pattern's, for the same of u_texture
 #define tones_at(at) texture2D(u_tones, at)
 #endif
 
-// All four layers in one look-up. Its coordinate goes untouched by any maths, so that it keeps full
-// precision on an fp16 GPU. Half a step keeps 8-bit values from tying.
-bool pen_inks(float brightness)
-{
-	return brightness + 0.5 / 255.0 <= tones_at(v_pattern).a;
-}
+#ifdef MAPPED
+uniform sampler2D u_map; // see levels-map.frag
+#endif
 
-// With an outline of this strength, from 0 to 1.
+// With an outline of this strength, from 0 to 1. All the layers take one look-up. Its coordinate
+// goes untouched by any maths, so that it keeps full precision on an fp16 GPU.
 vec4 pen_color(float brightness, float line)
 {
-	return vec4(u_paper + u_to_ink * (pen_inks(brightness) ? 1.0 : line), 1.0);
+#ifdef MAPPED
+	vec3 map = texture2D(u_map, v_uv).rgb;
+	float tone = map.g + (brightness - map.r) * map.b * 8.0;
+#else
+	float tone = brightness + u_rise.y;
+#endif
+	float ink = (tones_at(v_pattern).a - tone) * u_rise.x;
+	return vec4(u_paper + u_to_ink * min(max(ink, line), 1.0), 1.0);
 }

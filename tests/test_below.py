@@ -48,10 +48,10 @@ def last_frame(show, *arguments, at, gestures=HELD, **more):
     ("picture", "fluid", "fluid-on-copy", "fluid-on-unpack"),
     ("cut-out", "ripple", "ripple-on-unpack", "ripple-on-unpack"),
     ("page", "ripple", "dither-on-copy", "ripple-on-unpack"),
-    ("page", "hatch", "hatch", None),
+    ("page", "hatch", "hatch-mapped", None),
     ("reveal", "ripple", "dither-on-copy", None),
     ("reveal", "fluid", "oil", None),
-    ("reveal", "hatch", "hatch", None),
+    ("reveal", "hatch", "hatch-mapped", None),
     ("model", "ripple", "ripple-on-hatch-traced", None),
     ("model", "fluid", "fluid-on-hatch-traced", None),
     ("shader", "fluid", "fluid-on-copy", None),
@@ -140,4 +140,4 @@ def test_a_page_in_pen_is_close_while_it_moves_and_exact_at_rest(show):
     assert np.array_equal(*in_both_tiers(3))
     light, full = in_both_tiers(0.2)
     assert (full == 0).mean() > 0.02
-    assert 0 < (light != full).mean() < 0.2 * (full == 0).mean()
+    assert 0 < np.abs(light - full).mean() < 0.2 * (255 - full).mean()

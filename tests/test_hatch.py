@@ -170,7 +170,7 @@ def test_the_counted_pixels_are_those_shaded(show):
 def test_the_effect_follows_the_rule_by_brightness(show, arguments, bits):
     greys = np.repeat([0, 45, 58, 68, 80, 104, 116, 141, 153, 255], 192) * np.ones((1080, 1))
     show.write("greys.png", np.dstack([greys] * 3))
-    scene(show, "type = picture", "image = greys.png", "effects = hatch")
+    scene(show, "type = picture", "image = greys.png", "effects = hatch", "hatch.lines = even")
     ink = inked(show.render(*arguments, size=HD, at=0.5))
     assert show.stats["precision_bits"] == bits
     assert show.stats["frames_drawn"] == 1
@@ -180,5 +180,6 @@ def test_the_effect_follows_the_rule_by_brightness(show, arguments, bits):
 def test_solid_ink_keeps_dark_marks_whole(show):
     greys = np.repeat([0, 40, 60, 255], 80) * np.ones((180, 1))
     show.write("greys.png", np.dstack([greys] * 3))
-    scene(show, "type = picture", "image = greys.png", "effects = hatch", "hatch.solid = 0.2")
+    scene(show, "type = picture", "image = greys.png", "effects = hatch", "hatch.lines = even",
+          "hatch.solid = 0.2")
     assert np.array_equal(inked(show.render()), (greys < 51) | rule(np.sqrt(3) * greys / 255, 6))

@@ -112,6 +112,12 @@ static void draw_copy(struct gfx *gfx, const struct texture *copy, struct rect p
 		 BLEND_NONE);
 }
 
+/* For an effect with no lens. */
+static const struct texture *copy_of(const struct below *below)
+{
+	return below->plan.form == FORM_DRAFT ? &below->small.texture : &below->exact.texture;
+}
+
 static void draw_layer(struct compositor *compositor, const struct stack *stack, int index)
 {
 	struct gfx *gfx = compositor->gfx;
@@ -123,8 +129,7 @@ static void draw_layer(struct compositor *compositor, const struct stack *stack,
 		return;
 	}
 	if (!layer->status.lens) {
-		const struct kept *kept = form == FORM_DRAFT ? &below->small : &below->exact;
-		layer->type->draw(layer->self, gfx, &kept->texture);
+		layer->type->draw(layer->self, gfx, copy_of(below));
 		return;
 	}
 	const struct lens *outer = lens_hold(gfx, layer->status.lens);
@@ -344,6 +349,8 @@ static void spoil(struct below *below, const struct damage *damage)
 	damage_join(&below->exact.stale, &within, 0);
 	damage_join(&below->small.stale, &within, 0);
 	damage_join(&below->draft_stale, &within, 0);
+	for (int i = 0; i < within.count; i++)
+		below->unstudied = rect_union(below->unstudied, within.rects[i]);
 	if (within.count > 0)
 		below->packed_bands = 0;
 }
@@ -411,6 +418,11 @@ static void serve(struct compositor *compositor, const struct stack *stack, int 
 	if (reads && !refresh_below(compositor, stack, index, below, &error)) {
 		log_problem("%s is left out: %s", layer->type->name, error.text);
 		layer->drawn = (struct rect){0};
+	} else if (reads && layer->type->study) {
+		struct rect changed = rect_intersect(below->unstudied, layer->place);
+		below->unstudied = (struct rect){0};
+		layer->type->study(layer->self, compositor->gfx, copy_of(below),
+				   rect_moved(changed, -layer->place.x, -layer->place.y));
 	}
 
 	struct damage beneath = tally->shown;

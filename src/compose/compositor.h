@@ -24,6 +24,7 @@ struct below {
 	struct packed packed; /* also the draft for one that has */
 	struct damage draft_stale;
 	int packed_bands;
+	struct rect unstudied; /* on the screen */
 };
 
 /* What is left for GL, when the display does part of the work. Zeroed, it is everything. */

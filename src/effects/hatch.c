@@ -4,9 +4,11 @@
 
 #include "base/log.h"
 #include "effects/registry.h"
+#include "gfx/levels.h"
 #include "gfx/pen.h"
 
-enum { SPACING, INK, PAPER, BRIGHTNESS, SOLID, OUTLINE };
+enum { SPACING, INK, PAPER, BRIGHTNESS, SOLID, OUTLINE, LINES, LEVELS };
+enum { AUTO, FIXED };
 
 static const struct param params[] = {
 	[SPACING] = PARAM_PEN_SPACING,
@@ -16,31 +18,54 @@ static const struct param params[] = {
 		   .label = "Paper"},
 	[BRIGHTNESS] =
 		{"brightness", PARAM_NUMBER, "1",
-		 "Multiplies the scene's brightness first: more for a dark picture, less for a pale one.",
+		 "Multiplies the scene's brightness, in place of automatic levels: more for a dark picture, less for a pale one.",
 		 PARAM_PANEL, 0.25, 4, .label = "Brightness"},
 	[SOLID] = {"solid", PARAM_NUMBER, "0",
-		   "The brightness below which the ink is solid; 0.2 keeps dark text readable.",
+		   "The brightness below which the ink is solid; with even lines, 0.2 keeps dark text readable.",
 		   PARAM_PANEL, 0, 0.5, .label = "Solid ink"},
 	[OUTLINE] = {"outline", PARAM_FLAG, "no",
 		     "Also draw a line wherever the colour changes sharply.", PARAM_PANEL,
 		     .label = "Outline"},
+	[LINES] = {"lines", PARAM_CHOICE, "engraved",
+		   "Engraved lines swell from hairlines to solid ink; even ones are four layers of one width, at fixed levels.",
+		   PARAM_LIVE, .choices = PEN_LINES_CHOICES, .label = "Lines"},
+	[LEVELS] = {"levels", PARAM_CHOICE, NULL,
+		    "Whether an engraving takes its black and white from the picture; left out, auto unless brightness is given.",
+		    PARAM_LIVE, .choices = PARAM_CHOICES("auto", "fixed"), .label = "Levels"},
 	{0},
 };
 
-/* Once the picture below has been still for this long, it is drawn exactly again. */
-#define SETTLING (SECOND / 2)
+/* While the picture changes, its levels are measured at intervals, and followed with a lag. */
+#define INTERVAL (SECOND / 21)
+#define LAG 1.5f /* seconds */
+/* After a pause they glide to just those of the picture, which is then drawn exactly again. */
+#define PAUSE (SECOND / 5)
+#define SETTLING (SECOND * 3 / 5)
+/* Less of the view than this, such as a clock, is not worth drawing all of it again for. */
+#define MUCH 0.1f
 
 struct hatch {
 	const struct layer_env *env;
 	struct pen pen;
 	bool usable, light;
-	int64_t settled_at;
+	int64_t now, settled_at;
+	bool expected;   /* update() has been told of the change that study() will see */
+	bool unforeseen; /* study() has seen one, in another zone, that update() was not told of */
+
+	struct levels levels;
+	struct levels_style toning;
+	unsigned surveyed;   /* the texture's id, or 0 */
+	struct rect changed; /* since the levels were last just the picture's */
+	struct box artwork;
+	int64_t followed_at; /* NEVER until they are first found */
+	float share;         /* of the way that they are to move in this frame */
 };
 
 static void *hatch_create(const struct layer_env *env)
 {
 	struct hatch *hatch = g_new0(struct hatch, 1);
 	hatch->env = env;
+	hatch->followed_at = NEVER;
 	return hatch;
 }
 
@@ -48,37 +73,94 @@ static void hatch_destroy(void *self)
 {
 	struct hatch *hatch = self;
 	pen_finish(&hatch->pen, hatch->env->gfx);
+	levels_finish(&hatch->levels, hatch->env->gfx);
 	g_free(hatch);
+}
+
+/* A show that gives a brightness has set its own levels. A visitor's slider only adds to them. */
+static bool has_auto_levels(const struct value *values)
+{
+	if (values[LEVELS].given)
+		return values[LEVELS].number == AUTO;
+	return !values[BRIGHTNESS].line && !values[BRIGHTNESS].is_live;
 }
 
 static void hatch_configure(void *self, const struct view *view)
 {
 	struct hatch *hatch = self;
-	const struct value *values = hatch->env->settings->values;
-	float gain = values[BRIGHTNESS].number;
+	struct gfx *gfx = hatch->env->gfx;
+	struct value *values = hatch->env->settings->values;
+	enum pen_lines lines = (enum pen_lines)values[LINES].number;
+	bool engraved = lines == PEN_ENGRAVED;
+	float gain = values[BRIGHTNESS].number, first = engraved ? 1 : gain;
 	struct pen_style style = {
-		.spacing = (int)values[SPACING].number,
+		.lines = lines,
+		.spacing = pen_spacing(&values[SPACING], lines),
 		.solid = values[SOLID].number,
 		.outline = values[OUTLINE].number != 0,
 		.ink = values[INK].color,
 		.paper = values[PAPER].color,
-		.brightness = {color_luma((struct color){.r = gain}),
-			       color_luma((struct color){.g = gain}),
-			       color_luma((struct color){.b = gain})},
+		.brightness = {color_luma((struct color){.r = first}),
+			       color_luma((struct color){.g = first}),
+			       color_luma((struct color){.b = first})},
 		.contrast = {2, 3, 1},
+		.map = engraved ? &hatch->levels.map : NULL,
 	};
 	struct error error;
 	hatch->light = view->tier != TIER_FULL;
-	hatch->usable = pen_init(&hatch->pen, hatch->env->gfx, &style, view_rect(view), view->scale,
-				 &error);
+	hatch->toning = (struct levels_style){engraved && has_auto_levels(values), gain, style.solid / gain};
+	hatch->surveyed = 0;
+	if (!hatch->toning.followed)
+		hatch->followed_at = NEVER;
+	hatch->usable = pen_init(&hatch->pen, gfx, &style, view_rect(view), view->scale, &error) &&
+			(!engraved ||
+			 levels_init(&hatch->levels, gfx, view_rect(view), view->scale, &error));
 	if (!hatch->usable)
 		log_problem("hatch: %s", error.text);
+}
+
+/* Bars round a picture are no part of it. */
+static struct box artwork_of(const struct hatch *hatch, const struct layer_status *scene)
+{
+	struct rect view = hatch->pen.view;
+	struct rect within = rect_grow(rect_around(scene->artwork), -hatch->levels.cell);
+	within = rect_intersect(within, view);
+	return box_of(rect_empty(within) ? view : within);
+}
+
+/* Sets how far the levels move in this frame, and when they next will. */
+static void pace_levels(struct hatch *hatch, int64_t now, bool stirred, struct layer_status *status)
+{
+	if (hatch->followed_at == NEVER ||
+	    rect_area(hatch->changed) < MUCH * (float)rect_area(hatch->pen.view))
+		return;
+	int64_t glide_at = hatch->settled_at - (SETTLING - PAUSE);
+	if (now >= hatch->settled_at) {
+		hatch->share = 1;
+		hatch->changed = (struct rect){0};
+	} else if (now > glide_at) {
+		int64_t from = MAX(hatch->followed_at, glide_at);
+		hatch->share = fmaxf(hatch->share, (float)(now - from) / (float)(hatch->settled_at - from));
+		status->wake = now;
+	} else {
+		status->wake = glide_at + 1;
+		if (!stirred || now - hatch->followed_at < INTERVAL)
+			return;
+		hatch->share = (float)MIN(now - hatch->followed_at, PAUSE) / SECOND / LAG;
+	}
+	hatch->followed_at = now;
+	damage_add(&status->damage, hatch->pen.view);
 }
 
 static void hatch_update(void *self, const struct tick *tick, struct layer_status *status)
 {
 	struct hatch *hatch = self;
-	if (hatch->light && tick->stirred && tick->shown)
+	const struct pen_style *style = &hatch->pen.style;
+	bool stirred = (tick->stirred || hatch->unforeseen) && tick->shown;
+	hatch->expected |= tick->stirred;
+	hatch->unforeseen = false;
+	hatch->now = tick->now;
+	if (stirred)
 		hatch->settled_at = tick->now + SETTLING;
 	status->hidden = !hatch->usable;
 	status->reads_below = hatch->usable;
@@ -87,8 +169,48 @@ static void hatch_update(void *self, const struct tick *tick, struct layer_statu
 		status->wake = hatch->settled_at;
 	/* Lines only sample the tone here and there, but solid ink and outlines trace each pixel.
 	 */
-	status->small_below = hatch->pen.style.solid == 0 && !hatch->pen.style.outline;
-	status->reach = (int)ceilf(hatch->pen.reach) + 3;
+	status->small_below = style->solid == 0 && !style->outline;
+	status->smooth_below = style->map != NULL;
+	status->reach =
+		MAX((int)ceilf(hatch->pen.reach) + 3, style->map ? levels_reach(&hatch->levels) : 0);
+	if (!hatch->toning.followed)
+		return;
+	hatch->artwork = artwork_of(hatch, tick->scene);
+	pace_levels(hatch, tick->now, stirred, status);
+}
+
+static void note_change(struct hatch *hatch, struct rect changed)
+{
+	hatch->changed = rect_union(hatch->changed, changed);
+	if (!hatch->expected) {
+		hatch->unforeseen = true;
+		hatch->env->calls->wake(hatch->env->host);
+	}
+}
+
+static void hatch_study(void *self, struct gfx *gfx, const struct texture *below,
+			struct rect changed)
+{
+	struct hatch *hatch = self;
+	if (!hatch->pen.style.map)
+		return;
+	if (hatch->toning.followed && hatch->followed_at == NEVER) {
+		hatch->followed_at = hatch->now;
+		hatch->share = 1;
+	} else if (hatch->toning.followed && !rect_empty(changed)) {
+		note_change(hatch, changed);
+	}
+	if (below->id != hatch->surveyed)
+		changed = hatch->pen.view;
+	if (!rect_empty(changed))
+		levels_survey(&hatch->levels, gfx, below, changed);
+	if (hatch->share > 0)
+		levels_follow(&hatch->levels, gfx, hatch->artwork, hatch->share);
+	if (hatch->share > 0 || !rect_empty(changed))
+		levels_map(&hatch->levels, gfx, hatch->toning);
+	hatch->surveyed = below->id;
+	hatch->share = 0;
+	hatch->expected = false;
 }
 
 static void hatch_draw(const void *self, struct gfx *gfx, const struct texture *below)
@@ -100,11 +222,12 @@ static void hatch_draw(const void *self, struct gfx *gfx, const struct texture *
 
 const struct layer_type hatch_effect = {
 	.name = "hatch",
-	.summary = "The scene redrawn in pen, with more layers of lines where it is darker.",
+	.summary = "The scene redrawn in pen, with more and heavier lines where it is darker.",
 	.params = params,
 	.create = hatch_create,
 	.destroy = hatch_destroy,
 	.configure = hatch_configure,
 	.update = hatch_update,
+	.study = hatch_study,
 	.draw = hatch_draw,
 };

@@ -10,16 +10,35 @@ static bool make_tones(struct pen *pen, struct gfx *gfx, int stroke, struct erro
 {
 	int period = pen->period, side = 1 << g_bit_storage(3 * period);
 	uint8_t solid = (uint8_t)lroundf(255 * pen->style.solid);
+	g_autofree uint8_t *engraved = NULL;
+	if (pen->style.lines == PEN_ENGRAVED)
+		tone_engrave(period, engraved = g_malloc((size_t)period * period));
 	g_autofree uint8_t *texels = g_malloc((size_t)side * side);
 	for (int row = 0; row < side; row++)
 		for (int column = 0; column < side; column++) {
 			int x = (2 * column + 1) * period / (2 * side);
 			int y = (2 * row + 1) * period / (2 * side);
-			uint8_t threshold = tone_threshold(period, stroke, x, y);
-			texels[row * side + column] = MAX(threshold, solid);
+			texels[row * side + column] = engraved ? engraved[y * period + x] : MAX(tone_threshold(period, stroke, x, y), solid);
 		}
 	struct texture_spec spec = {side, side, TEXTURE_ALPHA, .repeat = true, .pixels = texels};
 	return texture_init(&pen->tones, gfx, &spec, error);
+}
+
+static const char *shader_of(const struct pen_style *style)
+{
+	if (style->map)
+		return style->outline ? "hatch-outline-mapped" : "hatch-mapped";
+	return style->cut_out   ? "hatch-cutout"
+	       : style->traced  ? "hatch-traced"
+	       : style->outline ? "hatch-outline"
+				: "hatch";
+}
+
+int pen_spacing(struct value *value, enum pen_lines lines)
+{
+	if (!value->given)
+		value->number = lines == PEN_ENGRAVED ? 7 : 10;
+	return (int)value->number;
 }
 
 bool pen_init(struct pen *pen, struct gfx *gfx, const struct pen_style *style, struct rect view,
@@ -28,10 +47,7 @@ bool pen_init(struct pen *pen, struct gfx *gfx, const struct pen_style *style, s
 	pen->style = *style;
 	pen->view = view;
 	pen->reach = style->outline ? fmaxf(0.9f, 1.5f * scale) : 0;
-	pen->program = program_get(gfx, style->cut_out   ? "hatch-cutout"
-					: style->traced  ? "hatch-traced"
-					: style->outline ? "hatch-outline"
-							 : "hatch");
+	pen->program = program_get(gfx, shader_of(style));
 	if (style->traced)
 		program_get(gfx, "hatch-trace");
 	pen->period = tone_period(style->spacing, scale);
@@ -97,11 +113,16 @@ void pen_draw(const struct pen *pen, struct gfx *gfx, const struct texture *text
 	float width = pen->view.width, height = pen->view.height, period = pen->period;
 	use(pen, gfx, pen->program, texture);
 	gfx_bind(gfx, "u_tones", &pen->tones);
+	if (pen->style.map)
+		gfx_bind(gfx, "u_map", pen->style.map);
+	if (pen->style.lines == PEN_ENGRAVED)
+		gfx_set2(gfx, "u_rise", 1 / TONE_RAMP, 0);
+	else /* as sheer as fp16 holds, and half a step keeps 8-bit values from tying */
+		gfx_set2(gfx, "u_rise", 60000, 0.5f / 255);
 	gfx_set2(gfx, "u_reach", pen->reach / width, pen->reach / height);
 	gfx_set2(gfx, "u_pattern", width / period, height / period);
 	gfx_set2(gfx, "u_pattern_bend", width / period, -height / period);
 	gfx_set3(gfx, "u_paper", paper.r, paper.g, paper.b);
-	gfx_set3(gfx, "u_ink", ink.r, ink.g, ink.b);
 	gfx_set3(gfx, "u_to_ink", ink.r - paper.r, ink.g - paper.g, ink.b - paper.b);
 	cover(pen, gfx, areas, count, NULL);
 }

@@ -6,22 +6,30 @@
 
 #define PARAM_PEN_SPACING \
 	{ \
-		"spacing", PARAM_INTEGER, "10", \
-			"Pixels between one layer's lines along a row, on a 1080p screen.", \
+		"spacing", PARAM_INTEGER, NULL, \
+			"Pixels between one layer's lines along a row, on a 1080p screen; left out, 7 for engraved lines and 10 for even ones.", \
 			PARAM_PANEL, 4, 40, .label = "Line spacing" \
 	}
+
+/* The choices of a `lines` key. */
+enum pen_lines { PEN_ENGRAVED, PEN_EVEN };
+#define PEN_LINES_CHOICES PARAM_CHOICES("engraved", "even")
 
 enum { PEN_MOST_AREAS = 34 };
 
 struct pen_style {
+	enum pen_lines lines;
 	int spacing; /* pixels at 1080p */
-	float solid; /* the brightness below which the gaps are inked too */
+	float solid; /* the brightness below which the gaps between even lines are inked too */
 	bool outline;
 	bool traced; /* the outline is found by pen_trace(), which is cheaper for a small texture */
 	bool cut_out; /* there is paper only where the texture has some blue; not with `traced` */
 	struct color ink, paper;
 	float brightness[3]; /* the weights of red, green and blue */
 	float contrast[3];   /* how much a change in each counts towards an outline */
+	/* Optional, and not with `traced` or `cut_out`: the map of gfx/levels.h, which turns
+	 * brightness into tone. */
+	const struct texture *map;
 };
 
 /* Zeroed means none. */
@@ -34,6 +42,8 @@ struct pen {
 	float reach; /* how many pixels away it reads */
 };
 
+/* That key's value, which is filled in if it was left out. */
+int pen_spacing(struct value *value, enum pen_lines lines);
 /* Replaces what `pen` held. `scale` is the view's. */
 bool pen_init(struct pen *pen, struct gfx *gfx, const struct pen_style *style, struct rect view,
 	      float scale, struct error *error);

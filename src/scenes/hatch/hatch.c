@@ -115,7 +115,8 @@ static void hatch_configure(void *self, const struct view *view)
 		hatch->env->settings->values[OUTLINE].number =
 			hatch->values[STAND_MODEL].path != NULL;
 	struct pen_style style = {
-		.spacing = (int)hatch->values[SPACING].number,
+		.lines = PEN_EVEN,
+		.spacing = pen_spacing(&hatch->env->settings->values[SPACING], PEN_EVEN),
 		.outline = hatch->values[OUTLINE].number != 0,
 		.cut_out = view->clear,
 		.ink = hatch->values[INK].color,

@@ -1,0 +1,2 @@
+#define MAPPED
+#include "hatch.frag"

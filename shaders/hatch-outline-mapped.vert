@@ -1,0 +1,1 @@
+#include "hatch-outline.vert"
