@@ -20,7 +20,9 @@ vec3 extremes()
 			all = vec4(min(all.r, part.r), all.g + part.g * part.a, max(all.b, part.b), all.a + part.a);
 			paper = min(paper, part.b);
 		}
-	return vec3(all.r, all.g / all.a, mix(paper, all.b, smoothstep(0.05, 0.35, all.b - paper)));
+	paper -= 0.07 * (paper - all.r); // it is duller still toward a scan's edges
+	float spread = (all.b - paper) / max(all.b - all.r, 0.1);
+	return vec3(all.r, all.g / all.a, mix(paper, all.b, smoothstep(0.17, 0.55, spread)));
 }
 
 void main()

@@ -22,7 +22,7 @@ void main()
 {
 	vec3 levels = u_followed > 0.5 ? texture2D(u_levels, vec2(0.5)).rgb : vec3(0.0, MIDDLE, 1.0);
 	float black = max(levels.r, u_solid), range = max(levels.b - black, 0.15);
-	float middle = clamp((levels.g - black) / range, 0.12, 0.62);
+	float middle = clamp((levels.g - black) / range, 0.18, 0.62);
 	float bias = pow(MIDDLE * (1.0 - middle) / (middle * (1.0 - MIDDLE)), PULL * u_followed);
 
 	vec2 near = 0.25 * (around(vec2(-1.0, -1.0)) + around(vec2(1.0, -1.0)) +

@@ -1,4 +1,5 @@
 """Engraved lines, and the levels that they take from a picture or a model."""
+import models
 import numpy as np
 import pytest
 from clips import encode
@@ -106,3 +107,28 @@ def test_a_small_change_repaints_only_its_neighbourhood(show):
                 gestures="0 down 0 0.5 0.5\n0.4 move 0 0.52 0.5\n")
     pixels = {each["shader"]: each["pixels"] for each in show.stats["passes"]}
     assert 0 < pixels["hatch-mapped.frag"] < 0.15 * 640 * 360 * show.stats["frames_drawn"]
+
+
+def test_a_model_has_true_darks_and_shows_its_texture_however_dark(show):
+    vertices, triangles = models.torus()
+    show.write("plain.stl", models.stl(vertices, triangles))
+    mapped = ("".join("v %g %g %g\nvt %g 0.5\n" % (*at, 0.25 + 0.5 * (at[0] > 0)) for at in vertices)
+              + "usemtl skin\n"
+              + "".join("f %d/%d %d/%d %d/%d\n" % tuple(face.repeat(2) + 1) for face in triangles))
+    for name, halves in ("pale", (240, 240)), ("dark", (64, 64)), ("pied", (240, 0)):
+        show.write(f"{name}.png", grey(np.repeat(halves, 32) * np.ones((64, 1))))
+        show.write(f"{name}.mtl", f"newmtl skin\nmap_Kd {name}.png\nbump lost.png\n")
+        show.write(f"{name}.obj", f"mtllib {name}.mtl\n" + mapped)
+    keys = "plain.stl\nlines = even", "plain.stl", "pale.obj", "dark.obj", "pied.obj"
+    show.write("show.ini", "[scene a]\n" + "".join(
+        f"[zone z{i}]\nat = {i / 5} 0 0.2 1\ntype = hatch\nbackground = #ffffff\nspin = 0\n"
+        f"up = y\noutline = no\nmodel = {each}\n" for i, each in enumerate(keys)))
+    even, plain, pale, dark, pied = np.hsplit(255 - show.render(*LIGHT, size=(1500, 300)), 5)
+    assert not show.stats["unwarmed"] and not show.stats["status"]["problems"]
+
+    def darkest(ink):
+        return ink.reshape(50, 6, 50, 6, 3).mean(axis=(1, 3, 4)).max() / 255
+
+    assert darkest(even) < 0.7 and darkest(plain) > 0.9
+    assert dark.mean() == pytest.approx(pale.mean(), rel=0.1)
+    assert pied.mean() > 2 * pale.mean() > 0

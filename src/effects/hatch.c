@@ -167,9 +167,8 @@ static void hatch_update(void *self, const struct tick *tick, struct layer_statu
 	status->rough_below = hatch->light && tick->now < hatch->settled_at;
 	if (status->rough_below)
 		status->wake = hatch->settled_at;
-	/* Lines only sample the tone here and there, but solid ink and outlines trace each pixel.
-	 */
-	status->small_below = style->solid == 0 && !style->outline;
+	/* Solid ink and outlines trace each pixel, but levels would stretch 16 bits into bands. */
+	status->small_below = style->map || (style->solid == 0 && !style->outline);
 	status->smooth_below = style->map != NULL;
 	status->reach =
 		MAX((int)ceilf(hatch->pen.reach) + 3, style->map ? levels_reach(&hatch->levels) : 0);

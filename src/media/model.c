@@ -1,10 +1,12 @@
 #include "media/model.h"
 
 #include <glib.h>
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/clock.h"
+#include "base/color.h"
 #include "base/path.h"
 #include "base/problems.h"
 #include "media/job.h"
@@ -144,7 +146,8 @@ static void supply_library(struct model *model, struct model_need need)
 	}
 	if (path)
 		error_set(&error, "\"%s\" is empty", need.name);
-	warn(model, model->warnings, "its materials", error.text);
+	if (!model->request.colors_only)
+		warn(model, model->warnings, "its materials", error.text);
 	model->request.lacks_library = true;
 	start(model);
 }
@@ -185,6 +188,14 @@ static bool is_embedded(const struct model *model, const struct look_image *imag
 	return image->file >= 0 && image->file < model->path_count;
 }
 
+static bool is_wanted(const struct model *model, uint32_t image)
+{
+	bool wanted = !model->request.colors_only;
+	for (uint32_t i = 0; i < model->look->material_count; i++)
+		wanted |= model->look->materials[i].maps[MAP_COLOR].image == (int)image;
+	return wanted;
+}
+
 static void request_skins(void *data)
 {
 	struct model *model = data;
@@ -194,9 +205,9 @@ static void request_skins(void *data)
 		bool embedded = is_embedded(model, image);
 		const char *path =
 			embedded ? model->paths[image->file] : search->paths->pdata[sought];
-		if (path)
+		if (path && is_wanted(model, i))
 			request_skin(model, i, path);
-		else
+		else if (is_wanted(model, i))
 			warn_of_image(model, model->warnings, i, search->causes->pdata[sought]);
 		sought += !embedded;
 	}
@@ -247,14 +258,15 @@ static void finished(void *data, const struct blob *result, const char *problem)
 }
 
 struct model *model_request(struct media *media, const char *folder, const char *path,
-			    int most_triangles, int64_t texels)
+			    int most_triangles, struct model_colors colors)
 {
 	struct model *model = g_new0(struct model, 1);
 	model->media = media;
 	model->folder = g_strdup(folder);
 	model->request.most_triangles = most_triangles;
-	model->request.painted = texels > 0;
-	model->texels = texels;
+	model->request.painted = colors.texels > 0;
+	model->request.colors_only = colors.only;
+	model->texels = colors.texels;
 	model->warnings = problems_create();
 	g_autofree char *name = g_path_get_basename(path);
 	g_autofree char *extension = g_ascii_strdown(strrchr(name, '.') ?: "", -1);
@@ -310,6 +322,33 @@ const struct model_look *model_look(const struct model *model)
 struct texture *model_texture(const struct model *model, int image)
 {
 	return image >= 0 && model->skins[image] ? skin_texture(model->skins[image]) : NULL;
+}
+
+static float brightness_of(const struct model *model, const struct mesh_paint *paint)
+{
+	const struct look_material *material =
+		&model->look->materials[MIN(paint->material, MESH_MAX_MATERIALS - 1)];
+	int image = material->maps[MAP_COLOR].image;
+	float own = color_luma((struct color){paint->color[0], paint->color[1], paint->color[2]}) / 255;
+	if (model_texture(model, image))
+		return own * skin_brightness(model->skins[image], (struct point){paint->uv[0], paint->uv[1]});
+	const float *plain = material->plain;
+	return image == LOOK_NO_IMAGE ? own : own * color_luma((struct color){plain[0], plain[1], plain[2]});
+}
+
+float model_white(const struct model *model)
+{
+	enum { SAMPLES = 512, LEVELS = 64 };
+	const struct mesh_data *mesh = model->mesh;
+	const struct mesh_paint *paints = (const void *)(mesh->vertices + mesh->vertex_count);
+	int counts[LEVELS + 1] = {0}, level = LEVELS;
+	for (size_t i = 0; i < SAMPLES; i++) {
+		float brightness = brightness_of(model, &paints[i * mesh->vertex_count / SAMPLES]);
+		counts[(int)(LEVELS * fminf(fmaxf(brightness, 0), 1))]++;
+	}
+	for (int paler = counts[level]; paler < SAMPLES / 10;)
+		paler += counts[--level];
+	return (float)level / LEVELS;
 }
 
 const char *model_problem(const struct model *model)

@@ -9,11 +9,16 @@ enum { MODEL_MOST_BYTES = 256 << 20, MODEL_MOST_FILES = 8, MODEL_NAME_SIZE = 200
 
 struct model;
 
+/* With `texels` for its textures to share, a model comes in its own colours; with 0, without. */
+struct model_colors {
+	int64_t texels;
+	bool only; /* nothing of its finish or glow is loaded, or missed */
+};
+
 /* Never blocks and never fails; the player is woken when it is done. Any further file that the
- * model names must lie in `folder`. A heavier model is simplified to `most_triangles`. Unless
- * `texels` is 0 it comes in its own colours, with textures that share about so many. */
+ * model names must lie in `folder`. A heavier model is simplified to `most_triangles`. */
 struct model *model_request(struct media *media, const char *folder, const char *path,
-			    int most_triangles, int64_t texels);
+			    int most_triangles, struct model_colors colors);
 /* Takes NULL. */
 void model_release(struct model *model);
 
@@ -27,11 +32,13 @@ bool model_z_is_up(const struct model *model);
 /* In its own colours. The texture is NULL if there is no such image, or it could not be had. */
 const struct model_look *model_look(const struct model *model);
 struct texture *model_texture(const struct model *model, int image);
+/* The brightness, from 0 to 1, that all but the palest tenth of its colours stay under. */
+float model_white(const struct model *model);
 
 /* The helper opens nothing by itself. It is sent this, with the files that have these names... */
 struct model_request {
 	uint32_t most_triangles;
-	uint16_t painted;
+	uint8_t painted, colors_only;
 	uint16_t lacks_library; /* an OBJ's has been asked for, and is not to be had */
 	char names[MODEL_MOST_FILES][MODEL_NAME_SIZE]; /* the model's is only its extension */
 };

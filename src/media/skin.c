@@ -1,7 +1,12 @@
 #include "media/skin.h"
 
+#include <math.h>
+
 #include "base/clock.h"
+#include "base/color.h"
 #include "media/job.h"
+
+enum { GLIMPSE = 32 };
 
 struct skin {
 	struct media *media;
@@ -11,6 +16,7 @@ struct skin {
 	int level, row;      /* the next to upload... */
 	const uint8_t *rgba; /* ...in the job's result */
 	struct texture texture;
+	uint8_t glimpse[GLIMPSE][GLIMPSE]; /* its brightness here and there */
 	char *problem;
 };
 
@@ -45,6 +51,17 @@ static size_t upload(void *data, size_t allowance)
 	return rows * stride;
 }
 
+static void take_glimpse(struct skin *skin)
+{
+	for (size_t y = 0; y < GLIMPSE; y++)
+		for (size_t x = 0; x < GLIMPSE; x++) {
+			size_t row = (2 * y + 1) * skin->header.height / 2 / GLIMPSE;
+			size_t column = (2 * x + 1) * skin->header.width / 2 / GLIMPSE;
+			const uint8_t *texel = skin->rgba + 4 * (row * skin->header.width + column);
+			skin->glimpse[y][x] = (uint8_t)color_luma((struct color){texel[0], texel[1], texel[2]});
+		}
+}
+
 static void on_done(void *data, const struct blob *result, const char *problem)
 {
 	struct skin *skin = data;
@@ -54,6 +71,7 @@ static void on_done(void *data, const struct blob *result, const char *problem)
 	}
 	skin->header = *(const struct skin_header *)result->bytes;
 	skin->rgba = (const uint8_t *)result->bytes + sizeof skin->header;
+	take_glimpse(skin);
 	media_add_upload(skin->media, &skin->upload);
 }
 
@@ -92,6 +110,16 @@ void skin_release(struct skin *skin)
 struct texture *skin_texture(struct skin *skin)
 {
 	return skin->job || skin->problem ? NULL : &skin->texture;
+}
+
+static int glimpsed(float at)
+{
+	return (int)fminf(fmaxf(GLIMPSE * (at - floorf(at)), 0), GLIMPSE - 1);
+}
+
+float skin_brightness(const struct skin *skin, struct point uv)
+{
+	return skin->glimpse[glimpsed(uv.y)][glimpsed(uv.x)] / 255.0f;
 }
 
 const char *skin_problem(const struct skin *skin)

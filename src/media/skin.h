@@ -15,3 +15,5 @@ void skin_release(struct skin *skin);
 /* While loading, both are NULL. The problem has no file's name. */
 struct texture *skin_texture(struct skin *skin);
 const char *skin_problem(const struct skin *skin);
+/* Of one that has its texture: roughly, from 0 to 1, as if it repeated. */
+float skin_brightness(const struct skin *skin, struct point uv);

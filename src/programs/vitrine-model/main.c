@@ -67,6 +67,7 @@ static bool answer_with(struct files *files, int result, struct error *error)
 	const struct model_request *request = (const struct model_request *)files->message->bytes;
 	struct draft draft;
 	draft_init(&draft, request->painted);
+	draft.omissions.spares_finish = request->colors_only;
 	bool answered = false;
 	if (read_model(&draft, files, error) && draft_has_faces(&draft, error))
 		answered = send_mesh(&draft, files, request->most_triangles, result, error);

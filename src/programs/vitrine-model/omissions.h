@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 enum omission {
@@ -27,6 +28,7 @@ enum omission {
 /* Zeroed means none. */
 struct omissions {
 	uint32_t kinds;    /* a bit for each */
+	bool spares_finish; /* what only shades it is not missed */
 	GPtrArray *others; /* in words */
 };
 

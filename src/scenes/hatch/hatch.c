@@ -3,13 +3,16 @@
 #include <glib.h>
 
 #include "gfx/pen.h"
+#include "media/model-files.h"
 #include "scenes/hatch/solids.h"
+#include "scenes/model/coats.h"
 #include "scenes/registry.h"
 #include "scenes/stand/stand.h"
 
-enum { SPACING = STAND_KEYS, OUTLINE, INK };
+enum { SPACING = STAND_KEYS, OUTLINE, INK, LINES };
 enum { SPHERE, TEAPOT };
 enum { BANDS = 16 };
+enum { TEXELS = 2048 * 2048 }; /* of all its textures: lines show no finer detail */
 
 static const struct param params[] = {
 	[STAND_MODEL] = {"model", PARAM_FILE, "teapot",
@@ -25,6 +28,9 @@ static const struct param params[] = {
 	[INK] = {"ink", PARAM_COLOR, "#000000",
 		 "The colour of the lines; the paper is the background.", PARAM_PANEL,
 		 .label = "Ink"},
+	[LINES] = {"lines", PARAM_CHOICE, NULL,
+		   "Engraved lines swell to solid ink and show a file's colours as tones; even ones are four layers of one width. Left out, engraved for a file and even for a built-in model.",
+		   .choices = PEN_LINES_CHOICES, .label = "Lines"},
 	{0},
 };
 
@@ -33,6 +39,10 @@ struct hatch {
 	const struct value *values;
 	struct stand stand;
 	struct mesh_data *solid; /* a built-in model */
+
+	enum pen_lines lines;
+	bool painted, warm;
+	struct coats coats;
 
 	struct program *surface_program;
 	struct texture surface, traced;
@@ -44,7 +54,7 @@ static void ask_for_mesh(struct hatch *hatch)
 {
 	struct stand *stand = &hatch->stand;
 	if (hatch->values[STAND_MODEL].path) {
-		stand_load(stand, 0);
+		stand_load(stand, (struct model_colors){hatch->painted ? TEXELS : 0, hatch->painted});
 		return;
 	}
 	g_free(hatch->solid);
@@ -89,6 +99,9 @@ static void *hatch_create(const struct layer_env *env)
 	/* A sphere looks the same from every side, so it need never be redrawn for a turn. */
 	hatch->stand.round =
 		!hatch->values[STAND_MODEL].path && hatch->values[STAND_MODEL].number == SPHERE;
+	const char *path = hatch->values[STAND_MODEL].path;
+	hatch->lines = hatch->values[LINES].given ? (enum pen_lines)hatch->values[LINES].number : path ? PEN_ENGRAVED : PEN_EVEN;
+	hatch->painted = path && hatch->lines == PEN_ENGRAVED && model_has_colors(path);
 	hatch->surface_program = program_get(env->gfx, "surface");
 	return hatch;
 }
@@ -98,6 +111,7 @@ static void hatch_destroy(void *self)
 	struct hatch *hatch = self;
 	struct gfx *gfx = hatch->env->gfx;
 	pen_finish(&hatch->pen, gfx);
+	coats_finish(&hatch->coats, gfx);
 	texture_finish(&hatch->surface, gfx);
 	texture_finish(&hatch->traced, gfx);
 	stand_finish(&hatch->stand);
@@ -115,8 +129,8 @@ static void hatch_configure(void *self, const struct view *view)
 		hatch->env->settings->values[OUTLINE].number =
 			hatch->values[STAND_MODEL].path != NULL;
 	struct pen_style style = {
-		.lines = PEN_EVEN,
-		.spacing = pen_spacing(&hatch->env->settings->values[SPACING], PEN_EVEN),
+		.lines = hatch->lines,
+		.spacing = pen_spacing(&hatch->env->settings->values[SPACING], hatch->lines),
 		.outline = hatch->values[OUTLINE].number != 0,
 		.cut_out = view->clear,
 		.ink = hatch->values[INK].color,
@@ -153,9 +167,15 @@ static void hatch_update(void *self, const struct tick *tick, struct layer_statu
 {
 	struct hatch *hatch = self;
 	struct stand *stand = &hatch->stand;
-	stand_receive(stand);
+	struct error error;
+	if (stand_receive(stand) && hatch->painted && !coats_init(&hatch->coats, hatch->env->gfx, stand->model, LIGHTING_PEN, &error))
+		stand_fail(stand, error.text);
 	if (!stand_is_ready(stand, status))
 		return;
+	if (!hatch->warm && !(hatch->warm = coats_warm(&hatch->coats, hatch->env->gfx))) {
+		status->state = LAYER_LOADING;
+		return;
+	}
 	static const char *const PLAIN[] = {"fill", "hatch", NULL};
 	static const char *const TRACED[] = {"fill", "hatch-traced", NULL};
 	const struct pen_style *style = &hatch->pen.style;
@@ -205,8 +225,13 @@ static void hatch_prepare(void *self, struct gfx *gfx)
 	/* All of it: a tiled GPU would have to load a part. */
 	gfx_target(gfx, &hatch->surface, view_box(&hatch->stand.view));
 	gfx_clear(gfx, (struct color){1, 0.5f, 0, 1}); /* bright, level and far away */
-	gfx_use(gfx, hatch->surface_program, BLEND_NONE);
-	mesh_draw(&hatch->stand.mesh, gfx, &hatch->stand.pose);
+	if (hatch->painted) {
+		coats_draw(&hatch->coats, gfx, &hatch->stand.mesh, &hatch->stand.pose);
+	} else {
+		gfx_use(gfx, hatch->surface_program, BLEND_NONE);
+		gfx_set1(gfx, "u_ambient", hatch->lines == PEN_EVEN ? 0.2f : 0.29f);
+		mesh_draw(&hatch->stand.mesh, gfx, &hatch->stand.pose);
+	}
 	if (!hatch->pen.style.traced)
 		return;
 	struct pieces pieces = cut_view(hatch, 0);
@@ -217,7 +242,7 @@ static void hatch_draw(const void *self, struct gfx *gfx, const struct texture *
 {
 	const struct hatch *hatch = self;
 	(void)below;
-	if (hatch->stand.failed || !hatch->stand.mesh.data)
+	if (hatch->stand.failed || !hatch->warm)
 		return;
 	struct pieces pieces = cut_view(hatch, lens_reach(gfx));
 	if (!hatch->pen.style.cut_out)

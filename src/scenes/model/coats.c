@@ -3,6 +3,7 @@
 #include "gfx/warmth.h"
 
 #define LAMP_SIZE 0.06f /* as in shaders/model.frag */
+#define DARKEST_WHITE 0.15f
 
 static bool glows(const struct coat *coat)
 {
@@ -18,6 +19,8 @@ static bool is_lost(const struct coat *coat, enum look_map map)
 
 static const char *shader_of(const struct coat *coat, enum lighting lighting)
 {
+	if (lighting == LIGHTING_PEN)
+		return "surface-painted";
 	bool sheer = coat->material->alpha != ALPHA_OPAQUE;
 	bool unlit = lighting == LIGHTING_AUTO ? coat->material->unlit : lighting == LIGHTING_NONE;
 	/* With neither its light nor its texture it would be a blank shape. */
@@ -61,6 +64,8 @@ bool coats_init(struct coats *coats, struct gfx *gfx, const struct model *model,
 		enum lighting lighting, struct error *error)
 {
 	coats->count = 0;
+	coats->in_pen = lighting == LIGHTING_PEN;
+	coats->pen_gain = coats->in_pen ? 1 / fmaxf(model_white(model), DARKEST_WHITE) : 1;
 	add_coats(coats, gfx, model, lighting, false);
 	coats->solid_count = coats->count;
 	add_coats(coats, gfx, model, lighting, true);
@@ -74,11 +79,19 @@ void coats_finish(struct coats *coats, struct gfx *gfx)
 	texture_finish(&coats->satin, gfx);
 }
 
+static void set_pen(const struct coats *coats, const struct look_material *material, const float tint[3], struct gfx *gfx)
+{
+	float gain = coats->pen_gain;
+	gfx_set3(gfx, "u_tint", color_luma((struct color){.r = gain * tint[0]}), color_luma((struct color){.g = gain * tint[1]}), color_luma((struct color){.b = gain * tint[2]}));
+	/* An unlit scan has its shadows in its colours, and needs only a hint of its form. */
+	gfx_set2(gfx, "u_shade", material->unlit ? 0.4f : 0.9f, material->unlit ? 0.78f : 0.42f);
+}
+
 static void use(const struct coats *coats, const struct coat *coat, struct gfx *gfx)
 {
 	static const char *const samplers[MAP_COUNT] = {"u_texture", "u_finish_map", "u_glow_map"};
 	const struct look_material *material = coat->material;
-	gfx_use(gfx, coat->program, material->alpha == ALPHA_BLEND ? BLEND_OVER : BLEND_NONE);
+	gfx_use(gfx, coat->program, material->alpha == ALPHA_BLEND && !coats->in_pen ? BLEND_OVER : BLEND_NONE);
 	for (int map = 0; map < MAP_COUNT; map++) {
 		const struct texture *plain =
 			map == MAP_FINISH && is_lost(coat, map) ? &coats->satin : &coats->white;
@@ -87,9 +100,14 @@ static void use(const struct coats *coats, const struct coat *coat, struct gfx *
 					     material->maps[map].blocky);
 		gfx_bind(gfx, samplers[map], coat->found[map] ?: plain);
 	}
+	const float *tint = is_lost(coat, MAP_COLOR) ? material->plain : (float[]){1, 1, 1};
+	if (coats->in_pen) {
+		set_pen(coats, material, tint, gfx);
+		return;
+	}
 	bool matte = material->matte || material->unlit;
 	float spread = material->roughness * material->roughness + LAMP_SIZE;
-	gfx_set(gfx, "u_tint", is_lost(coat, MAP_COLOR) ? material->plain : (float[]){1, 1, 1}, 3);
+	gfx_set(gfx, "u_tint", tint, 3);
 	gfx_set(gfx, "u_glow", glows(coat) && !material->unlit ? material->glow : (float[3]){0}, 3);
 	gfx_set3(gfx, "u_finish", material->metal, material->roughness, !matte);
 	gfx_set2(gfx, "u_lobe", 2 * spread, 2 / spread);

@@ -4,12 +4,14 @@
 #include "gfx/mesh.h"
 #include "media/model.h"
 
-enum lighting { LIGHTING_AUTO, LIGHTING_ALL, LIGHTING_NONE };
+enum lighting { LIGHTING_AUTO, LIGHTING_ALL, LIGHTING_NONE, LIGHTING_PEN };
 
 /* Zeroed means none. */
 struct coats {
 	struct texture white, satin; /* for a map that is not there, and a finish that is lost */
 	int count, solid_count;
+	bool in_pen;
+	float pen_gain; /* takes the model's palest colours to paper */
 	struct coat { /* those that are blended come last */
 		uint32_t index;
 		const struct look_material *material;

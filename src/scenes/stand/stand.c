@@ -98,13 +98,13 @@ bool stand_configure(struct stand *stand, const struct view *view)
 	return stand->most_triangles != before;
 }
 
-void stand_load(struct stand *stand, int64_t texels)
+void stand_load(struct stand *stand, struct model_colors colors)
 {
 	const struct layer_env *env = stand->env;
 	model_release(stand->next_model);
 	stand->next_model =
 		model_request(env->media, env->folder, env->settings->values[STAND_MODEL].path,
-			      stand->most_triangles, texels);
+			      stand->most_triangles, colors);
 }
 
 void stand_fail(struct stand *stand, const char *cause)

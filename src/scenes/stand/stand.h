@@ -58,8 +58,8 @@ void stand_init(struct stand *stand, const struct layer_env *env);
 void stand_finish(struct stand *stand);
 /* Returns whether this tier needs another mesh, by one of the next two. */
 bool stand_configure(struct stand *stand, const struct view *view);
-/* The file that its key names; with `texels` for its textures, in its own colours. */
-void stand_load(struct stand *stand, int64_t texels);
+/* The file that its key names. */
+void stand_load(struct stand *stand, struct model_colors colors);
 /* `data` must outlive its use. */
 void stand_place(struct stand *stand, const struct mesh_data *data);
 /* Gives `target` this size and filter, or fails the scene. */

@@ -1,0 +1,2 @@
+#define PAINTED
+#include "surface.vert"
