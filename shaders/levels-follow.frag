@@ -31,7 +31,7 @@ void main()
 	// What the range lacks is shared by the room on each side, so a flat grey stays that grey.
 	float range = found.b - found.r;
 	found.rb += vec2(-found.r, 1.0 - found.b) * max(LEAST_RANGE - range, 0.0) / max(1.0 - range, 0.5);
-	found.b -= GRAIN;
+	found.b *= 1.0 - GRAIN;
 
 	vec3 before = texture2D(u_levels, vec2(0.5)).rgb, off = (found - before) / FAR;
 	float share = u_share * (1.0 + dot(off, off));

@@ -40,24 +40,26 @@ uint8_t tone_threshold(int period, int stroke, int x, int y)
 
 enum { TURNS = 2 * WIDEST };
 
-/* How wide a layer's lines must grow, by a pixel on each side in turn, before they reach this one. */
+/* How wide a layer's lines must grow, by a pixel on each side in turn, before they reach this one.
+ */
 static int width_to(size_t layer, int period, int x, int y)
 {
 	int past = past_line(layer, period, x, y);
 	return past > period / 2 ? 2 * (period - past) : MAX(2 * past - 1, 0);
 }
 
-/* Pixels are inked in turns. The crossing lines begin later and swell more slowly, so that the darks
- * keep a direction, and do not become a mesh of dots. */
+/* Pixels are inked in turns. The crossing lines begin later and swell more slowly, so that the
+ * darks keep a direction, and do not become a mesh of dots. */
 static int turn_of(int period, int x, int y)
 {
-	return MIN(2 * width_to(0, period, x, y), (period / 8 * 2 + 1) + 4 * width_to(1, period, x, y));
+	return MIN(2 * width_to(0, period, x, y),
+		   (period / 8 * 2 + 1) + 4 * width_to(1, period, x, y));
 }
 
 void tone_engrave(int period, uint8_t *thresholds)
 {
 	const float LIGHTEST = 0.94f, DARKEST = 0.02f + TONE_RAMP;
-	const float OPENNESS = 1.35f; /* above 1, shadows keep their lines for longer */
+	const float OPENNESS = 1.35f;         /* above 1, shadows keep their lines for longer */
 	int inked[TURNS + 1] = {0}, last = 0; /* how many pixels are, before each turn */
 	for (int i = 0; i < period * period; i++) {
 		int turn = turn_of(period, i % period, i / period);
@@ -69,6 +71,7 @@ void tone_engrave(int period, uint8_t *thresholds)
 	for (int i = 0; i < period * period; i++) {
 		float share = (float)inked[turn_of(period, i % period, i / period)] /
 			      (float)MAX(inked[last], 1);
-		thresholds[i] = (uint8_t)lroundf(255 * mixf(DARKEST, LIGHTEST, powf(1 - share, OPENNESS)));
+		thresholds[i] =
+			(uint8_t)lroundf(255 * mixf(DARKEST, LIGHTEST, powf(1 - share, OPENNESS)));
 	}
 }

@@ -11,7 +11,7 @@ uint8_t tone_threshold(int period, int stroke, int x, int y);
 
 /* In an engraving, a pixel goes from paper to ink over this much of the range of brightness. */
 #define TONE_RAMP 0.125f
-/* The first two layers as an engraver cuts them: each begins as a hairline, and they swell until black
- * is solid. Fills a period's rows, from the bottom, with the brightness at which each pixel begins
- * to be inked. */
+/* The first two layers as an engraver cuts them: each begins as a hairline, and they swell until
+ * black is solid. Fills a period's rows, from the bottom, with the brightness at which each pixel
+ * begins to be inked. */
 void tone_engrave(int period, uint8_t *thresholds);

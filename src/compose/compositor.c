@@ -342,6 +342,14 @@ static bool refresh_below(struct compositor *compositor, const struct stack *sta
 	return refresh_packed(compositor, below, error);
 }
 
+static struct rect bounds_within(const struct damage *damage, struct rect place)
+{
+	struct rect bounds = {0};
+	for (int i = 0; i < damage->count; i++)
+		bounds = rect_union(bounds, rect_intersect(damage->rects[i], place));
+	return bounds;
+}
+
 static void spoil(struct below *below, const struct damage *damage)
 {
 	struct damage within = *damage;
@@ -349,8 +357,7 @@ static void spoil(struct below *below, const struct damage *damage)
 	damage_join(&below->exact.stale, &within, 0);
 	damage_join(&below->small.stale, &within, 0);
 	damage_join(&below->draft_stale, &within, 0);
-	for (int i = 0; i < within.count; i++)
-		below->unstudied = rect_union(below->unstudied, within.rects[i]);
+	below->unstudied = rect_union(below->unstudied, bounds_within(damage, below->place));
 	if (within.count > 0)
 		below->packed_bands = 0;
 }
@@ -389,6 +396,16 @@ struct tally {
 	struct damage moved;  /* by their own account, in this frame */
 };
 
+static void study(struct compositor *compositor, const struct layer *layer, struct below *below,
+		  const struct damage *moved)
+{
+	struct rect place = layer->place, changed = rect_intersect(below->unstudied, place);
+	below->unstudied = (struct rect){0};
+	layer->type->study(layer->self, compositor->gfx, copy_of(below),
+			   rect_moved(changed, -place.x, -place.y),
+			   rect_moved(bounds_within(moved, changed), -place.x, -place.y));
+}
+
 /* Brings what a layer reads up to date, and adds how that shows through it. */
 static void serve(struct compositor *compositor, const struct stack *stack, int index,
 		  struct tally *tally)
@@ -419,10 +436,7 @@ static void serve(struct compositor *compositor, const struct stack *stack, int 
 		log_problem("%s is left out: %s", layer->type->name, error.text);
 		layer->drawn = (struct rect){0};
 	} else if (reads && layer->type->study) {
-		struct rect changed = rect_intersect(below->unstudied, layer->place);
-		below->unstudied = (struct rect){0};
-		layer->type->study(layer->self, compositor->gfx, copy_of(below),
-				   rect_moved(changed, -layer->place.x, -layer->place.y));
+		study(compositor, layer, below, &tally->moved);
 	}
 
 	struct damage beneath = tally->shown;

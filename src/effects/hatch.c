@@ -20,18 +20,21 @@ static const struct param params[] = {
 		{"brightness", PARAM_NUMBER, "1",
 		 "Multiplies the scene's brightness, in place of automatic levels: more for a dark picture, less for a pale one.",
 		 PARAM_PANEL, 0.25, 4, .label = "Brightness"},
-	[SOLID] = {"solid", PARAM_NUMBER, "0",
-		   "The brightness below which the ink is solid; with even lines, 0.2 keeps dark text readable.",
-		   PARAM_PANEL, 0, 0.5, .label = "Solid ink"},
+	[SOLID] =
+		{"solid", PARAM_NUMBER, "0",
+		 "The brightness below which the ink is solid; with even lines, 0.2 keeps dark text readable.",
+		 PARAM_PANEL, 0, 0.5, .label = "Solid ink"},
 	[OUTLINE] = {"outline", PARAM_FLAG, "no",
 		     "Also draw a line wherever the colour changes sharply.", PARAM_PANEL,
 		     .label = "Outline"},
-	[LINES] = {"lines", PARAM_CHOICE, "engraved",
-		   "Engraved lines swell from hairlines to solid ink; even ones are four layers of one width, at fixed levels.",
-		   PARAM_LIVE, .choices = PEN_LINES_CHOICES, .label = "Lines"},
-	[LEVELS] = {"levels", PARAM_CHOICE, NULL,
-		    "Whether an engraving takes its black and white from the picture; left out, auto unless brightness is given.",
-		    PARAM_LIVE, .choices = PARAM_CHOICES("auto", "fixed"), .label = "Levels"},
+	[LINES] =
+		{"lines", PARAM_CHOICE, "engraved",
+		 "Engraved lines swell from hairlines to solid ink; even ones are four layers of one width, at fixed levels.",
+		 PARAM_LIVE, .choices = PEN_LINES_CHOICES, .label = "Lines"},
+	[LEVELS] =
+		{"levels", PARAM_CHOICE, NULL,
+		 "Whether an engraving takes its black and white from the picture; left out, auto unless brightness is given.",
+		 PARAM_LIVE, .choices = PARAM_CHOICES("auto", "fixed"), .label = "Levels"},
 	{0},
 };
 
@@ -108,7 +111,8 @@ static void hatch_configure(void *self, const struct view *view)
 	};
 	struct error error;
 	hatch->light = view->tier != TIER_FULL;
-	hatch->toning = (struct levels_style){engraved && has_auto_levels(values), gain, style.solid / gain};
+	hatch->toning = (struct levels_style){engraved && has_auto_levels(values), gain,
+					      style.solid / gain};
 	hatch->surveyed = 0;
 	if (!hatch->toning.followed)
 		hatch->followed_at = NEVER;
@@ -123,8 +127,8 @@ static void hatch_configure(void *self, const struct view *view)
 static struct box artwork_of(const struct hatch *hatch, const struct layer_status *scene)
 {
 	struct rect view = hatch->pen.view;
-	struct rect within = rect_grow(rect_around(scene->artwork), -hatch->levels.cell);
-	within = rect_intersect(within, view);
+	struct rect seen = rect_intersect(rect_around(scene->artwork), view);
+	struct rect within = rect_grow(rect_empty(seen) ? view : seen, -hatch->levels.cell);
 	return box_of(rect_empty(within) ? view : within);
 }
 
@@ -140,7 +144,8 @@ static void pace_levels(struct hatch *hatch, int64_t now, bool stirred, struct l
 		hatch->changed = (struct rect){0};
 	} else if (now > glide_at) {
 		int64_t from = MAX(hatch->followed_at, glide_at);
-		hatch->share = fmaxf(hatch->share, (float)(now - from) / (float)(hatch->settled_at - from));
+		hatch->share = fmaxf(hatch->share,
+				     (float)(now - from) / (float)(hatch->settled_at - from));
 		status->wake = now;
 	} else {
 		status->wake = glide_at + 1;
@@ -170,8 +175,8 @@ static void hatch_update(void *self, const struct tick *tick, struct layer_statu
 	/* Solid ink and outlines trace each pixel, but levels would stretch 16 bits into bands. */
 	status->small_below = style->map || (style->solid == 0 && !style->outline);
 	status->smooth_below = style->map != NULL;
-	status->reach =
-		MAX((int)ceilf(hatch->pen.reach) + 3, style->map ? levels_reach(&hatch->levels) : 0);
+	status->reach = MAX((int)ceilf(hatch->pen.reach) + 3,
+			    style->map ? levels_reach(&hatch->levels) : 0);
 	if (!hatch->toning.followed)
 		return;
 	hatch->artwork = artwork_of(hatch, tick->scene);
@@ -188,7 +193,7 @@ static void note_change(struct hatch *hatch, struct rect changed)
 }
 
 static void hatch_study(void *self, struct gfx *gfx, const struct texture *below,
-			struct rect changed)
+			struct rect changed, struct rect moved)
 {
 	struct hatch *hatch = self;
 	if (!hatch->pen.style.map)
@@ -196,8 +201,8 @@ static void hatch_study(void *self, struct gfx *gfx, const struct texture *below
 	if (hatch->toning.followed && hatch->followed_at == NEVER) {
 		hatch->followed_at = hatch->now;
 		hatch->share = 1;
-	} else if (hatch->toning.followed && !rect_empty(changed)) {
-		note_change(hatch, changed);
+	} else if (hatch->toning.followed && !rect_empty(moved)) {
+		note_change(hatch, moved);
 	}
 	if (below->id != hatch->surveyed)
 		changed = hatch->pen.view;

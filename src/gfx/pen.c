@@ -18,7 +18,9 @@ static bool make_tones(struct pen *pen, struct gfx *gfx, int stroke, struct erro
 		for (int column = 0; column < side; column++) {
 			int x = (2 * column + 1) * period / (2 * side);
 			int y = (2 * row + 1) * period / (2 * side);
-			texels[row * side + column] = engraved ? engraved[y * period + x] : MAX(tone_threshold(period, stroke, x, y), solid);
+			texels[row * side + column] =
+				engraved ? engraved[y * period + x]
+					 : MAX(tone_threshold(period, stroke, x, y), solid);
 		}
 	struct texture_spec spec = {side, side, TEXTURE_ALPHA, .repeat = true, .pixels = texels};
 	return texture_init(&pen->tones, gfx, &spec, error);

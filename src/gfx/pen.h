@@ -15,6 +15,9 @@
 enum pen_lines { PEN_ENGRAVED, PEN_EVEN };
 #define PEN_LINES_CHOICES PARAM_CHOICES("engraved", "even")
 
+/* The tone of an engraved model where the light only grazes it. */
+#define PEN_GRAZED 0.31f
+
 enum { PEN_MOST_AREAS = 34 };
 
 struct pen_style {

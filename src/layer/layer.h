@@ -243,8 +243,10 @@ struct layer_type {
 	 * all draw() calls, because tiled GPUs pay to switch targets in mid-frame. */
 	void (*prepare)(void *self, struct gfx *gfx);
 	/* Optional, for an effect with no lens: off-screen passes over what draw() is about to get
-	 * as `below`, of which this much has changed since the last call. */
-	void (*study)(void *self, struct gfx *gfx, const struct texture *below, struct rect changed);
+	 * as `below`. It is `changed` since the last call, and `moved` in this frame by the layers'
+	 * own account, which leaves out mere repaints. */
+	void (*study)(void *self, struct gfx *gfx, const struct texture *below, struct rect changed,
+		      struct rect moved);
 	/* Once for each damaged rectangle, over the background. `below` covers the view, or is
 	 * NULL. */
 	void (*draw)(const void *self, struct gfx *gfx, const struct texture *below);

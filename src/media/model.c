@@ -329,11 +329,15 @@ static float brightness_of(const struct model *model, const struct mesh_paint *p
 	const struct look_material *material =
 		&model->look->materials[MIN(paint->material, MESH_MAX_MATERIALS - 1)];
 	int image = material->maps[MAP_COLOR].image;
-	float own = color_luma((struct color){paint->color[0], paint->color[1], paint->color[2]}) / 255;
+	float own =
+		color_luma((struct color){paint->color[0], paint->color[1], paint->color[2]}) / 255;
 	if (model_texture(model, image))
-		return own * skin_brightness(model->skins[image], (struct point){paint->uv[0], paint->uv[1]});
+		return own * skin_brightness(model->skins[image],
+					     (struct point){paint->uv[0], paint->uv[1]});
 	const float *plain = material->plain;
-	return image == LOOK_NO_IMAGE ? own : own * color_luma((struct color){plain[0], plain[1], plain[2]});
+	return image == LOOK_NO_IMAGE
+		       ? own
+		       : own * color_luma((struct color){plain[0], plain[1], plain[2]});
 }
 
 float model_white(const struct model *model)

@@ -58,7 +58,8 @@ static void take_glimpse(struct skin *skin)
 			size_t row = (2 * y + 1) * skin->header.height / 2 / GLIMPSE;
 			size_t column = (2 * x + 1) * skin->header.width / 2 / GLIMPSE;
 			const uint8_t *texel = skin->rgba + 4 * (row * skin->header.width + column);
-			skin->glimpse[y][x] = (uint8_t)color_luma((struct color){texel[0], texel[1], texel[2]});
+			skin->glimpse[y][x] =
+				(uint8_t)color_luma((struct color){texel[0], texel[1], texel[2]});
 		}
 }
 

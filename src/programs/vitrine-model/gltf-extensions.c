@@ -75,7 +75,8 @@ static char *review(const struct gltf *gltf, const char *list, struct draft *dra
 		count += !extension;
 		if (!extension && names->len < LONGEST_LIST)
 			g_string_append_printf(names, "%s%.80s", names->len ? ", " : "", name);
-		else if (extension && extension->loss && draft->materials && !draft->omissions.spares_finish)
+		else if (extension && extension->loss && draft->materials &&
+			 !draft->omissions.spares_finish)
 			omissions_add(&draft->omissions,
 				      g_strdup_printf("%s (%s)", extension->loss, name));
 	}

@@ -36,7 +36,9 @@ void omissions_add(struct omissions *omissions, char *words)
 void omissions_list(const struct omissions *omissions, char *list, size_t room)
 {
 	g_autoptr(GPtrArray) all = problems_create();
-	const uint32_t finish = 1 << OMITS_NORMAL_MAP | 1 << OMITS_BUMP_MAP | 1 << OMITS_OCCLUSION_MAP | 1 << OMITS_GLOSS_MAP | 1 << OMITS_CUTOUT_MAP | 1 << OMITS_STRAY_MAP;
+	const uint32_t finish = 1 << OMITS_NORMAL_MAP | 1 << OMITS_BUMP_MAP |
+				1 << OMITS_OCCLUSION_MAP | 1 << OMITS_GLOSS_MAP |
+				1 << OMITS_CUTOUT_MAP | 1 << OMITS_STRAY_MAP;
 	uint32_t kinds = omissions->kinds & ~(omissions->spares_finish ? finish : 0);
 	for (int kind = 0; kind < OMISSION_COUNT; kind++)
 		if (kinds & 1u << kind)

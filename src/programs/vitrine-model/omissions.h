@@ -27,9 +27,9 @@ enum omission {
 
 /* Zeroed means none. */
 struct omissions {
-	uint32_t kinds;    /* a bit for each */
+	uint32_t kinds;     /* a bit for each */
 	bool spares_finish; /* what only shades it is not missed */
-	GPtrArray *others; /* in words */
+	GPtrArray *others;  /* in words */
 };
 
 void omissions_finish(struct omissions *omissions);

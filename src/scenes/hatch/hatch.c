@@ -28,9 +28,10 @@ static const struct param params[] = {
 	[INK] = {"ink", PARAM_COLOR, "#000000",
 		 "The colour of the lines; the paper is the background.", PARAM_PANEL,
 		 .label = "Ink"},
-	[LINES] = {"lines", PARAM_CHOICE, NULL,
-		   "Engraved lines swell to solid ink and show a file's colours as tones; even ones are four layers of one width. Left out, engraved for a file and even for a built-in model.",
-		   .choices = PEN_LINES_CHOICES, .label = "Lines"},
+	[LINES] =
+		{"lines", PARAM_CHOICE, NULL,
+		 "Engraved lines swell to solid ink and show a file's colours as tones; even ones are four layers of one width. Left out, engraved for a file and even for a built-in model.",
+		 .choices = PEN_LINES_CHOICES, .label = "Lines"},
 	{0},
 };
 
@@ -54,7 +55,8 @@ static void ask_for_mesh(struct hatch *hatch)
 {
 	struct stand *stand = &hatch->stand;
 	if (hatch->values[STAND_MODEL].path) {
-		stand_load(stand, (struct model_colors){hatch->painted ? TEXELS : 0, hatch->painted});
+		stand_load(stand,
+			   (struct model_colors){hatch->painted ? TEXELS : 0, hatch->painted});
 		return;
 	}
 	g_free(hatch->solid);
@@ -100,7 +102,9 @@ static void *hatch_create(const struct layer_env *env)
 	hatch->stand.round =
 		!hatch->values[STAND_MODEL].path && hatch->values[STAND_MODEL].number == SPHERE;
 	const char *path = hatch->values[STAND_MODEL].path;
-	hatch->lines = hatch->values[LINES].given ? (enum pen_lines)hatch->values[LINES].number : path ? PEN_ENGRAVED : PEN_EVEN;
+	hatch->lines = hatch->values[LINES].given ? (enum pen_lines)hatch->values[LINES].number
+		       : path                     ? PEN_ENGRAVED
+						  : PEN_EVEN;
 	hatch->painted = path && hatch->lines == PEN_ENGRAVED && model_has_colors(path);
 	hatch->surface_program = program_get(env->gfx, "surface");
 	return hatch;
@@ -168,7 +172,8 @@ static void hatch_update(void *self, const struct tick *tick, struct layer_statu
 	struct hatch *hatch = self;
 	struct stand *stand = &hatch->stand;
 	struct error error;
-	if (stand_receive(stand) && hatch->painted && !coats_init(&hatch->coats, hatch->env->gfx, stand->model, LIGHTING_PEN, &error))
+	if (stand_receive(stand) && hatch->painted &&
+	    !coats_init(&hatch->coats, hatch->env->gfx, stand->model, LIGHTING_PEN, &error))
 		stand_fail(stand, error.text);
 	if (!stand_is_ready(stand, status))
 		return;
@@ -229,7 +234,7 @@ static void hatch_prepare(void *self, struct gfx *gfx)
 		coats_draw(&hatch->coats, gfx, &hatch->stand.mesh, &hatch->stand.pose);
 	} else {
 		gfx_use(gfx, hatch->surface_program, BLEND_NONE);
-		gfx_set1(gfx, "u_ambient", hatch->lines == PEN_EVEN ? 0.2f : 0.29f);
+		gfx_set1(gfx, "u_ambient", hatch->lines == PEN_EVEN ? 0.2f : PEN_GRAZED);
 		mesh_draw(&hatch->stand.mesh, gfx, &hatch->stand.pose);
 	}
 	if (!hatch->pen.style.traced)

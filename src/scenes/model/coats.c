@@ -1,5 +1,6 @@
 #include "scenes/model/coats.h"
 
+#include "gfx/pen.h"
 #include "gfx/warmth.h"
 
 #define LAMP_SIZE 0.06f /* as in shaders/model.frag */
@@ -79,19 +80,23 @@ void coats_finish(struct coats *coats, struct gfx *gfx)
 	texture_finish(&coats->satin, gfx);
 }
 
-static void set_pen(const struct coats *coats, const struct look_material *material, const float tint[3], struct gfx *gfx)
+static void set_pen(const struct coats *coats, const struct look_material *material,
+		    const float tint[3], struct gfx *gfx)
 {
 	float gain = coats->pen_gain;
-	gfx_set3(gfx, "u_tint", color_luma((struct color){.r = gain * tint[0]}), color_luma((struct color){.g = gain * tint[1]}), color_luma((struct color){.b = gain * tint[2]}));
+	gfx_set3(gfx, "u_tint", color_luma((struct color){.r = gain * tint[0]}),
+		 color_luma((struct color){.g = gain * tint[1]}),
+		 color_luma((struct color){.b = gain * tint[2]}));
 	/* An unlit scan has its shadows in its colours, and needs only a hint of its form. */
-	gfx_set2(gfx, "u_shade", material->unlit ? 0.4f : 0.9f, material->unlit ? 0.78f : 0.42f);
+	gfx_set2(gfx, "u_shade", material->unlit ? 0.4f : 1, material->unlit ? 0.78f : PEN_GRAZED);
 }
 
 static void use(const struct coats *coats, const struct coat *coat, struct gfx *gfx)
 {
 	static const char *const samplers[MAP_COUNT] = {"u_texture", "u_finish_map", "u_glow_map"};
 	const struct look_material *material = coat->material;
-	gfx_use(gfx, coat->program, material->alpha == ALPHA_BLEND && !coats->in_pen ? BLEND_OVER : BLEND_NONE);
+	gfx_use(gfx, coat->program,
+		material->alpha == ALPHA_BLEND && !coats->in_pen ? BLEND_OVER : BLEND_NONE);
 	for (int map = 0; map < MAP_COUNT; map++) {
 		const struct texture *plain =
 			map == MAP_FINISH && is_lost(coat, map) ? &coats->satin : &coats->white;

@@ -12,7 +12,7 @@ struct coats {
 	int count, solid_count;
 	bool in_pen;
 	float pen_gain; /* takes the model's palest colours to paper */
-	struct coat { /* those that are blended come last */
+	struct coat {   /* those that are blended come last */
 		uint32_t index;
 		const struct look_material *material;
 		struct texture *found[MAP_COUNT]; /* or NULL */

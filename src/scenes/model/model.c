@@ -90,7 +90,9 @@ static void configure(void *self, const struct view *view)
 {
 	struct scene *scene = self;
 	if (stand_configure(&scene->stand, view))
-		stand_load(&scene->stand, (struct model_colors){view->tier == TIER_FULL ? FULL_TEXTURES : LIGHT_TEXTURES});
+		stand_load(&scene->stand,
+			   (struct model_colors){view->tier == TIER_FULL ? FULL_TEXTURES
+									 : LIGHT_TEXTURES});
 	if (scene->stand.model)
 		furnish(scene);
 }
