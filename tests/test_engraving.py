@@ -112,7 +112,8 @@ def test_a_small_change_repaints_only_its_neighbourhood(show):
 def test_a_model_has_true_darks_and_shows_its_texture_however_dark(show):
     vertices, triangles = models.torus()
     show.write("plain.stl", models.stl(vertices, triangles))
-    mapped = ("".join("v %g %g %g\nvt %g 0.5\n" % (*at, 0.25 + 0.5 * (at[0] > 0)) for at in vertices)
+    mapped = ("".join("v %g %g %g\nvt %g 0.5\n" % (*at, 0.25 + 0.5 * (at[0] > 0))
+                      for at in vertices)
               + "usemtl skin\n"
               + "".join("f %d/%d %d/%d %d/%d\n" % tuple(face.repeat(2) + 1) for face in triangles))
     for name, halves in ("pale", (240, 240)), ("dark", (64, 64)), ("pied", (240, 0)):
