@@ -282,7 +282,7 @@ def test_on_a_phone(editor, tmp_path):
 def test_no_change_is_lost_to_the_network_another_editor_or_the_disk(editor, tmp_path):
     caption = "[data-key=caption] textarea"
     folder = make_folder(tmp_path / "show", {
-        "show.ini": f"[show]\nidle = 0\n\n{plain(BLUE, 'one')}caption = Old ; why\n"})
+        "show.ini": f"[show]\nidle = 0\n\n{plain(BLUE, 'one')}caption = Old  ; why\n"})
     ini = folder / "show.ini"
     with editing(tmp_path, folder) as (port, rest), Network(port) as network:
         editor.open(f"http://127.0.0.1:{network.port}{rest}")
@@ -412,7 +412,7 @@ def test_no_change_is_lost_to_the_network_another_editor_or_the_disk(editor, tmp
         editor.says(".report", "No answer")
         network.mend()
         editor.published()
-        assert "; by hand" in ini.read_text() and "caption = Half typed ; why" in ini.read_text()
+        assert "; by hand" in ini.read_text() and "caption = Half typed  ; why" in ini.read_text()
         editor.roll_back()
         assert ini.read_text() == by_hand
 

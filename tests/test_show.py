@@ -126,6 +126,21 @@ def test_long_lines_long_names_and_quoted_semicolons_stay_whole(show):
     assert (show.stats["status"]["title"], show.stats["status"]["scene"]) == (title, name)
 
 
+def test_words_that_a_french_semicolon_cuts_short_are_named(show):
+    show.write("show.ini", """[show]
+languages = en, fr
+[scene a]
+type = text ; no words here
+words = Rain  ; set well apart
+words[fr] = Il pleut ; il fait beau
+caption = Open ; closed
+caption[fr] = "Ouvert ; fermé" ; quoted
+""".replace("\n", "\r\n"))
+    named = [line.partition(", which")[0] for line in show.check().splitlines() if ";" in line]
+    assert [line.rpartition("show.ini:")[2] for line in named] == [
+        '6: the words end at " ;"', '7: the words end at " ;"']
+
+
 def test_a_link_cannot_lead_out_of_the_show(show):
     show.write("../secret.png", flat(RED))
     (show.folder / "a.png").symlink_to(show.scratch / "secret.png")

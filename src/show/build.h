@@ -13,7 +13,8 @@ struct show_scene *show_add_section(struct show *show, const char *name, int lin
 				    struct show_scene *owner, struct error *error);
 void show_order(struct show *show);
 /* `key` may have a language. */
-void show_add_entry(struct show_scene *section, const char *key, const char *text, int line);
+struct entry *show_add_entry(struct show_scene *section, const char *key, const char *text,
+			     int line);
 
 /* Works out the show's own settings and languages from its head, and checks them. */
 void show_examine_head(struct show *show, GPtrArray *errors);

@@ -130,6 +130,21 @@ void show_examine_translations(const struct show *show, const struct show_scene 
 	}
 }
 
+static void warn_of_cut_words(const struct show *show, const struct show_scene *section,
+			      struct scene_settings *settings, GPtrArray *warnings)
+{
+	const struct entry *entry;
+	for (unsigned i = 0; (entry = entry_at(section, i)); i++) {
+		int index;
+		const struct settings *group =
+			entry->maybe_cut ? scene_settings_find(settings, entry->key, &index) : NULL;
+		if (group && group->params[index].flags & PARAM_WORDS)
+			problems_add(
+				warnings, show->file, entry->line,
+				"the words end at \" ;\", which starts a comment; to show the rest, put them all in quotes, or for a comment leave two spaces");
+	}
+}
+
 void show_examine(const struct show *show, struct show_scene *section, GPtrArray *errors,
 		  GPtrArray *warnings)
 {
@@ -140,6 +155,8 @@ void show_examine(const struct show *show, struct show_scene *section, GPtrArray
 	if (playable || !section->file)
 		section->type = playable ? settings.types[GROUP_SCENE] : NULL;
 	check_targets(show, &settings, errors);
+	if (warnings)
+		warn_of_cut_words(show, section, &settings, warnings);
 	if (settings.count > 0) {
 		const struct value *common = settings.groups[GROUP_COMMON].values;
 		if (common[COMMON_WHEN].given)

@@ -8,6 +8,7 @@
 
 struct parser {
 	struct show *show;
+	char **lines;
 	struct show_scene *section;
 	struct show_scene
 		*owner; /* of the zones that follow; NULL after a scene that was refused */
@@ -33,6 +34,14 @@ static bool begin_section(struct parser *parser, const char *section, int line, 
 	return parser->section != NULL;
 }
 
+static bool has_close_comment(const char *line)
+{
+	CLEAN_INI_LINE read = {0};
+	return strstr(line, " ;") && ini_read_key(line, &read, &(struct error){0}) && read.value &&
+	       *read.value && read.end - read.start == strlen(read.value) &&
+	       g_str_has_prefix(line + read.end, " ;");
+}
+
 static bool on_line(void *data, const char *section, const char *key, const char *value, int line,
 		    struct error *error)
 {
@@ -43,7 +52,8 @@ static bool on_line(void *data, const char *section, const char *key, const char
 		return true;
 	if (parser->section->entries && parser->section->entries->len == MAX_KEYS)
 		return error_set(error, "more than %d keys in one section", MAX_KEYS);
-	show_add_entry(parser->section, key, value, line);
+	show_add_entry(parser->section, key, value, line)->maybe_cut =
+		has_close_comment(parser->lines[line - 1]);
 	return true;
 }
 
@@ -63,9 +73,8 @@ static bool tries_to_say_when(const char *line)
 	return suggestion.best[0] && suggestion.distance <= 1;
 }
 
-static void hold_back_unreadable(struct show *show, const char *text)
+static void hold_back_unreadable(struct show *show, char **lines)
 {
-	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
 	long count = g_strv_length(lines);
 	for (unsigned i = 0; i < show->errors->len; i++) {
 		const char *error = show->errors->pdata[i];
@@ -89,7 +98,8 @@ struct show *show_parse(const char *text, const char *folder, const char *file,
 			const struct catalog *catalog)
 {
 	struct show *show = show_create(folder, file, catalog);
-	ini_file_parse(text, file, on_line, &(struct parser){show, .owner = show->head},
+	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+	ini_file_parse(text, file, on_line, &(struct parser){show, lines, .owner = show->head},
 		       show->errors);
 	show_order(show);
 	show_examine_head(show, show->errors);
@@ -101,7 +111,7 @@ struct show *show_parse(const char *text, const char *folder, const char *file,
 		problems_add(show->errors, file, 1,
 			     "no scenes; begin one with a line such as [scene welcome]");
 	if (show->errors->len > 0)
-		hold_back_unreadable(show, text);
+		hold_back_unreadable(show, lines);
 	g_ptr_array_sort(show->errors, by_line);
 	return show;
 }

@@ -274,9 +274,11 @@ static struct entry make_entry(const char *key, const char *text, int line)
 	return entry;
 }
 
-void show_add_entry(struct show_scene *section, const char *key, const char *text, int line)
+struct entry *show_add_entry(struct show_scene *section, const char *key, const char *text,
+			     int line)
 {
 	append_entry(section, make_entry(key, text, line));
+	return &g_array_index(section->entries, struct entry, section->entries->len - 1);
 }
 
 const struct entry *show_scene_entry(const struct show_scene *scene, const char *key,

@@ -54,6 +54,7 @@ struct entry {
 	char *key, *text;
 	const char *language; /* interned, from "caption[fr]"; or NULL */
 	int line;             /* 0 for an override, which stands beside the file's lines and wins */
+	bool maybe_cut;       /* by a " ;" that could as well be French punctuation as a comment */
 };
 
 /* A section: a scene, a zone or [show]. */
