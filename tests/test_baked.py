@@ -101,7 +101,8 @@ def test_staleness_goes_by_content(baked):
     assert stale in baked.check()
     baked.render()
     assert site(baked)["baked"] is None and stale in baked.stats["status"]["problems"]
-    baked.write("look.css", style)
+    assert "\n" in style
+    baked.write("look.css", style.replace("\n", "\r\n").encode())
     (baked.folder / "ramp.png").rename(baked.folder / "RAMP.PNG")
     baked.check(status=0)
     (baked.folder / "RAMP.PNG").unlink()

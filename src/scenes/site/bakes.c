@@ -17,17 +17,33 @@ static int open_plainly(const char *path)
 	return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 }
 
-static char *read_sum(int fd)
+static void add_lines(GChecksum *sum, const guchar *bytes, size_t size, const char *line_end)
+{
+	for (size_t from = 0, at = 0; at <= size; at++) {
+		if (at < size && bytes[at] != '\r' && bytes[at] != '\n')
+			continue;
+		g_checksum_update(sum, bytes + from, (gssize)(at - from));
+		if (at < size && bytes[at] == '\n')
+			g_checksum_update(sum, (const guchar *)line_end, -1);
+		from = at + 1;
+	}
+}
+
+/* Of the file as it would be with that `line_end`; or as it is, if that is empty. */
+static char *read_sum(int fd, const char *line_end)
 {
 	g_autoptr(GChecksum) sum = g_checksum_new(BAKED_SUM);
 	guchar block[1 << 16];
 	for (ssize_t count; (count = read(fd, block, sizeof block)) > 0;)
-		g_checksum_update(sum, block, count);
+		if (*line_end)
+			add_lines(sum, block, count, line_end);
+		else
+			g_checksum_update(sum, block, count);
 	return g_strdup(g_checksum_get_string(sum));
 }
 
 /* Sums are remembered, so that a page's pictures are read once and not at every visit. */
-static bool has_sum(const char *path, const char *expected)
+static bool has_sum(const char *path, const char *expected, const char *line_end)
 {
 	static GHashTable *sums;
 	static GMutex lock;
@@ -36,8 +52,8 @@ static bool has_sum(const char *path, const char *expected)
 	if (fd < 0)
 		return false;
 	fstat(fd, &file);
-	g_autofree char *identity =
-		g_strdup_printf("%ju %s", (uintmax_t)file.st_dev, identity_from(path, &file).text);
+	g_autofree char *identity = g_strdup_printf("%ju %s %s", (uintmax_t)file.st_dev,
+						    identity_from(path, &file).text, line_end);
 
 	g_autoptr(GMutexLocker) held = g_mutex_locker_new(&lock);
 	sums = sums ?: g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -45,8 +61,14 @@ static bool has_sum(const char *path, const char *expected)
 		g_hash_table_remove_all(sums);
 	char *sum = g_hash_table_lookup(sums, identity);
 	if (!sum)
-		g_hash_table_insert(sums, g_steal_pointer(&identity), sum = read_sum(fd));
+		g_hash_table_insert(sums, g_steal_pointer(&identity), sum = read_sum(fd, line_end));
 	return g_str_equal(sum, expected);
+}
+
+/* Git and editors on Windows change line ends, which no browser tells apart. */
+static bool is_unchanged(const char *path, const char *sum)
+{
+	return has_sum(path, sum, "") || has_sum(path, sum, "\n") || has_sum(path, sum, "\r\n");
 }
 
 static bool is_fresh(const struct baked *baked, const char *folder, struct error *error)
@@ -54,7 +76,7 @@ static bool is_fresh(const struct baked *baked, const char *folder, struct error
 	for (unsigned i = 0; i < baked->sources->len; i++) {
 		const struct baked_source *source = BAKED_ITEM(baked, source, i);
 		g_autofree char *path = path_resolve(folder, folder, source->name, error);
-		if (path ? !has_sum(path, source->sum) : *source->sum)
+		if (path ? !is_unchanged(path, source->sum) : *source->sum)
 			return error_set(error, "its bake is stale: \"%.300s\" has %s",
 					 source->name,
 					 !path          ? "gone"
