@@ -144,6 +144,10 @@ def test_letters_follow_their_lists_and_paths(draw):
         assert abs(upright - ink_box(drawn(
             f'<defs><path id="p" d="{path}"/></defs><text><textPath href="#p" startOffset="10">'
             'HHH</textPath></text>'))).max() <= 1
+    joined, on_path = (drawn(inside)[..., 3].astype(int) for inside in (
+        '<text x="20" y="50">مرحبا بكم</text>',
+        '<path id="p" d="M20 50H150"/><text><textPath href="#p">مرحبا بكم</textPath></text>'))
+    assert abs(joined - on_path).sum() < 0.3 * joined.sum()
     ring = drawn('<path id="p" fill="none" d="M50 45a30 30 0 1160 0A30 30 0 0 1 50 45z"/>'
                  f'<text><textPath xlink:href="#p">{"H" * 40}</textPath></text>')
     y, x = np.nonzero(ring[..., 3] > 100)
@@ -221,6 +225,7 @@ def test_what_is_not_drawn_is_named_with_its_line(draw):
         "<text>😀</text>": "the colours of its emoji",
         '<rect fill="oklch(70% 0.2 140)"/>': "its colours in oklch()",
         '<text rotate="0 20">AB</text>': "the turning of some letters",
+        '<text dx="0 1">بكم</text>': "the joins of some letters",
         '<text style="shape-inside:url(#r)">A</text>': "the frame of some text",
         "<namedview><page/><page/></namedview>": "its other pages",
         f'<foreignObject><p {HTML} style="background:conic-gradient(red,tan)"/></foreignObject>':

@@ -5,6 +5,12 @@
 
 #include "svg/repair.h"
 
+static bool joins_its_letters(GUnicodeScript script)
+{
+	return script == G_UNICODE_SCRIPT_ARABIC || script == G_UNICODE_SCRIPT_SYRIAC ||
+	       script == G_UNICODE_SCRIPT_NKO || script == G_UNICODE_SCRIPT_MONGOLIAN;
+}
+
 /* Lists. */
 
 static const char *const list_names[] = {"x", "y", "dx", "dy"};
@@ -43,15 +49,21 @@ static void split_by_lists(struct repair *repair, xmlNode *node)
 		lists[i] = dom_attribute(node, list_names[i]) ?: "";
 	if (xmlNodeGetSpacePreserve(node) != 1)
 		xmlNodeSetSpacePreserve(node, 1);
+	enum { FIRST_JOINED_FORM = 0xfb50 };
+	bool parted = false;
 	for (const char *at = (const char *)words->content; *at; at = g_utf8_next_char(at)) {
 		g_autofree char *letter = g_strndup(at, g_utf8_next_char(at) - at);
 		xmlNode *span = dom_add(node, "tspan", letter);
+		gunichar code = g_utf8_get_char(at);
+		parted |= code < FIRST_JOINED_FORM && joins_its_letters(g_unichar_get_script(code));
 		for (int i = 0; i < LISTS; i++) {
 			g_autofree char *item = take_item(&lists[i]);
 			if (item)
 				dom_set(span, list_names[i], item);
 		}
 	}
+	if (parted)
+		repair_lack(repair, node, "the joins of some letters", "convert them to paths");
 	dom_remove(words);
 	for (int i = 0; i < LISTS; i++)
 		xmlUnsetProp(node, BAD_CAST list_names[i]);
@@ -114,7 +126,35 @@ struct cluster {
 	xmlNode *node;
 	char *text;
 	double left, width;
+	char *outline; /* if its shape depends on its neighbours: path data, about its middle */
 };
+
+static char *trace_glyphs(const PangoGlyphItemIter *each, double width)
+{
+	const PangoGlyphItem *item = each->glyph_item;
+	bool backward = each->end_glyph < each->start_glyph;
+	int first = backward ? each->end_glyph + 1 : each->start_glyph;
+	PangoGlyphString glyphs = {.num_glyphs = abs(each->end_glyph - each->start_glyph),
+				   .glyphs = item->glyphs->glyphs + first,
+				   .log_clusters = item->glyphs->log_clusters + first};
+	/* It has no edges, beyond which cairo would drop glyphs. */
+	cairo_surface_t *surface = cairo_recording_surface_create(CAIRO_CONTENT_ALPHA, NULL);
+	cairo_t *cairo = cairo_create(surface);
+	cairo_move_to(cairo, -width / 2, 0);
+	pango_cairo_glyph_string_path(cairo, item->item->analysis.font, &glyphs);
+	cairo_path_t *path = cairo_copy_path(cairo);
+	GString *data = g_string_new(NULL);
+	for (int i = 0; i < path->num_data; i += path->data[i].header.length) {
+		g_string_append_c(data, "MLCZ"[path->data[i].header.type]);
+		for (int j = 1; j < path->data[i].header.length; j++)
+			g_string_append_printf(data, "%f %f ", path->data[i + j].point.x,
+					       path->data[i + j].point.y);
+	}
+	cairo_path_destroy(path);
+	cairo_destroy(cairo);
+	cairo_surface_destroy(surface);
+	return g_string_free(data, false);
+}
 
 /* Returns where the next would begin. */
 static double add_clusters(struct repair *repair, GArray *clusters, xmlNode *words, double left)
@@ -148,6 +188,8 @@ static double add_clusters(struct repair *repair, GArray *clusters, xmlNode *wor
 			for (int i = each.start_glyph; i != each.end_glyph; i += backward ? -1 : 1)
 				cluster.width += pango_units_to_double(
 					item->glyphs->glyphs[i].geometry.width);
+			if (joins_its_letters(item->item->analysis.script))
+				cluster.outline = trace_glyphs(&each, cluster.width);
 			left += cluster.width + spacing;
 			g_array_append_val(clusters, cluster);
 		}
@@ -168,6 +210,7 @@ static double gather_clusters(struct repair *repair, GArray *clusters, xmlNode *
 static void cluster_finish(void *cluster)
 {
 	g_free(((struct cluster *)cluster)->text);
+	g_free(((struct cluster *)cluster)->outline);
 }
 
 static double rise_of(struct repair *repair, xmlNode *node)
@@ -176,6 +219,19 @@ static double rise_of(struct repair *repair, xmlNode *node)
 	for (; dom_is(node, "text tspan textPath a"); node = node->parent)
 		rise += style_length(dom_attribute(node, "dy"), em, 0);
 	return rise;
+}
+
+static xmlNode *add_letter(struct repair *repair, xmlNode *group, const struct cluster *cluster)
+{
+	if (cluster->outline) {
+		xmlNode *shape = dom_add(group, "path", NULL);
+		dom_set(shape, "d", cluster->outline);
+		repair->changed = true;
+		return shape;
+	}
+	xmlNode *letter = repair_add_text(repair, group, cluster->node, cluster->text);
+	dom_set_number(letter, "x", -cluster->width / 2);
+	return letter;
 }
 
 static void set_on_path(struct repair *repair, xmlNode *group, xmlNode *node)
@@ -204,10 +260,10 @@ static void set_on_path(struct repair *repair, xmlNode *group, xmlNode *node)
 			transform_at(stations, start + cluster.left + cluster.width / 2);
 		if (!transform)
 			continue;
-		xmlNode *letter = repair_add_text(repair, group, cluster.node, cluster.text);
-		dom_set(letter, "transform", transform);
-		dom_set_number(letter, "x", -cluster.width / 2);
-		dom_set_number(letter, "y", rise_of(repair, cluster.node));
+		xmlNode *letter = add_letter(repair, group, &cluster);
+		g_autofree char *raised = g_strdup_printf("%s translate(0 %f)", transform,
+							  rise_of(repair, cluster.node));
+		dom_set(letter, "transform", raised);
 		for (const char *const *paint =
 			     (const char *[]){"fill", "stroke", "stroke-width", NULL};
 		     *paint; paint++)
