@@ -1,5 +1,6 @@
 """The model scene, against a ball that is ray-traced here."""
 import re
+import struct
 import subprocess
 
 import models
@@ -107,6 +108,21 @@ def obj(mesh, head="", colours=None):
     return (head + "".join("v " + " ".join(map(str, row)) + "\n" for row in rows)
             + "".join(f"vt {u} {1 - v}\n" for u, v in mesh["TEXCOORD_0"])
             + "".join("f {0}/{0} {1}/{1} {2}/{2}\n".format(*row + 1) for row in mesh["triangles"]))
+
+
+def meshlab_ply(mesh, uvs, encoding):
+    header = (f"ply\nformat {encoding} 1.0\ncomment TextureFile skin.png\n"
+              f"element vertex {len(mesh['POSITION'])}\n"
+              "property float x\nproperty float y\nproperty float z\n"
+              f"element face {len(uvs)}\nproperty list uchar int vertex_indices\n"
+              "property list uchar float texcoord\nend_header\n").encode()
+    faces = [(3, *corners, 6, *uv.flat) for corners, uv in zip(mesh["triangles"], uvs)]
+    if encoding == "ascii":
+        rows = (" ".join(map(str, row)) + "\r\n" for row in [*mesh["POSITION"], *faces])
+        return header + "".join(rows).encode()
+    order = "<" if "little" in encoding else ">"
+    return header + mesh["POSITION"].astype(f"{order}f4").tobytes() + b"".join(
+        struct.pack(f"{order}B3iB6f", *face) for face in faces)
 
 
 def coloured_ply(mesh, colours):
@@ -415,3 +431,21 @@ def test_the_sample_models_show_their_colours(show):
     assert len(np.unique(truck.reshape(-1, 3) // 32, axis=0)) > 20
     assert problems(show).endswith('"milk-truck.glb" is shown without its animation')
     assert "duck" not in problems(show)
+
+
+def test_a_plys_texture_keeps_its_seams(show):
+    """Neighbouring triangles take the two ends of the texture, and a smear would cross its red."""
+    mesh, skin = ball(), np.zeros((8, 64, 3))
+    skin[:, :16, 1], skin[:, 16:48, 0], skin[:, 48:, 2] = 255, 255, 255
+    uvs = np.full((len(mesh["triangles"]), 3, 2), 0.1)
+    uvs[mesh["POSITION"][mesh["triangles"]].mean(1)[:, 1] < 0, :, 0] = 0.9
+    show.write("skin.png", skin)
+    encodings = "ascii", "binary_little_endian", "binary_big_endian"
+    for encoding in encodings:
+        show.write(f"{encoding}.ply", meshlab_ply(mesh, uvs, encoding))
+    trace = Trace()
+    for picture in render(show, *(f"{name}.ply\nlight = no" for name in encodings)):
+        assert picture[trace.inside][:, 0].max() < 20
+        assert picture[trace.rings(0, 16)][:, 1].min() > 235
+        assert picture[trace.rings(16, 32)][:, 2].min() > 235
+    assert show.stats["status"]["problems"] == []

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "programs/vitrine-model/mtl.h"
+#include "programs/vitrine-model/ply.h"
 #include "programs/vitrine-model/recentre.h"
 #include "programs/vitrine-model/whole.h"
 
@@ -228,6 +229,14 @@ bool files_have_curves(const struct files *files)
 	const char *bytes = map_model(files, &held, &size), *at = bytes;
 	g_autofree char *kind = next_statement(bytes, bytes + size, &at, "cstype ");
 	return kind;
+}
+
+GArray *files_corner_uvs(const struct files *files)
+{
+	g_autoptr(GBytes) held = NULL;
+	size_t size;
+	const char *bytes = map_model(files, &held, &size);
+	return ply_corner_uvs(bytes, size);
 }
 
 static size_t find_in_header(const char *bytes, size_t size, const char *words)

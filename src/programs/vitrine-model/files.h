@@ -30,6 +30,9 @@ bool files_lack_library(struct files *files);
 /* Whether an OBJ has free-form geometry, which assimp passes over. */
 bool files_have_curves(const struct files *files);
 
+/* ply_corner_uvs() of the model. */
+GArray *files_corner_uvs(const struct files *files);
+
 /* The name under which assimp finds the model, and by which it picks its reader. */
 const char *files_main_name(const struct files *files);
 /* Has assimp see the model with `origin` taken from its vertices, if that would tell it more. */

@@ -17,6 +17,7 @@ struct import {
 	struct files *files;
 	struct draft *draft;
 	float low[3], high[3]; /* of the faces' corners */
+	GArray *corner_uvs;    /* if not NULL, each corner of the one mesh is a vertex of its own */
 	struct error *error;
 };
 
@@ -54,6 +55,11 @@ static bool survey_faces(struct import *import, const struct aiMesh *mesh)
 	return true;
 }
 
+static size_t vertex_count(const struct import *import, const struct aiMesh *mesh)
+{
+	return import->corner_uvs ? import->corner_uvs->len / 2 : mesh->mNumVertices;
+}
+
 static bool measure_node(struct import *import, const struct aiNode *node, int depth)
 {
 	if (!draft_allows_depth(depth, import->error))
@@ -67,7 +73,8 @@ static bool measure_node(struct import *import, const struct aiNode *node, int d
 			has_others |= mesh->mFaces[f].mNumIndices < 3;
 		}
 		import->draft->omissions.kinds |= has_others << OMITS_POINTS_AND_LINES;
-		if (!draft_expect(import->draft, mesh->mNumVertices, triangles, 1, import->error))
+		if (!draft_expect(import->draft, vertex_count(import, mesh), triangles, 1,
+				  import->error))
 			return false;
 	}
 	for (unsigned i = 0; i < node->mNumChildren; i++)
@@ -86,7 +93,7 @@ static float color_scale(const struct aiMesh *mesh)
 	return 1;
 }
 
-static struct mesh_paint paint_of(const struct aiMesh *mesh, unsigned vertex,
+static struct mesh_paint paint_of(const struct aiMesh *mesh, unsigned vertex, const float *uv,
 				  const struct brush *brush, float scale)
 {
 	struct color own = {1, 1, 1, 1};
@@ -94,6 +101,8 @@ static struct mesh_paint paint_of(const struct aiMesh *mesh, unsigned vertex,
 		struct aiColor4D given = mesh->mColors[0][vertex];
 		own = (struct color){given.r * scale, given.g * scale, given.b * scale, 1};
 	}
+	if (uv)
+		return brush_paint(brush, uv[0], 1 - uv[1], own);
 	const struct aiVector3D *uvs = mesh->mTextureCoords[0];
 	return brush_paint(brush, uvs ? uvs[vertex].x : 0, uvs ? 1 - uvs[vertex].y : 0, own);
 }
@@ -118,9 +127,11 @@ static void add_vertices(struct import *import, const struct aiMesh *mesh,
 					mesh->mTextureCoords[0], mesh->mColors[0]);
 	}
 	float scale = color_scale(mesh);
-	for (unsigned i = 0; i < mesh->mNumVertices; i++) {
+	const float *uvs = import->corner_uvs ? (const float *)import->corner_uvs->data : NULL;
+	for (size_t added = 0; added < vertex_count(import, mesh); added++) {
+		unsigned i = uvs ? mesh->mFaces[added / 3].mIndices[added % 3] : added;
 		if (draft->materials)
-			paint = paint_of(mesh, i, &brush, scale);
+			paint = paint_of(mesh, i, uvs ? uvs + 2 * added : NULL, &brush, scale);
 		draft_add_vertex(draft, place, WIDENED(mesh->mVertices[i]),
 				 normals ? WIDENED(normals[i]) : NULL, &paint);
 	}
@@ -136,10 +147,11 @@ static void add_mesh(struct import *import, const struct aiMesh *mesh, const str
 		const struct aiFace *face = &mesh->mFaces[f];
 		if (face->mNumIndices < 3)
 			continue;
+		const uint32_t own[] = {3 * f, 3 * f + 1, 3 * f + 2};
 		/* A lone triangle is a strip too. They are laid out where they will be added. */
 		uint32_t *laid = surface->indices + surface->index_count;
-		size_t count =
-			meshopt_unstripify(laid, face->mIndices, face->mNumIndices, STRIP_END);
+		size_t count = meshopt_unstripify(laid, import->corner_uvs ? own : face->mIndices,
+						  face->mNumIndices, STRIP_END);
 		for (size_t i = 0; i < count; i += 3)
 			draft_add_triangle(import->draft, first_vertex,
 					   (uint32_t[]){laid[i], laid[i + 1], laid[i + 2]},
@@ -194,6 +206,21 @@ static bool is_far_off(const struct import *import, double origin[3])
 	return distance > FARTHEST * size;
 }
 
+/* assimp keeps one pair of texture coordinates for each vertex, which smears a PLY's seams. */
+static GArray *read_corner_uvs(const struct import *import)
+{
+	const struct files *files = import->files;
+	if (!import->draft->materials || !files->has_face_uvs || files->strips_at ||
+	    import->scene->mNumMeshes != 1)
+		return NULL;
+	const struct aiMesh *mesh = import->scene->mMeshes[0];
+	for (unsigned f = 0; f < mesh->mNumFaces; f++)
+		if (mesh->mFaces[f].mNumIndices != 3)
+			return NULL;
+	g_autoptr(GArray) uvs = files_corner_uvs(files);
+	return uvs && uvs->len == 6 * (size_t)mesh->mNumFaces ? g_steal_pointer(&uvs) : NULL;
+}
+
 static bool gather(struct import *import)
 {
 	double origin[3] = {0};
@@ -213,6 +240,7 @@ static bool gather(struct import *import)
 	const struct aiNode *root = import->scene->mRootNode;
 	if (!root)
 		return true;
+	import->corner_uvs = read_corner_uvs(import);
 	if (!measure_node(import, root, 0))
 		return false;
 	struct draft *draft = import->draft;
@@ -221,7 +249,8 @@ static bool gather(struct import *import)
 	if (draft->materials) {
 		import_locate_images(materials_look(draft->materials), import->scene,
 				     import->files);
-		draft->omissions.kinds |= import->files->has_face_uvs << OMITS_SEAMS;
+		draft->omissions.kinds |= (import->files->has_face_uvs && !import->corner_uvs)
+					  << OMITS_SEAMS;
 	}
 	return true;
 }
@@ -232,5 +261,6 @@ bool import_model(struct draft *draft, struct files *files, struct error *error)
 	struct import import = {.files = files, .draft = draft, .error = error};
 	bool gathered = gather(&import);
 	aiReleaseImport(import.scene);
+	g_clear_pointer(&import.corner_uvs, g_array_unref);
 	return gathered;
 }

@@ -51,7 +51,8 @@ static bool skip_rows(const struct ply_element *element, const char **at, const 
 	return true;
 }
 
-bool ply_survey(const char *bytes, size_t size, struct ply_element *vertices)
+static bool find_element(const char *bytes, size_t size, const char *name,
+			 struct ply_element *found)
 {
 	const char *end = bytes + size,
 		   *at = memmem(bytes, size, "end_header", strlen("end_header"));
@@ -70,7 +71,7 @@ bool ply_survey(const char *bytes, size_t size, struct ply_element *vertices)
 		} else if (strcmp(keyword, "element") == 0 && words >= 3) {
 			if (!skip_rows(element, &at, end))
 				return false;
-			element = strcmp(first, "vertex") == 0 ? vertices : &other;
+			element = strcmp(first, name) == 0 ? found : &other;
 			*element = (struct ply_element){at, g_ascii_strtoull(second, NULL, 10),
 							strcmp(format, "ascii") == 0,
 							strstr(format, "big")};
@@ -82,9 +83,80 @@ bool ply_survey(const char *bytes, size_t size, struct ply_element *vertices)
 			bool list = strcmp(first, "list") == 0 && words == 4;
 			element->properties[element->property_count++] =
 				list ? (struct ply_property){size_of(second), size_of(third),
-							     PLY_NO_AXIS}
+							     PLY_NO_AXIS,
+							     g_str_has_suffix(g_strchomp(line),
+									      " texcoord")}
 				     : (struct ply_property){0, size_of(first), axis_of(second)};
 		}
 	}
 	return skip_rows(element, &at, end);
+}
+
+bool ply_survey(const char *bytes, size_t size, struct ply_element *vertices)
+{
+	return find_element(bytes, size, "vertex", vertices);
+}
+
+static bool read_word(const char **at, const char *end, float *number)
+{
+	char digits[64] = "";
+	while (*at < end && g_ascii_isspace(**at))
+		++*at;
+	for (size_t i = 0; *at < end && !g_ascii_isspace(**at); ++*at)
+		if (i < sizeof digits - 1)
+			digits[i++] = **at;
+	*number = (float)g_ascii_strtod(digits, NULL);
+	return digits[0];
+}
+
+static bool read_text_property(const struct ply_property *property, const char **at,
+			       const char *end, GArray *uvs)
+{
+	float count = 1, number;
+	if (property->count_size && !read_word(at, end, &count))
+		return false;
+	for (int64_t i = 0; (double)i < count; i++) {
+		if (!read_word(at, end, &number))
+			return false;
+		if (property->is_uvs)
+			g_array_append_val(uvs, number);
+	}
+	return true;
+}
+
+static bool read_binary_property(const struct ply_element *faces, int i, const char **at,
+				 const char *end, GArray *uvs)
+{
+	const struct ply_property *property = &faces->properties[i];
+	const char *start = *at;
+	if (!ply_skip_property(faces, i, at, end))
+		return false;
+	if (!property->is_uvs || property->size != sizeof(float))
+		return true;
+	for (start += property->count_size; start < *at; start += sizeof(float)) {
+		uint32_t bits;
+		memcpy(&bits, start, sizeof bits);
+		bits = faces->big_endian ? GUINT32_FROM_BE(bits) : GUINT32_FROM_LE(bits);
+		g_array_append_val(uvs, bits);
+	}
+	return true;
+}
+
+GArray *ply_corner_uvs(const char *bytes, size_t size)
+{
+	struct ply_element faces = {0};
+	g_autoptr(GArray) uvs = g_array_new(false, false, sizeof(float));
+	if (!find_element(bytes, size, "face", &faces))
+		return NULL;
+	const char *at = faces.rows, *end = bytes + size;
+	for (uint64_t row = 0; row < faces.count; row++) {
+		for (int i = 0; i < faces.property_count; i++)
+			if (!(faces.is_text
+				      ? read_text_property(&faces.properties[i], &at, end, uvs)
+				      : read_binary_property(&faces, i, &at, end, uvs)))
+				return NULL;
+		if (uvs->len != 6 * (row + 1))
+			return NULL;
+	}
+	return g_steal_pointer(&uvs);
 }
