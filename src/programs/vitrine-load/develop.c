@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "programs/vitrine-load/grade.h"
+#include "programs/vitrine-load/shrink.h"
 
 /* Cutting before turning keeps only the wanted part in memory. */
 static struct box as_stored(struct box part, int orientation)
@@ -59,20 +60,24 @@ static VipsImage *cut(struct original *original, VipsImage *image, struct box pa
 		      int height)
 {
 	/* Within a pixel of the right size is right: resampling would only blur it. */
-	double whole_width = fmin(width / (double)part.width, VIPS_MAX_COORD);
-	double whole_height = fmin(height / (double)part.height, VIPS_MAX_COORD);
-	if (fabs(whole_width - image->Xsize) > 1 || fabs(whole_height - image->Ysize) > 1 ||
-	    image->Xsize < width || image->Ysize < height)
-		image = resize(original, image, MAX((int)lround(whole_width), width),
-			       MAX((int)lround(whole_height), height));
-	if (!image)
-		return NULL;
-	int left = CLAMP((int)lround((double)part.x * image->Xsize), 0, image->Xsize - width);
-	int top = CLAMP((int)lround((double)part.y * image->Ysize), 0, image->Ysize - height);
+	double across = fmin(width / (double)part.width, VIPS_MAX_COORD);
+	double down = fmin(height / (double)part.height, VIPS_MAX_COORD);
+	bool resizes = fabs(across - image->Xsize) > 1 || fabs(down - image->Ysize) > 1 ||
+		       image->Xsize < width || image->Ysize < height;
+	int whole_width = resizes ? MAX((int)lround(across), width) : image->Xsize;
+	int whole_height = resizes ? MAX((int)lround(down), height) : image->Ysize;
+	int left = CLAMP((int)lround((double)part.x * whole_width), 0, whole_width - width);
+	int top = CLAMP((int)lround((double)part.y * whole_height), 0, whole_height - height);
 
 	/* Reading on to the last row, where that is cheap, finds a file that is cut short. */
-	int rows_to_end = image->Ysize - top;
-	if (!original->is_drawing && rows_to_end > height && (double)rows_to_end * width < 16e6) {
+	int rows_to_end = whole_height - top;
+	bool to_the_end =
+		!original->is_drawing && rows_to_end > height && (double)rows_to_end * width < 16e6;
+	if (resizes && shrink_suits(image, whole_width, whole_height))
+		return shrink(original, image, whole_width, whole_height,
+			      (struct rect){left, top, width, height}, to_the_end);
+	image = resize(original, image, whole_width, whole_height);
+	if (to_the_end) {
 		APPLY(vips_extract_area, left, top, width, rows_to_end);
 		image = in_memory(original, image);
 		left = top = 0;
