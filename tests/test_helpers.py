@@ -210,6 +210,21 @@ def test_tiles_share_helpers_but_a_drawing_gets_one_that_can_read_fonts(rig):
     assert rig.runs < 10
 
 
+def test_a_check_keeps_its_helper_from_scene_to_scene_and_still_names_the_broken_picture(rig):
+    (rig.show.folder / "show.ini").unlink()
+    for number in range(20):
+        Image.new("RGB", (1600, 900), (number, 0, 0)).save(rig.show.folder / f"{number}.jpg")
+    os.truncate(rig.show.folder / "7.jpg", 9000)
+    rig.show.write("9.svg", '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 9">'
+                            '<rect width="16" height="9" fill="red"/></svg>')
+    done = subprocess.run([rig.folder / "vitrine", "check", rig.show.folder, "--size", "800x450"],
+                          capture_output=True, text=True, timeout=200)
+    assert_no_sanitizer_report(done.stderr)
+    refusals = [line for line in done.stdout.splitlines() if "cannot" in line]
+    assert len(refusals) == 1 and '"7.jpg": the JPEG file is cut short' in refusals[0]
+    assert len((rig.folder / "runs").read_text()) < 16
+
+
 def test_a_page_of_many_pictures_is_measured_without_a_helper_for_each(rig):
     for number in range(60):
         Image.new("RGB", (300, 600 + number), BLUE).save(rig.show.folder / f"{number}.png")

@@ -7,6 +7,7 @@
 
 #include <glib.h>
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "media/album.h"
 #include "media/cache.h"
@@ -16,6 +17,7 @@
 
 enum { MOST_SLOTS = 2, MOST_TRIES = 2 };
 #define NONSENSE "the decoder's answer makes no sense"
+#define LINGER SECOND /* shorter than other decoders wait for its memory */
 #define GIGABYTE ((size_t)1 << 30)
 
 /* Counted: its owner holds it, and so does whichever stage it has reached. */
@@ -33,7 +35,11 @@ struct job {
 struct slot {
 	struct jobs *jobs;
 	struct job *job;
-	struct helper *helper;
+	struct helper *helper; /* it may outlast the job */
+	struct {
+		const char *program;
+		bool small, brief;
+	} last;
 };
 
 struct jobs {
@@ -45,6 +51,7 @@ struct jobs {
 	GQueue waiting;
 	struct slot slots[MOST_SLOTS];
 	int slot_count;
+	bool in_bulk;
 };
 
 struct files {
@@ -198,6 +205,8 @@ static void on_ended(void *data, const char *cause)
 {
 	struct slot *slot = data;
 	struct job *job = vacate(slot);
+	if (!job)
+		return;
 	if (job->tries < MOST_TRIES) {
 		log_info("%s: %s; trying again", job->spec.paths[0], cause);
 		g_queue_push_head(&slot->jobs->waiting, job);
@@ -208,11 +217,12 @@ static void on_ended(void *data, const char *cause)
 	advance(slot->jobs);
 }
 
-static bool may_follow(const struct job *job, const struct job *next)
+/* Whether the slot's helper may go on to that job. */
+static bool may_follow(const struct slot *slot, const struct job *next)
 {
-	return !job->problem && next && !next->needs_fresh &&
-	       ((job->spec.small && next->spec.small) || (job->spec.brief && next->spec.brief)) &&
-	       strcmp(next->spec.program, job->spec.program) == 0;
+	return slot->helper && next && !next->needs_fresh &&
+	       ((slot->last.small && next->spec.small) || (slot->last.brief && next->spec.brief)) &&
+	       strcmp(next->spec.program, slot->last.program) == 0;
 }
 
 static void on_message(void *data, struct wire_message *message)
@@ -229,7 +239,10 @@ static void on_message(void *data, struct wire_message *message)
 	if (!job)
 		return;
 	take_answer(job, message);
-	if (!may_follow(job, next))
+	bool lingers = jobs->in_bulk && (job->spec.small || job->spec.brief);
+	if (!job->problem && (lingers || may_follow(slot, next)))
+		helper_set_deadline(slot->helper, LINGER);
+	else
 		vacate(slot);
 	/* A helper that has decoded one picture may be too confined for another. */
 	job->needs_fresh = job->problem && job->second_hand && job->spec.brief;
@@ -254,11 +267,16 @@ static bool begin(struct slot *slot, struct job *job)
 				   .message = on_message,
 				   .ended = on_ended,
 				   .data = slot};
-	job->second_hand = slot->helper;
-	if (!slot->helper)
+	job->second_hand = may_follow(slot, job);
+	if (!job->second_hand) {
+		vacate(slot);
 		slot->helper = helper_start(slot->jobs->loop, &spec, &error);
+	}
 	if (slot->helper) {
 		slot->job = job;
+		slot->last.program = job->spec.program;
+		slot->last.small = job->spec.small;
+		slot->last.brief = job->spec.brief;
 		job->tries++;
 		helper_set_deadline(slot->helper, job->spec.deadline);
 		helper_send(slot->helper, WIRE_REQUEST, job->spec.request, job->spec.request_size,
@@ -277,7 +295,8 @@ static struct slot *slot_for(struct jobs *jobs, const struct job *job)
 	for (struct slot *slot = jobs->slots; slot < jobs->slots + jobs->slot_count; slot++) {
 		if (slot->job && slot->job->spec.small && job->spec.small)
 			return NULL;
-		if (!slot->job && (!best || slot->helper))
+		if (!slot->job &&
+		    (!best || may_follow(slot, job) || (!slot->helper && !may_follow(best, job))))
 			best = slot;
 	}
 	return best;
@@ -349,11 +368,17 @@ struct job *jobs_add(struct jobs *jobs, const struct job_spec *spec)
 	struct job *job = g_rc_box_new0(struct job);
 	job->jobs = jobs;
 	job->spec = *spec;
+	job->spec.brief |= spec->brief_in_bulk && jobs->in_bulk;
 	job->spec.paths = (const char *const *)g_strdupv((char **)spec->paths);
 	job->spec.request = g_memdup2(spec->request, spec->request_size);
 	job->spec.save_as = g_strdup(spec->save_as);
 	worker_run(jobs->reader, look_in_cache, after_looking, g_rc_box_acquire(job));
 	return job;
+}
+
+void jobs_work_in_bulk(struct jobs *jobs)
+{
+	jobs->in_bulk = true;
 }
 
 struct worker *jobs_reader(const struct jobs *jobs)
@@ -402,9 +427,11 @@ void jobs_destroy(struct jobs *jobs)
 	jobs->slot_count = 0;
 	worker_destroy(jobs->reader);
 	worker_destroy(jobs->writer);
-	for (int i = 0; i < MOST_SLOTS; i++)
-		if (jobs->slots[i].job)
-			release(vacate(&jobs->slots[i]));
+	for (int i = 0; i < MOST_SLOTS; i++) {
+		struct job *job = vacate(&jobs->slots[i]);
+		if (job)
+			release(job);
+	}
 	while (jobs->waiting.head)
 		release(g_queue_pop_head(&jobs->waiting));
 	cache_finish(&jobs->cache);

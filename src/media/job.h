@@ -10,7 +10,7 @@ struct job;
 struct media;
 
 struct job_spec {
-	const char *program;      /* "vitrine-model" */
+	const char *program;      /* "vitrine-model"; not copied */
 	const char *const *paths; /* real paths, up to WIRE_MAX_FDS, ending with NULL; copied */
 	const void *request;      /* copied; part of the cache's key, so zero any padding */
 	size_t request_size;
@@ -18,6 +18,7 @@ struct job_spec {
 	size_t most_bytes; /* of the result */
 	bool small;        /* so quick that it goes first, and its helper on to the next such */
 	bool brief; /* starting its helper is much of its cost, so that goes on to the next such */
+	bool brief_in_bulk; /* the same, but only after jobs_work_in_bulk() */
 	const char *save_as; /* optional: the result goes to album_save() instead of the cache */
 	int64_t quota;       /* for that */
 	bool fleeting;       /* not worth caching */
@@ -41,4 +42,5 @@ struct jobs *jobs_create(sd_event *loop, void (*wake)(void *), void *data);
 /* Waits until what is being written is on the disk. */
 void jobs_destroy(struct jobs *jobs);
 struct job *jobs_add(struct jobs *jobs, const struct job_spec *spec);
+void jobs_work_in_bulk(struct jobs *jobs);
 struct worker *jobs_reader(const struct jobs *jobs);

@@ -105,6 +105,11 @@ void media_set_speaker(struct media *media, struct speaker *speaker)
 	media->speaker = speaker;
 }
 
+void media_work_in_bulk(struct media *media)
+{
+	jobs_work_in_bulk(media->jobs);
+}
+
 struct speaker *media_speaker(const struct media *media)
 {
 	return media->speaker;

@@ -20,6 +20,8 @@ void media_destroy(struct media *media);
 void media_set_scanout(struct media *media, struct buffer_maker maker);
 /* Until it has one, clips are silent. */
 void media_set_speaker(struct media *media, struct speaker *speaker);
+/* For a run through all of a show: from now on a decoder waits a moment for the next job. */
+void media_work_in_bulk(struct media *media);
 /* Once a frame, before any update(): uploads a slice of what has arrived, or all of it when there
  * is no picture to hold up. Returns whether more remains. */
 bool media_upload(struct media *media, bool all);

@@ -272,6 +272,7 @@ struct picture *picture_request(struct media *media, const struct picture_spec *
 				  .small = spec->fit == PICTURE_MEASURE,
 				  .brief = request.height &&
 					   (int64_t)request.width * request.height <= BRIEF_PIXELS,
+				  .brief_in_bulk = spec->fit < PICTURE_MEASURE,
 				  .fleeting = spec->fleeting});
 	picture->smooth = spec->smooth;
 	picture->keeps_pixels = spec->keep_pixels || spec->fit == PICTURE_MEND;

@@ -335,6 +335,7 @@ struct scene *stage_rehearse(struct stage *stage, sd_event *loop, const struct s
 			     int index, int zone_count, const char *checked)
 {
 	stage->rehearsals.checked = checked;
+	media_work_in_bulk(stage->host.media);
 	struct scene *scene = scene_rehearsal(&stage->rehearsals, show, index, zone_count);
 	quality_meet_scene(stage->quality, scene, stage->time->now);
 	for (;; sd_event_run(loop, scene->sum.wake <= stage->time->now ? 200 : 20000)) {

@@ -4,6 +4,7 @@
 #include "wire/budget.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -212,6 +213,17 @@ void budget_take(size_t bytes)
 void budget_return(size_t bytes)
 {
 	budget.used -= (int64_t)bytes;
+}
+
+void budget_rest(void)
+{
+	if (!budget.size)
+		return;
+	malloc_trim(0);
+	pthread_mutex_lock(&budget.growing);
+	budget.held = MIN(budget.held, (budget.used / MIB + STEP) * MIB);
+	claim(budget.held / MIB);
+	pthread_mutex_unlock(&budget.growing);
 }
 
 void budget_give_up(void)

@@ -17,5 +17,7 @@ void budget_join(size_t size, bool passing);
  * these three, which allocate nothing. */
 void budget_take(size_t bytes);
 void budget_return(size_t bytes);
+/* Between jobs: gives up what the last one claimed and no longer uses. */
+void budget_rest(void);
 /* The system has refused what the budget allowed. */
 _Noreturn void budget_give_up(void);

@@ -68,6 +68,7 @@ static bool reply(struct wire_message *request, serve_function *answer)
 	if (result >= 0)
 		close(result);
 	budget_return(unpacked);
+	budget_rest();
 	return sent;
 }
 
