@@ -117,6 +117,22 @@ def test_resizing_keeps_the_centre(tmp_path, side):
         assert np.average(np.arange(side) + 0.5, weights=weights) == pytest.approx(side / 2, 1e-3)
 
 
+def test_any_part_is_shrunk_as_by_an_exact_lanczos_filter(tmp_path):
+    coarse = np.random.default_rng(3).integers(40, 216, (45, 60, 4), np.uint8)
+    whole = Image.fromarray(coarse, "RGBA").resize((1000, 750), Image.BILINEAR)
+    with Loader() as loader:
+        for mode in "L", "LA", "RGB", "RGBA":
+            whole.convert(mode).save(tmp_path / "a.png", compress_level=1)
+            for x, y, side, width in (0, 0, 1, 900), (0.25, 0.5, 0.25, 100), (0.5, 0, 0.5, 20):
+                size = width, width * 3 // 4
+                rows = loader.pixels(tmp_path / "a.png", "cover", size, crop=(x, y, side, side))
+                box = np.multiply((x, y, x + side, y + side), whole.size * 2)
+                expected = whole.convert(mode).convert("RGBA").convert("RGBa").resize(
+                    size, Image.LANCZOS, tuple(box))
+                error = np.abs(rows - np.asarray(expected))[3:-3, 3:-3]
+                assert error.max() <= 3, (mode, width)
+
+
 def test_any_shape_fits_any_frame(tmp_path):
     random = np.random.default_rng(1)
     with Loader() as loader:

@@ -18,7 +18,7 @@ struct job_spec {
 	size_t most_bytes; /* of the result */
 	bool small;        /* so quick that it goes first, and its helper on to the next such */
 	bool brief; /* starting its helper is much of its cost, so that goes on to the next such */
-	bool brief_in_bulk; /* the same, but only after jobs_work_in_bulk() */
+	bool brief_in_bulk;  /* the same, but only after jobs_work_in_bulk() */
 	const char *save_as; /* optional: the result goes to album_save() instead of the cache */
 	int64_t quota;       /* for that */
 	bool fleeting;       /* not worth caching */

@@ -73,9 +73,9 @@ static VipsImage *cut(struct original *original, VipsImage *image, struct box pa
 	int rows_to_end = whole_height - top;
 	bool to_the_end =
 		!original->is_drawing && rows_to_end > height && (double)rows_to_end * width < 16e6;
-	if (resizes && shrink_suits(image, whole_width, whole_height))
-		return shrink(original, image, whole_width, whole_height,
-			      (struct rect){left, top, width, height}, to_the_end);
+	struct shrinking how = {whole_width, whole_height, {left, top, width, height}, to_the_end};
+	if (resizes && shrink_suits(image, &how))
+		return shrink(original, image, &how);
 	image = resize(original, image, whole_width, whole_height);
 	if (to_the_end) {
 		APPLY(vips_extract_area, left, top, width, rows_to_end);

@@ -1,156 +1,210 @@
+/* A file can be read only once, from the top, and zimg may go down a wide picture several times.
+ * So strips are first narrowed as they come, and what that leaves is then shortened. */
 #include "programs/vitrine-load/shrink.h"
 
+#include <math.h>
 #include <zimg.h>
 
-/* Beyond MOST_RATIO the filter spans so many rows that libvips's box filter needs less memory. */
-enum { ALIGNMENT = 64, STRIP = 16, MOST_RATIO = 32, MOST_BANDS = 3 };
+enum { ALIGNMENT = 64, STRIP = 16, ALPHA_PLANE = 3, LOBES = 3 };
+/* Beyond these, libvips's box filter needs less memory. */
+enum { MOST_RATIO = 32, MOST_NARROWED_BYTES = 40 << 20 };
 
-/* zimg works on a ring of rows for each band. */
-struct rings {
+/* Each band by itself, as zimg has them. */
+struct planes {
+	int width, height, bands;
+	zimg_alpha_type_e alpha;
+	size_t stride;
 	uint8_t *bytes;
-	size_t stride, rows;
-	unsigned mask;
 };
 
-struct shrinking {
-	VipsRegion *source;
-	VipsImage *target;
-	struct rings in, out;
-};
-
-static struct rings rings_for(const VipsImage *image, unsigned rows)
+static struct planes planes_for(VipsImage *image, int width, int height, zimg_alpha_type_e alpha)
 {
-	unsigned mask = zimg_select_buffer_mask(rows);
-	struct rings rings = {.stride = VIPS_ROUND_UP(image->Xsize, ALIGNMENT),
-			      .rows = mask == ZIMG_BUFFER_MAX ? (unsigned)image->Ysize : mask + 1,
-			      .mask = mask};
-	rings.bytes = g_aligned_alloc0(rings.rows * image->Bands, rings.stride, ALIGNMENT);
-	return rings;
+	size_t stride = VIPS_ROUND_UP(width, ALIGNMENT);
+	return (struct planes){
+		width,        height,
+		image->Bands, vips_image_hasalpha(image) ? alpha : ZIMG_ALPHA_NONE,
+		stride,       g_aligned_alloc((size_t)height * image->Bands, stride, ALIGNMENT)};
 }
 
-static uint8_t *row_of(const struct rings *rings, int band, unsigned y)
+static uint8_t *row_of(const struct planes *planes, int band, int y)
 {
-	return rings->bytes + (band * rings->rows + (y & rings->mask)) * rings->stride;
+	return planes->bytes + ((size_t)band * planes->height + y) * planes->stride;
 }
 
-/* A row of the source, or NULL if the file fails there. */
-static const uint8_t *read_row(VipsRegion *source, int y)
+static int colour_bands(const struct planes *planes)
 {
-	VipsRect strip = {0, y, source->im->Xsize, STRIP};
-	if (!vips_rect_includespoint(&source->valid, 0, y) && vips_region_prepare(source, &strip))
-		return NULL;
-	return VIPS_REGION_ADDR(source, 0, y);
+	return planes->bands - (planes->alpha != ZIMG_ALPHA_NONE);
 }
 
-static int unpack(void *data, unsigned y, unsigned left, unsigned right)
-{
-	const struct shrinking *shrinking = data;
-	const uint8_t *pixels = read_row(shrinking->source, (int)y);
-	size_t bands = shrinking->target->Bands;
-	for (size_t band = 0; pixels && band < bands; band++) {
-		uint8_t *row = row_of(&shrinking->in, (int)band, y);
-		for (size_t x = left; x < right; x++)
-			row[x] = pixels[x * bands + band];
-	}
-	return !pixels;
-}
-
-static int pack(void *data, unsigned y, unsigned left, unsigned right)
-{
-	const struct shrinking *shrinking = data;
-	uint8_t *pixels = VIPS_IMAGE_ADDR(shrinking->target, 0, y);
-	size_t bands = shrinking->target->Bands;
-	for (size_t band = 0; band < bands; band++) {
-		const uint8_t *row = row_of(&shrinking->out, (int)band, y);
-		for (size_t x = left; x < right; x++)
-			pixels[x * bands + band] = row[x];
-	}
-	return 0;
-}
-
-static zimg_image_format describe(const VipsImage *image)
+static zimg_image_format describe(const struct planes *planes, int height)
 {
 	zimg_image_format format;
 	zimg_image_format_default(&format, ZIMG_API_VERSION);
-	format.width = image->Xsize;
-	format.height = image->Ysize;
+	bool grey = colour_bands(planes) == 1;
+	format.width = planes->width;
+	format.height = height;
 	format.pixel_type = ZIMG_PIXEL_BYTE;
 	format.pixel_range = ZIMG_RANGE_FULL;
-	format.color_family = image->Bands == 1 ? ZIMG_COLOR_GREY : ZIMG_COLOR_RGB;
-	format.matrix_coefficients = image->Bands == 1 ? ZIMG_MATRIX_UNSPECIFIED : ZIMG_MATRIX_RGB;
+	format.color_family = grey ? ZIMG_COLOR_GREY : ZIMG_COLOR_RGB;
+	format.matrix_coefficients = grey ? ZIMG_MATRIX_UNSPECIFIED : ZIMG_MATRIX_RGB;
+	format.alpha = planes->alpha;
 	return format;
 }
 
-static bool run(const zimg_filter_graph *graph, VipsRegion *source, VipsImage *target)
-{
-	unsigned rows_in, rows_out;
-	size_t scratch_size;
-	if (zimg_filter_graph_get_input_buffering(graph, &rows_in) ||
-	    zimg_filter_graph_get_output_buffering(graph, &rows_out) ||
-	    zimg_filter_graph_get_tmp_size(graph, &scratch_size))
-		return false;
-	struct shrinking shrinking = {source, target, rings_for(source->im, rows_in),
-				      rings_for(target, rows_out)};
-	zimg_image_buffer_const in = {ZIMG_API_VERSION};
-	zimg_image_buffer out = {ZIMG_API_VERSION};
-	for (int band = 0; band < target->Bands; band++) {
-		in.plane[band].data = row_of(&shrinking.in, band, 0);
-		in.plane[band].stride = (ptrdiff_t)shrinking.in.stride;
-		in.plane[band].mask = shrinking.in.mask;
-		out.plane[band].data = row_of(&shrinking.out, band, 0);
-		out.plane[band].stride = (ptrdiff_t)shrinking.out.stride;
-		out.plane[band].mask = shrinking.out.mask;
-	}
-	void *scratch = g_aligned_alloc(1, scratch_size, ALIGNMENT);
-	bool done = !zimg_filter_graph_process(graph, &in, &out, scratch, unpack, &shrinking, pack,
-					       &shrinking);
-	g_aligned_free(scratch);
-	g_aligned_free(shrinking.in.bytes);
-	g_aligned_free(shrinking.out.bytes);
-	return done;
-}
+struct pass {
+	zimg_filter_graph *graph;
+	void *scratch;
+};
 
-static bool read_the_rest(VipsRegion *source)
+static bool pass_init(struct pass *pass, zimg_image_format from, zimg_image_format to)
 {
-	for (int y = VIPS_RECT_BOTTOM(&source->valid); y < source->im->Ysize; y += STRIP)
-		if (!read_row(source, y))
-			return false;
-	return true;
-}
-
-bool shrink_suits(const VipsImage *image, int width, int height)
-{
-	return image->Coding == VIPS_CODING_NONE && image->BandFmt == VIPS_FORMAT_UCHAR &&
-	       (image->Bands == 1 || image->Bands == MOST_BANDS) && width <= image->Xsize &&
-	       height <= image->Ysize && image->Xsize / width < MOST_RATIO &&
-	       image->Ysize / height < MOST_RATIO;
-}
-
-VipsImage *shrink(struct original *original, VipsImage *image, int width, int height,
-		  struct rect kept, bool to_the_end)
-{
-	VipsImage *target = *original_slot(original) = vips_image_new_memory();
-	if (vips_image_pipelinev(target, VIPS_DEMAND_STYLE_THINSTRIP, image, NULL))
-		return NULL;
-	target->Xsize = kept.width;
-	target->Ysize = kept.height;
-	if (vips_image_write_prepare(target))
-		return NULL;
-
-	zimg_image_format from = describe(image), to = describe(target);
-	double across = (double)image->Xsize / width, down = (double)image->Ysize / height;
-	from.active_region.left = kept.x * across;
-	from.active_region.top = kept.y * down;
-	from.active_region.width = kept.width * across;
-	from.active_region.height = kept.height * down;
 	zimg_graph_builder_params params;
 	zimg_graph_builder_params_default(&params, ZIMG_API_VERSION);
 	params.resample_filter = ZIMG_RESIZE_LANCZOS;
-	zimg_filter_graph *graph = zimg_filter_graph_build(&from, &to, &params);
+	params.filter_param_a = LOBES;
+	size_t size;
+	*pass = (struct pass){zimg_filter_graph_build(&from, &to, &params)};
+	if (!pass->graph || zimg_filter_graph_get_tmp_size(pass->graph, &size))
+		return false;
+	pass->scratch = g_aligned_alloc(1, size, ALIGNMENT);
+	return true;
+}
+
+static void pass_finish(struct pass *pass)
+{
+	zimg_filter_graph_free(pass->graph);
+	g_aligned_free(pass->scratch);
+}
+
+static bool pass_run(const struct pass *pass, const struct planes *from, const struct planes *to,
+		     int first_row)
+{
+	zimg_image_buffer_const in = {ZIMG_API_VERSION};
+	zimg_image_buffer out = {ZIMG_API_VERSION};
+	for (int band = 0; band < from->bands; band++) {
+		int plane = band < colour_bands(from) ? band : ALPHA_PLANE;
+		in.plane[plane].data = row_of(from, band, 0);
+		in.plane[plane].stride = (ptrdiff_t)from->stride;
+		out.plane[plane].data = row_of(to, band, first_row);
+		out.plane[plane].stride = (ptrdiff_t)to->stride;
+		in.plane[plane].mask = out.plane[plane].mask = ZIMG_BUFFER_MAX;
+	}
+	return !zimg_filter_graph_process(pass->graph, &in, &out, pass->scratch, NULL, NULL, NULL,
+					  NULL);
+}
+
+/* Past the image's last row, that is repeated. */
+static void unpack(const VipsRegion *source, const struct planes *strip)
+{
+	size_t width = strip->width, bands = strip->bands;
+	for (int y = 0; y < STRIP; y++) {
+		const uint8_t *pixels = VIPS_REGION_ADDR(
+			source, 0, source->valid.top + MIN(y, source->valid.height - 1));
+		for (size_t band = 0; band < bands; band++) {
+			uint8_t *row = row_of(strip, (int)band, y);
+#pragma GCC unroll 8
+			for (size_t x = 0; x < width; x++)
+				row[x] = pixels[x * bands + band];
+		}
+	}
+}
+
+static void pack(const struct planes *planes, VipsImage *target)
+{
+	size_t width = planes->width, bands = planes->bands;
+	for (int y = 0; y < planes->height; y++) {
+		uint8_t *pixels = VIPS_IMAGE_ADDR(target, 0, y);
+		for (size_t band = 0; band < bands; band++) {
+			const uint8_t *row = row_of(planes, (int)band, y);
+#pragma GCC unroll 8
+			for (size_t x = 0; x < width; x++)
+				pixels[x * bands + band] = row[x];
+		}
+	}
+}
+
+/* The image's rows that bear on the kept ones. */
+struct rows {
+	int first, count;
+};
+
+static struct rows rows_for(const VipsImage *image, const struct shrinking *how)
+{
+	double ratio = (double)image->Ysize / how->height;
+	int first = MAX((int)((how->kept.y - LOBES) * ratio), 0);
+	int end = (int)ceil((how->kept.y + how->kept.height + LOBES) * ratio);
+	return (struct rows){first, MIN(end, image->Ysize) - first};
+}
+
+static bool narrow(VipsImage *image, const struct shrinking *how, const struct planes *narrowed)
+{
+	struct rows rows = rows_for(image, how);
+	struct planes strip = planes_for(image, image->Xsize, STRIP, ZIMG_ALPHA_STRAIGHT);
+	zimg_image_format from = describe(&strip, STRIP);
+	double ratio = (double)image->Xsize / how->width;
+	from.active_region.left = how->kept.x * ratio;
+	from.active_region.width = how->kept.width * ratio;
+	struct pass pass;
 	VipsRegion *source = vips_region_new(image);
-	bool done = graph && source && run(graph, source, target) &&
-		    (!to_the_end || read_the_rest(source));
+	bool done = pass_init(&pass, from, describe(narrowed, STRIP)) && source;
+	int count = how->to_the_end ? image->Ysize - rows.first : rows.count;
+	for (int y = 0; done && y < count; y += STRIP) {
+		done = !vips_region_prepare(source,
+					    &(VipsRect){0, rows.first + y, image->Xsize, STRIP});
+		if (done && y < rows.count) {
+			unpack(source, &strip);
+			done = pass_run(&pass, &strip, narrowed, y);
+		}
+	}
 	g_clear_object(&source);
-	zimg_filter_graph_free(graph);
+	pass_finish(&pass);
+	g_aligned_free(strip.bytes);
+	return done;
+}
+
+static bool shorten(const VipsImage *image, const struct shrinking *how,
+		    const struct planes *narrowed, const struct planes *shortened)
+{
+	struct rows rows = rows_for(image, how);
+	zimg_image_format from = describe(narrowed, rows.count);
+	double ratio = (double)image->Ysize / how->height;
+	from.active_region.top = how->kept.y * ratio - rows.first;
+	from.active_region.height = how->kept.height * ratio;
+	struct pass pass;
+	bool done = pass_init(&pass, from, describe(shortened, shortened->height)) &&
+		    pass_run(&pass, narrowed, shortened, 0);
+	pass_finish(&pass);
+	return done;
+}
+
+bool shrink_suits(VipsImage *image, const struct shrinking *how)
+{
+	int colours = image->Bands - vips_image_hasalpha(image);
+	return image->Coding == VIPS_CODING_NONE && image->BandFmt == VIPS_FORMAT_UCHAR &&
+	       (colours == 1 || colours == 3) && how->width <= image->Xsize &&
+	       how->height <= image->Ysize && image->Xsize / how->width < MOST_RATIO &&
+	       image->Ysize / how->height < MOST_RATIO &&
+	       (int64_t)how->kept.width * rows_for(image, how).count * image->Bands <=
+		       MOST_NARROWED_BYTES;
+}
+
+VipsImage *shrink(struct original *original, VipsImage *image, const struct shrinking *how)
+{
+	int width = how->kept.width, height = how->kept.height;
+	struct planes narrowed =
+		planes_for(image, width, VIPS_ROUND_UP(rows_for(image, how).count, STRIP),
+			   ZIMG_ALPHA_PREMULTIPLIED);
+	struct planes shortened = planes_for(image, width, height, ZIMG_ALPHA_STRAIGHT);
+	bool done = narrow(image, how, &narrowed) && shorten(image, how, &narrowed, &shortened);
+	g_aligned_free(narrowed.bytes);
+
+	VipsImage *target = *original_slot(original) = vips_image_new_memory();
+	done = done && !vips_image_pipelinev(target, VIPS_DEMAND_STYLE_THINSTRIP, image, NULL);
+	target->Xsize = width;
+	target->Ysize = height;
+	done = done && !vips_image_write_prepare(target);
+	if (done)
+		pack(&shortened, target);
+	g_aligned_free(shortened.bytes);
 	return done ? target : NULL;
 }
