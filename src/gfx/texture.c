@@ -170,28 +170,21 @@ void texture_set_smooth(struct texture *texture, bool smooth)
 	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, smooth ? GL_LINEAR : GL_NEAREST);
 }
 
-void texture_set_sampling(struct texture *texture, const uint8_t wrap[2], bool blocky)
-{
-	if (blocky == texture->blocky && memcmp(wrap, texture->wrap, sizeof texture->wrap) == 0)
-		return;
-	texture->blocky = blocky;
-	bind_for_change(texture);
-	set_wrap(texture, wrap);
-	glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, blocky ? GL_NEAREST : GL_LINEAR);
-}
-
-void texture_set_reading(struct texture *texture, enum texture_filter filter,
-			 enum texture_wrap wrap)
+void texture_set_reading(struct texture *texture, enum texture_filter filter, const uint8_t wrap[2],
+			 bool blocky)
 {
 	bool smooth = filter != READ_NEAREST, by_mipmaps = filter == READ_MIPMAP;
 	if (smooth == texture->smooth && by_mipmaps == texture->by_mipmaps &&
-	    wrap == texture->wrap[0])
+	    blocky == texture->blocky && memcmp(wrap, texture->wrap, sizeof texture->wrap) == 0)
 		return;
 	texture_set_smooth(texture, smooth);
 	texture->by_mipmaps = by_mipmaps;
+	texture->blocky = blocky;
 	if (by_mipmaps)
 		glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-	set_wrap(texture, (uint8_t[]){wrap, wrap});
+	if (blocky)
+		glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+	set_wrap(texture, wrap);
 }
 
 void texture_make_mipmaps(struct texture *texture, struct gfx *gfx)

@@ -59,12 +59,10 @@ void texture_upload_rows(struct texture *texture, struct gfx *gfx, struct rect a
 bool texture_adopt(struct texture *texture, struct gfx *gfx, const struct texture_spec *spec,
 		   void *image);
 void texture_set_smooth(struct texture *texture, bool smooth);
-/* For a smooth texture. A `blocky` one shows its texels when it is enlarged. */
-void texture_set_sampling(struct texture *texture, const uint8_t wrap[2], bool blocky);
 /* READ_MIPMAP needs a texture with mipmaps, and texture_make_mipmaps() after each change of the
- * picture. */
-void texture_set_reading(struct texture *texture, enum texture_filter filter,
-			 enum texture_wrap wrap);
+ * picture. `wrap` is across and down. A `blocky` one shows its texels when it is enlarged. */
+void texture_set_reading(struct texture *texture, enum texture_filter filter, const uint8_t wrap[2],
+			 bool blocky);
 void texture_make_mipmaps(struct texture *texture, struct gfx *gfx);
 /* RGBA from a target, top row first. Waits for the GPU: for probes and tests, not for frames. */
 void texture_read(const struct texture *texture, struct gfx *gfx, struct rect area, void *rgba);

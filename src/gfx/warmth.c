@@ -95,7 +95,7 @@ static void draw_variant(void *data, struct gfx *gfx)
 		if (uniform->type != GL_SAMPLER_2D ||
 		    !texture_init(&textures[uniform->unit], gfx, &spec, &(struct error){0}))
 			continue;
-		texture_set_sampling(&textures[uniform->unit], kind.wrap, false);
+		texture_set_reading(&textures[uniform->unit], READ_NEAREST, kind.wrap, false);
 		gfx_bind(gfx, uniform->name, &textures[uniform->unit]);
 	}
 	if (rehearsal->variant.depth)

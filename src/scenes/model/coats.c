@@ -101,8 +101,8 @@ static void use(const struct coats *coats, const struct coat *coat, struct gfx *
 		const struct texture *plain =
 			map == MAP_FINISH && is_lost(coat, map) ? &coats->satin : &coats->white;
 		if (coat->found[map])
-			texture_set_sampling(coat->found[map], material->maps[map].wrap,
-					     material->maps[map].blocky);
+			texture_set_reading(coat->found[map], READ_MIPMAP, material->maps[map].wrap,
+					    material->maps[map].blocky);
 		gfx_bind(gfx, samplers[map], coat->found[map] ?: plain);
 	}
 	const float *tint = is_lost(coat, MAP_COLOR) ? material->plain : (float[]){1, 1, 1};

@@ -146,7 +146,7 @@ static void fill(const struct buffers *buffers, const struct texture *target, st
 	gfx_clear(gfx, (struct color){0});
 	if (!old->id)
 		return;
-	texture_set_reading(old, READ_NEAREST, WRAP_CLAMP);
+	texture_set_reading(old, READ_NEAREST, (uint8_t[]){WRAP_CLAMP, WRAP_CLAMP}, false);
 	gfx_use(gfx, buffers->carry, BLEND_NONE);
 	gfx_bind(gfx, "u_texture", old);
 	gfx_quad(gfx, whole, BOX_UNIT);

@@ -163,7 +163,8 @@ static void bind(const struct uniforms *uniforms, struct gfx *gfx, const struct 
 {
 	struct texture *texture = facts_of(uniforms, &feed->source).texture;
 	if (texture)
-		texture_set_reading(texture, feed->source.filter, feed->source.wrap);
+		texture_set_reading(texture, feed->source.filter,
+				    (uint8_t[]){feed->source.wrap, feed->source.wrap}, false);
 	gfx_bind(gfx, feed->name, texture ?: &(struct texture){0});
 }
 
