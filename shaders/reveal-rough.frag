@@ -5,7 +5,13 @@ precision highp float;
 uniform sampler2D u_base;
 uniform sampler2D u_image;
 uniform sampler2D u_levels;
-uniform vec4 u_shape; // the appetite's three terms, and the ramp's steepness
+// The appetite's three terms, and the ramp's steepness. A software renderer pays for each uniform
+// in every pixel, so broad brushes have what rough_edge() gives them written out.
+#ifdef ANY_RADIUS
+uniform vec4 u_shape;
+#else
+const vec4 u_shape = vec4(0.011855, 0.017782, 0.012968, 85.0);
+#endif
 varying vec2 v_uv;
 varying vec4 v_data;
 

@@ -25,6 +25,8 @@ static const float EVENNESS = 0.5f, LEAST_APPETITE = 0.4f, MOST_APPETITE = 2.4f,
 static const uint16_t GLOW_STARTS = 0.3 * FULL_LIGHT, NOTHING_NEEDED = 0.71 / 0.7 * FULL_LIGHT;
 static const uint16_t NO_UPTAKE = 0.4 / 4 * UINT16_MAX, LEAST_GRAIN = 0.41 / 4 * UINT16_MAX;
 
+static const float SMALL_SCALE = 300, BROAD_SCALE = 420;
+
 /* The light at which a colour takes paint, on usual paper. */
 static float light_to_paint(float appetite)
 {
@@ -44,7 +46,7 @@ static struct edge rough_edge(float radius, int cell)
 	/* Levels must run on for a cell past white's edge, and past black's. That takes a longer
 	 * reach for the smallest brushes, and a lower scale for all but broad ones. */
 	float reach = radius + MAX(1.2f * cell - light_to_paint(MOST_APPETITE) * radius, 0);
-	float scale = radius < 24 * cell ? 300 : 420;
+	float scale = radius < 24 * cell ? SMALL_SCALE : BROAD_SCALE;
 	/* The vastest rise by so little in a cell that they need a longer ramp to hide it. */
 	float ramp = MAX(RAMP_PIXELS * scale / reach, LEAST_RAMP * MAX(radius / (64 * cell), 1));
 	ramp = MIN(ramp, scale / 4);
@@ -89,9 +91,13 @@ struct edge edge_for(struct edge_spec spec, int usual_cell, int cell)
 					: crisp_edge(spec.radius, spec.rim, usual_cell);
 }
 
-const char *edge_shader(enum edge_kind kind)
+const char *const edge_shaders[] = {"reveal-rough", "reveal-soft", "reveal-crisp", "reveal-sized",
+				    NULL};
+
+const char *edge_shader(const struct edge *edge)
 {
-	return (const char *[]){"reveal-rough", "reveal-soft", "reveal-crisp"}[kind];
+	bool broad = edge->scale == BROAD_SCALE && edge->ramp == LEAST_RAMP;
+	return edge->kind == EDGE_ROUGH && !broad ? "reveal-sized" : edge_shaders[edge->kind];
 }
 
 /* `kept` masks the level that was there before. */

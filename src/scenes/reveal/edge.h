@@ -30,7 +30,9 @@ struct edge {
 
 /* A grid of the usual fineness has its points `usual_cell` pixels apart, and this one `cell`. */
 struct edge edge_for(struct edge_spec spec, int usual_cell, int cell);
-const char *edge_shader(enum edge_kind kind);
+/* One of `edge_shaders`, which end with NULL. */
+const char *edge_shader(const struct edge *edge);
+extern const char *const edge_shaders[];
 
 /* Works out the levels of a grid's `points`, in whole lanes. If they are `lasting`, none falls. */
 void edge_levels(const struct edge *edge, uint8_t *levels, const uint16_t *closeness,

@@ -186,8 +186,8 @@ static void *create(const struct layer_env *env)
 	reveal->env = env;
 	reveal->copy = program_get(env->gfx, "copy");
 	/* The panel can change from one edge to another between two frames. */
-	for (enum edge_kind kind = EDGE_ROUGH; kind <= EDGE_CRISP; kind++)
-		program_foresee(env->gfx, edge_shader(kind));
+	for (const char *const *name = edge_shaders; *name; name++)
+		program_foresee(env->gfx, *name);
 	return reveal;
 }
 
@@ -256,7 +256,7 @@ static void configure_paint(struct reveal *reveal)
 	brushes->drifting = edge.kind == EDGE_ROUGH && !paint->fine && !view->reduce_motion;
 	brushes->stirred = true;
 
-	reveal->shaders[0] = edge_shader(edge.kind);
+	reveal->shaders[0] = edge_shader(&paint->edge);
 	reveal->edge = program_get(reveal->env->gfx, reveal->shaders[0]);
 	if (new_grid) {
 		make_levels(reveal, &reveal->levels);

@@ -1,0 +1,3 @@
+#include "lens.glsl"
+#include "reveal-sized.frag"
+#include "dither.glsl"

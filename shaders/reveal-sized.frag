@@ -1,0 +1,2 @@
+#define ANY_RADIUS
+#include "reveal-rough.frag"
