@@ -49,10 +49,20 @@ STIR = stroke(0, 0, 3.3, lambda t: (0.5 + 0.3 * math.sin(6.6 * t), 0.45 - 0.25 *
               lift=False)
 # Each is named SHOW/SCENE, with a third part for another look of the same scene.
 SHOTS = {f"{show}/{scene}": Shot() for show in SHOWS for scene in scenes(show)} | {
+    "starter/paint": Shot(1.6, BRUSH),
+    "museum/film": Shot(3),
+    "photo-frame/photos": Shot(1.1, tap(0, 0.1, 0.5, 0.45)),
+    "colouring/dinosaur": Shot(1.2, stroke(0, 0.1, 1, wave(0.45, 0.62, 0.56, 0.04, 3))),
+    "shader-art/marbling": Shot(3.3, STIR),
     "menu-board/lunch": Shot(clock="12:45"),
     "demo/cafe": Shot(4),
     "demo/paint": Shot(1.6, BRUSH),
+    "demo/paint/fine": Shot(1.6, BRUSH, "paint.radius=0.06"),
+    "demo/paint/soft": Shot(1.6, BRUSH, "paint.paint=spotlight paint.edge=soft"),
     "demo/pond": Shot(1.5, WATER),
+    "demo/pond/oil": Shot(3.3, STIR, "pond.effects=fluid"),
+    "demo/pond/hatched": Shot(keys="pond.effects=hatch"),
+    "demo/teapot/engraved": Shot(0.5, keys="teapot.model=vase.glb"),
     "demo/fluid": Shot(3.3, STIR),
     "demo/ghost": Shot(2.6, tap(0, 0.1, 0.3, 0.3) + stroke(1, 0, 2.6, lambda t: (
         0.42 + 0.4 * t ** 9, 0.6 - 0.05 * t ** 9), lift=False)),

@@ -563,6 +563,8 @@ def test_thousands_of_scenes_in_stills_and_a_template(editor, tmp_path):
         editor.says(".crumb", "Scene 1 of 5000")
         editor.menu("Start a new show")
         editor.answer("Empty")
+        editor.until(lambda: editor.run("return arguments[0].naturalWidth",
+                                        editor.find(".welcome .cards img")))
         editor.click(".welcome .cards button")
         editor.saved("Start from")
         editor.says(".crumb", "Scene 1 of")

@@ -1,11 +1,14 @@
 """`vitrine new --template`, and `vitrine ini`, whose show must play as the bare folder did."""
 import os
+import re
 import subprocess
 
 import numpy as np
+import pytest
 from clips import encode, numbered
-from harness import DEMO, VITRINE, vitrine
+from harness import DEMO, RELEASE, ROOT, VITRINE, vitrine
 from pdfs import page_of, pdf
+from shots import SHOWS
 
 SWIPE = "0 down 0 .8 .5\n.3 move 0 .3 .5\n.3 up 0\n"
 
@@ -24,6 +27,25 @@ def test_a_template_is_copied_whole_and_overwrites_nothing(tmp_path):
     assert [path.name for path in (tmp_path / "b").rglob("*")] == ["tiles", "vase.jpg"]
     refusal = vitrine("new", tmp_path / "c", "--template=x", status=1).stderr
     assert "(there are starter, " in refusal and ", demo)" in refusal
+
+
+def test_every_template_is_offered_wherever_one_is_chosen():
+    listed = vitrine("new", "--help").stdout.partition("Templates:")[2]
+    names = re.findall(r"^  (\S+)", listed, re.M)
+    assert sorted(names) == sorted(SHOWS)
+    assert " ".join(names) in (ROOT / "board/completion/vitrine.bash").read_text()
+    assert re.findall(r"^\| `([\w-]+)` \|", (ROOT / "docs/start.md").read_text(), re.M) == names
+    cards = ROOT / "assets/admin/editor/templates"
+    assert sorted(card.stem for card in cards.iterdir()) == sorted(names)
+
+
+@pytest.mark.parametrize("name", sorted(SHOWS.keys() - {"demo"}))
+def test_a_template_checks_clean_for_a_pi_3(tmp_path, name):
+    vitrine("new", tmp_path / name, "--template", name)
+    assert "all fine" in vitrine("check", tmp_path / name).stdout
+    forecast = subprocess.run([RELEASE / "vitrine", "check", tmp_path / name, "--like", "pi3"],
+                              capture_output=True, text=True, check=True)
+    assert "all fine" in forecast.stdout and not forecast.stderr
 
 
 def write_ini(show):
