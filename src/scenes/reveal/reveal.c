@@ -129,6 +129,7 @@ static void request_pictures(struct reveal *reveal)
 	if (sketched) {
 		const struct color sepia = {0.13f, 0.11f, 0.1f, 1},
 				   chalk = {0.92f, 0.91f, 0.87f, 1};
+		spec.blur = false; /* a print has bare margins */
 		pair.image = picture_request(media, &spec);
 		spec.sketch = true;
 		spec.detail = (float)setting(reveal, DETAIL)->number;
