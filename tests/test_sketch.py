@@ -1,12 +1,18 @@
 """The reveal's sketch, on pictures whose drawing can be measured."""
+import contextlib
+import os
+import signal
+
 import numpy as np
 import pytest
 from harness import Player, wait_for
 from loader import Loader
 from PIL import Image
+from test_video import helpers_of
 
 SIZE = 960, 540
 Y, X = np.mgrid[:SIZE[1], :SIZE[0]]
+PAPER = 244, 238, 224
 SKIN = np.array([226, 178, 150])
 
 
@@ -29,6 +35,12 @@ def sketch(tmp_path_factory):
 def means(ink, side):
     rows, columns = ink.shape[0] // side, ink.shape[1] // side
     return ink[:rows * side, :columns * side].reshape(rows, side, columns, side).mean((1, 3))
+
+
+def cached(scratch):
+    """Each picture at the screen's size is one entry."""
+    return {path: path.stat().st_ino for path in scratch.glob("**/vitrine/decoded/*")
+            if not path.suffix and path.stat().st_size > 320 * 180 * 4}
 
 
 def agreement(ink, angle, where):
@@ -135,8 +147,35 @@ def test_any_shape_is_drawn_and_its_margins_are_left_bare(sketch):
         assert ink[590:610, 990:1010].max() == 1 and ink[:500, :700].max() == 0
 
 
+def test_an_upright_picture_stands_on_paper_painted_or_not(show):
+    show.write("a.png", np.full((90, 60, 3), (160, 20, 20)))
+    show.write("show.ini", "[scene a]\ntype = reveal\nimage = a.png\n")
+    seen = show.render(gestures="0 down 0 0.3 0.5\n0.2 move 0 0.4 0.5\n", at=0.5)
+    assert (seen[:, :99] == PAPER).all() and (seen[:, 221:] == PAPER).all()
+    assert tuple(seen[90, 120]) == (160, 20, 20)
+
+
+def test_a_sketch_drawn_ahead_gives_up_the_only_decoder_to_the_screen(show, tmp_path):
+    """Its decoder is stopped, to stand for a slow board."""
+    for grey in range(10, 90, 10):
+        show.write(f"slides/{grey}.png", np.full((9, 16, 3), grey))
+    show.write("a.png", np.full((9, 16, 3), 100))
+    show.write("show.ini", "[scene first]\ntype = slides\nslides = slides\neach = 0\nfade = 0\n"
+                           "[scene next]\n[scene later]\ntype = reveal\nimage = a.png\n")
+    with Player(tmp_path, show.folder, size=(1280, 720), env={"VITRINE_MEMORY": "900"}) as player:
+        # The picture is decoded just before its sketch.
+        wait_for(lambda: any(np.fromfile(path, np.uint8, 1, offset=4096) == 100
+                             for path in cached(tmp_path)))
+        for pid in helpers_of(player, "vitrine-load"):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGSTOP)
+        player.request(verb="input", events=[{"type": "key", "key": "Right"}] * 3)
+        wait_for(lambda: player.screenshot()[0, 0, 0] == 40)
+        assert "hung" not in player.log
+
+
 def test_sketches_are_drawn_ahead_and_kept(show, tmp_path):
-    """The two differ only in `detail`. Each picture at the screen's size is one entry."""
+    """The two differ only in `detail`."""
     show.write("a.png", np.dstack([ball()] * 3))
     show.write("b.png", np.zeros((9, 16, 3)))
     show.write("show.ini", "[scene first]\ntype = picture\nimage = b.png\n"
@@ -144,14 +183,9 @@ def test_sketches_are_drawn_ahead_and_kept(show, tmp_path):
                            "[scene based]\ntype = reveal\nimage = b.png\nbase = a.png\n"
                            "[scene usual]\ntype = reveal\nimage = a.png\n"
                            "[scene bold]\ntype = reveal\nimage = a.png\ndetail = 0\n")
-
-    def entries():
-        return {path: path.stat().st_ino for path in tmp_path.glob("**/vitrine/decoded/*")
-                if not path.suffix and path.stat().st_size > 320 * 180 * 4}
-
     with Player(tmp_path, show.folder) as player:
-        wait_for(lambda: len(entries()) == 4)
-        ahead = entries()
+        wait_for(lambda: len(cached(tmp_path)) == 4)
+        ahead = cached(tmp_path)
         player.ctl("goto", "bold")
         wait_for(lambda: player.screenshot().max() > 200)
-    assert entries() == ahead
+    assert cached(tmp_path) == ahead

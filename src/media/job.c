@@ -342,8 +342,11 @@ static void after_looking(void *data)
 		report(job);
 		return;
 	}
-	g_queue_insert_sorted(&job->jobs->waiting, job, small_first, NULL);
-	advance(job->jobs);
+	struct jobs *jobs = job->jobs;
+	g_queue_insert_sorted(&jobs->waiting, job, small_first, NULL);
+	advance(jobs);
+	if (jobs_are_queueing(jobs) && jobs->wake)
+		jobs->wake(jobs->data);
 }
 
 static void advance(struct jobs *jobs)
@@ -379,6 +382,11 @@ struct job *jobs_add(struct jobs *jobs, const struct job_spec *spec)
 void jobs_work_in_bulk(struct jobs *jobs)
 {
 	jobs->in_bulk = true;
+}
+
+bool jobs_are_queueing(const struct jobs *jobs)
+{
+	return jobs->waiting.head;
 }
 
 struct worker *jobs_reader(const struct jobs *jobs)

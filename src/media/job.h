@@ -43,4 +43,5 @@ struct jobs *jobs_create(sd_event *loop, void (*wake)(void *), void *data);
 void jobs_destroy(struct jobs *jobs);
 struct job *jobs_add(struct jobs *jobs, const struct job_spec *spec);
 void jobs_work_in_bulk(struct jobs *jobs);
+bool jobs_are_queueing(const struct jobs *jobs);
 struct worker *jobs_reader(const struct jobs *jobs);

@@ -65,6 +65,11 @@ bool media_has_uploaded(const struct media *media)
 	return media->has_uploaded;
 }
 
+bool media_is_queueing(const struct media *media)
+{
+	return jobs_are_queueing(media->jobs);
+}
+
 void media_add_upload(struct media *media, struct media_upload *upload)
 {
 	g_queue_push_tail(&media->uploads, upload);

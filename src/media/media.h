@@ -27,6 +27,8 @@ void media_work_in_bulk(struct media *media);
 bool media_upload(struct media *media, bool all);
 /* Whether the last such call had anything to do. */
 bool media_has_uploaded(const struct media *media);
+/* Whether a file waits for a decoder to come free. The player is woken when one begins to. */
+bool media_is_queueing(const struct media *media);
 struct saver *media_saver(const struct media *media);
 
 /* For the files of media/. */

@@ -394,13 +394,16 @@ static int64_t advance_scout(struct stage *stage)
 	const struct scene *current = stage->current;
 	if (stage->scouted) {
 		int64_t wake_at = advance_unseen(stage, stage->scouted);
-		if (stage->scouted->sum.state == LAYER_LOADING)
+		/* A small board has one decoder, and the scene on screen comes first. */
+		bool in_the_way =
+			current && current->sum.waiting && media_is_queueing(stage->host.media);
+		if (stage->scouted->sum.state == LAYER_LOADING && !in_the_way)
 			return wake_at;
 		scout_pass(&stage->scout, stage->scouted->show);
 		g_clear_pointer(&stage->scouted, scene_destroy);
 	}
 	if (stage->at_once || stage->incoming || !scene_is_drawable(current) ||
-	    !warmth_is_complete(stage->host.gfx))
+	    current->sum.waiting || !warmth_is_complete(stage->host.gfx))
 		return NEVER;
 	enum scouting found =
 		scout_find(&stage->scout, current->show, current->index, stage->guard);
@@ -450,8 +453,8 @@ int64_t stage_advance(struct stage *stage, bool hold, bool *waiting)
 	else
 		transition_withdraw(stage_overlay(stage, ROLE_TRANSITION), tick.now);
 	int64_t spare_wake = advance_unseen(stage, stage->spare);
-	int64_t scout_wake = advance_scout(stage);
 	int64_t wake_at = advance_current(stage, tick.shown, waiting);
+	int64_t scout_wake = advance_scout(stage);
 	crash_guard_enter(stage->guard, likeliest_to_crash(stage));
 
 	for (struct layer *layer = stage->stacking.overlays;
