@@ -7,7 +7,7 @@ uniform float u_share;
 
 const float LEAST_RANGE = 0.3; // or a fog would be all noise
 const float GRAIN = 0.025; // so near white is white
-const float FAR = 0.15;         // so far off, it follows twice as fast
+const float FAR = 0.11; // so far off, it follows twice as fast
 
 // If all sixteen parts have much the same white, that is paper, and the dullest of it is left clean.
 vec3 extremes()
@@ -33,7 +33,9 @@ void main()
 	found.rb += vec2(-found.r, 1.0 - found.b) * max(LEAST_RANGE - range, 0.0) / max(1.0 - range, 0.5);
 	found.b *= 1.0 - GRAIN;
 
-	vec3 before = texture2D(u_levels, vec2(0.5)).rgb, off = (found - before) / FAR;
-	float share = u_share * (1.0 + dot(off, off));
+	vec3 before = texture2D(u_levels, vec2(0.5)).rgb, off = abs(found - before) / FAR;
+	// A cut moves at least two of the three. A lamp or a shadow that comes into view moves one.
+	float cut = max(min(off.r, off.b), min(max(off.r, off.b), off.g));
+	float share = u_share * (1.0 + cut * cut);
 	gl_FragColor = vec4(share < 1.0 ? mix(before, found, share) : found, 1.0);
 }

@@ -100,6 +100,23 @@ def test_a_blinking_lamp_does_not_pump_a_clip_but_a_cut_is_followed(show):
     assert day[0] < 0.2 and day[4] < 0.85 and day[-1] > 0.95
 
 
+@pytest.mark.parametrize("rate", [2, 30])
+def test_a_window_that_lights_up_does_not_pump_a_fast_or_a_slow_clip(show, rate):
+    night = np.array([wedge(4, 90)] * 2 * rate)
+    night[np.arange(2 * rate) * 2 // rate % 2 == 1, :40, :80] = 255
+    encode(show.folder / "clip.mp4", night, "-pix_fmt", "yuv420p", rate=rate)
+    hatched(show, "type = video", "video = clip.mp4")
+    unlit, lit = (tones(show.render("--fps", 30, size=SIZE, at=at)) for at in (1.45, 1.95))
+    assert np.abs(lit - unlit).mean() < 0.08
+
+
+def test_a_change_that_takes_one_frame_is_followed_too(show):
+    encode(show.folder / "clip.mp4", np.array([wedge(160, 250)] + [wedge(4, 90)] * 2),
+           "-pix_fmt", "yuv420p", rate=0.5)
+    hatched(show, "type = video", "video = clip.mp4")
+    assert tones(show.render("--fps", 10, size=SIZE, at=3))[-1] > 0.99
+
+
 def test_a_small_change_repaints_only_its_neighbourhood(show):
     show.write("a.png", wedge(0, 255))
     hatched(show, "type = reveal", "image = a.png", "paint = spotlight", "radius = 0.06")

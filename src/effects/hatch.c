@@ -132,11 +132,15 @@ static struct box artwork_of(const struct hatch *hatch, const struct layer_statu
 	return box_of(rect_empty(within) ? view : within);
 }
 
+static bool has_changed_much(const struct hatch *hatch)
+{
+	return rect_area(hatch->changed) >= MUCH * (float)rect_area(hatch->pen.view);
+}
+
 /* Sets how far the levels move in this frame, and when they next will. */
 static void pace_levels(struct hatch *hatch, int64_t now, bool stirred, struct layer_status *status)
 {
-	if (hatch->followed_at == NEVER ||
-	    rect_area(hatch->changed) < MUCH * (float)rect_area(hatch->pen.view))
+	if (hatch->followed_at == NEVER || !has_changed_much(hatch))
 		return;
 	int64_t glide_at = hatch->settled_at - (SETTLING - PAUSE);
 	if (now >= hatch->settled_at) {
@@ -157,6 +161,13 @@ static void pace_levels(struct hatch *hatch, int64_t now, bool stirred, struct l
 	damage_add(&status->damage, hatch->pen.view);
 }
 
+/* The gap between two frames of a slow clip is no pause. */
+static int64_t moving_until(const struct tick *tick)
+{
+	int64_t next = tick->scene->wake;
+	return next > tick->now && next < tick->now + SETTLING ? next : tick->now;
+}
+
 static void hatch_update(void *self, const struct tick *tick, struct layer_status *status)
 {
 	struct hatch *hatch = self;
@@ -166,7 +177,7 @@ static void hatch_update(void *self, const struct tick *tick, struct layer_statu
 	hatch->unforeseen = false;
 	hatch->now = tick->now;
 	if (stirred)
-		hatch->settled_at = tick->now + SETTLING;
+		hatch->settled_at = moving_until(tick) + SETTLING;
 	status->hidden = !hatch->usable;
 	status->reads_below = hatch->usable;
 	status->rough_below = hatch->light && tick->now < hatch->settled_at;
@@ -185,11 +196,11 @@ static void hatch_update(void *self, const struct tick *tick, struct layer_statu
 
 static void note_change(struct hatch *hatch, struct rect changed)
 {
+	bool paced = has_changed_much(hatch);
 	hatch->changed = rect_union(hatch->changed, changed);
-	if (!hatch->expected) {
-		hatch->unforeseen = true;
+	hatch->unforeseen |= !hatch->expected;
+	if (!hatch->expected || (!paced && has_changed_much(hatch)))
 		hatch->env->calls->wake(hatch->env->host);
-	}
 }
 
 static void hatch_study(void *self, struct gfx *gfx, const struct texture *below,
