@@ -1,5 +1,6 @@
-// A film of oil on the waves: its thickness in red and its strength in green, as a place in the
-// table of its colours.
+// A film of oil on the waves: its thickness and its strength, as a place in the table of its
+// colours. Strength is in blue. Thickness rises in red and falls in green, half a level apart:
+// that halves its steps, and cancels the grid that a filter draws by rounding down.
 // warm: none offscreen u_noise=luminance+repeat
 precision highp float;
 #include "waves.glsl"
@@ -26,5 +27,5 @@ void main()
 	float gleam = clamp(facing, 0.0, 1.0);
 	float strength = smoothstep(0.07, 0.42, swell) * (0.85 + 1.15 * gleam * gleam);
 	// The table's three rows are clear, film and gleam; the first is centred on a sixth.
-	gl_FragColor = vec4(thickness, 0.16 + strength / 3.0, 0.0, 0.0);
+	gl_FragColor = vec4(thickness, 1.0 + 0.5 / 255.0 - thickness, 0.16 + strength / 3.0, 0.0);
 }

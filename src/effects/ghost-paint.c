@@ -51,18 +51,35 @@ void ghost_painter_finish(struct ghost_painter *painter, struct gfx *gfx)
 	texture_finish(&painter->bodies, gfx);
 }
 
+/* Tiles stand side by side in rows, since a Pi stores all of the box that holds them. */
+struct packing {
+	struct rect used;
+	int x, y;
+};
+
+static struct rect pack(struct packing *packing, int width, int height)
+{
+	if (packing->x + width > TILE * TILE_COLUMNS)
+		*packing = (struct packing){packing->used, 0, packing->used.height};
+	struct rect room = {packing->x, packing->y, width, height};
+	packing->x += width;
+	packing->used = rect_union(packing->used, room);
+	return room;
+}
+
 /* A ghost that is stretched by speed gets fewer texels to the radius, not a bigger tile. */
-static struct ghost_tile tile_for(const struct ghost_painter *painter, int index, struct box place,
-				  float radius)
+static struct ghost_tile tile_for(const struct ghost_painter *painter, struct packing *packing,
+				  struct box place, float radius)
 {
 	float density =
 		painter->detail * fmaxf(TEXELS_PER_RADIUS / radius, 1 / MOST_PIXELS_PER_TEXEL);
 	float most = TILE - 2 * TILE_MARGIN;
-	int column = index % TILE_COLUMNS, row = index / TILE_COLUMNS;
+	float width = fminf(place.width * density, most),
+	      height = fminf(place.height * density, most);
+	struct rect room = pack(packing, (int)ceilf(width) + 2 * TILE_MARGIN,
+				(int)ceilf(height) + 2 * TILE_MARGIN);
 	return (struct ghost_tile){place,
-				   {column * TILE + TILE_MARGIN, row * TILE + TILE_MARGIN,
-				    fminf(place.width * density, most),
-				    fminf(place.height * density, most)}};
+				   {room.x + TILE_MARGIN, room.y + TILE_MARGIN, width, height}};
 }
 
 static struct point to_texels(const struct ghost_tile *tile, struct point at)
@@ -105,15 +122,14 @@ void ghost_painter_prepare(struct ghost_painter *painter, struct gfx *gfx,
 			   const struct ghost_look *look)
 {
 	struct vertex sheets[MOST_GHOSTS * SHEET_VERTICES];
-	struct rect used = {0};
+	struct packing packing = {0};
 	int count = 0;
 	for (int i = 0; i < MOST_GHOSTS; i++) {
 		const struct ghost *ghost = &ghosts->of[i];
 		struct ghost_tile *tile = &painter->tiles[i];
 		if (ghost->presence == 0)
 			continue;
-		*tile = tile_for(painter, i, ghost_bounds(ghost, haunt), haunt->radius);
-		used = rect_union(used, rect_around(box_grow(tile->texels, TILE_MARGIN)));
+		*tile = tile_for(painter, &packing, ghost_bounds(ghost, haunt), haunt->radius);
 		weave(sheets + count, tile, ghost, haunt);
 		count += SHEET_VERTICES;
 	}
@@ -122,7 +138,7 @@ void ghost_painter_prepare(struct ghost_painter *painter, struct gfx *gfx,
 
 	gfx_target(gfx, &painter->bodies,
 		   (struct box){0, 0, painter->bodies.width, painter->bodies.height});
-	gfx_scissor(gfx, used);
+	gfx_scissor(gfx, packing.used);
 	gfx_clear(gfx, (struct color){0});
 	gfx_use(gfx, program_get(gfx, "ghost-sheet"), BLEND_NONE);
 	gfx_bind(gfx, "u_noise", &painter->noise);
@@ -176,16 +192,23 @@ static void set_face(struct gfx *gfx, const struct ghost *ghost, float radius,
 	gfx_set_color(gfx, "u_hollow", hollow);
 }
 
-/* Two triangles of the ghost on the screen, with the face's own coordinates as data. */
-static void cover(struct vertex *vertex, struct box place, const struct ghost_tile *tile,
-		  const struct ghost *ghost, struct point axis)
+/* Two triangles of the ghost on the screen. */
+static void cover(struct vertex *vertex, struct box place, const struct ghost_tile *tile)
 {
 	for (int i = 0; i < 6; i++) {
 		struct point at = box_vertex(place, i);
-		float x = at.x - ghost->dots[0].x, y = at.y - ghost->dots[0].y;
-		vertex[i] = (struct vertex){at,
-					    texels_to_uv(to_texels(tile, at)),
-					    {x * axis.x + y * axis.y, y * axis.x - x * axis.y}};
+		vertex[i] = (struct vertex){at, texels_to_uv(to_texels(tile, at))};
+	}
+}
+
+/* Gives those the face's own coordinates as data. */
+static void lay_face(struct vertex *vertex, const struct ghost *ghost, float unit)
+{
+	struct point axis = {cosf(ghost->tilt) / unit, sinf(ghost->tilt) / unit};
+	for (int i = 0; i < 6; i++) {
+		float x = vertex[i].at.x - ghost->dots[0].x, y = vertex[i].at.y - ghost->dots[0].y;
+		vertex[i].data[0] = x * axis.x + y * axis.y;
+		vertex[i].data[1] = y * axis.x - x * axis.y;
 	}
 }
 
@@ -208,17 +231,17 @@ static void draw_ghost(const struct ghost_painter *painter, struct gfx *gfx,
 		{all.x, bottom, all.width, all.y + all.height - bottom},
 	};
 	struct vertex vertices[4 * 6];
-	struct point axis = {cosf(ghost->tilt) / unit, sinf(ghost->tilt) / unit};
 	int count = 0;
 	for (int i = 0; i < 4; i++)
 		if (is_in_clip(gfx, around[i]))
-			cover(vertices + 6 * count++, around[i], tile, ghost, axis);
+			cover(vertices + 6 * count++, around[i], tile);
 	use_colors(painter, gfx, "ghost", ghost, radius, look);
 	gfx_triangles(gfx, vertices, 6 * count);
 
 	if (!is_in_clip(gfx, face))
 		return;
-	cover(vertices, face, tile, ghost, axis);
+	cover(vertices, face, tile);
+	lay_face(vertices, ghost, unit);
 	use_colors(painter, gfx, "ghost-face", ghost, radius, look);
 	set_face(gfx, ghost, radius, look);
 	gfx_triangles(gfx, vertices, 6);

@@ -61,34 +61,39 @@ static struct edge rough_edge(float radius, int cell)
 			     .shape = {0.8f * slope, 1.2f * slope, least, 255 / ramp}};
 }
 
-static struct edge soft_edge(float radius, float feather, int cell)
-{
-	float narrowest = MIN(4 * cell / radius, 0.8f);
-	return (struct edge){EDGE_SOFT, .reach = radius, .scale = MAX(feather, narrowest)};
-}
-
 /* A crisp edge lies at the middle level, and a rim's shadow falls so many below it. */
 static const float MIDDLE = 127.5f, SHADOW = 115;
 
 /* The level is the distance from the edge. The margin outside it is where lenses flow together. */
-static struct edge crisp_edge(float radius, float rim_pixels, int usual_cell)
+static struct edge crisp_edge(float radius, float ramp_pixels, float rim_pixels, int usual_cell)
 {
 	float rise = MIDDLE / (2.5f * usual_cell), margin = 6 * usual_cell;
-	float ramp = RAMP_PIXELS * rise, rim = rim_pixels > 0 ? MAX(rim_pixels * rise, ramp) : 0;
+	float ramp = MAX(ramp_pixels, RAMP_PIXELS) * rise;
+	float rim = rim_pixels > 0 ? MAX(rim_pixels * rise, ramp) : 0;
 	return (struct edge){EDGE_CRISP,
 			     .reach = radius + margin,
 			     .scale = rise * (radius + margin) / CLOSEST,
 			     .start = MIDDLE - rise * margin,
+			     .unseen = (margin - ramp / rise / 2) / (radius + margin),
 			     .ramp = ramp,
 			     .rim = rim,
 			     .shape = {255 / ramp, (rim / ramp + 1) / 2, ramp / SHADOW, rim > 0}};
 }
 
+/* The grid would show in a curve of a few cells, so a narrow feather is a crisp edge's ramp. */
+static struct edge soft_edge(float radius, float feather, int usual_cell, int cell)
+{
+	float fading = feather * radius;
+	if (fading < 4 * cell && feather < 0.75f)
+		return crisp_edge(radius - fading / 2, fading, 0, usual_cell);
+	return (struct edge){EDGE_SOFT, .reach = radius, .scale = feather};
+}
+
 struct edge edge_for(struct edge_spec spec, int usual_cell, int cell)
 {
 	return spec.kind == EDGE_ROUGH  ? rough_edge(spec.radius, cell)
-	       : spec.kind == EDGE_SOFT ? soft_edge(spec.radius, spec.feather, cell)
-					: crisp_edge(spec.radius, spec.rim, usual_cell);
+	       : spec.kind == EDGE_SOFT ? soft_edge(spec.radius, spec.feather, usual_cell, cell)
+					: crisp_edge(spec.radius, 0, spec.rim, usual_cell);
 }
 
 const char *const edge_shaders[] = {"reveal-rough", "reveal-soft", "reveal-crisp", "reveal-sized",

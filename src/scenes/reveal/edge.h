@@ -22,6 +22,7 @@ struct edge_spec {
 struct edge {
 	enum edge_kind kind;
 	float reach;        /* pixels from the path to where closeness is 0 */
+	float unseen;       /* the share of that in which no paint shows */
 	float scale, start; /* of levels; one laid with other values means something else */
 	float ramp;         /* levels from bare to painted */
 	float rim;          /* its width in levels */

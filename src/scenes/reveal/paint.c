@@ -313,7 +313,8 @@ static uint16_t dry_lanes(uint16_t *restrict closeness, uint16_t loss)
 
 bool paint_dry(struct paint *paint, float amount)
 {
-	uint16_t loss = (uint16_t)ceilf(fminf(amount, 1) * CLOSEST), wettest = 0;
+	float unseen = paint->edge.unseen * CLOSEST;
+	uint16_t loss = (uint16_t)ceilf(fminf(amount, 1) * (CLOSEST - unseen)), wettest = 0;
 	struct rect wet = {0};
 	for (int row = 0, cell = paint->cell; row < paint->rows; row++) {
 		uint16_t *line = paint->closeness + (size_t)row * paint->columns;
@@ -330,7 +331,10 @@ bool paint_dry(struct paint *paint, float amount)
 			wet, (struct rect){first * cell, row * cell, (end - first) * cell, cell});
 	}
 	damage_add(&paint->unsettled, wet);
-	return wettest > loss;
+	bool shows = wettest > loss + unseen;
+	if (!shows)
+		paint_erase(paint, wet);
+	return shows;
 }
 
 void paint_drift(struct paint *paint, double next_seconds)

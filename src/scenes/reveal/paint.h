@@ -41,7 +41,7 @@ struct rect paint_spot(struct paint *paint, struct point at);
 void paint_erase(struct paint *paint, struct rect pixels);
 /* Takes off even paint that lasts. */
 void paint_clear(struct paint *paint);
-/* Narrows every stroke by this share of the edge's reach. Returns whether any paint is left. */
+/* Narrows every stroke by this share of its first width. Returns whether any paint is left. */
 bool paint_dry(struct paint *paint, float amount);
 /* Moves the ragged edge on, wherever paint is next laid or dried, to the time that the call before
  * named as `next_seconds`. */
