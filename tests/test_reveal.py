@@ -120,11 +120,13 @@ def test_a_small_brush_shows_neither_grid_nor_pixels(show, edge, radius):
         assert wobble.std() < 0.15
 
 
-def test_feather_leaves_the_rest_of_a_soft_circle_solid(show):
-    stage(show, edge="soft", radius=0.4, feather=0.25)
-    t = np.clip((0.4 - distances(SIZE, (0.5, 0.5))) / 0.1, 0, 1)
+@pytest.mark.parametrize("radius, feather, within", [(0.4, 0.25, 0.02), (0.1, 0.1, 0.12)])
+def test_feather_leaves_the_rest_of_a_soft_circle_solid(show, radius, feather, within):
+    """A feather of a few pixels is a straight ramp, which is within 0.1 of the curve."""
+    stage(show, edge="soft", radius=radius, feather=feather)
+    t = np.clip((radius - distances(SIZE, (0.5, 0.5))) / (radius * feather), 0, 1)
     share, _ = coverage(show.render(size=SIZE, at=0.05, gestures=HOLD), YELLOW)
-    assert abs(share - t * t * (3 - 2 * t)).max() < 0.02
+    assert abs(share - t * t * (3 - 2 * t)).max() < within
 
 
 @pytest.mark.parametrize("size, like", [((1920, 1080), "pi3"), ((360, 640), "pi4")])
@@ -191,6 +193,13 @@ def test_fading_paint_narrows_and_goes_and_then_nothing_is_drawn(show):
     assert not painted(show, stroke, 10).any()
     assert show.stats["frames_drawn"] < 45
     assert painted(show, HOLD, 2)[180, 320]
+
+
+def test_a_thin_crisp_stroke_lasts_as_long_as_any_other(show):
+    stage(show, paint="fade", fade="1s", edge="crisp", radius=0.02)
+    stroke = "0 down 0 0.2 0.5\n0.1 move 0 0.8 0.5\n0.11 up 0\n"
+    assert half_painted(show, stroke, 0.8)[180, 128:512].all()
+    assert not painted(show, stroke, 10).any() and show.stats["frames_drawn"] < 45
 
 
 def test_a_spotlight_leaves_no_trail_and_rests_where_it_was_left(show):

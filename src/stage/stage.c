@@ -473,6 +473,11 @@ int64_t stage_advance(struct stage *stage, bool hold, bool *waiting)
 void stage_note_input(struct stage *stage)
 {
 	stage->at_rest_from = timebase_present(stage->time) + AT_REST_AFTER;
+	/* A model's uploads and compiles would cost the visitor frames. The next rest brings it
+	 * back. */
+	if (stage->scouted && !warmth_is_compiling_for_user(stage->host.gfx) &&
+	    show_scene(stage->scouted->show, stage->scout.index)->type->warm_ahead)
+		g_clear_pointer(&stage->scouted, scene_destroy);
 }
 
 void stage_warm(struct stage *stage, bool drawn)
