@@ -37,7 +37,7 @@ def test_new_lines_look_like_their_neighbours(edit):
     for change, expected in [
         (set_key("A", "Type", "zoom"), SHOW.replace("picture   ", "zoom      ")),
         (set_key("a", "type", "a very long word"),
-         SHOW.replace("picture     ", "a very long word")),
+         SHOW.replace("picture     ", "a very long word ")),
         (set_key("a", "fit", "cover"), SHOW.replace(two, two + "  fit     = cover\n")),
         (set_key("a", "caption[fr]", "Oui\u00a0; non"),
          SHOW.replace("Hello\n", 'Hello\n  caption[fr] = "Oui\u00a0; non"\n')),

@@ -7,6 +7,9 @@
 
 #define BLANKS " \t"
 
+/* After one space, a "#" is part of the value and a ";" may be taken for punctuation. */
+enum { COMMENT_GAP = 2 };
+
 static int columns(const char *text, size_t length)
 {
 	int count = 0;
@@ -37,8 +40,7 @@ static void append_comment(GString *line, const struct ini_key *old, bool aligne
 	if (aligned && memchr(tail, '\t', comment - tail))
 		g_string_append_len(line, tail, comment - tail);
 	else
-		pad(line, aligned ? columns(old->text, comment - old->text) : 0,
-		    *comment == '#' ? 2 : 1);
+		pad(line, aligned ? columns(old->text, comment - old->text) : 0, COMMENT_GAP);
 	g_string_append(line, comment);
 }
 
