@@ -1,5 +1,6 @@
 """show.ini, unit.ini and bare folders, clean and as people really save them."""
 import json
+import re
 import unicodedata
 
 import numpy as np
@@ -136,9 +137,9 @@ words[fr] = Il pleut ; il fait beau
 caption = Open ; closed
 caption[fr] = "Ouvert ; fermé" ; quoted
 """.replace("\n", "\r\n"))
-    named = [line.partition(", which")[0] for line in show.check().splitlines() if ";" in line]
-    assert [line.rpartition("show.ini:")[2] for line in named] == [
-        '6: the words end at " ;"', '7: the words end at " ;"']
+    assert re.findall(r'(\d+): the words end at " ;"', show.check()) == ["6"]
+    show.write("show.ini", "[scene a]\ntype = text\nwords = Fermé ; à demain\ncaption = Open ; why")
+    assert re.findall(r'(\d+): the words end at " ;"', show.check()) == ["3"]
 
 
 def test_a_link_cannot_lead_out_of_the_show(show):

@@ -130,6 +130,13 @@ void show_examine_translations(const struct show *show, const struct show_scene 
 	}
 }
 
+/* Where the show names no language, an accent is the only sign. */
+static bool may_be_french(const struct show *show, const struct entry *entry)
+{
+	const char *language = entry->language ?: show->languages[0];
+	return language ? !g_ascii_strncasecmp(language, "fr", 2) : !g_str_is_ascii(entry->text);
+}
+
 static void warn_of_cut_words(const struct show *show, const struct show_scene *section,
 			      struct scene_settings *settings, GPtrArray *warnings)
 {
@@ -137,7 +144,9 @@ static void warn_of_cut_words(const struct show *show, const struct show_scene *
 	for (unsigned i = 0; (entry = entry_at(section, i)); i++) {
 		int index;
 		const struct settings *group =
-			entry->maybe_cut ? scene_settings_find(settings, entry->key, &index) : NULL;
+			entry->maybe_cut && may_be_french(show, entry)
+				? scene_settings_find(settings, entry->key, &index)
+				: NULL;
 		if (group && group->params[index].flags & PARAM_WORDS)
 			problems_add(
 				warnings, show->file, entry->line,
