@@ -208,14 +208,15 @@ void gfx_compile(struct gfx *gfx, void (*work)(void *item), void (*after)(void *
 struct program *program_foresee(struct gfx *gfx, const char *name)
 {
 	struct program *program = g_hash_table_lookup(gfx->programs, name);
-	if (program)
-		return program;
-	g_autofree char *fragment = g_strconcat(name, ".frag", NULL);
-	program = program_new(gfx, fragment);
-	g_hash_table_insert(gfx->programs, g_strdup(name), program);
-	g_queue_push_tail(&gfx->cold, program);
-	if (gfx->linker)
-		program_link_soon(program);
+	if (!program) {
+		g_autofree char *fragment = g_strconcat(name, ".frag", NULL);
+		program = program_new(gfx, fragment);
+		g_hash_table_insert(gfx->programs, g_strdup(name), program);
+		g_queue_push_tail(&gfx->cold, program);
+		if (gfx->linker)
+			program_link_soon(program);
+	}
+	program->needed |= !gfx->looking_ahead;
 	return program;
 }
 

@@ -35,6 +35,7 @@ struct program {
 	char *source; /* of a user's */
 	int users;    /* likewise */
 	bool linked, warm;
+	bool needed;      /* asked for other than ahead: see warmth_look_ahead() */
 	GArray *compiled; /* the variants that the driver has met */
 	/* These are the linking thread's until `linked`. */
 	GMutex linking;
@@ -73,7 +74,7 @@ struct gfx {
 	GMutex shelving;
 	GQueue shelf; /* users' programs, the last asked for first */
 	GQueue cold;  /* built-in programs, in the order that they were asked for */
-	bool may_compile;
+	bool may_compile, looking_ahead;
 	json_t *misses;       /* NULL if there are none */
 	GLuint plain_texture; /* see variant_settle_textures(); 0 where there is no need */
 	bool sampled_plainly;

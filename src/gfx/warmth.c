@@ -124,22 +124,35 @@ static bool compile_next(struct gfx *gfx, struct program *program)
 	return false;
 }
 
-bool warmth_step(struct gfx *gfx)
+void warmth_look_ahead(struct gfx *gfx, bool ahead)
+{
+	gfx->looking_ahead = ahead;
+}
+
+static struct program *first_cold(const struct gfx *gfx, bool needed_or_not)
+{
+	for (GList *link = gfx->linker ? gfx->cold.head : NULL; link; link = link->next)
+		if (needed_or_not || ((struct program *)link->data)->needed)
+			return link->data;
+	return NULL;
+}
+
+bool warmth_step(struct gfx *gfx, bool at_rest)
 {
 	GQueue *cold = &gfx->cold;
 	unsigned before = cold->length;
 	programs_trim_shelf(gfx, USERS_PROGRAMS_KEPT);
 	for (struct program *program;
-	     gfx->linker && (program = g_queue_peek_head(cold)) && program->linked;) {
+	     (program = first_cold(gfx, false) ?: first_cold(gfx, at_rest)) && program->linked;) {
 		if (compile_next(gfx, program))
 			return true;
 		program->warm = true;
-		g_queue_pop_head(cold);
+		g_queue_remove(cold, program);
 	}
 	return cold->length != before;
 }
 
 bool warmth_is_complete(const struct gfx *gfx)
 {
-	return !gfx->linker || gfx->cold.length == 0;
+	return !first_cold(gfx, gfx->looking_ahead);
 }

@@ -14,8 +14,10 @@ void warmth_begin(struct gfx *gfx, sd_event *loop, void (*wake)(void *data), voi
 /* Waits for the thread. */
 void warmth_end(struct gfx *gfx);
 /* Between frames: one compile, which fits beside a frame. Returns whether there was one to do. */
-bool warmth_step(struct gfx *gfx);
-/* Whether every program that has been asked for is warm. */
+bool warmth_step(struct gfx *gfx, bool at_rest);
+/* Programs that are asked for only while this holds are compiled only at rest. */
+void warmth_look_ahead(struct gfx *gfx, bool ahead);
+/* Whether every program that has been asked for is warm; those count only while it holds. */
 bool warmth_is_complete(const struct gfx *gfx);
 /* Whether any work of gfx_compile() is not done. */
 bool warmth_is_compiling_for_user(const struct gfx *gfx);

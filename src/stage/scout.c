@@ -10,20 +10,25 @@ static unsigned effects_hash(const struct show_scene *scene)
 	return entry ? g_str_hash(entry->text) : 0;
 }
 
-static enum scouting worth(const struct scout *scout, const struct show_scene *scene)
+static bool has_new_effects(const struct scout *scout, const struct show_scene *scene)
+{
+	unsigned hash = effects_hash(scene);
+	bool new = hash != 0;
+	for (int i = 0; i < scout->found; i++)
+		new &= scout->list_hashes[i] != hash;
+	return new;
+}
+
+static bool is_sought(const struct scout *scout, const struct show_scene *scene)
 {
 	if (!scene->type)
-		return SCOUT_NOTHING;
-	if (scene->type->warm_ahead && scout->whole < MOST_SCOUTED)
-		return SCOUT_WHOLE;
+		return false;
+	if (scout->round == SCOUT_PROGRAMS)
+		return scene->type->warm_ahead;
+	if (scout->round == SCOUT_EFFECTS)
+		return has_new_effects(scout, scene);
 	const char *key = scene->type->slow_without;
-	if (key && !show_scene_entry(scene, key, false) && scout->slow < MOST_SCOUTED)
-		return SCOUT_WHOLE;
-	unsigned hash = effects_hash(scene);
-	bool new = hash && scout->lists < MOST_SCOUTED;
-	for (int i = 0; i < scout->lists; i++)
-		new &= scout->list_hashes[i] != hash;
-	return new ? SCOUT_EFFECTS : SCOUT_NOTHING;
+	return key && !show_scene_entry(scene, key, false);
 }
 
 int scout_scene(const struct scout *scout, const struct show *show)
@@ -37,25 +42,22 @@ enum scouting scout_find(struct scout *scout, const struct show *show, int on_sc
 {
 	if (scout->edition != show->edition)
 		*scout = (struct scout){show->edition};
-	for (; scout->index < show_section_count(show); scout->index++) {
+	while (scout->round != SCOUT_NOTHING) {
+		if (scout->index == show_section_count(show) || scout->found == MOST_SCOUTED) {
+			*scout = (struct scout){show->edition, scout->round + 1};
+			continue;
+		}
 		const struct show_scene *scene = show_scene(show, scout->index);
-		enum scouting found = worth(scout, scene);
 		int owner = scout_scene(scout, show);
-		if (found && owner >= 0 && owner != on_screen && show_scene(show, owner)->type &&
-		    !crash_guard_suspects(guard, scene->name))
-			return found;
+		if (is_sought(scout, scene) && owner >= 0 && owner != on_screen &&
+		    show_scene(show, owner)->type && !crash_guard_suspects(guard, scene->name))
+			break;
+		scout->index++;
 	}
-	return SCOUT_NOTHING;
+	return scout->round;
 }
 
 void scout_pass(struct scout *scout, const struct show *show)
 {
-	const struct show_scene *scene = show_scene(show, scout->index++);
-	enum scouting found = worth(scout, scene);
-	if (found == SCOUT_WHOLE && scene->type->warm_ahead)
-		scout->whole++;
-	else if (found == SCOUT_WHOLE)
-		scout->slow++;
-	if (found == SCOUT_EFFECTS)
-		scout->list_hashes[scout->lists++] = effects_hash(scene);
+	scout->list_hashes[scout->found++] = effects_hash(show_scene(show, scout->index++));
 }

@@ -1,4 +1,4 @@
-/* Goes once through a show, for the scenes that take longest to load the first time. */
+/* Goes through a show for the scenes that take longest to load the first time. */
 #pragma once
 
 #include "show/show.h"
@@ -6,18 +6,21 @@
 
 enum { MOST_SCOUTED = USERS_PROGRAMS_KEPT / 2 }; /* of each kind; a shader may be two programs */
 
+/* One round for each. A user's shader has a compile that cannot be split, so it goes first, while
+ * nobody has come yet. */
+enum scouting {
+	SCOUT_PROGRAMS, /* see layer_type.warm_ahead */
+	SCOUT_EFFECTS,  /* a list of effects that it has not met yet */
+	SCOUT_SLOW,     /* see layer_type.slow_without */
+	SCOUT_NOTHING,  /* the show has no more */
+};
+
 /* Starts zeroed. */
 struct scout {
 	unsigned edition;
-	int index;
-	int whole, slow, lists; /* how many it has found of each kind */
+	enum scouting round;
+	int index, found; /* in this round */
 	unsigned list_hashes[MOST_SCOUTED];
-};
-
-enum scouting {
-	SCOUT_NOTHING, /* the show has no more */
-	SCOUT_EFFECTS, /* a list of effects that it has not met yet */
-	SCOUT_WHOLE,   /* see layer_type.warm_ahead and slow_without */
 };
 
 /* What the scene at `scout->index` is worth, having moved on to one that is worth something. */

@@ -13,6 +13,8 @@
 
 /* A picture that has not changed for this long is taken to be still. */
 #define AT_REST_AFTER (250 * MILLISECOND)
+/* Work of seconds waits this much longer, so that it does not begin between two touches. */
+#define LONG_REST (2 * SECOND)
 
 struct stage {
 	const struct timebase *time;
@@ -407,9 +409,12 @@ static int64_t advance_scout(struct stage *stage)
 		return NEVER;
 	enum scouting found =
 		scout_find(&stage->scout, current->show, current->index, stage->guard);
-	if (!found || stage->time->now < stage->at_rest_from)
-		return found ? stage->at_rest_from : NEVER;
-	if (found == SCOUT_WHOLE) {
+	if (found == SCOUT_NOTHING)
+		return NEVER;
+	int64_t begins_at = stage->at_rest_from + (found == SCOUT_SLOW ? LONG_REST : 0);
+	if (stage->time->now < begins_at)
+		return begins_at;
+	if (found != SCOUT_EFFECTS) {
 		stage->scouted = load(stage, current->show,
 				      scout_scene(&stage->scout, current->show), false);
 	} else {
@@ -454,7 +459,11 @@ int64_t stage_advance(struct stage *stage, bool hold, bool *waiting)
 		transition_withdraw(stage_overlay(stage, ROLE_TRANSITION), tick.now);
 	int64_t spare_wake = advance_unseen(stage, stage->spare);
 	int64_t wake_at = advance_current(stage, tick.shown, waiting);
+	warmth_look_ahead(stage->host.gfx, true);
 	int64_t scout_wake = advance_scout(stage);
+	if (!warmth_is_complete(stage->host.gfx) && tick.now < stage->at_rest_from)
+		scout_wake = MIN(scout_wake, stage->at_rest_from);
+	warmth_look_ahead(stage->host.gfx, false);
 	crash_guard_enter(stage->guard, likeliest_to_crash(stage));
 
 	for (struct layer *layer = stage->stacking.overlays;
@@ -476,13 +485,14 @@ void stage_note_input(struct stage *stage)
 	/* A model's uploads and compiles would cost the visitor frames. The next rest brings it
 	 * back. */
 	if (stage->scouted && !warmth_is_compiling_for_user(stage->host.gfx) &&
-	    show_scene(stage->scouted->show, stage->scout.index)->type->warm_ahead)
+	    stage->scout.round == SCOUT_PROGRAMS)
 		g_clear_pointer(&stage->scouted, scene_destroy);
 }
 
 void stage_warm(struct stage *stage, bool drawn)
 {
 	const struct stage_listener *listener = &stage->listener;
+	bool at_rest = stage->time->now >= stage->at_rest_from;
 	stage->at_once = false;
 	if (drawn) {
 		stage->at_rest_from = stage->time->now + AT_REST_AFTER;
@@ -490,15 +500,16 @@ void stage_warm(struct stage *stage, bool drawn)
 			     listener->data);
 	}
 	/* An upload and a compile together would be too much for a frame. */
-	bool later = media_has_uploaded(stage->host.media) && !warmth_is_complete(stage->host.gfx);
-	if (later || warmth_step(stage->host.gfx))
+	bool later = media_has_uploaded(stage->host.media) &&
+		     (at_rest || !warmth_is_complete(stage->host.gfx));
+	if (later || warmth_step(stage->host.gfx, at_rest))
 		wake(stage);
 }
 
 void stage_warm_at_once(struct stage *stage)
 {
 	stage->at_once = true;
-	while (warmth_step(stage->host.gfx))
+	while (warmth_step(stage->host.gfx, true))
 		continue;
 }
 
