@@ -183,6 +183,18 @@ def test_line_art_stays_on_top_whether_it_is_transparent_or_scanned(show):
     assert np.percentile(difference("scan.png", white, "multiply"), 99) <= 3
 
 
+@pytest.mark.parametrize("size, shape", [((640, 360), (17, 10)), ((360, 640), (10, 17))])
+def test_line_art_that_does_not_fill_the_paper_leaves_room_for_the_tools(show, size, shape):
+    show.write("a.svg", '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d">'
+               '<path d="M0 0H17V17H0" fill="#f0f" opacity=".9"/></svg>' % shape)
+    show.write("show.ini", SCENE + "image = a.svg\nfit = contain\nbutton = Clear -> reset\n")
+    red, green, _ = show.render(size=size).transpose(2, 0, 1)
+    rows, columns = np.nonzero((red > 240) & (green < 40))
+    x, y, width, _ = state(show)["tools"]
+    gap = columns.min() - x - width if size[0] > size[1] else y - rows.max()
+    assert 0 < gap < 30
+
+
 def test_a_zone_with_no_background_has_no_paper(show):
     picture = paint(show, stroke(0.05, 0.3, (420, 180), (700, 180)), at=0.4, ini=(
         "[scene a]\nbackground = #faf5eb\n[zone b]\nat = 0.25, 0, 0.6, 1\ntype = draw\n"

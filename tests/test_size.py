@@ -22,8 +22,11 @@ def test_the_shows_size_stands_in_for_a_screen_and_gives_way_to_one(show):
     assert "all fine" in vitrine("check", show.folder, "--quick").stdout
     assert "all fine" in show.check("--quick", "--set", "display.rotate=270", status=0)
     assert MISFIT in show.check("--quick")
-    show.write("show.ini", UPRIGHT.replace("90x160", "upright"))
-    assert "show.ini:2: size must be such as 1080x1920" in show.check("--quick")
+    show.write("show.ini", UPRIGHT.replace(
+        "90x160", "upright\nlanguages = en, fr\nSize[fr] = 90 × 160"))
+    said = show.check("--quick")
+    assert "show.ini:2: size must be such as 1080x1920" in said
+    assert "show.ini:4: Size is the same in every language" in said
 
 
 def test_the_editor_follows_the_drafts_size_unless_it_is_told_of_a_screen(show):

@@ -41,7 +41,7 @@ def test_each_sheets_drawing_reaches_the_curator(show):
     first_colours = {"dinosaur": (0x5c, 0xb9, 0x47), "rocket": (0xe8, 0x40, 0x3a),
                      "snail": (0xff, 0x8c, 0x2e)}
     zipped = show.scratch / "drawings.zip"
-    for sheet, tile in zip(first_colours, (0.34, 0.51, 0.68)):
+    for sheet, tile in zip(first_colours, (0.06, 0.16, 0.26)):
         show.render("--fps", 20, size=(960, 540), at=2.6, gestures=(
             tap(0.1, 0.93, tile) + "1.5 down 0 0.3 0.5\n1.9 move 0 0.7 0.5\n2 up 0\n"
             + tap(2.1, 0.5, 0.925)))

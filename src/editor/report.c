@@ -47,8 +47,7 @@ struct rect report_screen(const json_t *contents, const struct source *source)
 		if (!source->size_is_assumed || !g_str_equal(member_text(section, "kind"), "show"))
 			continue;
 		json_array_foreach (json_object_get(section, "keys"), j, line)
-			if (g_str_equal(member_text(line, "key"), "size") &&
-			    !*member_text(line, "language"))
+			if (g_str_equal(member_text(line, "key"), "size"))
 				size_parse(member_text(line, "value"), &screen.width,
 					   &screen.height);
 	}

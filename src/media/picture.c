@@ -226,6 +226,10 @@ static struct pixels_request request_for(struct media *media, const struct pictu
 	if (spec->crop.width > 0 && spec->crop.height > 0)
 		request.crop = spec->crop;
 	request.pad = spec->pad && spec->fit != PICTURE_COVER && request.height;
+	if (request.pad) {
+		request.margin_x = (int16_t)spec->margin_x;
+		request.margin_y = (int16_t)spec->margin_y;
+	}
 	request.blur = spec->blur && spec->fit != PICTURE_COVER && request.height;
 	request.zoom = spec->zoom > 0 ? spec->zoom : 1;
 	request.shift = spec->shift;

@@ -37,8 +37,9 @@ struct picture_spec {
 	struct color background;
 	bool sketch; /* redrawn in pen: `ink` on `background` */
 	struct color ink;
-	float detail;  /* of the sketch, from 0 to 1 */
-	bool line_art; /* its white paper, if it has any, is made see-through */
+	float detail;           /* of the sketch, from 0 to 1 */
+	bool line_art;          /* its white paper, if it has any, is made see-through */
+	int margin_x, margin_y; /* with `pad`: left free on each side, unless it would fill all */
 	/* For cover, or with `pad`. Each may be left 0. */
 	float zoom;       /* about the centre, after fitting */
 	float shift;      /* upward, as a fraction of the picture's height */

@@ -34,10 +34,11 @@ static void check_languages(const struct show *show, const struct show_scene *se
 	const struct entry *entry;
 	struct error error;
 	for (unsigned i = 0; section->translated && (entry = entry_at(section, i)); i++) {
-		bool chooses =
-			spelling_find(entry->key, PARAM_CHOICES("language", "languages")) >= 0;
+		bool shared =
+			spelling_find(entry->key, PARAM_CHOICES("language", "languages")) >= 0 ||
+			(section == show->head && spelling_same(entry->key, "size"));
 		error_set(&error, "%.80s is the same in every language", entry->key);
-		if (entry->language && (chooses || !language_find(show, entry->language, &error)) &&
+		if (entry->language && (shared || !language_find(show, entry->language, &error)) &&
 		    errors->len < MAX_PROBLEMS)
 			problems_add(errors, show->file, entry->line, error.text);
 	}

@@ -29,6 +29,7 @@ struct pixels_request {
 	int32_t survey_block;
 	struct box crop;
 	float zoom, shift, aspect; /* as in struct picture_spec */
+	int16_t margin_x, margin_y;
 	uint8_t background[3], ink[3];
 	uint8_t flatten, pad, sketch;
 	uint8_t named_svg; /* an SVG may open with too long a comment to be known by its bytes */

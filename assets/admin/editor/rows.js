@@ -21,7 +21,8 @@ const UNTRANSLATED = ["type", "at", "on", "languages", "language"];
  * @type {(part: Part, key: string, language: string) => string}
  */
 export function lineLanguage(part, key, language) {
-  const translates = language !== languages()[0] && !UNTRANSLATED.includes(key);
+  const shared = UNTRANSLATED.includes(key) || (key === "size" && part.kind === "show");
+  const translates = language !== languages()[0] && !shared;
   return translates || valuesOf(part, key, language).length ? language : "";
 }
 

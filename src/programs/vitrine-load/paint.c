@@ -65,6 +65,10 @@ static struct layout lay_out(const struct pixels_request *request, const struct 
 	struct box frame = {0, 0, request->width, request->height};
 	header->covers = fit_choose((float)width, (float)height, frame, fit) == FIT_COVER;
 	double scale = header->covers ? fmax(across, down) : fmin(across, down);
+	bool made_for_frame = fabs(across / down - 1) < 0.01;
+	if (!header->covers && !made_for_frame)
+		scale = fmin(across - 2 * request->margin_x / width,
+			     down - 2 * request->margin_y / height);
 	if (request->task == PIXELS_WHOLE && !original->is_drawing)
 		scale = fmin(scale, 1);
 	bool framed = header->covers || request->pad || request->blur;

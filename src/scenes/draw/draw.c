@@ -40,6 +40,10 @@ struct draw {
 	bool unsettled; /* they may not suit the view and the keys */
 	bool spoilt;    /* the easel is not this sheet's */
 	struct easel easel;
+	/* Left for the tools. It changes only with the size, or the art would slip from its paint.
+	 */
+	struct point margin;
+	struct rect margin_for;
 
 	struct painters painters;
 	enum author author;
@@ -99,11 +103,17 @@ static void configure(void *self, const struct view *view)
 	canvas_configure(draw, view);
 	tools_set_palette(&draw->painters.tools, draw->values[PALETTE].text);
 	struct rect size = sheet_size(draw);
+	/* Without paper, the art may have been drawn to match the picture behind it. */
+	if (!rect_equal(draw->margin_for, size) && !view->clear)
+		draw->margin = tools_margin(draw->painters.tools, view);
+	draw->margin_for = size;
 	struct picture_spec spec = {draw->values[IMAGE].path,
 				    size.width,
 				    size.height,
 				    (enum picture_fit)draw->values[FIT].number,
 				    .pad = true,
+				    .margin_x = (int)(draw->margin.x * size.width),
+				    .margin_y = (int)(draw->margin.y * size.height),
 				    .line_art = true,
 				    .folder = draw->canvas.env->folder,
 				    .survey_block = SQUARE,

@@ -104,6 +104,18 @@ void tools_place(struct tools *tools, const struct view *view, const struct box 
 	tools->box = (struct box){0};
 }
 
+struct point tools_margin(struct tools tools, const struct view *view)
+{
+	const float most = 0.25f;
+	tools_place(&tools, view, (struct box[2]){0});
+	float gaps = 2 * MARGIN * tools.cell;
+	if (tools.upright)
+		return (struct point){fminf((tools.box.width + gaps) / view->width, most), 0};
+	/* A row of buttons may lift them. */
+	float row = FINGER * view->unit + gaps;
+	return (struct point){0, fminf((tools.box.height + gaps + row) / view->height, most)};
+}
+
 struct box tools_cell(const struct tools *tools, enum tool tool)
 {
 	int slot = slot_of(tools, tool), line = slot / tools->lanes, lane = slot % tools->lanes;

@@ -40,6 +40,8 @@ bool tools_check_palette(const char *text, struct error *error);
 /* Takes one that has been checked. */
 void tools_set_palette(struct tools *tools, const char *text);
 void tools_place(struct tools *tools, const struct view *view, const struct box obstacles[2]);
+/* How far they reach in from the side or the foot of this view, as a share of it. */
+struct point tools_margin(struct tools tools, const struct view *view);
 
 enum tool tools_find(const struct tools *tools, struct point at);
 struct box tools_cell(const struct tools *tools, enum tool tool);
