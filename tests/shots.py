@@ -51,7 +51,7 @@ STIR = stroke(0, 0, 3.3, lambda t: (0.5 + 0.3 * math.sin(6.6 * t), 0.45 - 0.25 *
 SHOTS = {f"{show}/{scene}": Shot() for show in SHOWS for scene in scenes(show)} | {
     "starter/paint": Shot(1.6, BRUSH),
     "museum/film": Shot(3),
-    "photo-frame/photos": Shot(1.1, tap(0, 0.1, 0.5, 0.45)),
+    "photo-frame/photos": Shot(1.1, tap(0, 0.1, 0.5, 0.45), "photos.order=name"),
     "colouring/dinosaur": Shot(1.2, stroke(0, 0.1, 1, wave(0.45, 0.62, 0.56, 0.04, 3))),
     "shader-art/marbling": Shot(3.3, STIR),
     "menu-board/lunch": Shot(clock="12:45"),
