@@ -42,7 +42,7 @@ def test_every_template_is_offered_wherever_one_is_chosen():
 @pytest.mark.parametrize("name", sorted(SHOWS.keys() - {"demo"}))
 def test_a_template_checks_clean_for_a_pi_3(tmp_path, name):
     vitrine("new", tmp_path / name, "--template", name)
-    assert "all fine" in vitrine("check", tmp_path / name).stdout
+    assert "all fine" in vitrine("check", tmp_path / name, "--size=320").stdout
     forecast = subprocess.run([RELEASE / "vitrine", "check", tmp_path / name, "--like", "pi3"],
                               capture_output=True, text=True, check=True)
     assert "all fine" in forecast.stdout and not forecast.stderr

@@ -328,7 +328,7 @@ static float brightness_of(const struct model *model, const struct mesh_paint *p
 {
 	const struct look_material *material =
 		&model->look->materials[MIN(paint->material, MESH_MAX_MATERIALS - 1)];
-	int image = (int)material->maps[MAP_COLOR].image;
+	int8_t image = material->maps[MAP_COLOR].image;
 	float own =
 		color_luma((struct color){paint->color[0], paint->color[1], paint->color[2]}) / 255;
 	if (model_texture(model, image))
