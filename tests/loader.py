@@ -43,8 +43,8 @@ class Loader:
 
     def ask(self, path, task, size=(0, 0), crop=(0, 0, 1, 1), limit=16384, onto=None, pad=False,
             zoom=1, shift=0, aspect=0, ink=None, blur=False, page=0, detail=0.5):
-        request = struct.pack("=I5i7f11Bxi2xBx", REQUEST, TASKS.index(task), *size, limit, 0, *crop,
-                              zoom, shift, aspect, *(onto or (0, 0, 0)), *(ink or (0, 0, 0)),
+        request = struct.pack("=I5i7f4x11Bxi2xBx", REQUEST, TASKS.index(task), *size, limit, 0,
+                              *crop, zoom, shift, aspect, *(onto or (0, 0, 0)), *(ink or (0, 0, 0)),
                               onto is not None, pad, ink is not None, path.suffix == ".svg",
                               blur, page, round(100 * detail))
         return self.send(request, path)

@@ -8,6 +8,7 @@ import pytest
 from harness import DEMO, Player, vitrine, wait_for
 from remote import copy_is_made
 from test_unattended import context_switches
+from test_video import helpers_of
 
 SIZE = (400, 240)
 ACCENT = (0xe6, 0xbd, 0x6e)
@@ -66,11 +67,12 @@ def test_the_menu_is_still(tmp_path):
     def sleeps_for_a_second():
         before = context_switches(player.process.pid)
         time.sleep(1)
-        return context_switches(player.process.pid) == before
+        return (context_switches(player.process.pid) == before
+                and not helpers_of(player, "vitrine-load"))
 
     with Player(tmp_path, DEMO, size=SIZE) as player:
         copy_is_made(player)
-        wait_for(sleeps_for_a_second, timeout=20)
+        wait_for(sleeps_for_a_second, timeout=60)
         assert sleeps_for_a_second() and player.status()["scene"] == MENU
 
 

@@ -13,7 +13,7 @@
 
 /* A picture that has not changed for this long is taken to be still. */
 #define AT_REST_AFTER (250 * MILLISECOND)
-/* Work of seconds waits this much longer, so that it does not begin between two touches. */
+/* Work of seconds waits this long after a touch, so that it does not begin between two. */
 #define LONG_REST (2 * SECOND)
 
 struct stage {
@@ -35,6 +35,7 @@ struct stage {
 	struct scene *scouted; /* loaded only so that it loads quickly next time */
 	bool at_once;          /* for this frame: see stage_warm_at_once() */
 	int64_t at_rest_from;  /* unless the picture changes before then */
+	int64_t alone_from;    /* unless there is input before then */
 
 	struct cloakroom *cloakroom;
 };
@@ -411,7 +412,7 @@ static int64_t advance_scout(struct stage *stage)
 		scout_find(&stage->scout, current->show, current->index, stage->guard);
 	if (found == SCOUT_NOTHING)
 		return NEVER;
-	int64_t begins_at = stage->at_rest_from + (found == SCOUT_SLOW ? LONG_REST : 0);
+	int64_t begins_at = MAX(stage->at_rest_from, found == SCOUT_SLOW ? stage->alone_from : 0);
 	if (stage->time->now < begins_at)
 		return begins_at;
 	if (found != SCOUT_EFFECTS) {
@@ -482,10 +483,9 @@ int64_t stage_advance(struct stage *stage, bool hold, bool *waiting)
 void stage_note_input(struct stage *stage)
 {
 	stage->at_rest_from = timebase_present(stage->time) + AT_REST_AFTER;
-	/* A model's uploads and compiles would cost the visitor frames. The next rest brings it
-	 * back. */
-	if (stage->scouted && !warmth_is_compiling_for_user(stage->host.gfx) &&
-	    stage->scout.round == SCOUT_PROGRAMS)
+	stage->alone_from = timebase_present(stage->time) + LONG_REST;
+	/* Its uploads would cost the visitor frames. The next rest brings it back. */
+	if (stage->scouted && !warmth_is_compiling_for_user(stage->host.gfx))
 		g_clear_pointer(&stage->scouted, scene_destroy);
 }
 
