@@ -1,6 +1,7 @@
 #include "effects/ghost-paint.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "effects/noise.h"
 
@@ -113,8 +114,8 @@ static void weave(struct vertex *vertex, const struct ghost_tile *tile, const st
 			{side * rib->reach, rib->down},
 			{rib->half_width, ghost->sheet.length, ghost->sheet.flight, flow}};
 	}
-	for (int i = 0; i < SHEET_VERTICES; i++)
-		vertex[i] = ends[i / 3 + i % 3];
+	for (size_t i = 0; i < SHEET_VERTICES / 3; i++)
+		memcpy(vertex + 3 * i, ends + i, 3 * sizeof *vertex);
 }
 
 void ghost_painter_prepare(struct ghost_painter *painter, struct gfx *gfx,

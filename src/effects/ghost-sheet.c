@@ -52,6 +52,15 @@ static float to_and_fro(float turns)
 	return 8 * phase * (1 - 2 * fabsf(phase));
 }
 
+/* Likewise atan2f(), to half a degree. */
+static float angle_of(float across, float down)
+{
+	float sum = fabsf(across) + fabsf(down);
+	float ratio = sum > 0 ? (fabsf(across) - fabsf(down)) / sum : -1;
+	float acute = TURN / 8 + ratio * (0.9754f - 0.19f * ratio * ratio);
+	return copysignf(down < 0 ? TURN / 2 - acute : acute, across);
+}
+
 static float wanted_lean(const struct ghost_sheet *sheet, const struct sheet_pull *pull, int link)
 {
 	float along = (float)link / SHEET_LINKS;
@@ -61,7 +70,7 @@ static float wanted_lean(const struct ghost_sheet *sheet, const struct sheet_pul
 	struct point from = pull->trail[link], to = pull->trail[link + 1];
 	float swing = mixf(SWAY * to_and_fro(pull->sway - 0.35f * along),
 			   FLUTTER * to_and_fro(5 * pull->sway - along), sheet->flight);
-	return atan2f(to.x - from.x, to.y - from.y + weight) + (pull->breeze ? swing * along : 0);
+	return angle_of(to.x - from.x, to.y - from.y + weight) + (pull->breeze ? swing * along : 0);
 }
 
 static void swing(struct ghost_sheet *sheet, const struct sheet_pull *pull)
