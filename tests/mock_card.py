@@ -15,7 +15,7 @@ for name in mount umount mountpoint e2fsck sfdisk partx mkfs.ext4 chgrp sync dme
     eval "$name() { :; }"
 done
 od() { echo " 83"; }
-realpath() { echo /vda/vda2; }
+realpath() { echo "$CARD/sys/block/vda/vda2"; }
 install() { mkdir -p "${@: -1}"; }
 timeout() { echo "$*" >>"$CARD/reads"; "${@: -4}"; }
 systemctl() {

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 from harness import BUILD, ROOT, assert_no_sanitizer_report
+from mock_card import MockCard
 
 SSH_KEY = "ssh-ed25519 AAAA" + "C" * 64 + " me@laptop"
 
@@ -78,3 +79,29 @@ def test_a_bad_line_is_named_and_sets_up_nothing(tmp_path, line):
     problems, files = configure(tmp_path, f"[system]\n{line}\n")
     assert "unit.ini:2:" in problems and "hush" not in problems
     assert files == {}
+
+
+@pytest.mark.parametrize("before, after, cloned", [
+    ("1b534d", "1b534d", False), ("1b534d", "035344", True),
+    (None, "1b534d", False), ("1b534d", None, False)])
+def test_only_a_clone_makes_a_new_name_and_keys(tmp_path, before, after, cloned):
+    """The cases give the card's serial number, of which a USB reader shows none."""
+    card = MockCard(tmp_path)
+    cid, random = tmp_path / "sys/block/vda/device/cid", tmp_path / "proc/sys/kernel/random/uuid"
+    cid.parent.mkdir(parents=True)
+    keys = [tmp_path / "var/lib/card/host-key", card.state / "admin-certificate.pem"]
+
+    def boot(serial, chance):
+        cid.write_text(serial + "\n") if serial else cid.unlink(missing_ok=True)
+        random.write_text(chance)
+        card.boot()
+        return card.read("proc/sys/kernel/hostname").strip()
+
+    assert boot(before, "aaaaaa") == "vitrine-aaaaaa"
+    for path in *keys, card.state / "saved.json":
+        path.write_text("the first card's")
+    name = "vitrine-bbbbbb" if cloned else "vitrine-aaaaaa"
+    assert boot(after, "bbbbbb") == name
+    assert [path.exists() for path in keys] == [not cloned] * 2
+    assert (card.state / "saved.json").exists()
+    assert boot(after, "cccccc") == name
