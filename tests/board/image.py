@@ -13,7 +13,9 @@ import numpy as np
 import pytest
 from editing import Editor, put
 from harness import DEMO, RELEASE, ROOT, Show, read_png
+from looks import measures
 from machine import SIZE, Cable, Card, Fat, Machine, run, until
+from PIL import Image
 
 KEY = "heron by the east stair"
 SCRIPTS = "/usr/lib/vitrine-card"
@@ -64,6 +66,13 @@ def has_banner(machine, number):
     """Whether anything but the show's three flat colours is on the screen."""
     distances = np.abs(machine.screen()[:, :, None] - [[255] * 3, *colours(number)]).max(axis=3)
     return (distances.min(axis=2) > 30).mean() > 0.03
+
+
+def is_same_drawing(screen, sketch):
+    """In tone and in grain. Another release of librsvg shades the painting a few levels apart,
+    which is enough to put each stroke beside its place."""
+    return all(np.abs(ours - theirs).mean() < 4 for ours, theirs in zip(
+        *(measures(Image.fromarray(rows.astype(np.uint8))) for rows in (screen, sketch))))
 
 
 def make_stick(scratch, name, key, show):
@@ -126,7 +135,8 @@ def test_a_new_card_plays_the_demo_as_an_appliance(card):
         until(lambda: shows(menu))
         machine.shell("systemctl is-system-running --wait")
         machine.shell("vitrine ctl goto paint")
-        until(lambda: shows(sketch))
+        until(lambda: is_same_drawing(machine.screen(), sketch))
+        unpainted = machine.screen()
 
         def painted():
             machine.point(0.3, 0.5)
@@ -134,7 +144,7 @@ def test_a_new_card_plays_the_demo_as_an_appliance(card):
             machine.point(0.7, 0.5)
             machine.send("btn", button="left", down=False)
             machine.point(0.99, 0.01)
-            return np.abs(machine.screen() - sketch)[220:260, 300:500].mean() > 20
+            return np.abs(machine.screen() - unpainted)[220:260, 300:500].mean() > 20
         until(painted)
 
         machine.press("ctrl", "alt", "f2")
@@ -475,5 +485,7 @@ def test_a_pi_3_reaches_the_service_from_its_sd_card(card):
     with Machine(card, "module_blacklist=bcm2835_wdt,vc4,vchiq", board="raspi3b") as machine:
         machine.wait_until("systemctl -q is-active vitrine")
         assert machine.shell("findmnt -no SOURCE /var") == "/dev/mmcblk0p4"
+        assert machine.shell("cat /var/lib/card/serial") == machine.shell(
+            "cat /sys/block/mmcblk0/device/cid")
         assert "CmaTotal:         262144 kB" in machine.shell("cat /proc/meminfo")
         assert "state" in machine.shell("vitrine ctl status")
