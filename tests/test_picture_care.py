@@ -100,6 +100,13 @@ def test_the_ground_suits_the_ink_and_a_given_one_is_kept(show):
     assert show.check().startswith('show.ini:9: "black.png" is shown without a ground')
 
 
+def test_a_small_logo_with_some_dark_ink_gets_a_ground_too(show):
+    show.write("a.png", logo((0, 0, 0), (0, 0, 0), RED))
+    show.write("show.ini", "[scene a]\ntype = picture\nimage = a.png\n")
+    shown = show.render(size=(80, 45))
+    assert shown[22, 17].max() < 9 and shown[22, 30].min() > 200
+
+
 def test_fine_outlines_round_a_white_fill_are_seen_on_a_pale_ground(show):
     show.write("a.svg", '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 320 180">' + "".join(
         f'<circle cx="{20 + 20 * i}" cy="90" r="8" fill="white" stroke="#2b2540"'
@@ -107,7 +114,8 @@ def test_fine_outlines_round_a_white_fill_are_seen_on_a_pale_ground(show):
     show.write("show.ini", "".join(
         f"[scene {colour}]\ntype = picture\nimage = a.svg\nbackground = #{colour}\n"
         for colour in ("8fd694", "8fb8f5", "f9a8c4", "aaaaaa")))
-    assert "a ground" not in show.check("--size", "200x112", status=None)
+    for size in "400x225", "200x112", "120x68", "64x36":
+        assert "a ground" not in show.check("--size", size, status=None), size
 
 
 def test_bright_colours_need_no_ground_on_white(show):

@@ -2,7 +2,7 @@
 
 #include <glib.h>
 
-enum { FAINTEST = 16, REACH = 2, BLEND_STEP = 24, THUMBNAIL = 96, GROUNDS = GROUND_GREY + 1 };
+enum { FAINTEST = 16, REACH = 2, BLEND_STEP = 24, GROUNDS = GROUND_GREY + 1 };
 enum { LEVELS = 16, INKS = LEVELS * LEVELS * LEVELS };
 #define LEAST_CONTRAST 1.6f
 #define LEAST_TINT 0.6f
@@ -88,15 +88,13 @@ enum ground ink_ground(const struct image *artwork, const uint8_t background[3])
 	}
 	const struct color own = {background[0] / 255.0f, background[1] / 255.0f,
 				  background[2] / 255.0f};
-	/* In a thumbnail whole lines blend into their fills, so nearly all of it must be lost. */
-	float least_lost = MAX(artwork->width, artwork->height) < THUMBNAIL ? 0.9f : 0.25f;
 	enum ground best = GROUND_OWN;
 	for (enum ground ground = GROUND_OWN; ground <= GROUND_GREY; ground++) {
 		struct color color = ground == GROUND_OWN ? own : ground_color(ground);
 		for (int ink = 0; ink < INKS; ink++)
 			if (counts[ink] && is_lost(ink, color))
 				lost[ground] += counts[ink];
-		if ((float)lost[best] > least_lost * (float)all && 2 * lost[ground] < lost[best])
+		if (4 * lost[best] > all && 2 * lost[ground] < lost[best])
 			best = ground;
 	}
 	return best;

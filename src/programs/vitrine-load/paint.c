@@ -231,7 +231,7 @@ static bool write_survey(const struct pixels_header *header, const uint8_t *rgba
 	return blob_write(result, ranges, count * sizeof *ranges);
 }
 
-static enum ground ground_for(const struct piece *piece, const uint8_t *rgb)
+static enum ground judge_ink(const struct piece *piece, const uint8_t *rgb)
 {
 	struct rect place = piece->layout.place;
 	if (piece->solid || !piece->pixels)
@@ -242,6 +242,28 @@ static enum ground ground_for(const struct piece *piece, const uint8_t *rgb)
 	return ink_ground(&alone, rgb);
 }
 
+/* Shown small, lines blend into their fills and seem lost, so a larger copy has the last word. */
+static enum ground ground_for(const struct piece *piece, struct original *original,
+			      const uint8_t *rgb)
+{
+	enum { JUDGED_SIDE = 512 };
+	enum ground ground = judge_ink(piece, rgb);
+	if (!ground)
+		return ground;
+	struct box part = piece->layout.part;
+	struct rect place = piece->layout.place;
+	double own_side = fmaxf(part.width * original->width, part.height * original->height);
+	double scale = fmin(original->is_drawing ? INFINITY : own_side, JUDGED_SIDE) /
+		       MAX(place.width, place.height);
+	struct rect room = {0, 0, whole_pixels(place.width * scale),
+			    whole_pixels(place.height * scale)};
+	struct piece larger = {0};
+	if (scale > 1 && develop_piece(&larger, original, (struct layout){part, room}))
+		ground = judge_ink(&larger, rgb);
+	g_free(larger.pixels);
+	return ground;
+}
+
 /* Ink that would be lost is put on another ground, which takes the place of any blur. */
 static bool fit_to_be_seen(struct piece *piece, struct pixels_request *request,
 			   struct original *original, struct pixels_header *header,
@@ -249,7 +271,8 @@ static bool fit_to_be_seen(struct piece *piece, struct pixels_request *request,
 {
 	if (!fit_piece(piece, request, original, header))
 		return false;
-	enum ground ground = request->ground ? ground_for(piece, request->background) : GROUND_OWN;
+	enum ground ground =
+		request->ground ? ground_for(piece, original, request->background) : GROUND_OWN;
 	if (ground && request->ground == PIXELS_GROUND_GIVEN)
 		problems_note(lacks, INK_UNSEEN);
 	if (!ground || request->ground == PIXELS_GROUND_GIVEN)
