@@ -138,8 +138,10 @@ caption = Open ; closed
 caption[fr] = "Ouvert ; fermé" ; quoted
 """.replace("\n", "\r\n"))
     assert re.findall(r'(\d+): the words end at " ;"', show.check()) == ["6"]
-    show.write("show.ini", "[scene a]\ntype = text\nwords = Fermé ; à demain\ncaption = Open ; why")
-    assert re.findall(r'(\d+): the words end at " ;"', show.check()) == ["3"]
+    for space in " \u00a0":  # a word processor puts a no-break one there
+        show.write("show.ini",
+                   f"[scene a]\ntype = text\nwords = Fermé{space}; à demain\ncaption = Open ; why")
+        assert re.findall(r'(\d+): the words end at " ;"', show.check(status=None)) == ["3"]
 
 
 def test_a_link_cannot_lead_out_of_the_show(show):

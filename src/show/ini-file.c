@@ -158,6 +158,13 @@ void ini_line_finish(struct ini_line *line)
 	g_clear_pointer(&line->value, g_free);
 }
 
+static bool has_close_comment(const char *line, const struct ini_line *read)
+{
+	bool bare = *read->value && read->end - read->start == strlen(read->value);
+	return bare && (g_str_has_prefix(line + read->end, " ;") ||
+			g_str_has_prefix(line + read->end, "\u00a0;"));
+}
+
 static bool parse_line(struct reader *reader, const char *line)
 {
 	CLEAN_INI_LINE read = {0};
@@ -168,19 +175,23 @@ static bool parse_line(struct reader *reader, const char *line)
 			return false;
 		g_free(reader->section);
 		reader->section = g_steal_pointer(&read.name);
-		reader->skipping = !reader->handler(reader->data, reader->section, NULL, NULL,
-						    reader->line, &reader->error);
+		struct ini_entry heading = {reader->section, .written = line, .line = reader->line};
+		reader->skipping = !reader->handler(reader->data, &heading, &reader->error);
 		return !reader->skipping;
 	}
 	if (kind != INI_KEY || reader->skipping)
 		return is_short(line, &reader->error);
 	if (!ini_read_key(line, &read, &reader->error))
 		return false;
-	if (read.name && !reader->section)
+	if (!read.name)
+		return true;
+	if (!reader->section)
 		return error_set(&reader->error, "\"%.80s\" stands before any [section]",
 				 read.name);
-	return !read.name || reader->handler(reader->data, reader->section, read.name, read.value,
-					     reader->line, &reader->error);
+	struct ini_entry entry = {reader->section, read.name,
+				  read.value,      line,
+				  reader->line,    has_close_comment(line, &read)};
+	return reader->handler(reader->data, &entry, &reader->error);
 }
 
 void ini_file_parse(const char *text, const char *name, ini_file_handler *handler, void *data,

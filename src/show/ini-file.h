@@ -7,9 +7,16 @@
 
 enum { LARGEST_INI = 1 << 20, LONGEST_INI_LINE = 8000, MAX_PROBLEMS = 100 };
 
-/* With no `key`, a section begins. Returning false lists `error` against this line. */
-typedef bool ini_file_handler(void *data, const char *section, const char *key, const char *value,
-			      int line, struct error *error);
+struct ini_entry {
+	const char *section;
+	const char *key, *value; /* with neither, the section begins */
+	const char *written;     /* the whole line */
+	int line;
+	bool close_comment; /* a ";" ends the bare value after a single space, as in French words */
+};
+
+/* Returning false lists `error` against this line. */
+typedef bool ini_file_handler(void *data, const struct ini_entry *entry, struct error *error);
 
 /* Adds "NAME:LINE: cause" to `problems` for each bad line, and goes on. After a section's line is
  * refused, its keys are passed over. */

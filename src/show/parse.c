@@ -8,10 +8,8 @@
 
 struct parser {
 	struct show *show;
-	char **lines;
 	struct show_scene *section;
-	struct show_scene
-		*owner; /* of the zones that follow; NULL after a scene that was refused */
+	struct show_scene *owner; /* of the zones that follow; NULL after a refused scene */
 };
 
 static bool begin_section(struct parser *parser, const char *section, int line, struct error *error)
@@ -34,26 +32,17 @@ static bool begin_section(struct parser *parser, const char *section, int line, 
 	return parser->section != NULL;
 }
 
-static bool has_close_comment(const char *line)
-{
-	CLEAN_INI_LINE read = {0};
-	return strstr(line, " ;") && ini_read_key(line, &read, &(struct error){0}) && read.value &&
-	       *read.value && read.end - read.start == strlen(read.value) &&
-	       g_str_has_prefix(line + read.end, " ;");
-}
-
-static bool on_line(void *data, const char *section, const char *key, const char *value, int line,
-		    struct error *error)
+static bool on_entry(void *data, const struct ini_entry *entry, struct error *error)
 {
 	struct parser *parser = data;
-	if (!key)
-		return begin_section(parser, section, line, error);
+	if (!entry->key)
+		return begin_section(parser, entry->section, entry->line, error);
 	if (!parser->section)
 		return true;
 	if (parser->section->entries && parser->section->entries->len == MAX_KEYS)
 		return error_set(error, "more than %d keys in one section", MAX_KEYS);
-	show_add_entry(parser->section, key, value, line)->maybe_cut =
-		has_close_comment(parser->lines[line - 1]);
+	show_add_entry(parser->section, entry->key, entry->value, entry->line)->maybe_cut =
+		entry->close_comment;
 	return true;
 }
 
@@ -73,8 +62,9 @@ static bool tries_to_say_when(const char *line)
 	return suggestion.best[0] && suggestion.distance <= 1;
 }
 
-static void hold_back_unreadable(struct show *show, char **lines)
+static void hold_back_unreadable(struct show *show, const char *text)
 {
+	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
 	long count = g_strv_length(lines);
 	for (unsigned i = 0; i < show->errors->len; i++) {
 		const char *error = show->errors->pdata[i];
@@ -98,8 +88,7 @@ struct show *show_parse(const char *text, const char *folder, const char *file,
 			const struct catalog *catalog)
 {
 	struct show *show = show_create(folder, file, catalog);
-	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-	ini_file_parse(text, file, on_line, &(struct parser){show, lines, .owner = show->head},
+	ini_file_parse(text, file, on_entry, &(struct parser){show, .owner = show->head},
 		       show->errors);
 	show_order(show);
 	show_examine_head(show, show->errors);
@@ -111,7 +100,7 @@ struct show *show_parse(const char *text, const char *folder, const char *file,
 		problems_add(show->errors, file, 1,
 			     "no scenes; begin one with a line such as [scene welcome]");
 	if (show->errors->len > 0)
-		hold_back_unreadable(show, lines);
+		hold_back_unreadable(show, text);
 	g_ptr_array_sort(show->errors, by_line);
 	return show;
 }

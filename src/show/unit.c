@@ -198,11 +198,6 @@ struct settings *unit_section(struct unit *unit, const char *name)
 	return NULL;
 }
 
-struct reading {
-	struct unit *unit;
-	char **lines;
-};
-
 /* The broker's address is kept out of messages, but is no secret that a comment could cut. */
 static int find_secret(const struct settings *settings, const char *key)
 {
@@ -236,28 +231,27 @@ static bool set_secret(struct settings *settings, int index, const char *written
 	return settings_parse(settings, index, in_quotes ? quoted[1] : whole, NULL, line, error);
 }
 
-static bool set_key(struct settings *settings, const char *written, const char *key,
-		    const char *value, int line, struct error *error)
+static bool set_key(struct settings *settings, const struct ini_entry *entry, struct error *error)
 {
+	const char *key = entry->key;
 	g_autofree char *first_word = g_strndup(key, strcspn(key, " \t"));
 	int secret = find_secret(settings, first_word);
 	if (secret < 0)
-		return ini_file_set(settings, key, value, line, error);
+		return ini_file_set(settings, key, entry->value, entry->line, error);
 	/* With its "=" forgotten, the start of the secret would be quoted as a key. */
 	if (!g_str_equal(first_word, key))
 		return error_set(error, "expected \"=\" after %s", first_word);
-	return set_secret(settings, secret, written, value, line, error);
+	return set_secret(settings, secret, entry->written, entry->value, entry->line, error);
 }
 
-static bool on_line(void *data, const char *section, const char *key, const char *value, int line,
-		    struct error *error)
+static bool on_entry(void *unit, const struct ini_entry *entry, struct error *error)
 {
-	const struct reading *reading = data;
-	struct settings *settings = unit_section(reading->unit, section);
-	if (settings && key)
-		return set_key(settings, reading->lines[line - 1], key, value, line, error);
+	const char *section = entry->section;
+	struct settings *settings = unit_section(unit, section);
+	if (settings && entry->key)
+		return set_key(settings, entry, error);
 	if (settings) {
-		settings->line = line;
+		settings->line = entry->line;
 		return true;
 	}
 	struct suggestion suggestion = {.word = section};
@@ -280,10 +274,9 @@ struct unit *unit_load(const char *path, GPtrArray *problems)
 		return unit;
 	struct error error;
 	g_autofree char *text = text_read(path, name, LARGEST_INI, &error);
-	g_auto(GStrv) lines = text ? g_strsplit(text, "\n", -1) : NULL;
 	unit->unread = !text;
 	if (text)
-		ini_file_parse(text, name, on_line, &(struct reading){unit, lines}, problems);
+		ini_file_parse(text, name, on_entry, unit, problems);
 	else
 		problems_add(problems, name, 0, error.text);
 	return unit;
