@@ -154,5 +154,10 @@ bool warmth_step(struct gfx *gfx, bool at_rest)
 
 bool warmth_is_complete(const struct gfx *gfx)
 {
-	return !first_cold(gfx, gfx->looking_ahead);
+	return !first_cold(gfx, false);
+}
+
+bool warmth_is_complete_ahead(const struct gfx *gfx)
+{
+	return !first_cold(gfx, true);
 }

@@ -17,8 +17,10 @@ void warmth_end(struct gfx *gfx);
 bool warmth_step(struct gfx *gfx, bool at_rest);
 /* Programs that are asked for only while this holds are compiled only at rest. */
 void warmth_look_ahead(struct gfx *gfx, bool ahead);
-/* Whether every program that has been asked for is warm; those count only while it holds. */
+/* Whether every program that has been asked for is warm, but for those... */
 bool warmth_is_complete(const struct gfx *gfx);
+/* ...and whether those are too. */
+bool warmth_is_complete_ahead(const struct gfx *gfx);
 /* Whether any work of gfx_compile() is not done. */
 bool warmth_is_compiling_for_user(const struct gfx *gfx);
 /* For ways that depend on a user's file. After gfx_use() of a warm program and gfx_bind(), in place

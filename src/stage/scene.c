@@ -333,6 +333,12 @@ void scene_configure(struct scene *scene, struct view view)
 
 /* A frame. */
 
+bool scene_is_warm(const struct scene *scene)
+{
+	const struct gfx *gfx = scene->host->gfx;
+	return scene->scouted ? warmth_is_complete_ahead(gfx) : warmth_is_complete(gfx);
+}
+
 void scene_hold(struct scene *scene)
 {
 	if (scene->sum.state != LAYER_FAILED)
@@ -371,7 +377,7 @@ static void advance_zone(struct scene *scene, struct zone *zone, struct tick tic
 	if (zone->unconfigured)
 		zone_place(zone, &scene->view, zone->place);
 	zone_configure(zone);
-	if (loading && !scene->rehearsed && !warmth_is_complete(scene->host->gfx)) {
+	if (loading && !scene->rehearsed && !scene_is_warm(scene)) {
 		zone->sum = (struct summary){LAYER_LOADING, NEVER};
 		return;
 	}

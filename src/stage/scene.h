@@ -23,6 +23,7 @@ struct scene {
 	struct error problem;
 	bool entered;
 	bool rehearsed; /* for a check: every zone is loaded, and none that fails is told of */
+	bool scouted;   /* loaded only so that it loads quickly next time */
 	bool unconfigured;
 	bool incomplete; /* a zone that it does not wait for is loading */
 	bool outdated;   /* it has gone over to a show that some of its zones could not follow */
@@ -64,7 +65,9 @@ void scene_enter(struct scene *scene);
 void scene_configure(struct scene *scene, struct view view);
 /* Of the tick, the times, `shown` and `paused` count. */
 void scene_advance(struct scene *scene, struct tick tick);
-/* In place of that, while its programs are not ready: it counts as loading. */
+/* Whether the programs that it may need are ready. */
+bool scene_is_warm(const struct scene *scene);
+/* In place of scene_advance(), while they are not: it counts as loading. */
 void scene_hold(struct scene *scene);
 /* See layer_type.check. */
 bool scene_check(struct scene *scene);

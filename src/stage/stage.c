@@ -32,10 +32,10 @@ struct stage {
 	bool afresh, renewed;            /* likewise */
 	struct stacking stacking;
 	struct scout scout;
-	struct scene *scouted; /* loaded only so that it loads quickly next time */
-	bool at_once;          /* for this frame: see stage_warm_at_once() */
-	int64_t at_rest_from;  /* unless the picture changes before then */
-	int64_t alone_from;    /* unless there is input before then */
+	struct scene *scouted;
+	bool at_once;         /* for this frame: see stage_warm_at_once() */
+	int64_t at_rest_from; /* unless the picture changes before then */
+	int64_t alone_from;   /* unless there is input before then */
 
 	struct cloakroom *cloakroom;
 };
@@ -357,7 +357,7 @@ static int64_t advance_unseen(struct stage *stage, struct scene *scene)
 	if (!scene || (scene->sum.state != LAYER_LOADING && !scene->unconfigured))
 		return NEVER;
 	configure_scene(stage, scene);
-	if (warmth_is_complete(stage->host.gfx))
+	if (scene_is_warm(scene))
 		advance_scene(stage, scene, false, false);
 	else
 		scene_hold(scene);
@@ -406,7 +406,7 @@ static int64_t advance_scout(struct stage *stage)
 		g_clear_pointer(&stage->scouted, scene_destroy);
 	}
 	if (stage->at_once || stage->incoming || !scene_is_drawable(current) ||
-	    current->sum.waiting || !warmth_is_complete(stage->host.gfx))
+	    current->sum.waiting || !warmth_is_complete_ahead(stage->host.gfx))
 		return NEVER;
 	enum scouting found =
 		scout_find(&stage->scout, current->show, current->index, stage->guard);
@@ -418,6 +418,7 @@ static int64_t advance_scout(struct stage *stage)
 	if (found != SCOUT_EFFECTS) {
 		stage->scouted = load(stage, current->show,
 				      scout_scene(&stage->scout, current->show), false);
+		stage->scouted->scouted = true;
 	} else {
 		zone_foresee_effects(&stage->host, current->show, stage->scout.index,
 				     quality_view(stage->quality, NULL));
@@ -462,9 +463,9 @@ int64_t stage_advance(struct stage *stage, bool hold, bool *waiting)
 	int64_t wake_at = advance_current(stage, tick.shown, waiting);
 	warmth_look_ahead(stage->host.gfx, true);
 	int64_t scout_wake = advance_scout(stage);
-	if (!warmth_is_complete(stage->host.gfx) && tick.now < stage->at_rest_from)
-		scout_wake = MIN(scout_wake, stage->at_rest_from);
 	warmth_look_ahead(stage->host.gfx, false);
+	if (!warmth_is_complete_ahead(stage->host.gfx) && tick.now < stage->at_rest_from)
+		scout_wake = MIN(scout_wake, stage->at_rest_from);
 	crash_guard_enter(stage->guard, likeliest_to_crash(stage));
 
 	for (struct layer *layer = stage->stacking.overlays;
