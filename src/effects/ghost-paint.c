@@ -60,8 +60,10 @@ struct packing {
 
 static struct rect pack(struct packing *packing, int width, int height)
 {
-	if (packing->x + width > TILE * TILE_COLUMNS)
-		*packing = (struct packing){packing->used, 0, packing->used.height};
+	if (packing->x + width > TILE * TILE_COLUMNS) {
+		packing->x = 0;
+		packing->y = packing->used.y + packing->used.height;
+	}
 	struct rect room = {packing->x, packing->y, width, height};
 	packing->x += width;
 	packing->used = rect_union(packing->used, room);
