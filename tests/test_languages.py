@@ -3,6 +3,7 @@ import models
 import numpy as np
 import pytest
 from harness import Player, wait_for
+from PIL import Image
 from test_zones import BLUE, GREEN, RED, flat, stroke, tap, zone
 
 HEAD = "[show]\nlanguages = en, fr, pt-BR\ntransition = none\nidle = 5\n"
@@ -73,6 +74,15 @@ def test_an_operator_changes_it_and_it_outlasts_a_reload(show):
         assert (player.screenshot() == RED).all() and player.status()["language"] == "en"
         assert "the show's languages are en, fr, pt-BR" in player.ctl("goto", "language:de",
                                                                       status=1).stderr
+
+
+def test_setting_it_is_answered_only_when_the_new_picture_is_up(show):
+    Image.new("RGB", (4000, 3000), BLUE).save(show.folder / "blue.png")  # slow to decode
+    show.write("show.ini", f"{HEAD}[scene a]\n{FLAG}")
+    with Player(show.scratch, show.folder) as player:
+        player.ctl("goto", "a")
+        player.ctl("set", "show.language=fr")
+        assert (player.screenshot() == BLUE).all()
 
 
 def test_the_shows_buttons_are_wherever_they_lead_somewhere_new(show):

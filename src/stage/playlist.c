@@ -136,7 +136,10 @@ void playlist_stay(struct playlist *playlist)
 
 void playlist_await(struct playlist *playlist, struct completion shown)
 {
-	waiters_add(&playlist->waiters, shown, NULL, playlist_on_screen(playlist) >= 0);
+	/* An outdated scene is about to be replaced, unless a hold puts that off. */
+	bool landed = playlist_on_screen(playlist) >= 0 &&
+		      (!stage_current(playlist->stage)->outdated || playlist_holds(playlist));
+	waiters_add(&playlist->waiters, shown, NULL, landed);
 	playlist->listener.wake(playlist->listener.data);
 }
 
