@@ -23,10 +23,12 @@ def test_the_shows_size_stands_in_for_a_screen_and_gives_way_to_one(show):
     assert "all fine" in show.check("--quick", "--set", "display.rotate=270", status=0)
     assert MISFIT in show.check("--quick")
     show.write("show.ini", UPRIGHT.replace(
-        "90x160", "upright\nlanguages = en, fr\nSize[fr] = 90 × 160"))
+        "90x160", "upright\nlanguages = en, fr\nSize[fr] = 90 × 160\nlanguage[fr] = fr\n"
+        "languages[fr] = fr"))
     said = show.check("--quick")
     assert "show.ini:2: size must be such as 1080x1920" in said
-    assert "show.ini:4: Size is the same in every language" in said
+    for line, key in enumerate(("Size", "language", "languages"), 4):
+        assert f"show.ini:{line}: {key} is the same in every language" in said
 
 
 def test_the_editor_follows_the_drafts_size_unless_it_is_told_of_a_screen(show):

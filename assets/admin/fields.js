@@ -21,6 +21,7 @@ import { makeInput } from "./inputs.js";
  * @property {boolean} [folder]
  * @property {boolean} [target] Its value is where a tap leads.
  * @property {boolean} [inherited] Left out, it is the show's.
+ * @property {boolean} [universal] It is the same in every language.
  *
  * @typedef {object} Field
  * @property {HTMLElement} node It sends a bubbling "editbegin" as an edit begins.

@@ -19,6 +19,7 @@ static const struct {
 	{"secret", PARAM_SECRET},       {"words", PARAM_WORDS},
 	{"target", PARAM_TARGET},       {"folder", PARAM_OR_FOLDER},
 	{"inherited", PARAM_INHERITED}, {"live", PARAM_LIVE | PARAM_PANEL},
+	{"universal", PARAM_UNIVERSAL},
 };
 
 json_t *param_to_json(const struct param *param)

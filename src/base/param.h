@@ -31,9 +31,9 @@ enum param_flags {
 	PARAM_SECRET = 1 << 4,    /* never quoted in a message */
 	PARAM_INHERITED = 1 << 5, /* left out, it is the key of the same name in [show], if given */
 	PARAM_WORDS = 1 << 6,     /* visitors read it, so `check` expects it in each language */
-	PARAM_TARGET =
-		1 << 12, /* a scene's own PARAM_TEXT that leads somewhere, as a button does */
 	PARAM_OR_FOLDER = 1 << 7, /* a PARAM_FILE that may name a folder */
+	PARAM_TARGET = 1 << 8,    /* a scene's own PARAM_TEXT that leads where a button can */
+	PARAM_UNIVERSAL = 1 << 9, /* a key of [show] that is the same in every language */
 };
 
 struct settings;

@@ -28,15 +28,21 @@ static void check_buttons(const struct show *show, const struct value *button, G
 	}
 }
 
+static bool is_universal(const char *key)
+{
+	const struct param *param = show_params;
+	while (param->name && !spelling_same(key, param->name))
+		param++;
+	return param->flags & PARAM_UNIVERSAL;
+}
+
 static void check_languages(const struct show *show, const struct show_scene *section,
 			    GPtrArray *errors)
 {
 	const struct entry *entry;
 	struct error error;
 	for (unsigned i = 0; section->translated && (entry = entry_at(section, i)); i++) {
-		bool shared =
-			spelling_find(entry->key, PARAM_CHOICES("language", "languages")) >= 0 ||
-			(section == show->head && spelling_same(entry->key, "size"));
+		bool shared = section == show->head && is_universal(entry->key);
 		error_set(&error, "%.80s is the same in every language", entry->key);
 		if (entry->language && (shared || !language_find(show, entry->language, &error)) &&
 		    errors->len < MAX_PROBLEMS)

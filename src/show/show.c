@@ -15,7 +15,7 @@ const struct param show_params[] = {
 	[SHOW_SIZE] =
 		{"size", PARAM_TEXT, NULL,
 		 "The screen that it is designed for, such as 1080x1920 for an upright one. A real screen keeps its own size.",
-		 .check = size_check, .label = "Designed for a screen of"},
+		 PARAM_UNIVERSAL, .check = size_check, .label = "Designed for a screen of"},
 	[SHOW_IDLE] = {"idle", PARAM_DURATION, "60s",
 		       "Untouched this long, the show resets for the next visitor; 0 for never.", 0,
 		       0, 86400, .label = "Reset when untouched for"},
@@ -53,11 +53,12 @@ const struct param show_params[] = {
 		 0.2, 1, .label = "Buttons within reach"},
 	[SHOW_LANGUAGES] =
 		{"languages", PARAM_TEXT, NULL,
-		 "A list such as `en, fr`. Any key may then be given as `KEY[fr]`; a bare key is in the first."},
+		 "A list such as `en, fr`. Any key may then be given as `KEY[fr]`; a bare key is in the first.",
+		 PARAM_UNIVERSAL},
 	[SHOW_LANGUAGE] =
 		{"language", PARAM_TEXT, NULL,
 		 "The one that the show starts in, and returns to when idle; left out, the first.",
-		 .label = "Starting language"},
+		 PARAM_UNIVERSAL, .label = "Starting language"},
 	[SHOW_BUTTON] =
 		{"button", PARAM_TEXT, NULL,
 		 "A button for every scene, but where it would lead nowhere new; up to six.",

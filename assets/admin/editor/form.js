@@ -92,7 +92,7 @@ function makeForm(name, language) {
       (line) => strayRow(part, line));
     strayHeading.hidden = !strays.firstChild;
     const atField = (problem) => params.some((param) =>
-      isAbout(problem, param.name, lineLanguage(part, param.name, language)) &&
+      isAbout(problem, param.name, lineLanguage(part, param, language)) &&
         homeOf(part, param) === "main");
     listProblems(problems, problemsOf(part).filter((problem) => outline().scenes.length && !atField(problem)));
   }

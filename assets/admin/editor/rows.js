@@ -14,16 +14,16 @@ import { causeOf, splitKey } from "./problems.js";
 /** @typedef {import("./draft.js").Problem} Problem */
 
 // These are the same in every language, unless show.ini already says otherwise.
-const UNTRANSLATED = ["type", "at", "on", "languages", "language"];
+const UNTRANSLATED = ["type", "at", "on"];
 
 /**
  * The language of the line to write; "" for none.
- * @type {(part: Part, key: string, language: string) => string}
+ * @type {(part: Part, param: import("../fields.js").Param, language: string) => string}
  */
-export function lineLanguage(part, key, language) {
-  const shared = UNTRANSLATED.includes(key) || (key === "size" && part.kind === "show");
+export function lineLanguage(part, param, language) {
+  const shared = param.universal || UNTRANSLATED.includes(param.name);
   const translates = language !== languages()[0] && !shared;
-  return translates || valuesOf(part, key, language).length ? language : "";
+  return translates || valuesOf(part, param.name, language).length ? language : "";
 }
 
 /** @type {(problem: Problem, key: string, language: string) => boolean} */
@@ -61,7 +61,7 @@ function editsFor(part, param, key, text) {
  */
 export function keyRow(first, param, language) {
   const part = () => partNamed(first.name) ?? first;
-  const line = () => lineLanguage(part(), param.name, language);
+  const line = () => lineLanguage(part(), param, language);
   const own = () => textOf(param, valuesOf(part(), param.name, line()));
   const help = param.help.replaceAll("`", "") + (param.repeats && !inputFor(param) ? " One to a line." : "");
   // To edit the first language's file would change that language too.
