@@ -5,6 +5,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -269,15 +270,39 @@ def stat_of(pid):
         return ["Z"] + ["0"] * 20
 
 
+@pytest.mark.skipif(os.geteuid() != 0, reason="only for root")
+@pytest.mark.parametrize("has_sandbox", [True, False])
+def test_root_lends_the_browser_none_of_its_rights(show, has_sandbox):
+    """Each start of the browser is noted. TMPDIR is one that only root can enter."""
+    show.write("index.html", BARE + "Words")
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        os.chmod(folder, 0o777)
+        (browser := Path(folder, "chromium-headless-shell")).write_text(f"""#!/bin/sh
+            case "$*" in *--no-sandbox*) how=bare;; *) how=sandboxed;; esac
+            echo $(id -un) $(id -G) $how $SECRET >>{folder}/starts
+            [ $how = bare ] || {str(has_sandbox).lower()} || exit 1
+            exec {shutil.which(browser.name)} "$@" """)
+        browser.chmod(0o755)
+        done = bake(show, env={**os.environ, "PATH": f"{folder}:{os.environ['PATH']}",
+                               "TMPDIR": str(show.scratch), "SECRET": "root's"})
+        starts = Path(folder, "starts").read_text().splitlines()
+    can_confine = subprocess.run(["unshare", "-U", "true"], user="nobody").returncode == 0
+    bare = ["nobody 65534 bare"] * (not has_sandbox or not can_confine)
+    assert starts == ["nobody 65534 sandboxed", *bare] and "baked for" in done.stdout
+    assert done.stderr.count("sandbox does not start") == done.stderr.count("\n") == len(bare)
+
+
 @pytest.mark.parametrize("ending", ["interrupted", "killed", "the browser dies"])
 def test_no_browser_is_left_by_a_page_that_spins(show, ending):
     show.write("index.html", "<script>for (;;);</script>")
-    (temporary := show.scratch / "tmp").mkdir()
+    temporary = Path(tempfile.mkdtemp(dir="/tmp"))  # which root's browser can use too
+    temporary.chmod(0o777)
     with subprocess.Popen([VITRINE, "bake", show.folder, "--size", "64x64"], stderr=subprocess.PIPE,
                           text=True, env={**os.environ, "TMPDIR": str(temporary)},
                           start_new_session=True) as baker:
         wait_for(lambda: any(int(stat_of(pid)[11]) > 30 for pid in descendants(baker.pid)[3:]))
         family = descendants(baker.pid)
+        assert os.listdir(temporary)
         if ending == "the browser dies":
             browser = next(pid for pid in family
                            if Path(f"/proc/{pid}/comm").read_text().startswith("chromium"))
@@ -287,3 +312,4 @@ def test_no_browser_is_left_by_a_page_that_spins(show, ending):
             os.killpg(baker.pid, signal.SIGINT if ending == "interrupted" else signal.SIGKILL)
     wait_for(lambda: all(stat_of(pid)[0] == "Z" for pid in family))
     assert not os.listdir(temporary) and os.listdir(show.folder) == ["index.html"]
+    temporary.rmdir()

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -28,21 +29,16 @@ struct browser {
 	void *data;
 };
 
-struct browser *browser_start(struct error *error)
+/* Unless it is the `last` try, the browser's own words on a failure are not printed. */
+static struct browser *start(const char *program, bool sandboxed, bool last, struct error *error)
 {
-	g_autofree char *program = g_find_program_in_path(BROWSER_PROGRAM);
 	int lifeline[2], commands[2], replies[2];
-	if (!program) {
-		error_set(error,
-			  "baking needs " BROWSER_PROGRAM ", which is not installed; on Debian: "
-			  "sudo apt install " BROWSER_PROGRAM);
-		return NULL;
-	}
 	if (pipe2(lifeline, O_CLOEXEC) || pipe2(commands, O_CLOEXEC) || pipe2(replies, O_CLOEXEC)) {
 		error_set(error, "cannot start the browser: %m");
 		return NULL;
 	}
-	const char *const arguments[] = {"vitrine-bake", KEEPER_FLAG, program, NULL};
+	const char *const arguments[] = {"vitrine-bake", KEEPER_FLAG, program,
+					 sandboxed ? NULL : NO_SANDBOX, NULL};
 	struct browser *browser = g_new(struct browser, 1);
 	*browser = (struct browser){
 		spawn_program(arguments, lifeline[0], replies[1], commands[0], error), lifeline[1],
@@ -56,9 +52,29 @@ struct browser *browser_start(struct error *error)
 		browser->keeper ? browser_call(browser, NULL, "Fetch.enable", NULL, error) : NULL;
 	if (!intercepting) {
 		error_prefix(error, BROWSER_PROGRAM " did not start: ");
+		browser->gone &= last;
 		browser_end(browser);
 		return NULL;
 	}
+	return browser;
+}
+
+struct browser *browser_start(struct error *error)
+{
+	g_autofree char *program = g_find_program_in_path(BROWSER_PROGRAM);
+	if (!program) {
+		error_set(error,
+			  "baking needs " BROWSER_PROGRAM ", which is not installed; on Debian: "
+			  "sudo apt install " BROWSER_PROGRAM);
+		return NULL;
+	}
+	/* Most containers forbid the namespaces that the sandbox needs. Only root's browser, which
+	 * as nobody owns no files, may then go without. */
+	bool is_root = geteuid() == 0;
+	struct browser *browser = start(program, true, !is_root, error);
+	if (!browser && is_root && (browser = start(program, false, true, error)))
+		fputs("vitrine: the browser's sandbox does not start here, so bake only pages that you trust\n",
+		      stderr);
 	return browser;
 }
 

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <grp.h>
+#include <pwd.h>
 #include <seccomp.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -45,15 +47,32 @@ static bool forbid_sockets(void)
 	       !seccomp_load(filter);
 }
 
-static _Noreturn void become_browser(const char *browser, const char *profile, int log)
+/* Chromium's sandbox does not start as root. In a container that has no other user, it stays so. */
+static void give_up_root(void)
+{
+	const struct passwd *nobody = geteuid() == 0 ? getpwnam("nobody") : NULL;
+	if (!nobody || setgroups(0, NULL) || setgid(nobody->pw_gid) || setuid(nobody->pw_uid))
+		return;
+	/* Other services run as nobody, and could read root's variables. */
+	g_auto(GStrv) names = g_listenv();
+	for (char **name = names; *name; name++)
+		if (!g_regex_match_simple("^(PATH|TMPDIR|TZ|LANG|LANGUAGE|LC_.*|FONTCONFIG_.*)$",
+					  *name, 0, 0))
+			g_unsetenv(*name);
+	if (access(g_getenv("TMPDIR") ?: "/tmp", W_OK | X_OK))
+		g_unsetenv("TMPDIR");
+}
+
+static _Noreturn void become_browser(const char *browser, bool sandboxed, const char *profile,
+				     int log)
 {
 	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
 	g_strv_builder_add_many(words, browser, g_strconcat("--user-data-dir=", profile, NULL),
 				NULL);
 	for (size_t i = 0; i < G_N_ELEMENTS(FLAGS); i++)
 		g_strv_builder_add(words, FLAGS[i]);
-	if (geteuid() == 0)
-		g_strv_builder_add(words, "--no-sandbox"); /* which does not start as root */
+	if (!sandboxed)
+		g_strv_builder_add(words, NO_SANDBOX);
 
 	setpgid(0, 0);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -62,6 +81,7 @@ static _Noreturn void become_browser(const char *browser, const char *profile, i
 	dup2(STDERR_FILENO, STDOUT_FILENO);
 	dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
 	g_setenv("TMPDIR", profile, true);
+	g_setenv("HOME", profile, false);
 	if (forbid_sockets())
 		execv(browser, g_strv_builder_end(words));
 	perror("cannot start it without a network");
@@ -75,8 +95,9 @@ static void print_last_words(int log)
 		fprintf(stderr, "The browser's last words:\n%s\n", g_strchomp(text));
 }
 
-int keeper_main(const char *browser)
+_Noreturn void keeper_main(const char *browser, bool sandboxed)
 {
+	give_up_root();
 	setsid(); /* out of reach of Ctrl-C */
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	signal(SIGCHLD, SIG_DFL);
@@ -86,7 +107,7 @@ int keeper_main(const char *browser)
 	int log = profile ? open(log_path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600) : -1;
 	pid_t child = log < 0 ? -1 : fork();
 	if (child == 0)
-		become_browser(browser, profile, log);
+		become_browser(browser, sandboxed, profile, log);
 	if (child < 0)
 		perror("vitrine: cannot make the browser's temporary folder or process");
 	for (int i = 0; i < 4; i++)
@@ -106,5 +127,5 @@ int keeper_main(const char *browser)
 	}
 	if (profile)
 		folder_remove(profile);
-	return child < 0;
+	_exit(child < 0); /* a leak checker cannot look into a process that has changed its user */
 }

@@ -12,8 +12,8 @@ enum { PART, PATH, WIDTH, HEIGHT, LANGUAGE, WORDS };
 
 int main(int argc, char **argv)
 {
-	if (argc == 3 && g_str_equal(argv[1], KEEPER_FLAG))
-		return keeper_main(argv[2]);
+	if (argc >= 3 && g_str_equal(argv[1], KEEPER_FLAG))
+		keeper_main(argv[2], g_strcmp0(argv[3], NO_SANDBOX) != 0);
 	if (argc < 2 || argv[1][0] != '/' || (argc - 2) % WORDS != 0) {
 		fputs("vitrine-bake is a part of Vitrine; run: vitrine bake SHOW\n", stderr);
 		return 2;
