@@ -174,8 +174,26 @@ static char *refuse_outside(const char *written, struct error *error)
 	return NULL;
 }
 
-char *path_resolve_either(const char *folder, const char *directory, const char *written,
-			  struct error *error)
+static struct {
+	GMutex lock;
+	GHashTable *_Atomic sought;
+} trace;
+
+void path_trace(GHashTable *sought)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&trace.lock);
+	trace.sought = sought;
+}
+
+static void note_sought(const GString *way)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&trace.lock);
+	if (trace.sought)
+		g_hash_table_add(trace.sought, g_canonicalize_filename(way->str, "/"));
+}
+
+static char *resolve(const char *folder, const char *directory, const char *written,
+		     bool may_be_folder, struct error *error)
 {
 	/* A backslash parts folders, unless it is in a file's very name. */
 	g_autofree char *literal = strchr(written, '\\') ? path_if_there(directory, written) : NULL;
@@ -184,11 +202,16 @@ char *path_resolve_either(const char *folder, const char *directory, const char 
 		return refuse_outside(written, error);
 	bool rooted = written[0] == '/' || (written[0] == '\\' && !literal);
 	g_autofree char *path = g_strdup(rooted ? folder : directory);
+	g_autoptr(GString) way = trace.sought ? g_string_new(path) : NULL;
 	g_auto(GStrv) parts = g_strsplit_set(written, literal ? "/" : "/\\", -1);
 	for (char **part = parts; *part; part++) {
 		if (!**part)
 			continue;
 		g_autofree char *entry = find_entry(path, *part, written, error);
+		if (way)
+			g_string_append_printf(way, "/%s", entry ? strrchr(entry, '/') + 1 : *part);
+		if (way && !entry)
+			note_sought(way);
 		if (!entry)
 			return rooted && access(written, F_OK) == 0 ? refuse_outside(written, error)
 								    : NULL;
@@ -200,17 +223,25 @@ char *path_resolve_either(const char *folder, const char *directory, const char 
 		if (!path_inside(folder, path))
 			return refuse_outside(written, error);
 	}
+	if (!may_be_folder && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+		error_set(error, "\"%s\" is not a file", written);
+		return NULL;
+	}
+	if (way)
+		note_sought(way);
 	return g_steal_pointer(&path);
+}
+
+char *path_resolve_either(const char *folder, const char *directory, const char *written,
+			  struct error *error)
+{
+	return resolve(folder, directory, written, true, error);
 }
 
 char *path_resolve(const char *folder, const char *directory, const char *written,
 		   struct error *error)
 {
-	g_autofree char *path = path_resolve_either(folder, directory, written, error);
-	if (!path || g_file_test(path, G_FILE_TEST_IS_REGULAR))
-		return g_steal_pointer(&path);
-	error_set(error, "\"%s\" is not a file", written);
-	return NULL;
+	return resolve(folder, directory, written, false, error);
 }
 
 char *path_installed(const char *name)

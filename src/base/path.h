@@ -1,6 +1,8 @@
 /* Finding the files that a show names, and the program's own. Results are freed with g_free(). */
 #pragma once
 
+#include <glib.h>
+
 #include "base/error.h"
 
 /* The real path of the file that `written` names, relative to `directory`; a leading slash means
@@ -11,6 +13,9 @@ char *path_resolve(const char *folder, const char *directory, const char *writte
 /* The same for a file or a folder. */
 char *path_resolve_either(const char *folder, const char *directory, const char *written,
 			  struct error *error);
+/* From now on, whatever those two find or miss, in any thread, is added to this set of paths, by
+ * the way that was taken and not by its real path. NULL ends that. */
+void path_trace(GHashTable *sought);
 /* Whether the real path `path` is `folder` or lies under it. */
 bool path_inside(const char *folder, const char *path);
 /* Whether `name` is the very same file in a folder and in a copy, which may be named by its

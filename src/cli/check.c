@@ -1,4 +1,5 @@
 /* Loads every scene as playing would, so that what passes here also plays. */
+#include "base/path.h"
 #include "base/problems.h"
 #include "cli/advice.h"
 #include "cli/commands.h"
@@ -6,6 +7,7 @@
 #include "cli/since.h"
 #include "control/child.h"
 #include "player/setup.h"
+#include "show/scene-settings.h"
 #include "show/size.h"
 
 static void add_all(json_t *list, const GPtrArray *problems)
@@ -123,13 +125,41 @@ static void print_all(const json_t *list, const char *note)
 	}
 }
 
+/* A scene that no show.ini names has not looked for its files until its keys are read. */
+static void read_keys(const struct show *show)
+{
+	g_autoptr(GPtrArray) known = problems_create();
+	for (int i = 0; i < show_length(show); i++) {
+		struct scene_settings settings;
+		scene_settings_init(&settings, show, show_scene(show, i), known, NULL);
+		scene_settings_finish(&settings);
+	}
+}
+
+/* Escaped, since a name need not be UTF-8. */
+static json_t *list_paths(GHashTable *paths)
+{
+	json_t *list = json_array();
+	GHashTableIter each;
+	g_hash_table_iter_init(&each, paths);
+	for (void *path; g_hash_table_iter_next(&each, &path, NULL);) {
+		g_autofree char *escaped = g_strescape(path, NULL);
+		json_array_append_new(list, json_string(escaped));
+	}
+	return list;
+}
+
 int check_main(const struct options *options)
 {
 	if (options->supervised)
 		child_follow_parent();
+	g_autoptr(GHashTable) sought = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	path_trace(options->sought ? sought : NULL);
 	struct player *player = player_create(options, &headless_backend);
-	if (!player)
+	if (!player) {
+		path_trace(NULL);
 		return EXIT_PROBLEM;
+	}
 	json_t *errors = json_array(), *warnings = json_array();
 	json_t *report = json_pack("{so so}", "errors", errors, "warnings", warnings);
 	g_autoptr(GPtrArray) found = problems_create(), failures = problems_create();
@@ -145,6 +175,8 @@ int check_main(const struct options *options)
 				    load_scenes(player, options->since,
 						(struct findings){failures, found, warned},
 						loaded));
+	else if (options->sought)
+		read_keys(player_show(player));
 	add_all(errors, failures);
 	advise_on_languages(player_show(player), found);
 	const struct show *show = show_ref(player_show(player));
@@ -158,6 +190,9 @@ int check_main(const struct options *options)
 	int quality =
 		(int)unit_value(player_unit(player), SECTION_DISPLAY, DISPLAY_QUALITY)->number;
 	player_destroy(player);
+	path_trace(NULL);
+	if (options->sought)
+		json_object_set_new(report, "sought", list_paths(sought));
 	for (unsigned i = 0; i < loaded->len; i++)
 		forecast_scene(&sized, quality, show, g_array_index(loaded, int, i), found);
 	show_unref(show);

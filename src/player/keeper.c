@@ -14,8 +14,8 @@
 struct keeper {
 	char *named;
 	struct installer *installer;
-	void (*copied)(void *data);
-	void *data;
+	struct keeper_listener listener;
+	int64_t began; /* the wall time of the latest run */
 	sd_event_source *later;
 	struct backoff backoff;
 	bool current;
@@ -29,7 +29,7 @@ struct keeper {
 static void run(struct keeper *keeper);
 
 /* The copy's check is the only one that loads every scene, so its findings are worth telling. A
- * single file is on the screen anyway, and its copy may lack the neighbours that it needs. */
+ * single file is on the screen anyway. */
 static void note_findings(struct keeper *keeper, const json_t *reply)
 {
 	const json_t *errors = json_object_get(reply, "errors");
@@ -64,6 +64,9 @@ static void on_done(void *data, json_t *reply)
 		run(keeper);
 		return;
 	}
+	json_t *parts = json_object_get(reply, "parts");
+	if (parts)
+		keeper->listener.parts_found(keeper->listener.data, parts, keeper->began);
 	if (!keeper->outdated)
 		note_findings(keeper, reply);
 	keeper->current = reply_is_ok(reply) && !keeper->outdated;
@@ -71,7 +74,7 @@ static void on_done(void *data, json_t *reply)
 		return;
 	keeper->unsettled_since = 0;
 	backoff_recover(&keeper->backoff, clock_now());
-	keeper->copied(keeper->data);
+	keeper->listener.copied(keeper->listener.data);
 }
 
 static void run(struct keeper *keeper)
@@ -82,6 +85,7 @@ static void run(struct keeper *keeper)
 	if (keeper->with_ini)
 		*option = "--with-ini";
 	keeper->again = keeper->outdated = false;
+	keeper->began = clock_read(CLOCK_REALTIME_COARSE); /* as files are dated */
 	installer_run(keeper->installer, words, -1,
 		      (struct installer_listener){on_done, NULL, keeper});
 }
@@ -94,15 +98,14 @@ static int on_later(sd_event_source *source G_GNUC_UNUSED, uint64_t usec G_GNUC_
 }
 
 struct keeper *keeper_create(sd_event *loop, const char *named, const struct rect *screen,
-			     void (*copied)(void *data), void *data)
+			     struct keeper_listener listener)
 {
 	struct keeper *keeper = g_new(struct keeper, 1);
 	*keeper = (struct keeper){g_strdup(named),
 				  installer_create(loop, screen),
-				  copied,
-				  data,
-				  alarm_create(loop, on_later, keeper),
-				  {2 * SECOND, 3600 * SECOND},
+				  listener,
+				  .later = alarm_create(loop, on_later, keeper),
+				  .backoff = {2 * SECOND, 3600 * SECOND},
 				  .problems = problems_create()};
 	return keeper;
 }
@@ -161,9 +164,15 @@ char *keeper_copy(const struct keeper *keeper, struct error *damage)
 		error_prefix(damage, "the last good copy is damaged: ");
 		return NULL;
 	}
-	g_autofree char *ini = g_build_filename(folder, name, NULL);
-	return path_is_ini(name) && g_file_test(ini, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&ini)
-									     : g_strdup(folder);
+	/* An earlier release noted no origin. */
+	g_autofree char *origin = store_origin(generation_at(list, 0));
+	g_autofree char *file = g_build_filename(folder,
+						 origin
+							 ?: path_is_ini(name) ? name
+									      : NULL,
+						 NULL);
+	return g_file_test(file, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&file)
+							 : g_strdup(folder);
 }
 
 bool keeper_is_current(const struct keeper *keeper)

@@ -12,9 +12,17 @@
 
 struct keeper;
 
-/* `copied` is called when the copy has caught up. `screen` is as for installer_create(). */
+struct keeper_listener {
+	void (*copied)(void *data); /* the copy has caught up */
+	/* The escaped paths that a SHOW of one file used or missed, some wall time after `since`.
+	 */
+	void (*parts_found)(void *data, json_t *parts, int64_t since);
+	void *data;
+};
+
+/* `screen` is as for installer_create(). */
 struct keeper *keeper_create(sd_event *loop, const char *named, const struct rect *screen,
-			     void (*copied)(void *data), void *data);
+			     struct keeper_listener listener);
 /* Takes NULL. */
 void keeper_destroy(struct keeper *keeper);
 

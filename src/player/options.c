@@ -103,6 +103,8 @@ static const struct flag {
 	 0.5, 3600},
 	{"quick", NULL, CHECK, "only read the keys and find the files; load nothing", FLAG,
 	 FIELD(quick)},
+	{"sought", NULL, CHECK, "with --json: also list the files that were looked for", FLAG,
+	 FIELD(sought)},
 	{"since", "SHOW", CHECK, "load only what differs from this earlier copy", TEXT,
 	 FIELD(since)},
 	{"supervised", NULL, CHECK | DOCTOR, "end with the process that started it", FLAG,

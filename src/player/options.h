@@ -39,7 +39,7 @@ struct options {
 	const struct gpu_profile *like;
 	int width, height;
 	double at, start, stats_from, seconds, fps, buffers, fingers, days;
-	bool stats, full_redraw, quick, json, supervised, bench;
+	bool stats, full_redraw, quick, sought, json, supervised, bench;
 	bool sized; /* `width` and `height` were given, and are no mere default */
 	int longer; /* the one side that --size gave, or 0 */
 	/* No flag: on the virtual clock, spread uploads and wait for nothing, as on a screen. */

@@ -151,8 +151,9 @@ static const struct show *read_copy(struct attempt *attempt, const struct show *
 	const struct show *show = NULL;
 	if (copy && on_files && keeper_is_current(supply->keeper)) {
 		/* The same version, so the scene on screen goes on undisturbed. */
-		g_autofree char *folder =
-			path_is_ini(copy) ? g_path_get_dirname(copy) : g_strdup(copy);
+		g_autofree char *folder = g_file_test(copy, G_FILE_TEST_IS_REGULAR)
+						  ? g_path_get_dirname(copy)
+						  : g_strdup(copy);
 		g_autofree char *real = realpath(folder, NULL);
 		show = show_move(playing, real ? real : folder);
 	} else if (copy && g_strcmp0(copy, supply->copy) != 0 &&
@@ -380,6 +381,13 @@ static void on_copied(void *data)
 		submit(supply, (struct attempt){.reason = AGAIN});
 }
 
+static void on_parts_found(void *data, json_t *parts, int64_t since)
+{
+	struct supply *supply = data;
+	if (supply->is_named)
+		watch_parts(supply->watch, parts, since);
+}
+
 static const struct show *load_for_shelf(void *supply, const char *path)
 {
 	return load(supply, path);
@@ -401,7 +409,8 @@ struct supply *supply_create(struct supply_setup setup)
 		supply->watch = watch_create(setup.loop, on_files_changed, is_used, supply);
 	if (setup.live && setup.named) {
 		supply->keeper =
-			keeper_create(setup.loop, supply->named, setup.screen, on_copied, supply);
+			keeper_create(setup.loop, supply->named, setup.screen,
+				      (struct keeper_listener){on_copied, on_parts_found, supply});
 		watch_follow(supply->watch, supply->named);
 		shelf_read(supply->shelf);
 	}

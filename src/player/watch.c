@@ -32,6 +32,7 @@ struct watch {
 	int inotify;
 	GHashTable *folders; /* by watch descriptor */
 	sd_event_source *events, *quiet, *mounts;
+	json_t *parts; /* a set, or NULL */
 	struct stat watched;
 	struct error problem;
 };
@@ -198,6 +199,13 @@ static void add_show(struct watch *watch)
 		add_parent(watch, real);
 		for (unsigned i = 0; i < parts->len; i++)
 			add_parent(watch, parts->pdata[i]);
+		const char *escaped;
+		json_t *unused;
+		json_object_foreach (watch->parts, escaped, unused) {
+			g_autofree char *part = g_strcompress(escaped);
+			add_parent(watch, part);
+			add_tree(watch, part, 0);
+		}
 	}
 	g_autofree char *folder = g_path_get_dirname(real);
 	add_tree(watch, path_is_ini(real) ? folder : real, 0);
@@ -253,8 +261,29 @@ void watch_follow(struct watch *watch, const char *path)
 		return;
 	g_free(watch->path);
 	watch->path = g_strdup(path);
+	json_decref(g_steal_pointer(&watch->parts));
 	alarm_set(watch->quiet, NEVER);
 	watch_afresh(watch);
+}
+
+void watch_parts(struct watch *watch, json_t *parts, int64_t since)
+{
+	json_auto_t *old = watch->parts;
+	watch->parts = json_object();
+	for (size_t i = 0; i < json_array_size(parts); i++)
+		json_object_set(watch->parts, json_string_value(json_array_get(parts, i)),
+				json_true());
+	if (json_equal(old, watch->parts))
+		return;
+	watch_afresh(watch);
+	const char *escaped;
+	json_t *unused;
+	json_object_foreach (watch->parts, escaped, unused) {
+		g_autofree char *part = g_strcompress(escaped);
+		if (!json_object_get(old, escaped) &&
+		    clock_from_timespec(identify(part).st_ctim) >= since)
+			watch_trigger(watch);
+	}
 }
 
 void watch_catch_up(struct watch *watch)
@@ -279,6 +308,7 @@ void watch_destroy(struct watch *watch)
 	sd_event_source_disable_unref(watch->mounts);
 	sd_event_source_disable_unref(watch->events);
 	g_hash_table_unref(watch->folders);
+	json_decref(watch->parts);
 	g_free(watch->path);
 	g_free(watch);
 }

@@ -1,6 +1,7 @@
 /* Notices changes to a show, its folder's being renamed or replaced included. */
 #pragma once
 
+#include <jansson.h>
 #include <stdbool.h>
 #include <systemd/sd-event.h>
 
@@ -16,6 +17,9 @@ struct watch *watch_create(sd_event *loop, void (*changed)(void *),
 void watch_destroy(struct watch *watch);
 /* In place of what it followed. `path` is absolute. */
 void watch_follow(struct watch *watch, const char *path);
+/* For a show that is one file: these escaped paths count too, as does a change to a new one of them
+ * after the wall time `since`. */
+void watch_parts(struct watch *watch, json_t *parts, int64_t since);
 /* The show is about to be read anyway, so what has happened so far need not be told. */
 void watch_catch_up(struct watch *watch);
 /* Why some changes will not be noticed, or NULL. */

@@ -16,6 +16,7 @@
 enum { FORMAT = 2 };
 /* It holds only the format now, which keeps earlier releases from sweeping the line. */
 #define STAMP "slots.json"
+#define ORIGIN ".origin"
 #define LAYOUT "generations-2"
 
 char *store_line(const char *named)
@@ -141,6 +142,29 @@ GPtrArray *store_list(const char *line, struct error *remark)
 	return list;
 }
 
+static char *read_origin(const char *folder)
+{
+	g_autofree char *path = g_strconcat(folder, ORIGIN, NULL);
+	char *origin = NULL;
+	if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+		g_file_get_contents(path, &origin, NULL, NULL);
+	return origin;
+}
+
+char *store_origin(const struct generation *generation)
+{
+	return read_origin(generation->folder);
+}
+
+bool store_set_origin(const char *folder, const char *origin, struct error *error)
+{
+	g_autofree char *path = g_strconcat(folder, ORIGIN, NULL), *old = read_origin(folder);
+	if (!g_strcmp0(origin, old))
+		return true;
+	return origin ? text_write(path, origin, strlen(origin), 0644, error)
+		      : !unlink(path) || error_set(error, "%s: %m", path);
+}
+
 static bool set_turn(const char *line, int number, int64_t turn, struct error *error)
 {
 	g_autofree char *path = g_strdup_printf("%s/%d.turn-%" G_GINT64_FORMAT, line, number, turn);
@@ -166,7 +190,8 @@ void store_sweep(const char *line, int kept, int also_kept)
 			int number = number_in(name, &rest);
 			bool is_generation = number >= 0 && !*rest;
 			bool belongs = is_generation || turn_in(rest) ||
-				       g_str_equal(rest, ".files") || g_str_equal(rest, ".checked");
+				       g_str_equal(rest, ".files") ||
+				       g_str_equal(rest, ".checked") || g_str_equal(rest, ORIGIN);
 			g_autofree char *path = g_build_filename(line, name, NULL);
 			if (is_generation == sidecars || g_str_equal(name, STAMP) ||
 			    g_str_equal(name, "lock") ||
@@ -230,7 +255,8 @@ bool store_promote(const char *line, int number, struct error *error)
 	return list && set_turn(line, number, MAX(turn + 1, number), error);
 }
 
-bool store_add(const char *line, const char *folder, GHashTable *manifest, struct error *error)
+bool store_add(const char *line, const char *folder, GHashTable *manifest, const char *origin,
+	       struct error *error)
 {
 	g_autoptr(GPtrArray) list = store_list(line, error);
 	int number = 1;
@@ -240,7 +266,8 @@ bool store_add(const char *line, const char *folder, GHashTable *manifest, struc
 	if (!list ||
 	    (list->len == 0 && holds_installs(line) &&
 	     !store_promote(line, DEMO_GENERATION, error)) ||
-	    !manifest_write(manifest, path, error) || !store_promote(line, number, error))
+	    !manifest_write(manifest, path, error) || !store_set_origin(path, origin, error) ||
+	    !store_promote(line, number, error))
 		return false;
 	return move_in(line, folder, path, error);
 }

@@ -140,12 +140,19 @@ static bool add_show(struct job *job, const char *source, const char *line)
 	g_autoptr(GHashTable) manifest = sums_list(job, &tree, &job->error);
 	if (!manifest)
 		return false;
+	/* By this, whoever sent a zip can tell after a restart that it was installed. */
+	struct stat input;
+	bool is_sent =
+		g_str_equal(source, "-") && !fstat(STDIN_FILENO, &input) && S_ISREG(input.st_mode);
+	struct identity zip = identity_of_open(STDIN_FILENO);
+	const char *origin = is_sent ? zip.text : NULL;
 	/* The same stick at every boot must not push out the show to roll back to. */
 	if (list->len > 0 && is_installed(job, manifest, generation_at(list, 0))) {
 		job_flag(job, "unchanged");
+		store_set_origin(generation_at(list, 0)->folder, origin, &(struct error){0});
 		return store_promote(line, generation_at(list, 0)->number, &job->error);
 	}
-	if (!job_flush(job) || !store_add(line, show, manifest, &job->error))
+	if (!job_flush(job) || !store_add(line, show, manifest, origin, &job->error))
 		return false;
 	g_autoptr(GPtrArray) now = store_list(line, &(struct error){0});
 	if (now)

@@ -19,7 +19,9 @@ enum { MOST_KEPT_SHOWS = 8 };
 struct update {
 	struct job *job;
 	struct tree source;
-	const char *old; /* the present copy's folder, or NULL */
+	const char *file;    /* the name of the one that plays, or NULL for the folder */
+	const json_t *parts; /* of a SHOW that is one file; else NULL */
+	const char *old;     /* the present copy's folder, or NULL */
 	GHashTable *old_files, *files;
 	GHashTable *reused; /* of names, a set */
 	int64_t listed_at, old_written;
@@ -83,10 +85,12 @@ static bool add_entry(struct update *update, const struct entry *entry, const ch
 }
 
 /* A copy made during an update would be part old and part new. */
-static bool stood_still(const struct tree *tree, const char *source)
+static bool stood_still(const struct update *update, const char *source)
 {
+	const struct tree *tree = &update->source;
 	auto_tree struct tree now;
-	bool same = tree_list(&now, source, TREE_SKIP_STRANGERS, &(struct error){0}) &&
+	bool same = tree_list_with(&now, source, update->parts, TREE_SKIP_STRANGERS,
+				   &(struct error){0}) &&
 		    now.entries->len == tree->entries->len;
 	for (unsigned i = 0; same && i < now.entries->len; i++) {
 		const struct entry *a = tree_entry(&now, i), *b = tree_entry(tree, i);
@@ -135,15 +139,16 @@ static bool leave_out_skipped(struct update *update, const char *next)
 	return update->job->skipped != NULL;
 }
 
-/* `ini` is the name of the file to play, after a slash, or is empty. */
-static bool passes(struct update *update, const char *next, const char *ini,
-		   struct keep_terms terms)
+static bool passes(struct update *update, const char *next, struct keep_terms terms)
 {
 	struct job *job = update->job;
-	g_autofree char *show = g_strconcat(next, ini, NULL);
+	g_autofree char *show = g_build_filename(next, update->file, NULL);
 	/* The first copy pushes out no better one, and must not burden the player's start. */
-	g_autofree char *option =
-		update->old ? g_strconcat("--since=", update->old, ini, NULL) : g_strdup("--quick");
+	g_autofree char *earlier =
+		update->old ? g_build_filename(update->old, update->file, NULL) : NULL;
+	g_autofree char *option = !earlier        ? g_strdup("--quick")
+				  : update->parts ? NULL
+						  : g_strconcat("--since=", earlier, NULL);
 	if (!job_check(job, show, option) && !leave_out_skipped(update, next))
 		return false;
 	if ((terms.unsettled && has_lost_files(update)) ||
@@ -154,8 +159,8 @@ static bool passes(struct update *update, const char *next, const char *ini,
 	return true;
 }
 
-static bool copy_changes(struct update *update, const char *source, const char *ini,
-			 const char *line, struct keep_terms terms)
+static bool copy_changes(struct update *update, const char *source, const char *line,
+			 struct keep_terms terms)
 {
 	struct job *job = update->job;
 	const struct tree *tree = &update->source;
@@ -174,6 +179,7 @@ static bool copy_changes(struct update *update, const char *source, const char *
 		/* Only new stamps, or a lost manifest, are worth wearing the card for. */
 		if (update->restamped || !update->old_written)
 			manifest_write(update->files, update->old, &(struct error){0});
+		store_set_origin(update->old, update->file, &(struct error){0});
 		return true;
 	}
 	g_autofree char *next = g_build_filename(line, "arriving", NULL);
@@ -182,12 +188,12 @@ static bool copy_changes(struct update *update, const char *source, const char *
 		      folder_add_folder(next, "", &job->error);
 	for (unsigned i = 0; copied && i < tree->entries->len; i++)
 		copied = add_entry(update, tree_entry(tree, i), next);
-	if (!stood_still(tree, source)) {
+	if (!stood_still(update, source)) {
 		job_flag(job, "overtaken");
 		return error_set(&job->error, "the show changed while it was being copied");
 	}
-	return copied && passes(update, next, ini, terms) && job_flush(job) &&
-	       store_add(line, next, update->files, &job->error);
+	return copied && passes(update, next, terms) && job_flush(job) &&
+	       store_add(line, next, update->files, update->file, &job->error);
 }
 
 /* One from before there were manifests, or whose own is damaged, is taken as it is. */
@@ -251,17 +257,28 @@ bool keep_show(struct job *job, const char *show, struct keep_terms terms)
 	forget_oldest(line);
 	bool is_ini = real && path_is_ini(real);
 	g_autofree char *source = is_ini ? g_path_get_dirname(real) : g_strdup(show);
+	bool is_file = real && g_file_test(real, G_FILE_TEST_IS_REGULAR);
+	json_auto_t *parts = is_file && !is_ini ? job_find_parts(job, real) : NULL;
+	if (is_file && !is_ini && !parts)
+		return false;
+	if (parts)
+		json_object_set(job->reply, "parts", parts);
 	g_autoptr(GHashTable) files = manifest_create(),
 			      reused = g_hash_table_new(g_str_hash, g_str_equal);
-	struct update update = {job, .files = files, .reused = reused,
+	struct update update = {job,
+				.file = is_file ? strrchr(real, '/') + 1 : NULL,
+				.parts = parts,
+				.files = files,
+				.reused = reused,
 				.old = list->len ? generation_at(list, 0)->folder : NULL,
 				.listed_at = clock_read(CLOCK_REALTIME)};
 	g_autoptr(GHashTable) old_files = update.old ? list_old_files(&update) : NULL;
 	if (!old_files)
 		old_files = manifest_create();
 	update.old_files = old_files;
-	bool done = tree_list(&update.source, source, TREE_SKIP_STRANGERS, &job->error) &&
-		    copy_changes(&update, source, is_ini ? strrchr(real, '/') : "", line, terms);
+	bool done =
+		tree_list_with(&update.source, source, parts, TREE_SKIP_STRANGERS, &job->error) &&
+		copy_changes(&update, source, line, terms);
 	tree_finish(&update.source);
 	keep_first(line);
 	utimensat(AT_FDCWD, line, NULL, 0);

@@ -1,4 +1,4 @@
-/* Brings the last good copy of a show (store/kept.h) up to date. */
+/* Brings the last good copy of a show (store/store.h) up to date. */
 #pragma once
 
 #include "programs/vitrine-install/job.h"
@@ -8,5 +8,6 @@ struct keep_terms {
 	gboolean with_ini;
 };
 
-/* The reply's "unsettled" means that only those terms stood in the way. */
+/* The reply's "unsettled" means that only those terms stood in the way. For a SHOW that is one
+ * file, it has the "parts" that job_find_parts() gave. */
 bool keep_show(struct job *job, const char *show, struct keep_terms terms);

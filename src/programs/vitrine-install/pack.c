@@ -7,6 +7,7 @@
 #include "base/descriptor.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "control/tool.h"
 #include "control/verbs.h"
 #include "programs/vitrine-install/unpack.h"
 
@@ -19,6 +20,7 @@ struct item {
 	const struct entry *entry;
 	char *name;
 	bool may_vanish;
+	const char *text; /* in place of a file, or NULL */
 };
 
 static void item_finish(void *item)
@@ -60,6 +62,9 @@ static bool write_item(struct archive *archive, const struct item *item, struct 
 	const struct entry *entry = item->entry;
 	if (entry->is_folder)
 		return write_header(archive, item, time(NULL));
+	if (item->text)
+		return write_header(archive, item, time(NULL)) &&
+		       archive_write_data(archive, item->text, entry->size) == (ssize_t)entry->size;
 	auto_close int file = tree_open(item->tree, entry, error);
 	struct stat before, after;
 	if (file < 0 || fstat(file, &before))
@@ -145,11 +150,25 @@ bool pack_show(const char *path)
 	bool by_ini = real && path_is_ini(real) && g_file_test(real, G_FILE_TEST_IS_REGULAR);
 	g_autofree char *source = by_ini ? g_path_get_dirname(real) : g_strdup(path);
 	const char *ini = by_ini ? strrchr(real, '/') + 1 : NULL;
+	struct job job = {.size = "auto"};
+	bool is_lone = real && !by_ini && g_file_test(real, G_FILE_TEST_IS_REGULAR);
+	json_auto_t *parts = is_lone ? job_find_parts(&job, real) : NULL;
+	if (is_lone && !parts)
+		return refuse(job.error.text);
 	auto_tree struct tree tree;
 	struct error error;
-	if (!tree_list(&tree, source, 0, &error))
+	if (!tree_list_with(&tree, source, parts, 0, &error))
+		return refuse(error.text);
+	/* As a bare folder, each of its parts would be a scene. */
+	g_autoptr(GString) spelt = NULL;
+	if (is_lone && tree.entries->len > 1 &&
+	    tool_run((const char *[]){"vitrine-player", "ini", real, NULL}, &spelt, NULL, &error))
 		return refuse(error.text);
 	g_autoptr(GArray) items = items_create();
+	struct entry spelt_entry = {.size = spelt ? spelt->len : 0};
+	if (spelt)
+		add_item(items, (struct item){&tree, &spelt_entry, g_strdup("show.ini"),
+					      .text = spelt->str});
 	json_t *warnings = json_array();
 	for (unsigned i = 0; i < tree.entries->len; i++) {
 		const struct entry *entry = tree_entry(&tree, i);
@@ -159,7 +178,7 @@ bool pack_show(const char *path)
 			json_array_append_new(
 				warnings,
 				json_sprintf("%s is left out, as it may hold passwords", name));
-		else if (ini && !plays && path_ini_rank(name))
+		else if ((ini || spelt) && !plays && path_ini_rank(name))
 			json_array_append_new(
 				warnings,
 				json_sprintf("%s is left out for the one that plays", name));

@@ -8,7 +8,6 @@
 #include "base/descriptor.h"
 #include "base/folder.h"
 #include "base/path.h"
-#include "media/shader/lone.h"
 #include "store/manifest.h"
 
 struct walk {
@@ -80,10 +79,39 @@ static bool add_part(struct walk *walk, const char *name, GHashTable *listed)
 		if (g_hash_table_add(listed, g_strndup(name, slash - name)))
 			g_array_append_val(walk->tree->entries,
 					   ((struct entry){g_strndup(name, slash - name), true}));
-	return !g_hash_table_add(listed, g_strdup(name)) || add_entry(walk, name, 0);
+	unsigned first = walk->tree->entries->len;
+	bool added = g_hash_table_contains(listed, name) || add_entry(walk, name, 0);
+	for (unsigned i = first; i < walk->tree->entries->len; i++)
+		g_hash_table_add(listed, g_strdup(tree_entry(walk->tree, i)->name));
+	return added;
+}
+
+static int by_path(const void *first, const void *second)
+{
+	return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
+/* Sorted, so that a folder comes before what it holds. */
+static GPtrArray *present_parts(const char *root, const json_t *parts)
+{
+	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+	for (size_t i = 0; i < json_array_size(parts); i++) {
+		g_autofree char *path =
+			g_strcompress(json_string_value(json_array_get(parts, i)) ?: "");
+		if (path_inside(root, path) && !g_str_equal(root, path) && !access(path, F_OK))
+			g_ptr_array_add(paths, g_steal_pointer(&path));
+	}
+	g_ptr_array_sort(paths, by_path);
+	return paths;
 }
 
 bool tree_list(struct tree *tree, const char *path, unsigned flags, struct error *error)
+{
+	return tree_list_with(tree, path, NULL, flags, error);
+}
+
+bool tree_list_with(struct tree *tree, const char *path, const json_t *parts, unsigned flags,
+		    struct error *error)
 {
 	*tree = (struct tree){.entries = g_array_new(false, false, sizeof(struct entry))};
 	g_autofree char *state = path_in_state("."), *real_state = realpath(state, NULL);
@@ -98,10 +126,10 @@ bool tree_list(struct tree *tree, const char *path, unsigned flags, struct error
 	tree->root = g_path_get_dirname(real);
 	size_t top = strrchr(real, '/') + 1 - real;
 	g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GPtrArray) parts = lone_list_parts(real);
+	g_autoptr(GPtrArray) paths = present_parts(tree->root, parts);
 	bool whole = add_part(&walk, real + top, listed);
-	for (unsigned i = 0; whole && i < parts->len; i++)
-		whole = add_part(&walk, (char *)parts->pdata[i] + top, listed);
+	for (unsigned i = 0; whole && i < paths->len; i++)
+		whole = add_part(&walk, (char *)paths->pdata[i] + top, listed);
 	return whole;
 }
 

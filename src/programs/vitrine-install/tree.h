@@ -27,10 +27,13 @@ enum tree_flags {
 	TREE_MAY_SHRINK = 2,     /* or just what has gone meanwhile */
 };
 
-/* Lists a folder, less its litter, or one file and a shader's parts. A link that stays inside
+/* Lists a folder, less its litter, or one file. A link that stays inside
  * counts as its target; other links, devices and unreadable files are strangers. Finish the tree in
  * any case. */
 bool tree_list(struct tree *tree, const char *path, unsigned flags, struct error *error);
+/* The same, and beside one file those of its `parts` (job_find_parts(), or NULL) that are there. */
+bool tree_list_with(struct tree *tree, const char *path, const json_t *parts, unsigned flags,
+		    struct error *error);
 void tree_finish(struct tree *tree);
 #define auto_tree __attribute__((cleanup(tree_finish)))
 

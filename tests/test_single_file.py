@@ -1,0 +1,79 @@
+"""A SHOW that is one file is kept, watched and downloaded with the files that it uses."""
+import shutil
+
+import numpy as np
+import pytest
+from clips import encode, numbered
+from harness import ROOT, Player, wait_for
+from models import encoded, obj, torus
+from remote import (BLUE, GREEN, RED, copy_is_made, generations, installer, make_folder,
+                    read_folder)
+from test_site import where
+
+STRANGERS = {"diary.md": "Private", "art/unused.png": "x", "unit.ini": "[unit]"}
+
+
+def png(color):
+    return encoded(np.full((90, 90, 3), color, np.uint8))
+
+
+def kept():
+    return set(read_folder(generations("copies/*")[0]))
+
+
+@pytest.mark.parametrize("files", [
+    {"page.md": "![](Art/A%20b.png) [on](more/) ![[plan.png]] ![](lost.png) ![](prices.csv)",
+     "art/a b.png": png(RED), "more/index.md": "![](../deep.png)", "deep.png": png(RED),
+     "notes/plan.png": png(RED), "prices.csv": "Tea,2"},
+    {"page.html": "<link rel=stylesheet href=look.css><img src='a&amp;b.png'>",
+     "look.css": "p { color: red }", "a&b.png": png(RED)},
+    {"ring.obj": "mtllib ring.mtl\nusemtl m\n" + obj(*torus()), "ring.mtl": "newmtl m\nKd 1 0 0\n"},
+    {"plan.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">'
+                 '<image href="art/a.png" width="9" height="9"/></svg>', "art/a.png": png(RED)},
+    {"film.mp4": "", "film.srt": "1\n00:00:00,000 --> 00:00:01,000\nHello\n"},
+], ids=lambda files: next(iter(files)))
+def test_the_copy_has_what_the_file_uses_and_no_more(tmp_path, files):
+    named = make_folder(tmp_path / "desk", files | STRANGERS) / next(iter(files))
+    if named.suffix == ".mp4":
+        encode(named, numbered(5))
+    installer("keep", named)
+    assert kept() == set(files)
+    assert installer("keep", named).endswith("unchanged\n")
+
+
+def test_a_page_plays_from_its_copy_as_it_last_did(tmp_path):
+    desk = make_folder(tmp_path / "desk", {
+        "page.md": "![](logo.png) ![](art/b.png) [on](about.md)", "about.md": "About",
+        "v2.png": png(RED), **STRANGERS})
+    (desk / "logo.png").symlink_to("v2.png")
+    (named := tmp_path / "current.md").symlink_to(desk / "page.md")
+    with Player(tmp_path, named, size=(320, 480)) as player:
+        for color in BLUE, GREEN:
+            copy_is_made(player)
+            (desk / "art/b.png").write_bytes(png(color))
+            wait_for(lambda: where(player.screenshot(), color).any())
+        copy_is_made(player)
+        player.ctl("download", tmp_path / "show.zip")
+    assert kept() == {"page.md", "about.md", "logo.png", "art/b.png"}
+    assert installer("install", tmp_path / "show.zip").endswith("done\n")
+    installed = read_folder(generations()[0])
+    assert installed.pop("show.ini").count(b"[scene") == 1 and set(installed) == kept()
+    shutil.rmtree(desk)
+    with Player(tmp_path, named, size=(320, 480)) as player:
+        assert player.status()["last_good_copy"] == "playing"
+        assert len(player.request(verb="scenes")["result"]) == 1
+        wait_for(lambda: all(where(player.screenshot(), color).any() for color in (RED, GREEN)))
+
+
+def test_a_bake_that_comes_later_is_played_and_kept(tmp_path):
+    desk = tmp_path / "desk"
+    shutil.copytree(ROOT / "tests/baked-1", desk, copy_function=shutil.copyfile)
+    (desk / "vitrine-baked").rename(tmp_path / "aside")
+    with Player(tmp_path, desk / "index.html") as player:
+        copy_is_made(player)
+        (tmp_path / "aside").rename(desk / "vitrine-baked")
+        wait_for(lambda: player.status()["site"]["baked"])
+        copy_is_made(player)
+    shutil.rmtree(desk)
+    with Player(tmp_path, desk / "index.html") as player:
+        assert player.status()["last_good_copy"] == "playing" and player.status()["site"]["baked"]
