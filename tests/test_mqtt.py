@@ -1,5 +1,6 @@
 """A fleet on a real Mosquitto broker."""
 import contextlib
+import fcntl
 import functools
 import hashlib
 import http.server
@@ -13,11 +14,13 @@ import socketserver
 import ssl
 import subprocess
 import threading
+import time
 
 import pytest
-from harness import BUILD, RELEASE, ROOT, assert_no_sanitizer_report, wait_for
-from remote import (BLUE, GREEN, RED, Unit, color_of, free_port, is_open, make_certificate,
-                    make_folder, needs_namespaces, plain, private_disk, state_folder, zipped)
+from harness import BUILD, RELEASE, ROOT, assert_no_sanitizer_report, compile_c, wait_for
+from remote import (BLUE, GREEN, RED, Unit, color_of, free_port, installer, is_open,
+                    make_certificate, make_folder, needs_namespaces, plain, private_disk,
+                    state_folder, zipped)
 
 THREE = plain(RED, "red") + plain(GREEN, "green") + plain(BLUE, "blue")
 
@@ -263,6 +266,7 @@ class Fleet:
         self.may_finish = threading.Event()
         self.may_finish.set()
         self.admin = None
+        self.command = [BUILD / "vitrine-admin"]
 
     def serve(self, connection, *_):
         line, files, _, _ = socket.recv_fds(connection, 65536, 1)
@@ -290,7 +294,7 @@ class Fleet:
         self.kill()
         before = len(self.broker.heard(topic := f"vitrine/unit/{name}/status"))
         with open(self.scratch / "admin.log", "w") as log:
-            self.admin = subprocess.Popen([BUILD / "vitrine-admin"], stdin=subprocess.PIPE,
+            self.admin = subprocess.Popen(self.command, stdin=subprocess.PIPE,
                                           stdout=log, stderr=log, text=True)
         with self.admin.stdin as settings:
             json.dump({"socket": str(self.scratch / "player"), "name": name, "folder": "/",
@@ -348,11 +352,13 @@ def fleet(tmp_path):
 
 ALL, HALL, ONE = "all", "group/hall", "unit/gallery-07"
 SPRING, SUMMER, AUTUMN = "2026-03-01", "2026-06-01T10:00+02:00", "2026-09-01T10:00:00,5Z"
+MISTYPED = "2927-01-01"
 
 
 @pytest.mark.parametrize("dates, winner", [
     ((AUTUMN, SPRING, SUMMER), 0), ((SPRING, AUTUMN, SUMMER), 1), ((None, None, None), 2),
     ((SUMMER, SUMMER, SPRING), 1), ((SPRING, None, None), 0),
+    ((MISTYPED, AUTUMN, SPRING), 1), ((SPRING, SUMMER, MISTYPED), 2),
     (("2026-06-01T09:00:00", SUMMER, "20260601T083000Z"), 0)])
 def test_a_new_unit_installs_only_the_newest_retained_order(fleet, dates, winner):
     for number in 2, 1, 0:
@@ -371,13 +377,49 @@ def test_orders_seen_one_after_another(fleet):
             ("a", ONE, None, "ok"), ("b", ALL, None, "ok"), ("c", ALL, SUMMER, "ok"),
             ("d", ONE, SPRING, "superseded"), ("e", HALL, None, "ok"),
             ("f", ONE, SPRING, "superseded"), ("g", ALL, SUMMER, "ok"),
-            ("mistyped", ALL, "2927-01-01", "ok"), ("h", ALL, AUTUMN, "superseded"),
-            ("way-out", ALL, None, "ok"), ("i", ALL, "2926-01-01", "ok")]:
+            ("mistyped", ALL, MISTYPED, "ok"), ("again", ALL, "2926-01-01", "ok"),
+            ("stale", ONE, SPRING, "superseded"), ("h", ALL, AUTUMN, "ok"),
+            ("wrong-zone", ALL, time.strftime("%FT%T-01:00", time.gmtime()), "ok"),
+            ("i", ALL, time.strftime("%FT%TZ", time.gmtime()), "ok"),
+            ("j", ALL, AUTUMN, "superseded")]:
         fleet.send(show, to, issued)
         fleet.answer(show, flag)
-        if show in "ce":
+        if show in ("c", "e", "again"):
             fleet.start()
-    assert fleet.installed == ["a", "b", "c", "e", "g", "mistyped", "way-out", "i"]
+    assert fleet.installed == ["a", "b", "c", "e", "g", "mistyped", "again", "h", "wrong-zone", "i"]
+
+
+def test_a_date_is_doubted_only_by_a_unit_that_knows_the_time(fleet):
+    (ahead := fleet.scratch / "ahead").write_text(str(1000 - int(time.time())))
+    probe = compile_c(ROOT / "tests/tools/wall-clock.c", fleet.scratch, "-shared")
+    fleet.command = ["env", f"LD_PRELOAD={probe}", f"AHEAD={ahead}", RELEASE / "vitrine-admin"]
+    fleet.send("summer", ALL, SUMMER)
+    fleet.send("spring", ONE, SPRING)
+    fleet.start()
+    fleet.settle()
+    fleet.send("mistyped", ALL, MISTYPED)
+    fleet.answer("mistyped", "ok")
+    ahead.write_text("0")
+    wait_for(lambda: '"doubted": true' in (state_folder() / "orders.json").read_text())
+    # The next order is waiting when it starts, before the network has set its clock.
+    fleet.kill()
+    ahead.write_text(str(1000 - int(time.time())))
+    fleet.send("autumn", ALL, AUTUMN)
+    fleet.start()
+    fleet.settle()
+    assert fleet.installed == ["summer", "mistyped", "autumn"]
+
+
+def test_a_mistyped_date_that_an_earlier_release_stored_holds_nothing_back(fleet):
+    make_folder(state_folder(), {"orders.json": json.dumps({
+        "recent": ["mistyped"], "retained": {}, "imported": {},
+        "install": {"latest": 30200000000 * 10**6, "most_changes": 0, "handed": False,
+                    "outcome": {"ok": True, "id": "mistyped"}}})})
+    fleet.start()
+    assert fleet.broker.status()["last_install"]["id"] == "mistyped"
+    fleet.send("new", ALL, AUTUMN)
+    fleet.settle()
+    assert fleet.installed == ["new"]
 
 
 def test_a_malformed_order_is_final_and_supersedes_nothing(fleet):
@@ -510,6 +552,40 @@ def test_a_kill_during_an_install_neither_loses_it_nor_runs_it_again(fleet, fini
     fleet.start()
     fleet.answer("new", "superseded" if finished else "ok")
     assert fleet.installed == ["new"] + ["local"] * finished
+
+
+@pytest.mark.parametrize("then", ["nothing", "the same show", "another show"])
+def test_a_unit_that_restarts_as_it_switches_knows_its_own_install(tmp_path, then):
+    """Its MQTT client is held from the hand-over on, and so never hears the player's answer."""
+    def install_own(data):
+        (tmp_path / "own.zip").write_bytes(data)
+        with open(tmp_path / "own.zip") as file:
+            installer("install", "-", stdin=file)
+
+    (tmp_path / "show.zip").write_bytes(whole := zipped({"show.ini": plain(BLUE)}))
+    install_own(whole if then == "the same show" else zipped({"show.ini": plain(RED)}))
+    with Broker(tmp_path) as broker, web_server(tmp_path) as site:
+        with Unit(tmp_path, mqtt=broker.url) as unit, open(state_folder() / "shows/lock") as lock:
+            wait_for(lambda: broker.status().get("online") and not unit.status()["verifying"])
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            broker.publish("vitrine/all/command", {
+                "id": 1, "verb": "install", "url": f"{site}/show.zip",
+                "sha256": hashlib.sha256(whole).hexdigest()})
+            wait_for(lambda: unit.status()["installing"])
+            admin = int(subprocess.check_output(["pgrep", "-P", str(unit.process.pid), "admin"]))
+            os.kill(admin, signal.SIGSTOP)
+            lock.close()
+            wait_for(lambda: not unit.status()["installing"])
+            unit.process.kill()
+            unit.process.wait()
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(admin, signal.SIGKILL)
+        if then == "another show":
+            install_own(zipped({"show.ini": plain(GREEN)}))
+        with Unit(tmp_path, mqtt=broker.url) as unit:
+            [result] = wait_for(broker.results)
+            assert (result["ok"], result.get("superseded", False), color_of(unit)) == (
+                (False, True, GREEN) if then == "another show" else (True, False, BLUE))
 
 
 def test_neither_a_new_name_nor_a_damaged_file_runs_an_order_again(fleet):

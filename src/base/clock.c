@@ -1,6 +1,15 @@
 #include "base/clock.h"
 
+#include <sys/timex.h>
+#include <unistd.h>
+
 #define STEP (SECOND / 60)
+
+_Bool clock_is_kept(void)
+{
+	return access("/proc/device-tree", F_OK) != 0 || access("/sys/class/rtc/rtc0", F_OK) == 0 ||
+	       adjtimex(&(struct timex){0}) != TIME_ERROR;
+}
 
 int stepper_advance(struct stepper *stepper, int64_t now, int most)
 {

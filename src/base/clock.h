@@ -25,6 +25,9 @@ static inline int64_t clock_now(void)
 	return clock_read(CLOCK_MONOTONIC);
 }
 
+/* A board with no battery clock boots at a plausible but stale time, until something sets it. */
+_Bool clock_is_kept(void);
+
 static inline double clock_seconds(int64_t ns)
 {
 	return (double)ns / SECOND;

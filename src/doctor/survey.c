@@ -6,6 +6,7 @@
 
 #include "backend/cec/report.h"
 #include "backend/kms/devices.h"
+#include "base/clock.h"
 #include "base/member.h"
 #include "base/spelling.h"
 #include "control/verbs.h"
@@ -15,7 +16,6 @@
 #include "show/unit-remote.h"
 #include "show/unit-system.h"
 #include "sound/choice.h"
-#include "stage/hours.h"
 
 /* A mistyped line of the unit's file may be a password, and its message would quote it. */
 static json_t *discreet_problems(const json_t *status)
@@ -227,7 +227,7 @@ static json_t *gather_clock(const json_t *facts, const struct survey *survey G_G
 	g_autofree char *time = g_date_time_format(now, "%F %R %Z");
 	int state = adjtimex(&(struct timex){0});
 	return json_pack("{ss sb sb}", "time", time, "synchronised",
-			 state >= 0 && state != TIME_ERROR, "kept", hours_clock_is_kept());
+			 state >= 0 && state != TIME_ERROR, "kept", clock_is_kept());
 }
 
 static json_t *gather_network(const json_t *facts G_GNUC_UNUSED, const struct survey *survey)

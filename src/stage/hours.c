@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/timerfd.h>
-#include <sys/timex.h>
 #include <unistd.h>
 
 #include "base/log.h"
@@ -58,12 +57,6 @@ struct schedule *hours_of_unit(const struct unit *unit)
 	return open->given || closed->given ? schedule_create(open, closed) : NULL;
 }
 
-bool hours_clock_is_kept(void)
-{
-	return access("/proc/device-tree", F_OK) != 0 || access("/sys/class/rtc/rtc0", F_OK) == 0 ||
-	       adjtimex(&(struct timex){0}) != TIME_ERROR;
-}
-
 static void await_clock_change(int timer)
 {
 	struct itimerspec never = {.it_value.tv_sec = sizeof(time_t) > 4 ? UINT32_MAX : INT32_MAX};
@@ -109,9 +102,8 @@ static bool remember_force(const struct hours *hours, struct error *error)
 struct hours *hours_create(sd_event *loop, const struct timebase *time, struct hours_setup setup)
 {
 	struct hours *hours = g_new(struct hours, 1);
-	*hours =
-		(struct hours){time, setup, .clock_trusted = time->virtual || hours_clock_is_kept(),
-			       .open = true, .powered = true};
+	*hours = (struct hours){time, setup, .clock_trusted = time->virtual || clock_is_kept(),
+				.open = true, .powered = true};
 	int timer = timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK);
 	await_clock_change(timer);
 	if (sd_event_add_io(loop, &hours->clock_change, timer, EPOLLIN, on_clock_change, hours) >=
@@ -232,7 +224,7 @@ static void review_force(struct hours *hours, int64_t time)
 
 static void check_hours(struct hours *hours)
 {
-	if (!hours->clock_trusted && hours_clock_is_kept()) {
+	if (!hours->clock_trusted && clock_is_kept()) {
 		hours->clock_trusted = true;
 		hours->setup.clock_changed(hours->setup.data);
 	}

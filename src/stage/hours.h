@@ -21,8 +21,6 @@ struct hours_setup {
 
 /* An ISO 8601 time or date; with no offset it is in `zone`. */
 bool hours_parse_time(const char *text, GTimeZone *zone, int64_t *time, struct error *error);
-/* A board with no battery clock boots at a plausible but stale time, until something sets it. */
-bool hours_clock_is_kept(void);
 /* The unit's hours, or NULL. */
 struct schedule *hours_of_unit(const struct unit *unit);
 

@@ -66,6 +66,11 @@ char *spool_path(const struct spool *spool)
 	return g_strdup_printf("/proc/self/fd/%d", spool->file);
 }
 
+struct identity spool_identity(const struct spool *spool)
+{
+	return identity_of_open(spool->file);
+}
+
 json_t *spool_install(struct spool *spool, const struct host *host, json_t *job)
 {
 	lseek(spool->file, 0, SEEK_SET);

@@ -1,6 +1,7 @@
 /* A show on its way in from the network: a file with no name, so that nothing is left behind. */
 #pragma once
 
+#include "base/identity.h"
 #include "web/host.h"
 
 struct spool;
@@ -12,5 +13,7 @@ void spool_destroy(struct spool *spool);
 bool spool_write(struct spool *spool, const void *bytes, size_t size, struct error *error);
 /* By which it can be read or linked while it lasts. Free with g_free(). */
 char *spool_path(const struct spool *spool);
+/* Once it is whole. The store gives this as the origin of the show. */
+struct identity spool_identity(const struct spool *spool);
 /* Hands it to the player, and gives the reply. `job` is as for host_change(). */
 json_t *spool_install(struct spool *spool, const struct host *host, json_t *job);

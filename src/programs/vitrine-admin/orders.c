@@ -57,6 +57,7 @@ static void *run_turns(void *data)
 	for (;;) {
 		struct turn *turn = g_async_queue_timeout_pop(orders->turns, SAVE_AGAIN_AFTER);
 		if (!turn) {
+			update_review_dates(orders->update);
 			history_catch_up(orders->history);
 			continue;
 		}

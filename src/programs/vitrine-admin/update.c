@@ -4,7 +4,9 @@
 #include "base/clock.h"
 #include "base/member.h"
 #include "control/verbs.h"
+#include "programs/vitrine-admin/dates.h"
 #include "programs/vitrine-admin/download.h"
+#include "store/store.h"
 
 #define FIRST_PAUSE SECOND
 #define LONGEST_PAUSE (300 * SECOND)
@@ -23,10 +25,11 @@ struct update {
 	GCond changed;
 
 	/* What is saved */
-	json_t *pending;         /* the order's message, or NULL */
-	json_int_t latest;       /* the latest "issued" of all */
+	json_t *pending; /* the order's message, or NULL */
+	struct dates dates;
 	json_int_t most_changes; /* the store's count; beyond it, someone has acted since */
 	int handed;              /* the player was given the zip, and has not answered */
+	struct identity zip;     /* that was handed last */
 	json_t *outcome;         /* of the last order that ended, or NULL */
 
 	struct rank {
@@ -47,9 +50,11 @@ struct update {
 
 static json_t *to_save(const struct update *update)
 {
-	return json_pack("{so* sI sI sb so*}", "pending", json_deep_copy(update->pending), "latest",
-			 update->latest, "most_changes", update->most_changes, "handed",
-			 update->handed, "outcome", json_deep_copy(update->outcome));
+	return json_pack("{so* sI sI sb sI sb ss so*}", "pending", json_deep_copy(update->pending),
+			 "latest", update->dates.latest, "earlier", update->dates.earlier,
+			 "doubted", update->dates.doubted, "most_changes", update->most_changes,
+			 "handed", update->handed, "zip", update->zip.text, "outcome",
+			 json_deep_copy(update->outcome));
 }
 
 static void save(struct update *update)
@@ -103,24 +108,33 @@ static bool ask_store(const struct update *update, json_int_t *changes, bool *bu
 	return status || error_set(error, "the player does not answer");
 }
 
-/* Whether the player could take the pending order now. That ends here if it was overtaken. */
+static bool is_installed(const struct identity *zip)
+{
+	g_autofree char *line = store_line(NULL);
+	g_autoptr(GPtrArray) list = store_list(line, &(struct error){0});
+	g_autofree char *origin = list && list->len ? store_origin(generation_at(list, 0)) : NULL;
+	return !g_strcmp0(origin, zip->text);
+}
+
+/* Whether the player could take the pending order now. That ends here if it was overtaken, or was
+ * done just before a restart. */
 static bool look(struct update *update, struct error *error)
 {
 	json_int_t changes;
 	bool busy;
 	if (!ask_store(update, &changes, &busy, error))
 		return false;
-	if (changes > update->most_changes) {
-		error_set(
-			error,
-			update->handed
-				? "the unit restarted during this install, and the show has been switched since, by it or by a later one"
-				: "superseded by a later install or rollback");
-		finish(update, superseded(error->text));
+	bool switched = changes > update->most_changes;
+	/* A show that is still on trial may yet be taken back. */
+	if (busy && (!switched || update->handed))
+		return error_set(error, "another install or rollback is under way");
+	if (switched) {
+		error_set(error, "superseded by a later install or rollback");
+		finish(update, update->handed && is_installed(&update->zip)
+				       ? reply_success(NULL)
+				       : superseded(error->text));
 		return false;
 	}
-	if (busy)
-		return error_set(error, "another install or rollback is under way");
 	if (update->most_changes != changes || update->handed) {
 		update->most_changes = changes;
 		update->handed = false;
@@ -154,6 +168,7 @@ static bool on_progress(void *data, int64_t bytes)
 static json_t *hand_over(struct update *update, struct spool *zip)
 {
 	update->handed = update->installing = true;
+	update->zip = spool_identity(zip);
 	save(update);
 	g_mutex_unlock(&update->mutex);
 	json_t *reply = spool_install(zip, update->host, NULL);
@@ -245,18 +260,20 @@ static void *pursue(void *data)
 static bool is_outranked(const struct update *update, struct rank rank)
 {
 	const struct rank *newest = &update->newest;
-	if (rank.issued != UNDATED && rank.issued < update->latest)
+	if (dates_outdate(&update->dates, rank.issued))
 		return true;
-	return rank.batch && rank.batch == newest->batch &&
-	       (rank.issued != newest->issued ? rank.issued < newest->issued
-					      : rank.narrowness < newest->narrowness);
+	if (!rank.batch || rank.batch != newest->batch)
+		return false;
+	/* A true date and a false one say nothing of which came first. */
+	bool comparable = MIN(rank.issued, newest->issued) == UNDATED ||
+			  date_is_ahead(rank.issued) == date_is_ahead(newest->issued);
+	return comparable && rank.issued != newest->issued ? rank.issued < newest->issued
+							   : rank.narrowness < newest->narrowness;
 }
 
 static void adopt(struct update *update, struct rank rank, int rollbacks)
 {
-	/* An order with no date is the way out from under one that was dated years ahead. */
-	if (rank.issued == UNDATED)
-		update->latest = MIN(update->latest, g_get_real_time());
+	dates_take(&update->dates, rank.issued);
 	update->newest = rank;
 	json_int_t changes;
 	bool busy;
@@ -285,9 +302,10 @@ static json_t *essentials(const json_t *message)
 static void learn_date(struct update *update, int64_t issued)
 {
 	int64_t pending;
-	update->latest = MAX(update->latest, issued);
+	if (issued != UNDATED)
+		dates_take(&update->dates, issued);
 	order_issued(update->pending, &pending, &(struct error){0});
-	if (pending != UNDATED && pending < update->latest && !update->installing)
+	if (dates_outdate(&update->dates, pending) && !update->installing)
 		finish(update, superseded(NULL));
 }
 
@@ -301,6 +319,7 @@ int update_offer(struct update *update, const struct order *order, int rollbacks
 	bool repeat = same(order->message, update->pending, "id"), taken = false;
 	json_auto_t *displaced = NULL;
 	json_t *refusal = NULL;
+	dates_review(&update->dates);
 	if (!repeat && history_has(update->history, order->id)) {
 		if (history_imported(update->history, order->id))
 			learn_date(update, rank.issued);
@@ -315,7 +334,8 @@ int update_offer(struct update *update, const struct order *order, int rollbacks
 			displaced = json_incref(update->pending);
 		if (!repeat)
 			adopt(update, rank, rollbacks);
-		update->latest = MAX(update->latest, rank.issued);
+		else if (rank.issued > update->dates.latest)
+			dates_take(&update->dates, rank.issued);
 		json_decref(update->pending);
 		update->pending = essentials(order->message);
 	}
@@ -337,6 +357,13 @@ void update_release(struct update *update, int ticket)
 	g_cond_broadcast(&update->changed);
 }
 
+void update_review_dates(struct update *update)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&update->mutex);
+	if (dates_review(&update->dates))
+		save(update);
+}
+
 void update_await(struct update *update)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&update->mutex);
@@ -353,12 +380,14 @@ struct update *update_start(const struct host *host, struct history *history,
 	*update = (struct update){host,
 				  history,
 				  listener,
-				  .latest = UNDATED,
+				  .dates = {UNDATED, UNDATED},
 				  .ticket = 1,
 				  .due = clock_now() + FIRST_PAUSE,
 				  .backoff = {FIRST_PAUSE}};
 	json_auto_t *saved = history_install(history);
-	json_unpack(saved, "{sI sI sb s?O s?O}", "latest", &update->latest, "most_changes",
+	g_strlcpy(update->zip.text, member_text(saved, "zip"), sizeof update->zip.text);
+	json_unpack(saved, "{sI s?I s?b sI sb s?O s?O}", "latest", &update->dates.latest, "earlier",
+		    &update->dates.earlier, "doubted", &update->dates.doubted, "most_changes",
 		    &update->most_changes, "handed", &update->handed, "pending", &update->pending,
 		    "outcome", &update->outcome);
 	g_thread_unref(g_thread_new("mqtt-install", pursue, update));
