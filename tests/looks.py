@@ -1,5 +1,6 @@
 """The reference pictures in tests/looks, and how far a picture is from its own.
 usage: looks.py VITRINE [NAME...]    draws those, or else all that have changed, anew"""
+import platform
 import sys
 
 import numpy as np
@@ -7,13 +8,25 @@ from PIL import Image
 from shots import ROOT, SHOTS, render
 
 LOOKS = ROOT / "tests/looks"
+# Each release of Debian has its own Inter and librsvg. The oldest's pictures serve the others
+# wherever those have none of their own.
+OLDEST, CODENAME = "bookworm", platform.freedesktop_os_release().get("VERSION_CODENAME", "other")
 SIZE, PATCH = 640, 20
 # In levels of 255, for the worst patch. They leave room for WebP, and for another Mesa or FreeType.
 MOST_TINT, MOST_GRAIN = 8, 6
 
 
+def path_in(release, name):
+    return LOOKS / release / f"{name.replace('/', '.')}.webp"
+
+
 def path_of(name):
-    return LOOKS / f"{name.replace('/', '.')}.webp"
+    return path_in(CODENAME if path_in(CODENAME, name).exists() else OLDEST, name)
+
+
+def unused():
+    return set(LOOKS.glob("*/*")) - {path_in(release.name, name)
+                                     for release in LOOKS.iterdir() for name in SHOTS}
 
 
 def draw(vitrine, name, shot=None):
@@ -50,13 +63,15 @@ def changes(picture, name):
 
 
 def main(vitrine, *names):
-    for stale in set(LOOKS.iterdir()) - set(map(path_of, SHOTS)):
+    for stale in unused():
         stale.unlink()
     for name in names or SHOTS:
         picture = draw(vitrine, name)
         if names or changes(picture, name):
-            print(f"  LOOK  {path_of(name).relative_to(ROOT)}", flush=True)
-            picture.save(path_of(name), quality=88, method=6)
+            path = path_in(CODENAME, name)
+            print(f"  LOOK  {path.relative_to(ROOT)}", flush=True)
+            path.parent.mkdir(exist_ok=True)
+            picture.save(path, quality=88, method=6)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 from harness import RELEASE
-from looks import LOOKS, changes, draw, path_of
+from looks import changes, draw, unused
 from shots import SHOTS
 
 
@@ -15,7 +15,7 @@ def test_a_scene_keeps_its_look(name, tmp_path):
 
 
 def test_each_reference_is_in_use():
-    assert set(LOOKS.iterdir()) == set(map(path_of, SHOTS))
+    assert unused() == set()
 
 
 @pytest.mark.parametrize("name, key", [
