@@ -1,5 +1,6 @@
 """The reveal's sketch, on pictures whose drawing can be measured."""
 import contextlib
+import json
 import os
 import signal
 
@@ -8,6 +9,7 @@ import pytest
 from harness import Player, wait_for
 from loader import Loader
 from PIL import Image
+from test_changes import SlowPlayer
 from test_video import helpers_of
 
 SIZE = 960, 540
@@ -189,3 +191,48 @@ def test_sketches_are_drawn_ahead_and_kept(show, tmp_path):
         player.ctl("goto", "bold")
         wait_for(lambda: player.screenshot().max() > 200)
     assert cached(tmp_path) == ahead
+
+
+class ColdPlayer(SlowPlayer):
+    """It is entered as soon as it has put anything on the screen."""
+
+    def _has_drawn(self):
+        done = self.ctl("status", "--json", status=None)
+        return done.returncode == 0 and json.loads(done.stdout)["frames_shown"] > 0
+
+
+def cold_start(show, text):
+    show.write("a.png", np.dstack([ball()] * 3))
+    show.write("show.ini", text)
+    player = ColdPlayer(show)
+    player.command[player.command.index("--size") + 1] = "320x180"
+    player.hold()
+    return player
+
+
+def test_a_first_start_shows_paper_and_caption_until_the_sketch_fades_in(show):
+    cold = cold_start(show, "[scene a]\ntype = reveal\nimage = a.png\ncaption = Paint here\n")
+    with cold as player:
+        waiting = wait_for(lambda: (seen := player.screenshot())[120:].min() < 100 and [seen])[0]
+        assert (waiting[:120] == PAPER).all() and player.status()["state"] == "starting"
+        before = player.status()["frames_shown"]
+        player.release()
+        wait_for(lambda: player.status()["state"] == "playing")
+        assert player.status()["frames_shown"] > before + 1
+        finished = player.screenshot()
+    assert finished[:120].min() < 100 and np.array_equal(finished, show.render(size=(320, 180)))
+
+    cold.hold()
+    with cold as player:
+        assert player.status()["state"] == "playing", "a warm start waits for no fade"
+        assert np.array_equal(player.screenshot(), finished)
+
+
+def test_a_first_scene_may_fail_while_its_caption_is_up(show):
+    show.write("bad.png", "no picture")
+    with cold_start(show, "[scene a]\ntype = reveal\nimage = bad.png\ncaption = Paint here\n"
+                          "[scene b]\ntype = reveal\nimage = a.png\n") as player:
+        wait_for(lambda: player.screenshot().min() < 100)
+        player.release()
+        wait_for(lambda: player.status()["state"] == "playing")
+        assert np.array_equal(player.screenshot(), show.render("--scene", "b", size=(320, 180)))

@@ -345,7 +345,7 @@ static void after_looking(void *data)
 	struct jobs *jobs = job->jobs;
 	g_queue_insert_sorted(&jobs->waiting, job, small_first, NULL);
 	advance(jobs);
-	if (jobs_are_queueing(jobs) && jobs->wake)
+	if ((jobs_are_queueing(jobs) || jobs_are_decoding(jobs)) && jobs->wake)
 		jobs->wake(jobs->data);
 }
 
@@ -387,6 +387,14 @@ void jobs_work_in_bulk(struct jobs *jobs)
 bool jobs_are_queueing(const struct jobs *jobs)
 {
 	return jobs->waiting.head;
+}
+
+bool jobs_are_decoding(const struct jobs *jobs)
+{
+	bool any = false;
+	for (int i = 0; i < jobs->slot_count; i++)
+		any |= jobs->slots[i].job && !jobs->slots[i].job->spec.small;
+	return any;
 }
 
 struct worker *jobs_reader(const struct jobs *jobs)

@@ -44,4 +44,5 @@ void jobs_destroy(struct jobs *jobs);
 struct job *jobs_add(struct jobs *jobs, const struct job_spec *spec);
 void jobs_work_in_bulk(struct jobs *jobs);
 bool jobs_are_queueing(const struct jobs *jobs);
+bool jobs_are_decoding(const struct jobs *jobs);
 struct worker *jobs_reader(const struct jobs *jobs);

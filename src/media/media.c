@@ -70,6 +70,11 @@ bool media_is_queueing(const struct media *media)
 	return jobs_are_queueing(media->jobs);
 }
 
+bool media_is_decoding(const struct media *media)
+{
+	return jobs_are_decoding(media->jobs);
+}
+
 void media_add_upload(struct media *media, struct media_upload *upload)
 {
 	g_queue_push_tail(&media->uploads, upload);

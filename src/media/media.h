@@ -29,6 +29,8 @@ bool media_upload(struct media *media, bool all);
 bool media_has_uploaded(const struct media *media);
 /* Whether a file waits for a decoder to come free. The player is woken when one begins to. */
 bool media_is_queueing(const struct media *media);
+/* Likewise, whether a decoder is at work on something that the cache lacks. */
+bool media_is_decoding(const struct media *media);
 struct saver *media_saver(const struct media *media);
 
 /* For the files of media/. */

@@ -6,9 +6,11 @@
 #include "base/log.h"
 #include "base/problems.h"
 #include "media/media.h"
+#include "stage/transition.h"
 #include "ui/overlays.h"
 
-/* Until then the screen keeps what it had, which may be a console. */
+/* Until then the screen keeps what it had, which may be a console, unless it is known to be long.
+ */
 #define LONGEST_FIRST_LOAD (2 * SECOND)
 #define UNDISTURBED (3 * SECOND)
 
@@ -69,7 +71,9 @@ static int64_t update(void *data, bool *waiting)
 	int64_t wake_at = stage_advance(player->stage, playlist_holds(player->playlist), waiting);
 	*waiting &= !player->options->unwaiting;
 	census_update(player->census, is_lit(player));
-	if (!time->begun && (stage_current(player->stage) || playlist_is_empty(player->playlist)))
+	bool opened = stage_current(player->stage) &&
+		      !transition_is_running(stage_overlay(player->stage, ROLE_TRANSITION));
+	if (!time->begun && (opened || playlist_is_empty(player->playlist)))
 		begin(player);
 	if (!time->begun && time->now < time->began + LONGEST_FIRST_LOAD)
 		wake_at = MIN(wake_at, time->began + LONGEST_FIRST_LOAD);
@@ -86,7 +90,8 @@ static bool has_picture(const struct player *player)
 		return current ? scene_is_drawable(current)
 			       : notice_is_ready(stage_overlay(player->stage, ROLE_NOTICE));
 	return !player->time->virtual &&
-	       player->time->now >= player->time->began + LONGEST_FIRST_LOAD;
+	       (player->time->now >= player->time->began + LONGEST_FIRST_LOAD ||
+		scene_is_slow_to_come(stage_incoming(player->stage)));
 }
 
 static bool draw(void *data)

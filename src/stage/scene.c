@@ -4,6 +4,8 @@
 #include "gfx/warmth.h"
 #include "layer/blank.h"
 #include "layer/common.h"
+#include "media/media.h"
+#include "stage/scout.h"
 #include "stage/succession.h"
 
 #define ZOOM_RESTS_AFTER (150 * MILLISECOND)
@@ -186,6 +188,17 @@ bool scene_check(struct scene *scene)
 	EACH_PART (part, scene)
 		done &= !zone_is_drawable(part->zone) || zone_check(part->zone);
 	return done;
+}
+
+bool scene_is_slow_to_come(const struct scene *scene)
+{
+	for (int i = 0; scene && i < scene->part_count; i++) {
+		const struct zone *zone = scene->parts[i].zone;
+		if (zone_is_awake(zone) && zone->sum.state == LAYER_LOADING &&
+		    scout_is_slow(zone_section(zone)))
+			return media_is_decoding(scene->host->media);
+	}
+	return false;
 }
 
 struct color scene_background(const struct scene *scene)

@@ -71,6 +71,8 @@ bool scene_is_warm(const struct scene *scene);
 void scene_hold(struct scene *scene);
 /* See layer_type.check. */
 bool scene_check(struct scene *scene);
+/* It awaits a zone that takes seconds to load, and that the cache seems to lack. Takes NULL. */
+bool scene_is_slow_to_come(const struct scene *scene);
 struct color scene_background(const struct scene *scene);
 int64_t scene_duration(const struct scene *scene);
 

@@ -19,6 +19,12 @@ static bool has_new_effects(const struct scout *scout, const struct show_scene *
 	return new;
 }
 
+bool scout_is_slow(const struct show_scene *section)
+{
+	const char *key = section->type ? section->type->slow_without : NULL;
+	return key && !show_scene_entry(section, key, false);
+}
+
 static bool is_sought(const struct scout *scout, const struct show_scene *scene)
 {
 	if (!scene->type)
@@ -27,8 +33,7 @@ static bool is_sought(const struct scout *scout, const struct show_scene *scene)
 		return scene->type->warm_ahead;
 	if (scout->round == SCOUT_EFFECTS)
 		return has_new_effects(scout, scene);
-	const char *key = scene->type->slow_without;
-	return key && !show_scene_entry(scene, key, false);
+	return scout_is_slow(scene);
 }
 
 int scout_scene(const struct scout *scout, const struct show *show)

@@ -26,6 +26,8 @@ struct scout {
 /* What the scene at `scout->index` is worth, having moved on to one that is worth something. */
 enum scouting scout_find(struct scout *scout, const struct show *show, int on_screen,
 			 const struct crash_guard *guard);
+/* Whether it takes seconds to load until it has been cached. */
+bool scout_is_slow(const struct show_scene *section);
 /* That scene has been dealt with. */
 void scout_pass(struct scout *scout, const struct show *show);
 /* The scene that holds what was found; -1 for a zone over every scene. */

@@ -59,6 +59,14 @@ void stacking_list(struct stacking *stacking, const struct scene *scene)
 	}
 }
 
+void stacking_list_opening(struct stacking *stacking, const struct scene *coming)
+{
+	g_ptr_array_set_size(stacking->drawn, 0);
+	if (coming && scene_own(coming)->layers[SLOT_CAPTION])
+		g_ptr_array_add(stacking->drawn, scene_own(coming)->layers[SLOT_CAPTION]);
+	add_overlays(stacking, FIRST_OVERLAY, ROLE_COUNT, stacking->drawn);
+}
+
 bool stacking_follow(struct stacking *stacking, struct scene *scene)
 {
 	bool restacked = scene->restacked;

@@ -16,5 +16,7 @@ void stacking_finish(struct stacking *stacking);
 void stacking_open(struct stacking *stacking, struct layer_env env, bool with_cursor);
 /* For another scene, or NULL. */
 void stacking_list(struct stacking *stacking, const struct scene *scene);
+/* Before there is any scene: the caption of the one on its way, or NULL, which takes no input. */
+void stacking_list_opening(struct stacking *stacking, const struct scene *coming);
 /* Takes up what has changed in the same one. Returns whether layers have come or gone. */
 bool stacking_follow(struct stacking *stacking, struct scene *scene);

@@ -33,6 +33,7 @@ struct stage {
 	struct stacking stacking;
 	struct scout scout;
 	struct scene *scouted;
+	bool has_drawn;
 	bool at_once;         /* for this frame: see stage_warm_at_once() */
 	int64_t at_rest_from; /* unless the picture changes before then */
 	int64_t alone_from;   /* unless there is input before then */
@@ -223,8 +224,16 @@ void stage_renew(struct stage *stage, const struct show *show, int index,
 	    stage->incoming && stage->afresh && is_on_screen(stage, show, index));
 }
 
+/* Until the first scene is ready, its background and caption stand for it. */
+static const struct scene *opening(const struct stage *stage)
+{
+	return stage->current || stage->time->begun ? NULL : stage->incoming;
+}
+
 void stage_drop_cue(struct stage *stage)
 {
+	if (!stage->current && stage->has_drawn)
+		display_repaint(stage->display);
 	g_clear_pointer(&stage->incoming, scene_destroy);
 	wake(stage);
 }
@@ -276,8 +285,10 @@ void stage_clear(struct stage *stage)
 static enum transition_kind fitting_transition(const struct stage *stage, bool shown)
 {
 	struct view view = quality_view(stage->quality, stage->current);
-	if (!shown || !scene_is_drawable(stage->current) || view.tier == TIER_PLAIN)
+	if (!shown || view.tier == TIER_PLAIN)
 		return TRANSITION_NONE;
+	if (!scene_is_drawable(stage->current))
+		return opening(stage) && stage->has_drawn ? TRANSITION_FADE : TRANSITION_NONE;
 	return stage->transition == TRANSITION_SHEETS && view.reduce_motion ? TRANSITION_FADE
 									    : stage->transition;
 }
@@ -311,11 +322,13 @@ static void begin_fade(struct stage *stage, bool shown)
 	    fitting_transition(stage, shown) != TRANSITION_FADE)
 		return;
 	g_autoptr(GPtrArray) layers = g_ptr_array_new();
-	scene_list(stage->current, SCENE_BUT_SHARED, layers);
-	if (display_snapshot(stage->display,
-			     (struct stack){(struct layer **)layers->pdata, (int)layers->len,
-					    scene_background(stage->current)},
-			     &picture))
+	struct stack stack = stack_below(stage_stack(stage), FIRST_OVERLAY);
+	if (stage->current) {
+		scene_list(stage->current, SCENE_BUT_SHARED, layers);
+		stack = (struct stack){(struct layer **)layers->pdata, (int)layers->len,
+				       stack.background};
+	}
+	if (display_snapshot(stage->display, stack, &picture))
 		transition_fade(transition, stage->time->now, picture);
 }
 
@@ -496,6 +509,7 @@ void stage_warm(struct stage *stage, bool drawn)
 	bool at_rest = stage->time->now >= stage->at_rest_from;
 	stage->at_once = false;
 	if (drawn) {
+		stage->has_drawn = true;
 		stage->at_rest_from = stage->time->now + AT_REST_AFTER;
 		warmth_begin(stage->host.gfx, media_loop(stage->host.media), listener->wake,
 			     listener->data);
@@ -554,9 +568,12 @@ void *stage_overlay(const struct stage *stage, enum role role)
 
 struct stack stage_stack(struct stage *stage)
 {
-	return (struct stack){
-		(struct layer **)stage->stacking.drawn->pdata, (int)stage->stacking.drawn->len,
-		stage->current ? scene_background(stage->current) : (struct color){0, 0, 0, 1}};
+	const struct scene *scene = stage->current ?: opening(stage);
+	if (!stage->current)
+		stacking_list_opening(&stage->stacking, scene);
+	return (struct stack){(struct layer **)stage->stacking.drawn->pdata,
+			      (int)stage->stacking.drawn->len,
+			      scene ? scene_background(scene) : (struct color){0, 0, 0, 1}};
 }
 
 const GPtrArray *stage_targets(const struct stage *stage)
