@@ -19,7 +19,7 @@ uniform vec2 u_pattern_bend; // the pattern's, for the same of u_texture
 #endif
 
 #ifdef MAPPED
-uniform sampler2D u_map; // see levels-map.frag
+uniform sampler2D u_map; // see levels-map.glsl
 #endif
 
 // With an outline of this strength, from 0 to 1. All the layers take one look-up. Its coordinate

@@ -110,6 +110,20 @@ def test_a_window_that_lights_up_does_not_pump_a_fast_or_a_slow_clip(show, rate)
     assert np.abs(lit - unlit).mean() < 0.08
 
 
+def test_a_moving_picture_keeps_its_tones_on_two_passes_a_frame(show):
+    ripples = 12 * np.sin(np.arange(HEIGHT) / 2)[:, None, None]
+    encode(show.folder / "clip.mp4", np.array([wedge(40, 150) + ripples] * 60),
+           "-pix_fmt", "yuv420p", rate=60)
+    hatched(show, "type = video", "video = clip.mp4")
+    exact = show.render(size=SIZE)
+    moving = show.render(*LIGHT, "--stats-from", 0.2, size=SIZE, at=0.6)
+    draws = {each["shader"]: each["draws"] for each in show.stats["passes"]}
+    frames = show.stats["frames_drawn"]
+    assert sum(count for name, count in draws.items() if name.startswith("levels-")) <= 2 * frames
+    assert draws["levels-follow.frag"] >= frames // 4 > 4 and not show.stats["unwarmed"]
+    assert np.abs(tones(moving) - tones(exact)).max() < 0.03
+
+
 def test_a_change_that_takes_one_frame_is_followed_too(show):
     encode(show.folder / "clip.mp4", np.array([wedge(160, 250)] + [wedge(4, 90)] * 2),
            "-pix_fmt", "yuv420p", rate=0.5)

@@ -38,8 +38,9 @@ static const struct param params[] = {
 	{0},
 };
 
-/* While the picture changes, its levels are measured at intervals, and followed with a lag. */
-#define INTERVAL (SECOND / 21)
+/* While the picture changes, its levels are measured at intervals, and followed with a lag. At
+ * 60 Hz that leaves a frame for each pass. */
+#define INTERVAL (SECOND / 16)
 #define LAG 1.5f /* seconds */
 /* After a pause they glide to just those of the picture, which is then drawn exactly again. */
 #define PAUSE (SECOND / 5)
@@ -199,6 +200,8 @@ static void note_change(struct hatch *hatch, struct rect changed)
 	bool paced = has_changed_much(hatch);
 	hatch->changed = rect_union(hatch->changed, changed);
 	hatch->unforeseen |= !hatch->expected;
+	if (!paced)
+		hatch->followed_at = hatch->now;
 	if (!hatch->expected || (!paced && has_changed_much(hatch)))
 		hatch->env->calls->wake(hatch->env->host);
 }
@@ -217,12 +220,13 @@ static void hatch_study(void *self, struct gfx *gfx, const struct texture *below
 	}
 	if (below->id != hatch->surveyed)
 		changed = hatch->pen.view;
-	if (!rect_empty(changed))
-		levels_survey(&hatch->levels, gfx, below, changed);
+	levels_spoil(&hatch->levels, changed);
 	if (hatch->share > 0)
-		levels_follow(&hatch->levels, gfx, hatch->artwork, hatch->share);
+		levels_follow(&hatch->levels, gfx, below, hatch->artwork, hatch->share);
+	else if (hatch->toning.followed && !rect_empty(moved) && has_changed_much(hatch))
+		levels_measure_ahead(&hatch->levels, gfx, below, hatch->artwork);
 	if (hatch->share > 0 || !rect_empty(changed))
-		levels_map(&hatch->levels, gfx, hatch->toning);
+		levels_map(&hatch->levels, gfx, below, hatch->toning);
 	hatch->surveyed = below->id;
 	hatch->share = 0;
 	hatch->expected = false;

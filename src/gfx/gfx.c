@@ -119,10 +119,22 @@ void gfx_bind(struct gfx *gfx, const char *sampler, const struct texture *textur
 	glBindTexture(GL_TEXTURE_2D, texture->id);
 }
 
+/* Notes what it is about to hold. A call to GL costs hundreds of instructions, even to no effect.
+ */
+static bool holds_already(struct uniform *uniform, const float *values, int count)
+{
+	size_t size = count * sizeof *values;
+	if (size == uniform->held_size && memcmp(uniform->held, values, size) == 0)
+		return true;
+	uniform->held_size = size <= sizeof uniform->held ? size : 0;
+	memcpy(uniform->held, values, uniform->held_size);
+	return false;
+}
+
 void gfx_set(struct gfx *gfx, const char *name, const float *values, int count)
 {
-	const struct uniform *uniform = program_find(gfx->program, name);
-	if (!uniform)
+	struct uniform *uniform = program_find(gfx->program, name);
+	if (!uniform || holds_already(uniform, values, count))
 		return;
 	GLint at = uniform->location, most = uniform->length;
 	switch (uniform->type) {
@@ -195,20 +207,14 @@ void gfx_triangles(struct gfx *gfx, const struct vertex *vertices, int count)
 		measure(gfx, vertices, count);
 		return;
 	}
-	if (!gfx->program->id || count < 3 || rect_empty(gfx->to.scissor))
+	if (count < 3 || !gfx->program->id || rect_empty(gfx->to.scissor))
 		return;
 	if (gfx->counts_scissors)
 		destination_note_draw(gfx);
 	if (gfx->lens)
 		lens_focus(gfx, vertices);
 	variant_settle_textures(gfx);
-	glBindBuffer(GL_ARRAY_BUFFER, 0);
-	glVertexAttribPointer(ATTRIBUTE_POSITION, 2, GL_FLOAT, false, sizeof *vertices,
-			      &vertices->at);
-	glVertexAttribPointer(ATTRIBUTE_UV, 2, GL_FLOAT, false, sizeof *vertices, &vertices->uv);
-	glVertexAttribPointer(ATTRIBUTE_DATA, 4, GL_FLOAT, false, sizeof *vertices, vertices->data);
-	for (int attribute = ATTRIBUTE_POSITION; attribute <= ATTRIBUTE_DATA; attribute++)
-		glEnableVertexAttribArray(attribute);
+	attributes_point_at(gfx, vertices, count);
 	variant_note_draw(gfx, false);
 	glDrawArrays(GL_TRIANGLES, 0, count);
 	count_triangles(gfx, vertices, count);

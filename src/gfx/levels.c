@@ -3,8 +3,10 @@
 #include <glib.h>
 #include <math.h>
 
-enum { CELL = 12 }; /* at 1080p */
-enum { TAPS = 4 };  /* each way, as in shaders/levels.glsl */
+enum { CELL = 12 };            /* at 1080p */
+enum { TAPS = 4 };             /* each way, as in shaders/levels.glsl */
+enum { MEASURING_PASSES = 3 }; /* the survey, and then each summary */
+enum { MAP_SPAN = 3 };         /* cells each way that a texel of the map depends on */
 
 static bool make_target(struct texture *target, struct gfx *gfx, int width, int height,
 			struct error *error)
@@ -23,6 +25,9 @@ bool levels_init(struct levels *levels, struct gfx *gfx, struct rect view, float
 	program_get(gfx, "levels-summary");
 	program_get(gfx, "levels-follow");
 	program_get(gfx, "levels-map");
+	program_get(gfx, "levels-map-draft");
+	levels->unsurveyed = view;
+	levels->passes_done = 0;
 	struct rect size = rect_shrunk(view, levels->cell);
 	return make_target(&levels->survey, gfx, size.width, size.height, error) &&
 	       make_target(&levels->map, gfx, size.width, size.height, error) &&
@@ -58,39 +63,74 @@ static void begin(struct gfx *gfx, const char *shader, const struct texture *tar
 		 part.height / (TAPS * target->height));
 }
 
-void levels_survey(struct levels *levels, struct gfx *gfx, const struct texture *picture,
-		   struct rect changed)
+void levels_spoil(struct levels *levels, struct rect changed)
 {
+	levels->unsurveyed = rect_union(levels->unsurveyed, changed);
+}
+
+static void update_survey(struct levels *levels, struct gfx *gfx, const struct texture *picture)
+{
+	if (rect_empty(levels->unsurveyed))
+		return;
 	const struct texture *survey = &levels->survey;
-	struct box share = box_within(box_of(levels->view), box_of(rect_grow(changed, 2)));
+	struct box share =
+		box_within(box_of(levels->view), box_of(rect_grow(levels->unsurveyed, 2)));
 	struct rect all = {0, 0, survey->width, survey->height};
 	begin(gfx, "levels-survey", survey, picture, BOX_UNIT);
 	gfx_scissor(gfx, rect_intersect(rect_around(box_part(box_of(all), share)), all));
 	gfx_quad(gfx, BOX_UNIT, BOX_UNIT);
+	levels->unsurveyed = (struct rect){0};
 }
 
-void levels_follow(struct levels *levels, struct gfx *gfx, struct box part, float share)
+static void summarise(struct gfx *gfx, const struct texture *target, const struct texture *source,
+		      struct box part)
 {
-	const struct texture *source = &levels->survey;
-	part = box_within(box_of(levels->view), part);
-	for (size_t i = 0; i < G_N_ELEMENTS(levels->summaries); i++) {
-		begin(gfx, "levels-summary", &levels->summaries[i], source, part);
-		gfx_quad(gfx, BOX_UNIT, part);
-		source = &levels->summaries[i];
-		part = BOX_UNIT;
-	}
+	begin(gfx, "levels-summary", target, source, part);
+	gfx_quad(gfx, BOX_UNIT, part);
+}
+
+void levels_measure_ahead(struct levels *levels, struct gfx *gfx, const struct texture *picture,
+			  struct box part)
+{
+	const struct texture *summaries = levels->summaries;
+	if (levels->passes_done == 0)
+		update_survey(levels, gfx, picture);
+	else if (levels->passes_done == 1)
+		summarise(gfx, &summaries[0], &levels->survey,
+			  box_within(box_of(levels->view), part));
+	else if (levels->passes_done == 2)
+		summarise(gfx, &summaries[1], &summaries[0], BOX_UNIT);
+	levels->passes_done = MIN(levels->passes_done + 1, MEASURING_PASSES);
+}
+
+void levels_follow(struct levels *levels, struct gfx *gfx, const struct texture *picture,
+		   struct box part, float share)
+{
+	if (share >= 1)
+		levels->passes_done = 0;
+	while (levels->passes_done < MEASURING_PASSES)
+		levels_measure_ahead(levels, gfx, picture, part);
+	levels->passes_done = 0;
+
 	struct texture before = levels->held[0];
 	levels->held[0] = levels->held[1];
 	levels->held[1] = before;
-	begin(gfx, "levels-follow", &levels->held[0], source, BOX_UNIT);
+	begin(gfx, "levels-follow", &levels->held[0], &levels->summaries[1], BOX_UNIT);
 	gfx_bind(gfx, "u_levels", &before);
 	gfx_set1(gfx, "u_share", share);
 	gfx_quad(gfx, BOX_UNIT, BOX_UNIT);
 }
 
-void levels_map(struct levels *levels, struct gfx *gfx, struct levels_style style)
+void levels_map(struct levels *levels, struct gfx *gfx, const struct texture *picture,
+		struct levels_style style)
 {
-	begin(gfx, "levels-map", &levels->map, &levels->survey, BOX_UNIT);
+	if (picture->width < levels->view.width) {
+		begin(gfx, "levels-map-draft", &levels->map, picture,
+		      (struct box){0, 0, MAP_SPAN, MAP_SPAN});
+	} else {
+		update_survey(levels, gfx, picture);
+		begin(gfx, "levels-map", &levels->map, &levels->survey, BOX_UNIT);
+	}
 	gfx_bind(gfx, "u_levels", &levels->held[0]);
 	gfx_set1(gfx, "u_followed", style.followed);
 	gfx_set1(gfx, "u_gain", style.gain);

@@ -11,7 +11,9 @@ struct levels {
 	int cell; /* pixels to a texel of the survey and the map */
 	struct texture survey, summaries[2];
 	struct texture held[2]; /* one texel: the levels in force, and then those before */
-	struct texture map;     /* for shaders/levels-map.frag to fill, and the pen to read */
+	struct texture map;     /* for shaders/levels-map.glsl to fill, and the pen to read */
+	struct rect unsurveyed;
+	int passes_done; /* of the next measurement */
 };
 
 struct levels_style {
@@ -27,10 +29,18 @@ void levels_finish(struct levels *levels, struct gfx *gfx);
 /* How many pixels away a change in the picture can alter the map. */
 int levels_reach(const struct levels *levels);
 
-/* For prepare(), in this order. Looks again at a part of a smooth texture that covers the view. */
-void levels_survey(struct levels *levels, struct gfx *gfx, const struct texture *picture,
-		   struct rect changed);
-/* Moves the levels toward those of a part of the view, by a share of the way and a greater one if
- * they are far off. With a share of 1, what they were makes no difference. */
-void levels_follow(struct levels *levels, struct gfx *gfx, struct box part, float share);
-void levels_map(struct levels *levels, struct gfx *gfx, struct levels_style style);
+/* This part of the picture has changed. */
+void levels_spoil(struct levels *levels, struct rect changed);
+
+/* The rest are for study(). `picture` is smooth and covers the view, of which `part` is measured.
+ * A pass costs the CPU far more than its pixels suggest, so this takes one off the next
+ * levels_follow(), at the price of an older measurement. */
+void levels_measure_ahead(struct levels *levels, struct gfx *gfx, const struct texture *picture,
+			  struct box part);
+/* Moves the levels toward the picture's, by a share of the way and a greater one if they are far
+ * off. With a share of 1, nothing that went before makes a difference. */
+void levels_follow(struct levels *levels, struct gfx *gfx, const struct texture *picture,
+		   struct box part, float share);
+/* For a picture that is smaller than the view, a draft is made in one pass. */
+void levels_map(struct levels *levels, struct gfx *gfx, const struct texture *picture,
+		struct levels_style style);

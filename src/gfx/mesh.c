@@ -106,6 +106,7 @@ void mesh_draw_material(const struct mesh *mesh, struct gfx *gfx, const struct m
 	variant_settle_textures(gfx);
 	gfx_set(gfx, "u_turn", pose->turn[0], 9);
 	gfx_set4(gfx, "u_lens", pose->middle.x, pose->middle.y, pose->focal_length, MESH_DISTANCE);
+	gfx->points_at_few = false;
 	glBindBuffer(GL_ARRAY_BUFFER, mesh->buffers[VERTICES]);
 	glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh->buffers[INDICES]);
 	glDisableVertexAttribArray(ATTRIBUTE_UV);

@@ -110,7 +110,8 @@ static void list_uniforms(struct program *program)
 		glGetActiveUniform(program->id, i, sizeof uniform->name, NULL, &uniform->length,
 				   &uniform->type, uniform->name);
 		uniform->location = glGetUniformLocation(program->id, uniform->name);
-		uniform->name[strcspn(uniform->name, "[")] = '\0';
+		uniform->name_length = strcspn(uniform->name, "[");
+		uniform->name[uniform->name_length] = '\0';
 		if (uniform->type == GL_SAMPLER_2D) {
 			uniform->unit = MIN(program->sampler_count, MAX_SAMPLERS - 1);
 			program->sampler_count++;
@@ -320,10 +321,12 @@ void program_destroy(struct program *program)
 	g_free(program);
 }
 
-const struct uniform *program_find(const struct program *program, const char *name)
+struct uniform *program_find(const struct program *program, const char *name)
 {
+	size_t length = strlen(name);
 	for (int i = 0; i < program->uniform_count; i++)
-		if (strcmp(program->uniforms[i].name, name) == 0)
+		if (program->uniforms[i].name_length == length &&
+		    memcmp(program->uniforms[i].name, name, length) == 0)
 			return &program->uniforms[i];
 	return NULL;
 }

@@ -35,7 +35,7 @@ void program_release(struct program *program);
 const char *program_uniform(const struct program *program, int index, bool *is_sampler);
 
 /* For the files of gfx/. */
-const struct uniform *program_find(const struct program *program, const char *name);
+struct uniform *program_find(const struct program *program, const char *name);
 void program_destroy(struct program *program);
 /* Destroys users' programs that are not in use, until no more than so many are kept. */
 void programs_trim_shelf(struct gfx *gfx, unsigned most);

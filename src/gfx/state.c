@@ -1,6 +1,7 @@
 #include "gfx/state.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Of Mesa's v3d, which past this many loads and stores every tile between them. */
 enum { MOST_SCISSORS = 16 };
@@ -83,4 +84,21 @@ struct rect destination_rect(const struct destination *to, struct rect rect)
 	struct point far = {rect.x + rect.width, rect.y + rect.height};
 	return rect_between(destination_pixel(to, (struct point){rect.x, rect.y}),
 			    destination_pixel(to, far));
+}
+
+void attributes_point_at(struct gfx *gfx, const struct vertex *vertices, int count)
+{
+	bool few = count <= (int)G_N_ELEMENTS(gfx->few_vertices);
+	if (few)
+		vertices = memcpy(gfx->few_vertices, vertices, count * sizeof *vertices);
+	if (few && gfx->points_at_few)
+		return;
+	gfx->points_at_few = few;
+	glBindBuffer(GL_ARRAY_BUFFER, 0);
+	glVertexAttribPointer(ATTRIBUTE_POSITION, 2, GL_FLOAT, false, sizeof *vertices,
+			      &vertices->at);
+	glVertexAttribPointer(ATTRIBUTE_UV, 2, GL_FLOAT, false, sizeof *vertices, &vertices->uv);
+	glVertexAttribPointer(ATTRIBUTE_DATA, 4, GL_FLOAT, false, sizeof *vertices, vertices->data);
+	for (int attribute = ATTRIBUTE_POSITION; attribute <= ATTRIBUTE_DATA; attribute++)
+		glEnableVertexAttribArray(attribute);
 }

@@ -7,15 +7,18 @@
 
 #include "base/damage.h"
 #include "gfx/cost.h"
-#include "gfx/gpu.h"
+#include "gfx/gfx.h"
 
 enum { ATTRIBUTE_POSITION, ATTRIBUTE_UV, ATTRIBUTE_DATA, ATTRIBUTE_COLOR, MAX_SAMPLERS = 7 };
 
 struct uniform {
 	char name[48];
+	size_t name_length;
 	GLint location, length;
 	GLenum type;
 	int unit;
+	uint8_t held[4 * sizeof(float)]; /* its value, if that is known and so small */
+	size_t held_size;
 };
 
 /* See gfx/variant.h. Has no padding, so that two can be compared as bytes. */
@@ -84,6 +87,9 @@ struct gfx {
 	struct destination to;
 	struct destination outer; /* see gfx_enter() */
 	unsigned place_serial;
+	/* Copying so many here costs less than telling GL of another place. */
+	struct vertex few_vertices[6 * 64];
+	bool points_at_few; /* whoever else sets up attributes clears it */
 	struct program *program;
 	unsigned blend; /* 0 for none */
 	const struct lens *lens;
@@ -115,3 +121,5 @@ void destination_apply_scissor(const struct destination *to);
 bool destination_unscissored(const struct destination *to);
 /* A rectangle of drawing coordinates, in pixels. */
 struct rect destination_rect(const struct destination *to, struct rect rect);
+/* For the next draw: vertices in the CPU's memory. */
+void attributes_point_at(struct gfx *gfx, const struct vertex *vertices, int count);

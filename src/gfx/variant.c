@@ -156,8 +156,7 @@ void variant_settle_textures(struct gfx *gfx)
 	glUseProgram(gfx->copy->id);
 	glActiveTexture(GL_TEXTURE0);
 	glBindTexture(GL_TEXTURE_2D, gfx->plain_texture);
-	for (int attribute = ATTRIBUTE_POSITION; attribute <= ATTRIBUTE_DATA; attribute++)
-		glDisableVertexAttribArray(attribute);
+	attributes_point_at(gfx, &(struct vertex){0}, 1);
 	/* Too few for a triangle: the state reaches the driver, which then does nothing. */
 	glDrawArrays(GL_TRIANGLES, 0, 1);
 	glUseProgram(gfx->program->id);

@@ -117,10 +117,17 @@ def dearer_than(figures: Figures, like: Figures, name: str) -> Iterator[str]:
             yield f'{key} is {figure / like.capped()[key]:.2f} times that of "{name}", over 1.5'
 
 
+def new_cap(figure: float, old: float) -> str:
+    """One that still holds is never raised."""
+    return f"{old:g}" if figure <= old <= figure * NEW_CAP else f"{figure * NEW_CAP:.3g}"
+
+
 def set_caps(measured: dict[str, Figures], afresh: bool) -> None:
-    caps = configparser.ConfigParser() if afresh else read_ini(CAPS)
+    old = read_ini(CAPS)
+    caps = configparser.ConfigParser() if afresh else old
     for title, figures in measured.items():
-        caps[title] = {key: f"{figure * NEW_CAP:.3g}" for key, figure in figures.capped().items()}
+        caps[title] = {key: new_cap(figure, old.getfloat(title, key, fallback=0))
+                       for key, figure in figures.capped().items()}
     CAPS.write_text(CAPS_HEADING + "\n".join(
         f"[{title}]\n" + "".join(f"{key} = {cap}\n" for key, cap in caps[title].items())
         for title in caps.sections()))

@@ -44,6 +44,9 @@ static void add_fill(const struct piece *piece, void *data)
 {
 	struct painter *painter = data;
 	struct pose pose = pane_pose(painter->pane, piece->group);
+	/* Most screens have none, and a change of program is dear. */
+	if (painter->quads.count == 0)
+		gfx_use(painter->gfx, program_get(painter->gfx, "page-fill"), BLEND_OVER);
 	quads_add(&painter->quads, place_of(piece->rect, pose), BOX_UNIT,
 		  color_of(painter, piece, pose));
 }
@@ -255,7 +258,6 @@ void paint_pane(const struct pane *pane, struct gfx *gfx, const struct tiles *ti
 	}
 	quads_init(&painter.quads, gfx, &pane->warp, seen);
 
-	gfx_use(gfx, program_get(gfx, "page-fill"), BLEND_OVER);
 	layout_each(pane->layout, PIECE_FILL, painter.area, add_fill, &painter);
 	quads_flush(&painter.quads);
 	layout_each(pane->layout, PIECE_PILL, painter.area, draw_pill, &painter);

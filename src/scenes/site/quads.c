@@ -59,16 +59,27 @@ void quads_flush(struct quads *quads)
 	quads->count = 0;
 }
 
-static struct vertex make_vertex(const struct quads *quads, struct point at, struct box place,
-				 struct box uv, struct color color)
+/* A line across a rectangle, as it is drawn. The stretch keeps it straight and level. */
+struct rung {
+	float left, right, y, v;
+};
+
+static struct rung rung_at(const struct quads *quads, struct box place, struct box uv, float y)
 {
-	struct point texel = {uv.x + uv.width * (at.x - place.x) / place.width,
-			      uv.y + uv.height * (at.y - place.y) / place.height};
-	at = warp_point(&quads->warp, at);
+	struct point left = warp_point(&quads->warp, (struct point){place.x, y});
+	struct point right = warp_point(&quads->warp, (struct point){place.x + place.width, y});
+	return (struct rung){left.x, right.x, left.y,
+			     uv.y + uv.height * (y - place.y) / place.height};
+}
+
+static inline struct vertex vertex_on(const struct quads *quads, struct rung rung, float along,
+				      struct box uv, struct color tint)
+{
+	struct point at = {rung.left * (1 - along) + rung.right * along, rung.y};
+	struct point texel = {uv.x + uv.width * along, rung.v};
 	if (quads->video)
 		return video_vertex(quads->video, at, texel);
-	return (struct vertex){
-		at, texel, {color.r * color.a, color.g * color.a, color.b * color.a, color.a}};
+	return (struct vertex){at, texel, {tint.r, tint.g, tint.b, tint.a}};
 }
 
 void quads_add(struct quads *quads, struct box place, struct box uv, struct color color)
@@ -83,19 +94,22 @@ void quads_add(struct quads *quads, struct box place, struct box uv, struct colo
 		columns = (int)ceilf(place.width * CELLS_ACROSS / quads->warp.window.width);
 	}
 
-	for (int cell = 0; cell < rows * columns; cell++) {
-		static const int ORDER[6] = {0, 1, 2, 2, 1, 3};
-		struct vertex corners[4];
-		for (int i = 0; i < 4; i++) {
-			int column = cell % columns + i % 2, row = cell / columns + i / 2;
-			struct point at = {place.x + place.width * column / columns,
-					   mixf(top, bottom, (float)row / rows)};
-			corners[i] = make_vertex(quads, at, place, uv, color);
+	struct color tint = {color.r * color.a, color.g * color.a, color.b * color.a, color.a};
+	struct rung upper = rung_at(quads, place, uv, top);
+	for (int row = 1; row <= rows; row++) {
+		struct rung lower = rung_at(quads, place, uv, mixf(top, bottom, (float)row / rows));
+		for (int column = 0; column < columns; column++) {
+			if (quads->count + 6 > QUADS_VERTICES)
+				quads_flush(quads);
+			struct vertex *cell = quads->vertices + quads->count;
+			float from = (float)column / columns, to = (float)(column + 1) / columns;
+			cell[0] = vertex_on(quads, upper, from, uv, tint);
+			cell[1] = cell[4] = vertex_on(quads, upper, to, uv, tint);
+			cell[2] = cell[3] = vertex_on(quads, lower, from, uv, tint);
+			cell[5] = vertex_on(quads, lower, to, uv, tint);
+			quads->count += 6;
 		}
-		if (quads->count + 6 > QUADS_VERTICES)
-			quads_flush(quads);
-		for (int i = 0; i < 6; i++)
-			quads->vertices[quads->count++] = corners[ORDER[i]];
+		upper = lower;
 	}
 }
 
