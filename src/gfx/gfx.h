@@ -7,12 +7,7 @@
 #include "gfx/gpu.h"
 #include "gfx/program.h"
 #include "gfx/texture.h"
-
-/* Attributes a_position, a_uv and a_data; quad.vert hands on the last two as v_uv and v_data. */
-struct vertex {
-	struct point at, uv;
-	float data[4];
-};
+#include "gfx/vertex.h"
 
 const struct gfx_caps *gfx_caps(const struct gfx *gfx);
 

@@ -7,7 +7,8 @@
 
 #include "base/damage.h"
 #include "gfx/cost.h"
-#include "gfx/gfx.h"
+#include "gfx/gpu.h"
+#include "gfx/vertex.h"
 
 enum { ATTRIBUTE_POSITION, ATTRIBUTE_UV, ATTRIBUTE_DATA, ATTRIBUTE_COLOR, MAX_SAMPLERS = 7 };
 
