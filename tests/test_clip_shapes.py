@@ -235,8 +235,9 @@ def test_containers_and_bare_streams_loop_and_seek(tmp_path):
 
 def test_more_containers_are_refused_when_cut_short(tmp_path):
     names = "a.flv", "a.mxf", "a.apng"
-    ffmpeg("-f", "lavfi", "-i", "testsrc=s=64x48:d=0.4", *(tmp_path / name for name in names))
-    subprocess.run(["cjxl", "-e", "1", tmp_path / "a.apng", tmp_path / "a.jxl"], check=True,
+    ffmpeg("-f", "lavfi", "-i", "testsrc=s=64x48:d=0.4", *(tmp_path / name for name in names),
+           tmp_path / "a.gif")
+    subprocess.run(["cjxl", "-e", "1", tmp_path / "a.gif", tmp_path / "a.jxl"], check=True,
                    capture_output=True)
     with Loader(program="vitrine-video") as loader:
         for name in *names, "a.jxl":

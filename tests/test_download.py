@@ -73,9 +73,8 @@ def test_a_download_that_is_cut_short_does_not_look_whole(tmp_path):
 
 def test_a_file_of_over_4_gb_is_given_its_true_size(tmp_path):
     named = make_folder(tmp_path / "named", {"film.mp4": b""})
-    os.truncate(named / "film.mp4", size := 5 << 30)
+    os.truncate(named / "film.mp4", size := (4 << 30) + 5)
     with subprocess.Popen([BUILD / "vitrine-install", "zip", named],
                           stdout=subprocess.PIPE) as zipper:
-        start = zipper.stdout.read(200)
-        zipper.kill()
-    assert b"\1\0\x10\0" + size.to_bytes(8, "little") * 2 in start  # Zip64's field
+        directory = subprocess.check_output(["tail", "-c", "300"], stdin=zipper.stdout)
+    assert b"\1\0\x10\0" + size.to_bytes(8, "little") * 2 in directory  # Zip64's field

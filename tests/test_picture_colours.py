@@ -89,14 +89,15 @@ def by_ffmpeg(path, values, *options):
     return path.read_bytes()
 
 
-def tagged(primaries, transfer):
-    return "-color_primaries", primaries, "-color_trc", transfer
+def tags(primaries, transfer):
+    """As a filter: from version 7, FFmpeg prefers the frames' tags to its options."""
+    return f"setparams=color_primaries={primaries}:color_trc={transfer}"
 
 
 def avif(folder, values, primaries, transfer):
-    return by_ffmpeg(folder / "a.avif", values, "-vf", "scale=out_color_matrix=bt2020", "-pix_fmt",
-                     "yuv444p10le", "-crf", 1, "-cpu-used", 8, "-colorspace", "bt2020nc",
-                     *tagged(primaries, transfer))
+    filters = "scale=out_color_matrix=bt2020,format=yuv444p10le," + tags(primaries, transfer)
+    return by_ffmpeg(folder / "a.avif", values, "-vf", filters, "-crf", 1, "-cpu-used", 8,
+                     "-colorspace", "bt2020nc")
 
 
 def with_peak(content, nits):
@@ -140,7 +141,7 @@ def test_hdr_is_fitted_to_the_screen_alike_in_every_format(tmp_path):
                            cLLI=struct.pack(">2I", 4000_0000, 0)), 4000 / 203),
         "profile": (png(pq(wide), iCCP=b"a\0\0" + zlib.compress(profile)), usual),
         "jxl": (by_ffmpeg(tmp_path / "a.jxl", pq(wide), "-pix_fmt", "rgb48le", "-distance", 0,
-                          *tagged("bt2020", "smpte2084")), 10000 / 203),
+                          "-vf", tags("bt2020", "smpte2084")), 10000 / 203),
         "tiff": (float_tiff(LIGHT), 4),
         "radiance": (radiance(LIGHT), 4),
     }
