@@ -97,6 +97,20 @@ def test_slides_are_known_by_their_bytes_however_many_come_before(show):
         assert abs(shown[18, 32] - colour).max() < 12, at
 
 
+def test_a_late_document_needs_no_extension_and_a_false_one_is_named(show):
+    pages = pdf([page_of(RED, size=SIZE), page_of(GREEN, size=SIZE)])
+    for number in range(64):
+        show.write(f"s/{number}.png", picture("PNG", RED))
+    for name in "talk", "talk.v2", "talk.jpg":
+        show.write(f"s/{name}", pages)
+    show.write("s/scans", picture("TIFF", RED, GREEN))
+    show.write("show.ini", "[scene a]\ntype = slides\nslides = s\n")
+    show.render(size=SIZE)
+    assert show.stats["status"]["slides"]["count"] == 64 + 2 + 2 + 1 + 2
+    [said] = show.check().splitlines()
+    assert "talk.jpg" in said and "page" in said
+
+
 def test_what_cannot_play_is_named_for_what_it_is(show):
     show.write("a.png", picture("PNG", RED))
     show.write("a.png.bak", picture("PNG", RED))
