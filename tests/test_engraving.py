@@ -164,3 +164,11 @@ def test_a_model_has_true_darks_and_shows_its_texture_however_dark(show):
     assert darkest(even) < 0.7 and darkest(plain) > 0.9
     assert dark.mean() == pytest.approx(pale.mean(), rel=0.1)
     assert pied.mean() > 1.5 * pale.mean() > 0
+
+
+def test_an_engraving_names_the_lost_materials_that_even_lines_would_not_use(show):
+    show.write("a.obj", "mtllib lost.mtl\nusemtl clay\n" + models.obj(*models.torus(12, 8)))
+    show.write("show.ini", "[scene a]\ntype = hatch\nmodel = a.obj\n")
+    [said] = show.check().splitlines()
+    assert '"a.obj" is shown without its materials' in said and "lost.mtl" in said
+    show.check("--set", "a.lines=even", status=0)

@@ -146,8 +146,7 @@ static void supply_library(struct model *model, struct model_need need)
 	}
 	if (path)
 		error_set(&error, "\"%s\" is empty", need.name);
-	if (!model->request.colors_only)
-		warn(model, model->warnings, "its materials", error.text);
+	warn(model, model->warnings, "its materials", error.text);
 	model->request.lacks_library = true;
 	start(model);
 }
