@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from clips import encode, ffmpeg
-from harness import Player, vitrine, wait_for
+from harness import ROOT, Player, compile_c, vitrine, wait_for
 
 SIZE = (640, 360)
 BLUE = (0, 0, 255)
@@ -162,6 +162,29 @@ def test_a_clips_own_track_is_chosen_by_language(show, plain, name, codecs):
                " no language of the show chooses track 1 (en);")
     assert said(show, 0) == [] and unshown in show.stats["status"]["problems"][0]
     assert unshown in show.check()
+
+
+@pytest.mark.parametrize("name, codec", [("a.mkv", "srt"), ("a.mp4", "mov_text")])
+def test_a_long_film_has_its_first_subtitles_before_the_rest_is_read(show, name, codec):
+    noise = np.random.default_rng(1).integers(0, 256, (200, 72, 128, 3))
+    film = encode(show.scratch / "film.mkv", noise, "-c:v", "mjpeg", "-q", 1, rate=1)
+    cues = show.scratch / "a.srt"
+    cues.write_text("".join(f"{number}\n00:0{start},000 --> 00:0{end},000\n{text}\n\n"
+                            for number, (start, end, text) in enumerate([
+                                ("0:00", "1:00", "First"), ("1:50", "1:52", "Middle"),
+                                ("3:10", "3:19", "Last")], 1)))
+    ffmpeg("-i", film, "-i", cues, "-c:v", "copy", "-c:s", codec, show.folder / name)
+    show.write("show.ini", FILM.format(name))
+    (hold := show.scratch / "hold").touch()
+    card = {"LD_PRELOAD": str(compile_c(ROOT / "tests/tools/slow-card.c", show.scratch, "-shared")),
+            "SLOW": str(show.folder / name), "HOLD": str(hold),
+            "ASAN_OPTIONS": "verify_asan_link_order=0:detect_leaks=0"}
+    with Player(show.scratch, show.folder, env=card) as player:
+        try:
+            wait_for(lambda: player.status().get("subtitles") == ["First"], 30)
+        finally:
+            hold.unlink()
+    assert said(show, 195, "--fps", 1) == ["Last"] and not show.stats["status"]["problems"]
 
 
 def test_in_a_bare_folder_a_clip_takes_the_subtitles_of_its_name(show, plain):

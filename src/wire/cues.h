@@ -24,7 +24,8 @@ struct cue {
 struct cues {
 	uint32_t track_count, count;
 	uint32_t fault_count, fault_line; /* of the first fault; 0 in a clip */
-	char fault[200];
+	char fault[196];
+	uint32_t partial; /* the clip was read only as far as was asked */
 	struct cue_track tracks[MOST_TRACKS];
 	struct cue list[];
 };

@@ -62,6 +62,7 @@ struct video_request {
 	int32_t seekable;   /* its length is measured */
 	int32_t needs;      /* video_needs */
 	int32_t silent;     /* nobody would hear its sound, so faults of that are no news */
+	int64_t until;      /* VIDEO_TRACKS may stop at this place, unless it is 0 */
 };
 
 struct video_format {

@@ -66,12 +66,14 @@ static bool look_at_clip(int file, const struct video_request *request, int resu
 	return done;
 }
 
-static bool read_subtitles(int file, enum video_task task, int result, struct error *error)
+static bool read_subtitles(int file, const struct video_request *request, int result,
+			   struct error *error)
 {
 	struct script script;
 	script_init(&script);
-	bool done = (task == VIDEO_TRACKS ? subtitles_read_clip
-					  : subtitles_read_file)(&script, file, error) &&
+	bool done = (request->task == VIDEO_TRACKS
+			     ? subtitles_read_clip(&script, file, request->until, error)
+			     : subtitles_read_file(&script, file, error)) &&
 		    script_write(&script, result, error);
 	script_finish(&script);
 	return done;
@@ -100,7 +102,7 @@ static bool answer(const struct wire_message *message, int result, struct error 
 	if (!confine(request.try_hardware ? CONFINE_ALLOW_DEVICES : 0, error))
 		return false;
 	if (request.task == VIDEO_SUBTITLES || request.task == VIDEO_TRACKS)
-		return read_subtitles(file, request.task, result, error);
+		return read_subtitles(file, &request, result, error);
 	if (container_is_cut_short(file))
 		return error_set(error, CUT_SHORT);
 	if (request.task == VIDEO_COVER || request.task == VIDEO_COVER_ON_BLUR)

@@ -26,13 +26,21 @@ static struct cue_track describe(const AVStream *stream)
 }
 
 static void read_packets(struct script *script, struct demuxer *demuxer, AVStream **streams,
-			 AVCodecContext **codecs)
+			 AVCodecContext **codecs, int64_t until)
 {
 	int64_t origin = demuxer_time(demuxer, demuxer->stream->start_time);
 	origin = origin == AV_NOPTS_VALUE ? 0 : origin;
+	/* Key frames tell how far it has come where nothing is said. */
+	if (until)
+		demuxer->stream->discard = AVDISCARD_NONKEY;
 	AVPacket *packet = av_packet_alloc();
 	for (; !script_is_full(script) && av_read_frame(demuxer->container, packet) >= 0;
 	     av_packet_unref(packet)) {
+		if (until && packet->stream_index == demuxer->stream->index &&
+		    demuxer_time(demuxer, packet->pts) > origin + until) {
+			script->header->partial = true;
+			break;
+		}
 		for (unsigned i = 0; i < script->header->track_count; i++) {
 			if (!codecs[i] || streams[i]->index != packet->stream_index ||
 			    packet->pts == AV_NOPTS_VALUE)
@@ -50,7 +58,7 @@ static void read_packets(struct script *script, struct demuxer *demuxer, AVStrea
 	av_packet_free(&packet);
 }
 
-bool subtitles_read_clip(struct script *script, int file, struct error *error)
+bool subtitles_read_clip(struct script *script, int file, int64_t until, struct error *error)
 {
 	struct demuxer demuxer;
 	if (!demuxer_open(&demuxer, file, AVMEDIA_TYPE_VIDEO, error) &&
@@ -77,7 +85,8 @@ bool subtitles_read_clip(struct script *script, int file, struct error *error)
 		track->unreadable = !codecs[index];
 		stream->discard = codecs[index] ? AVDISCARD_DEFAULT : AVDISCARD_ALL;
 	}
-	read_packets(script, &demuxer, streams, codecs);
+	int64_t length = demuxer_claimed_length(&demuxer);
+	read_packets(script, &demuxer, streams, codecs, length && length / 2 <= until ? 0 : until);
 	for (unsigned i = 0; i < header->track_count; i++)
 		avcodec_free_context(&codecs[i]);
 	demuxer_close(&demuxer);

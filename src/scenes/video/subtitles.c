@@ -7,7 +7,11 @@
 #include "wire/cues.h"
 #include "wire/video.h"
 
-#define DEADLINE (300 * SECOND) /* for a clip's own, all of it is read */
+/* A clip's own lie all through it, and a card takes minutes over a long film. So it is read in ever
+ * longer stretches from its start, each of which arrives while the one before is playing. */
+#define FIRST_STRETCH (10 * SECOND)
+enum { STRETCH_GROWTH = 4 };
+#define DEADLINE (300 * SECOND) /* and as long again as the stretch plays */
 
 enum { MOST_AT_ONCE = 4, NO_TRACK = -1 };
 /* In heights of the type. */
@@ -18,9 +22,9 @@ G_STATIC_ASSERT(sizeof((struct cue){0}.italics) == sizeof((struct label_style){0
 struct subtitles {
 	struct canvas canvas;
 	int video_key, key;
-	char *path; /* of what `job` reads */
-	struct job *job;
-	bool arrived;
+	char *path;                 /* of what they are read from */
+	struct job *reading, *read; /* the second holds `cues` */
+	int64_t stretch;
 	const struct cues *cues; /* NULL for none */
 	int track;
 
@@ -41,7 +45,8 @@ static void *create(const struct layer_env *env)
 static void destroy(void *self)
 {
 	struct subtitles *subtitles = self;
-	job_destroy(subtitles->job);
+	job_destroy(subtitles->reading);
+	job_destroy(subtitles->read);
 	g_free(subtitles->path);
 	canvas_destroy(subtitles);
 }
@@ -129,14 +134,35 @@ static void choose_track(struct subtitles *subtitles)
 		     "they are pictures or of an unknown kind; give an SRT file as `subtitles`");
 }
 
+static void on_read(void *data, const struct blob *result, const char *problem);
+
+static void read_stretch(struct subtitles *subtitles, int64_t stretch)
+{
+	bool own = source_key(subtitles) == subtitles->video_key;
+	const struct video_request request = {own ? VIDEO_TRACKS : VIDEO_SUBTITLES,
+					      .until = stretch};
+	subtitles->stretch = stretch;
+	subtitles->reading = job_start(
+		subtitles->canvas.env->media,
+		&(struct job_spec){"vitrine-video", (const char *[]){subtitles->path, NULL},
+				   &request, sizeof request, DEADLINE + stretch, CUES_MOST_BYTES,
+				   .valid = cues_valid, .done = on_read, .data = subtitles});
+}
+
 static void on_read(void *data, const struct blob *result, const char *problem)
 {
 	struct subtitles *subtitles = data;
-	const struct cues *cues = subtitles->cues = result ? result->bytes : NULL;
-	subtitles->arrived = true;
-	choose_track(subtitles);
-	if (!cues) {
+	if (!result) {
 		warn(subtitles, 0, problem);
+		g_clear_pointer(&subtitles->reading, job_destroy);
+		return;
+	}
+	job_destroy(subtitles->read);
+	subtitles->read = g_steal_pointer(&subtitles->reading);
+	const struct cues *cues = subtitles->cues = result->bytes;
+	choose_track(subtitles);
+	if (cues->partial && subtitles->stretch < NEVER / 4 / STRETCH_GROWTH) {
+		read_stretch(subtitles, subtitles->stretch * STRETCH_GROWTH);
 	} else if (cues->fault_count) {
 		g_autofree char *cause = g_strdup_printf(
 			cues->fault_count > 1 ? "%s (and %u more of its cues are left out)" : "%s",
@@ -153,20 +179,14 @@ static void follow_source(struct subtitles *subtitles, bool clip_has_some)
 		own && !clip_has_some ? NULL : value_of(subtitles, source_key(subtitles))->path;
 	if (g_strcmp0(path, subtitles->path) == 0)
 		return;
-	g_clear_pointer(&subtitles->job, job_destroy);
+	g_clear_pointer(&subtitles->reading, job_destroy);
+	g_clear_pointer(&subtitles->read, job_destroy);
 	g_free(subtitles->path);
 	subtitles->path = g_strdup(path);
 	subtitles->cues = NULL;
-	subtitles->arrived = false;
 	choose_track(subtitles);
-	const struct video_request request = {own ? VIDEO_TRACKS : VIDEO_SUBTITLES};
 	if (path)
-		subtitles->job =
-			job_start(subtitles->canvas.env->media,
-				  &(struct job_spec){"vitrine-video", (const char *[]){path, NULL},
-						     &request, sizeof request, DEADLINE,
-						     CUES_MOST_BYTES, .valid = cues_valid,
-						     .done = on_read, .data = subtitles});
+		read_stretch(subtitles, FIRST_STRETCH);
 }
 
 static void configure(void *self, const struct view *view)
@@ -306,7 +326,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 		list_cues(subtitles);
 		canvas_end(canvas, status);
 	}
-	status->waiting |= subtitles->job && !subtitles->arrived;
+	status->waiting |= subtitles->reading != NULL;
 	status->hidden = canvas_empty(canvas);
 	status->extent = canvas_extent(canvas);
 	/* Sound alone has no frames to wake it when it loops. */
@@ -318,7 +338,7 @@ static void update(void *self, const struct tick *tick, struct layer_status *sta
 static bool check(void *self)
 {
 	const struct subtitles *subtitles = self;
-	return !subtitles->job || subtitles->arrived;
+	return !subtitles->reading;
 }
 
 static void describe(const void *self, json_t *status)
