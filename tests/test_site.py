@@ -531,6 +531,14 @@ def test_links_that_no_scrolling_brings_within_reach_are_named(site):
     site.show.check(status=0)
 
 
+def test_links_out_of_reach_count_once_each_however_many(site):
+    low = "--set", "show.reach=20%", "--size", "1920x1080"
+    for count, more in (3, 2), (700, 699):
+        links = " ".join(f"[i](https://example.org/{number})" for number in range(count))
+        site.show.write("index.md", f"[i](https://example.org/0) {links}\n\n" + PROSE * 30)
+        assert f'example.org/0" is out of reach, as are {more} more' in site.show.check(*low)
+
+
 def test_a_title_alone_makes_no_bar_at_the_bottom(site):
     site.show.write("index.md", PROSE * 30)
     low = site.play("", 0, *STILL, "--set", "show.reach=50%")

@@ -58,13 +58,21 @@ const char *source_name(const char *folder, const char *path)
 	return path + (*path == '/');
 }
 
+void source_locate(struct error *error, const struct document *document,
+		   const struct reference *reference)
+{
+	if (reference->line > 0)
+		error_prefix(error, "%s:%d: ", document->name, reference->line);
+	else
+		error_prefix(error, "%s: ", document->name);
+}
+
 void source_blame(GPtrArray *problems, const struct document *document,
 		  const struct reference *reference, const char *format, ...)
 {
-	GString *message = g_string_new(document->name);
-	if (reference->line > 0)
-		g_string_append_printf(message, ":%d", reference->line);
-	g_string_append(message, ": ");
+	struct error place = {""};
+	source_locate(&place, document, reference);
+	GString *message = g_string_new(place.text);
 	va_list arguments;
 	va_start(arguments, format);
 	g_string_append_vprintf(message, format, arguments);

@@ -35,7 +35,10 @@ GPtrArray *source_problems(const struct source *source);
 char *source_find_page(const char *folder, const char *directory, const char *address,
 		       struct error *error);
 bool source_is_html(const char *path);
-/* Adds "page.md:3: " and the cause to `problems`. */
+/* Puts "page.md:3: " in front of the cause. */
+void source_locate(struct error *error, const struct document *document,
+		   const struct reference *reference);
+/* Adds that and the cause to `problems`. */
 void source_blame(GPtrArray *problems, const struct document *document,
 		  const struct reference *reference, const char *format, ...) G_GNUC_PRINTF(4, 5);
 /* Says what to do with a 3D model instead. Returns false. */
