@@ -209,6 +209,26 @@ def test_what_cannot_fit_readably_is_named(site):  # noqa: F811
     assert site.scroll_after(keys("End"), 1, *STILL) > 0
 
 
+def test_check_fits_every_page_above_the_buttons(site):  # noqa: F811
+    site.configure("scroll = no\n")
+    site.show.write("index.md", "[On](second.md) [Lost](lost.md) [Picture](green.png)")
+    site.show.write("second.md", "[On](small.md) [On](long.md) [Home](index.md)")
+    site.show.write("small.md", PROSE * 45)
+    site.show.write("long.md", PROSE * 600)
+    lost, long, small = sorted(site.show.check().splitlines())
+    assert "lost.md" in lost
+    assert "small.md fits only" in small and "long.md does not fit" in long
+    assert len(site.show.check("--set", "s.scroll=yes").splitlines()) == 1
+
+    # In the very words of a visit, which has a way back above it and a caption below.
+    caption = "--set", "s.caption=" + "Some words. " * 20
+    site.show.write("index.md", "[On](small.md)")
+    site.play(keys("Tab", "Return"), 0.5, *STILL, *caption)
+    [visited] = site.status["problems"]
+    assert visited in site.show.check("--size", "480x270", *caption)
+    assert visited not in site.show.check("--size", "480x270")
+
+
 def test_a_fitted_page_is_still_and_leaves_swipes_to_the_show(site):  # noqa: F811
     site.configure("scroll = no\n[scene other]\ntype = picture\nbackground = #0000ff\n")
     site.show.write("index.md", "[![](green.png)](second.md)\n\n" + PROSE * 5)

@@ -356,7 +356,11 @@ struct scene *stage_rehearse(struct stage *stage, sd_event *loop, const struct s
 	quality_meet_scene(stage->quality, scene, stage->time->now);
 	for (;; sd_event_run(loop, scene->sum.wake <= stage->time->now ? 200 : 20000)) {
 		media_upload(stage->host.media, true);
-		if (scene->sum.state == LAYER_LOADING)
+		bool loading = scene->sum.state == LAYER_LOADING;
+		if (loading)
+			advance_scene(stage, scene, false, true);
+		/* What its caption covers is known only to the update after the caption's. */
+		if (loading && scene->sum.state == LAYER_READY)
 			advance_scene(stage, scene, false, true);
 		if (scene->sum.state == LAYER_FAILED ||
 		    (scene->sum.state != LAYER_LOADING && scene_check(scene)))

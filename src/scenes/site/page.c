@@ -218,7 +218,7 @@ static void warn(const struct layer_env *env, const struct source *source)
 		env->calls->warn(env->host, source_problems(source)->pdata[i]);
 }
 
-static void warn_of_fit(const struct page *page)
+void page_report_fit(const struct page *page)
 {
 	const struct layer_env *env = page->press.env;
 	struct layout_spec spec = {.unit = page->press.unit};
@@ -251,7 +251,7 @@ void page_report(const struct page *page)
 	const struct layer_env *env = page->press.env;
 	warn(env, page->source);
 	warn(env, page->menu);
-	warn_of_fit(page);
+	page_report_fit(page);
 	if (page->font_missing) {
 		struct error error;
 		settings_blame(env->settings, SITE_FONT, &error, FONTS_NO_FAMILY,

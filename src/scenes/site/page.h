@@ -51,3 +51,5 @@ void page_discard(struct page *page);
 const char *page_failure(const struct page *page);
 /* Warns of what was wrong with a page that has loaded. */
 void page_report(const struct page *page);
+/* Only of how it fits its view, with `scroll = no`. */
+void page_report_fit(const struct page *page);

@@ -232,7 +232,7 @@ static bool check(void *self)
 	struct site *site = self;
 	if (!site->crawl) {
 		palette_check(site->env, site->view.background);
-		site->crawl = crawl_create(site->env, site->press.worker, &site->view);
+		site->crawl = crawl_create(&site->press);
 	}
 	return crawl_advance(site->crawl);
 }
