@@ -1,13 +1,14 @@
-"""A SHOW that is one file is kept, watched and downloaded with the files that it uses."""
+"""A SHOW that is one file is kept, watched, edited and downloaded with the files that it uses."""
 import shutil
 
 import numpy as np
 import pytest
 from clips import encode, numbered
+from editing import Editor
 from harness import ROOT, Player, wait_for
 from models import encoded, obj, torus
-from remote import (BLUE, GREEN, RED, copy_is_made, generations, installer, make_folder,
-                    read_folder)
+from remote import (BLUE, GREEN, PASSWORD, RED, Served, copy_is_made, generations, installer,
+                    make_folder, read_folder)
 from test_site import where
 
 STRANGERS = {"diary.md": "Private", "art/unused.png": "x", "unit.ini": "[unit]"}
@@ -77,3 +78,32 @@ def test_a_bake_that_comes_later_is_played_and_kept(tmp_path):
     shutil.rmtree(desk)
     with Player(tmp_path, desk / "index.html") as player:
         assert player.status()["last_good_copy"] == "playing" and player.status()["site"]["baked"]
+
+
+def test_a_page_is_edited_and_published_with_its_pictures(tmp_path):
+    def files():
+        return {file["path"] for file in editor.look()["files"]} - {"show.ini"}
+
+    desk = make_folder(tmp_path / "desk", {"page.md": "Words", "art/a.png": png(RED), **STRANGERS})
+    (named := tmp_path / "current.md").symlink_to(desk / "page.md")
+    with Served(tmp_path / "unit", named, size=(320, 480)) as unit:
+        editor = Editor(unit.port, PASSWORD)
+        assert files() == {"page.md"}
+        editor.edit({"op": "write", "path": "note.txt", "text": "Ours"},
+                    {"op": "set", "section": None, "key": "title", "values": ["Tides"]})
+        make_folder(desk, {"page.md": "![](Art/a.png) ![](late.png) [on](more.md)", "more.md": "On"})
+        editor.do("resolve", conflict=wait_for(lambda: editor.look()["conflict"])["id"], keep="both")
+        assert files() == {"page.md", "more.md", "art/a.png", "note.txt"}
+        editor.do("discard")
+        make_folder(desk, {"late.png": png(GREEN)})
+        wait_for(lambda: files() == {"page.md", "more.md", "art/a.png", "late.png"})
+        assert not editor.draft["changed"] and editor.file("show.ini").count(b"[scene") == 1
+
+        before = read_folder(desk)
+        editor.edit({"op": "write", "path": "more.md", "text": "Changed"})
+        editor.do("publish")
+        assert unit.status()["source"] == "installed" and read_folder(desk) == before
+        assert len(unit.request(verb="scenes")["result"]) == 1
+        wait_for(lambda: all(where(unit.screenshot(), color).any() for color in (RED, GREEN)))
+    assert set(read_folder(generations()[0])) == {
+        "show.ini", "page.md", "more.md", "art/a.png", "late.png"}

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <sys/wait.h>
 
+#include "base/file-kind.h"
 #include "base/path.h"
 
 static void unblock_signals(void *data G_GNUC_UNUSED)
@@ -46,4 +47,19 @@ json_t *tool_ask(const char *const *arguments, struct error *error)
 	g_autoptr(GString) output = NULL;
 	tool_run(arguments, &output, NULL, error);
 	return json_loadb(output->str, output->len, 0, NULL);
+}
+
+/* Only loading it finds them just as playing will: by any spelling, and through other files. */
+json_t *tool_find_parts(const char *file, const char *size, tool_asker *ask, struct error *error)
+{
+	enum file_kind kind = file_facts_at(file).kind;
+	if (kind == FILE_PICTURE || kind == FILE_ANIMATION || kind == FILE_DOCUMENT)
+		return json_array();
+	const char *option = kind == FILE_CLIP || kind == FILE_SOUND ? "--quick" : NULL;
+	json_auto_t *verdict =
+		ask((const char *[]){TOOL_CHECK(file, size), "--sought", option, NULL}, error);
+	json_t *parts = json_object_get(verdict, "sought");
+	if (parts)
+		error->text[0] = '\0';
+	return json_incref(parts);
 }

@@ -19,3 +19,8 @@ int tool_run(const char *const *arguments, GString **output, GPtrArray *remarks,
 	     struct error *error);
 /* The JSON that it prints, whatever its exit status; or NULL. */
 json_t *tool_ask(const char *const *arguments, struct error *error);
+
+typedef json_t *tool_asker(const char *const *arguments, struct error *error);
+/* The escaped paths of what a show that is one file uses or misses; or NULL. `ask` is tool_ask(),
+ * or its like. */
+json_t *tool_find_parts(const char *file, const char *size, tool_asker *ask, struct error *error);

@@ -34,7 +34,12 @@ static json_t *quote(const json_t *lines)
 static void add_clashes(json_t *clashes, const struct draft *draft, const struct source *source,
 			const json_t *changes, const char *name)
 {
-	g_autofree char *theirs = g_canonicalize_filename(name, source->folder);
+	json_auto_t *made_up =
+		source_made_up(source, name)
+			? draft_keep_published(draft, source, name, &(struct error){0})
+			: NULL;
+	g_autofree char *theirs = made_up ? versions_path(draft->versions, made_up)
+					  : g_canonicalize_filename(name, source->folder);
 	json_auto_t *found = json_array();
 	g_autoptr(GString) merged = merge(draft, changes, name, theirs, found);
 	if (!merged)

@@ -235,6 +235,17 @@ bool draft_follow(struct draft *draft, const struct source *source, json_t *extr
 	return taken;
 }
 
+json_t *draft_keep_published(const struct draft *draft, const struct source *source,
+			     const char *name, struct error *error)
+{
+	if (!json_object_get(source->listing, name))
+		return json_null();
+	g_autofree char *path = g_build_filename(source->folder, name, NULL);
+	g_autoptr(GString) text = g_string_new(source_made_up(source, name));
+	return text->len ? versions_keep_bytes(draft->versions, text, error)
+			 : versions_keep_file(draft->versions, path, error);
+}
+
 json_t *draft_differences(const struct draft *draft, const struct source *source,
 			  struct error *error)
 {
@@ -243,11 +254,8 @@ json_t *draft_differences(const struct draft *draft, const struct source *source
 	const char *name;
 	json_t *value;
 	json_object_foreach (paths, name, value) {
-		g_autofree char *theirs = g_build_filename(source->folder, name, NULL);
 		g_autofree char *ours = g_build_filename(draft->show, name, NULL);
-		json_auto_t *before = json_object_get(source->listing, name)
-					      ? versions_keep_file(draft->versions, theirs, error)
-					      : json_null();
+		json_auto_t *before = draft_keep_published(draft, source, name, error);
 		json_auto_t *after =
 			before ? versions_keep_file(draft->versions, ours, error) : NULL;
 		if (!after)

@@ -40,6 +40,9 @@ json_int_t draft_revision(const struct draft *draft);
 /* All that is done, as one patch to the published show. */
 json_t *draft_changes(const struct draft *draft);
 bool draft_has_changes(const struct draft *draft);
+/* The version of a file that the published show has now: JSON's null for none, or NULL. */
+json_t *draft_keep_published(const struct draft *draft, const struct source *source,
+			     const char *name, struct error *error);
 /* From the published show as it is now to the draft, as a patch; or NULL. */
 json_t *draft_differences(const struct draft *draft, const struct source *source,
 			  struct error *error);

@@ -57,7 +57,7 @@ static bool add(const struct walk *walk, const char *name, int depth)
 	return true;
 }
 
-json_t *listing_read(const char *folder, const char *only, struct error *error)
+json_t *listing_read(const char *folder, const json_t *only, struct error *error)
 {
 	g_autofree char *root = realpath(folder, NULL);
 	if (!root) {
@@ -67,9 +67,10 @@ json_t *listing_read(const char *folder, const char *only, struct error *error)
 	g_autofree char *state = path_in_state("."), *real_state = realpath(state, NULL);
 	json_auto_t *listing = json_object();
 	const struct walk walk = {root, real_state, listing, error};
-	return (only ? add(&walk, only, 0) : add_contents(&walk, "", root, -1))
-		       ? json_incref(listing)
-		       : NULL;
+	bool listed = only || add_contents(&walk, "", root, -1);
+	for (size_t i = 0; listed && i < json_array_size(only); i++)
+		listed = add(&walk, json_string_value(json_array_get(only, i)), 0);
+	return listed ? json_incref(listing) : NULL;
 }
 
 json_t *listing_of_installed(const char *folder)

@@ -1,13 +1,16 @@
 #include "editor/source.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/member.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "control/verbs.h"
 #include "editor/document.h"
 #include "editor/listing.h"
+#include "editor/lone.h"
 #include "editor/versions.h"
 #include "store/manifest.h"
 #include "store/store.h"
@@ -25,12 +28,25 @@ static json_t *ask(const struct host *host, struct error *error)
 	return json_incref(json_object_get(reply, "result"));
 }
 
-static bool list(struct source *source, const char *only, struct error *error)
+static bool survey(struct source *source, const char *file, const struct source *last,
+		   struct error *error)
+{
+	g_autofree char *size = g_strdup_printf("%dx%d", source->width, source->height);
+	g_autofree char *name = g_path_get_basename(file);
+	json_t *first = json_array_get(json_object_get(last->lone, "names"), 0);
+	bool is_same = !g_strcmp0(source->folder, last->folder) &&
+		       !g_strcmp0(name, json_string_value(first));
+	source->lone = lone_survey(file, size, is_same ? last->lone : NULL, error);
+	return source->lone;
+}
+
+static bool list(struct source *source, struct error *error)
 {
 	int64_t start = clock_now();
 	source->listing = source->is_installed ? listing_of_installed(source->folder) : NULL;
 	if (!source->listing)
-		source->listing = listing_read(source->folder, only, error);
+		source->listing = source->lone ? lone_list(source->lone, source->folder, error)
+					       : listing_read(source->folder, NULL, error);
 	source->read_at = clock_now();
 	source->reading_took = source->read_at - start;
 	return source->listing;
@@ -52,7 +68,9 @@ bool source_look(struct source *source, const struct host *host, bool fresh, str
 	if (is_file && !is_lone && !path_ini_rank(name))
 		return error_set(error, "the editor works on show.ini, and this show is %s", name);
 
-	struct source next = {is_file ? g_path_get_dirname(path) : g_strdup(path),
+	/* It finds its files beside itself, and not beside a link to it. */
+	g_autofree char *real = is_lone ? realpath(path, NULL) : NULL;
+	struct source next = {is_file ? g_path_get_dirname(real ?: path) : g_strdup(path),
 			      .is_installed = !g_strcmp0(kind, "installed"),
 			      .can_roll_back = member_is_true(status, "can_roll_back"),
 			      .width = (int)member_whole(status, "width"),
@@ -70,9 +88,11 @@ bool source_look(struct source *source, const struct host *host, bool fresh, str
 		(next.is_installed || clock_now() - source->read_at < source->reading_took * SHARE);
 	if (stands) {
 		next.listing = json_incref(source->listing);
+		next.lone = json_incref(source->lone);
 		next.read_at = source->read_at;
 		next.reading_took = source->reading_took;
-	} else if (!list(&next, is_lone ? name : NULL, error)) {
+	} else if ((is_lone && !survey(&next, real ?: path, source, error)) ||
+		   !list(&next, error)) {
 		source_finish(&next);
 		return false;
 	}
@@ -85,7 +105,13 @@ void source_finish(struct source *source)
 {
 	g_free(source->folder);
 	json_decref(source->listing);
+	json_decref(source->lone);
 	*source = (struct source){0};
+}
+
+const char *source_made_up(const struct source *source, const char *name)
+{
+	return g_str_equal(name, LONE_INI) ? member_text_or_null(source->lone, "ini") : NULL;
 }
 
 char *source_find_copy(const struct source *source)
@@ -105,6 +131,9 @@ static bool lend_file(const struct source *source, const char *copy, GHashTable 
 	g_autofree char *parent = g_path_get_dirname(to);
 	if (g_mkdir_with_parents(parent, 0777))
 		return error_set(error, "cannot write in %s: %m", parent);
+	const char *text = source_made_up(source, name);
+	if (text)
+		return text_write(to, text, strlen(text), 0644, error);
 	const struct manifest_entry *entry = copied ? g_hash_table_lookup(copied, name) : NULL;
 	g_autofree char *twin = entry ? g_build_filename(copy, name, NULL) : NULL;
 	if (entry && !path_is_ini(name) && identity_resembles(identity_at(from), entry->stamp) &&

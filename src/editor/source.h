@@ -6,6 +6,7 @@
 struct source {
 	char *folder;
 	json_t *listing;      /* editor/listing.h */
+	json_t *lone;         /* editor/lone.h, if it is one file */
 	bool is_installed;    /* so its files never change */
 	bool in_place;        /* publishing writes into the folder; otherwise it installs */
 	bool lasts;           /* what is published outlasts a restart */
@@ -22,6 +23,8 @@ struct source {
 bool source_look(struct source *source, const struct host *host, bool fresh, struct error *error);
 void source_finish(struct source *source);
 
+/* The text of a file that is listed but is not in the folder, or NULL. */
+const char *source_made_up(const struct source *source, const char *name);
 /* The folder of a named SHOW's last good copy, or NULL. Free with g_free(). */
 char *source_find_copy(const struct source *source);
 /* Gives a draft's folder the files that are keys of `wanted`, as links where that is safe. */

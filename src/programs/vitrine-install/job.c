@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/file-kind.h"
 #include "base/problems.h"
 #include "control/child.h"
 #include "control/tool.h"
@@ -156,20 +155,9 @@ bool job_check(struct job *job, const char *show, const char *option)
 	return false;
 }
 
-/* Only loading it finds them just as playing will: by any spelling, and through other files. */
 json_t *job_find_parts(struct job *job, const char *file)
 {
-	enum file_kind kind = file_facts_at(file).kind;
-	if (kind == FILE_PICTURE || kind == FILE_ANIMATION || kind == FILE_DOCUMENT)
-		return json_array();
-	const char *option = kind == FILE_CLIP || kind == FILE_SOUND ? "--quick" : NULL;
-	json_auto_t *verdict =
-		run_check((const char *[]){TOOL_CHECK(file, job->size), "--sought", option, NULL},
-			  &job->error);
-	json_t *parts = json_object_get(verdict, "sought");
-	if (parts)
-		job->error.text[0] = '\0';
-	return json_incref(parts);
+	return tool_find_parts(file, job->size, run_check, &job->error);
 }
 
 /* Another screen, or another release, may find other things. */

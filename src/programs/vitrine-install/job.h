@@ -42,7 +42,7 @@ bool job_write(struct job *job, int file, const char *name, const void *bytes, s
 /* Runs `vitrine check`, with one more option or NULL. Warnings pass; both they and the errors go
  * into the reply. */
 bool job_check(struct job *job, const char *show, const char *option);
-/* The escaped paths of what a show that is one file uses or misses; or NULL. */
+/* As tool_find_parts(), within a check's time. */
 json_t *job_find_parts(struct job *job, const char *file);
 /* Keeps what the check found beside a generation. If the next is checked `--since` that one, its
  * report is then as full as ever. */
