@@ -410,6 +410,28 @@ def test_a_date_is_doubted_only_by_a_unit_that_knows_the_time(fleet):
     assert fleet.installed == ["summer", "mistyped", "autumn"]
 
 
+@pytest.mark.parametrize("behind, set_the_time, is_kept", [
+    (None, None, False), (int(time.time()) - 14, 1, False), (86400 * 300, 1, False), (3600, 0, False),
+    (0, 0, True), (3600, 1, True),
+], ids=["none", "no battery", "overruled", "never read", "read later", "drifted"])
+def test_a_board_knows_the_time_only_by_a_clock_chip_that_kept_it(fleet, behind, set_the_time,
+                                                                  is_kept):
+    def in_years(years):
+        return time.strftime("%F", time.gmtime(time.time() + years * 365 * 86400))
+
+    if behind is not None:
+        make_folder(fleet.scratch / "rtc0", {"since_epoch": f"{int(time.time()) - behind}\n",
+                                             "hctosys": f"{set_the_time}\n"})
+    probe = compile_c(ROOT / "tests/tools/board-clock.c", fleet.scratch, "-shared")
+    fleet.command = ["env", f"LD_PRELOAD={probe}", f"RTC={fleet.scratch}",
+                     RELEASE / "vitrine-admin"]
+    fleet.start()
+    for show, years in ("far", 5.1), ("now", 0), ("near", 4.9), ("next", 0):
+        fleet.send(show, ALL, in_years(years))
+        fleet.settle()
+    assert fleet.installed == ["far", "now", "near"] + ["next"] * is_kept
+
+
 def test_a_mistyped_date_that_an_earlier_release_stored_holds_nothing_back(fleet):
     make_folder(state_folder(), {"orders.json": json.dumps({
         "recent": ["mistyped"], "retained": {}, "imported": {},
@@ -420,6 +442,37 @@ def test_a_mistyped_date_that_an_earlier_release_stored_holds_nothing_back(fleet
     fleet.send("new", ALL, AUTUMN)
     fleet.settle()
     assert fleet.installed == ["new"]
+
+
+def test_only_the_named_order_is_withdrawn_and_for_good(fleet):
+    fleet.start()
+    fleet.send("late", uploaded=False)
+    fleet.answer("late", "pending")
+    assert fleet.broker.order(id=1, verb="withdraw", argument="other")["ok"]
+    assert not fleet.broker.order(id=2, verb="withdraw")["ok"] and "pending" in fleet.problems()
+    assert fleet.broker.order(id=3, verb="withdraw", argument="late")["ok"]
+    assert "withdrawn" in fleet.answer("late", "superseded")["errors"][0]
+    fleet.upload("late")
+    fleet.start()
+    fleet.settle()
+    assert fleet.installed == []
+
+
+@pytest.mark.parametrize("succeeds", [True, False])
+def test_an_install_in_the_players_hands_is_withdrawn_only_if_it_fails(fleet, succeeds):
+    fleet.start()
+    fleet.may_finish.clear()
+    fleet.replies = [] if succeeds else [{"ok": False, "errors": ["no room"]}]
+    fleet.send("new")
+    wait_for(lambda: fleet.status["installing"])
+    fleet.broker.publish("vitrine/all/command", {"id": 1, "verb": "withdraw", "argument": "new"})
+    before = len(fleet.broker.heard(topic := f"vitrine/{ONE}/status"))
+    fleet.broker.publish("vitrine/all/roll-call", {})
+    wait_for(lambda: fleet.broker.heard(topic)[before:])
+    fleet.may_finish.set()
+    fleet.answer("new", "ok" if succeeds else "superseded")
+    fleet.settle()
+    assert fleet.installed == ["new"] * succeeds
 
 
 def test_a_malformed_order_is_final_and_supersedes_nothing(fleet):

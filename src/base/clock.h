@@ -7,6 +7,7 @@
 #define MILLISECOND INT64_C(1000000)
 #define SECOND INT64_C(1000000000)
 #define NEVER INT64_MAX
+#define CLOCK_EARLIEST_SECONDS INT64_C(1577836800) /* a clock before 2020 was never set */
 
 static inline int64_t clock_from_timespec(struct timespec time)
 {

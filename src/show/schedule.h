@@ -3,10 +3,11 @@
 
 #include <glib.h>
 
+#include "base/clock.h"
 #include "base/param.h"
 
 /* Before this the clock has not been set, and an unknown clock means on. */
-#define SCHEDULE_EARLIEST INT64_C(1577836800)
+#define SCHEDULE_EARLIEST CLOCK_EARLIEST_SECONDS
 
 struct schedule;
 
