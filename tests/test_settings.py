@@ -2,6 +2,8 @@
 import hashlib
 import json
 import shutil
+import os
+import signal
 import subprocess
 
 import pytest
@@ -195,6 +197,37 @@ def test_a_new_name_keeps_answers_and_logins_and_leaves_no_ghost(tmp_path, folde
         said = [line for line in (tmp_path / "heard").read_text().split("\n")
                 if "/command\t" not in line]
         assert "50417733" not in str(said) + unit.log and '"offline"' not in str(said)
+
+
+def test_commands_sent_on_the_answer_reach_the_new_name_and_groups(tmp_path, folder):
+    def order(to, id, **command):
+        broker.publish(f"vitrine/{to}/command", {"id": id, "verb": "status", **command}, "-q", "1")
+
+    with Broker(tmp_path) as broker, Unit(tmp_path, folder, mqtt=broker.url) as unit:
+        wait_for(lambda: broker.status().get("online"))
+        [admin] = children(unit.process.pid, "vitrine-admin")
+        # The commands behind the change keep the unit in its old session for a while.
+        os.kill(admin, signal.SIGSTOP)
+        order("unit/gallery-07", "move", verb="configure",
+              argument="unit.name=east\nremote.groups=hall")
+        for number in range(60):
+            order("unit/gallery-07", number, verb="next")
+        with subprocess.Popen(["mosquitto_sub", *broker.options, "-t", "ready", "-t",
+                               "vitrine/+/+/result"], stdout=subprocess.PIPE, text=True) as results:
+            results.stdout.readline()
+            os.kill(admin, signal.SIGCONT)
+            next(line for line in results.stdout if '"id":"move"' in line)
+            os.kill(unit.process.pid, signal.SIGSTOP)
+            results.terminate()
+        for to in "unit/east", "group/hall", "all":
+            order(to, to)
+        os.kill(unit.process.pid, signal.SIGCONT)
+        wait_for(lambda: broker.status("east").get("online"))
+        order("unit/east", "last")
+        wait_for(lambda: "last" in [result["id"] for result in broker.results("east")])
+        assert [result["id"] for result in broker.results("east")] == [
+            "unit/east", "group/hall", "last"]
+        assert [result["id"] for result in broker.results()] == ["move", *range(60), "all"]
 
 
 def test_a_name_given_with_the_broker_away_leaves_no_ghost(tmp_path, folder):

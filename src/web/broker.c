@@ -18,7 +18,7 @@ struct broker {
 	GThread *thread;
 	atomic_int pings; /* with no answer yet */
 	atomic_bool leaving;
-	bool catching_up, has_left;
+	bool catching_up, has_left, reserving;
 };
 
 /* A name stays one level of a topic, and never becomes a wildcard. */
@@ -86,7 +86,8 @@ void broker_ping(struct broker *broker)
 static void say_goodbye(struct broker *broker)
 {
 	mosquitto_property *properties = NULL;
-	mosquitto_property_add_int32(&properties, MQTT_PROP_SESSION_EXPIRY_INTERVAL, 0);
+	mosquitto_property_add_int32(&properties, MQTT_PROP_SESSION_EXPIRY_INTERVAL,
+				     broker->reserving ? broker->spec.session_seconds : 0);
 	broker->has_left = !mosquitto_disconnect_v5(broker->client, 0, properties);
 	mosquitto_property_free_all(&properties);
 }
@@ -122,7 +123,8 @@ static void on_message(struct mosquitto *client G_GNUC_UNUSED, void *data,
 		       const struct mosquitto_message *message)
 {
 	const struct broker *broker = data;
-	broker->spec.message(broker->spec.data, message);
+	if (!broker->reserving)
+		broker->spec.message(broker->spec.data, message);
 }
 
 static void on_published(struct mosquitto *client G_GNUC_UNUSED, void *data, int sent, int reason,
@@ -226,6 +228,12 @@ bool broker_leave(struct broker *broker)
 	broker_ping(broker);
 	g_thread_join(broker->thread);
 	return broker->has_left;
+}
+
+void broker_reserve(struct broker *broker)
+{
+	broker->leaving = broker->reserving = true;
+	converse(broker, &(struct error){0});
 }
 
 void broker_destroy(struct broker *broker)

@@ -15,6 +15,7 @@
 #include "web/host.h"
 
 enum { BROKER_LOOK_SECONDS = 30 }; /* how long one look lasts */
+#define BROKER_WITHDRAW "withdraw" /* a verb that ends a pending install, and no player knows */
 
 struct broker;
 
@@ -48,7 +49,10 @@ void broker_start(struct broker *broker);
 /* Ends the session, with no will, once all that was sent has arrived. Waits for the link's thread;
  * false if the connection failed first. */
 bool broker_leave(struct broker *broker);
-/* Only after that. Takes NULL. */
+/* In place of a start: subscribes and goes, so that the broker holds what comes from then on for
+ * the next link with this id. Waits for that. Of the callbacks, only subscribe() is needed. */
+void broker_reserve(struct broker *broker);
+/* Only after one of those two. Takes NULL. */
 void broker_destroy(struct broker *broker);
 
 /* `kind` is "unit/", "group/" or, with the name "all", empty. Free with g_free(). */

@@ -1,6 +1,8 @@
 #include "web/host.h"
 
+#include <poll.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/socket.h>
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
@@ -56,13 +58,25 @@ struct follower {
 	void *data;
 };
 
+static GMutex taking; /* held from the reading of new settings until they are in force */
+static atomic_bool following;
+
+static bool has_news(int milliseconds)
+{
+	return TEMP_FAILURE_RETRY(poll(&(struct pollfd){STDOUT_FILENO, POLLIN}, 1, milliseconds)) >
+	       0;
+}
+
 /* Other threads may still be reading the old settings, so those are never freed. */
 static void *follow(void *data)
 {
 	const struct follower *follower = data;
 	struct inbox inbox;
 	inbox_init(&inbox);
-	while (inbox_fill(&inbox, STDOUT_FILENO) > 0) {
+	while (has_news(-1)) {
+		G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&taking);
+		if (inbox_fill(&inbox, STDOUT_FILENO) <= 0)
+			break;
 		for (json_t *settings; (settings = inbox_take(&inbox));) {
 			g_atomic_pointer_set(&follower->host->settings, settings);
 			g_atomic_pointer_set(&follower->host->name,
@@ -70,6 +84,7 @@ static void *follow(void *data)
 			follower->changed(follower->data);
 		}
 	}
+	following = false;
 	inbox_finish(&inbox);
 	g_free(data);
 	return NULL;
@@ -79,8 +94,17 @@ void host_follow(struct host *host, void (*changed)(void *data), void *data)
 {
 	if (sd_is_socket(STDOUT_FILENO, AF_UNIX, SOCK_STREAM, false) <= 0)
 		return; /* no player is there to speak */
+	following = true;
 	struct follower follower = {host, changed, data};
 	g_thread_unref(g_thread_new("host", follow, g_memdup2(&follower, sizeof follower)));
+}
+
+void host_catch_up(void)
+{
+	while (following && has_news(0))
+		g_usleep(1000);
+	g_mutex_lock(&taking);
+	g_mutex_unlock(&taking);
 }
 
 static void tell(json_t *message)

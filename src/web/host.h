@@ -27,6 +27,8 @@ char *host_path(const struct host *host, int key);
 /* The same as a list, perhaps empty, to be freed with g_strfreev(). */
 char **host_list(const struct host *host, int key);
 
+/* Returns once the settings that the player has sent so far are in force. */
+void host_catch_up(void);
 /* Sets what the status says about this part of the process; NULL means that all is well. */
 void host_report(const char *part, const char *problem);
 /* Tells the player that the outside is in reach, by "broker" or by "page". */

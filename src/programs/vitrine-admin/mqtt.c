@@ -26,6 +26,8 @@ struct mqtt {
 	int64_t former_until;
 	GMutex moving; /* guards the broker and its topics against on_answer() */
 	struct broker *broker;
+	GMutex reserving;
+	char *reserved; /* the id of the next session, once the broker has it */
 	char *status_topic, *result_topic, *picture_topic;
 	atomic_bool connected;
 	struct orders *orders;
@@ -109,6 +111,68 @@ static void clear_former_status(struct mqtt *mqtt)
 		set_former_name(mqtt, NULL);
 }
 
+/* Only commands are held for a unit that is away. */
+static void subscribe(struct broker *broker, const struct host *host, const char *kind,
+		      const char *name, const char *leaf)
+{
+	g_autofree char *topic = broker_topic(host, kind, name, leaf);
+	broker_subscribe(broker, topic, g_str_equal(leaf, "command"));
+}
+
+static void subscribe_all(struct broker *broker, const struct host *self)
+{
+	g_auto(GStrv) groups = host_list(self, REMOTE_GROUPS);
+	subscribe(broker, self, "", "all", "command");
+	for (char **group = groups; *group; group++)
+		subscribe(broker, self, "group/", *group, "command");
+	subscribe(broker, self, "unit/", self->name, "command");
+	subscribe(broker, self, "unit/", self->name, "look");
+	subscribe(broker, self, "", "all", "roll-call");
+}
+
+/* The broker keeps a session's subscriptions, so a change of groups must begin a new one. */
+static char *session_id(const struct host *host)
+{
+	const char *groups = host_text(host, REMOTE_GROUPS);
+	g_autofree char *edition = g_strdup_printf("%08x", g_str_hash(groups ? groups : ""));
+	return broker_topic(host, "", host->name, edition);
+}
+
+static struct broker_spec session_spec(const char *id, void *data)
+{
+	return (struct broker_spec){id, SESSION_SECONDS, KEEPALIVE_SECONDS, MOST_PACKET_BYTES,
+				    .data = data};
+}
+
+struct reservation {
+	struct host self;
+	struct broker *broker;
+};
+
+static void on_reserving(void *data)
+{
+	const struct reservation *reservation = data;
+	subscribe_all(reservation->broker, &reservation->self);
+}
+
+/* The next session begins before this one ends, so that no command falls between them. One that
+ * both get is run once, as any repeat is. Retained ones come again when it is taken up. */
+static void reserve_next_session(struct mqtt *mqtt)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&mqtt->reserving);
+	struct reservation next = {*mqtt->host};
+	g_autofree char *id = session_id(&next.self), *present = session_id(&mqtt->self);
+	if (!mqtt->connected || g_str_equal(id, present) || !g_strcmp0(id, mqtt->reserved))
+		return;
+	struct broker_spec spec = session_spec(id, &next);
+	spec.subscribe = on_reserving;
+	if ((next.broker = broker_create(&next.self, spec)))
+		broker_reserve(next.broker);
+	broker_destroy(next.broker);
+	g_free(mqtt->reserved);
+	mqtt->reserved = g_steal_pointer(&id);
+}
+
 static bool prepare_session(struct mqtt *mqtt);
 
 /* A new name or group needs a new session. The old one first answers the commands that it took. */
@@ -116,6 +180,7 @@ static bool move(struct mqtt *mqtt)
 {
 	if (!g_str_equal(mqtt->host->name, mqtt->self.name))
 		set_former_name(mqtt, mqtt->self.name);
+	reserve_next_session(mqtt);
 	if (!mqtt->connected || !orders_are_answered(mqtt->orders))
 		return false;
 	clear_former_status(mqtt);
@@ -184,6 +249,11 @@ static void *publish_status(void *data)
 static void on_answer(void *data, json_t *reply)
 {
 	struct mqtt *mqtt = data;
+	/* Whoever hears of a new name or group may use it at once. */
+	if (g_str_equal(member_text(reply, "verb"), verbs[VERB_CONFIGURE].name)) {
+		host_catch_up();
+		reserve_next_session(mqtt);
+	}
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&mqtt->moving);
 	struct delivery assured = {.assured = true};
 	bool sent = broker_send_json(mqtt->broker, mqtt->result_topic, reply, assured);
@@ -219,24 +289,11 @@ static void on_message(void *data, const struct mosquitto_message *message)
 	}
 }
 
-/* Only commands are held for a unit that is away. */
-static void subscribe(struct mqtt *mqtt, const char *kind, const char *name, const char *leaf)
-{
-	g_autofree char *topic = broker_topic(mqtt->host, kind, name, leaf);
-	broker_subscribe(mqtt->broker, topic, g_str_equal(leaf, "command"));
-}
-
 static void on_connected(void *data)
 {
 	struct mqtt *mqtt = data;
 	orders_gather(mqtt->orders, true);
-	g_auto(GStrv) groups = host_list(&mqtt->self, REMOTE_GROUPS);
-	subscribe(mqtt, "", "all", "command");
-	for (char **group = groups; *group; group++)
-		subscribe(mqtt, "group/", *group, "command");
-	subscribe(mqtt, "unit/", mqtt->self.name, "command");
-	subscribe(mqtt, "unit/", mqtt->self.name, "look");
-	subscribe(mqtt, "", "all", "roll-call");
+	subscribe_all(mqtt->broker, &mqtt->self);
 }
 
 static void on_caught_up(void *data)
@@ -266,23 +323,15 @@ static bool prepare_session(struct mqtt *mqtt)
 {
 	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&mqtt->moving);
 	const struct host self = *mqtt->host, *host = &self;
-	/* The broker keeps a session's subscriptions, so a change of groups must begin a new one.
-	 */
-	const char *groups = host_text(host, REMOTE_GROUPS);
-	g_autofree char *edition = g_strdup_printf("%08x", g_str_hash(groups ? groups : ""));
-	g_autofree char *id = broker_topic(host, "", host->name, edition);
-	struct broker_spec spec = {
-		.id = id,
-		.session_seconds = SESSION_SECONDS,
-		.keepalive_seconds = KEEPALIVE_SECONDS,
-		.most_packet_bytes = MOST_PACKET_BYTES,
-		.subscribe = on_connected,
-		.caught_up = on_caught_up,
-		.message = on_message,
-		.lost = on_lost,
-		.answered = on_ping_answered,
-		.data = mqtt,
-	};
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) alone = g_mutex_locker_new(&mqtt->reserving);
+	g_clear_pointer(&mqtt->reserved, g_free);
+	g_autofree char *id = session_id(host);
+	struct broker_spec spec = session_spec(id, mqtt);
+	spec.subscribe = on_connected;
+	spec.caught_up = on_caught_up;
+	spec.message = on_message;
+	spec.lost = on_lost;
+	spec.answered = on_ping_answered;
 	struct broker *broker = broker_create(mqtt->host, spec);
 	mqtt->self = self;
 	if (!broker) {
