@@ -217,6 +217,28 @@ def test_results_are_followed_truly(broker, desk):
         assert standing(broker)["group/hall"]["id"] == "theirs"
 
 
+def test_a_show_that_is_no_longer_offered_is_recalled(tmp_path, broker, desk):
+    def recalls(to):
+        return [command["argument"] for command in broker.heard(f"vitrine/{to}/command")
+                if command["verb"] == "withdraw"]
+
+    with real_unit(tmp_path, broker, "a") as unit:
+        with desk:
+            wait_for(lambda: desk.healths() == {"a": "well"})
+            with paused(children(unit.process.pid, "vitrine-admin")[0]):
+                id = desk.send_show("all", SHOW)
+                next(desk.folder.glob("*.zip")).write_bytes(b"damaged")
+            unit.wait_for_problem("is pending")
+            assert desk.post("withdraw", {"id": id})["ok"]
+            desk.await_results(id, {"a": "superseded: it was withdrawn"})
+            assert not unit.status()["problems"] and color_of(unit) == RED
+            wait_for(lambda: not list(desk.folder.glob("*.zip")))
+        with desk:  # This one was away for longer than the broker holds a command.
+            report(broker, "b", problems=[
+                f'MQTT install: "{id}" is pending, and will be tried again: no server'])
+            assert wait_for(lambda: recalls("unit/b"))[0] == id
+
+
 def test_thumbnails_are_made_only_for_a_watcher_and_a_change(tmp_path, broker, desk):
     def sent():
         return (tmp_path / "heard").read_bytes().count(b"vitrine/unit/a/picture\t")

@@ -47,8 +47,8 @@ function heading(order) {
 }
 
 async function withdraw(id) {
-  if (!await ask("Stop offering this show to screens that are added later?\n\nScreens that have it keep it, and "
-    + "those that were already told of it may still install it.", "Stop offering it")) return;
+  if (!await ask("Stop offering this show?\n\nScreens that have it keep it, and "
+    + "those that are still trying to fetch it give up.", "Stop offering it")) return;
   complain(await post("api/fleet/withdraw", { body: JSON.stringify({ id }), signal: patience() }));
   await refresh();
 }

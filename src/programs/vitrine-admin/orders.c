@@ -6,6 +6,7 @@
 #include "base/member.h"
 #include "control/verbs.h"
 #include "programs/vitrine-admin/update.h"
+#include "web/broker.h"
 
 enum { MOST_WAITING = 1000, SAVE_AGAIN_AFTER = 5 * G_USEC_PER_SEC };
 
@@ -31,6 +32,21 @@ static bool has_verb(const struct order *order, enum verb verb)
 	return !g_strcmp0(member_text_or_null(order->message, "verb"), verbs[verb].name);
 }
 
+static bool is_withdrawal(const struct order *order)
+{
+	return g_str_equal(member_text(order->message, "verb"), BROKER_WITHDRAW);
+}
+
+static json_t *carry_out(const struct orders *orders, const struct order *order)
+{
+	if (!is_withdrawal(order))
+		return host_command(orders->host, order->message);
+	return member_text_or_null(order->message, "argument")
+		       ? reply_success(NULL)
+		       : reply_failure(
+				 "withdraw needs an install's id, as text, for its \"argument\"");
+}
+
 static void turn_destroy(struct turn *turn)
 {
 	json_decref(turn->order.message);
@@ -47,8 +63,7 @@ static void run_command(struct orders *orders, const struct order *order)
 		update_await(orders->update);
 	history_note(orders->history, order->id, order->retained_at, NULL);
 	if (is_new)
-		order_answer(&orders->listener, order->message,
-			     host_command(orders->host, order->message));
+		order_answer(&orders->listener, order->message, carry_out(orders, order));
 }
 
 static void *run_turns(void *data)
@@ -84,6 +99,9 @@ void orders_take(struct orders *orders, const void *payload, size_t size, const 
 	struct turn *turn = g_new0(struct turn, 1);
 	turn->order = (struct order){message, order_id(message), g_strdup(retained_at), narrowness,
 				     retained_at ? orders->batch : 0};
+	/* It cannot wait for its turn, which comes after the install's first try. */
+	if (turn->order.id && is_withdrawal(&turn->order))
+		update_withdraw(orders->update, member_text(message, "argument"));
 	int waiting = g_async_queue_length(orders->turns) + (int)orders->gathered.length;
 	bool wanted = waiting < MOST_WAITING;
 	if (turn->order.id && has_verb(&turn->order, VERB_INSTALL))

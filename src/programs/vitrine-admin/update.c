@@ -40,6 +40,7 @@ struct update {
 	int ticket;
 	int64_t due; /* NEVER until its turn */
 	struct backoff backoff;
+	bool withdrawn;
 	bool asked; /* by a message, which is answered whatever comes of the try */
 
 	/* The try under way */
@@ -91,6 +92,12 @@ static void finish(struct update *update, json_t *reply)
 	save(update);
 	host_report("MQTT install", NULL);
 	order_answer(&update->listener, order, reply);
+}
+
+static void finish_if_withdrawn(struct update *update)
+{
+	if (update->pending && update->withdrawn && !update->handed)
+		finish(update, superseded("it was withdrawn"));
 }
 
 static bool same(const json_t *a, const json_t *b, const char *key)
@@ -248,6 +255,7 @@ static void *pursue(void *data)
 			g_cond_wait(&update->changed, &update->mutex);
 		struct error error = {0};
 		bool ready = look(update, &error);
+		finish_if_withdrawn(update);
 		int64_t left = update->due - clock_now();
 		if (update->pending && (update->asked || left <= 0))
 			try_install(update, ready, &error);
@@ -283,6 +291,7 @@ static void adopt(struct update *update, struct rank rank, int rollbacks)
 				       : UNKNOWN_CHANGES;
 	update->asked = false;
 	update->handed = false;
+	update->withdrawn = false;
 	update->due = NEVER;
 	update->backoff = (struct backoff){FIRST_PAUSE};
 	update->ticket++;
@@ -355,6 +364,14 @@ void update_release(struct update *update, int ticket)
 	update->asked = true;
 	update->due = clock_now();
 	g_cond_broadcast(&update->changed);
+}
+
+void update_withdraw(struct update *update, const char *id)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(&update->mutex);
+	g_autofree char *pending = order_id(update->pending);
+	update->withdrawn |= !g_strcmp0(id, pending);
+	finish_if_withdrawn(update);
 }
 
 void update_review_dates(struct update *update)

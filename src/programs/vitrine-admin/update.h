@@ -14,6 +14,8 @@ struct update *update_start(const struct host *host, struct history *history,
 int update_offer(struct update *update, const struct order *order, int rollbacks);
 /* The order's turn has come: it is tried at once, if it is still the pending one. */
 void update_release(struct update *update, int ticket);
+/* Ends the pending order if it has this id; one in the player's hands, only if that try fails. */
+void update_withdraw(struct update *update, const char *id);
 /* To be called now and then, since the clock may be set at any time. */
 void update_review_dates(struct update *update);
 /* Returns once that try is over or has stalled, so that the next command meets the new show. */

@@ -76,6 +76,37 @@ void dispatch_withdraw(struct dispatch *dispatch, const char *audience)
 			clear(dispatch, order);
 }
 
+/* Always under the same id, so that a unit answers only once, even one that does not know the verb.
+ */
+static void send_recall(struct dispatch *dispatch, const json_t *order, const char *audience)
+{
+	const char *id = member_text(order, "id");
+	g_autofree char *topic = audience_topic(dispatch->parts.host, audience);
+	json_auto_t *message = json_pack("{ss+ ss ss}", "id", id, ".recall", "verb",
+					 BROKER_WITHDRAW, "argument", id);
+	if (topic)
+		broker_send_json(
+			dispatch->parts.broker, topic, message,
+			(struct delivery){.assured = true, .expiry_seconds = HELD_SECONDS});
+}
+
+void dispatch_recall(struct dispatch *dispatch, json_t *order)
+{
+	json_object_set(order, "recalled", json_true());
+	dispatch_withdraw(dispatch, member_text(order, "to"));
+	send_recall(dispatch, order, member_text(order, "to"));
+}
+
+void dispatch_hear_status(struct dispatch *dispatch, const char *name, const json_t *status)
+{
+	g_autofree char *audience = g_strconcat("unit/", name, NULL);
+	size_t i;
+	json_t *order;
+	json_array_foreach (ledger_orders(dispatch->parts.ledger), i, order)
+		if (member_is_true(order, "recalled") && ledger_pending_cause(order, status))
+			send_recall(dispatch, order, audience);
+}
+
 /* Whether every unit that `narrow` can ever reach is reached by `wide`. */
 static bool covers(const json_t *wide, const json_t *narrow)
 {

@@ -21,6 +21,10 @@ struct dispatch *dispatch_create(struct dispatch_parts parts);
 bool dispatch_send(struct dispatch *dispatch, const json_t *request, struct error *error);
 /* Ends the standing install, if any, that is addressed to just this audience. */
 void dispatch_withdraw(struct dispatch *dispatch, const char *audience);
+/* Ends a standing install, also on the units that are trying it. */
+void dispatch_recall(struct dispatch *dispatch, json_t *order);
+/* A unit that was away for long has missed a recall, and is told again. */
+void dispatch_hear_status(struct dispatch *dispatch, const char *name, const json_t *status);
 
 /* News from the broker. `message` is NULL for a retained command that was cleared. */
 void dispatch_connected(struct dispatch *dispatch);

@@ -126,6 +126,8 @@ static void hear_status(struct fleet *fleet, const char *name,
 	else if (message->payloadlen)
 		pass_over(fleet, message->topic,
 			  name ? "5,000 screens are listed already" : "no unit can have that name");
+	if (name)
+		dispatch_hear_status(fleet->dispatch, name, status);
 	pictures_sweep(fleet->pictures); /* a unit that has restarted must be asked again */
 }
 

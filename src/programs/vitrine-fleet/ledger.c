@@ -187,8 +187,7 @@ void ledger_hear_reply(struct ledger *ledger, const char *name, const json_t *re
 }
 
 /* A unit answers only its first try, and lists what stopped the latest among its problems. */
-static void follow_install(struct ledger *ledger, json_t *order, const char *name,
-			   const json_t *status)
+const char *ledger_pending_cause(const json_t *order, const json_t *status)
 {
 	g_autofree char *start =
 		g_strdup_printf("MQTT install: \"%s\" is pending, and will be tried again: ",
@@ -197,12 +196,18 @@ static void follow_install(struct ledger *ledger, json_t *order, const char *nam
 	json_t *problem;
 	json_array_foreach (json_object_get(status, "problems"), i, problem) {
 		const char *text = json_string_value(problem) ?: "";
-		json_auto_t *cause =
-			g_str_has_prefix(text, start) ? json_string(text + strlen(start)) : NULL;
-		if (cause)
-			set_result(ledger, order, name, PENDING,
-				   bounded_text(cause, MOST_CAUSE_BYTES));
+		if (g_str_has_prefix(text, start))
+			return text + strlen(start);
 	}
+	return NULL;
+}
+
+static void follow_install(struct ledger *ledger, json_t *order, const char *name,
+			   const json_t *status)
+{
+	json_auto_t *cause = json_string(ledger_pending_cause(order, status));
+	if (cause)
+		set_result(ledger, order, name, PENDING, bounded_text(cause, MOST_CAUSE_BYTES));
 }
 
 /* Until the trial is known to be this order's, the outcome may be that of an earlier one. */

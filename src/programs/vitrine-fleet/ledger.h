@@ -5,7 +5,8 @@
  *      "results": {NAME: {"state", "cause"}}}
  *
  * It can reach no unit after `until`. An install also has "zip", "sha256" and, while it is the one
- * retained at its topic, "standing" in place of `until`. */
+ * retained at its topic, "standing" in place of `until`; or "recalled", once its user has
+ * stopped offering it. */
 #pragma once
 
 #include "programs/vitrine-fleet/cabinet.h"
@@ -29,6 +30,8 @@ void ledger_save(struct ledger *ledger);
 void ledger_hear_reply(struct ledger *ledger, const char *name, const json_t *reply);
 /* A status repeats the last reply and the last install's, and tells how what is pending goes on. */
 void ledger_hear_status(struct ledger *ledger, const char *name, const json_t *status, bool live);
+/* Why the unit with this status is still trying that install, or NULL. */
+const char *ledger_pending_cause(const json_t *order, const json_t *status);
 /* The earlier installs need no longer be waited for, on the units that this one reaches. */
 void ledger_supersede(struct ledger *ledger, const json_t *install);
 /* A unit's results go with it, but for orders that another answered under the new name. */

@@ -208,9 +208,9 @@ static struct answer serve_withdraw(struct exchange *exchange)
 	WITH_FLEET(fleet);
 	if (!fleet->linked)
 		return answer_unlinked();
-	const json_t *order = ledger_find(fleet->ledger, member_text(request, "id"));
+	json_t *order = ledger_find(fleet->ledger, member_text(request, "id"));
 	if (member_is_true(order, "standing"))
-		dispatch_withdraw(fleet->dispatch, member_text(order, "to"));
+		dispatch_recall(fleet->dispatch, order);
 	return answer_reply(reply_success(NULL));
 }
 
