@@ -1,5 +1,6 @@
 """The admin page's Screen tab, in Chromium."""
 import contextlib
+import fcntl
 import json
 import os
 import signal
@@ -13,8 +14,8 @@ import numpy as np
 import pytest
 from desk import PHONE, Keys, Network
 from harness import BUILD, wait_for
-from remote import (BLUE, GREEN, PASSWORD, RED, Served, children, color_of, make_certificate,
-                    make_folder, plain, problems, zipped)
+from remote import (BLUE, GREEN, PASSWORD, RED, Served, children, color_of, installer,
+                    make_certificate, make_folder, plain, problems, state_folder, zipped)
 
 chromium, page = desk.chromium, desk.page
 MARKUP = "<img src=x><b>"
@@ -419,6 +420,41 @@ def test_keys_reach_the_show_until_escape_is_pressed_twice(tmp_path, show, page)
         page.until(lambda: page.press(Keys.ESCAPE, Keys.ESCAPE) or not page.all(".in-control"))
         page.press(Keys.TAB)
         assert page.focused() == page.find("#live-bar button", "Take control")
+
+
+@pytest.mark.parametrize("stops", ["before", "after", "once answered", "and is overtaken"])
+def test_an_installs_outcome_outlasts_the_player(tmp_path, stops):
+    def job():
+        return json.loads(unit.http("/api/jobs/settle?job=a", b"").data)["result"]
+
+    installer("install", make_folder(tmp_path / "red", {"show.ini": plain(RED)}))
+    with Served(tmp_path) as unit, open(state_folder() / "shows/lock") as lock:
+        wait_for(lambda: not unit.status()["verifying"])
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        unit.http("/api/install?job=a&name=blue.zip", zipped({"show.ini": plain(BLUE)}))
+        wait_for(lambda: unit.status()["installing"])
+        [admin] = children(unit.process.pid, "vitrine-admin")
+        helpers = children(unit.process.pid, "vitrine-install")
+        if stops != "once answered":
+            os.kill(admin, signal.SIGSTOP)
+        if stops != "before":
+            lock.close()
+            wait_for(lambda: not unit.status()["installing"])
+        if stops == "once answered":
+            wait_for(lambda: "reply" in job())
+        unit.process.kill()
+        unit.process.wait()
+        for helper in admin, *helpers:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(helper, signal.SIGKILL)
+    if stops in ("once answered", "and is overtaken"):
+        installer("install", make_folder(tmp_path / "green", {"show.ini": plain(GREEN)}))
+    with Served(tmp_path) as unit:
+        assert job().get("name") == "blue.zip"
+        reply = wait_for(lambda: job().get("reply"))
+        assert (reply["ok"], "unreachable" in reply, color_of(unit)) == {
+            "before": (False, False, RED), "after": (True, False, BLUE),
+            "once answered": (True, False, GREEN), "and is overtaken": (False, True, GREEN)}[stops]
 
 
 def test_jobs_and_tickets_by_hand(tmp_path):

@@ -7,6 +7,7 @@
 #include "base/descriptor.h"
 #include "base/path.h"
 #include "store/space.h"
+#include "store/store.h"
 
 enum { BYTES_BETWEEN_CHECKS = 4 << 20 };
 
@@ -69,6 +70,14 @@ char *spool_path(const struct spool *spool)
 struct identity spool_identity(const struct spool *spool)
 {
 	return identity_of_open(spool->file);
+}
+
+bool spool_is_installed(const char *identity)
+{
+	g_autofree char *line = store_line(NULL);
+	g_autoptr(GPtrArray) list = store_list(line, &(struct error){0});
+	g_autofree char *origin = list && list->len ? store_origin(generation_at(list, 0)) : NULL;
+	return origin && g_str_equal(origin, identity);
 }
 
 json_t *spool_install(struct spool *spool, const struct host *host, json_t *job)

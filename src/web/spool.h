@@ -15,5 +15,7 @@ bool spool_write(struct spool *spool, const void *bytes, size_t size, struct err
 char *spool_path(const struct spool *spool);
 /* Once it is whole. The store gives this as the origin of the show. */
 struct identity spool_identity(const struct spool *spool);
+/* Whether the store's first show came from the spool that had this identity. */
+bool spool_is_installed(const char *identity);
 /* Hands it to the player, and gives the reply. `job` is as for host_change(). */
 json_t *spool_install(struct spool *spool, const struct host *host, json_t *job);

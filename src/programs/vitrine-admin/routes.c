@@ -2,6 +2,7 @@
 
 #include "base/member.h"
 #include "control/verbs.h"
+#include "programs/vitrine-admin/last-job.h"
 #include "programs/vitrine-admin/metrics.h"
 #include "web/jobs.h"
 #include "web/screen.h"
@@ -43,9 +44,7 @@ struct change {
 static json_t *run_change(void *data)
 {
 	const struct change *change = data;
-	json_auto_t *rollback = json_pack("{ss}", "verb", "rollback");
-	return change->spool ? spool_install(change->spool, change->host, change->job)
-			     : host_change(change->host, rollback, NULL, change->job);
+	return last_job_run(change->host, change->spool, change->job);
 }
 
 /* One that the player had taken on when this process's forerunner ended. */
@@ -94,6 +93,8 @@ static void resume_change(const struct host *host)
 		jobs_resume(member_text_or_null(job, "id"), member_whole(job, "ended"),
 			    work_of((struct change){host, NULL, json_incref(job)},
 				    member_text_or_null(job, "kind"), await_change));
+	else
+		last_job_resume(host);
 }
 
 static struct answer serve_screen(struct exchange *exchange)

@@ -6,7 +6,6 @@
 #include "control/verbs.h"
 #include "programs/vitrine-admin/dates.h"
 #include "programs/vitrine-admin/download.h"
-#include "store/store.h"
 
 #define FIRST_PAUSE SECOND
 #define LONGEST_PAUSE (300 * SECOND)
@@ -115,14 +114,6 @@ static bool ask_store(const struct update *update, json_int_t *changes, bool *bu
 	return status || error_set(error, "the player does not answer");
 }
 
-static bool is_installed(const struct identity *zip)
-{
-	g_autofree char *line = store_line(NULL);
-	g_autoptr(GPtrArray) list = store_list(line, &(struct error){0});
-	g_autofree char *origin = list && list->len ? store_origin(generation_at(list, 0)) : NULL;
-	return !g_strcmp0(origin, zip->text);
-}
-
 /* Whether the player could take the pending order now. That ends here if it was overtaken, or was
  * done just before a restart. */
 static bool look(struct update *update, struct error *error)
@@ -137,7 +128,7 @@ static bool look(struct update *update, struct error *error)
 		return error_set(error, "another install or rollback is under way");
 	if (switched) {
 		error_set(error, "superseded by a later install or rollback");
-		finish(update, update->handed && is_installed(&update->zip)
+		finish(update, update->handed && spool_is_installed(update->zip.text)
 				       ? reply_success(NULL)
 				       : superseded(error->text));
 		return false;
