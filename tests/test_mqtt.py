@@ -411,8 +411,8 @@ def test_a_date_is_doubted_only_by_a_unit_that_knows_the_time(fleet):
 
 
 @pytest.mark.parametrize("behind, set_the_time, is_kept", [
-    (None, None, False), (int(time.time()) - 14, 1, False), (86400 * 300, 1, False), (3600, 0, False),
-    (0, 0, True), (3600, 1, True),
+    (None, None, False), (int(time.time()) - 14, 1, False), (86400 * 300, 1, False),
+    (3600, 0, False), (0, 0, True), (3600, 1, True),
 ], ids=["none", "no battery", "overruled", "never read", "read later", "drifted"])
 def test_a_board_knows_the_time_only_by_a_clock_chip_that_kept_it(fleet, behind, set_the_time,
                                                                   is_kept):

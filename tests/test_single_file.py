@@ -91,8 +91,10 @@ def test_a_page_is_edited_and_published_with_its_pictures(tmp_path):
         assert files() == {"page.md"}
         editor.edit({"op": "write", "path": "note.txt", "text": "Ours"},
                     {"op": "set", "section": None, "key": "title", "values": ["Tides"]})
-        make_folder(desk, {"page.md": "![](Art/a.png) ![](late.png) [on](more.md)", "more.md": "On"})
-        editor.do("resolve", conflict=wait_for(lambda: editor.look()["conflict"])["id"], keep="both")
+        make_folder(desk, {"more.md": "On",
+                           "page.md": "![](Art/a.png) ![](late.png) [on](more.md)"})
+        conflict = wait_for(lambda: editor.look()["conflict"])
+        editor.do("resolve", conflict=conflict["id"], keep="both")
         assert files() == {"page.md", "more.md", "art/a.png", "note.txt"}
         editor.do("discard")
         make_folder(desk, {"late.png": png(GREEN)})
