@@ -33,13 +33,17 @@ def kept():
                  '<image href="art/a.png" width="9" height="9"/></svg>', "art/a.png": png(RED)},
     {"film.mp4": "", "film.srt": "1\n00:00:00,000 --> 00:00:01,000\nHello\n"},
 ], ids=lambda files: next(iter(files)))
-def test_the_copy_has_what_the_file_uses_and_no_more(tmp_path, files):
+def test_the_copy_and_the_draft_have_what_the_file_uses_and_no_more(tmp_path, files):
     named = make_folder(tmp_path / "desk", files | STRANGERS) / next(iter(files))
     if named.suffix == ".mp4":
         encode(named, numbered(5))
     installer("keep", named)
     assert kept() == set(files)
     assert installer("keep", named).endswith("unchanged\n")
+    with Served(tmp_path / "unit", named) as unit:
+        draft = Editor(unit.port, PASSWORD).settled()
+    assert {file["path"] for file in draft["files"]} == {"show.ini", *files}
+    assert [section["kind"] for section in draft["sections"]].count("scene") == 1
 
 
 def test_a_page_plays_from_its_copy_as_it_last_did(tmp_path):
