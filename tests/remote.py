@@ -102,7 +102,7 @@ def children(pid, name):
 
 def free_port():
     with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
+        probe.bind(("", 0))  # free on every address, as some tests listen on all
         return probe.getsockname()[1]
 
 
