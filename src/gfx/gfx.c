@@ -119,8 +119,7 @@ void gfx_bind(struct gfx *gfx, const char *sampler, const struct texture *textur
 	glBindTexture(GL_TEXTURE_2D, texture->id);
 }
 
-/* Notes what it is about to hold. A call to GL costs hundreds of instructions, even to no effect.
- */
+/* If not, notes the values. A call to GL costs hundreds of instructions, even to no effect. */
 static bool holds_already(struct uniform *uniform, const float *values, int count)
 {
 	size_t size = count * sizeof *values;

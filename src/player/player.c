@@ -9,8 +9,7 @@
 #include "stage/transition.h"
 #include "ui/overlays.h"
 
-/* Until then the screen keeps what it had, which may be a console, unless it is known to be long.
- */
+/* Until then the screen keeps what it had, even a console, unless the wait is known to be long. */
 #define LONGEST_FIRST_LOAD (2 * SECOND)
 #define UNDISTURBED (3 * SECOND)
 
