@@ -6,11 +6,6 @@
 /* Far beyond any screen, and small enough that sums and areas cannot overflow. */
 #define FAR 1e7f
 
-bool rect_empty(struct rect rect)
-{
-	return rect.width <= 0 || rect.height <= 0;
-}
-
 int64_t rect_area(struct rect rect)
 {
 	return rect_empty(rect) ? 0 : (int64_t)rect.width * rect.height;
@@ -31,14 +26,6 @@ struct rect rect_nearest(struct box box)
 bool rect_holds(struct rect outer, struct rect inner)
 {
 	return rect_area(rect_intersect(outer, inner)) == rect_area(inner);
-}
-
-struct rect rect_intersect(struct rect a, struct rect b)
-{
-	int x = MAX(a.x, b.x), y = MAX(a.y, b.y);
-	struct rect both = {x, y, MIN(a.x + a.width, b.x + b.width) - x,
-			    MIN(a.y + a.height, b.y + b.height) - y};
-	return rect_empty(both) ? (struct rect){0} : both;
 }
 
 struct rect rect_union(struct rect a, struct rect b)

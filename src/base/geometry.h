@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/param.h>
 
 struct point {
 	float x, y;
@@ -20,11 +21,23 @@ struct box {
 
 enum fit { FIT_COVER, FIT_CONTAIN, FIT_AUTO };
 
-bool rect_empty(struct rect rect);
+/* Inline, as a frame of a page asks these of every piece. */
+static inline bool rect_empty(struct rect rect)
+{
+	return rect.width <= 0 || rect.height <= 0;
+}
+
+static inline struct rect rect_intersect(struct rect a, struct rect b)
+{
+	int x = MAX(a.x, b.x), y = MAX(a.y, b.y);
+	struct rect both = {x, y, MIN(a.x + a.width, b.x + b.width) - x,
+			    MIN(a.y + a.height, b.y + b.height) - y};
+	return rect_empty(both) ? (struct rect){0} : both;
+}
+
 int64_t rect_area(struct rect rect);
 bool rect_equal(struct rect a, struct rect b);
 bool rect_holds(struct rect outer, struct rect inner);
-struct rect rect_intersect(struct rect a, struct rect b);
 /* An empty rect adds nothing. */
 struct rect rect_union(struct rect a, struct rect b);
 struct rect rect_grow(struct rect rect, int margin);

@@ -24,12 +24,25 @@ static float narrowing(const struct warp *warp, float y)
 	return 1 + warp->pinch * sinf(fminf(fabsf(y - warp->anchor) / warp->window.height, 1));
 }
 
-struct point warp_point(const struct warp *warp, struct point at)
+/* A line across a rectangle, as it is drawn. The stretch keeps it straight and level. */
+struct rung {
+	float left, right, y, v;
+};
+
+static inline struct rung warp_rung(const struct warp *warp, struct rung rung)
 {
 	if (warp->longer == 0)
-		return at;
-	float middle = warp->window.width / 2, y = at.y + (at.y - warp->anchor) * warp->longer;
-	return (struct point){middle + (at.x - middle) / narrowing(warp, y), y};
+		return rung;
+	float middle = warp->window.width / 2, y = rung.y + (rung.y - warp->anchor) * warp->longer;
+	float narrower = narrowing(warp, y);
+	return (struct rung){middle + (rung.left - middle) / narrower,
+			     middle + (rung.right - middle) / narrower, y, rung.v};
+}
+
+struct point warp_point(const struct warp *warp, struct point at)
+{
+	struct rung rung = warp_rung(warp, (struct rung){at.x, at.x, at.y});
+	return (struct point){rung.left, rung.y};
 }
 
 struct point warp_undo(const struct warp *warp, struct point at)
@@ -59,17 +72,11 @@ void quads_flush(struct quads *quads)
 	quads->count = 0;
 }
 
-/* A line across a rectangle, as it is drawn. The stretch keeps it straight and level. */
-struct rung {
-	float left, right, y, v;
-};
-
-static struct rung rung_at(const struct quads *quads, struct box place, struct box uv, float y)
+static inline struct rung rung_at(const struct quads *quads, struct box place, struct box uv,
+				  float y)
 {
-	struct point left = warp_point(&quads->warp, (struct point){place.x, y});
-	struct point right = warp_point(&quads->warp, (struct point){place.x + place.width, y});
-	return (struct rung){left.x, right.x, left.y,
-			     uv.y + uv.height * (y - place.y) / place.height};
+	float v = uv.y + uv.height * (y - place.y) / place.height;
+	return warp_rung(&quads->warp, (struct rung){place.x, place.x + place.width, y, v});
 }
 
 static inline struct vertex vertex_on(const struct quads *quads, struct rung rung, float along,
