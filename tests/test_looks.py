@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 from harness import RELEASE
-from looks import changes, draw, unused
+from looks import LOOKS, OLDEST, changes, draw, path_in, unused
 from shots import SHOTS
 
 
@@ -15,7 +15,8 @@ def test_a_scene_keeps_its_look(name, tmp_path):
 
 
 def test_each_reference_is_in_use():
-    assert unused() == set()
+    assert set((LOOKS / OLDEST).iterdir()) == {path_in(OLDEST, name) for name in SHOTS}
+    assert all(release.is_dir() for release in LOOKS.iterdir()) and not unused()
 
 
 @pytest.mark.parametrize("name, key", [

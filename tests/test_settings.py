@@ -1,8 +1,8 @@
 """`configure`: by ctl, the page and MQTT, with the package and on a mock of the card."""
 import hashlib
 import json
-import shutil
 import os
+import shutil
 import signal
 import subprocess
 

@@ -141,7 +141,7 @@ caption[fr] = "Ouvert ; fermé" ; quoted
     for space in " \u00a0":  # a word processor puts a no-break one there
         show.write("show.ini",
                    f"[scene a]\ntype = text\nwords = Fermé{space}; à demain\ncaption = Open ; why")
-        assert re.findall(r'(\d+): the words end at " ;"', show.check(status=None)) == ["3"]
+        assert re.findall(r'(\d+): the words end at " ;"', show.check()) == ["3"]
 
 
 def test_a_link_cannot_lead_out_of_the_show(show):
